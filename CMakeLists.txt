@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.22)
+project(casemill VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Small test suites with a guarantee, from specs, parameters and state machines")
+
+option(CASEMILL_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
+option(CASEMILL_BENCHMARKS "Build the benchmarks" OFF)
+option(CASEMILL_WORKBENCH "Build casemill-web, which `casemill serve` starts" ${PROJECT_IS_TOP_LEVEL})
+option(CASEMILL_FUZZERS "Build the libFuzzer targets; needs Clang" OFF)
+option(CASEMILL_WERROR "Treat warnings as errors" OFF)
+set(CASEMILL_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+include(GNUInstallDirs)
+include(cmake/Compiler.cmake)
+include(cmake/Dependencies.cmake)
+include(cmake/Library.cmake)
+
+add_subdirectory(cli)
+if(CASEMILL_WORKBENCH AND EXISTS ${PROJECT_SOURCE_DIR}/web/CMakeLists.txt)
+  add_subdirectory(web)
+endif()
+if(CASEMILL_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()
+if(CASEMILL_BENCHMARKS)
+  add_subdirectory(bench)
+endif()

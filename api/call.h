@@ -1,0 +1,20 @@
+/* The frame around every public call. */
+#pragma once
+
+#include "model/request.h"
+
+struct cm_job {
+  job job;
+  settings settings;
+  arena *own; /* holds the settings' text and the summary */
+};
+
+/* Gives the job a fresh arena, validates the model, and fills in the request but for its strategy.
+   Whatever this returns, `call_end` follows. */
+cm_status call_begin(cm_job *handle, const model *model, request *request);
+
+/* Frees the call's memory, explains CM_NO_MEMORY, and turns CM_STOP into CM_OK. */
+cm_status call_end(cm_job *handle, cm_status status);
+
+/* Writes a finished buffer. */
+cm_status call_write(const cm_output *output, const buffer *bytes);

@@ -1,0 +1,64 @@
+/* What every long computation needs: memory, messages, progress and a way to be cancelled. */
+#pragma once
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/buffer.h"
+
+/* A file's text: valid UTF-8 without a BOM or NULs, every line ending in "\n" alone. */
+typedef struct source {
+  const char *name;
+  const char *text;
+  size_t size;
+} source;
+
+/* Zero parts are unknown. */
+typedef struct location {
+  const source *source;
+  uint32_t line, column;
+} location;
+
+#define NOWHERE ((location){0})
+
+typedef struct job {
+  arena *arena;   /* lives until the public call returns; for the calling thread only */
+  size_t threads; /* as the user set it, or 0: ask partition/ for the number to use */
+  buffer summary;
+  size_t errors, warnings; /* sent so far; allowed warnings do not count */
+  text_list allowed;       /* kinds of warning that are sent as notes */
+  unsigned muted;          /* while above 0, messages and summaries are dropped */
+  atomic_bool cancelled;
+  pthread_mutex_t lock; /* around the callbacks */
+  cm_message_callback *on_message;
+  void *message_context;
+  cm_progress_callback *on_progress;
+  void *progress_context;
+} job;
+
+/* Messages start in lower case, have no full stop, and say what to do. Any thread may send one. */
+
+/* `kind` names a warning or note for --allow, in words joined by hyphens. */
+PRINTF_LIKE(4, 5) void warn(job *job, const char *kind, location where, const char *format, ...);
+PRINTF_LIKE(4, 5) void note(job *job, const char *kind, location where, const char *format, ...);
+
+PRINTF_LIKE(3, 4) void send_error(job *job, location where, const char *format, ...);
+
+/* Each sends an error and gives a status, for `return`. CM_NO_MEMORY needs no message. */
+#define fail(job, status, ...) (send_error(job, NOWHERE, __VA_ARGS__), (status))
+#define invalid(job, where, ...) (send_error(job, where, __VA_ARGS__), CM_INVALID)
+#define refuse(job, where, ...) (send_error(job, where, __VA_ARGS__), CM_OVER_LIMIT)
+
+/* Adds a clause to the summary line; for the calling thread only. */
+PRINTF_LIKE(2, 3) void summarize(job *job, const char *format, ...);
+
+/* CM_CANCELLED once the job is. Long loops call this, or `progress`, many times a second. */
+static inline cm_status job_poll(job *job) {
+  return atomic_load_explicit(&job->cancelled, memory_order_relaxed) ? CM_CANCELLED : CM_OK;
+}
+
+/* Reports how far a stage such as "counting" has come, and polls. Any thread may call it. */
+cm_status progress(job *job, const char *stage, double fraction);
+
+/* Seconds since some fixed moment. No result but that of --time may depend on it. */
+double clock_seconds(void);

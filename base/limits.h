@@ -1,0 +1,17 @@
+/* The sizes past which input is refused. docs/limits.md lists them for users. */
+#pragma once
+
+enum {
+  LIMIT_FILE_BYTES = 256 << 20,
+  LIMIT_NESTING = 200,  /* brackets in an expression, and calls between functions */
+  LIMIT_ERRORS = 20,    /* reported for one file before its reader gives up */
+  LIMIT_CAUSES = 10000, /* comparisons of inputs included */
+  LIMIT_EFFECTS = 10000,
+  LIMIT_GATES = 1 << 24,
+  LIMIT_PARAMETERS = 100000,
+  LIMIT_VALUES = 60000, /* of one parameter, input or variable, aliases included */
+  LIMIT_STATES = 1000000,
+  LIMIT_TRANSITIONS = 4000000,
+  LIMIT_MERGED_RULES = 20000000,
+  LIMIT_THREADS = 1024,
+};

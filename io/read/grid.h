@@ -1,0 +1,24 @@
+/* A table of text as spreadsheets save it: separated by commas, semicolons or tabs. */
+#pragma once
+
+#include "base/job.h"
+#include "base/text.h"
+
+typedef struct grid_row {
+  text_list cells;
+  uint32_t line;
+} grid_row;
+
+typedef LIST(grid_row) grid;
+
+/* Cells are trimmed unless quoted, and lose the apostrophe that keeps a formula inert. Rows
+   without any text are left out; rows may differ in length. */
+cm_status read_grid(job *job, arena *arena, const source *file, grid *rows);
+
+/* "" past the row's end. */
+static inline const char *grid_cell(const grid_row *row, size_t index) {
+  return index < row->cells.count ? row->cells.items[index] : "";
+}
+
+/* Reads 1, yes, true, Y, √ and the like, and their opposites. */
+bool read_boolean(slice text, bool *value);

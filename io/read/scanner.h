@@ -1,0 +1,54 @@
+/* Reading the words and symbols of our text languages. Syntax may be typed full-width, and
+   keywords in any letter case; users' text comes back as it was typed. */
+#pragma once
+
+#include "base/job.h"
+#include "base/text.h"
+
+/* A value: copy it to look ahead. The `scan_` functions first skip white space, and take nothing
+   when they return false. */
+typedef struct scanner {
+  slice rest;
+  location where; /* of `rest` */
+} scanner;
+
+static inline scanner scanner_of(const source *file) {
+  return (scanner){{file->text, file->size}, {file, 1, 1}};
+}
+
+/* Takes the next line, without its end, as a scanner of its own. Skips nothing. */
+bool scanner_line(scanner *file, scanner *line);
+
+/* Takes one character and returns it as syntax: full-width forms, "。" and curly quotes as their
+   ASCII twins. 0 at the end. Skips nothing. */
+int32_t scanner_take(scanner *text);
+
+/* The text that `later`, a copy of `start`, has taken since; trimmed. */
+slice scanner_between(const scanner *start, const scanner *later);
+
+/* The place of the next word or symbol. */
+location scan_location(scanner *text);
+
+/* The next character as syntax, which stays. */
+int32_t scan_peek(scanner *text);
+
+bool scan_end(scanner *text);
+
+/* Takes ASCII punctuation such as "->". */
+bool scan_symbol(scanner *text, const char *symbol);
+
+/* Takes a whole word that equals the lower-case `keyword`. */
+bool scan_keyword(scanner *text, const char *keyword);
+
+/* Takes letters, marks, digits and underscores of any script. */
+bool scan_word(scanner *text, slice *word);
+
+/* Takes an optional minus sign, digits and an optional fraction, unless a word goes on after. */
+bool scan_number(scanner *text, slice *number);
+
+/* Takes all that is left; trimmed. */
+slice scan_rest(scanner *text);
+
+/* Sends "expected <what>, found ..." for the next word or symbol. */
+void report_expected(job *job, scanner *text, const char *what);
+#define expected(job, text, what) (report_expected(job, text, what), CM_INVALID)

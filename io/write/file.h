@@ -1,0 +1,9 @@
+/* Files that appear whole or not at all. The public cm_file is one of these. */
+#pragma once
+
+#include "base/job.h"
+
+cm_status file_open(job *job, const char *path, cm_file **file);
+
+/* Replaces `path` with these bytes. */
+cm_status file_save(job *job, const char *path, const buffer *bytes);

@@ -1,0 +1,46 @@
+/* The one test stream: strategies push batches of tests into a sink. */
+#pragma once
+
+#include "base/buffer.h"
+#include "model/suite.h"
+
+/* Consecutive rules of a spec without inputs, as bit columns. */
+typedef struct rule_tile {
+  size_t cause_count, effect_count;
+  size_t low_causes;             /* the last causes, which count through the tile's 2^n rules */
+  const bool *high;              /* the values of the causes before those */
+  const uint64_t *valid;         /* a bit for each rule: it is a test of the batch */
+  const uint64_t *const *effect; /* a column for each effect */
+} rule_tile;
+
+/* Rows that differ only in a few columns, which count like the wheels of an odometer. */
+typedef struct row_block {
+  const cell *fixed;      /* a row, of which the wheels' cells mean nothing */
+  const uint32_t *wheels; /* columns, the fastest first; the same in all of a stream's blocks */
+  size_t wheel_count;
+  const uint64_t *valid; /* a bit for each position of the wheels: it is a test of the batch */
+} row_block;
+
+/* Tests in one of three forms. The packed ones let a writer work at the speed of memory; every
+   other sink reads them through `batch_visit`. A packed batch holds the first `count` set bits. */
+typedef struct batch {
+  size_t count;
+  uint64_t first_id; /* for tests whose own id is 0 */
+  const test *tests;
+  const rule_tile *rules;
+  const row_block *rows;
+} batch;
+
+typedef cm_status test_visitor(void *context, const test *test);
+
+/* Calls `visit` with each test in turn, its id set. Unpacks into `scratch`. */
+cm_status batch_visit(const batch *batch, const layout *columns, arena *scratch,
+                      test_visitor *visit, void *context);
+
+typedef struct sink {
+  void *context;
+  /* Pure, and run by many workers at once; may be NULL. `scratch` is cleared after the commit. */
+  cm_status (*encode)(const void *context, const batch *batch, arena *scratch, buffer *bytes);
+  /* Run in order. CM_STOP ends the stream. */
+  cm_status (*commit)(void *context, const batch *batch, arena *scratch, const buffer *bytes);
+} sink;

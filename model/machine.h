@@ -1,0 +1,123 @@
+/* A state machine. */
+#pragma once
+
+#include "model/circuit.h"
+#include "model/suite.h"
+
+typedef enum term_op {
+  TERM_INTEGER, /* true and false are 1 and 0 */
+  TERM_TEXT,    /* a constant to compare a variable with, or to pass to a call */
+  TERM_COUNTER,
+  TERM_VARIABLE,
+  TERM_PARAMETER, /* of the function whose call this is an argument of */
+  TERM_NOT,
+  TERM_AND,
+  TERM_OR,
+  TERM_ADD,
+  TERM_SUBTRACT,
+  TERM_EQUAL,
+  TERM_UNEQUAL,
+  TERM_LESS,
+  TERM_AT_MOST,
+  TERM_GREATER,
+  TERM_AT_LEAST
+} term_op;
+
+/* An expression's tree, no deeper than LIMIT_NESTING. */
+typedef struct term {
+  term_op op;
+  int64_t number;   /* an integer's value; the index of a counter, variable or parameter */
+  const char *text; /* a constant as typed, without quotes */
+  const struct term *left, *right;
+} term;
+
+typedef struct call {
+  bool function;   /* else a token */
+  uint32_t callee; /* an index into the machine's functions or tokens */
+  LIST(term) arguments;
+} call;
+
+/* A call, or an update of a counter. Each sees the updates before it. */
+typedef struct command {
+  call call;
+  uint32_t counter;
+  const term *value; /* NULL for a call */
+} command;
+
+/* A token, or a function with its calls. */
+typedef struct routine {
+  const char *name;
+  location where;
+  text_list parameters;
+  LIST(call) calls;
+} routine;
+
+typedef struct variable {
+  const char *name;
+  location where;
+  text_list values;
+} variable;
+
+typedef struct counter {
+  const char *name;
+  location where;
+  int64_t initial;
+  bool boolean;
+} counter;
+
+typedef struct requirement {
+  const term *condition;
+  location where;
+} requirement;
+
+/* What a GraphWalker file says of a vertex or an edge. */
+typedef struct element {
+  const char *model, *id, *name;
+  text_list tags; /* its requirement tags */
+} element;
+
+typedef struct state {
+  const char *name; /* unique */
+  location where;
+  bool exit;
+} state;
+
+typedef struct transition {
+  uint32_t from, to;
+  const char *action;
+  const char *output; /* NULL unless the machine is a Mealy machine */
+  const term *guard;  /* or NULL */
+  LIST(command) commands;
+  double weight;
+  location where;
+  const char *edge; /* a GraphWalker edge's id, unique across models; else NULL */
+  /* The GraphWalker edge and the vertices at its ends, which shared states tell apart; or NULL. */
+  const element *source, *self, *target;
+} transition;
+
+typedef struct machine {
+  LIST(state) states;
+  LIST(transition) transitions;
+  uint32_t entry;
+  bool mealy;
+  LIST(variable) variables;
+  LIST(requirement) requirements;
+  LIST(counter) counters;
+  LIST(routine) tokens, functions;
+} machine;
+
+cm_status machine_layout(arena *arena, const machine *machine, layout *columns);
+
+/* A call of a token, with its arguments' values. */
+typedef struct token_call {
+  uint32_t token;
+  uint32_t step; /* the test's step that makes it */
+  const char **arguments;
+} token_call;
+
+typedef LIST(token_call) token_call_list;
+
+/* The calls that a test makes, in order, with functions expanded.
+   Everything is allocated in `arena`. */
+cm_status machine_calls(arena *arena, const machine *machine, const layout *columns,
+                        const test *test, token_call_list *calls);

@@ -1,0 +1,19 @@
+/* A model of any kind, as it was read. */
+#pragma once
+
+#include "model/machine.h"
+#include "model/params.h"
+#include "model/spec.h"
+
+/* A reader sets `kind` and that kind's member, all in `arena`; the caller adds the columns. */
+typedef struct cm_model {
+  arena *arena;
+  const source *source;
+  const char *format; /* the name of the one that it was read from */
+  cm_kind kind;
+  spec spec;
+  params params;
+  machine machine;
+  layout columns;
+  size_t warnings; /* sent while it was read */
+} model;

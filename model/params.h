@@ -1,0 +1,56 @@
+/* A parameter model. Specs and machines build one too, when they need a covering array. */
+#pragma once
+
+#include "model/circuit.h"
+#include "model/suite.h"
+
+typedef struct value {
+  text_list names; /* the first is the one that constraints use; the others are aliases */
+  wire holds;      /* an input of the circuit; of two values, one input and its negation */
+  uint32_t weight;
+  bool negative;
+  bool absent; /* the last value of a parameter with WHEN, named "": it counts for no tuple */
+} value;
+
+typedef struct parameter {
+  const char *name;
+  location where;
+  LIST(value) values;
+  uint32_t order;   /* as in "A @ 3", or 0 */
+  bool result;      /* its name starts with "$" */
+  const char *when; /* the condition after WHEN, or NULL; it is among the constraints too */
+} parameter;
+
+/* A sub-model, or a COVER line. */
+typedef struct group {
+  index_list members;
+  uint32_t order; /* or 0 */
+  bool plain;     /* COVER: mixed strength and nothing more */
+  location where;
+} group;
+
+typedef struct params {
+  circuit logic;
+  LIST(parameter) parameters;
+  LIST(group) groups;
+  constraint_list constraints;
+  wire well_formed;  /* each parameter has one value, and at most one of them is negative */
+  uint32_t strength; /* where the file names one, as CASA's does; else 0 */
+  bool case_sensitive;
+} params;
+
+/* To build one: open it, add parameters and their values, wire them, then add constraints. */
+cm_status params_open(arena *arena, params *model);
+cm_status params_add_parameter(params *model, const char *name, location where);
+
+/* Adds a plain value of weight 1 to the last parameter. */
+cm_status params_add_value(params *model, const char *name);
+
+/* Gives every value its wire, and sets `well_formed`. */
+cm_status params_wire(params *model);
+
+cm_status params_layout(arena *arena, const params *model, layout *columns);
+
+/* The first constraint that a row of values breaks, or NO_INDEX. `words` is scratch space, with a
+   word for each gate. */
+uint32_t params_first_broken(const params *model, const cell *values, uint64_t *words);

@@ -1,0 +1,41 @@
+/* The options of a job. api/options.c has their names, defaults and ranges. */
+#pragma once
+
+#include "base/arena.h"
+#include "partition/shard.h"
+
+/* Text that is not set is NULL. */
+typedef struct settings {
+  /* Reading */
+  const char *from, *encoding;
+  const char *value_separator, *alias_separator, *negative_prefix; /* a character each */
+  bool case_sensitive;
+  bool as_pict; /* PICT's leniency and ways, for its command line */
+
+  /* Choosing tests */
+  const char *strategy, *keep;
+  uint64_t strength; /* 0 unless set */
+  uint64_t limit;    /* UINT64_MAX unless set */
+  uint64_t seed;
+  double effort; /* a multiple of the default work */
+  double time;   /* seconds to search for, in place of `effort`; 0 unless set */
+  shard shard;
+  const char *start, *data_from;
+  uint64_t max_length; /* 0 unless set */
+  uint64_t max_repeat, extra_states;
+
+  /* Writing */
+  const char *format, *framework;
+  bool all_rules, all_causes, explain;
+  uint64_t highlight; /* the id of the tour that a drawing shows, or 0 */
+
+  /* Running */
+  const char *suite, *only, *junit, *html;
+  uint64_t jobs;
+  double timeout; /* 0 unless set */
+  bool fail_fast, isolate;
+
+  /* Resources */
+  uint64_t threads, memory; /* 0 unless set */
+  text_list allow;
+} settings;

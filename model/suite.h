@@ -1,0 +1,80 @@
+/* Tests, in one shape for every kind of model: a row of cells, and for a machine its steps. */
+#pragma once
+
+#include "base/map.h"
+
+/* An index into its column's entries, or CELL_NONE. */
+typedef uint16_t cell;
+
+/* No value: a variable that the tour does not use, a result that the constraints leave open, or
+   a cell that a suite's file leaves empty. */
+enum { CELL_NONE = UINT16_MAX };
+
+/* One thing that a cell can show. A column's first entries are the model's values, in order. Any
+   further ones are other spellings: an alias, or a number of the same class from a suite's file. */
+typedef struct entry {
+  const char *text; /* "" where a parameter does not apply */
+  cell value;       /* the model's value that it stands for */
+  bool negative;
+} entry;
+
+typedef enum column_type {
+  COLUMN_TEXT,
+  COLUMN_BOOLEAN, /* its entries are "0" and "1" */
+  COLUMN_NUMBER   /* a numeric input, whose entries are samples of its range */
+} column_type;
+
+typedef struct column {
+  const char *name;
+  const char *description; /* or NULL */
+  column_type type;
+  bool expected; /* an effect or a result parameter */
+  size_t value_count;
+  LIST(entry) entries;
+} column;
+
+/* A spec's inputs and causes, then its effects; or parameters; or a machine's variables. */
+typedef LIST(column) layout;
+
+/* Why a rule is listed only under --all-rules. From RULE_EXCLUDED on, the value less
+   RULE_EXCLUDED is the first constraint that it breaks. */
+enum { RULE_VALID, RULE_ABSORBED, RULE_EXCLUDED };
+
+typedef struct test {
+  uint64_t id;     /* from 1; 0 until the suite is numbered, unless it was kept */
+  cell *cells;     /* one for each column */
+  bool *any;       /* for each column, whether a merged rule leaves it free; else NULL */
+  uint32_t *steps; /* transitions */
+  uint32_t step_count;
+  uint32_t validity;
+  uint32_t line;       /* in the file that it was read from, or 0 */
+  const char *name;    /* of a test written by hand, or NULL */
+  const char *rule;    /* its number in the decision table, in decimal, or NULL */
+  const char *purpose; /* under --explain, what it is there for, an item to a line; or NULL */
+} test;
+
+/* Start one as `suite tests = {.arena = arena, .width = layout.count};`. */
+typedef struct suite {
+  arena *arena;
+  size_t width;
+  LIST(test) tests;
+  bool minimal; /* it is proven that no smaller suite keeps the strategy's promise */
+} suite;
+
+/* Appends a test of empty cells. The pointer holds until the next append. */
+cm_status suite_add(suite *tests, test **added);
+
+/* Appends a copy that shares no memory with the original. */
+cm_status suite_add_copy(suite *tests, const test *original);
+
+static inline cell column_value(const column *column, cell shown) {
+  return shown == CELL_NONE ? CELL_NONE : column->entries.items[shown].value;
+}
+
+static inline const char *column_text(const column *column, cell shown) {
+  return shown == CELL_NONE ? "" : column->entries.items[shown].text;
+}
+
+/* Appends a column with the entries of a boolean. */
+cm_status layout_add_boolean(arena *arena, layout *columns, const char *name,
+                             const char *description, bool expected);
