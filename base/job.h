@@ -11,6 +11,7 @@ typedef struct source {
   const char *name;
   const char *text;
   size_t size;
+  index_list line_starts; /* offsets into the text; without them, messages show no excerpt */
 } source;
 
 /* Zero parts are unknown. */
@@ -42,7 +43,9 @@ typedef struct job {
 PRINTF_LIKE(4, 5) void warn(job *job, const char *kind, location where, const char *format, ...);
 PRINTF_LIKE(4, 5) void note(job *job, const char *kind, location where, const char *format, ...);
 
-PRINTF_LIKE(3, 4) void send_error(job *job, location where, const char *format, ...);
+PRINTF_LIKE(4, 5)
+void send_error_of_kind(job *job, const char *kind, location where, const char *format, ...);
+#define send_error(job, where, ...) send_error_of_kind(job, "", where, __VA_ARGS__)
 
 /* Each sends an error and gives a status, for `return`. CM_NO_MEMORY needs no message. */
 #define fail(job, status, ...) (send_error(job, NOWHERE, __VA_ARGS__), (status))

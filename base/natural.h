@@ -29,3 +29,4 @@ uint64_t natural_clamp(const natural *number);
 /* In decimal, plain or with commas between thousands; NULL when out of memory. */
 const char *natural_text(arena *arena, const natural *number);
 const char *natural_grouped(arena *arena, const natural *number);
+const char *decimal_grouped(arena *arena, const char *digits);

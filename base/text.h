@@ -15,7 +15,8 @@ typedef struct slice {
 
 static inline slice slice_of(const char *text) { return (slice){text, strlen(text)}; }
 
-/* Takes off white space of any script. */
+/* White space of any script. */
+bool is_blank(int32_t character);
 slice slice_trim(slice text);
 
 bool slice_is(slice text, const char *word);

@@ -1,0 +1,116 @@
+#include "base/job.h"
+
+#include <stdio.h>
+#include <time.h>
+
+#include "base/text.h"
+
+/* Messages are made on the stack, so that running out of memory can be told too. */
+enum { LONGEST_MESSAGE = 4000, EXCERPT_BEFORE = 100, EXCERPT_CHARACTERS = 160 };
+
+/* Copies the line, or of a long one the part around the column, with controls as spaces. */
+static void add_excerpt(location where, char *excerpt, cm_message *message) {
+  const source *file = where.source;
+  if (!where.line || where.line > file->line_starts.count)
+    return;
+  const char *start = file->text + file->line_starts.items[where.line - 1];
+  slice rest = {start, (size_t)(file->text + file->size - start)};
+  uint32_t column = 1;
+  for (; column + EXCERPT_BEFORE < where.column && rest.size && *rest.start != '\n'; column++)
+    slice_next(&rest);
+  size_t size = 0;
+  for (size_t i = 0; i < EXCERPT_CHARACTERS && rest.size && *rest.start != '\n'; i++, column++) {
+    const char *before = rest.start;
+    int32_t character = slice_next(&rest);
+    slice shown = {before, (size_t)(rest.start - before)};
+    if (character < ' ' || (character >= 0x7F && character < 0xA0))
+      shown = slice_of(" ");
+    memcpy(excerpt + size, shown.start, shown.size);
+    size += shown.size;
+    if (column < where.column)
+      message->indent += (uint32_t)text_width(shown);
+  }
+  excerpt[size] = '\0';
+  message->excerpt = excerpt;
+}
+
+static bool is_allowed(const job *job, const char *kind) {
+  for (size_t i = 0; i < job->allowed.count; i++)
+    if (!strcmp(job->allowed.items[i], kind))
+      return true;
+  return false;
+}
+
+PRINTF_LIKE(5, 0)
+static void send(job *job, cm_level level, const char *kind, location where, const char *format,
+                 va_list arguments) {
+  if (job->muted)
+    return;
+  char text[LONGEST_MESSAGE + sizeof "..."], excerpt[4 * EXCERPT_CHARACTERS + 1];
+  if (vsnprintf(text, LONGEST_MESSAGE + 1, format, arguments) > LONGEST_MESSAGE) {
+    size_t end = LONGEST_MESSAGE - 1;
+    while (end && (text[end] & 0xC0) == 0x80)
+      end--;
+    memcpy(text + end, "...", sizeof "...");
+  }
+  cm_message message = {level, kind, text, .line = where.line, .column = where.column};
+  if (level == CM_WARNING && is_allowed(job, kind))
+    message.level = CM_NOTE;
+  if (where.source) {
+    message.file = where.source->name;
+    add_excerpt(where, excerpt, &message);
+  }
+  pthread_mutex_lock(&job->lock);
+  job->errors += message.level == CM_ERROR;
+  job->warnings += message.level == CM_WARNING;
+  if (job->on_message)
+    job->on_message(job->message_context, &message);
+  pthread_mutex_unlock(&job->lock);
+}
+
+void warn(job *job, const char *kind, location where, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  send(job, CM_WARNING, kind, where, format, arguments);
+  va_end(arguments);
+}
+
+void note(job *job, const char *kind, location where, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  send(job, CM_NOTE, kind, where, format, arguments);
+  va_end(arguments);
+}
+
+void send_error_of_kind(job *job, const char *kind, location where, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  send(job, CM_ERROR, kind, where, format, arguments);
+  va_end(arguments);
+}
+
+void summarize(job *job, const char *format, ...) {
+  if (job->muted)
+    return;
+  if (job->summary.size)
+    buffer_text(&job->summary, "; ");
+  va_list arguments;
+  va_start(arguments, format);
+  buffer_vformat(&job->summary, format, arguments);
+  va_end(arguments);
+}
+
+cm_status progress(job *job, const char *stage, double fraction) {
+  /* A worker never waits to report: another one is doing it. */
+  if (job->on_progress && !pthread_mutex_trylock(&job->lock)) {
+    job->on_progress(job->progress_context, stage, fraction);
+    pthread_mutex_unlock(&job->lock);
+  }
+  return job_poll(job);
+}
+
+double clock_seconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+}

@@ -1,0 +1,154 @@
+#include "partition/workers.h"
+
+#include <omp.h>
+#include <sched.h>
+#include <stdalign.h>
+
+#include "base/bits.h"
+#include "base/limits.h"
+#include "partition/container.h"
+
+enum { MOST_STAGES = 8, SPINS_BEFORE_SLEEP = 4000 };
+
+size_t usable_workers(job *job) {
+  if (!job->threads) {
+    size_t cores = (size_t)omp_get_num_procs(), quota = container_cores("");
+    job->threads = MIN(MIN(cores, quota), LIMIT_THREADS);
+  }
+  return job->threads;
+}
+
+/* The lowest item that has failed. No item from there on goes any further. */
+typedef struct failure {
+  pthread_mutex_t lock;
+  atomic_size_t item;
+  cm_status status;
+} failure;
+
+static void record(failure *first, size_t item, cm_status status) {
+  pthread_mutex_lock(&first->lock);
+  if (item < first->item) {
+    first->item = item;
+    first->status = status;
+  }
+  pthread_mutex_unlock(&first->lock);
+}
+
+static void run_team(size_t workers, void (*each)(void *context, size_t worker), void *context) {
+  if (workers <= 1) {
+    each(context, 0);
+    return;
+  }
+#pragma omp parallel num_threads((int)workers)
+  each(context, (size_t)omp_get_thread_num());
+}
+
+typedef struct loop {
+  job *job;
+  size_t count;
+  work_function *work;
+  void *context;
+  failure first;
+  alignas(CACHE_LINE) atomic_size_t next;
+} loop;
+
+static void run_items(void *context, size_t worker) {
+  loop *all = context;
+  for (size_t item; (item = all->next++) < all->count && item < all->first.item;) {
+    cm_status status = job_poll(all->job);
+    if (status == CM_OK)
+      status = all->work(all->context, item, worker);
+    if (status != CM_OK)
+      record(&all->first, item, status);
+  }
+}
+
+cm_status parallel_for(job *job, size_t workers, size_t count, work_function *work, void *context) {
+  loop all = {job, count, work, context, {PTHREAD_MUTEX_INITIALIZER, SIZE_MAX, CM_OK}, 0};
+  run_team(MIN(workers, count), run_items, &all);
+  return all.first.status;
+}
+
+typedef struct pipeline {
+  job *job;
+  const stage *stages;
+  size_t stage_count;
+  void *context;
+  failure first;
+  pthread_cond_t moved;
+  atomic_size_t sleepers;
+  alignas(CACHE_LINE) atomic_size_t next;
+  struct {
+    alignas(CACHE_LINE) atomic_size_t item;
+  } turn[MOST_STAGES];
+} pipeline;
+
+static bool is_due(pipeline *line, size_t stage, size_t item) {
+  return line->turn[stage].item == item || item >= line->first.item;
+}
+
+/* A turn mostly comes within microseconds; one that waits for a slow reader must not burn a core.
+ */
+static void await_turn(pipeline *line, size_t stage, size_t item) {
+  for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
+    if (is_due(line, stage, item))
+      return;
+    if (spin % 32 == 31)
+      sched_yield();
+  }
+  pthread_mutex_lock(&line->first.lock);
+  line->sleepers++;
+  while (!is_due(line, stage, item))
+    pthread_cond_wait(&line->moved, &line->first.lock);
+  line->sleepers--;
+  pthread_mutex_unlock(&line->first.lock);
+}
+
+static void wake_sleepers(pipeline *line) {
+  if (line->sleepers) {
+    pthread_mutex_lock(&line->first.lock);
+    pthread_cond_broadcast(&line->moved);
+    pthread_mutex_unlock(&line->first.lock);
+  }
+}
+
+static bool pass_stage(pipeline *line, size_t index, size_t item, size_t worker) {
+  const stage *step = &line->stages[index];
+  if (step->ordered)
+    await_turn(line, index, item);
+  if (item >= line->first.item)
+    return false;
+  cm_status status = job_poll(line->job);
+  if (status == CM_OK)
+    status = step->work(line->context, item, worker);
+  if (status != CM_OK)
+    record(&line->first, item, status);
+  else if (step->ordered)
+    line->turn[index].item = item + 1;
+  wake_sleepers(line);
+  return status == CM_OK;
+}
+
+static void run_stages(void *context, size_t worker) {
+  pipeline *line = context;
+  for (;;) {
+    size_t item = line->next++;
+    for (size_t index = 0; index < line->stage_count; index++)
+      if (!pass_stage(line, index, item, worker))
+        return;
+  }
+}
+
+cm_status pipeline_run(job *job, size_t workers, const stage *stages, size_t stage_count,
+                       void *context) {
+  if (stage_count > MOST_STAGES)
+    return fail(job, CM_INTERNAL, "a pipeline has too many stages");
+  pipeline line = {job,
+                   stages,
+                   stage_count,
+                   context,
+                   .first = {PTHREAD_MUTEX_INITIALIZER, SIZE_MAX, CM_OK},
+                   .moved = PTHREAD_COND_INITIALIZER};
+  run_team(workers, run_stages, &line);
+  return line.first.status == CM_STOP ? CM_OK : line.first.status;
+}
