@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/natural.h"
 #include "model/suite.h"
 
 /* Consecutive rules of a spec without inputs, as bit columns. */
@@ -12,6 +13,9 @@ typedef struct rule_tile {
   const uint64_t *valid;         /* a bit for each rule: it is a test of the batch */
   const uint64_t *const *effect; /* a column for each effect */
 } rule_tile;
+
+/* The number of the tile's first rule, valid or not. */
+cm_status tile_first_rule(arena *arena, const rule_tile *tile, natural *number);
 
 /* Rows that differ only in a few columns, which count like the wheels of an odometer. */
 typedef struct row_block {
@@ -43,4 +47,5 @@ typedef struct sink {
   cm_status (*encode)(const void *context, const batch *batch, arena *scratch, buffer *bytes);
   /* Run in order. CM_STOP ends the stream. */
   cm_status (*commit)(void *context, const batch *batch, arena *scratch, const buffer *bytes);
+  bool unhurried; /* it may stop at any test, so no worker is to run ahead of it */
 } sink;

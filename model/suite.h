@@ -51,6 +51,8 @@ typedef struct test {
   const char *name;    /* of a test written by hand, or NULL */
   const char *rule;    /* its number in the decision table, in decimal, or NULL */
   const char *purpose; /* under --explain, what it is there for, an item to a line; or NULL */
+  const char *pattern; /* of a merged rule with inputs: 0, 1 or - for each cause; or NULL */
+  const char *flaw;    /* of a tour that was read: what the model contradicts; or NULL */
 } test;
 
 /* Start one as `suite tests = {.arena = arena, .width = layout.count};`. */
@@ -72,7 +74,9 @@ static inline cell column_value(const column *column, cell shown) {
 }
 
 static inline const char *column_text(const column *column, cell shown) {
-  return shown == CELL_NONE ? "" : column->entries.items[shown].text;
+  if (shown == CELL_NONE)
+    return column->expected ? "?" : "";
+  return column->entries.items[shown].text;
 }
 
 /* Appends a column with the entries of a boolean. */

@@ -1,0 +1,146 @@
+#include "model/circuit.h"
+
+cm_status circuit_open(arena *arena, circuit *logic) {
+  *logic = (circuit){.arena = arena};
+  RESERVE(arena, logic->operands, 1);
+  PUSH(arena, logic->gates, (gate){GATE_OR, 0, 0});
+  return CM_OK;
+}
+
+cm_status circuit_copy(arena *arena, const circuit *original, circuit *copy) {
+  *copy = (circuit){.arena = arena, .input_count = original->input_count};
+  RESERVE(arena, copy->gates, original->gates.count + 1);
+  RESERVE(arena, copy->operands, original->operands.count + 1);
+  copy->gates.count = original->gates.count;
+  copy->operands.count = original->operands.count;
+  memcpy(copy->gates.items, original->gates.items, copy->gates.count * sizeof(gate));
+  memcpy(copy->operands.items, original->operands.items, copy->operands.count * sizeof(wire));
+  return original->status;
+}
+
+/* Makes room for a gate, moving `*operands` along if they are the circuit's own. */
+static cm_status make_room(circuit *logic, const wire **operands, size_t count) {
+  /* Wires and operand positions must fit 32 bits; readers refuse a model long before. */
+  if (logic->gates.count >= INT32_MAX || logic->operands.count + count >= UINT32_MAX)
+    return CM_NO_MEMORY;
+  size_t position = ((uintptr_t)*operands - (uintptr_t)logic->operands.items) / sizeof(wire);
+  bool own = position < logic->operands.count;
+  RESERVE(logic->arena, logic->gates, logic->gates.count + 1);
+  RESERVE(logic->arena, logic->operands, logic->operands.count + count);
+  if (own)
+    *operands = logic->operands.items + position;
+  return CM_OK;
+}
+
+static bool has_room(circuit *logic, const wire **operands, size_t count) {
+  if (logic->status == CM_OK)
+    logic->status = make_room(logic, operands, count);
+  return logic->status == CM_OK;
+}
+
+/* Adds the gate whose operands have been written past the end of the circuit's. */
+static wire finish_gate(circuit *logic, gate_op op, size_t count) {
+  logic->gates.items[logic->gates.count] =
+      (gate){op, (uint32_t)logic->operands.count, (uint32_t)count};
+  logic->operands.count += count;
+  return gate_wire(logic->gates.count++);
+}
+
+wire circuit_input(circuit *logic) {
+  if (!has_room(logic, &(const wire *){NULL}, 0))
+    return WIRE_FALSE;
+  logic->gates.items[logic->gates.count] = (gate){GATE_INPUT, (uint32_t)logic->input_count++, 0};
+  return gate_wire(logic->gates.count++);
+}
+
+wire circuit_gate(circuit *logic, gate_op op, const wire *operands, size_t count) {
+  if (!has_room(logic, &operands, count))
+    return WIRE_FALSE;
+  if (count)
+    memcpy(logic->operands.items + logic->operands.count, operands, count * sizeof *operands);
+  return finish_gate(logic, op, count);
+}
+
+wire circuit_fold(circuit *logic, gate_op op, const wire *operands, size_t count) {
+  if (!has_room(logic, &operands, count))
+    return WIRE_FALSE;
+  wire neutral = op == GATE_AND ? WIRE_TRUE : WIRE_FALSE, flip = 0;
+  wire *kept = logic->operands.items + logic->operands.count;
+  size_t kept_count = 0;
+  for (size_t i = 0; i < count; i++) {
+    if (wire_gate(operands[i]))
+      kept[kept_count++] = operands[i];
+    else if (op == GATE_XOR)
+      flip ^= operands[i];
+    else if (operands[i] != neutral)
+      return operands[i];
+  }
+  if (kept_count == 2 && wire_gate(kept[0]) == wire_gate(kept[1])) {
+    if (op == GATE_XOR)
+      return kept[0] ^ kept[1] ^ flip;
+    return kept[0] == kept[1] ? kept[0] : wire_not(neutral);
+  }
+  if (kept_count <= 1)
+    return (kept_count ? kept[0] : neutral) ^ flip;
+  return finish_gate(logic, op, kept_count) ^ flip;
+}
+
+wire circuit_and(circuit *logic, wire a, wire b) {
+  return circuit_fold(logic, GATE_AND, (wire[]){a, b}, 2);
+}
+
+wire circuit_or(circuit *logic, wire a, wire b) {
+  return circuit_fold(logic, GATE_OR, (wire[]){a, b}, 2);
+}
+
+wire circuit_xor(circuit *logic, wire a, wire b) {
+  return circuit_fold(logic, GATE_XOR, (wire[]){a, b}, 2);
+}
+
+/* A ladder, linear in size: no operand may hold along with any before it. */
+static wire no_two(circuit *logic, const wire *operands, size_t count, bool at_least_one) {
+  arena *scratch = arena_child(logic->arena);
+  wire *terms = scratch ? arena_alloc(scratch, count + 1, sizeof *terms) : NULL;
+  wire result = WIRE_FALSE, any = WIRE_FALSE;
+  if (terms) {
+    for (size_t i = 0; i < count; i++)
+      terms[i] = operands[i];
+    for (size_t i = 0; i < count; i++) {
+      wire operand = terms[i];
+      terms[i] = wire_not(circuit_and(logic, any, operand));
+      if (at_least_one || i + 1 < count)
+        any = circuit_or(logic, any, operand);
+    }
+    terms[count] = at_least_one ? any : WIRE_TRUE;
+    result = circuit_fold(logic, GATE_AND, terms, count + 1);
+  } else {
+    logic->status = CM_NO_MEMORY;
+  }
+  arena_free(scratch);
+  return result;
+}
+
+wire circuit_at_most_one(circuit *logic, const wire *operands, size_t count) {
+  return no_two(logic, operands, count, false);
+}
+
+wire circuit_exactly_one(circuit *logic, const wire *operands, size_t count) {
+  return no_two(logic, operands, count, true);
+}
+
+void circuit_evaluate(const circuit *logic, uint64_t *words) {
+  for (size_t g = 0; g < logic->gates.count; g++) {
+    const gate *each = &logic->gates.items[g];
+    if (each->op == GATE_INPUT)
+      continue;
+    const wire *operands = gate_operands(logic, each);
+    uint64_t all = UINT64_MAX, any = 0, odd = 0;
+    for (uint32_t i = 0; i < each->count; i++) {
+      uint64_t word = wire_word(words, operands[i]);
+      all &= word;
+      any |= word;
+      odd ^= word;
+    }
+    words[g] = each->op == GATE_AND ? all : each->op == GATE_OR ? any : odd;
+  }
+}

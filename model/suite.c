@@ -1,0 +1,43 @@
+#include "model/suite.h"
+
+cm_status suite_add(suite *tests, test **added) {
+  test fresh = {0};
+  ALLOC(tests->arena, fresh.cells, tests->width);
+  for (size_t i = 0; i < tests->width; i++)
+    fresh.cells[i] = CELL_NONE;
+  PUSH(tests->arena, tests->tests, fresh);
+  *added = &tests->tests.items[tests->tests.count - 1];
+  return CM_OK;
+}
+
+static cm_status copy_text(arena *arena, const char **text) {
+  if (*text)
+    NEED(*text = text_copy(arena, slice_of(*text)));
+  return CM_OK;
+}
+
+cm_status suite_add_copy(suite *tests, const test *original) {
+  arena *arena = tests->arena;
+  test copy = *original;
+  NEED(copy.cells = arena_copy(arena, copy.cells, tests->width, sizeof *copy.cells));
+  if (copy.any)
+    NEED(copy.any = arena_copy(arena, copy.any, tests->width, sizeof *copy.any));
+  if (copy.steps)
+    NEED(copy.steps = arena_copy(arena, copy.steps, copy.step_count, sizeof *copy.steps));
+  TRY(copy_text(arena, &copy.name));
+  TRY(copy_text(arena, &copy.rule));
+  TRY(copy_text(arena, &copy.purpose));
+  TRY(copy_text(arena, &copy.pattern));
+  TRY(copy_text(arena, &copy.flaw));
+  PUSH(arena, tests->tests, copy);
+  return CM_OK;
+}
+
+cm_status layout_add_boolean(arena *arena, layout *columns, const char *name,
+                             const char *description, bool expected) {
+  column added = {name, description, COLUMN_BOOLEAN, expected, .value_count = 2};
+  PUSH(arena, added.entries, (entry){"0", 0, false});
+  PUSH(arena, added.entries, (entry){"1", 1, false});
+  PUSH(arena, *columns, added);
+  return CM_OK;
+}
