@@ -15,6 +15,9 @@ typedef LIST(grid_row) grid;
    without any text are left out; rows may differ in length. */
 cm_status read_grid(job *job, arena *arena, const source *file, grid *rows);
 
+/* Tab-separated text in which quotes are text like any other. */
+cm_status read_plain_grid(arena *arena, const source *file, grid *rows);
+
 /* "" past the row's end. */
 static inline const char *grid_cell(const grid_row *row, size_t index) {
   return index < row->cells.count ? row->cells.items[index] : "";

@@ -49,6 +49,9 @@ bool scan_number(scanner *text, slice *number);
 /* Takes all that is left; trimmed. */
 slice scan_rest(scanner *text);
 
+/* A copy with every character as syntax, for a number typed full-width; NULL when out of memory. */
+char *syntax_copy(arena *arena, slice text);
+
 /* Sends "expected <what>, found ..." for the next word or symbol. */
 void report_expected(job *job, scanner *text, const char *what);
 #define expected(job, text, what) (report_expected(job, text, what), CM_INVALID)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/text.h"
 
 /* With its quotes. */
 void put_json(buffer *out, const char *text);
@@ -9,6 +10,12 @@ void put_json(buffer *out, const char *text);
 /* For HTML and XML, in content or in a quoted attribute. A character that XML cannot hold becomes
    U+FFFD. */
 void put_markup(buffer *out, const char *text);
+
+/* Digits, with an optional sign and fraction. */
+bool is_plain_number(slice text);
+
+/* Whether a cell needs an apostrophe before it, lest a spreadsheet run it. */
+bool is_formula(slice text);
 
 /* A cell that no spreadsheet runs as a formula. */
 void put_csv(buffer *out, const char *text);

@@ -1,0 +1,16 @@
+/* Reading a suite in CSV, TSV, JSONL or XML, as people save it: columns in any order, with or
+   without ids and expected results, a title above the header. */
+#pragma once
+
+#include "model/report.h"
+#include "model/request.h"
+
+typedef enum suite_use {
+  SUITE_AS_IT_IS, /* every column must be there; a test that does not fit the model is at fault */
+  SUITE_TO_KEEP   /* the model may have changed: what no longer fits leaves an empty cell */
+} suite_use;
+
+/* Reads into the job's arena, and points the request at columns with any new entries. Every test
+   gets an id. Tests at fault are left out, as findings in `found`; without it, they are errors. */
+cm_status read_suite(request *request, const source *file, suite_use use, coverage *found,
+                     suite *tests);

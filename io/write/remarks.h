@@ -1,0 +1,23 @@
+/* The columns that may follow a test's cells in a tabular format. */
+#pragma once
+
+#include "io/formats.h"
+
+typedef enum remark {
+  REMARK_RULE,
+  REMARK_VALIDITY,
+  REMARK_NAME,
+  REMARK_PURPOSE,
+  REMARK_ANY,
+  REMARKS
+} remark;
+
+const char *remark_heading(remark which);
+
+/* Lists those that the suite has, and returns how many. A table for people to read shows rule
+   numbers unasked, and marks free causes in their own cells. */
+size_t list_remarks(const request *request, const suite_shape *shape, bool for_people,
+                    remark listed[static REMARKS]);
+
+/* Its text for a test, which may be built in `spare`; "" if that fails. */
+const char *remark_text(const request *request, const test *test, remark which, buffer *spare);

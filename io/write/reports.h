@@ -1,0 +1,15 @@
+/* Writing what `count` and `coverage` find. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/text.h"
+#include "model/report.h"
+
+cm_status write_figures_table(const figure_list *figures, buffer *out);
+void write_figures_json(const figure_list *figures, buffer *out);
+
+cm_status write_coverage_table(const coverage *found, buffer *out);
+void write_coverage_json(const char *strategy, size_t tests, const coverage *found, buffer *out);
+
+/* "99.9": never rounded up to 100. */
+short_text percentage(uint64_t part, uint64_t whole);
