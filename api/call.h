@@ -6,11 +6,17 @@
 struct cm_job {
   job job;
   settings settings;
-  arena *own; /* holds the settings' text and the summary */
+  uint64_t default_cap; /* on memory; 0 until it is needed */
+  arena *own;           /* holds the settings' text and the summary */
 };
 
-/* Gives the job a fresh arena, validates the model, and fills in the request but for its strategy.
-   Whatever this returns, `call_end` follows. */
+/* Gives the job a fresh arena. Whatever this returns, `call_end` follows. */
+cm_status call_open(cm_job *handle);
+
+/* The cap on the memory of a call, and on that of a model. */
+uint64_t call_memory_cap(cm_job *handle);
+
+/* Opens the call, validates the model, and fills in the request but for its strategy. */
 cm_status call_begin(cm_job *handle, const model *model, request *request);
 
 /* Frees the call's memory, explains CM_NO_MEMORY, and turns CM_STOP into CM_OK. */
@@ -18,3 +24,6 @@ cm_status call_end(cm_job *handle, cm_status status);
 
 /* Writes a finished buffer. */
 cm_status call_write(const cm_output *output, const buffer *bytes);
+
+/* Sends the message for CM_NO_MEMORY, and returns the status. */
+cm_status call_explain(cm_job *handle, cm_status status);

@@ -2,16 +2,24 @@
 #pragma once
 
 #include "io/formats.h"
+#include "model/report.h"
 
 /* Picks the strategy and reads --keep. Call it once, before the functions below. */
 cm_status produce_prepare(request *request, suite_shape *shape);
 
-/* Streams the suite, numbered and cut to --limit and --shard, and writes the summary. */
+/* Streams the suite, numbered and cut to --limit, --shard and --only, and writes the summary. */
 cm_status produce_stream(const request *request, const sink *out);
+
+/* The same for a suite that is at hand, in place of the strategy's. */
+cm_status produce_from(const request *request, suite *tests, const sink *out);
 
 /* The same suite, in the job's arena. Past `most` tests it is refused as too many for `user`,
    such as "the xlsx format". */
 cm_status produce_suite(const request *request, uint64_t most, const char *user, suite *tests);
 
-/* Reads a suite's file, and points the request at the columns that it may have added to. */
-cm_status produce_read(request *request, const char *path, suite *tests);
+/* Refuses a suite that is known to have more than `most` tests, without making it. */
+cm_status produce_check_size(const request *request, uint64_t most, const char *user);
+
+/* Reads a suite's file, and points the request at the columns that it may have added to. A test
+   that does not fit the model is a finding in `found`; without it, an error. */
+cm_status produce_read(request *request, const char *path, coverage *found, suite *tests);

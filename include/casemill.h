@@ -103,6 +103,10 @@ typedef struct cm_output {
   uint64_t room;    /* a suite known to need more bytes is refused; 0 for no bound */
 } cm_output;
 
+/* Writes a file's bytes as the UTF-8 text that cm_model_parse would read, for an editor. */
+CM_API cm_status cm_decode(cm_job *job, const char *name, const void *bytes, size_t size,
+                           const cm_output *output);
+
 /* An output that replaces `path` only once it is complete. It writes straight into a FIFO or a
    device, and to standard output for "-". */
 typedef struct cm_file cm_file;
@@ -192,6 +196,7 @@ typedef struct cm_choice {
   const char *help;
   unsigned kinds;        /* the cm_kind values that it applies to, ORed */
   const char *extension; /* of a format; else NULL */
+  unsigned default_for;  /* the kinds for which it is chosen unless another is named */
 } cm_choice;
 
 typedef struct cm_option {

@@ -42,6 +42,8 @@ void harness_set(harness *bench, const char *options);
 cm_status harness_load(harness *bench, const char *name, const char *text);
 
 /* Sets options and returns what the public call writes; the call must succeed. */
+const char *harness_call(harness *bench, const char *options,
+                         cm_status (*call)(cm_job *, const cm_model *, const cm_output *));
 const char *harness_generate(harness *bench, const char *options);
 const char *harness_count(harness *bench, const char *options);
 

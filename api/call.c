@@ -1,0 +1,101 @@
+#include "api/call.h"
+
+#include "api/options.h"
+
+#include "api/tables.h"
+#include "io/write/file.h"
+#include "partition/container.h"
+
+array_generator outside_array;
+
+const char *cm_version(void) { return CASEMILL_VERSION; }
+
+cm_job *cm_job_new(void) {
+  arena *own = arena_new(UINT64_MAX);
+  cm_job *handle = own ? arena_alloc(own, 1, sizeof *handle) : NULL;
+  if (!handle) {
+    arena_free(own);
+    return NULL;
+  }
+  *handle = (cm_job){.job = {.summary.arena = own, .lock = PTHREAD_MUTEX_INITIALIZER},
+                     .settings = default_settings(),
+                     .own = own};
+  return handle;
+}
+
+void cm_job_free(cm_job *job) {
+  if (job) {
+    arena_free(job->job.arena);
+    arena_free(job->own);
+  }
+}
+
+void cm_job_on_message(cm_job *job, cm_message_callback *callback, void *context) {
+  job->job.on_message = callback;
+  job->job.message_context = context;
+}
+
+void cm_job_on_progress(cm_job *job, cm_progress_callback *callback, void *context) {
+  job->job.on_progress = callback;
+  job->job.progress_context = context;
+}
+
+void cm_job_cancel(cm_job *job) { job->job.cancelled = true; }
+
+const char *cm_job_summary(const cm_job *job) {
+  const buffer *summary = &job->job.summary;
+  return summary->size ? summary->bytes : "";
+}
+
+cm_status cm_file_open(cm_job *job, const char *path, cm_file **file) {
+  return call_explain(job, file_open(&job->job, path, file));
+}
+
+uint64_t call_memory_cap(cm_job *handle) {
+  if (!handle->settings.memory && !handle->default_cap)
+    handle->default_cap = default_memory_cap();
+  return handle->settings.memory ? handle->settings.memory : handle->default_cap;
+}
+
+cm_status call_open(cm_job *handle) {
+  job *job = &handle->job;
+  job->threads = handle->settings.threads;
+  job->allowed = handle->settings.allow;
+  job->errors = job->warnings = job->summary.size = job->muted = 0;
+  job->summary.failed = false;
+  arena_free(job->arena);
+  NEED(job->arena = arena_new(call_memory_cap(handle)));
+  return job_poll(job);
+}
+
+cm_status call_begin(cm_job *handle, const model *model, request *request) {
+  *request = (struct request){&handle->job, model, &handle->settings, .columns = &model->columns,
+                              .outside_arrays = handle->settings.data_from ? outside_array : NULL};
+  TRY(call_open(handle));
+  return kind_of(model)->validate(request);
+}
+
+cm_status call_explain(cm_job *handle, cm_status status) {
+  if (status == CM_NO_MEMORY)
+    send_error(&handle->job, NOWHERE,
+               "out of memory, with a cap of %s; raise it with --memory, or ask for less",
+               byte_size((double)call_memory_cap(handle)).text);
+  return status;
+}
+
+cm_status call_end(cm_job *handle, cm_status status) {
+  job *job = &handle->job;
+  arena_free(job->arena);
+  job->arena = NULL;
+  job->muted = 0;
+  if (status == CM_STOP)
+    status = CM_OK;
+  if (!buffer_string(&job->summary) || (status != CM_OK && status != CM_NEGATIVE))
+    job->summary.size = 0;
+  return call_explain(handle, status);
+}
+
+cm_status call_write(const cm_output *output, const buffer *bytes) {
+  TRY(buffer_status(bytes));
+  return bytes->size ? output->write(output->context, bytes->bytes, bytes->size) : CM_OK;
+}

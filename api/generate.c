@@ -1,0 +1,134 @@
+/* Handing a suite to the caller: as bytes in a format, or test by test. */
+#include "api/call.h"
+#include "api/choose.h"
+#include "api/produce.h"
+
+/* The head waits for the first test, so that a job that fails writes nothing. */
+typedef struct printer {
+  const cm_output *output;
+  encoder format;
+  bool started, stopped;
+} printer;
+
+static cm_status print(printer *out, const buffer *bytes) {
+  cm_status status = out->started ? CM_OK : call_write(out->output, &out->format.head);
+  out->started = true;
+  if (status == CM_OK)
+    status = call_write(out->output, bytes);
+  out->stopped = status == CM_STOP;
+  return status;
+}
+
+static cm_status encode(const void *context, const batch *batch, arena *scratch, buffer *bytes) {
+  const encoder *format = &((const printer *)context)->format;
+  return format->encode(format->context, batch, scratch, bytes);
+}
+
+static cm_status commit(void *context, const batch *batch, arena *scratch, const buffer *bytes) {
+  (void)batch, (void)scratch;
+  return print(context, bytes);
+}
+
+static cm_status check_room(const request *request, uint64_t room) {
+  /* No format spends less than a separator and a character on a cell, or on the id. */
+  uint64_t least_bytes = 2 * (request->model->kind == CM_MACHINE ? 4 : request->columns->count + 1);
+  const char *disk;
+  NEED(disk = text_format(request->job->arena, "the %s left on the disk",
+                          byte_size((double)room).text));
+  return produce_check_size(request, room / least_bytes, disk);
+}
+
+static cm_status write_stream(const request *request, const suite_shape *shape,
+                              encoder_opener *open, const cm_output *output) {
+  arena *arena = request->job->arena;
+  printer out = {output, .format = {.head.arena = arena, .tail.arena = arena}};
+  if (output->room)
+    TRY(check_room(request, output->room));
+  TRY(open(request, shape, &out.format));
+  TRY(produce_stream(request, &(sink){&out, encode, commit, false}));
+  if (!out.stopped)
+    return print(&out, &out.format.tail);
+  request->job->summary.size = 0;
+  return CM_OK;
+}
+
+static cm_status write_whole(const request *request, const suite_shape *shape,
+                             const suite_format_row *format, const cm_output *output) {
+  buffer bytes = {.arena = request->job->arena};
+  const char *user;
+  suite tests;
+  NEED(user = text_format(bytes.arena, "the %s format", format->choice.name));
+  TRY(produce_suite(request, format->most_tests, user, &tests));
+  TRY(format->write(request, shape, &tests, &bytes));
+  return call_write(output, &bytes);
+}
+
+static cm_status generate(cm_job *handle, const model *model, const cm_output *output) {
+  request request;
+  suite_shape shape;
+  const suite_format_row *format;
+  TRY(call_begin(handle, model, &request));
+  TRY(choose_suite_format(&request, output->name, &format));
+  TRY(produce_prepare(&request, &shape));
+  return format->open ? write_stream(&request, &shape, format->open, output)
+                      : write_whole(&request, &shape, format, output);
+}
+
+cm_status cm_generate(cm_job *job, const cm_model *model, const cm_output *output) {
+  return call_end(job, generate(job, model, output));
+}
+
+typedef struct courier {
+  const request *request;
+  cm_test_callback *callback;
+  void *context;
+  arena *arena;
+  cm_field *fields;
+  LIST(cm_step) steps;
+} courier;
+
+static cm_status deliver_test(void *context, const test *test) {
+  courier *to = context;
+  const layout *columns = to->request->columns;
+  const machine *machine = &to->request->model->machine;
+  cm_test shown = {test->id, test->name, to->fields, .step_count = test->step_count};
+  for (size_t i = 0; i < columns->count; i++) {
+    const column *each = &columns->items[i];
+    cell held = test->cells[i];
+    if (held != CELL_NONE || each->expected)
+      to->fields[shown.field_count++] =
+          (cm_field){each->name, column_text(each, held), each->expected, test->any && test->any[i],
+                     held != CELL_NONE && each->entries.items[held].negative};
+  }
+  RESERVE(to->arena, to->steps, test->step_count);
+  for (size_t i = 0; i < test->step_count; i++) {
+    const transition *step = &machine->transitions.items[test->steps[i]];
+    to->steps.items[i] = (cm_step){machine->states.items[step->from].name, step->action,
+                                   machine->states.items[step->to].name, step->output};
+  }
+  shown.steps = to->steps.items;
+  TRY(job_poll(to->request->job));
+  return to->callback(to->context, &shown);
+}
+
+static cm_status deliver(void *context, const batch *batch, arena *scratch, const buffer *bytes) {
+  (void)bytes;
+  return batch_visit(batch, ((courier *)context)->request->columns, scratch, deliver_test, context);
+}
+
+static cm_status generate_each(cm_job *handle, const model *model, cm_test_callback *callback,
+                               void *context) {
+  request request;
+  suite_shape shape;
+  TRY(call_begin(handle, model, &request));
+  TRY(produce_prepare(&request, &shape));
+  courier to = {&request, callback, context, .arena = arena_child(request.job->arena)};
+  NEED(to.arena);
+  ALLOC(to.arena, to.fields, request.columns->count);
+  return produce_stream(&request, &(sink){&to, .commit = deliver, .unhurried = true});
+}
+
+cm_status cm_generate_each(cm_job *job, const cm_model *model, cm_test_callback *callback,
+                           void *context) {
+  return call_end(job, generate_each(job, model, callback, context));
+}

@@ -1,0 +1,6 @@
+/* The one table of options. */
+#pragma once
+
+#include "model/settings.h"
+
+settings default_settings(void);

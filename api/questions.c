@@ -1,0 +1,73 @@
+/* count, check and coverage. */
+#include "api/call.h"
+#include "api/choose.h"
+#include "api/produce.h"
+#include "io/write/reports.h"
+
+static const char *const report_formats[] = {"table", "json", NULL};
+
+static cm_status count(cm_job *handle, const model *model, const cm_output *output) {
+  request request;
+  size_t json;
+  figure_list figures = {0};
+  TRY(call_begin(handle, model, &request));
+  TRY(choose_report_format(&request, output->name, report_formats, &json));
+  TRY(kind_of(model)->count(&request, &figures));
+  buffer text = {.arena = request.job->arena};
+  if (json)
+    write_figures_json(&figures, &text);
+  else
+    TRY(write_figures_table(&figures, &text));
+  return call_write(output, &text);
+}
+
+cm_status cm_count(cm_job *job, const cm_model *model, const cm_output *output) {
+  return call_end(job, count(job, model, output));
+}
+
+static cm_status check(cm_job *handle, const model *model) {
+  request request;
+  TRY(call_begin(handle, model, &request));
+  TRY(kind_of(model)->check(&request));
+  size_t warnings = model->warnings + request.job->warnings;
+  if (!warnings) {
+    summarize(request.job, "nothing is wrong with %s", model->source->name);
+    return CM_OK;
+  }
+  summarize(request.job, "%s warning%s; --allow KIND accepts one kind", grouped(warnings).text,
+            plural(warnings));
+  return CM_NEGATIVE;
+}
+
+cm_status cm_check(cm_job *job, const cm_model *model) { return call_end(job, check(job, model)); }
+
+static cm_status judge(cm_job *handle, const model *model, const char *path,
+                       const cm_output *output) {
+  request request;
+  const strategy_row *strategy;
+  size_t json;
+  suite tests;
+  TRY(call_begin(handle, model, &request));
+  TRY(choose_report_format(&request, output->name, report_formats, &json));
+  TRY(choose_strategy(&request, &strategy));
+  request.strategy = strategy->choice.name;
+  coverage found = {.arena = request.job->arena};
+  TRY(produce_read(&request, path, &found, &tests));
+  size_t read = tests.tests.count + found.counts[FINDING_INVALID];
+  TRY(kind_of(model)->judge(&request, &tests, &found));
+  buffer text = {.arena = request.job->arena};
+  if (json)
+    write_coverage_json(request.strategy, read, &found, &text);
+  else
+    TRY(write_coverage_table(&found, &text));
+  TRY(call_write(output, &text));
+  bool complete = coverage_complete(&found);
+  summarize(request.job, "the suite of %s test%s %s the promise of %s", grouped(read).text,
+            plural(read), complete ? "keeps" : "falls short of", request.strategy);
+  return complete ? CM_OK : CM_NEGATIVE;
+}
+
+cm_status cm_coverage(cm_job *job, const cm_model *model, const char *suite,
+                      const cm_output *output) {
+  return call_end(job, judge(job, model, suite, output));
+}

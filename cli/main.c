@@ -1,0 +1,165 @@
+/* The casemill program. */
+#include <errno.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/commands.h"
+#include "cli/help.h"
+#include "cli/terminal.h"
+
+/* What a signal handler needs. */
+static cm_job *running_job;
+static volatile sig_atomic_t received_signal;
+
+static void die_by(int number) {
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
+/* The job gets a moment to clean up, in case it is stuck where it cannot poll. */
+static void on_signal(int number) {
+  if (received_signal) {
+    die_by(received_signal);
+    return;
+  }
+  received_signal = number;
+  cm_job_cancel(running_job);
+  alarm(2);
+}
+
+static void catch_signals(cm_job *job) {
+  static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
+  running_job = job;
+  for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
+    struct sigaction old;
+    if (!sigaction(numbers[i], NULL, &old) && old.sa_handler != SIG_IGN)
+      sigaction(numbers[i], &(struct sigaction){.sa_handler = on_signal}, NULL);
+  }
+  /* A closed pipe or a full quota then fails the write, and the job ends in order. */
+  signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
+}
+
+/* Wipes the progress line before results go to the same screen. */
+typedef struct shared_screen {
+  terminal *screen;
+  const cm_output *inner;
+} shared_screen;
+
+static cm_status write_to_screen(void *context, const void *bytes, size_t size) {
+  const shared_screen *shared = context;
+  terminal_clear_progress(shared->screen);
+  return shared->inner->write(shared->inner->context, bytes, size);
+}
+
+static cm_status write_result(const invocation *call, cm_job *job, const cm_model *model,
+                              const cm_output *output) {
+  const char *name = call->command->name;
+  if (!strcmp(name, "generate"))
+    return cm_generate(job, model, output);
+  if (!strcmp(name, "count"))
+    return cm_count(job, model, output);
+  if (!strcmp(name, "compare"))
+    return cm_compare(job, model, output);
+  if (!strcmp(name, "coverage"))
+    return cm_coverage(job, model, call->operands[1], output);
+  if (!strcmp(name, "run"))
+    return cm_run(job, model, (const char *const *)call->rest, output);
+  return cm_convert(job, model, output);
+}
+
+static cm_status carry_out(const invocation *call, cm_job *job, const cm_model *model,
+                           terminal *screen) {
+  bool to_output = !strcmp(call->output, "-");
+  if (!strcmp(call->command->name, "check"))
+    return cm_check(job, model);
+  if (!strcmp(call->command->name, "scaffold"))
+    return cm_scaffold(job, model, to_output ? "." : call->output);
+  cm_file *file;
+  cm_status status = cm_file_open(job, call->output, &file);
+  if (status != CM_OK)
+    return status;
+  shared_screen shared = {screen, cm_file_output(file)};
+  cm_output on_screen = {write_to_screen, &shared, NULL, 0};
+  status = write_result(call, job, model,
+                        to_output && isatty(STDOUT_FILENO) ? &on_screen : shared.inner);
+  if (status != CM_OK && status != CM_NEGATIVE) {
+    cm_file_discard(file);
+    return status;
+  }
+  cm_status saved = cm_file_commit(file);
+  return saved == CM_OK ? status : saved;
+}
+
+static int work(const command *command, char **arguments, cm_job *job) {
+  terminal screen;
+  invocation call;
+  terminal_attach(&screen, job);
+  if (!read_arguments(command, arguments, job, &call))
+    return 2;
+  if (call.help) {
+    print_command_help(command);
+    return 0;
+  }
+  if (!check_invocation(&call))
+    return 2;
+  if (!strcmp(command->name, "check"))
+    terminal_report_to_output(&screen, call.format && !strcmp(call.format, "json"));
+  catch_signals(job);
+  cm_model *model;
+  cm_status status = cm_model_load(job, call.operands[0], &model);
+  if (status == CM_OK)
+    status = carry_out(&call, job, model, &screen);
+  terminal_clear_progress(&screen);
+  if ((status == CM_OK || status == CM_NEGATIVE) && *cm_job_summary(job))
+    fprintf(stderr, "%s\n", cm_job_summary(job));
+  cm_model_free(model);
+  if (received_signal)
+    die_by(received_signal);
+  return exit_status(status);
+}
+
+static int help(const char *topic) {
+  if (!topic)
+    print_overview();
+  else if (!strcmp(topic, "man"))
+    print_manual_page();
+  else if (!strcmp(topic, "bash"))
+    print_bash_completion();
+  else if (!strcmp(topic, "zsh"))
+    print_zsh_completion();
+  else if (find_command(topic))
+    print_command_help(find_command(topic));
+  else
+    return 2;
+  return 0;
+}
+
+int main(int count, char **arguments) {
+  /* hwloc's plugins find graphics cards and parse XML, which takes longer than most jobs. */
+  setenv("HWLOC_PLUGINS_PATH", "", 0);
+  if (!strcmp(program_invocation_short_name, "pict"))
+    return pict_command(count - 1, arguments + 1);
+  if (count < 2) {
+    print_overview();
+    return 2;
+  }
+  const char *name = arguments[1];
+  if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help"))
+    return help(arguments[2]);
+  if (!strcmp(name, "--version"))
+    return printf("casemill %s (%s)\n", cm_version(), cm_instruction_set()) < 0;
+  if (!strcmp(name, "pict"))
+    return pict_command(count - 2, arguments + 2);
+  if (!strcmp(name, "serve"))
+    return serve_command(count - 2, arguments + 2);
+  const command *command = find_command(name);
+  if (!command)
+    return 2;
+  cm_job *job = cm_job_new();
+  int status = job ? work(command, arguments + 2, job) : exit_status(CM_NO_MEMORY);
+  cm_job_free(job);
+  return status;
+}

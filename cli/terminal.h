@@ -1,0 +1,28 @@
+/* Messages and progress on standard error. */
+#pragma once
+
+#include <stdio.h>
+
+#include "casemill.h"
+
+typedef struct terminal {
+  FILE *messages;
+  bool as_json; /* each message as one JSON object */
+  bool colour;
+  bool showing; /* a progress line stands on the screen */
+  const char *stage;
+  double started, stage_started, last_shown;
+} terminal;
+
+/* Sends the job's messages to standard error, and its progress too if that is a terminal. */
+void terminal_attach(terminal *screen, cm_job *job);
+
+/* From now on messages are results: they go to standard output. */
+void terminal_report_to_output(terminal *screen, bool as_json);
+
+void terminal_clear_progress(terminal *screen);
+
+/* Prints "casemill: error: ...", and returns the exit status of a wrong command. */
+__attribute__((format(printf, 1, 2))) int usage_error(const char *format, ...);
+
+int exit_status(cm_status status);
