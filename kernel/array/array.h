@@ -1,0 +1,22 @@
+/* Covering arrays, as the other kernels use them. */
+#pragma once
+
+#include "model/report.h"
+#include "model/request.h"
+
+/* Appends to `rows`, whose width is the number of parameters, valid rows of plain values that hold
+   every possible tuple of up to `strength` values; none if no row is valid. Made for many calls on
+   small models: it searches only briefly, on one thread, sends no summary and ignores
+   `request->kept`. Of the request it reads only the job, the seed and the effort. */
+array_generator covering_array;
+
+/* Appends the measures of a spec's tuples of causes and inputs: under `all_measures` pairs and
+   triples, with gains; else each strength up to the request's, promised, with the missing tuples
+   and the needless tests as findings. `usable` says for each test whether it counts; such a test
+   keeps the constraints and has no empty cause or input. NULL stands for all. */
+cm_status spec_tuple_coverage(const request *request, const suite *tests, const bool *usable,
+                              coverage *found);
+
+/* How many tuples `tway` has to cover in rows without a negative value, leaving out those that
+   are part of a larger one: what PICT calls combinations. */
+cm_status params_tuple_count(const request *request, uint64_t *count);
