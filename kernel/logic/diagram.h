@@ -31,6 +31,7 @@ typedef struct diagram {
   cm_status status;
   diagram_node *nodes; /* a node comes after its branches */
   size_t node_count, capacity;
+  arena *tables; /* holds these two, which are remade as the nodes grow */
   uint32_t *buckets;
   struct diagram_memo *memos;
   struct diagram_frame *stack;

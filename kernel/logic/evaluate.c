@@ -1,0 +1,130 @@
+#include "kernel/logic/evaluate.h"
+
+#include "kernel/logic/network.h"
+
+static truth join_truths(gate_op op, truth a, truth b) {
+  return op == GATE_AND ? a & b : op == GATE_OR ? a | b : a ^ b;
+}
+
+void evaluate_gate(const simd *simd, gate_op op, const wire *operands, size_t count,
+                   const uint64_t *const *column_of, uint64_t *out, size_t words) {
+  /* The first step takes three operands; each further one takes the result so far and two. */
+  size_t taken = 0;
+  do {
+    const uint64_t *columns[3] = {out, out, out};
+    truth function = taken ? TRUTH_A : op == GATE_AND ? TRUTH(~0) : 0;
+    for (size_t position = taken ? 1 : 0; position < 3 && taken < count; position++) {
+      wire operand = operands[taken++];
+      truth plain = wire_gate(operand) ? truth_operand(position) : 0;
+      function = join_truths(op, function, wire_negated(operand) ? TRUTH(~plain) : plain);
+      if (wire_gate(operand))
+        columns[position] = column_of[wire_gate(operand)];
+    }
+    simd->combine(function, out, columns[0], columns[1], columns[2], words);
+  } while (taken < count);
+}
+
+void evaluate_gates(const simd *simd, const circuit *logic, size_t gate_count,
+                    uint64_t *const *column_of, size_t words) {
+  for (size_t index = 1; index < gate_count; index++) {
+    const gate *gate = &logic->gates.items[index];
+    if (gate->op != GATE_INPUT)
+      evaluate_gate(simd, gate->op, gate_operands(logic, gate), gate->count,
+                    (const uint64_t *const *)column_of, column_of[index], words);
+  }
+}
+
+/* Hands each step a column, and takes it back after the step's last use. */
+typedef struct allocator {
+  const network *net;
+  program *compiled;
+  uint32_t *column_of, *uses;
+  index_list spare;
+} allocator;
+
+static column_step take_operands(allocator *columns, const network_node *node) {
+  column_step step = {.function = node->function};
+  for (size_t i = 0; i < 3; i++) {
+    uint32_t operand = node->operands[i];
+    step.operands[i] = columns->column_of[operand ? operand : node->operands[0]];
+    if (!operand)
+      continue;
+    if (!network_is_step(columns->net, operand))
+      columns->compiled->reads[operand - 1] = true;
+    else if (--columns->uses[operand] == 0)
+      columns->spare.items[columns->spare.count++] = step.operands[i];
+  }
+  return step;
+}
+
+static cm_status assign_columns(arena *arena, struct arena *scratch, const network *net,
+                                program *compiled) {
+  allocator columns = {.net = net, .compiled = compiled};
+  index_list steps = {0};
+  TRY(network_walk(scratch, net, &steps));
+  ALLOC(scratch, columns.column_of, net->nodes.count);
+  ALLOC(scratch, columns.uses, net->nodes.count);
+  RESERVE(scratch, columns.spare, steps.count);
+  for (uint32_t input = 0; input < net->input_count; input++)
+    columns.column_of[input + 1] = input;
+  for (size_t i = 0; i < net->outputs.count; i++)
+    columns.uses[wire_gate(net->outputs.items[i])]++;
+  for (size_t i = 0; i < steps.count; i++)
+    for (size_t k = 0; k < 3; k++)
+      columns.uses[net->nodes.items[steps.items[i]].operands[k]]++;
+  for (size_t i = 0; i < steps.count; i++) {
+    column_step step = take_operands(&columns, &net->nodes.items[steps.items[i]]);
+    step.out = columns.spare.count ? columns.spare.items[--columns.spare.count]
+                                   : (uint32_t)compiled->column_count++;
+    columns.column_of[steps.items[i]] = step.out;
+    PUSH(arena, compiled->steps, step);
+  }
+  for (size_t i = 0; i < net->outputs.count; i++) {
+    wire output = net->outputs.items[i];
+    truth plain = wire_gate(output) ? TRUTH_A : 0;
+    network_node copy = {{wire_gate(output)}, wire_negated(output) ? TRUTH(~plain) : plain};
+    column_step step = take_operands(&columns, &copy);
+    step.out = (uint32_t)(net->input_count + i);
+    PUSH(arena, compiled->steps, step);
+  }
+  return CM_OK;
+}
+
+static cm_status compile(arena *arena, struct arena *scratch, const circuit *logic,
+                         const wire *outputs, size_t count, program *compiled) {
+  network plain, packed;
+  TRY(network_from_circuit(scratch, logic, outputs, count, &plain));
+  TRY(network_pack(scratch, &plain, NULL, &packed));
+  return assign_columns(arena, scratch, &packed, compiled);
+}
+
+cm_status program_compile(arena *arena, const circuit *logic, const wire *outputs, size_t count,
+                          program *compiled) {
+  *compiled = (program){.simd = simd_best(),
+                        .input_count = logic->input_count,
+                        .column_count = logic->input_count + count};
+  ALLOC(arena, compiled->reads, logic->input_count);
+  struct arena *scratch = arena_child(arena);
+  NEED(scratch);
+  cm_status status = compile(arena, scratch, logic, outputs, count, compiled);
+  arena_free(scratch);
+  return status;
+}
+
+void program_run(const program *compiled, uint64_t *columns, size_t words) {
+  for (size_t i = 0; i < compiled->steps.count; i++) {
+    const column_step *step = &compiled->steps.items[i];
+    compiled->simd->combine(
+        step->function, columns + step->out * words, columns + step->operands[0] * words,
+        columns + step->operands[1] * words, columns + step->operands[2] * words, words);
+  }
+}
+
+void column_fill_counting(uint64_t *column, size_t words, size_t bit) {
+  static const uint64_t within_word[] = {0xaaaaaaaaaaaaaaaa, 0xcccccccccccccccc,
+                                         0xf0f0f0f0f0f0f0f0, 0xff00ff00ff00ff00,
+                                         0xffff0000ffff0000, 0xffffffff00000000};
+  size_t word_bits = COUNT_OF(within_word);
+  for (size_t at = 0; at < words; at++)
+    column[at] = bit < word_bits ? within_word[bit] : 0 - ((at >> (bit - word_bits)) & 1);
+}

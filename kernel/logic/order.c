@@ -1,0 +1,113 @@
+#include "kernel/logic/order.h"
+
+#include "base/sort.h"
+
+enum { CENTRING_ROUNDS = 30 };
+
+static int by_rising_key(const void *context, uint32_t a, uint32_t b) {
+  const double *key = context;
+  return (key[a] > key[b]) - (key[a] < key[b]);
+}
+
+/* Pushes the wires' gates so that the deepest is popped first, and of equals the first declared. */
+static cm_status push_by_depth(arena *arena, const wire *wires, size_t count, const double *depth,
+                               index_list *stack) {
+  RESERVE(arena, *stack, stack->count + count);
+  uint32_t *pushed = stack->items + stack->count;
+  for (size_t i = 0; i < count; i++)
+    pushed[i] = wire_gate(wires[i]);
+  sort_indexes(pushed, count, by_rising_key, depth);
+  stack->count += count;
+  return CM_OK;
+}
+
+cm_status order_gates(arena *arena, const circuit *logic, const wire *wires, size_t count,
+                      index_list *gates) {
+  enum { UNSEEN, OPEN, LISTED };
+  size_t gate_count = logic->gates.count;
+  double *depth;
+  uint8_t *state;
+  ALLOC(arena, depth, gate_count);
+  ALLOC(arena, state, gate_count);
+  for (size_t index = 1; index < gate_count; index++) {
+    const gate *gate = &logic->gates.items[index];
+    depth[index] = -(double)index / (double)gate_count;
+    for (size_t i = 0; i < gate->count; i++)
+      depth[index] = MAX(depth[index], depth[wire_gate(gate_operands(logic, gate)[i])] + 1);
+  }
+  state[0] = LISTED;
+  index_list stack = {0};
+  TRY(push_by_depth(arena, wires, count, depth, &stack));
+  while (stack.count) {
+    uint32_t index = stack.items[stack.count - 1];
+    const gate *gate = &logic->gates.items[index];
+    if (state[index] == UNSEEN) {
+      state[index] = OPEN;
+      if (gate->count)
+        TRY(push_by_depth(arena, gate_operands(logic, gate), gate->count, depth, &stack));
+      continue;
+    }
+    if (state[index] == OPEN)
+      PUSH(arena, *gates, index);
+    state[index] = LISTED;
+    stack.count--;
+  }
+  return CM_OK;
+}
+
+/* Pulls a gate and its operands towards their centre. Wide gates say little, and pull less. */
+static void pull_together(const circuit *logic, uint32_t index, const double *place, double *pull,
+                          double *weight) {
+  const gate *gate = &logic->gates.items[index];
+  const wire *operands = gate_operands(logic, gate);
+  double centre = place[index], share = 1.0 / (gate->count + 1);
+  for (size_t i = 0; i < gate->count; i++)
+    centre += place[wire_gate(operands[i])];
+  for (size_t i = 0; i <= gate->count; i++) {
+    uint32_t member = i < gate->count ? wire_gate(operands[i]) : index;
+    pull[member] += centre * share * share;
+    weight[member] += share;
+  }
+}
+
+/* Aloul, Markov and Sakallah's FORCE. */
+static cm_status centre_gates(arena *arena, const circuit *logic, index_list *gates) {
+  double *place, *pull, *weight;
+  ALLOC(arena, place, logic->gates.count);
+  ALLOC(arena, pull, logic->gates.count);
+  ALLOC(arena, weight, logic->gates.count);
+  for (size_t round = 0; round < CENTRING_ROUNDS; round++) {
+    for (size_t i = 0; i < gates->count; i++) {
+      place[gates->items[i]] = (double)i;
+      pull[gates->items[i]] = weight[gates->items[i]] = 0;
+    }
+    for (size_t i = 0; i < gates->count; i++)
+      if (logic->gates.items[gates->items[i]].count)
+        pull_together(logic, gates->items[i], place, pull, weight);
+    for (size_t i = 0; i < gates->count; i++)
+      if (weight[gates->items[i]] > 0)
+        place[gates->items[i]] = pull[gates->items[i]] / weight[gates->items[i]];
+    sort_indexes(gates->items, gates->count, by_rising_key, place);
+  }
+  return CM_OK;
+}
+
+cm_status order_variables(arena *arena, const circuit *logic, const wire *wires, size_t count,
+                          order_kind kind, uint32_t **order) {
+  NEED(*order = identity_indexes(arena, logic->input_count));
+  if (kind == ORDER_DECLARED)
+    return CM_OK;
+  index_list gates = {0};
+  TRY(order_gates(arena, logic, wires, count, &gates));
+  if (kind == ORDER_CENTRED)
+    TRY(centre_gates(arena, logic, &gates));
+  double *place;
+  ALLOC(arena, place, logic->input_count);
+  for (size_t i = 0; i < gates.count; i++) {
+    const gate *gate = &logic->gates.items[gates.items[i]];
+    if (gate->op == GATE_INPUT)
+      place[gate->first] = kind == ORDER_CHAINED ? -(double)i : (double)i;
+  }
+  sort_indexes(*order, logic->input_count, by_rising_key, place);
+  return CM_OK;
+}
