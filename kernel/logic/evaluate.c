@@ -1,6 +1,6 @@
 #include "kernel/logic/evaluate.h"
 
-#include "kernel/logic/network.h"
+#include "kernel/logic/allocate.h"
 
 static truth join_truths(gate_op op, truth a, truth b) {
   return op == GATE_AND ? a & b : op == GATE_OR ? a | b : a ^ b;
@@ -34,59 +34,25 @@ void evaluate_gates(const simd *simd, const circuit *logic, size_t gate_count,
   }
 }
 
-/* Hands each step a column, and takes it back after the step's last use. */
-typedef struct allocator {
-  const network *net;
-  program *compiled;
-  uint32_t *column_of, *uses;
-  index_list spare;
-} allocator;
-
-static column_step take_operands(allocator *columns, const network_node *node) {
-  column_step step = {.function = node->function};
-  for (size_t i = 0; i < 3; i++) {
-    uint32_t operand = node->operands[i];
-    step.operands[i] = columns->column_of[operand ? operand : node->operands[0]];
-    if (!operand)
-      continue;
-    if (!network_is_step(columns->net, operand))
-      columns->compiled->reads[operand - 1] = true;
-    else if (--columns->uses[operand] == 0)
-      columns->spare.items[columns->spare.count++] = step.operands[i];
-  }
-  return step;
-}
-
-static cm_status assign_columns(arena *arena, struct arena *scratch, const network *net,
-                                program *compiled) {
-  allocator columns = {.net = net, .compiled = compiled};
+static cm_status list_steps(arena *arena, struct arena *scratch, const network *net,
+                            program *compiled) {
   index_list steps = {0};
+  allocator columns;
   TRY(network_walk(scratch, net, &steps));
-  ALLOC(scratch, columns.column_of, net->nodes.count);
-  ALLOC(scratch, columns.uses, net->nodes.count);
-  RESERVE(scratch, columns.spare, steps.count);
-  for (uint32_t input = 0; input < net->input_count; input++)
-    columns.column_of[input + 1] = input;
+  TRY(allocator_open(scratch, net, &steps, net->input_count + net->outputs.count, &columns));
   for (size_t i = 0; i < net->outputs.count; i++)
-    columns.uses[wire_gate(net->outputs.items[i])]++;
+    allocator_hold(&columns, wire_gate(net->outputs.items[i]));
+  for (size_t input = 0; input < net->input_count; input++)
+    compiled->reads[input] = columns.uses[input + 1] > 0;
   for (size_t i = 0; i < steps.count; i++)
-    for (size_t k = 0; k < 3; k++)
-      columns.uses[net->nodes.items[steps.items[i]].operands[k]]++;
-  for (size_t i = 0; i < steps.count; i++) {
-    column_step step = take_operands(&columns, &net->nodes.items[steps.items[i]]);
-    step.out = columns.spare.count ? columns.spare.items[--columns.spare.count]
-                                   : (uint32_t)compiled->column_count++;
-    columns.column_of[steps.items[i]] = step.out;
-    PUSH(arena, compiled->steps, step);
-  }
+    PUSH(arena, compiled->steps, allocator_compute(&columns, steps.items[i]));
   for (size_t i = 0; i < net->outputs.count; i++) {
-    wire output = net->outputs.items[i];
-    truth plain = wire_gate(output) ? TRUTH_A : 0;
-    network_node copy = {{wire_gate(output)}, wire_negated(output) ? TRUTH(~plain) : plain};
-    column_step step = take_operands(&columns, &copy);
+    network_node copy = network_form_of(net->outputs.items[i]);
+    column_step step = allocator_read(&columns, &copy);
     step.out = (uint32_t)(net->input_count + i);
     PUSH(arena, compiled->steps, step);
   }
+  compiled->column_count = columns.column_count;
   return CM_OK;
 }
 
@@ -95,14 +61,12 @@ static cm_status compile(arena *arena, struct arena *scratch, const circuit *log
   network plain, packed;
   TRY(network_from_circuit(scratch, logic, outputs, count, &plain));
   TRY(network_pack(scratch, &plain, NULL, &packed));
-  return assign_columns(arena, scratch, &packed, compiled);
+  return list_steps(arena, scratch, &packed, compiled);
 }
 
 cm_status program_compile(arena *arena, const circuit *logic, const wire *outputs, size_t count,
                           program *compiled) {
-  *compiled = (program){.simd = simd_best(),
-                        .input_count = logic->input_count,
-                        .column_count = logic->input_count + count};
+  *compiled = (program){.simd = simd_best(), .input_count = logic->input_count};
   ALLOC(arena, compiled->reads, logic->input_count);
   struct arena *scratch = arena_child(arena);
   NEED(scratch);

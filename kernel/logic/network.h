@@ -43,6 +43,12 @@ static inline truth truth_operand(size_t position) {
   return position == 0 ? TRUTH_A : position == 1 ? TRUTH_B : TRUTH_C;
 }
 
+/* A wire as a function of its node alone. */
+static inline network_node network_form_of(wire signal) {
+  truth plain = wire_gate(signal) ? TRUTH_A : 0;
+  return (network_node){{wire_gate(signal)}, wire_negated(signal) ? TRUTH(~plain) : plain};
+}
+
 wire network_add(network *net, truth function, wire a, wire b, wire c);
 
 /* The logic of these wires, which become the outputs. */

@@ -80,7 +80,7 @@ static void find_cuts(const cut_set *sets, const network_node *node, cut_set *se
 }
 
 static void add_own_cut(cut_set *set, uint32_t node, float flow) {
-  set->cuts[set->count++] = (cut){{{node, 0, 0}, node ? TRUTH_A : 0}, flow};
+  set->cuts[set->count++] = (cut){network_form_of(gate_wire(node)), flow};
 }
 
 /* Restates each step by its cheapest cut. Steps that the cuts span fall out of use. */
