@@ -12,12 +12,12 @@
 #endif
 
 #define LINE(column) _mm512_loadu_si512((column) + at)
+#define RESULT(function) _mm512_ternarylogic_epi64(LINE(a), LINE(b), LINE(c), function)
 
-#define COMBINE_CASE(function)                                                             \
-  case function:                                                                           \
-    for (size_t at = 0; at < words; at += LINE_WORDS)                                      \
-      _mm512_storeu_si512(out + at,                                                        \
-                          _mm512_ternarylogic_epi64(LINE(a), LINE(b), LINE(c), function)); \
+#define COMBINE_CASE(function)                         \
+  case function:                                       \
+    for (size_t at = 0; at < words; at += LINE_WORDS)  \
+      _mm512_storeu_si512(out + at, RESULT(function)); \
     break;
 
 static TARGET void combine(truth function, uint64_t *out, const uint64_t *a, const uint64_t *b,
@@ -25,10 +25,16 @@ static TARGET void combine(truth function, uint64_t *out, const uint64_t *a, con
   switch (function) { EACH_TRUTH(COMBINE_CASE) }
 }
 
-static inline TARGET uint64_t count_both(const uint64_t *a, const uint64_t *b, size_t words) {
+#define COUNT_CASE(function)                                                \
+  case function:                                                            \
+    for (size_t at = 0; at < words; at += LINE_WORDS)                       \
+      sums = _mm512_add_epi64(sums, _mm512_popcnt_epi64(RESULT(function))); \
+    break;
+
+static TARGET uint64_t count_of(truth function, const uint64_t *a, const uint64_t *b,
+                                const uint64_t *c, size_t words) {
   __m512i sums = _mm512_setzero_si512();
-  for (size_t at = 0; at < words; at += LINE_WORDS)
-    sums = _mm512_add_epi64(sums, _mm512_popcnt_epi64(_mm512_and_si512(LINE(a), LINE(b))));
+  switch (function) { EACH_TRUTH(COUNT_CASE) }
   uint64_t lanes[LINE_WORDS], total = 0;
   _mm512_storeu_si512(lanes, sums);
   for (size_t lane = 0; lane < LINE_WORDS; lane++)
@@ -36,9 +42,9 @@ static inline TARGET uint64_t count_both(const uint64_t *a, const uint64_t *b, s
   return total;
 }
 
-static TARGET uint64_t count(const uint64_t *column, size_t words) {
-  return count_both(column, column, words);
+static uint64_t count(const uint64_t *column, size_t words) {
+  return count_of(TRUTH_A, column, column, column, words);
 }
 
-const simd simd_avx512 = {"avx512", combine, count, count_both};
+const simd simd_avx512 = {"avx512", combine, count_of, count};
 #endif

@@ -7,24 +7,18 @@
 #define TARGET
 typedef uint64_t vector __attribute__((vector_size(16), aligned(8)));
 
-#include "simd/combine.h"
-
-static inline uint64_t count_both(const uint64_t *a, const uint64_t *b, size_t words) {
+static uint64_t count(const uint64_t *column, size_t words) {
   uint64x2_t sums = vdupq_n_u64(0);
   for (size_t line = 0; line < words; line += LINE_WORDS) {
     uint8x16_t bytes = vdupq_n_u8(0);
-    for (size_t at = line; at < line + LINE_WORDS; at += 2) {
-      uint64x2_t both = vandq_u64(vld1q_u64(a + at), vld1q_u64(b + at));
-      bytes = vaddq_u8(bytes, vcntq_u8(vreinterpretq_u8_u64(both)));
-    }
+    for (size_t at = line; at < line + LINE_WORDS; at += 2)
+      bytes = vaddq_u8(bytes, vcntq_u8(vreinterpretq_u8_u64(vld1q_u64(column + at))));
     sums = vpadalq_u32(sums, vpaddlq_u16(vpaddlq_u8(bytes)));
   }
   return vaddvq_u64(sums);
 }
 
-static uint64_t count(const uint64_t *column, size_t words) {
-  return count_both(column, column, words);
-}
+#include "simd/combine.h"
 
-const simd simd_neon = {"neon", combine, count, count_both};
+const simd simd_neon = {"neon", combine, count_of, count};
 #endif

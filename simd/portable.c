@@ -4,17 +4,13 @@
 #define TARGET
 typedef uint64_t vector;
 
-#include "simd/combine.h"
-
-static uint64_t count_both(const uint64_t *a, const uint64_t *b, size_t words) {
+static uint64_t count(const uint64_t *column, size_t words) {
   uint64_t total = 0;
   for (size_t at = 0; at < words; at++)
-    total += count_ones(a[at] & b[at]);
+    total += count_ones(column[at]);
   return total;
 }
 
-static uint64_t count(const uint64_t *column, size_t words) {
-  return count_both(column, column, words);
-}
+#include "simd/combine.h"
 
-const simd simd_portable = {"portable", combine, count, count_both};
+const simd simd_portable = {"portable", combine, count_of, count};

@@ -24,9 +24,11 @@ typedef struct simd {
      must still be a column. */
   void (*combine)(truth function, uint64_t *out, const uint64_t *a, const uint64_t *b,
                   const uint64_t *c, size_t words);
-  /* The bits that are set; and those that are set in both. */
+  /* How many bits of function(a, b, c) are set. */
+  uint64_t (*count_of)(truth function, const uint64_t *a, const uint64_t *b, const uint64_t *c,
+                       size_t words);
+  /* How many bits are set. */
   uint64_t (*count)(const uint64_t *column, size_t words);
-  uint64_t (*count_both)(const uint64_t *a, const uint64_t *b, size_t words);
 } simd;
 
 /* The instruction sets that this processor runs, the portable one first and the best one last;
