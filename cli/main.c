@@ -3,6 +3,7 @@
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "cli/commands.h"
@@ -11,6 +12,8 @@
 
 /* What a signal handler needs. */
 static cm_job *running_job;
+static timer_t grace_timer;
+static struct itimerspec grace;
 static volatile sig_atomic_t received_signal;
 
 static void die_by(int number) {
@@ -26,12 +29,14 @@ static void on_signal(int number) {
   }
   received_signal = number;
   cm_job_cancel(running_job);
-  alarm(2);
+  timer_settime(grace_timer, 0, &grace, NULL);
 }
 
-static void catch_signals(cm_job *job) {
+static void catch_signals(cm_job *job, bool has_report) {
   static const int numbers[] = {SIGINT, SIGTERM, SIGHUP, SIGALRM};
   running_job = job;
+  grace.it_value = has_report ? (struct timespec){10, 0} : (struct timespec){0, 200000000};
+  timer_create(CLOCK_MONOTONIC, NULL, &grace_timer);
   for (size_t i = 0; i < sizeof numbers / sizeof *numbers; i++) {
     struct sigaction old;
     if (!sigaction(numbers[i], NULL, &old) && old.sa_handler != SIG_IGN)
@@ -107,7 +112,7 @@ static int work(const command *command, char **arguments, cm_job *job) {
     return 2;
   if (!strcmp(command->name, "check"))
     terminal_report_to_output(&screen, call.format && !strcmp(call.format, "json"));
-  catch_signals(job);
+  catch_signals(job, call.rest != NULL);
   cm_model *model;
   cm_status status = cm_model_load(job, call.operands[0], &model);
   if (status == CM_OK)

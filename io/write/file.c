@@ -32,7 +32,6 @@ static cm_status unwritable(const cm_file *file) {
 static cm_status write_all(void *context, const void *bytes, size_t size) {
   const cm_file *file = context;
   for (size_t done = 0; done < size;) {
-    TRY(job_poll(file->job));
     ssize_t written = write(file->descriptor, (const char *)bytes + done, size - done);
     if (written >= 0)
       done += (size_t)written;
@@ -42,6 +41,9 @@ static cm_status write_all(void *context, const void *bytes, size_t size) {
       poll(&(struct pollfd){file->descriptor, POLLOUT, 0}, 1, -1);
     else if (errno != EINTR)
       return unwritable(file);
+    /* Only a write that was interrupted gives up: a cancelled run still writes its report. */
+    if (done < size)
+      TRY(job_poll(file->job));
   }
   return CM_OK;
 }
