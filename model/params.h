@@ -16,9 +16,11 @@ typedef struct parameter {
   const char *name;
   location where;
   LIST(value) values;
-  uint32_t order;   /* as in "A @ 3", or 0 */
-  bool result;      /* its name starts with "$" */
-  const char *when; /* the condition after WHEN, or NULL; it is among the constraints too */
+  uint32_t order;           /* as in "A @ 3", or 0 */
+  bool result;              /* its name starts with "$" */
+  const char *when;         /* the condition after WHEN, or NULL */
+  wire applies;             /* that condition, or WIRE_TRUE */
+  uint32_t when_constraint; /* the one that makes it absent elsewhere, or NO_INDEX */
 } parameter;
 
 /* A sub-model, or a COVER line. */
@@ -49,8 +51,21 @@ cm_status params_add_value(params *model, const char *name);
 /* Gives every value its wire, and sets `well_formed`. */
 cm_status params_wire(params *model);
 
+/* A column's entries are the values, then the aliases of each value in turn. */
 cm_status params_layout(arena *arena, const params *model, layout *columns);
 
-/* The first constraint that a row of values breaks, or NO_INDEX. `words` is scratch space, with a
-   word for each gate. */
+/* A row that is well formed and keeps every constraint. `logic` is a copy of the model's. */
+wire params_valid(const params *model, circuit *logic);
+
+/* Some parameter has a negative value. `logic` is the model's, or a copy. */
+wire params_any_negative(const params *model, circuit *logic);
+
+size_t params_result_count(const params *model);
+
+static inline wire params_holds(const params *model, size_t parameter, size_t value) {
+  return model->parameters.items[parameter].values.items[value].holds;
+}
+
+/* The first constraint that a row breaks, or NO_INDEX. Every cell must be a value. `words` has a
+   word for each gate, and is left holding the row's evaluation. */
 uint32_t params_first_broken(const params *model, const cell *values, uint64_t *words);
