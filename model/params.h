@@ -16,10 +16,11 @@ typedef struct parameter {
   const char *name;
   location where;
   LIST(value) values;
-  uint32_t order;           /* as in "A @ 3", or 0 */
-  bool result;              /* its name starts with "$" */
-  const char *when;         /* the condition after WHEN, or NULL */
-  wire applies;             /* that condition, or WIRE_TRUE */
+  text_list typed;  /* the items of its line in a PICT model, such as "~a | b (3)"; else empty */
+  uint32_t order;   /* as in "A @ 3", or 0 */
+  bool result;      /* its name starts with "$" */
+  const char *when; /* the condition after WHEN, or NULL */
+  wire applies;     /* that condition, or WIRE_TRUE */
   uint32_t when_constraint; /* the one that makes it absent elsewhere, or NO_INDEX */
 } parameter;
 

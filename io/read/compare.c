@@ -155,12 +155,12 @@ static bool has_twins(const scale *sorted, stretch equal) {
          strcmp(sorted->points[equal.first].key, sorted->points[equal.end - 1].key) != 0;
 }
 
-/* For each value on the right: that value, and those on the left that compare with it. */
-static cm_status relate(declarations *declared, scale *left, comparator wanted, const scale *right,
+/* Each value on the right implies those on the left that go with it: clauses, for a solver. */
+static cm_status relate(declarations *declared, scale *left, comparator wanted, scale *right,
                         wire *holds) {
   circuit *logic = &declared->model->logic;
   wire *cases;
-  ALLOC(declared->scratch, cases, right->count);
+  ALLOC(declared->scratch, cases, right->count + 1);
   for (size_t i = 0; i < right->count; i++) {
     const scale_point *point = &right->points[i];
     stretch chosen = scale_find(left, point);
@@ -169,9 +169,12 @@ static cm_status relate(declarations *declared, scale *left, comparator wanted, 
     else if (has_twins(left, chosen) || has_twins(right, scale_find(right, point)))
       chosen = scale_spelt(left, chosen, point);
     TRY(scale_wire(declared, left, chosen, &cases[i]));
-    cases[i] = circuit_and(logic, cases[i], point->holds);
+    cases[i] = circuit_or(logic, wire_not(point->holds), wire_is(cases[i], wanted != IS_UNEQUAL));
   }
-  *holds = wire_is(circuit_fold(logic, GATE_OR, cases, right->count), wanted != IS_UNEQUAL);
+  cases[right->count] = WIRE_TRUE;
+  if (wanted != IS_UNEQUAL)
+    TRY(scale_wire(declared, right, (stretch){0, right->count}, &cases[right->count]));
+  *holds = circuit_fold(logic, GATE_AND, cases, right->count + 1);
   return CM_OK;
 }
 
@@ -189,7 +192,7 @@ cm_status compare_parameters(declarations *declared, uint32_t left, comparator w
                           parameter_at(declared, a->numeric ? left : right)->name,
                           parameter_at(declared, a->numeric ? right : left)->name);
   scale *first = a->numeric ? &a->numbers : &a->texts;
-  const scale *second = b->numeric ? &b->numbers : &b->texts;
+  scale *second = b->numeric ? &b->numbers : &b->texts;
   misordered pair = {0};
   if (is_ordering(wanted))
     pair = find_misordered(first, wanted, second->points, second->count);

@@ -82,9 +82,6 @@ cm_status declare_end_of_parameters(declarations *declared) {
   location file = {.source = declared->source};
   if (declared->errors)
     return CM_INVALID;
-  if (model->parameters.count == params_result_count(model))
-    return invalid(declared->job, file, "the model declares no parameter%s",
-                   model->parameters.count ? " that is not a result" : "");
   for (size_t p = 0; p < model->parameters.count; p++)
     TRY(read_on(declared, require_positive_value(declared->job, &model->parameters.items[p])));
   if (declared->errors)

@@ -64,6 +64,9 @@ static uint32_t take_weight(slice *text) {
 
 static cm_status read_value(pict_reader *reader, slice text) {
   declarations *declared = &reader->declared;
+  const char *typed = text_copy(declared->arena, text);
+  NEED(typed);
+  PUSH(declared->arena, last_parameter(declared)->typed, typed);
   bool found;
   TRY(read_reuse(declared, text, &found));
   if (!found)
