@@ -1,6 +1,5 @@
 #include "io/read/compare.h"
 
-#include "io/read/scale.h"
 #include "io/read/versions.h"
 
 /* Past this many pairs of values, nobody has typed a list of versions. */
@@ -11,13 +10,6 @@ static const parameter *parameter_at(const declarations *declared, uint32_t inde
 }
 
 static bool is_ordering(comparator wanted) { return wanted != IS_EQUAL && wanted != IS_UNEQUAL; }
-
-cm_status is_numeric_parameter(declarations *declared, uint32_t index, bool *numeric) {
-  domain *values;
-  TRY(domain_of(declared, index, &values));
-  *numeric = values->numeric;
-  return CM_OK;
-}
 
 /* ---- Versions ------------------------------------------------------------------------------ */
 
@@ -156,8 +148,8 @@ static bool has_twins(const scale *sorted, stretch equal) {
 }
 
 /* Each value on the right implies those on the left that go with it: clauses, for a solver. */
-static cm_status relate(declarations *declared, scale *left, comparator wanted, scale *right,
-                        wire *holds) {
+cm_status compare_scales(declarations *declared, scale *left, comparator wanted, scale *right,
+                         wire *holds) {
   circuit *logic = &declared->model->logic;
   wire *cases;
   ALLOC(declared->scratch, cases, right->count + 1);
@@ -205,7 +197,7 @@ cm_status compare_parameters(declarations *declared, uint32_t left, comparator w
                      look_like_versions(b->positives.items, b->positives.count));
     TRY(report_versions(declared, evidence, pair, a->numeric, where));
   }
-  return relate(declared, first, wanted, second, holds);
+  return compare_scales(declared, first, wanted, second, holds);
 }
 
 /* ---- With a pattern ------------------------------------------------------------------------ */

@@ -4,7 +4,7 @@
    only IS_UNEQUAL holds. */
 #pragma once
 
-#include "io/read/declare.h"
+#include "io/read/scale.h"
 
 /* The bits are the outcomes that it accepts: less, equal, greater. */
 typedef enum comparator {
@@ -32,13 +32,15 @@ typedef struct constant {
   location where;
 } constant;
 
-cm_status is_numeric_parameter(declarations *declared, uint32_t index, bool *numeric);
-
 cm_status compare_with_constant(declarations *declared, uint32_t index, comparator wanted,
                                 const constant *with, wire *holds);
 
 cm_status compare_parameters(declarations *declared, uint32_t left, comparator wanted,
                              uint32_t right, location where, wire *holds);
+
+/* For values that are computed. It checks nothing. */
+cm_status compare_scales(declarations *declared, scale *left, comparator wanted, scale *right,
+                         wire *holds);
 
 /* In the pattern, `*` stands for any run of characters and `?` for one. */
 cm_status compare_with_pattern(declarations *declared, uint32_t index, const constant *pattern,

@@ -112,6 +112,33 @@ cm_status require_parameter(const declarations *declared, slice name, const char
   return CM_INVALID;
 }
 
+cm_status declare_member(declarations *declared, group *read, slice name) {
+  params *model = declared->model;
+  uint32_t member;
+  TRY(require_parameter(declared, slice_trim(name), "", read->where, &member));
+  if (!declared->last_group)
+    ALLOC(declared->scratch, declared->last_group, model->parameters.count);
+  declared->groups += !read->members.count;
+  if (declared->last_group[member] == declared->groups) {
+    warn(declared->job, "repeated-member", read->where, "'%s' is named twice; once is enough",
+         model->parameters.items[member].name);
+    return CM_OK;
+  }
+  declared->last_group[member] = declared->groups;
+  PUSH(declared->arena, read->members, member);
+  return CM_OK;
+}
+
+cm_status declare_group(declarations *declared, group *read, int64_t order) {
+  if (order > (int64_t)read->members.count)
+    return invalid(declared->job, read->where,
+                   "the order is larger than the number of parameters here, which is %zu",
+                   read->members.count);
+  read->order = (uint32_t)order;
+  PUSH(declared->arena, declared->model->groups, *read);
+  return CM_OK;
+}
+
 cm_status declare_constraint(declarations *declared, wire holds, slice text, location where) {
   TRY(circuit_status(declared, where));
   constraint added = {.where = where, .holds = holds};
@@ -124,6 +151,15 @@ cm_status declare_constraint(declarations *declared, wire holds, slice text, loc
 
 cm_status read_on(declarations *declared, cm_status status) {
   return status == CM_INVALID && ++declared->errors < LIMIT_ERRORS ? CM_OK : status;
+}
+
+bool scan_integer(scanner *text, int64_t *number) {
+  scanner after = *text;
+  slice digits;
+  if (!scan_number(&after, &digits) || !slice_to_integer(digits, number))
+    return false;
+  *text = after;
+  return true;
 }
 
 cm_status declare_end(declarations *declared) {

@@ -1,6 +1,7 @@
 /* Building a parameter model from a file: what the readers of all its formats share. */
 #pragma once
 
+#include "io/read/scanner.h"
 #include "model/model.h"
 
 /* The kind of every error in a constraint. PICT has an exit status for those. */
@@ -18,8 +19,9 @@ typedef struct declarations {
   bool as_pict;
   size_t errors;
   map names;
-  size_t spellings;       /* of the last parameter's values */
-  struct domain *domains; /* for io/read/compare.h */
+  size_t spellings;             /* of the last parameter's values */
+  uint32_t groups, *last_group; /* those begun so far; for each parameter, the last that has it */
+  struct domain *domains;       /* for io/read/compare.h */
 } declarations;
 
 cm_status declare_model(job *job, model *read, bool case_sensitive, declarations *declared);
@@ -51,11 +53,20 @@ cm_status find_parameter(const declarations *declared, slice name, uint32_t *ind
 cm_status require_parameter(const declarations *declared, slice name, const char *kind,
                             location where, uint32_t *index);
 
+/* Adds the parameter of this name to a group that is being read. */
+cm_status declare_member(declarations *declared, group *read, slice name);
+
+/* Adds the group, if it has enough members for `order`, which is 0 where it has none. */
+cm_status declare_group(declarations *declared, group *read, int64_t order);
+
 /* Labels it by its line. `text` is in PICT's language, and has no start where there is none. */
 cm_status declare_constraint(declarations *declared, wire holds, slice text, location where);
 
 /* Counts CM_INVALID and turns it into CM_OK, so that reading goes on, up to LIMIT_ERRORS. */
 cm_status read_on(declarations *declared, cm_status status);
+
+/* Takes a whole number, as the functions of scanner.h do. */
+bool scan_integer(scanner *text, int64_t *number);
 
 /* The reader's result. */
 cm_status declare_end(declarations *declared);

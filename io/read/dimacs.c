@@ -3,21 +3,11 @@
 #include "base/limits.h"
 #include "io/formats.h"
 #include "io/read/declare.h"
-#include "io/read/scanner.h"
 
 typedef struct header {
   int64_t variables, clauses;
   location where;
 } header;
-
-static bool scan_integer(scanner *text, int64_t *number) {
-  scanner after = *text;
-  slice digits;
-  if (!scan_number(&after, &digits) || !slice_to_integer(digits, number))
-    return false;
-  *text = after;
-  return true;
-}
 
 static bool is_comment(scanner line) { return (scan_peek(&line) | 0x20) == 'c'; }
 

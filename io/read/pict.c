@@ -50,32 +50,17 @@ static cm_status read_members(pict_reader *reader, slice list, group *read) {
     return invalid(declared->job, read->where, "name the parameters between the braces");
   const char *separator;
   TRY(member_separator(reader, list, &separator));
-  map seen = {.arena = declared->scratch};
-  for (slice name; pict_split(&list, separator, &name);) {
-    uint32_t member, place = (uint32_t)read->members.count;
-    TRY(require_parameter(declared, slice_trim(name), "", read->where, &member));
-    TRY(map_intern(&seen, (slice){(const char *)&member, sizeof member}, &place));
-    if (place == read->members.count)
-      PUSH(declared->arena, read->members, member);
-    else
-      warn(declared->job, "repeated-member", read->where, "'%s' is named twice; once is enough",
-           declared->model->parameters.items[member].name);
-  }
+  for (slice name; pict_split(&list, separator, &name);)
+    TRY(declare_member(declared, read, name));
   return CM_OK;
 }
 
-static cm_status read_group_order(job *job, scanner *line, group *read) {
+static cm_status read_group_order(job *job, scanner *line, double *order) {
   if (scan_symbol(line, "@")) {
     scanner start = *line;
     slice digits;
-    double order;
-    if (!scan_number(line, &digits) || !slice_to_real(digits, &order) || order < 1)
+    if (!scan_number(line, &digits) || !slice_to_real(digits, order) || *order < 1)
       return expected(job, &start, "an order of 1 or more");
-    if (order >= (double)read->members.count + 1)
-      return invalid(job, scan_location(&start),
-                     "the order is larger than the number of parameters, which is %zu",
-                     read->members.count);
-    read->order = (uint32_t)order;
   }
   return pict_skip(line) ? CM_OK : expected(job, line, "the end of the line, or '@' and an order");
 }
@@ -88,9 +73,9 @@ static cm_status read_group(pict_reader *reader, scanner line) {
   while (scanner_take(&line) != '}')
     end = line;
   TRY(read_members(reader, scanner_between(&start, &end), &read));
-  TRY(read_group_order(reader->declared.job, &line, &read));
-  PUSH(reader->declared.arena, reader->declared.model->groups, read);
-  return CM_OK;
+  double order = 0;
+  TRY(read_group_order(reader->declared.job, &line, &order));
+  return declare_group(&reader->declared, &read, (int64_t)MIN(order, UINT32_MAX));
 }
 
 /* Stops in front of the first line that is no parameter. */

@@ -22,6 +22,9 @@ bool pict_split(slice *rest, const char *separator, slice *part);
 
 cm_status pict_read_parameter(pict_reader *reader, scanner line);
 
+/* Cuts `values` short at a WHEN that a condition follows, and sets `line` to that condition. */
+bool pict_take_condition(slice *values, scanner *line);
+
 /* Adds the values of `boundaries(LOW..HIGH)` if the text is such a call. */
 cm_status pict_read_boundaries(pict_reader *reader, slice text, bool *found);
 

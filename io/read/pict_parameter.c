@@ -165,8 +165,7 @@ static cm_status read_head(declarations *declared, slice head, location where) {
   return CM_OK;
 }
 
-/* Cuts `values` short at a WHEN that a condition follows, and sets `line` to that condition. */
-static bool take_condition(slice *values, scanner *line) {
+bool pict_take_condition(slice *values, scanner *line) {
   for (int32_t before = 0, taken = 1; taken; before = taken) {
     scanner after = *line;
     if (line->rest.start > values->start && (before == ' ' || before == '\t') &&
@@ -201,7 +200,7 @@ cm_status pict_read_parameter(pict_reader *reader, scanner line) {
   parameter_line parts;
   TRY(split_line(reader, line.rest, where, &parts));
   TRY(read_head(declared, parts.head, where));
-  bool conditional = take_condition(&parts.values, &line);
+  bool conditional = pict_take_condition(&parts.values, &line);
   TRY(read_values(reader, &parts));
   if (!declared->as_pict)
     TRY(warn_of_doubtful_values(declared));

@@ -20,7 +20,7 @@ static int point_order(const void *context, uint32_t a, uint32_t b) {
   return order ? order : spelling_order(sorted, &sorted->points[a], &sorted->points[b]);
 }
 
-static cm_status sort_points(arena *scratch, size_t value_count, scale *sorted) {
+cm_status scale_sort(arena *scratch, size_t value_count, scale *sorted) {
   uint32_t *order = identity_indexes(scratch, sorted->count);
   NEED(order);
   sort_indexes(order, sorted->count, point_order, sorted);
@@ -52,8 +52,8 @@ static cm_status fill_domain(declarations *declared, const parameter *measured, 
     if (!each->negative)
       PUSH(declared->scratch, filled->positives, point.text);
   }
-  TRY(sort_points(declared->scratch, count, &filled->numbers));
-  return sort_points(declared->scratch, count, &filled->texts);
+  TRY(scale_sort(declared->scratch, count, &filled->numbers));
+  return scale_sort(declared->scratch, count, &filled->texts);
 }
 
 cm_status domain_of(declarations *declared, uint32_t index, domain **found) {

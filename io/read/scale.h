@@ -30,6 +30,9 @@ typedef struct stretch {
 
 cm_status domain_of(declarations *declared, uint32_t index, domain **found);
 
+/* Sorts the points of a new scale, which come from `value_count` values. */
+cm_status scale_sort(arena *scratch, size_t value_count, scale *sorted);
+
 int scale_order(const scale *sorted, const scale_point *a, const scale_point *b);
 
 /* The points that compare equal to `wanted`; if there are none, where they would stand. */
