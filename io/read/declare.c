@@ -70,8 +70,8 @@ static cm_status require_positive_value(job *job, const parameter *checked) {
                  checked->values.count ? " that is not negative" : "");
 }
 
-static cm_status circuit_status(const declarations *declared, location where) {
-  if (declared->model->logic.status != CM_OVER_LIMIT)
+static cm_status check_size(const declarations *declared, location where) {
+  if (declared->model->logic.gates.count <= LIMIT_GATES)
     return declared->model->logic.status;
   return refuse(declared->job, where, "the model needs more than %s gates; split it",
                 grouped(LIMIT_GATES).text);
@@ -86,8 +86,8 @@ cm_status declare_end_of_parameters(declarations *declared) {
     TRY(read_on(declared, require_positive_value(declared->job, &model->parameters.items[p])));
   if (declared->errors)
     return CM_INVALID;
-  cm_status status = params_wire(model);
-  return status == CM_OVER_LIMIT ? circuit_status(declared, file) : status;
+  TRY(params_wire(model));
+  return check_size(declared, file);
 }
 
 cm_status find_parameter(const declarations *declared, slice name, uint32_t *index) {
@@ -140,7 +140,7 @@ cm_status declare_group(declarations *declared, group *read, int64_t order) {
 }
 
 cm_status declare_constraint(declarations *declared, wire holds, slice text, location where) {
-  TRY(circuit_status(declared, where));
+  TRY(check_size(declared, where));
   constraint added = {.where = where, .holds = holds};
   NEED(added.label = text_format(declared->arena, "line %u", where.line));
   if (text.start)
