@@ -25,7 +25,7 @@ static section section_of(scanner line) {
   return NO_SECTION;
 }
 
-static bool is_blank(scanner line) {
+static bool is_comment_or_empty(scanner line) {
   return scan_end(&line) || scan_symbol(&line, "--") || scan_symbol(&line, "#");
 }
 
@@ -112,7 +112,7 @@ static cm_status read_sections(declarations *declared, bool parameters) {
     section opened = section_of(line);
     if (opened != NO_SECTION)
       within = opened;
-    if (opened != NO_SECTION || is_blank(line) || (within == PARAMETER) != parameters)
+    if (opened != NO_SECTION || is_comment_or_empty(line) || (within == PARAMETER) != parameters)
       continue;
     if (within == PARAMETER)
       TRY(read_on(declared, read_parameter(declared, line)));

@@ -116,13 +116,11 @@ static cm_status read_statement(pict_reader *reader, scanner *file) {
   return CM_INVALID;
 }
 
-static const char *or_default(const char *set, const char *usual) { return set ? set : usual; }
-
 cm_status read_pict(job *job, const settings *settings, bool on_disk, model *model) {
   (void)on_disk;
-  pict_reader reader = {.value_separator = or_default(settings->value_separator, ","),
-                        .alias_separator = or_default(settings->alias_separator, "|"),
-                        .negative_prefix = or_default(settings->negative_prefix, "~")};
+  pict_reader reader = {.value_separator = settings->value_separator,
+                        .alias_separator = settings->alias_separator,
+                        .negative_prefix = settings->negative_prefix};
   TRY(declare_model(job, model, settings->case_sensitive, &reader.declared));
   reader.declared.as_pict = settings->as_pict;
   scanner file = scanner_of(model->source);
