@@ -2,42 +2,8 @@
 #pragma once
 
 #include "base/map.h"
-#include "model/circuit.h"
+#include "model/input.h"
 #include "model/suite.h"
-
-typedef enum comparison {
-  COMPARE_EQUAL,
-  COMPARE_UNEQUAL,
-  COMPARE_LESS,
-  COMPARE_AT_MOST,
-  COMPARE_GREATER,
-  COMPARE_AT_LEAST
-} comparison;
-
-/* A number or a choice. Numbers count in steps of the last decimal place; a choice's values count
-   as 0, 1, ... */
-typedef struct input {
-  const char *name;
-  location where;
-  text_list choices; /* empty for a number */
-  int64_t low, high;
-  unsigned decimals;
-  /* What its column's values stand for, rising: both ends, and each constant that it is compared
-     with along with its neighbours. Every choice is here. */
-  LIST(int64_t) samples;
-  uint32_t column;
-} input;
-
-/* Cause i is gate i + 1 of the circuit, and its input i. */
-typedef struct cause {
-  const char *name;        /* of a comparison, its text: "age >= 18" */
-  const char *description; /* or NULL */
-  location where;
-  uint32_t input; /* NO_INDEX unless it is a comparison */
-  comparison compare;
-  int64_t constant;
-  uint32_t column; /* its own, or its input's */
-} cause;
 
 /* An effect or a node. */
 typedef struct target {
@@ -45,13 +11,17 @@ typedef struct target {
   const char *description; /* or NULL */
   location where;
   wire value;
+  wire joined;          /* the OR of its relations: the same as `value`, unless it is masked */
+  index_list relations; /* for each operand of that OR */
 } target;
 
 typedef struct relation {
   const char *label;
   const char *text; /* the whole statement, without its label */
+  const char *condition_text;
+  text_list targets;
   location where;
-  wire condition;
+  wire condition; /* as built for one of its targets: each target has gates of its own */
 } relation;
 
 /* Where a gate comes from, so that a fault in it can be told in the spec's own words. */
@@ -70,23 +40,27 @@ typedef struct hand_test {
 } hand_test;
 
 /* The gates below `relation_gates` are the causes and the relations exactly as written: an OR
-   for each target, even of one relation, and an AND where it is masked. */
+   for each target, even of one relation or none, and an AND where it is masked. Nodes that no
+   effect depends on come after those. */
 typedef struct spec {
+  const char *text; /* all of it in the .ceg language, whatever it was read from */
   circuit logic;
   size_t relation_gates;
   origin *origins; /* for each of those */
   LIST(input) inputs;
   LIST(cause) causes;
   LIST(target) effects, nodes;
-  LIST(relation) relations;
+  LIST(relation) relations, masks; /* a mask's label may be NULL */
   constraint_list constraints; /* as written, then one for each input that ties its comparisons */
   index_list conflicts;        /* the M constraints among them */
   LIST(hand_test) hand_tests;
-  wire valid;          /* all constraints hold */
-  size_t first_effect; /* its column; without inputs, cause i has column i */
+  wire valid; /* all constraints hold */
+  /* A valid rule without it is a gap in the spec. It is what COMPLETE lines ask for; without one,
+     that some effect happens, where there are several. */
+  wire decided;
+  location decided_where; /* of the first COMPLETE line, else NOWHERE */
+  size_t first_effect;    /* its column; without inputs, cause i has column i */
 } spec;
-
-static inline wire cause_wire(size_t cause) { return gate_wire(cause + 1); }
 
 /* Lists the spec's columns, and completes the members that refer to them. */
 cm_status spec_layout(arena *arena, spec *spec, layout *columns);
@@ -98,9 +72,29 @@ void spec_set_cells(const spec *spec, const bool *rule, cell *cells);
 /* The rule that a test's cells, none of them empty, stand for. */
 void spec_get_rule(const spec *spec, const layout *columns, const cell *cells, bool *rule);
 
+/* Sets a merged test's `any`, and its `pattern` if the spec has inputs, from its rule. An input is
+   free only if all of its comparisons are. */
+cm_status spec_set_free(arena *arena, const spec *spec, const bool *rule, const bool *free_causes,
+                        test *merged);
+
+static inline bool spec_leaves_free(const spec *spec, const test *merged, size_t cause) {
+  if (merged->pattern)
+    return merged->pattern[cause] == '-';
+  return merged->any && merged->any[spec->causes.items[cause].column];
+}
+
+/* A rule's number in the decision table, in decimal; NULL when out of memory. */
+const char *spec_rule_number(arena *arena, const spec *spec, const bool *rule);
+
+/* Evaluates up to 64 rules, which lie one after another, into a word for each gate. */
+void spec_evaluate_rules(const spec *spec, const bool *rules, size_t count, uint64_t *words);
+
 /* Computes the effects of tests whose other cells are set. */
 cm_status spec_set_effects(arena *scratch, const spec *spec, const layout *columns, test *tests,
                            size_t count);
+
+/* The input that a column shows, or NULL. */
+const input *spec_input_at(const spec *spec, size_t column);
 
 /* The value of a numeric input's column that a typed number is to count as: its own sample, else
    one that every comparison, moved by a step or not, treats alike. CELL_NONE outside the range. */

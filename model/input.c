@@ -1,0 +1,220 @@
+#include "model/input.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "base/sort.h"
+
+bool comparison_holds(comparison compare, int64_t value, int64_t constant) {
+  switch (compare) {
+  case COMPARE_EQUAL:
+    return value == constant;
+  case COMPARE_UNEQUAL:
+    return value != constant;
+  case COMPARE_LESS:
+    return value < constant;
+  case COMPARE_AT_MOST:
+    return value <= constant;
+  case COMPARE_GREATER:
+    return value > constant;
+  case COMPARE_AT_LEAST:
+    break;
+  }
+  return value >= constant;
+}
+
+const char *comparison_symbol(comparison compare) {
+  static const char *const symbols[] = {"=", "!=", "<", "<=", ">", ">="};
+  return symbols[compare];
+}
+
+/* ---- Numbers as text ----------------------------------------------------------------------- */
+
+static int64_t power_of_ten(unsigned exponent) {
+  int64_t power = 1;
+  while (exponent--)
+    power *= 10;
+  return power;
+}
+
+static bool append_digit(int64_t *number, char digit) {
+  if (*number >= power_of_ten(INPUT_DIGITS - 1))
+    return false;
+  *number = *number * 10 + (digit - '0');
+  return true;
+}
+
+bool steps_from_text(slice text, unsigned decimals, int64_t *steps) {
+  const char *next = text.start, *end = text.start + text.size;
+  bool negative = next < end && *next == '-', in_fraction = false, has_digits = false;
+  if (negative || (next < end && *next == '+'))
+    next++;
+  int64_t number = 0;
+  for (; next < end; next++) {
+    if (*next == '.' && !in_fraction) {
+      in_fraction = true;
+      continue;
+    }
+    bool past_last_place = in_fraction && decimals == 0;
+    if (*next < '0' || *next > (past_last_place ? '0' : '9'))
+      return false;
+    has_digits = true;
+    if (past_last_place)
+      continue;
+    if (!append_digit(&number, *next))
+      return false;
+    decimals -= in_fraction;
+  }
+  for (; decimals > 0; decimals--)
+    if (!append_digit(&number, '0'))
+      return false;
+  *steps = negative ? -number : number;
+  return has_digits;
+}
+
+short_text steps_text(int64_t steps, unsigned decimals) {
+  short_text number;
+  int size = snprintf(number.text, sizeof number.text, "%s%0*" PRId64, steps < 0 ? "-" : "",
+                      (int)MIN(decimals, INPUT_DIGITS) + 1, steps < 0 ? -steps : steps);
+  if (decimals > 0) {
+    char *point = number.text + size - decimals;
+    memmove(point + 1, point, decimals + 1);
+    *point = '.';
+  }
+  return number;
+}
+
+const char *input_text(arena *arena, const input *input, int64_t value) {
+  if (input->choices.count > 0)
+    return input->choices.items[value];
+  return text_copy(arena, slice_of(steps_text(value, input->decimals).text));
+}
+
+/* ---- Samples ------------------------------------------------------------------------------- */
+
+/* Samples come in rising order; those outside the range or already taken are passed over. */
+static cm_status add_sample(arena *arena, input *input, int64_t value) {
+  int64_t last = input->samples.items[input->samples.count - 1];
+  if (value <= last || value > input->high)
+    return CM_OK;
+  if (value - last > 1)
+    PUSH(arena, input->samples, last + (value - last) / 2);
+  PUSH(arena, input->samples, value);
+  return CM_OK;
+}
+
+cm_status input_take_samples(arena *arena, input *input, const cause *causes) {
+  PUSH(arena, input->samples, input->low);
+  for (size_t choice = 1; choice < input->choices.count; choice++)
+    PUSH(arena, input->samples, (int64_t)choice);
+  for (size_t i = input->cause_count; i-- > 0;)
+    for (int step = -1; step <= 1; step++)
+      TRY(add_sample(arena, input, causes[input->first_cause + i].constant + step));
+  return add_sample(arena, input, input->high);
+}
+
+size_t input_sample_from(const input *input, int64_t value) {
+  size_t low = 0, high = input->samples.count - 1;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (input->samples.items[middle] < value)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+/* ---- What comparisons say of each other ---------------------------------------------------- */
+
+/* Every comparison says "is `value`" or "is at least `value`", or denies one of the two. */
+typedef struct claim {
+  int64_t value;
+  bool exact;
+  wire holds;
+} claim;
+
+static claim claim_of(const cause *causes, size_t index) {
+  comparison compare = causes[index].compare;
+  bool denied = compare == COMPARE_UNEQUAL || compare == COMPARE_LESS || compare == COMPARE_AT_MOST;
+  bool next_up = compare == COMPARE_AT_MOST || compare == COMPARE_GREATER;
+  return (claim){causes[index].constant + next_up,
+                 compare == COMPARE_EQUAL || compare == COMPARE_UNEQUAL,
+                 wire_is(cause_wire(index), !denied)};
+}
+
+int64_t input_least_value(const input *input, const cause *causes, const bool *rule) {
+  size_t first = input->first_cause, end = first + input->cause_count;
+  int64_t least = input->low;
+  for (size_t i = first; i < end; i++) {
+    claim said = claim_of(causes, i);
+    if (rule[i] != wire_negated(said.holds))
+      least = MAX(least, said.value);
+  }
+  for (size_t i = end; i-- > first;) {
+    claim said = claim_of(causes, i);
+    if (said.exact && said.value == least && rule[i] == wire_negated(said.holds))
+      least++;
+  }
+  return least;
+}
+
+static int by_value(const void *context, uint32_t a, uint32_t b) {
+  claim left = claim_of(context, a), right = claim_of(context, b);
+  if (left.value != right.value)
+    return left.value < right.value ? -1 : 1;
+  return left.exact - right.exact;
+}
+
+/* Walks up an input's range from threshold to threshold. */
+typedef struct tying {
+  circuit *logic;
+  wire_list terms, points; /* all that must hold; the "is" claims so far */
+  claim floor;             /* the last threshold */
+  size_t points_below;     /* those of them under it */
+} tying;
+
+/* Ties the stretch from the last threshold up to `ceiling`, and the points that lie in it. */
+static cm_status tie_stretch(tying *tie, claim ceiling) {
+  circuit *logic = tie->logic;
+  size_t count = tie->points.count - tie->points_below;
+  wire at_point = count ? circuit_fold(logic, GATE_OR, tie->points.items + tie->points_below, count)
+                        : WIRE_FALSE;
+  wire inside = circuit_and(logic, tie->floor.holds, wire_not(ceiling.holds));
+  PUSH(logic->arena, tie->terms, circuit_or(logic, wire_not(ceiling.holds), tie->floor.holds));
+  PUSH(logic->arena, tie->terms, circuit_or(logic, wire_not(at_point), inside));
+  if (ceiling.value - tie->floor.value == (int64_t)count)
+    PUSH(logic->arena, tie->terms, circuit_or(logic, wire_not(inside), at_point));
+  tie->floor = ceiling;
+  tie->points_below = tie->points.count;
+  return CM_OK;
+}
+
+cm_status input_tie(circuit *logic, const input *input, const cause *causes, wire *tied) {
+  uint32_t *order;
+  ALLOC(logic->arena, order, input->cause_count);
+  for (uint32_t i = 0; i < input->cause_count; i++)
+    order[i] = input->first_cause + i;
+  sort_indexes(order, input->cause_count, by_value, causes);
+
+  tying tie = {.logic = logic, .floor = {input->low, false, WIRE_TRUE}};
+  claim point = {.value = input->low - 1};
+  for (size_t i = 0; i < input->cause_count; i++) {
+    claim said = claim_of(causes, order[i]);
+    if (said.value < input->low || said.value > input->high) {
+      PUSH(logic->arena, tie.terms, wire_is(said.holds, !said.exact && said.value < input->low));
+    } else if (!said.exact) {
+      TRY(tie_stretch(&tie, said));
+    } else if (said.value == point.value) {
+      PUSH(logic->arena, tie.terms, wire_not(circuit_xor(logic, said.holds, point.holds)));
+    } else {
+      point = said;
+      PUSH(logic->arena, tie.points, said.holds);
+    }
+  }
+  TRY(tie_stretch(&tie, (claim){input->high + 1, false, WIRE_FALSE}));
+  if (tie.points.count > 1)
+    PUSH(logic->arena, tie.terms, circuit_at_most_one(logic, tie.points.items, tie.points.count));
+  *tied = circuit_fold(logic, GATE_AND, tie.terms.items, tie.terms.count);
+  return logic->status;
+}

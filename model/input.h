@@ -1,0 +1,71 @@
+/* A spec's numbers and choices, and the causes that compare them with constants. */
+#pragma once
+
+#include "base/text.h"
+#include "model/circuit.h"
+
+typedef enum comparison {
+  COMPARE_EQUAL,
+  COMPARE_UNEQUAL,
+  COMPARE_LESS,
+  COMPARE_AT_MOST,
+  COMPARE_GREATER,
+  COMPARE_AT_LEAST
+} comparison;
+
+/* Of a number, with its decimal places; so sums and differences of two cannot overflow. */
+enum { INPUT_DIGITS = 18 };
+
+/* A number or a choice. Numbers count in steps of the last decimal place; a choice's values count
+   as 0, 1, ... */
+typedef struct input {
+  const char *name;
+  location where;
+  text_list choices; /* empty for a number */
+  int64_t low, high;
+  unsigned decimals;
+  /* What its column's values stand for, rising: both ends, each constant that it is compared with
+     along with its neighbours, and the middle of each gap between those. Every choice is here. */
+  LIST(int64_t) samples;
+  uint32_t first_cause, cause_count; /* its comparisons, by falling constant; there may be none */
+  uint32_t column;
+} input;
+
+/* Cause i is gate i + 1 of the circuit, and its input i. */
+typedef struct cause {
+  const char *name;        /* of a comparison, its text: "age >= 18" */
+  const char *description; /* or NULL */
+  location where;
+  uint32_t input; /* NO_INDEX unless it is a comparison */
+  comparison compare;
+  int64_t constant; /* may lie outside the input's range */
+  uint32_t column;  /* its own, or its input's */
+} cause;
+
+static inline wire cause_wire(size_t cause) { return gate_wire(cause + 1); }
+
+bool comparison_holds(comparison compare, int64_t value, int64_t constant);
+
+/* "=", "!=", "<", "<=", ">" or ">=". */
+const char *comparison_symbol(comparison compare);
+
+/* Reads a decimal number in steps of 10^-decimals. False if it is none, falls between two steps,
+   or has more than INPUT_DIGITS digits. */
+bool steps_from_text(slice text, unsigned decimals, int64_t *steps);
+short_text steps_text(int64_t steps, unsigned decimals);
+
+/* A value as it is typed; NULL when out of memory. */
+const char *input_text(arena *arena, const input *input, int64_t value);
+
+/* In the functions below, `causes` and `rule` have an item for each of the spec's causes. */
+
+cm_status input_take_samples(arena *arena, input *input, const cause *causes);
+
+/* The index of the first sample that is at least `value`, else of the last. */
+size_t input_sample_from(const input *input, int64_t value);
+
+/* The least value that agrees with the rule, if any does. It is one of the samples. */
+int64_t input_least_value(const input *input, const cause *causes, const bool *rule);
+
+/* Adds the condition that some value agrees with all of the input's comparisons. */
+cm_status input_tie(circuit *logic, const input *input, const cause *causes, wire *tied);
