@@ -1,0 +1,46 @@
+#include "kernel/logic/set_cover.h"
+
+#include "base/sort.h"
+#include "kernel/logic/set_cover_core.h"
+
+enum { FIRST_TURN = 100000, TURN_GROWTH = 4 };
+
+/* Search finds small covers and branching proves them. Which one is needed is not known, so they
+   take turns of growing length. */
+static cm_status solve_core(arena *scratch, cover_core *core, uint64_t budget, uint64_t seed) {
+  TRY(cover_search(scratch, core, 0, seed));
+  for (uint64_t turn = FIRST_TURN; !core_is_solved(core) && core->work < budget;
+       turn = saturating_multiply(turn, TURN_GROWTH)) {
+    uint64_t share = MIN(turn, divide_up(budget - core->work, 2));
+    arena_clear(scratch);
+    TRY(cover_search(scratch, core, core->work + share, seed + turn));
+    if (!core_is_solved(core))
+      TRY(cover_branch(scratch, core, saturating_add(core->work, share)));
+  }
+  return CM_OK;
+}
+
+static int by_number(const void *context, uint32_t a, uint32_t b) {
+  (void)context;
+  return (a > b) - (a < b);
+}
+
+cm_status set_cover_solve(job *job, arena *arena, const bit_matrix *covers, uint64_t budget,
+                          uint64_t seed, set_cover *cover) {
+  struct arena *own, *scratch;
+  NEED(own = arena_child(arena));
+  NEED(scratch = arena_child(own));
+  cover_core core = {.job = job};
+  index_list essential = {0};
+  TRY(cover_reduce(own, covers, &essential, &core));
+  TRY(solve_core(scratch, &core, budget, seed));
+
+  *cover = (set_cover){.minimal = core_is_solved(&core), .work = MIN(core.work, budget)};
+  for (size_t i = 0; i < essential.count; i++)
+    PUSH(arena, cover->sets, essential.items[i]);
+  for (size_t i = 0; i < core.best.count; i++)
+    PUSH(arena, cover->sets, core.original[core.best.items[i]]);
+  sort_indexes(cover->sets.items, cover->sets.count, by_number, NULL);
+  arena_free(own);
+  return CM_OK;
+}

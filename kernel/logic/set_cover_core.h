@@ -1,0 +1,30 @@
+/* What the steps of set_cover_solve share. */
+#pragma once
+
+#include "base/map.h"
+#include "kernel/logic/set_cover.h"
+
+/* What is left of a problem once no reduction applies, numbered afresh. */
+typedef struct cover_core {
+  job *job;
+  size_t set_count, element_count;
+  index_list *elements_of, *sets_of;
+  uint32_t *original; /* each set's number in the whole problem */
+  index_list best;    /* the smallest cover so far, with room for every set */
+  size_t bound;       /* no cover is smaller */
+  uint64_t work;      /* spent so far */
+} cover_core;
+
+static inline bool core_is_solved(const cover_core *core) {
+  return core->best.count <= core->bound;
+}
+
+/* Takes out dominated elements and sets, and appends the essential sets to `essential`. */
+cm_status cover_reduce(arena *arena, const bit_matrix *covers, index_list *essential,
+                       cover_core *core);
+
+/* Finds a first cover unless there is one, then smaller ones until the work reaches `until`. */
+cm_status cover_search(arena *arena, cover_core *core, uint64_t until, uint64_t seed);
+
+/* Raises the bound, and may find a smaller cover, until the work reaches `until`. */
+cm_status cover_branch(arena *arena, cover_core *core, uint64_t until);

@@ -1,0 +1,105 @@
+#include "kernel/logic/set_cover.h"
+
+#include "base/random.h"
+#include "tests/support/harness.h"
+
+static const uint64_t AMPLE = 100000000;
+
+/* Each element lies in `degree` sets or fewer. */
+static bit_matrix random_problem(arena *arena, rng *random, size_t elements, size_t sets,
+                                 size_t degree) {
+  bit_matrix covers;
+  assert_ok(matrix_open(arena, elements, sets, &covers));
+  for (size_t element = 0; element < elements; element++)
+    for (size_t i = 0; i < degree; i++)
+      bit_set(matrix_row(&covers, element), rng_below(random, sets));
+  return covers;
+}
+
+static size_t fewest_by_trying_all(const bit_matrix *covers) {
+  size_t fewest = covers->columns;
+  for (uint64_t sets = 0; sets < UINT64_C(1) << covers->columns; sets++) {
+    size_t element = 0;
+    while (element < covers->rows && (*matrix_row(covers, element) & sets))
+      element++;
+    if (element == covers->rows)
+      fewest = MIN(fewest, count_ones(sets));
+  }
+  return fewest;
+}
+
+static size_t uncovered_without(const bit_matrix *covers, const set_cover *cover, size_t left_out) {
+  size_t uncovered = 0;
+  for (size_t element = 0; element < covers->rows; element++) {
+    bool covered = false;
+    for (size_t i = 0; i < cover->sets.count; i++)
+      covered |= i != left_out && bit_get(matrix_row(covers, element), cover->sets.items[i]);
+    uncovered += !covered;
+  }
+  return uncovered;
+}
+
+static set_cover irredundant_cover(harness *bench, const bit_matrix *covers, uint64_t budget) {
+  set_cover cover;
+  assert_ok(set_cover_solve(bench->job, bench->arena, covers, budget, 1, &cover));
+  assert_int_equal(uncovered_without(covers, &cover, SIZE_MAX), 0);
+  for (size_t i = 0; i < cover.sets.count; i++)
+    assert_true(uncovered_without(covers, &cover, i) > 0);
+  return cover;
+}
+
+static void small_cover_is_the_proven_minimum(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < 400; seed++) {
+    rng random = rng_stream(seed, 0);
+    bit_matrix covers = random_problem(bench->arena, &random, rng_below(&random, 90),
+                                       1 + rng_below(&random, 15), 2 + rng_below(&random, 4));
+    set_cover cover = irredundant_cover(bench, &covers, AMPLE);
+    assert_true(cover.minimal);
+    assert_int_equal(cover.sets.count, fewest_by_trying_all(&covers));
+  }
+}
+
+static void cut_short_it_claims_no_false_minimum(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < 300; seed++) {
+    rng random = rng_stream(seed, 1);
+    bit_matrix covers = random_problem(bench->arena, &random, 60, 14, 4);
+    set_cover cover = irredundant_cover(bench, &covers, seed * 40);
+    assert_true(!cover.minimal || cover.sets.count == fewest_by_trying_all(&covers));
+  }
+}
+
+static void search_beats_the_first_cover_of_a_large_problem(void **state) {
+  harness *bench = *state;
+  rng random = rng_stream(0, 2);
+  bit_matrix covers = random_problem(bench->arena, &random, 500, 700, 12);
+  set_cover first = irredundant_cover(bench, &covers, 0);
+  set_cover searched = irredundant_cover(bench, &covers, AMPLE / 10);
+  assert_false(first.minimal);
+  assert_true(searched.sets.count < first.sets.count);
+}
+
+static void transposing_turns_the_listed_rows_into_columns(void **state) {
+  harness *bench = *state;
+  rng random = rng_stream(0, 3);
+  bit_matrix matrix = random_problem(bench->arena, &random, 150, 70, 30), transposed;
+  uint32_t rows[130];
+  for (size_t i = 0; i < COUNT_OF(rows); i++)
+    rows[i] = rng_below(&random, matrix.rows);
+  assert_ok(matrix_transpose(bench->arena, &matrix, rows, COUNT_OF(rows), &transposed));
+  for (size_t i = 0; i < COUNT_OF(rows); i++)
+    for (size_t column = 0; column < matrix.columns; column++)
+      assert_int_equal(bit_get(matrix_row(&transposed, column), i),
+                       bit_get(matrix_row(&matrix, rows[i]), column));
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      HARNESS_TEST(small_cover_is_the_proven_minimum),
+      HARNESS_TEST(cut_short_it_claims_no_false_minimum),
+      HARNESS_TEST(search_beats_the_first_cover_of_a_large_problem),
+      HARNESS_TEST(transposing_turns_the_listed_rows_into_columns),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
