@@ -1,0 +1,21 @@
+/* Faults, rules and tests in the spec's own words. */
+#pragma once
+
+#include "kernel/fault/fault.h"
+
+/* Appends, for example, "member in 'adult and member' stuck at true (R[2], line 9)". */
+void describe_fault(buffer *out, const fault_list *list, const layout *columns, size_t index);
+
+location fault_location(const fault_list *list, size_t index);
+
+/* Whether a fault at another place is the same but for its wording. */
+bool fault_repeats_another(const fault_list *list, size_t index);
+
+/* Appends the expression that a wire of the relations stands for. */
+void describe_wire(buffer *out, const spec *spec, wire signal);
+
+/* Appends the true causes and the inputs' values: "member, age = 18 and no other cause". */
+void describe_cells(buffer *out, const spec *spec, const layout *columns, const cell *cells);
+
+/* "test 7", by its id, or else by its place in the suite. */
+short_text test_label(const suite *tests, size_t index);

@@ -1,0 +1,222 @@
+/* Local search for a smaller suite. It drops the rule that matters least, and then finds a home for
+   each fault that was lost: it steers 64 of the other rules towards the fault, simulates them all
+   at once, and keeps the change that costs least. A fault weighs more the longer it stays lost. */
+#include "kernel/fault/effort.h"
+#include "kernel/fault/gate_word.h"
+#include "kernel/fault/ledger.h"
+#include "kernel/fault/observe.h"
+#include "kernel/fault/selection.h"
+#include "kernel/fault/steer.h"
+#include "kernel/fault/witness.h"
+
+static const uint64_t LEAST_WORK = 50000000, MOST_WORK = 3000000000, WORK_PER_PLACE = 2000000;
+
+typedef struct search {
+  const start_list *starts;
+  ledger books;
+  observer watch;
+  steering wheel;
+  simulator trial;
+  index_list movable; /* the rules that may change: all but starts that leave nothing open */
+  uint64_t *moved_at; /* for each rule, the step at which it last changed */
+  uint64_t step, work;
+
+  uint32_t picks[WORD_BITS]; /* the rule in each lane */
+  size_t distinct;           /* the picks repeat after this many */
+  uint64_t *lanes, *guides;
+  int64_t profit[WORD_BITS];
+} search;
+
+static uint64_t work_done(const search *state) {
+  return state->work + state->books.sim.work + state->trial.work + state->wheel.work;
+}
+
+/* Where there are fewer rules than lanes, the repeats start with a variable flipped. */
+static void pick_rules(search *state) {
+  const rule_list *rules = &state->books.rules;
+  uint32_t *movable = state->movable.items;
+  rng *random = &state->wheel.random;
+  state->distinct = MIN(state->movable.count, WORD_BITS);
+  for (size_t lane = 0; lane < state->distinct; lane++) {
+    size_t other = lane + rng_below(random, state->movable.count - lane);
+    state->picks[lane] = movable[other];
+    movable[other] = movable[lane];
+    movable[lane] = state->picks[lane];
+  }
+  for (size_t lane = state->distinct; lane < WORD_BITS; lane++)
+    state->picks[lane] = state->picks[lane - state->distinct];
+  lanes_from_rules(rules, state->picks, WORD_BITS, state->lanes);
+  for (size_t lane = state->distinct; lane < WORD_BITS; lane++)
+    state->lanes[rng_below(random, rules->matrix.columns)] ^= UINT64_C(1) << lane;
+  state->work += 500 * (rules->matrix.stride + 1);
+}
+
+static cm_status steer_towards(search *state, size_t lost) {
+  const ledger *books = &state->books;
+  circuit *logic = &state->watch.logic;
+  wire revealed;
+  observer_reset(&state->watch);
+  TRY(observe_faults(&state->watch, &books->unrevealed.items[lost], 1, &revealed));
+  wire goal = circuit_and(logic, revealed, books->sim.list->space.valid);
+  TRY(logic->status);
+  state->work += 20 * (logic->operands.count - books->sim.list->space.logic.operands.count);
+  for (size_t i = 0; i < logic->input_count; i++)
+    state->guides[i] = all_or_none(bit_get(rule_at(&books->guides, lost), i));
+  return steer(&state->wheel, logic, goal, state->guides, state->lanes);
+}
+
+static void add_profit(search *state, uint64_t lanes, int64_t amount) {
+  for (; lanes; lanes &= lanes - 1, state->work++)
+    state->profit[lowest_one(lanes)] += amount;
+  state->work += 6;
+}
+
+static void weigh_lanes(search *state) {
+  const ledger *books = &state->books;
+  memset(state->profit, 0, sizeof state->profit);
+  for (size_t i = 0; i < books->unrevealed.count; i++) {
+    uint32_t index = books->unrevealed.items[i];
+    add_profit(state, revealing_word(&state->trial, index, 0), books->accounts[index].weight);
+  }
+  uint64_t repeats = 0;
+  for (size_t lane = 0; lane < WORD_BITS; lane += state->distinct)
+    repeats |= UINT64_C(1) << lane;
+  for (size_t lane = 0; lane < state->distinct; lane++)
+    for (uint32_t index = books->holdings[state->picks[lane]].first; index != NO_INDEX;
+         index = books->accounts[index].next)
+      add_profit(state, repeats << lane & ~revealing_word(&state->trial, index, 0),
+                 -(int64_t)books->accounts[index].weight);
+}
+
+static bool keeps_start(const search *state, size_t lane) {
+  const start_list *starts = state->starts;
+  uint32_t rule = state->picks[lane];
+  if (rule >= starts->tests.count)
+    return true;
+  FOR_EACH_ONE (variable, &starts->given.matrix, rule)
+    if ((state->lanes[variable] >> lane & 1) != bit_get(rule_at(&starts->rules, rule), variable))
+      return false;
+  return simulated_word(&state->trial, starts->tests.items[rule].condition, 0) >> lane & 1;
+}
+
+/* A rule that has just changed rests, or the search would only undo the change. */
+static size_t best_lane(const search *state) {
+  size_t best = WORD_BITS;
+  for (size_t lane = 0; lane < WORD_BITS; lane++)
+    if ((best == WORD_BITS || state->profit[lane] > state->profit[best]) &&
+        state->moved_at[state->picks[lane]] + 1 < state->step && keeps_start(state, lane))
+      best = lane;
+  return best;
+}
+
+static cm_status rehome_fault(search *state) {
+  ledger *books = &state->books;
+  state->step++;
+  pick_rules(state);
+  TRY(steer_towards(state, rng_below(&state->wheel.random, books->unrevealed.count)));
+  TRY(simulate_lanes(&state->trial, state->lanes));
+  weigh_lanes(state);
+  size_t lane = best_lane(state);
+  if (lane < WORD_BITS) {
+    TRY(ledger_replace(books, state->picks[lane], &state->trial, state->lanes, lane));
+    state->moved_at[state->picks[lane]] = state->step;
+  }
+  for (size_t i = 0; i < books->unrevealed.count; i++)
+    books->accounts[books->unrevealed.items[i]].weight++;
+  return CM_OK;
+}
+
+/* NO_INDEX if only starts are left. */
+static uint32_t least_needed_rule(search *state) {
+  const holding *held = state->books.holdings;
+  uint32_t least = NO_INDEX;
+  for (size_t rule = state->starts->tests.count; rule < rule_count(&state->books.rules); rule++)
+    if (least == NO_INDEX || held[rule].count < held[least].count)
+      least = (uint32_t)rule;
+  state->work += 2 * rule_count(&state->books.rules);
+  return least;
+}
+
+static cm_status drop_rule(search *state, uint32_t rule) {
+  TRY(ledger_drop(&state->books, rule));
+  size_t at = 0;
+  while (state->movable.items[at] != rule_count(&state->books.rules))
+    at++;
+  state->movable.items[at] = state->movable.items[--state->movable.count];
+  return CM_OK;
+}
+
+/* Keeps the suite, which reveals every fault, without its needless rules; then drops one more. */
+static cm_status record_and_drop(search *state, rule_list *best, bool *can_shrink) {
+  const rule_list *rules = &state->books.rules;
+  uint32_t least = least_needed_rule(state);
+  for (; least != NO_INDEX && state->books.holdings[least].count == 0;
+       least = least_needed_rule(state)) {
+    TRY(job_poll(state->trial.job));
+    TRY(drop_rule(state, least));
+  }
+  best->matrix.rows = rule_count(rules);
+  for (size_t i = 0; i < rule_count(rules); i++)
+    rule_copy(best, i, rule_at(rules, i));
+  *can_shrink = least != NO_INDEX && state->movable.count > 1;
+  return *can_shrink ? drop_rule(state, least) : CM_OK;
+}
+
+static cm_status search_open(const request *request, arena *arena, const fault_list *list,
+                             const selection *chosen, search *state) {
+  const bit_matrix *given = &state->starts->given.matrix;
+  size_t count = rule_count(&chosen->rules);
+  state->wheel = (steering){.arena = arena, .random = rng_stream(request->settings->seed, 2)};
+  TRY(ledger_open(request->job, arena, list, &chosen->rules, &chosen->revealable, &state->books));
+  TRY(observer_open(arena, list, false, &state->watch));
+  TRY(simulator_open(request->job, arena, list, WORD_BITS, &state->trial));
+  ALLOC(arena, state->moved_at, count);
+  ALLOC(arena, state->lanes, list->space.variables.count);
+  ALLOC(arena, state->guides, list->space.variables.count);
+  for (uint32_t rule = 0; rule < count; rule++)
+    if (rule >= given->rows || row_count_ones(given, rule) < given->columns)
+      PUSH(arena, state->movable, rule);
+  return CM_OK;
+}
+
+static cm_status shrink(const request *request, arena *arena, const fault_list *list,
+                        const start_list *starts, selection *chosen) {
+  search state = {.starts = starts};
+  uint64_t unit = MIN(LEAST_WORK + WORK_PER_PLACE * place_count(list), MOST_WORK);
+  allowance budget = allowance_of(request, unit);
+  bool can_shrink;
+  TRY(search_open(request, arena, list, chosen, &state));
+  TRY(record_and_drop(&state, &chosen->rules, &can_shrink));
+  do {
+    uint64_t allowed = allowed_work(&budget);
+    while (can_shrink && work_done(&state) < allowed) {
+      TRY(rehome_fault(&state));
+      if (state.books.unrevealed.count == 0)
+        TRY(record_and_drop(&state, &chosen->rules, &can_shrink));
+      TRY(progress(request->job, "shrinking the suite",
+                   budget.deadline > 0 ? -1 : MIN((double)work_done(&state) / (double)allowed, 1)));
+    }
+  } while (can_shrink && allowance_extend(&budget, 1));
+  allowance_close(&budget);
+  return CM_OK;
+}
+
+cm_status select_by_search(const request *request, arena *arena, const fault_list *list,
+                           const start_list *starts, selection *chosen) {
+  witnesses found;
+  bool *needed;
+  TRY(find_witnesses(request, arena, list, &starts->rules, &found));
+  TRY(mark_last_revealers(request->job, arena, list, &found.rules, &found.revealable, &needed));
+  *chosen = (selection){rule_list_of(arena, &list->space), found.revealable, false};
+  for (size_t i = 0; i < starts->tests.count; i++)
+    TRY(rules_add(&chosen->rules, rule_at(&starts->rules, i)));
+  for (size_t i = 0; i < rule_count(&found.rules); i++)
+    if (needed[i])
+      TRY(rules_add(&chosen->rules, rule_at(&found.rules, i)));
+
+  struct arena *scratch;
+  NEED(scratch = arena_child(arena));
+  TRY(shrink(request, scratch, list, starts, chosen));
+  arena_free(scratch);
+  return CM_OK;
+}
