@@ -106,7 +106,20 @@ typedef struct machine {
   LIST(routine) tokens, functions;
 } machine;
 
+/* A column for each variable, whose entries are its values. */
 cm_status machine_layout(arena *arena, const machine *machine, layout *columns);
+
+/* The state that tests start in: the one called `name` (--start), or the entry for NULL. */
+cm_status machine_start(job *job, const machine *machine, const char *name, uint32_t *start);
+
+bool machine_has_exits(const machine *machine);
+
+/* "from -> to: action", for messages; NULL when out of memory. */
+const char *transition_text(arena *arena, const machine *machine, uint32_t index);
+
+/* For each transition, what tells it from the others in a suite: its GraphWalker id, or "#2" for
+   the second of several that share their states, action and output, or NULL. */
+cm_status machine_edges(arena *arena, const machine *machine, const char ***edges);
 
 /* A call of a token, with its arguments' values. */
 typedef struct token_call {

@@ -1,0 +1,138 @@
+#include "model/machine.h"
+
+#include <inttypes.h>
+
+#include "model/term.h"
+
+cm_status machine_layout(arena *arena, const machine *machine, layout *columns) {
+  for (size_t i = 0; i < machine->variables.count; i++) {
+    const variable *data = &machine->variables.items[i];
+    column shown = {.name = data->name, .type = COLUMN_TEXT, .value_count = data->values.count};
+    for (size_t value = 0; value < data->values.count; value++)
+      PUSH(arena, shown.entries, (entry){.text = data->values.items[value], .value = (cell)value});
+    PUSH(arena, *columns, shown);
+  }
+  return CM_OK;
+}
+
+cm_status machine_start(job *job, const machine *machine, const char *name, uint32_t *start) {
+  *start = machine->entry;
+  if (!name)
+    return CM_OK;
+  for (*start = 0; *start < machine->states.count; ++*start)
+    if (strcmp(machine->states.items[*start].name, name) == 0)
+      return CM_OK;
+  nearest guess = {.wanted = slice_of(name)};
+  for (size_t i = 0; i < machine->states.count; i++)
+    nearest_offer(&guess, machine->states.items[i].name);
+  return invalid(job, NOWHERE, "--start names '%s', which is no state of the machine%s", name,
+                 nearest_hint(job->arena, &guess));
+}
+
+bool machine_has_exits(const machine *machine) {
+  for (size_t i = 0; i < machine->states.count; i++)
+    if (machine->states.items[i].exit)
+      return true;
+  return false;
+}
+
+const char *transition_text(arena *arena, const machine *machine, uint32_t index) {
+  const transition *step = &machine->transitions.items[index];
+  return text_format(arena, "%s -> %s%s%s", machine->states.items[step->from].name,
+                     machine->states.items[step->to].name, *step->action ? ": " : "", step->action);
+}
+
+cm_status machine_edges(arena *arena, const machine *machine, const char ***edges) {
+  size_t count = machine->transitions.count;
+  ALLOC(arena, *edges, count);
+  struct arena *scratch = arena_child(arena);
+  NEED(scratch);
+  uint32_t *twins;
+  ALLOC(scratch, twins, count);
+  map looks = {.arena = scratch};
+  buffer key = {.arena = scratch};
+  for (uint32_t i = 0; i < count; i++) {
+    const transition *step = &machine->transitions.items[i];
+    (*edges)[i] = step->edge;
+    if (step->edge)
+      continue;
+    key.size = 0;
+    buffer_add(&key, (uint32_t[]){step->from, step->to}, 2 * sizeof(uint32_t));
+    buffer_add(&key, step->action, strlen(step->action) + 1);
+    buffer_text(&key, step->output ? step->output : "");
+    TRY(buffer_status(&key));
+    uint32_t first = i;
+    TRY(map_intern(&looks, (slice){key.bytes, key.size}, &first));
+    if (++twins[first] > 1) {
+      (*edges)[first] = "#1";
+      NEED((*edges)[i] = text_format(arena, "#%" PRIu32, twins[first]));
+    }
+  }
+  arena_free(scratch);
+  return CM_OK;
+}
+
+typedef struct expansion {
+  arena *arena;
+  const layout *columns;
+  const cell *shown;
+  valuation now;
+  uint32_t step;
+  token_call_list *calls;
+} expansion;
+
+/* `given` holds the arguments of the function that makes the call. */
+static const char *argument_text(const expansion *in, const term *argument, const char **given) {
+  int64_t number = argument->number;
+  if (argument->op == TERM_PARAMETER)
+    return given ? given[number] : "";
+  if (argument->op == TERM_VARIABLE)
+    return column_text(&in->columns->items[number], in->shown[number]);
+  if (argument->op == TERM_COUNTER) {
+    bool boolean = in->now.machine->counters.items[number].boolean;
+    number = in->now.counters[number];
+    if (boolean)
+      return number ? "true" : "false";
+  } else if (argument->text) {
+    return argument->text;
+  }
+  return text_format(in->arena, "%" PRId64, number);
+}
+
+static cm_status expand(expansion *in, const call *made, const char **given) {
+  const char **arguments;
+  ALLOC(in->arena, arguments, made->arguments.count);
+  for (size_t i = 0; i < made->arguments.count; i++)
+    NEED(arguments[i] = argument_text(in, &made->arguments.items[i], given));
+  if (!made->function) {
+    PUSH(in->arena, *in->calls, (token_call){made->callee, in->step, arguments});
+    return CM_OK;
+  }
+  const routine *function = &in->now.machine->functions.items[made->callee];
+  for (size_t i = 0; i < function->calls.count; i++)
+    TRY(expand(in, &function->calls.items[i], arguments));
+  return CM_OK;
+}
+
+cm_status machine_calls(arena *arena, const machine *machine, const layout *columns,
+                        const test *test, token_call_list *calls) {
+  cell *values;
+  ALLOC(arena, values, machine->variables.count);
+  for (size_t i = 0; i < machine->variables.count; i++)
+    values[i] = column_value(&columns->items[i], test->cells[i]);
+  expansion in = {arena, columns, test->cells, {.machine = machine, .values = values}, 0, calls};
+  ALLOC(arena, in.now.counters, machine->counters.count);
+  valuation_reset(&in.now);
+  for (; in.step < test->step_count; in.step++) {
+    const transition *taken = &machine->transitions.items[test->steps[in.step]];
+    for (size_t i = 0; i < taken->commands.count; i++) {
+      const command *next = &taken->commands.items[i];
+      datum result;
+      if (!next->value)
+        TRY(expand(&in, &next->call, NULL));
+      else if (term_evaluate(&in.now, next->value, &result))
+        in.now.counters[next->counter] = result.number;
+    }
+  }
+  return CM_OK;
+}
