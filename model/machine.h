@@ -98,7 +98,9 @@ typedef struct transition {
 typedef struct machine {
   LIST(state) states;
   LIST(transition) transitions;
-  uint32_t entry;
+  uint32_t entry;            /* NO_INDEX in an unfinished .fsm, which validation refuses */
+  location entry_where;      /* of a .fsm's entry statement */
+  LIST(location) exit_lines; /* of its exit statements */
   bool mealy;
   LIST(variable) variables;
   LIST(requirement) requirements;

@@ -1,4 +1,4 @@
-/* The statements of the .fsm language. The file is read in passes, so that any name may be used
+/* The statements of the .fsm language. The file is read twice, so that any name may be used
    above its declaration. */
 #include "io/read/fsm.h"
 
@@ -143,34 +143,21 @@ static cm_status read_state(fsm_reader *in, scanner *line, uint32_t *index) {
   return CM_OK;
 }
 
-/* An entry or exit that no transition touches is a slip. */
-static cm_status read_known_state(fsm_reader *in, scanner *line, uint32_t *index) {
-  location where = scan_location(line);
-  const char *name;
-  TRY(read_name(in, line, "a state", &name));
-  *index = map_find(&in->states, slice_of(name));
-  if (*index != NO_INDEX || in->flawed)
-    return *index == NO_INDEX ? CM_INVALID : CM_OK;
-  nearest guess = {.wanted = slice_of(name)};
-  for (size_t i = 0; i < in->machine->states.count; i++)
-    nearest_offer(&guess, in->machine->states.items[i].name);
-  return invalid(in->job, where, "no transition leads from or to '%s'%s", name,
-                 nearest_hint(in->job->arena, &guess));
-}
-
 static cm_status read_entry(fsm_reader *in, scanner *line) {
-  if (in->entry.line)
+  machine *machine = in->machine;
+  if (machine->entry_where.line)
     return invalid(in->job, scan_location(line),
                    "line %u already names the entry; to begin elsewhere, use --start",
-                   in->entry.line);
-  in->entry = scan_location(line);
-  return read_known_state(in, line, &in->machine->entry);
+                   machine->entry_where.line);
+  machine->entry_where = scan_location(line);
+  return read_state(in, line, &machine->entry);
 }
 
 static cm_status read_exits(fsm_reader *in, scanner *line) {
+  PUSH(in->arena, in->machine->exit_lines, scan_location(line));
   do {
     uint32_t index;
-    TRY(read_known_state(in, line, &index));
+    TRY(read_state(in, line, &index));
     in->machine->states.items[index].exit = true;
   } while (scan_symbol(line, ","));
   return CM_OK;
@@ -238,7 +225,7 @@ static cm_status read_transition(fsm_reader *in, scanner *line) {
   return CM_OK;
 }
 
-typedef enum pass { PASS_DECLARE, PASS_USE, PASS_ENDS, PASSES } pass;
+typedef enum pass { PASS_DECLARE, PASS_USE, PASSES } pass;
 typedef cm_status statement_reader(fsm_reader *in, scanner *line);
 
 static const struct statement {
@@ -251,8 +238,8 @@ static const struct statement {
         {"token", {[PASS_DECLARE] = read_token}},
         {"function", {[PASS_DECLARE] = read_function_head, [PASS_USE] = read_function_body}},
         {"require", {[PASS_USE] = read_requirement}},
-        {"entry", {[PASS_ENDS] = read_entry}},
-        {"exit", {[PASS_ENDS] = read_exits}},
+        {"entry", {[PASS_USE] = read_entry}},
+        {"exit", {[PASS_USE] = read_exits}},
 },
   TRANSITION = {NULL, {[PASS_USE] = read_transition}};
 
@@ -303,7 +290,6 @@ static cm_status read_statements(fsm_reader *in, const source *file) {
       PUSH(in->job->arena, lines, (statement_line){.text = text});
   size_t errors = 0;
   for (pass now = 0; now < PASSES; now++) {
-    in->flawed = errors > 0;
     for (size_t i = 0; i < lines.count && errors < LIMIT_ERRORS; i++) {
       TRY(job_poll(in->job));
       cm_status status = read_statement(in, &lines.items[i], now);
@@ -323,15 +309,10 @@ cm_status read_fsm(job *job, const settings *settings, bool on_disk, model *mode
   (void)on_disk;
   machine *machine = &model->machine;
   map empty = {.arena = job->arena};
-  fsm_reader in = {job, model->arena, machine, empty, empty, empty, empty, empty, NOWHERE, false};
-  location file = {.source = model->source};
+  fsm_reader in = {job, model->arena, machine, empty, empty, empty, empty, empty};
+  machine->entry = NO_INDEX;
   model->kind = CM_MACHINE;
   TRY(read_statements(&in, model->source));
-  if (!machine->transitions.count)
-    return invalid(job, file, "the machine has no transition; write one as 'from -> to: action'");
-  if (!in.entry.line)
-    return invalid(job, file, "the machine has no entry state; add a line such as 'entry %s'",
-                   machine->states.items[0].name);
   for (size_t i = 0; machine->mealy && i < machine->transitions.count; i++)
     if (!machine->transitions.items[i].output)
       machine->transitions.items[i].output = "";

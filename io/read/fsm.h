@@ -8,8 +8,6 @@ typedef struct fsm_reader {
   arena *arena; /* the model's */
   machine *machine;
   map states, variables, counters, tokens, functions; /* from names to indexes */
-  location entry;                                     /* of the entry line, once it is read */
-  bool flawed; /* a line has had an error, so what it would have declared may be missing */
 } fsm_reader;
 
 /* A guard or a requirement. */

@@ -1,0 +1,13 @@
+/* The parts of a machine, in the .fsm language. */
+#pragma once
+
+#include "model/machine.h"
+
+/* In quotes unless it is one word or a number. */
+void put_fsm_name(buffer *out, const char *name);
+
+void put_fsm_term(buffer *out, const machine *machine, const term *tree);
+
+/* A function's calls, or a transition's calls and updates, with commas between them. */
+void put_fsm_calls(buffer *out, const machine *machine, const routine *function);
+void put_fsm_commands(buffer *out, const machine *machine, const transition *step);
