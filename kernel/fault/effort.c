@@ -5,15 +5,15 @@ enum { EFFORT_PARTS = 100 };
 
 static const double MOST_WORK = 1e18;
 
-allowance allowance_of(const request *request, uint64_t unit) {
+allowance allowance_of(const request *request) {
   const settings *asked = request->settings;
   if (asked->time > 0)
-    return (allowance){request->job, unit, 0, clock_seconds() + asked->time};
-  return (allowance){request->job, unit, asked->effort, 0};
+    return (allowance){request->job, 0, clock_seconds() + asked->time};
+  return (allowance){request->job, asked->effort, 0};
 }
 
-uint64_t allowed_work(const allowance *budget) {
-  return (uint64_t)MIN(budget->effort * (double)budget->unit, MOST_WORK);
+uint64_t allowed_work(const allowance *budget, uint64_t unit) {
+  return (uint64_t)MIN(budget->effort * (double)unit, MOST_WORK);
 }
 
 bool allowance_extend(allowance *budget, double factor) {

@@ -5,14 +5,14 @@
 
 typedef struct allowance {
   job *job;
-  uint64_t unit;   /* the work that --effort 1 allows */
   double effort;   /* under --time, it rises for as long as there is time */
   double deadline; /* under --time; else 0 */
 } allowance;
 
-allowance allowance_of(const request *request, uint64_t unit);
+allowance allowance_of(const request *request);
 
-uint64_t allowed_work(const allowance *budget);
+/* `unit` is the work that --effort 1 allows. */
+uint64_t allowed_work(const allowance *budget, uint64_t unit);
 
 /* Under --time, and until the deadline, multiplies the effort. Returns whether it did. */
 bool allowance_extend(allowance *budget, double factor);

@@ -48,9 +48,9 @@ static cm_status fill_table(table *all, const start_list *starts, index_list *re
 }
 
 static cm_status find_cover(const request *request, table *all, set_cover *cover) {
-  allowance budget = allowance_of(request, DEFAULT_WORK);
+  allowance budget = allowance_of(request);
   do
-    TRY(set_cover_solve(request->job, all->arena, &all->covers, allowed_work(&budget),
+    TRY(set_cover_solve(request->job, all->arena, &all->covers, allowed_work(&budget, DEFAULT_WORK),
                         request->settings->seed, cover));
   while (!cover->minimal && allowance_extend(&budget, 1.5));
   allowance_close(&budget);

@@ -1,21 +1,18 @@
-/* Local search for a smaller suite. It drops the rule that matters least, and then finds a home for
-   each fault that was lost: it steers 64 of the other rules towards the fault, simulates them all
-   at once, and keeps the change that costs least. A fault weighs more the longer it stays lost. */
-#include "kernel/fault/effort.h"
-#include "kernel/fault/gate_word.h"
-#include "kernel/fault/ledger.h"
-#include "kernel/fault/observe.h"
-#include "kernel/fault/selection.h"
-#include "kernel/fault/steer.h"
-#include "kernel/fault/witness.h"
+#include "kernel/fault/shrink.h"
 
-static const uint64_t LEAST_WORK = 50000000, MOST_WORK = 3000000000, WORK_PER_PLACE = 2000000;
+#include "kernel/fault/aim.h"
+#include "kernel/fault/effort.h"
+#include "kernel/fault/ledger.h"
+
+/* By default the search goes on until it has done a few times the work that its best suite took. */
+enum { PERSISTENCE = 3, LEAST_WORK = 10000000, WORK_PER_PLACE = 200000 };
+
+static const uint64_t MOST_WORK = 2500000000;
 
 typedef struct search {
   const start_list *starts;
   ledger books;
-  observer watch;
-  steering wheel;
+  aim sights;
   simulator trial;
   index_list movable; /* the rules that may change: all but starts that leave nothing open */
   uint64_t *moved_at; /* for each rule, the step at which it last changed */
@@ -23,19 +20,19 @@ typedef struct search {
 
   uint32_t picks[WORD_BITS]; /* the rule in each lane */
   size_t distinct;           /* the picks repeat after this many */
-  uint64_t *lanes, *guides;
+  uint64_t *lanes;
   int64_t profit[WORD_BITS];
 } search;
 
 static uint64_t work_done(const search *state) {
-  return state->work + state->books.sim.work + state->trial.work + state->wheel.work;
+  return state->work + state->books.sim.work + state->trial.work + state->sights.wheel.work;
 }
 
 /* Where there are fewer rules than lanes, the repeats start with a variable flipped. */
 static void pick_rules(search *state) {
   const rule_list *rules = &state->books.rules;
   uint32_t *movable = state->movable.items;
-  rng *random = &state->wheel.random;
+  rng *random = &state->sights.wheel.random;
   state->distinct = MIN(state->movable.count, WORD_BITS);
   for (size_t lane = 0; lane < state->distinct; lane++) {
     size_t other = lane + rng_below(random, state->movable.count - lane);
@@ -49,20 +46,6 @@ static void pick_rules(search *state) {
   for (size_t lane = state->distinct; lane < WORD_BITS; lane++)
     state->lanes[rng_below(random, rules->matrix.columns)] ^= UINT64_C(1) << lane;
   state->work += 500 * (rules->matrix.stride + 1);
-}
-
-static cm_status steer_towards(search *state, size_t lost) {
-  const ledger *books = &state->books;
-  circuit *logic = &state->watch.logic;
-  wire revealed;
-  observer_reset(&state->watch);
-  TRY(observe_faults(&state->watch, &books->unrevealed.items[lost], 1, &revealed));
-  wire goal = circuit_and(logic, revealed, books->sim.list->space.valid);
-  TRY(logic->status);
-  state->work += 20 * (logic->operands.count - books->sim.list->space.logic.operands.count);
-  for (size_t i = 0; i < logic->input_count; i++)
-    state->guides[i] = all_or_none(bit_get(rule_at(&books->guides, lost), i));
-  return steer(&state->wheel, logic, goal, state->guides, state->lanes);
 }
 
 static void add_profit(search *state, uint64_t lanes, int64_t amount) {
@@ -113,7 +96,9 @@ static cm_status rehome_fault(search *state) {
   ledger *books = &state->books;
   state->step++;
   pick_rules(state);
-  TRY(steer_towards(state, rng_below(&state->wheel.random, books->unrevealed.count)));
+  size_t lost = rng_below(&state->sights.wheel.random, books->unrevealed.count);
+  TRY(aim_at_fault(&state->sights, books->unrevealed.items[lost], rule_at(&books->guides, lost),
+                   state->lanes));
   TRY(simulate_lanes(&state->trial, state->lanes));
   weigh_lanes(state);
   size_t lane = best_lane(state);
@@ -166,57 +151,52 @@ static cm_status search_open(const request *request, arena *arena, const fault_l
                              const selection *chosen, search *state) {
   const bit_matrix *given = &state->starts->given.matrix;
   size_t count = rule_count(&chosen->rules);
-  state->wheel = (steering){.arena = arena, .random = rng_stream(request->settings->seed, 2)};
   TRY(ledger_open(request->job, arena, list, &chosen->rules, &chosen->revealable, &state->books));
-  TRY(observer_open(arena, list, false, &state->watch));
+  TRY(aim_open(arena, list, rng_stream(request->settings->seed, 2), &state->sights));
   TRY(simulator_open(request->job, arena, list, WORD_BITS, &state->trial));
   ALLOC(arena, state->moved_at, count);
   ALLOC(arena, state->lanes, list->space.variables.count);
-  ALLOC(arena, state->guides, list->space.variables.count);
   for (uint32_t rule = 0; rule < count; rule++)
     if (rule >= given->rows || row_count_ones(given, rule) < given->columns)
       PUSH(arena, state->movable, rule);
   return CM_OK;
 }
 
-static cm_status shrink(const request *request, arena *arena, const fault_list *list,
-                        const start_list *starts, selection *chosen) {
-  search state = {.starts = starts};
-  uint64_t unit = MIN(LEAST_WORK + WORK_PER_PLACE * place_count(list), MOST_WORK);
-  allowance budget = allowance_of(request, unit);
-  bool can_shrink;
-  TRY(search_open(request, arena, list, chosen, &state));
-  TRY(record_and_drop(&state, &chosen->rules, &can_shrink));
-  do {
-    uint64_t allowed = allowed_work(&budget);
-    while (can_shrink && work_done(&state) < allowed) {
-      TRY(rehome_fault(&state));
-      if (state.books.unrevealed.count == 0)
-        TRY(record_and_drop(&state, &chosen->rules, &can_shrink));
-      TRY(progress(request->job, "shrinking the suite",
-                   budget.deadline > 0 ? -1 : MIN((double)work_done(&state) / (double)allowed, 1)));
-    }
-  } while (can_shrink && allowance_extend(&budget, 1));
-  allowance_close(&budget);
-  return CM_OK;
+static uint64_t work_to_go_to(const search *state) {
+  uint64_t patience = LEAST_WORK + WORK_PER_PLACE * place_count(state->trial.list);
+  return MIN(PERSISTENCE * work_done(state) + patience, MOST_WORK);
 }
 
-cm_status select_by_search(const request *request, arena *arena, const fault_list *list,
-                           const start_list *starts, selection *chosen) {
-  witnesses found;
-  bool *needed;
-  TRY(find_witnesses(request, arena, list, &starts->rules, &found));
-  TRY(mark_last_revealers(request->job, arena, list, &found.rules, &found.revealable, &needed));
-  *chosen = (selection){rule_list_of(arena, &list->space), found.revealable, false};
-  for (size_t i = 0; i < starts->tests.count; i++)
-    TRY(rules_add(&chosen->rules, rule_at(&starts->rules, i)));
-  for (size_t i = 0; i < rule_count(&found.rules); i++)
-    if (needed[i])
-      TRY(rules_add(&chosen->rules, rule_at(&found.rules, i)));
+/* `usual` is where --effort 1 ends. Less effort lowers the most that it may come to. */
+static uint64_t work_limit(const allowance *budget, uint64_t usual) {
+  return budget->effort > 1 ? allowed_work(budget, usual)
+                            : MIN(usual, allowed_work(budget, MOST_WORK));
+}
 
-  struct arena *scratch;
-  NEED(scratch = arena_child(arena));
-  TRY(shrink(request, scratch, list, starts, chosen));
+cm_status shrink_suite(const request *request, const fault_list *list, const start_list *starts,
+                       selection *chosen) {
+  search state = {.starts = starts};
+  allowance budget = allowance_of(request);
+  arena *scratch;
+  bool can_shrink;
+  NEED(scratch = arena_child(chosen->rules.arena));
+  TRY(search_open(request, scratch, list, chosen, &state));
+  TRY(record_and_drop(&state, &chosen->rules, &can_shrink));
+  for (uint64_t usual = work_to_go_to(&state); can_shrink;) {
+    uint64_t limit = work_limit(&budget, usual), done = work_done(&state);
+    if (done >= limit && !allowance_extend(&budget, 1))
+      break;
+    if (done >= limit)
+      continue;
+    TRY(progress(request->job, "shrinking the suite",
+                 budget.deadline > 0 ? -1 : (double)done / (double)limit));
+    TRY(rehome_fault(&state));
+    if (state.books.unrevealed.count > 0)
+      continue;
+    TRY(record_and_drop(&state, &chosen->rules, &can_shrink));
+    usual = done < usual ? work_to_go_to(&state) : usual;
+  }
+  allowance_close(&budget);
   arena_free(scratch);
   return CM_OK;
 }

@@ -101,12 +101,42 @@ cm_status steer(steering *wheel, const circuit *logic, wire goal, const uint64_t
     uint64_t astray = ~wire_word(wheel->now.items, goal);
     if (!astray)
       return CM_OK;
+    if (round > MOST_ROUNDS)
+      return CM_INTERNAL; /* a guide misses the goal */
     if (round == MOST_ROUNDS) {
       for (size_t input = 0; input < logic->input_count; input++)
         lanes[input] ^= astray & (lanes[input] ^ guides[input]);
-      return CM_OK;
+    } else {
+      wheel->flip.items[wire_gate(goal)] = astray;
+      trace_back(wheel, logic, lanes);
     }
-    wheel->flip.items[wire_gate(goal)] = astray;
-    trace_back(wheel, logic, lanes);
   }
+}
+
+void steer_lock(steering *wheel, const circuit *logic, wire kept, uint64_t lanes,
+                uint64_t *locked) {
+  uint64_t *needed = wheel->flip.items;
+  needed[wire_gate(kept)] = lanes;
+  for (size_t at = 0; at < wheel->cone.count; at++) {
+    const gate *gate = &logic->gates.items[wheel->cone.items[at]];
+    uint64_t left = needed[wheel->cone.items[at]];
+    needed[wheel->cone.items[at]] = 0;
+    if (gate->op == GATE_INPUT)
+      locked[gate->first] |= left;
+    /* One operand that decides the gate is enough: at best, one that is needed anyway. */
+    for (size_t i = 0; i < 2 * gate->count && left && gate->op != GATE_XOR; i++) {
+      wire operand = gate_operands(logic, gate)[i % gate->count];
+      const struct gate *from = &logic->gates.items[wire_gate(operand)];
+      uint64_t is_free =
+          needed[wire_gate(operand)] | (from->op == GATE_INPUT ? locked[from->first] : 0);
+      uint64_t chosen = left & (wire_word(wheel->now.items, operand) ^ and_as_or(gate->op)) &
+                        (is_free | all_or_none(i >= gate->count));
+      needed[wire_gate(operand)] |= chosen;
+      left &= ~chosen;
+    }
+    for (size_t i = 0; i < gate->count && left; i++)
+      needed[wire_gate(gate_operands(logic, gate)[i])] |= left;
+  }
+  needed[0] = 0;
+  wheel->work += 3 * wheel->cone.count;
 }

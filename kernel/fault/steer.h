@@ -18,3 +18,7 @@ typedef struct steering {
    from its guide, and changes those until the goal holds. */
 cm_status steer(steering *wheel, const circuit *logic, wire goal, const uint64_t *guides,
                 uint64_t *lanes);
+
+/* After `steer`, for a wire that the goal depends on: marks in `locked`, in the given lanes, inputs
+   that are enough to keep the wire as it is. */
+void steer_lock(steering *wheel, const circuit *logic, wire kept, uint64_t lanes, uint64_t *locked);
