@@ -42,9 +42,13 @@ static cm_status wire_all(arena *scratch, params *model) {
   for (size_t p = 0; p < model->parameters.count; p++) {
     parameter *wired = &model->parameters.items[p];
     TRY(wire_parameter(scratch, &model->logic, wired, &rules));
-    for (size_t v = 0; v < wired->values.count; v++)
-      if (wired->values.items[v].negative)
-        PUSH(scratch, negatives, wired->values.items[v].holds);
+    for (size_t v = 0, entries = wired->values.count; v < wired->values.count; v++) {
+      value *each = &wired->values.items[v];
+      each->first_alias = (cell)entries;
+      entries += each->names.count - 1;
+      if (each->negative)
+        PUSH(scratch, negatives, each->holds);
+    }
   }
   if (negatives.count > 1)
     PUSH(scratch, rules, circuit_at_most_one(&model->logic, negatives.items, negatives.count));

@@ -8,9 +8,16 @@ typedef struct value {
   text_list names; /* the first is the one that constraints use; the others are aliases */
   wire holds;      /* an input of the circuit; of two values, one input and its negation */
   uint32_t weight;
+  cell first_alias; /* among its column's entries */
   bool negative;
   bool absent; /* the last value of a parameter with WHEN, named "": it counts for no tuple */
 } value;
+
+/* The entry that shows value number `index` when its names have taken `turn` turns. */
+static inline cell value_entry(const value *shown, cell index, size_t turn) {
+  size_t name = turn % shown->names.count;
+  return name ? (cell)(shown->first_alias + name - 1) : index;
+}
 
 typedef struct parameter {
   const char *name;

@@ -27,21 +27,16 @@ static cm_status fill_results(job *job, arena *scratch, const params *model, con
 static cm_status rotate_names(arena *scratch, const params *model, size_t p, const column *shown,
                               suite *rows) {
   const parameter *rotated = &model->parameters.items[p];
-  struct {
-    size_t first_alias, uses;
-  } * turns;
+  size_t *turns;
   ALLOC(scratch, turns, rotated->values.count);
-  for (size_t v = 0, next = rotated->values.count; v < rotated->values.count; v++) {
-    turns[v].first_alias = next;
-    next += rotated->values.items[v].names.count - 1;
-  }
-  for (test *row = rows->tests.items; row < rows->tests.items + rows->tests.count; row++) {
+  for (size_t r = 0; r < rows->tests.count; r++) {
+    test *row = &rows->tests.items[r];
     cell v = column_value(shown, row->cells[p]);
     if (v == CELL_NONE)
       continue;
-    size_t name = turns[v].uses++ % rotated->values.items[v].names.count;
     if (!row->line)
-      row->cells[p] = name ? (cell)(turns[v].first_alias + name - 1) : v;
+      row->cells[p] = value_entry(&rotated->values.items[v], v, turns[v]);
+    turns[v]++;
   }
   return CM_OK;
 }

@@ -1,6 +1,6 @@
 #include "kernel/rows/results.h"
 
-#include "kernel/logic/solve.h"
+#include "kernel/rows/row_solver.h"
 
 struct result_finder {
   const params *model;
@@ -13,19 +13,9 @@ cm_status results_open(job *job, arena *arena, const params *model, result_finde
   ALLOC(arena, finder, 1);
   finder->model = model;
   ALLOC(arena, finder->assumed, model->parameters.count + 1);
-  TRY(solver_open(job, arena, &model->logic, &finder->sat));
-  solver_require(finder->sat, model->well_formed);
-  for (size_t c = 0; c < model->constraints.count; c++)
-    solver_require(finder->sat, model->constraints.items[c].holds);
+  TRY(row_solver_open(job, arena, model, &finder->sat));
   *opened = finder;
   return CM_OK;
-}
-
-static cell solved_value(const solver *sat, const parameter *solved) {
-  cell found = 0;
-  while (!solver_value(sat, solved->values.items[found].holds))
-    found++;
-  return found;
 }
 
 cm_status results_find(result_finder *finder, cell *values, bool *valid) {
