@@ -75,9 +75,13 @@ static cm_status count_by_search(job *job, arena *scratch, const row_tree *tree,
   return count_solutions(job, scratch, &clauses, budget, count);
 }
 
+/* CM_OVER_LIMIT, without a message, once the budget is spent. */
+typedef cm_status row_counter(job *job, arena *scratch, const row_tree *tree, uint64_t budget,
+                              natural *count);
+
 static cm_status count_bound(job *job, const row_tree *tree, natural *count) {
   static const struct {
-    cm_status (*count)(job *, arena *, const row_tree *, uint64_t, natural *);
+    row_counter *count;
     uint64_t budget;
   } attempts[] = {{count_in_diagram, QUICK_STEPS},
                   {count_by_search, SEARCH_STEPS},

@@ -164,9 +164,7 @@ static cm_status open_rows(const request *request, bool reversed, bool may_stop,
   rows->walk = (tree_walk){job, rows->arena, &rows->tree, rows->turning.depth,
                            .budget = MAX(wanted, FEWEST_STEPS)};
   cm_status status = next_subtree(rows);
-  /* Kept tests may have taken every row. */
-  if (status == CM_STOP)
-    rows->current->part.size = rows->walk.depth = 0;
+  /* Kept tests may have taken every row, which leaves an empty subtree. */
   return status == CM_STOP ? CM_OK : status;
 }
 
