@@ -97,24 +97,24 @@ wire circuit_xor(circuit *logic, wire a, wire b) {
   return circuit_fold(logic, GATE_XOR, (wire[]){a, b}, 2);
 }
 
-/* A ladder, linear in size: no operand may hold along with any before it. */
+/* A balanced tree, linear in size: at no fork may both sides have an operand that holds. */
 static wire no_two(circuit *logic, const wire *operands, size_t count, bool at_least_one) {
   arena *scratch = arena_child(logic->arena);
-  wire *terms = scratch ? arena_alloc(scratch, count + 1, sizeof *terms) : NULL;
-  wire result = WIRE_FALSE, any = WIRE_FALSE;
-  if (terms) {
-    for (size_t i = 0; i < count; i++)
-      terms[i] = operands[i];
-    for (size_t i = 0; i < count; i++) {
-      wire operand = terms[i];
-      terms[i] = wire_not(circuit_and(logic, any, operand));
-      if (at_least_one || i + 1 < count)
-        any = circuit_or(logic, any, operand);
+  wire *any = scratch ? arena_copy(scratch, operands, count, sizeof *any) : NULL;
+  wire *terms = any ? arena_alloc(scratch, count, sizeof *terms) : NULL;
+  wire result = at_least_one ? WIRE_FALSE : WIRE_TRUE;
+  size_t forks = 0;
+  for (size_t span = 1; terms && span < count; span *= 2)
+    for (size_t left = 0; left + span < count; left += 2 * span) {
+      terms[forks++] = wire_not(circuit_and(logic, any[left], any[left + span]));
+      if (at_least_one || 2 * span < count)
+        any[left] = circuit_or(logic, any[left], any[left + span]);
     }
-    terms[count] = at_least_one ? any : WIRE_TRUE;
-    result = circuit_fold(logic, GATE_AND, terms, count + 1);
-  } else {
+  if (!terms) {
     logic->status = CM_NO_MEMORY;
+  } else if (count) {
+    terms[forks] = at_least_one ? any[0] : WIRE_TRUE;
+    result = circuit_fold(logic, GATE_AND, terms, count);
   }
   arena_free(scratch);
   return result;
