@@ -18,6 +18,16 @@ cm_status produce_read(request *request, const char *path, coverage *found, suit
   return read_file(request, path, SUITE_AS_IT_IS, found, tests);
 }
 
+cm_status produce_read_kept(request *request) {
+  suite *kept;
+  if (!request->settings->keep)
+    return CM_OK;
+  ALLOC(request->job->arena, kept, 1);
+  TRY(read_file(request, request->settings->keep, SUITE_TO_KEEP, NULL, kept));
+  request->kept = kept;
+  return CM_OK;
+}
+
 cm_status produce_prepare(request *request, suite_shape *shape) {
   const settings *settings = request->settings;
   const strategy_row *strategy;
@@ -29,12 +39,7 @@ cm_status produce_prepare(request *request, suite_shape *shape) {
   *shape = (suite_shape){strategy->merged, strategy->numbered,
                          .named = request->model->spec.hand_tests.count > 0,
                          .last_id = MIN(settings->limit, strategy->build ? 999 : 99999)};
-  if (settings->keep && !request->kept) {
-    suite *kept;
-    ALLOC(request->job->arena, kept, 1);
-    TRY(read_file(request, settings->keep, SUITE_TO_KEEP, NULL, kept));
-    request->kept = kept;
-  }
+  TRY(produce_read_kept(request));
   for (size_t i = 0; request->kept && i < request->kept->tests.count; i++)
     shape->named |= request->kept->tests.items[i].name != NULL;
   return CM_OK;

@@ -34,7 +34,7 @@ static void add_excerpt(location where, char *excerpt, cm_message *message) {
   message->excerpt = excerpt;
 }
 
-static bool is_allowed(const job *job, const char *kind) {
+bool job_allows(const job *job, const char *kind) {
   for (size_t i = 0; i < job->allowed.count; i++)
     if (!strcmp(job->allowed.items[i], kind))
       return true;
@@ -54,7 +54,7 @@ static void send(job *job, cm_level level, const char *kind, location where, con
     memcpy(text + end, "...", sizeof "...");
   }
   cm_message message = {level, kind, text, .line = where.line, .column = where.column};
-  if (level == CM_WARNING && is_allowed(job, kind))
+  if (level == CM_WARNING && job_allows(job, kind))
     message.level = CM_NOTE;
   if (where.source) {
     message.file = where.source->name;

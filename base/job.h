@@ -47,6 +47,8 @@ PRINTF_LIKE(4, 5)
 void send_error_of_kind(job *job, const char *kind, location where, const char *format, ...);
 #define send_error(job, where, ...) send_error_of_kind(job, "", where, __VA_ARGS__)
 
+bool job_allows(const job *job, const char *kind);
+
 /* Each sends an error and gives a status, for `return`. CM_NO_MEMORY needs no message. */
 #define fail(job, status, ...) (send_error(job, NOWHERE, __VA_ARGS__), (status))
 #define invalid(job, where, ...) (send_error(job, where, __VA_ARGS__), CM_INVALID)

@@ -158,6 +158,14 @@ short_text byte_size(double bytes) {
   return out;
 }
 
+short_text seconds_text(double seconds) {
+  uint64_t milliseconds = (uint64_t)(seconds * 1000 + 0.5);
+  short_text out;
+  snprintf(out.text, sizeof out.text, "%" PRIu64 ".%03" PRIu64, milliseconds / 1000,
+           milliseconds % 1000);
+  return out;
+}
+
 static size_t spell_out(slice text, int32_t letters[static LONGEST_GUESS]) {
   size_t count = 0;
   while (text.size && count < LONGEST_GUESS)

@@ -52,6 +52,7 @@ typedef struct short_text {
 
 short_text grouped(uint64_t number);
 short_text byte_size(double bytes);
+short_text seconds_text(double seconds); /* "1.250", in any locale */
 
 /* Finds the name that a misspelt one most likely meant: offer every real name, then read `best`,
    which stays NULL if none is close. Start it as `nearest guess = {.wanted = typed};`. */

@@ -1,0 +1,130 @@
+/* Every strategy side by side. */
+#include <inttypes.h>
+
+#include "api/call.h"
+#include "api/choose.h"
+#include "api/produce.h"
+#include "io/write/comparison.h"
+
+enum { MOST_MEASURED = 100000, MOST_MEASURED_STEPS = 5000000 };
+
+/* Keeps tests while they can still be measured, and counts them all. */
+typedef struct gatherer {
+  const request *request;
+  contestant *result;
+  suite tests;
+} gatherer;
+
+static bool can_measure(const contestant *result) {
+  return result->size <= MOST_MEASURED && result->steps <= MOST_MEASURED_STEPS;
+}
+
+static cm_status gather_test(void *context, const test *test) {
+  return suite_add_copy(&((gatherer *)context)->tests, test);
+}
+
+static cm_status gather(void *context, const batch *batch, arena *scratch, const buffer *bytes) {
+  (void)bytes;
+  gatherer *into = context;
+  into->result->size += batch->count;
+  for (size_t i = 0; batch->tests && i < batch->count; i++)
+    into->result->steps += batch->tests[i].step_count;
+  if (!can_measure(into->result))
+    return CM_OK;
+  return batch_visit(batch, into->request->columns, scratch, gather_test, into);
+}
+
+static cm_status measure_suite(const request *request, const suite *tests, contestant *result) {
+  const kind_row *kind = kind_of(request->model);
+  suite random = {request->job->arena, .width = tests->width};
+  TRY(kind->judge(request, tests, &result->own));
+  TRY(kind->sample(request, tests, &random));
+  return kind->judge(request, &random, &result->random);
+}
+
+static cm_status enter(const request *request, const strategy_row *strategy, arena *results,
+                       contestant *result) {
+  natural size = {0};
+  if (strategy->size) {
+    TRY(strategy->size(request, &size));
+    NEED(result->tests = natural_text(results, &size));
+  }
+  if (natural_clamp(&size) > MOST_MEASURED) {
+    result->note = "counted, and too large to run here";
+    return CM_OK;
+  }
+  gatherer into = {request, result, {request->job->arena, .width = request->columns->count}};
+  NEED(into.tests.arena = arena_child(request->job->arena));
+  double start = clock_seconds();
+  TRY(produce_stream(request, &(sink){&into, .commit = gather}));
+  result->seconds = clock_seconds() - start;
+  NEED(result->tests = text_format(results, "%" PRIu64, result->size));
+  if (can_measure(result))
+    return measure_suite(request, &into.tests, result);
+  result->note = "too large to measure here";
+  return CM_OK;
+}
+
+/* A strategy's refusal becomes its note; its other messages belong to `generate`. */
+static void keep_first_error(void *context, const cm_message *message) {
+  buffer *reason = context;
+  if (message->level == CM_ERROR && !reason->size)
+    buffer_text(reason, message->text);
+}
+
+/* Runs one strategy on memory of its own, which is freed before the next. */
+static cm_status enter_apart(request request, const strategy_row *strategy, contestant *result) {
+  job *job = request.job;
+  arena *results = job->arena, *own;
+  buffer reason = {.arena = arena_child(results)};
+  NEED(reason.arena);
+  NEED(own = arena_child(results));
+  coverage empty = {results, .all_measures = true};
+  *result = (contestant){strategy->choice.name, .seconds = -1, .own = empty, .random = empty};
+  request.strategy = strategy->choice.name;
+  cm_message_callback *on_message = job->on_message;
+  void *context = job->message_context;
+  job->on_message = keep_first_error;
+  job->message_context = &reason;
+  job->arena = own;
+  cm_status status = enter(&request, strategy, results, result);
+  job->arena = results;
+  job->on_message = on_message;
+  job->message_context = context;
+  job->summary.size = 0;
+  arena_free(own);
+  NEED(buffer_string(&reason));
+  if (status == CM_OVER_LIMIT || status == CM_INVALID) {
+    result->note = reason.bytes;
+    result->own = result->random = empty;
+    return CM_OK;
+  }
+  return status == CM_OK || !reason.size ? status : fail(job, status, "%s", reason.bytes);
+}
+
+static cm_status compare(cm_job *handle, const model *model, const cm_output *output) {
+  static const char *const formats[] = {"table", "csv", "json", "html", NULL};
+  static contest_writer *const writers[] = {write_contest_table, write_contest_csv,
+                                            write_contest_json, write_contest_html};
+  request request;
+  size_t format;
+  TRY(call_begin(handle, model, &request));
+  TRY(choose_report_format(&request, output->name, formats, &format));
+  TRY(produce_read_kept(&request));
+  arena *arena = request.job->arena;
+  contest results = {0};
+  const strategy_row *each;
+  for (size_t i = 0; (each = strategy_at(i)); i++)
+    if (each->choice.kinds & model->kind && (!each->mealy_only || model->machine.mealy)) {
+      PUSH(arena, results, (contestant){0});
+      TRY(enter_apart(request, each, &results.items[results.count - 1]));
+    }
+  buffer text = {.arena = arena};
+  TRY(writers[format](&request, &results, &text));
+  summarize(request.job, "%zu strategies compared", results.count);
+  return call_write(output, &text);
+}
+
+cm_status cm_compare(cm_job *job, const cm_model *model, const cm_output *output) {
+  return call_end(job, compare(job, model, output));
+}
