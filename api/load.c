@@ -1,6 +1,7 @@
 /* Reading a model, and writing it again. */
 #include "api/call.h"
 #include "api/choose.h"
+#include "io/read/document.h"
 #include "io/read/source.h"
 
 static cm_status add_columns(model *model) {
@@ -9,6 +10,23 @@ static cm_status add_columns(model *model) {
   if (model->kind == CM_PARAMS)
     return params_layout(model->arena, &model->params, &model->columns);
   return machine_layout(model->arena, &model->machine, &model->columns);
+}
+
+static cm_status interpret(job *job, settings reading, const model_format_row *format, bool on_disk,
+                           model *model) {
+  bool wrapped = !format->read;
+  if (wrapped) {
+    TRY(unwrap_document(job, model, &reading));
+    TRY(choose_model_reader(job, reading.from, model->source, &format));
+  }
+  model->format = format->choice.name;
+  NEED(model->syntax.value_separator = text_copy(model->arena, slice_of(reading.value_separator)));
+  NEED(model->syntax.alias_separator = text_copy(model->arena, slice_of(reading.alias_separator)));
+  NEED(model->syntax.negative_prefix = text_copy(model->arena, slice_of(reading.negative_prefix)));
+  TRY(format->read(job, &reading, on_disk && !wrapped, model));
+  if (wrapped && reading.strength)
+    model->params.strength = (uint32_t)reading.strength;
+  return job->errors ? CM_INVALID : CM_OK;
 }
 
 /* Without `bytes`, the file is read. */
@@ -25,10 +43,7 @@ static cm_status read_model(cm_job *handle, const char *name, const slice *bytes
   TRY(bytes ? source_decode(job, memory, name, *bytes, settings->encoding, &model->source)
             : source_load(job, memory, name, settings->encoding, &model->source));
   TRY(choose_model_reader(job, settings->from, model->source, &format));
-  model->format = format->choice.name;
-  TRY(format->read(job, settings, !bytes && strcmp(name, "-") != 0, model));
-  if (job->errors)
-    return CM_INVALID;
+  TRY(interpret(job, *settings, format, !bytes && strcmp(name, "-") != 0, model));
   TRY(add_columns(model));
   model->warnings = job->warnings;
   *read = model;
@@ -82,6 +97,11 @@ static cm_status rewrite(cm_job *handle, const model *model, model_writer *write
     const model_format_row *format;
     TRY(choose_model_writer(&request, output->name, &format));
     write = format->write;
+    if (model->document_with_tests && format->read && !job_allows(request.job, "dropped-tests"))
+      return invalid(request.job, NOWHERE,
+                     "the %s format cannot hold the document's generated tests; "
+                     "for the model alone, add --allow dropped-tests",
+                     format->choice.name);
     summarize(request.job, "converted %s from %s to %s", kind_of(model)->name, model->format,
               format->choice.name);
   }

@@ -112,7 +112,7 @@ static const model_format_row model_formats[] = {
   {{"graphml", "GraphWalker's yEd GraphML", CM_MACHINE, .extension = "graphml"}, "xml", "graphml",
    .read = read_graphwalker_graphml},
   {{"xml", "casemill's own document", ANY_KIND, .extension = "xml"}, NULL, "casemill",
-   .read = read_document, .write = write_document_model},
+   .write = write_document_model},
 };
 // clang-format on
 

@@ -37,8 +37,8 @@ typedef struct model_format_row {
   cm_choice choice;
   const char *other_extensions; /* separated by spaces */
   const char *xml_root;         /* tells apart the formats that share ".xml" */
-  model_reader *read;
-  model_writer *write; /* or NULL */
+  model_reader *read;           /* NULL for our document, which holds a model in another format */
+  model_writer *write;          /* or NULL */
 } model_format_row;
 
 const kind_row *kind_of(const model *model);

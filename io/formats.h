@@ -11,7 +11,6 @@ typedef cm_status model_reader(job *job, const settings *settings, bool on_disk,
 model_reader read_ceg, read_decision_table, read_dmn;
 model_reader read_pict, read_acts, read_acts_xml, read_casa, read_dimacs;
 model_reader read_fsm, read_dot, read_graphwalker_json, read_graphwalker_graphml;
-model_reader read_document;
 
 /* Writes the request's model; CM_INVALID, naming it, for anything that the format cannot hold. */
 typedef cm_status model_writer(const request *request, buffer *out);

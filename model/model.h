@@ -10,6 +10,10 @@ typedef struct cm_model {
   arena *arena;
   const source *source;
   const char *format; /* the name of the one that it was read from */
+  struct {
+    const char *value_separator, *alias_separator, *negative_prefix;
+  } syntax;                          /* of PICT's language, as it was read */
+  const source *document_with_tests; /* the XML document that held it, if that has a suite */
   cm_kind kind;
   spec spec;
   params params;

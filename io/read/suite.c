@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "io/read/document.h"
 #include "io/read/suite_cell.h"
 #include "io/read/suite_header.h"
 #include "io/read/suite_json.h"
@@ -153,6 +154,8 @@ cm_status read_suite(request *request, const source *file, suite_use use, covera
                      suite *tests) {
   job *job = request->job;
   *tests = (suite){.arena = job->arena, .width = request->columns->count};
+  if (strstr(file->text, "<casemill ") && file->text[strspn(file->text, " \t\n")] == '<')
+    TRY(document_tests(job, file, &file));
   if (request->model->kind == CM_MACHINE)
     return read_tours(request, file, tests);
   reading in = {request,       file, use, found, .names.arena = job->arena, .ids.arena = job->arena,
