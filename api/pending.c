@@ -99,3 +99,6 @@ WEAK cm_status cm_scaffold(cm_job *j, const cm_model *m, const char *o) PENDING(
 WEAK cm_status cm_run(cm_job *j, const cm_model *m, const char *const *c, const cm_output *o) PENDING(&j->job)
 WEAK int pict_command(int c, char **a) { return 70; }
 WEAK int serve_command(int c, char **a) { return 70; }
+struct shortener;
+WEAK cm_status shortener_open(const request *r, struct shortener **s) PENDING(r->job)
+WEAK cm_status shorter_tours(struct shortener *s, const test *t, suite *c) { return CM_INTERNAL; }

@@ -49,6 +49,7 @@ static cm_status number(void *context, size_t item, size_t worker) {
     return CM_STOP;
   next->count = MIN(next->count, flow->window.count - done);
   next->first_id = flow->window.first + done + 1;
+  next->expected = end;
   flow->numbered = done + next->count;
   return progress(flow->job, "generating", end ? MIN((double)done / (double)end, 1) : -1);
 }

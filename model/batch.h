@@ -33,6 +33,7 @@ typedef struct batch {
   const test *tests;
   const rule_tile *rules;
   const row_block *rows;
+  uint64_t expected; /* about how many tests the whole stream has; 0 if unknown */
 } batch;
 
 typedef cm_status test_visitor(void *context, const test *test);

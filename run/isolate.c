@@ -1,0 +1,155 @@
+#include "run/isolate.h"
+
+#include "base/random.h"
+
+enum { REPEATS = 2, OTHER_VALUES_TRIED = 3 };
+
+static cm_status attempt(isolator *tool, const test *test, bool *failed) {
+  tool->runs++;
+  TRY(progress(tool->request->job, "isolating", -1));
+  return tool->trial(tool->context, test, failed);
+}
+
+/* Marks the diagnosis flaky unless the test ends as it did before, every time. */
+static cm_status repeat(isolator *tool, const test *test, bool failed_before, diagnosis *found) {
+  for (int i = 0; i < REPEATS && found->certainty != CAUSE_FLAKY; i++) {
+    bool failed;
+    TRY(attempt(tool, test, &failed));
+    if (failed != failed_before)
+      found->certainty = CAUSE_FLAKY;
+  }
+  return CM_OK;
+}
+
+static cm_status shorten(isolator *tool, diagnosis *found) {
+  const request *request = tool->request;
+  if (!tool->cutter)
+    TRY(shortener_open(request, &tool->cutter));
+  for (bool failed = true; failed;) {
+    suite shorter = {request->job->arena, .width = request->columns->count};
+    TRY(shorter_tours(tool->cutter, &found->smallest, &shorter));
+    failed = false;
+    for (size_t i = 0; i < shorter.tests.count && !failed; i++) {
+      shorter.tests.items[i].id = found->smallest.id;
+      TRY(attempt(tool, &shorter.tests.items[i], &failed));
+      if (failed)
+        found->smallest = shorter.tests.items[i];
+    }
+  }
+  return repeat(tool, &found->smallest, true, found);
+}
+
+/* `row` always fails, and has the original's values wherever they may still be needed. */
+typedef struct search {
+  isolator *tool;
+  diagnosis *found;
+  test row, trial, last_failing;
+  size_t width;
+} search;
+
+static void copy_cells(const search *hunt, test *to, const test *from) {
+  memcpy(to->cells, from->cells, hunt->width * sizeof *to->cells);
+}
+
+/* A value is needed if a test passes once it is changed. One that the needed values imply is not.
+ */
+static cm_status probe(search *hunt, size_t index) {
+  const column *column = &hunt->tool->request->columns->items[index];
+  size_t original = column_value(column, hunt->found->smallest.cells[index]);
+  bool *needed = hunt->found->needed;
+  needed[index] = false;
+  if (column_value(column, hunt->row.cells[index]) != original)
+    return CM_OK;
+  copy_cells(hunt, &hunt->last_failing, &hunt->row);
+  /* From both ends of the list in turn, since values that lie close tend to act alike. */
+  for (size_t i = 0, tried = 0; i < column->value_count && tried < OTHER_VALUES_TRIED; i++) {
+    cell value = (cell)(i % 2 ? i / 2 : column->value_count - 1 - i / 2);
+    bool possible = false, failed;
+    copy_cells(hunt, &hunt->trial, &hunt->row);
+    if (value != original)
+      TRY(change_test(hunt->tool->near, needed, index, value, &hunt->trial, &possible));
+    if (!possible)
+      continue;
+    tried++;
+    TRY(attempt(hunt->tool, &hunt->trial, &failed));
+    if (!failed) {
+      needed[index] = true;
+      return CM_OK;
+    }
+    copy_cells(hunt, &hunt->last_failing, &hunt->trial);
+  }
+  copy_cells(hunt, &hunt->row, &hunt->last_failing);
+  return CM_OK;
+}
+
+/* A changed value may have brought in a second cause and hidden part of the first. Then a test
+   with the needed values and yet other ones passes. */
+static cm_status confirm(search *hunt) {
+  const layout *columns = hunt->tool->request->columns;
+  diagnosis *found = hunt->found;
+  rng random = rng_stream(hunt->tool->request->settings->seed, found->smallest.id);
+  for (int round = 0; round < OTHER_VALUES_TRIED && found->certainty == CAUSE_FOUND; round++) {
+    bool possible, failed;
+    copy_cells(hunt, &hunt->trial, &hunt->row);
+    for (size_t i = 0; i < columns->count; i++)
+      if (!columns->items[i].expected && !found->needed[i])
+        TRY(change_test(hunt->tool->near, found->needed, i,
+                        (cell)rng_below(&random, columns->items[i].value_count), &hunt->trial,
+                        &possible));
+    TRY(attempt(hunt->tool, &hunt->trial, &failed));
+    if (!failed) {
+      found->certainty = CAUSE_PARTIAL;
+      TRY(repeat(hunt->tool, &hunt->trial, false, found));
+    }
+  }
+  return repeat(hunt->tool, &hunt->row, true, found);
+}
+
+/* After Zhang and Zhang's FIC: change one value at a time, and keep each change that still fails.
+ */
+static cm_status narrow(isolator *tool, diagnosis *found) {
+  const layout *columns = tool->request->columns;
+  arena *arena = tool->request->job->arena;
+  search hunt = {tool, found, .width = columns->count};
+  test *copies[] = {&hunt.row, &hunt.trial, &hunt.last_failing};
+  for (size_t i = 0; i < COUNT_OF(copies); i++) {
+    copies[i]->id = found->smallest.id;
+    NEED(copies[i]->cells = arena_copy(arena, found->smallest.cells, hunt.width, sizeof(cell)));
+  }
+  if (!tool->near)
+    TRY(neighbourhood_open(tool->request, &tool->near));
+  ALLOC(arena, found->needed, hunt.width);
+  for (size_t i = 0; i < hunt.width; i++)
+    if (!columns->items[i].expected)
+      TRY(probe(&hunt, i));
+  /* A value may have seemed needed only because the constraints changed another along with it. */
+  for (size_t i = 0; i < hunt.width; i++)
+    if (found->needed[i])
+      TRY(probe(&hunt, i));
+  return confirm(&hunt);
+}
+
+cm_status isolate(isolator *tool, const test *failing, diagnosis *found) {
+  *found = (diagnosis){CAUSE_FOUND, .smallest = *failing};
+  tool->runs = 0;
+  TRY(repeat(tool, failing, true, found));
+  if (found->certainty == CAUSE_FOUND)
+    TRY(tool->request->model->kind == CM_MACHINE ? shorten(tool, found) : narrow(tool, found));
+  found->runs = tool->runs;
+  return CM_OK;
+}
+
+bool explains(const layout *columns, const diagnosis *found, const test *failing) {
+  const test *cause = &found->smallest;
+  if (found->certainty != CAUSE_FOUND)
+    return false;
+  for (size_t i = 0; i < columns->count; i++) {
+    const column *each = &columns->items[i];
+    bool matters = found->needed ? found->needed[i] : cause->cells[i] != CELL_NONE;
+    if (matters && column_value(each, cause->cells[i]) != column_value(each, failing->cells[i]))
+      return false;
+  }
+  return cause->step_count == failing->step_count &&
+         (!cause->step_count ||
+          !memcmp(cause->steps, failing->steps, cause->step_count * sizeof *cause->steps));
+}

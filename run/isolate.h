@@ -1,0 +1,24 @@
+/* Finding the smallest cause of a failure, by running further valid tests. */
+#pragma once
+
+#include "kernel/nearby.h"
+#include "kernel/tour/shorten.h"
+#include "model/verdict.h"
+
+typedef cm_status test_trial(void *context, const test *test, bool *failed);
+
+/* Start one as `isolator tool = {request, trial, context};`. */
+typedef struct isolator {
+  const request *request;
+  test_trial *trial;
+  void *context;
+  neighbourhood *near;
+  shortener *cutter;
+  uint64_t runs;
+} isolator;
+
+/* Allocates in the job's arena. */
+cm_status isolate(isolator *tool, const test *failing, diagnosis *found);
+
+/* Whether a test holds the cause that was found for another. */
+bool explains(const layout *columns, const diagnosis *found, const test *failing);
