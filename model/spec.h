@@ -30,6 +30,7 @@ typedef struct origin {
   location where;
   uint32_t relation; /* or NO_INDEX */
   bool written;      /* an operator of a relation, not a gate that joins or masks them */
+  bool inverted;     /* the text stands for the gate negated, as with NAND, NOR, E and M */
 } origin;
 
 typedef struct hand_test {

@@ -27,6 +27,7 @@ static cm_status reduce(builder *build, size_t base, gate_op op, bool negated, o
   size_t count = build->stack.count - base;
   const wire *operands = build->stack.items + base;
   build->stack.count = base;
+  from.inverted = negated;
   if (build->as_written)
     PUSH(build->file->kept, build->origins, from);
   return push(build, circuit_gate(build->logic, op, operands, count) ^ negated);
@@ -189,7 +190,7 @@ static cm_status build_all(builder *build, const index_list *order, size_t neede
   for (size_t i = 0; i < build->spec->causes.count; i++) {
     const cause *given = &build->spec->causes.items[i];
     circuit_input(build->logic);
-    PUSH(file->kept, build->origins, (origin){given->name, given->where, NO_INDEX, false});
+    PUSH(file->kept, build->origins, (origin){given->name, given->where, .relation = NO_INDEX});
   }
   for (size_t i = 0; i < needed; i++)
     TRY(build_target(build, &file->symbols.items[order->items[i]]));
