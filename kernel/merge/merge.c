@@ -1,0 +1,37 @@
+/* The `merge` strategy: the fewest rules that stand for every valid combination. Each outcome is
+   a two-level minimisation of its own, with the excluded combinations as don't-cares. */
+#include "kernel/fault/effort.h"
+#include "kernel/merge/table.h"
+#include "kernel/strategies.h"
+
+enum { MOST_EFFORT = 1000 };
+
+static bool is_minimal(const merged_table *table) {
+  for (size_t i = 0; i < table->outcomes.count; i++)
+    if (!table->outcomes.items[i].minimal)
+      return false;
+  return true;
+}
+
+/* Under --time each round starts afresh with more effort, so that --effort can repeat the last. A
+   round takes about as long as all before it, so none starts after half of the time. */
+static cm_status minimise(merged_table *table, allowance *budget) {
+  if (budget->deadline > 0)
+    budget->deadline -= (budget->deadline - clock_seconds()) / 2;
+  do
+    TRY(minimise_covers(table, budget->effort));
+  while (!is_minimal(table) && budget->effort < MOST_EFFORT && allowance_extend(budget, 2));
+  return CM_OK;
+}
+
+cm_status spec_merge(const request *request, const sink *out) {
+  allowance budget = allowance_of(request);
+  merged_table table;
+  TRY(find_outcomes(request, &table));
+  TRY(minimise(&table, &budget));
+  TRY(stream_merged(&table, out));
+  if (is_minimal(&table))
+    summarize(request->job, "no merged table has fewer rules");
+  allowance_close(&budget);
+  return CM_OK;
+}
