@@ -1,0 +1,244 @@
+/* Decision tables in CSV, as analysts keep them in a spreadsheet. */
+#include "io/formats.h"
+#include "io/read/rules/sheet.h"
+
+/* A strip that is a condition or an action. */
+typedef struct field {
+  size_t strip;
+  const char *name;
+  uint32_t line;
+  heading part;
+} field;
+
+typedef struct reading {
+  rule_table *table;
+  sheet cells;
+  LIST(field) fields;
+  size_t first_action; /* among the fields */
+  index_list places;   /* of the rules along a strip */
+} reading;
+
+static const char *entry_at(const reading *file, size_t index, size_t rule) {
+  return sheet_cell(&file->cells, file->fields.items[index].strip, file->places.items[rule]);
+}
+
+/* Whether the strip holds more than what the rules' labels, repeated, would put there. */
+static bool has_entries(const sheet *cells, size_t strip) {
+  for (size_t place = cells->first_rule; place < cells->length; place++) {
+    const char *text = sheet_cell(cells, strip, place);
+    bool label =
+        cells->labels < cells->strips && !strcmp(text, sheet_cell(cells, cells->labels, place));
+    if (*text && !label && heading_of(text) != HEADING_RULES)
+      return true;
+  }
+  return false;
+}
+
+/* Reads the cells before the rules: headings, which hold for later strips too, and a name. */
+static field read_head(const sheet *cells, size_t strip, heading part, bool coded) {
+  field found = {strip, "", sheet_line(cells, strip, cells->first_rule - 1), part};
+  for (size_t place = 0; place < cells->first_rule && !*found.name; place++) {
+    const char *text = sheet_cell(cells, strip, place), *name = text;
+    bool last = place + 1 == cells->first_rule || !*sheet_cell(cells, strip, place + 1);
+    heading marked = take_heading(&name), code = coded ? heading_of_code(text) : HEADING_NONE;
+    found.part = marked ? marked : code ? code : found.part;
+    bool only_marks = marked ? name == text : code && strlen(text) <= 5;
+    if (heading_of(text) == HEADING_NOTES && !last)
+      found.part = HEADING_NOTES;
+    else if (!only_marks || (last && (code || has_entries(cells, strip))))
+      found.name = name;
+  }
+  return found;
+}
+
+static cm_status find_fields(reading *file) {
+  const sheet *cells = &file->cells;
+  heading part = HEADING_NONE;
+  size_t first = cells->labels == 0;
+  bool coded =
+      first < cells->strips && heading_of_code(sheet_cell(cells, first, 0)) == HEADING_CONDITIONS;
+  for (size_t strip = 0; strip < cells->strips; strip++) {
+    field found = read_head(cells, strip, part, coded);
+    part = found.part;
+    if (strip == cells->labels || part == HEADING_NOTES || heading_of(found.name) == HEADING_NOTES)
+      continue;
+    if (*found.name)
+      PUSH(file->table->arena, file->fields, found);
+    else if (has_entries(cells, strip))
+      return invalid(file->table->job, table_line(file->table, found.line),
+                     "%s has entries but no name; name its condition or action",
+                     cells->rules_are_columns ? "this row" : "a column");
+  }
+  return CM_OK;
+}
+
+static cm_status find_rules(reading *file) {
+  const sheet *cells = &file->cells;
+  for (size_t place = cells->first_rule; place < cells->length; place++) {
+    const char *label =
+        cells->labels < cells->strips ? sheet_cell(cells, cells->labels, place) : "";
+    bool filled = false;
+    for (size_t i = 0; i < file->fields.count; i++)
+      filled |= *sheet_cell(cells, file->fields.items[i].strip, place) != '\0';
+    if (!filled || heading_of(label) == HEADING_NOTES)
+      continue;
+    PUSH(file->table->arena, file->places, (uint32_t)place);
+    TRY(table_add_rule(file->table, (table_rule){label, sheet_line(cells, 0, place),
+                                                 heading_of(label) == HEADING_ELSE}));
+  }
+  return CM_OK;
+}
+
+/* ---- Where the actions begin --------------------------------------------------------------- */
+
+static bool is_cross(const char *text) { return slice_is_word(slice_of(text), "x"); }
+
+static bool only_crosses(const reading *file, size_t index) {
+  for (size_t rule = 0; rule < file->places.count; rule++)
+    if (!is_dash(entry_at(file, index, rule)) && !is_cross(entry_at(file, index, rule)))
+      return false;
+  return true;
+}
+
+/* A field must be a condition if it holds a comparison, or tells apart rules that the fields
+   before it do not. `groups` numbers the rules that are alike so far, and is brought up to date. */
+static cm_status must_be_condition(reading *file, size_t index, uint32_t *groups,
+                                   size_t *group_count, bool *must) {
+  map finer = {.arena = file->table->arena};
+  *must = false;
+  for (size_t rule = 0; rule < file->places.count; rule++) {
+    const char *text = entry_at(file, index, rule);
+    const char *key = text_format(finer.arena, "%u %s", groups[rule], is_dash(text) ? "" : text);
+    NEED(key && (key = table_key(file->table, key)));
+    groups[rule] = (uint32_t)finer.count;
+    TRY(map_intern(&finer, slice_of(key), &groups[rule]));
+    *must |= *text == '<' || *text == '>';
+  }
+  *must |= finer.count > *group_count;
+  *group_count = finer.count;
+  return CM_OK;
+}
+
+/* For a table without headings. Refuses to guess where more than one reading is left. */
+static cm_status infer_first_action(reading *file) {
+  size_t count = file->fields.count, group_count = 0, crosses = count;
+  while (crosses > 1 && only_crosses(file, crosses - 1))
+    crosses--;
+  uint32_t *groups;
+  ALLOC(file->table->arena, groups, file->places.count);
+  for (size_t i = 0; i < MIN(crosses, count - 1); i++) {
+    bool must;
+    TRY(must_be_condition(file, i, groups, &group_count, &must));
+    file->first_action = must ? i + 1 : file->first_action;
+  }
+  const field *first = &file->fields.items[file->first_action];
+  if (file->first_action + 1 < count && file->first_action != crosses)
+    return invalid(file->table->job, table_line(file->table, first->line),
+                   "'%s' may be a condition or an action; put 'then' before the name of the first "
+                   "action, or head the parts with 'Conditions' and 'Actions'",
+                   first->name);
+  note(file->table->job, "unmarked-actions", table_line(file->table, first->line),
+       "the actions are taken to begin at '%s'; put 'then' before the name of the first one to say "
+       "so",
+       first->name);
+  for (size_t i = file->first_action; i < count; i++)
+    file->fields.items[i].part = HEADING_ACTIONS;
+  return CM_OK;
+}
+
+static cm_status find_first_action(reading *file) {
+  size_t count = file->fields.count, first = 0;
+  while (first < count && file->fields.items[first].part != HEADING_ACTIONS)
+    first++;
+  if (count < 2 || first == 0 || file->places.count == 0)
+    return invalid(file->table->job, table_line(file->table, sheet_line(&file->cells, 0, 0)),
+                   "a decision table needs conditions, then actions, and at least one rule");
+  if (first == count)
+    return infer_first_action(file);
+  file->first_action = first;
+  return CM_OK;
+}
+
+/* ---- The entries --------------------------------------------------------------------------- */
+
+/* Takes a list of values or a range off the end of a name: "Age (0..120)". */
+static cm_status take_declaration(rule_table *table, field *named, table_entry *allowed) {
+  const char *open = strrchr(named->name, '(');
+  size_t size = open ? strlen(open) : 0;
+  *allowed = (table_entry){.line = named->line};
+  if (!open || open == named->name || open[size - 1] != ')')
+    return CM_OK;
+  const char *inside = table_text(table, (slice){open + 1, size - 2});
+  NEED(inside);
+  if (!strstr(inside, "..") && !strstr(inside, ", "))
+    return CM_OK;
+  NEED(named->name = table_text(table, (slice){named->name, (size_t)(open - named->name)}));
+  return read_table_entry(table, inside, named->line, allowed);
+}
+
+static cm_status read_condition(reading *file, size_t index) {
+  rule_table *table = file->table;
+  field *named = &file->fields.items[index];
+  table_entry allowed;
+  TRY(take_declaration(table, named, &allowed));
+  TRY(table_add_condition(table, named->name, named->line));
+  const table_condition *added = &table->conditions.items[table->conditions.count - 1];
+  if (allowed.matches.count > 0)
+    table->subjects.items[added->subject].allowed = allowed;
+  for (size_t rule = 0; rule < table->rules.count; rule++) {
+    const char *text = entry_at(file, index, rule);
+    bool rest_blank = index == 0 && heading_of(text) == HEADING_ELSE;
+    for (size_t other = 1; rest_blank && other < file->first_action; other++)
+      rest_blank = is_dash(entry_at(file, other, rule));
+    table->rules.items[rule].otherwise |= rest_blank;
+    uint32_t line = sheet_line(&file->cells, named->strip, file->places.items[rule]);
+    TRY(read_table_entry(table, rest_blank ? "" : text, line, &added->entries[rule]));
+  }
+  return CM_OK;
+}
+
+static cm_status read_action(reading *file, size_t index) {
+  rule_table *table = file->table;
+  TRY(table_add_action(table, file->fields.items[index].name, file->fields.items[index].line));
+  table_action *added = &table->actions.items[table->actions.count - 1];
+  bool truth, any_true = false;
+  added->boolean = true;
+  for (size_t rule = 0; rule < table->rules.count; rule++) {
+    const char *text = entry_at(file, index, rule);
+    added->values[rule] = is_dash(text) ? NULL : text;
+    truth = is_cross(text);
+    added->boolean &= is_dash(text) || truth || read_boolean(slice_of(text), &truth);
+    any_true |= truth;
+  }
+  for (size_t rule = 0; added->boolean && rule < table->rules.count; rule++) {
+    const char *text = added->values[rule];
+    /* Where nothing is ticked, × is the cross that marks an action. */
+    if (text && read_boolean(slice_of(text), &truth) && !truth &&
+        (any_true || strcmp(text, "×") != 0))
+      added->values[rule] = NULL;
+  }
+  return CM_OK;
+}
+
+static cm_status read_csv_table(rule_table *table) {
+  reading file = {.table = table};
+  TRY(read_sheet(table, &file.cells));
+  if (file.cells.first_rule < file.cells.length) {
+    TRY(find_fields(&file));
+    TRY(find_rules(&file));
+  }
+  TRY(find_first_action(&file));
+  size_t faulty = 0;
+  for (size_t i = 0; i < file.fields.count && faulty < LIMIT_ERRORS; i++) {
+    bool action = file.fields.items[i].part == HEADING_ACTIONS;
+    cm_status status = action ? read_action(&file, i) : read_condition(&file, i);
+    faulty += status == CM_INVALID;
+    TRY(status == CM_INVALID ? CM_OK : status);
+  }
+  return faulty > 0 ? CM_INVALID : CM_OK;
+}
+
+cm_status read_decision_table(job *job, const settings *settings, bool on_disk, model *model) {
+  (void)settings, (void)on_disk;
+  return read_rule_table(job, read_csv_table, model);
+}

@@ -1,0 +1,189 @@
+#include "io/read/rules/sheet.h"
+
+enum { LIMIT_SHEET_CELLS = 20000000 };
+
+static size_t first_filled(const grid_row *row) {
+  size_t first = 0;
+  while (first < row->cells.count && !*row->cells.items[first])
+    first++;
+  return first;
+}
+
+static size_t filled_cells(const grid_row *row) {
+  size_t count = 0;
+  for (size_t i = 0; i < row->cells.count; i++)
+    count += *row->cells.items[i] != '\0';
+  return count;
+}
+
+static bool names_part(const char *text) {
+  heading part = heading_of(text);
+  return part == HEADING_CONDITIONS || part == HEADING_ACTIONS;
+}
+
+static bool has_part_heading(const grid_row *row) {
+  for (size_t i = 0; i < row->cells.count; i++)
+    if (names_part(row->cells.items[i]))
+      return true;
+  return false;
+}
+
+/* Takes a row that states the hit policy, or that is a comment. */
+static cm_status take_aside(rule_table *table, const grid_row *row, bool *taken) {
+  size_t first = first_filled(row);
+  const char *text = grid_cell(row, first);
+  slice policy;
+  *taken = filled_cells(row) <= 2 && is_policy_line(text, grid_cell(row, first + 1), &policy);
+  if (*taken)
+    return set_hit_policy(table, policy, row->line);
+  *taken = text[0] == '#' && text[1] == ' ';
+  return CM_OK;
+}
+
+/* Titles are the short rows above the table; footnotes are lone cells after an empty row below. */
+static cm_status keep_table_rows(sheet *found) {
+  grid *rows = &found->rows;
+  size_t kept = 0, fullest = 0;
+  for (size_t i = 0; i < rows->count; i++) {
+    text_list *cells = &rows->items[i].cells;
+    for (size_t k = 0; k < cells->count; k++)
+      NEED(cells->items[k] = table_text(found->table, slice_of(cells->items[k])));
+    fullest = MAX(fullest, filled_cells(&rows->items[i]));
+  }
+  for (size_t i = 0; i < rows->count; i++) {
+    const grid_row *row = &rows->items[i];
+    bool aside;
+    TRY(take_aside(found->table, row, &aside));
+    bool title = kept == 0 && 2 * filled_cells(row) <= fullest && !has_part_heading(row);
+    if (!aside && !title)
+      rows->items[kept++] = *row;
+  }
+  rows->count = kept;
+  for (; kept > 1 && filled_cells(&rows->items[kept - 1]) == 1; kept--)
+    if (rows->items[kept - 1].line > rows->items[kept - 2].line + 1)
+      rows->count = kept - 1;
+  return CM_OK;
+}
+
+/* Drops the empty columns at the left, and returns how many columns remain. */
+static size_t trim_columns(grid *rows) {
+  size_t margin = SIZE_MAX, width = 0;
+  for (size_t i = 0; i < rows->count; i++)
+    margin = MIN(margin, first_filled(&rows->items[i]));
+  for (size_t i = 0; i < rows->count; i++) {
+    text_list *cells = &rows->items[i].cells;
+    while (!*cells->items[cells->count - 1])
+      cells->count--;
+    cells->items += margin;
+    cells->count -= margin;
+    width = MAX(width, cells->count);
+  }
+  return width;
+}
+
+static void turn(sheet *found, bool rules_are_columns, size_t width) {
+  found->rules_are_columns = rules_are_columns;
+  found->strips = rules_are_columns ? found->rows.count : width;
+  found->length = rules_are_columns ? width : found->rows.count;
+}
+
+/* Splits "Rule 12" into its stem and its number. */
+static bool split_label(const char *label, slice *stem, int64_t *number) {
+  *stem = (slice){label, strcspn(label, "0123456789")};
+  return slice_to_integer(slice_of(label + stem->size), number);
+}
+
+/* Where labels such as R1, R2, ... begin, if the strip counts the rules; else 0. Bare numbers may
+   be a condition's values, so they count only after a heading that is no name. */
+static size_t counting_from(const sheet *found, size_t strip) {
+  for (size_t first = 1; first < MIN(found->length, 4); first++) {
+    slice stem, next_stem;
+    int64_t number, next;
+    if (!split_label(sheet_cell(found, strip, first), &stem, &number) || number != 1)
+      continue;
+    size_t place = first + 1;
+    while (place < found->length &&
+           split_label(sheet_cell(found, strip, place), &next_stem, &next) &&
+           next_stem.size == stem.size && !memcmp(next_stem.start, stem.start, stem.size) &&
+           next > number) {
+      number = next;
+      place++;
+    }
+    bool to_end = place == found->length || !*sheet_cell(found, strip, place) ||
+                  heading_of(sheet_cell(found, strip, place)) >= HEADING_NOTES;
+    const char *head = sheet_cell(found, strip, first - 1);
+    bool unnamed = !*head || heading_of(head) != HEADING_NONE || strlen(head) == 1;
+    bool spelt = stem.size > 0 && (found->rules_are_columns || *stem.start == 'R');
+    return to_end && (unnamed || spelt) ? first : 0;
+  }
+  return 0;
+}
+
+/* Whether the head of a strip after the first marks it as an action. */
+static bool marks_actions(const sheet *found) {
+  for (size_t strip = 1; strip < found->strips; strip++) {
+    const char *head = sheet_cell(found, strip, 0);
+    if (take_heading(&head) == HEADING_ACTIONS)
+      return true;
+  }
+  return false;
+}
+
+static void find_direction(sheet *found, size_t width) {
+  turn(found, false, width);
+  if (marks_actions(found))
+    return;
+  turn(found, true, width);
+  if (!marks_actions(found) && !counting_from(found, 0) &&
+      heading_of_code(sheet_cell(found, found->strips - 1, 0)) != HEADING_ACTIONS)
+    turn(found, false, width);
+}
+
+/* Whether the strips start with a place that holds only headings, above or before their names. */
+static bool has_heading_place(const sheet *found) {
+  for (size_t strip = 0; strip < found->strips; strip++) {
+    const char *text = sheet_cell(found, strip, 0);
+    if (*text && heading_of(text) == HEADING_NONE && (strip > 0 || strlen(text) > 1))
+      return false;
+  }
+  return true;
+}
+
+static cm_status find_labels(sheet *found) {
+  found->labels = found->strips;
+  found->first_rule = has_heading_place(found) ? 2 : 1;
+  for (size_t strip = found->rules_are_columns ? MIN(found->strips, 2) : 1; strip-- > 0;) {
+    size_t first = counting_from(found, strip);
+    bool headed = false;
+    for (size_t place = 0; strip == 0 && place < MIN(found->first_rule, found->length); place++)
+      headed |= heading_of(sheet_cell(found, strip, place)) == HEADING_RULES;
+    if (first > 0 || (headed && found->labels == found->strips)) {
+      found->labels = strip;
+      found->first_rule = first > 0 ? first : found->first_rule;
+    }
+  }
+  /* DMN's tools put the hit policy's initial above the rules' numbers. */
+  for (size_t place = 0; found->labels == 0 && place < MIN(found->first_rule, found->length);
+       place++) {
+    const char *corner = sheet_cell(found, 0, place);
+    if (*corner && strchr("UAFPCRO", *corner) && !corner[1])
+      TRY(set_hit_policy(found->table, slice_of(corner), sheet_line(found, 0, place)));
+  }
+  return CM_OK;
+}
+
+cm_status read_sheet(rule_table *table, sheet *found) {
+  *found = (sheet){.table = table};
+  TRY(read_grid(table->job, table->arena, table->source, &found->rows));
+  TRY(keep_table_rows(found));
+  size_t width = trim_columns(&found->rows);
+  if (width < 2 || found->rows.count < 2)
+    return invalid(table->job, table_line(table, 0),
+                   "this is no decision table; it needs a condition, an action and a rule");
+  if (width * found->rows.count > LIMIT_SHEET_CELLS)
+    return refuse(table->job, table_line(table, 0),
+                  "the table is past the limit of %s cells; split it",
+                  grouped(LIMIT_SHEET_CELLS).text);
+  find_direction(found, width);
+  return find_labels(found);
+}
