@@ -1,96 +1,117 @@
+/* The strategies `tway` and `each` for parameter models, and arrays for other kernels. */
 #include "kernel/array/array.h"
 
-#include "kernel/logic/solve.h"
+#include "kernel/array/plan.h"
+#include "kernel/array/tway.h"
+#include "kernel/array/validity.h"
+#include "kernel/array/verify.h"
+#include "kernel/rows/finish.h"
+#include "kernel/strategies.h"
 
-typedef struct builder {
-  const params *model;
-  solver *sat;
-  suite *rows;
-  size_t strength;
-  uint32_t *columns;
-  cell *values;
-  wire *assumed;
-} builder;
-
-static bool agrees(const builder *build, const cell *cells) {
-  for (size_t i = 0; i < build->strength; i++)
-    if (cells[build->columns[i]] != build->values[i] && cells[build->columns[i]] != CELL_NONE)
-      return false;
-  return true;
-}
-
-static cm_status solve_row(builder *build, const cell *cells, size_t count, bool *possible) {
-  for (size_t c = 0; c < build->rows->width; c++)
-    if (cells && cells[c] != CELL_NONE)
-      build->assumed[count++] = build->model->parameters.items[c].values.items[cells[c]].holds;
-  return solver_solve(build->sat, build->assumed, count, possible);
-}
-
-static cm_status place_tuple(builder *build) {
-  bool possible;
-  TRY(solve_row(build, NULL, build->strength, &possible));
-  for (size_t r = 0; possible; r++) {
-    test *added;
-    if (r == build->rows->tests.count)
-      TRY(suite_add(build->rows, &added));
-    cell *cells = build->rows->tests.items[r].cells;
-    bool fits = false;
-    if (agrees(build, cells))
-      TRY(solve_row(build, cells, build->strength, &fits));
-    for (size_t i = 0; fits && i < build->strength; i++)
-      cells[build->columns[i]] = build->values[i];
-    if (fits)
-      break;
-  }
-  return CM_OK;
-}
-
-static cm_status place_tuples(builder *build, size_t depth, uint32_t first) {
-  if (depth == build->strength)
-    return place_tuple(build);
-  for (uint32_t c = first; c < build->rows->width; c++) {
-    const parameter *column = &build->model->parameters.items[c];
-    for (cell v = 0; v < column->values.count; v++) {
-      build->columns[depth] = c;
-      build->values[depth] = v;
-      build->assumed[depth] = column->values.items[v].holds;
-      TRY(place_tuples(build, depth + 1, c + 1));
-    }
-  }
-  return CM_OK;
-}
+/* Of the usual work, for an array that is one of many. */
+static const double BRIEF_SHARE = 1.0 / 16;
 
 cm_status covering_array(const request *request, const params *model, size_t strength,
                          suite *rows) {
-  arena *scratch = rows->arena;
-  builder build = {.model = model, .rows = rows, .strength = MIN(strength, rows->width)};
-  ALLOC(scratch, build.columns, rows->width);
-  ALLOC(scratch, build.values, rows->width);
-  ALLOC(scratch, build.assumed, 2 * rows->width);
-  TRY(solver_open(request->job, scratch, &model->logic, &build.sat));
-  solver_require(build.sat, model->well_formed);
-  for (size_t i = 0; i < model->constraints.count; i++)
-    solver_require(build.sat, model->constraints.items[i].holds);
-  TRY(place_tuples(&build, 0, 0));
-  for (size_t r = 0; r < rows->tests.count; r++) {
-    cell *cells = rows->tests.items[r].cells;
-    bool possible;
-    TRY(solve_row(&build, cells, 0, &possible));
-    for (size_t c = 0; c < rows->width; c++)
-      for (cell v = 0; v < model->parameters.items[c].values.count; v++)
-        if (solver_value(build.sat, model->parameters.items[c].values.items[v].holds))
-          cells[c] = v;
+  job *job = request->job;
+  arena *scratch = arena_child(job->arena);
+  NEED(scratch);
+  const settings *settings = request->settings;
+  budget limit = {settings->effort, .share = BRIEF_SHARE, .seed = settings->seed, .alone = true};
+  suite made = {.arena = scratch, .width = model->parameters.count};
+  promise promise;
+  TRY(promise_open(scratch, model, strength, &promise));
+  TRY(plan_array(job, &promise, &limit, &made));
+  TRY(verify_array(job, &promise, &made));
+  for (size_t r = 0; r < made.tests.count; r++)
+    TRY(suite_add_copy(rows, &made.tests.items[r]));
+  rows->minimal = made.minimal;
+  arena_free(scratch);
+  return CM_OK;
+}
+
+cm_status extend_to_array(const request *request, const params *model, suite *rows) {
+  job *job = request->job;
+  budget limit = budget_of(request->settings);
+  promise promise;
+  TRY(promise_of_request(request, job->arena, model, &promise));
+  TRY(plan_array(job, &promise, &limit, rows));
+  if (request->settings->time > 0)
+    summarize(job, "--effort %s gives the same suite", budget_effort_text(&limit).text);
+  return verify_array(job, &promise, rows);
+}
+
+/* Appends the kept tests that allow a valid row, with values in their cells. `origins` gets the
+   index of each among the kept. */
+static cm_status start_from_kept(const request *request, arena *scratch, suite *tests,
+                                 index_list *origins) {
+  const suite *kept = request->kept;
+  suite values;
+  row_list rows;
+  inspector check;
+  bool *valid;
+  ALLOC(scratch, valid, kept->tests.count);
+  TRY(input_values(scratch, request->columns, tests->width, kept, &values));
+  TRY(list_rows(scratch, &values, &rows));
+  TRY(inspector_open(request->job, scratch, &request->model->params, &check));
+  TRY(inspect_rows(&check, rows, valid));
+  for (uint32_t r = 0; r < rows.count; r++) {
+    const char *reason;
+    if (valid[r]) {
+      test own = kept->tests.items[r];
+      own.cells = values.tests.items[r].cells;
+      TRY(suite_add_copy(tests, &own));
+      PUSH(scratch, *origins, r);
+      continue;
+    }
+    TRY(explain_invalid(&check, rows.items[r], &reason));
+    warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: it %s",
+         name_of_test(kept, r).text, reason);
   }
   return CM_OK;
 }
 
-__attribute__((weak)) cm_status spec_tuple_coverage(const request *request, const suite *tests,
-                                                    const bool *usable, coverage *found) {
-  (void)tests, (void)usable, (void)found;
-  return fail(request->job, CM_INTERNAL, "tuple coverage is not built yet");
+static void restore_spelling(const request *request, const test *kept, test *made) {
+  for (size_t c = 0; c < request->columns->count; c++)
+    if (kept->cells[c] != CELL_NONE && !request->columns->items[c].expected)
+      made->cells[c] = kept->cells[c];
 }
 
-__attribute__((weak)) cm_status params_tuple_count(const request *request, uint64_t *count) {
-  (void)count;
-  return fail(request->job, CM_INTERNAL, "tuple counting is not built yet");
+/* A result that was right keeps its spelling too. PICT ignores those of a seed. */
+static void compare_results(const request *request, size_t index, test *made) {
+  const test *kept = &request->kept->tests.items[index];
+  for (size_t c = 0; c < request->columns->count; c++) {
+    const column *each = &request->columns->items[c];
+    if (!each->expected || kept->cells[c] == CELL_NONE)
+      continue;
+    if (column_value(each, kept->cells[c]) == column_value(each, made->cells[c]))
+      made->cells[c] = kept->cells[c];
+    else if (!request->settings->as_pict)
+      warn(request->job, "corrected-test", NOWHERE, "kept %s now expects %s = %s",
+           name_of_test(request->kept, index).text, each->name, column_text(each, made->cells[c]));
+  }
+}
+
+cm_status params_tway(const request *request, suite *tests) {
+  const params *model = &request->model->params;
+  arena *scratch = arena_child(request->job->arena);
+  NEED(scratch);
+  index_list origins = {0};
+  if (request->kept)
+    TRY(start_from_kept(request, scratch, tests, &origins));
+  TRY(extend_to_array(request, model, tests));
+  for (size_t r = 0; r < origins.count; r++)
+    restore_spelling(request, &request->kept->tests.items[origins.items[r]],
+                     &tests->tests.items[r]);
+  TRY(finish_rows(request->job, model, request->columns, tests));
+  for (size_t r = 0; r < origins.count; r++)
+    compare_results(request, origins.items[r], &tests->tests.items[r]);
+  arena_free(scratch);
+  return CM_OK;
+}
+
+cm_status params_each(const request *request, suite *tests) {
+  struct request each = *request;
+  each.strategy = "each";
+  return params_tway(&each, tests);
 }

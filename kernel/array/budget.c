@@ -1,0 +1,49 @@
+#include "kernel/array/budget.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+
+#include "base/job.h"
+
+/* Work is in about nanoseconds. Its usual amount follows tuples times rows: steeply up to what
+   nobody notices, gently up to what anybody will wait for, and then just enough to get anywhere. */
+static const double STEEP = 3000, UNNOTICED = 30e6, GENTLE = 4, PATIENCE = 2e9, LEAST = 0.15;
+
+enum { EFFORT_STEPS = 100 }; /* to an effort of 1, under a deadline */
+
+budget budget_of(const settings *settings) {
+  budget made = {.effort = settings->effort, .share = 1, .seed = settings->seed};
+  if (settings->time > 0) {
+    made.effort = 1.0 / EFFORT_STEPS;
+    made.deadline = clock_seconds() + settings->time;
+  }
+  return made;
+}
+
+void budget_fit(budget *limit, double tuples, double rows) {
+  double size = tuples * rows;
+  double work = MAX(MIN(STEEP * size, UNNOTICED), MIN(GENTLE * size, PATIENCE));
+  if (!limit->unit)
+    limit->unit = (uint64_t)(MAX(work, LEAST * size) * limit->share) + 1;
+}
+
+bool budget_allows(budget *limit, uint64_t work) {
+  double done = (double)work / (double)limit->unit;
+  if (done < limit->effort)
+    return true;
+  if (limit->deadline > 0 && clock_seconds() < limit->deadline) {
+    limit->effort = (double)((uint64_t)(done * EFFORT_STEPS) + 1) / EFFORT_STEPS;
+    return done < limit->effort;
+  }
+  limit->deadline = 0; /* a higher effort would now change this search's result */
+  return false;
+}
+
+short_text budget_effort_text(const budget *limit) {
+  uint64_t steps = (uint64_t)llround(limit->effort * EFFORT_STEPS);
+  short_text made;
+  snprintf(made.text, sizeof made.text, "%" PRIu64 ".%02" PRIu64, steps / EFFORT_STEPS,
+           steps % EFFORT_STEPS);
+  return made;
+}

@@ -1,0 +1,9 @@
+/* The fast construction: one row at a time, each cell the one that covers most. */
+#pragma once
+
+#include "kernel/array/finder.h"
+#include "kernel/array/tuples.h"
+
+/* Makes a complete suite: the space's given rows filled in, a valid row like each of the hints, and
+   as many more as it takes. Hints may have holes, and may be NULL. */
+cm_status build_greedily(finder *finder, table_list *tables, const rowset *hints, rowset *rows);
