@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#define INVERTED false
 enum { LONGEST_QUOTE = 72 }; /* in characters */
 
 static bool is_operator(const spec *spec, size_t gate) {
@@ -21,19 +20,19 @@ static void add_origin(buffer *out, const spec *spec, size_t gate) {
   buffer_format(out, "'%.*s%s'", (int)(text.size - rest.size), text.start, rest.size ? "..." : "");
 }
 
-void describe_wire(buffer *out, const spec *spec, wire signal) {
+static void add_wire(buffer *out, const spec *spec, wire signal) {
   if (wire_gate(signal) == 0) {
     buffer_text(out, signal == WIRE_TRUE ? "true" : "false");
     return;
   }
-  if (wire_negated(signal) != INVERTED)
+  if (wire_negated(signal) != spec->origins[wire_gate(signal)].inverted)
     buffer_text(out, "not ");
   add_origin(out, spec, wire_gate(signal));
 }
 
-static void add_place(buffer *out, const spec *spec, const place *at) {
+void describe_place(buffer *out, const spec *spec, const place *at) {
   if (at->operand != NO_INDEX) {
-    describe_wire(out, spec, at->right);
+    add_wire(out, spec, at->right);
     buffer_text(out, is_operator(spec, at->gate) ? " in " : " as a condition of ");
   }
   add_origin(out, spec, at->gate);
@@ -61,9 +60,9 @@ void describe_fault(buffer *out, const fault_list *list, const layout *columns, 
   fault told = list->faults.items[index];
   switch ((fault_class)told.class) {
   case FAULT_STUCK:
-    add_place(out, spec, at);
+    describe_place(out, spec, at);
     buffer_text(out, " stuck at ");
-    describe_wire(out, spec, told.wrong ^ (at->operand == NO_INDEX && INVERTED));
+    add_wire(out, spec, told.wrong ^ (at->operand == NO_INDEX && from->inverted));
     break;
   case FAULT_THRESHOLD:
     add_threshold(out, list, columns, index);
@@ -74,18 +73,18 @@ void describe_fault(buffer *out, const fault_list *list, const layout *columns, 
                                                                       : " with AND for OR");
     break;
   case FAULT_NEGATED:
-    add_place(out, spec, at);
+    describe_place(out, spec, at);
     buffer_text(out, " negated");
     break;
   case FAULT_REPLACED:
-    add_place(out, spec, at);
+    describe_place(out, spec, at);
     buffer_text(out, " replaced by ");
-    describe_wire(out, spec, told.wrong);
+    add_wire(out, spec, told.wrong);
     break;
   default:
     add_origin(out, spec, at->gate);
     buffer_text(out, " with the extra operand ");
-    describe_wire(out, spec, told.wrong);
+    add_wire(out, spec, told.wrong);
   }
   if (from->relation != NO_INDEX)
     buffer_format(out, " (%s, line %u)", spec->relations.items[from->relation].label,

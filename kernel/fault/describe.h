@@ -11,8 +11,8 @@ location fault_location(const fault_list *list, size_t index);
 /* Whether a fault at another place is the same but for its wording. */
 bool fault_repeats_another(const fault_list *list, size_t index);
 
-/* Appends the expression that a wire of the relations stands for. */
-void describe_wire(buffer *out, const spec *spec, wire signal);
+/* Appends, for example, "member in 'adult and member'". */
+void describe_place(buffer *out, const spec *spec, const place *at);
 
 /* Appends the true causes and the inputs' values: "member, age = 18 and no other cause". */
 void describe_cells(buffer *out, const spec *spec, const layout *columns, const cell *cells);

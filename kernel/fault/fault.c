@@ -162,3 +162,9 @@ cell threshold_sample(const fault_list *list, size_t index) {
   }
   return list->boundaries.items[low].sample;
 }
+
+cm_status copy_faults(arena *arena, const index_list *faults, index_list *copy) {
+  *copy = (index_list){.count = faults->count, .capacity = faults->count};
+  NEED(copy->items = arena_copy(arena, faults->items, faults->count, sizeof *faults->items));
+  return CM_OK;
+}

@@ -67,3 +67,6 @@ static inline uint32_t stuck_fault(const fault_list *list, size_t place, bool va
 }
 
 cell threshold_sample(const fault_list *list, size_t index);
+
+/* Copies a list of faults that is not to grow. */
+cm_status copy_faults(arena *arena, const index_list *faults, index_list *copy);

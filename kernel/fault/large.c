@@ -25,9 +25,9 @@ static cm_status add_all(rule_list *rules, const rule_list *more) {
 /* Replaces the rules by packed ones, if those are fewer. */
 static cm_status pack(const request *request, const fault_list *list, const index_list *faults,
                       rule_list *rules) {
-  index_list open = {.count = faults->count};
+  index_list open;
   rule_list packed = rule_list_of(rules->arena, &list->space), rest = packed;
-  NEED(open.items = arena_copy(rules->arena, faults->items, open.count, sizeof *open.items));
+  TRY(copy_faults(rules->arena, faults, &open));
   TRY(pack_faults(request, list, rules, &open, &packed));
   TRY(add_all(&rest, rules));
   TRY(drop_superseded(request->job, list, &open, &rest));
@@ -41,9 +41,9 @@ static cm_status pack(const request *request, const fault_list *list, const inde
 cm_status select_by_search(const request *request, arena *arena, const fault_list *list,
                            const start_list *starts, selection *chosen) {
   witnesses found;
-  TRY(find_witnesses(request, arena, list, &starts->rules, &found));
+  TRY(find_witnesses(request, arena, list, NULL, &found));
   TRY(drop_superseded(request->job, list, &found.revealable, &found.rules));
-  if (rule_count(&found.rules) > WORTH_PACKING + starts->tests.count)
+  if (rule_count(&found.rules) > WORTH_PACKING)
     TRY(pack(request, list, &found.revealable, &found.rules));
   *chosen = (selection){rule_list_of(arena, &list->space), found.revealable, false};
   TRY(add_all(&chosen->rules, &starts->rules));

@@ -141,6 +141,14 @@ static cm_status refuse_fault(const prover *proofs, uint32_t index) {
                 grouped(conflict_limit(request)).text, buffer_string(&text));
 }
 
+void drop_hidden(const prover *proofs, index_list *open) {
+  size_t left = 0;
+  for (size_t i = 0; i < open->count; i++)
+    if (!proofs->hidden[open->items[i]])
+      open->items[left++] = open->items[i];
+  open->count = left;
+}
+
 cm_status prove_some(prover *proofs, index_list *open, rule_list *found) {
   job *job = proofs->request->job;
   lane lanes[MOST_LANES];
@@ -157,11 +165,7 @@ cm_status prove_some(prover *proofs, index_list *open, rule_list *found) {
     for (size_t k = 0; k < rule_count(&lanes[i].found); k++)
       TRY(rules_add(found, rule_at(&lanes[i].found, k)));
   }
-  size_t left = 0;
-  for (size_t i = 0; i < open->count; i++)
-    if (!proofs->hidden[open->items[i]])
-      open->items[left++] = open->items[i];
-  open->count = left;
+  drop_hidden(proofs, open);
   arena_free(scratch);
   return CM_OK;
 }

@@ -18,3 +18,5 @@ cm_status prover_open(const request *request, arena *arena, const fault_list *li
 /* Works on some of the `open` faults, which must be rising. Takes out those that it proves hidden,
    and appends rules that reveal others. Refuses a fault that stays unsettled past the limit. */
 cm_status prove_some(prover *proofs, index_list *open, rule_list *found);
+
+void drop_hidden(const prover *proofs, index_list *open);

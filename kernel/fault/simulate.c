@@ -210,9 +210,9 @@ cm_status mark_last_revealers(job *job, arena *arena, const fault_list *list,
     TRY(rules_add(&reversed, rule_at(rules, i)));
 
   simulator sim;
-  index_list open = {.count = faults->count};
+  index_list open;
   uint64_t *firsts;
-  NEED(open.items = arena_copy(scratch, faults->items, faults->count, sizeof *open.items));
+  TRY(copy_faults(scratch, faults, &open));
   ALLOC(scratch, firsts, count);
   TRY(simulator_open(job, scratch, list, MIN(count, LINE_BITS), &sim));
   TRY(drop_revealed_by(&sim, &reversed, &open, firsts));

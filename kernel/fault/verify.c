@@ -113,10 +113,10 @@ cm_status verify_suite(const request *request, const fault_list *list, const ind
                        const suite *tests) {
   const spec *spec = list->space.spec;
   audit block = {.request = request, .spec = spec, .list = list};
-  index_list open = {.count = revealable->count};
+  index_list open;
   arena *scratch;
   NEED(scratch = arena_child(request->job->arena));
-  NEED(open.items = arena_copy(scratch, revealable->items, open.count, sizeof *open.items));
+  TRY(copy_faults(scratch, revealable, &open));
   ALLOC(scratch, block.words, spec->logic.gates.count);
   ALLOC(scratch, block.saved, list->gate_count);
   ALLOC(scratch, block.touched, list->gate_count);

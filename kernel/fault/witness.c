@@ -60,38 +60,44 @@ static cm_status try_neighbours(hunt *state) {
   return CM_OK;
 }
 
-cm_status find_witnesses(const request *request, arena *arena, const fault_list *list,
-                         const rule_list *known, witnesses *found) {
-  *found = (witnesses){.rules = rule_list_of(arena, &list->space)};
-  hunt state = {.useful = &found->rules, .open.count = list->faults.count};
-  prover proofs;
-  size_t yield;
-  NEED(state.arena = arena_child(arena));
-  NEED(state.open.items = identity_indexes(state.arena, list->faults.count));
-  state.tried = rule_list_of(state.arena, &list->space);
-  TRY(prover_open(request, arena, list, &proofs));
-  TRY(simulator_open(request->job, state.arena, list, LINE_BITS, &state.sim));
-  TRY(scatterer_open(request->job, state.arena, &list->space, request->settings->seed,
-                     &state.source));
-
-  if (known)
-    TRY(try_rules(&state, known, &yield));
-  TRY(try_random_rules(&state));
-  while (state.open.count > 0) {
-    state.tried.matrix.rows = 0;
-    TRY(prove_some(&proofs, &state.open, &state.tried));
-    TRY(try_rules(&state, &state.tried, &yield));
-    if (yield == 0 && rule_count(&state.tried) > 0)
+static cm_status settle_open_faults(const request *request, hunt *state, prover *proofs) {
+  const fault_list *list = proofs->list;
+  state->tried = rule_list_of(state->arena, &list->space);
+  TRY(simulator_open(request->job, state->arena, list, LINE_BITS, &state->sim));
+  TRY(scatterer_open(request->job, state->arena, &list->space, request->settings->seed,
+                     &state->source));
+  TRY(try_random_rules(state));
+  while (state->open.count > 0) {
+    size_t yield;
+    state->tried.matrix.rows = 0;
+    TRY(prove_some(proofs, &state->open, &state->tried));
+    TRY(try_rules(state, &state->tried, &yield));
+    if (yield == 0 && rule_count(&state->tried) > 0)
       return fail(request->job, CM_INTERNAL, "the solver and the simulator disagree on a fault");
     if (yield >= WORTHWHILE_YIELD)
-      TRY(try_neighbours(&state));
+      TRY(try_neighbours(state));
   }
-  arena_free(state.arena);
+  return CM_OK;
+}
 
+cm_status find_witnesses(const request *request, arena *arena, const fault_list *list,
+                         const index_list *wanted, witnesses *found) {
+  *found = (witnesses){.rules = rule_list_of(arena, &list->space)};
+  index_list *revealable = &found->revealable;
+  if (wanted) {
+    TRY(copy_faults(arena, wanted, revealable));
+  } else {
+    revealable->count = list->faults.count;
+    NEED(revealable->items = identity_indexes(arena, revealable->count));
+  }
+  hunt state = {.useful = &found->rules};
+  prover proofs;
+  NEED(state.arena = arena_child(arena));
+  TRY(copy_faults(state.arena, revealable, &state.open));
+  TRY(prover_open(request, arena, list, &proofs));
+  TRY(settle_open_faults(request, &state, &proofs));
+  arena_free(state.arena);
   found->hidden = proofs.hidden;
-  RESERVE(arena, found->revealable, list->faults.count + 1);
-  for (uint32_t index = 0; index < list->faults.count; index++)
-    if (!found->hidden[index])
-      found->revealable.items[found->revealable.count++] = index;
+  drop_hidden(&proofs, revealable);
   return CM_OK;
 }

@@ -5,11 +5,12 @@
 #include "model/request.h"
 
 typedef struct witnesses {
-  rule_list rules;       /* together they reveal every fault that is not hidden */
-  index_list revealable; /* rising */
+  rule_list rules;       /* together they reveal the `revealable` faults */
+  index_list revealable; /* the wanted ones that are not hidden, rising */
   bool *hidden;          /* for each fault: no valid rule reveals it */
 } witnesses;
 
-/* Tries `known` first, which may be NULL. Refuses a fault that is too hard for the solver. */
+/* Settles the `wanted` faults, which must be rising, or all for NULL. Refuses a fault that is too
+ * hard for the solver. */
 cm_status find_witnesses(const request *request, arena *arena, const fault_list *list,
-                         const rule_list *known, witnesses *found);
+                         const index_list *wanted, witnesses *found);

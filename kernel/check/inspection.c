@@ -1,0 +1,128 @@
+#include "kernel/check/inspection.h"
+
+#include "kernel/fault/witness.h"
+#include "kernel/logic/conflict.h"
+
+/* For showing that an example can do without a cause. Past it, the cause stays. */
+enum { WIDENING_CONFLICTS = 1000 };
+
+cm_status inspection_open(const request *request, arena *arena, inspection *look) {
+  const spec *spec = &request->model->spec;
+  witnesses found;
+  *look = (inspection){.job = request->job, .arena = arena, .spec = spec};
+  TRY(list_faults(look->job, arena, spec, STUCK_FAULTS, &look->list));
+  TRY(find_witnesses(request, arena, &look->list, NULL, &found));
+  look->hidden = found.hidden;
+  TRY(observer_open(arena, &look->list, true, &look->watch));
+  TRY(solver_open(look->job, arena, &look->watch.logic, &look->sat));
+  for (size_t i = 0; i < spec->causes.count; i++)
+    solver_prefer(look->sat, wire_not(cause_wire(i)));
+  ALLOC(arena, look->rule, spec->causes.count);
+  ALLOC(arena, look->words, spec->logic.gates.count);
+  return CM_OK;
+}
+
+cm_status find_example(inspection *look, wire given, wire wanted, bool *found) {
+  TRY(solver_solve(look->sat, (wire[]){given, wanted}, 2, found));
+  if (!*found)
+    return CM_OK;
+  for (size_t i = 0; i < look->spec->causes.count; i++)
+    look->words[wire_gate(cause_wire(i))] = look->rule[i] = solver_value(look->sat, cause_wire(i));
+  circuit_evaluate(&look->spec->logic, look->words);
+  return CM_OK;
+}
+
+static void add_cause(buffer *out, const spec *spec, wire signal) {
+  static const comparison opposite[] = {
+      [COMPARE_EQUAL] = COMPARE_UNEQUAL,   [COMPARE_UNEQUAL] = COMPARE_EQUAL,
+      [COMPARE_LESS] = COMPARE_AT_LEAST,   [COMPARE_AT_MOST] = COMPARE_GREATER,
+      [COMPARE_GREATER] = COMPARE_AT_MOST, [COMPARE_AT_LEAST] = COMPARE_LESS};
+  const cause *told = &spec->causes.items[wire_gate(signal) - 1];
+  if (told->input == NO_INDEX || !wire_negated(signal)) {
+    buffer_format(out, "%s%s", wire_negated(signal) ? "not " : "", told->name);
+    return;
+  }
+  const input *compared = &spec->inputs.items[told->input];
+  const char *constant = input_text(out->arena, compared, told->constant);
+  out->failed |= !constant;
+  buffer_format(out, "%s %s %s", compared->name, comparison_symbol(opposite[told->compare]),
+                constant ? constant : "");
+}
+
+/* A value for each number that the causes bound. An input's comparisons stand together. */
+static void add_numbers(buffer *out, const inspection *look, const wire *causes, size_t count) {
+  const spec *spec = look->spec;
+  for (uint32_t i = 0, last = NO_INDEX; i < count; i++) {
+    uint32_t index = spec->causes.items[wire_gate(causes[i]) - 1].input;
+    if (index == NO_INDEX || index == last || spec->inputs.items[index].choices.count > 0)
+      continue;
+    const input *number = &spec->inputs.items[index];
+    int64_t value = input_least_value(number, spec->causes.items, look->rule);
+    buffer_format(out, "%s%s = %s", last == NO_INDEX ? ", as with " : " and ", number->name,
+                  steps_text(value, number->decimals).text);
+    last = index;
+  }
+}
+
+/* If the assumptions but for number `spared` cannot hold together, keeps the first two and the
+   others that the solver blames. */
+static cm_status narrow(inspection *look, wire_list *assumed, size_t spared, bool *narrowed) {
+  wire set_aside = assumed->items[spared];
+  answer possible;
+  assumed->items[spared] = WIRE_TRUE;
+  TRY(solver_try(look->sat, assumed->items, assumed->count, WIDENING_CONFLICTS, &possible));
+  *narrowed = possible == ANSWER_NO;
+  size_t kept = 2;
+  for (size_t i = 2; i < assumed->count && *narrowed; i++)
+    if (i != spared && solver_blames(look->sat, assumed->items[i]))
+      assumed->items[kept++] = assumed->items[i];
+  if (*narrowed)
+    assumed->count = kept;
+  else
+    assumed->items[spared] = set_aside;
+  return CM_OK;
+}
+
+cm_status generalize_example(inspection *look, wire given, wire wanted, situation *found) {
+  wire_list assumed = {0};
+  PUSH(look->arena, assumed, given);
+  PUSH(look->arena, assumed, wire_not(wanted));
+  for (size_t i = 0; i < look->spec->causes.count; i++)
+    PUSH(look->arena, assumed, wire_is(cause_wire(i), look->rule[i]));
+  bool narrowed;
+  for (size_t needed = 2; needed < assumed.count; needed += !narrowed)
+    TRY(narrow(look, &assumed, needed, &narrowed));
+
+  const wire *causes = assumed.items + 2;
+  size_t count = assumed.count - 2;
+  buffer text = {.arena = look->arena};
+  buffer_text(&text, count > 0 ? "when " : "in every case");
+  for (size_t i = 0; i < count; i++) {
+    buffer_text(&text, i > 0 ? " and " : "");
+    add_cause(&text, look->spec, causes[i]);
+  }
+  add_numbers(&text, look, causes, count);
+  NEED(found->text = buffer_string(&text));
+  found->holds = circuit_fold(&look->watch.logic, GATE_AND, causes, count);
+  return CM_OK;
+}
+
+cm_status blame_constraints(inspection *look, wire impossible, index_list *culprits,
+                            const char **labels) {
+  TRY(find_conflict(look->arena, look->sat, &look->spec->constraints, &impossible, 1, culprits));
+  NEED(*labels = conflict_labels(look->arena, &look->spec->constraints, culprits));
+  return CM_OK;
+}
+
+void show_constraints(const inspection *look, const char *kind, const index_list *culprits) {
+  for (size_t i = 0; i < culprits->count; i++) {
+    const constraint *shown = &look->spec->constraints.items[culprits->items[i]];
+    note(look->job, kind, shown->where, "this is %s", shown->label);
+  }
+}
+
+void note_untold(const inspection *look, const char *kind, size_t count) {
+  if (count > MOST_FINDINGS)
+    note(look->job, kind, NOWHERE, "%s more of this kind %s not shown",
+         grouped(count - MOST_FINDINGS).text, count - MOST_FINDINGS == 1 ? "is" : "are");
+}

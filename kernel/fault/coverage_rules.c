@@ -1,0 +1,217 @@
+/* The valid rules that a suite's tests stand for, as a decision diagram. */
+#include "kernel/fault/coverage.h"
+#include "kernel/fault/describe.h"
+#include "kernel/logic/diagram.h"
+
+enum { ORDERING_BUDGET = 10000000, DIAGRAM_BUDGET = 2000000000, MILLION = 1000000 };
+
+typedef struct table {
+  const judgement *review;
+  const spec *spec;
+  const intake *read;
+  diagram *dd;
+  bdd valid;
+  /* The tests so far, joined like the digits of a binary counter, so that each is copied only a
+     few times. Part i holds 2^i tests, or is BDD_FALSE. */
+  bdd parts[WORD_BITS];
+  uint64_t joined;
+  solver *sat;
+  wire_list assumed; /* the causes that the current test fixes */
+  bool *rule;
+  cell *cells;
+} table;
+
+/* An order that suits the effects suits their rules; but the constraints alone will do. */
+static cm_status open_diagram(table *rules) {
+  const spec *spec = rules->spec;
+  job *job = rules->review->request->job;
+  arena *arena = rules->review->arena;
+  wire_list wires = {0};
+  bdd *functions;
+  PUSH(arena, wires, spec->valid);
+  for (size_t i = 0; i < spec->effects.count; i++)
+    PUSH(arena, wires, spec->effects.items[i].value);
+  ALLOC(arena, functions, wires.count);
+  cm_status status = diagram_build(job, arena, &spec->logic, wires.items, wires.count,
+                                   ORDERING_BUDGET, &rules->dd, functions);
+  if (status == CM_OVER_LIMIT)
+    status = diagram_build(job, arena, &spec->logic, wires.items, 1, DIAGRAM_BUDGET / 10,
+                           &rules->dd, functions);
+  TRY(status);
+  rules->dd->budget = DIAGRAM_BUDGET;
+  rules->valid = functions[0];
+  return CM_OK;
+}
+
+static bool leaves_free(const table *rules, size_t index, size_t cause) {
+  const test *merged = &rules->review->tests->tests.items[index];
+  if (!bit_get(rule_at(&rules->read->given, index), cause))
+    return true;
+  if (merged->pattern)
+    return merged->pattern[cause] == '-';
+  return merged->any && merged->any[rules->spec->causes.items[cause].column];
+}
+
+static bdd cube_of(table *rules, size_t index) {
+  bdd cube = BDD_TRUE;
+  rules->assumed.count = 0;
+  for (uint32_t level = (uint32_t)rules->spec->causes.count; level-- > 0;) {
+    size_t cause = rules->dd->variable_at[level];
+    if (leaves_free(rules, index, cause))
+      continue;
+    bool value = bit_get(rule_at(&rules->read->rules, index), cause);
+    cube = diagram_branch(rules->dd, level, value ? BDD_FALSE : cube, value ? cube : BDD_FALSE);
+    rules->assumed.items[rules->assumed.count++] = wire_is(cause_wire(cause), value);
+  }
+  return cube;
+}
+
+static cm_status describe_rule(const table *rules, const char **text) {
+  buffer out = {.arena = rules->review->arena};
+  spec_set_cells(rules->spec, rules->rule, rules->cells);
+  describe_cells(&out, rules->spec, rules->review->request->columns, rules->cells);
+  NEED(*text = buffer_string(&out));
+  return CM_OK;
+}
+
+static cm_status add_wrong(table *rules, size_t index, const target *effect, bool expected) {
+  const judgement *review = rules->review;
+  const char *example = "";
+  for (size_t i = 0; i < rules->spec->causes.count; i++)
+    rules->rule[i] = solver_value(rules->sat, cause_wire(i));
+  if (coverage_lists(review->found, FINDING_WRONG))
+    TRY(describe_rule(rules, &example));
+  return coverage_add(review->found, FINDING_WRONG,
+                      "%s stands for a rule in which %s %s, but expects otherwise: %s",
+                      test_label(review->tests, index).text, effect->name,
+                      expected ? "does not happen" : "happens", example);
+}
+
+/* What a test expects must hold in every valid rule that it stands for. Where it expects nothing,
+   it stands for rules with the effects that its own values have. */
+static cm_status check_outcome(table *rules, size_t index, bool *holds) {
+  const spec *spec = rules->spec;
+  const layout *columns = rules->review->request->columns;
+  const cell *cells = rules->review->tests->tests.items[index].cells;
+  for (size_t i = 0; i < spec->effects.count && *holds; i++) {
+    const target *effect = &spec->effects.items[i];
+    size_t column = spec->first_effect + i;
+    cell expected = column_value(&columns->items[column], cells[column]);
+    bool own = wire_word(rules->read->words, effect->value) >> (index % WORD_BITS) & 1, can_differ;
+    /* A whole test's own values have been judged. */
+    bool value = expected == CELL_NONE || intake_is_whole(rules->read, index) ? own : expected;
+    rules->assumed.items[rules->assumed.count] = wire_is(effect->value, !value);
+    TRY(solver_solve(rules->sat, rules->assumed.items, rules->assumed.count + 1, &can_differ));
+    if (can_differ)
+      TRY(add_wrong(rules, index, effect, value));
+    *holds = !can_differ;
+  }
+  return CM_OK;
+}
+
+static bdd not_yet_covered(table *rules, bdd wanted) {
+  for (size_t i = 0; i < WORD_BITS && wanted != BDD_FALSE; i++)
+    wanted = diagram_and(rules->dd, wanted, bdd_not(rules->parts[i]));
+  return wanted;
+}
+
+static cm_status add_test(table *rules, size_t index) {
+  const judgement *review = rules->review;
+  bdd cube = cube_of(rules, index);
+  bool holds = true;
+  if (rules->assumed.count < rules->spec->causes.count)
+    TRY(check_outcome(rules, index, &holds));
+  if (!holds)
+    return CM_OK;
+  if (!diagram_meets(rules->dd, not_yet_covered(rules, cube), rules->valid) &&
+      !review->tests->tests.items[index].name)
+    TRY(coverage_add(review->found, FINDING_NEEDLESS, "%s stands for no further rule",
+                     test_label(review->tests, index).text));
+  size_t part = 0;
+  for (; rules->joined >> part & 1; part++) {
+    cube = diagram_or(rules->dd, cube, rules->parts[part]);
+    rules->parts[part] = BDD_FALSE;
+  }
+  rules->parts[part] = cube;
+  rules->joined++;
+  return rules->dd->status;
+}
+
+/* Sets `rule` to one of those in `missing`, and returns the others. */
+static bdd take_rule(table *rules, bdd missing) {
+  diagram *dd = rules->dd;
+  bdd rest = missing, taken = BDD_TRUE;
+  for (uint32_t level = 0; level < dd->variable_count; level++) {
+    bool value = diagram_cofactor(dd, rest, level, false) == BDD_FALSE;
+    rules->rule[dd->variable_at[level]] = value;
+    rest = diagram_cofactor(dd, rest, level, value);
+  }
+  for (uint32_t level = (uint32_t)dd->variable_count; level-- > 0;)
+    taken = rules->rule[dd->variable_at[level]] ? diagram_branch(dd, level, BDD_FALSE, taken)
+                                                : diagram_branch(dd, level, taken, BDD_FALSE);
+  return diagram_and(dd, missing, bdd_not(taken));
+}
+
+/* Counts that pass 64 bits are given as a share. */
+static measure measure_of(natural *valid, natural *missing) {
+  if (natural_clamp(valid) < UINT64_MAX)
+    return (measure){"valid rules", natural_clamp(valid) - natural_clamp(missing),
+                     natural_clamp(valid), true, NULL};
+  bool any_missing = natural_clamp(missing) > 0;
+  while (natural_clamp(valid) > UINT64_MAX / MILLION) {
+    natural_divide_word(valid, MILLION);
+    natural_divide_word(missing, MILLION);
+  }
+  uint64_t share = divide_up(natural_clamp(missing) * MILLION, natural_clamp(valid));
+  return (measure){"millionths of the valid rules", MILLION - MAX(share, any_missing), MILLION,
+                   true, NULL};
+}
+
+static cm_status add_missing(table *rules) {
+  coverage *found = rules->review->found;
+  bdd functions[] = {rules->valid, not_yet_covered(rules, rules->valid)};
+  natural counts[COUNT_OF(functions)] = {0};
+  TRY(rules->dd->status);
+  TRY(diagram_count(rules->dd, functions, COUNT_OF(functions), rules->review->arena, counts));
+  for (bdd left = functions[1]; left != BDD_FALSE && coverage_lists(found, FINDING_MISSING);) {
+    const char *text;
+    left = take_rule(rules, left);
+    TRY(describe_rule(rules, &text));
+    TRY(coverage_add(found, FINDING_MISSING, "the rule with %s", text));
+  }
+  found->counts[FINDING_MISSING] = natural_clamp(&counts[1]);
+  PUSH(found->arena, found->measures, measure_of(&counts[0], &counts[1]));
+  return rules->dd->status;
+}
+
+static cm_status judge_table(table *rules, intake *read) {
+  const judgement *review = rules->review;
+  size_t count = review->tests->tests.count;
+  TRY(open_diagram(rules));
+  for (size_t i = 0; i < count; i++) {
+    if (i % WORD_BITS == 0) {
+      TRY(progress(review->request->job, "joining rules", (double)i / (double)count));
+      intake_evaluate(read, i);
+    }
+    if (review->usable[i])
+      TRY(add_test(rules, i));
+  }
+  return add_missing(rules);
+}
+
+cm_status judge_rules(const judgement *review, intake *read) {
+  job *job = review->request->job;
+  const spec *spec = read->space->spec;
+  table rules = {.review = review, .spec = spec, .read = read};
+  RESERVE(review->arena, rules.assumed, spec->causes.count + 1);
+  ALLOC(review->arena, rules.rule, spec->causes.count);
+  ALLOC(review->arena, rules.cells, review->request->columns->count);
+  TRY(solver_open(job, review->arena, &spec->logic, &rules.sat));
+  solver_require(rules.sat, spec->valid);
+  cm_status status = judge_table(&rules, read);
+  if (status == CM_OVER_LIMIT)
+    return refuse(job, NOWHERE,
+                  "the rules that this suite stands for are past the limit of a decision diagram; "
+                  "raise --memory, or judge it with --strategy mutation");
+  return status;
+}
