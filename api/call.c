@@ -17,16 +17,16 @@ cm_job *cm_job_new(void) {
     arena_free(own);
     return NULL;
   }
-  *handle = (cm_job){.job = {.summary.arena = own, .lock = PTHREAD_MUTEX_INITIALIZER},
-                     .settings = default_settings(),
-                     .own = own};
+  *handle =
+      (cm_job){.job = {.lasting = own, .summary.arena = own, .lock = PTHREAD_MUTEX_INITIALIZER},
+               .settings = default_settings()};
   return handle;
 }
 
 void cm_job_free(cm_job *job) {
   if (job) {
     arena_free(job->job.arena);
-    arena_free(job->own);
+    arena_free(job->job.lasting);
   }
 }
 
@@ -47,6 +47,8 @@ const char *cm_job_summary(const cm_job *job) {
   return summary->size ? summary->bytes : "";
 }
 
+uint64_t cm_job_tests(const cm_job *job) { return job->job.results; }
+
 cm_status cm_file_open(cm_job *job, const char *path, cm_file **file) {
   return call_explain(job, file_open(&job->job, path, file));
 }
@@ -61,7 +63,7 @@ cm_status call_open(cm_job *handle) {
   job *job = &handle->job;
   job->threads = handle->settings.threads;
   job->allowed = handle->settings.allow;
-  job->errors = job->warnings = job->summary.size = job->muted = 0;
+  job->results = job->errors = job->warnings = job->summary.size = job->muted = 0;
   job->summary.failed = false;
   arena_free(job->arena);
   NEED(job->arena = arena_new(call_memory_cap(handle)));

@@ -7,7 +7,6 @@ struct cm_job {
   job job;
   settings settings;
   uint64_t default_cap; /* on memory; 0 until it is needed */
-  arena *own;           /* holds the settings' text and the summary */
 };
 
 /* Gives the job a fresh arena. Whatever this returns, `call_end` follows. */

@@ -1,7 +1,6 @@
 #include "partition/topology.h"
 
 #include <hwloc.h>
-#include <limits.h>
 
 #include "partition/workers.h"
 
@@ -43,27 +42,30 @@ size_t topology_cache_share(const topology *machine, size_t workers) {
   return cache->attr->cache.size / MIN(divide_up(workers, caches), threads);
 }
 
-cm_status topology_place(arena *arena, const topology *machine, size_t workers, uint32_t **places) {
-  hwloc_cpuset_t *sets;
-  ALLOC(arena, sets, workers);
-  ALLOC(arena, *places, workers);
-  hwloc_obj_t root = hwloc_get_root_obj(machine->tree);
-  hwloc_distrib(machine->tree, &root, 1, sets, (unsigned)workers, INT_MAX, 0);
-  bool whole = true;
-  for (size_t i = 0; i < workers; i++) {
-    whole &= sets[i] != NULL;
-    (*places)[i] = sets[i] ? (uint32_t)hwloc_bitmap_first(sets[i]) : 0;
-    hwloc_bitmap_free(sets[i]);
-  }
-  return whole ? CM_OK : CM_NO_MEMORY;
+bool topology_place(const topology *machine, size_t worker, size_t workers, cpu_set_t *place) {
+  int sockets = hwloc_get_nbobjs_by_type(machine->tree, HWLOC_OBJ_PACKAGE);
+  if (sockets < 2)
+    return false;
+  /* By way of a processor, since affinity may leave more of one socket than of another. */
+  size_t processors = (size_t)hwloc_get_nbobjs_by_type(machine->tree, HWLOC_OBJ_PU);
+  hwloc_obj_t processor = hwloc_get_obj_by_type(
+      machine->tree, HWLOC_OBJ_PU, (unsigned)((2 * worker + 1) * processors / (2 * workers)));
+  hwloc_const_cpuset_t socket =
+      hwloc_get_ancestor_obj_by_type(machine->tree, HWLOC_OBJ_PACKAGE, processor)->cpuset;
+  CPU_ZERO(place);
+  for (int id = hwloc_bitmap_first(socket); id >= 0; id = hwloc_bitmap_next(socket, id))
+    CPU_SET(id, place);
+  return true;
+}
+
+const topology *job_topology(job *job) {
+  topology *machine;
+  if (!job->topology && topology_open(job->lasting, NULL, &machine) == CM_OK)
+    job->topology = machine;
+  return job->topology;
 }
 
 size_t cache_bytes_per_worker(job *job) {
-  arena *scratch = arena_child(job->arena);
-  topology *machine;
-  size_t share = COMMON_CACHE_BYTES;
-  if (scratch && topology_open(scratch, NULL, &machine) == CM_OK)
-    share = topology_cache_share(machine, usable_workers(job));
-  arena_free(scratch);
-  return share;
+  const topology *machine = job_topology(job);
+  return machine ? topology_cache_share(machine, usable_workers(job)) : COMMON_CACHE_BYTES;
 }

@@ -7,8 +7,9 @@
 #include "base/bits.h"
 #include "base/limits.h"
 #include "partition/container.h"
+#include "partition/topology.h"
 
-enum { MOST_STAGES = 8, SPINS_BEFORE_SLEEP = 4000 };
+enum { MOST_STAGES = 8, WORTH_PLACING = 8, SPINS_BEFORE_SLEEP = 4000 };
 
 size_t usable_workers(job *job) {
   if (!job->threads) {
@@ -34,13 +35,27 @@ static void record(failure *first, size_t item, cm_status status) {
   pthread_mutex_unlock(&first->lock);
 }
 
-static void run_team(size_t workers, void (*each)(void *context, size_t worker), void *context) {
+static void run_team(job *job, size_t workers, void (*each)(void *context, size_t worker),
+                     void *context) {
   if (workers <= 1) {
     each(context, 0);
     return;
   }
+  /* Where the user has told OpenMP how to place its threads, that stands. */
+  bool placing =
+      workers >= WORTH_PLACING && omp_get_proc_bind() == omp_proc_bind_false && !omp_in_parallel();
+  const topology *machine = placing ? job_topology(job) : NULL;
 #pragma omp parallel num_threads((int)workers)
-  each(context, (size_t)omp_get_thread_num());
+  {
+    size_t worker = (size_t)omp_get_thread_num();
+    cpu_set_t place, before;
+    bool placed = machine && topology_place(machine, worker, workers, &place) &&
+                  !sched_getaffinity(0, sizeof before, &before) &&
+                  !sched_setaffinity(0, sizeof place, &place);
+    each(context, worker);
+    if (placed)
+      sched_setaffinity(0, sizeof before, &before);
+  }
 }
 
 typedef struct loop {
@@ -65,7 +80,7 @@ static void run_items(void *context, size_t worker) {
 
 cm_status parallel_for(job *job, size_t workers, size_t count, work_function *work, void *context) {
   loop all = {job, count, work, context, {PTHREAD_MUTEX_INITIALIZER, SIZE_MAX, CM_OK}, 0};
-  run_team(MIN(workers, count), run_items, &all);
+  run_team(job, MIN(workers, count), run_items, &all);
   return all.first.status;
 }
 
@@ -149,6 +164,6 @@ cm_status pipeline_run(job *job, size_t workers, const stage *stages, size_t sta
                    context,
                    .first = {PTHREAD_MUTEX_INITIALIZER, SIZE_MAX, CM_OK},
                    .moved = PTHREAD_COND_INITIALIZER};
-  run_team(workers, run_stages, &line);
+  run_team(job, workers, run_stages, &line);
   return line.first.status == CM_STOP ? CM_OK : line.first.status;
 }
