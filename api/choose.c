@@ -90,7 +90,7 @@ cm_status choose_model_writer(const request *request, const char *file_name,
     return invalid(request->job, NOWHERE, "a .%s file cannot hold %s", choice->extension, kind);
   TRY(choose(request, cm_model_format_at, "model format", name, file_name, &choice));
   *row = (const model_format_row *)choice;
-  if (!(*row)->write)
+  if (choice->read_only)
     return invalid(request->job, NOWHERE,
                    "the %s format can be read but not written; choose %s or xml", choice->name,
                    find(cm_model_format_at, request->model->kind, NULL)->name);

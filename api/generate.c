@@ -45,6 +45,10 @@ static cm_status write_stream(const request *request, const suite_shape *shape,
   if (output->room)
     TRY(check_room(request, output->room));
   TRY(open(request, shape, &out.format));
+  shard part = request->settings->shard;
+  out.started = request->settings->joined && part.index > 0;
+  if (request->settings->joined && part.index + 1 < part.count)
+    out.format.tail.size = 0;
   TRY(produce_stream(request, &(sink){&out, encode, commit, false}));
   if (!out.stopped)
     return print(&out, &out.format.tail);
@@ -57,6 +61,10 @@ static cm_status write_whole(const request *request, const suite_shape *shape,
   buffer bytes = {.arena = request->job->arena};
   const char *user;
   suite tests;
+  if (request->settings->joined)
+    return invalid(request->job, NOWHERE,
+                   "parts in the %s format cannot be joined; choose csv or jsonl",
+                   format->choice.name);
   NEED(user = text_format(bytes.arena, "the %s format", format->choice.name));
   TRY(produce_suite(request, format->most_tests, user, &tests));
   TRY(format->write(request, shape, &tests, &bytes));
@@ -76,6 +84,29 @@ static cm_status generate(cm_job *handle, const model *model, const cm_output *o
 
 cm_status cm_generate(cm_job *job, const cm_model *model, const cm_output *output) {
   return call_end(job, generate(job, model, output));
+}
+
+static cm_status make_plan(cm_job *handle, const model *model, const char *name, cm_plan *plan) {
+  request request;
+  const suite_format_row *format;
+  const strategy_row *strategy;
+  TRY(call_begin(handle, model, &request));
+  TRY(choose_suite_format(&request, name, &format));
+  TRY(choose_strategy(&request, &strategy));
+  request.strategy = strategy->choice.name;
+  const settings *settings = request.settings;
+  *plan = (cm_plan){request.strategy, settings->seed, 0};
+  if (!format->open || settings->keep || settings->only || settings->shard.count > 1)
+    return CM_OK;
+  natural size = {0};
+  TRY(produce_size(&request, &size));
+  uint64_t tests = MIN(natural_clamp(&size), settings->limit);
+  plan->divisible_tests = tests < UINT64_MAX ? tests : 0;
+  return CM_OK;
+}
+
+cm_status cm_generate_plan(cm_job *job, const cm_model *model, const char *name, cm_plan *plan) {
+  return call_end(job, make_plan(job, model, name, plan));
 }
 
 typedef struct courier {

@@ -15,7 +15,7 @@ typedef struct option_row {
 } option_row;
 
 #define AT(member) .offset = offsetof(settings, member)
-#define READING "generate count check compare coverage run scaffold convert serve"
+#define READING "generate count check compare coverage run scaffold convert"
 #define WORKING "generate count check compare coverage run scaffold"
 #define MAKING "generate compare run scaffold"
 
@@ -39,6 +39,8 @@ static const option_row options[] = {
    WHOLE, AT(seed), 0, INT64_MAX},
   {{"shard", "I/N", "only the I-th of N even parts", "generate count run"},
    SHARD, AT(shard)},
+  {{"joined", NULL, "leave the header to the first shard, so that the parts join", "generate"},
+   SWITCH, AT(joined)},
   {{"only", "IDS", "only these tests, as in 3,7,10-12", "generate run scaffold"},
    TEXT, AT(only)},
   {{"start", "STATE", "start the tests in this state", WORKING},
@@ -78,9 +80,9 @@ static const option_row options[] = {
    TEXT, AT(html)},
   {{"allow", "KIND", "treat this kind of warning as a note; may be repeated", WORKING " convert"},
    KINDS, AT(allow)},
-  {{"from", "NAME", "the model's format, where its extension does not tell", READING},
+  {{"from", "NAME", "the model's format, where its extension does not tell", READING " serve"},
    TEXT, AT(from)},
-  {{"encoding", "NAME", "for a file that is neither UTF-8 nor marked by a BOM", READING},
+  {{"encoding", "NAME", "for a file that is neither UTF-8 nor marked by a BOM", READING " serve"},
    TEXT, AT(encoding)},
   {{"case-sensitive", NULL, "PICT models: letter case tells names apart", READING},
    SWITCH, AT(case_sensitive)},
@@ -200,9 +202,9 @@ static cm_status set(cm_job *handle, const option_row *row, const char *value) {
   case SHARD:
     return read_shard(text, member) ? CM_OK : reject(job, row, "a part such as 1/4 or 4/4", value);
   case KINDS:
-    return add_kinds(handle->own, text, member);
+    return add_kinds(job->lasting, text, member);
   }
-  NEED(value = text_copy(handle->own, text));
+  NEED(value = text_copy(job->lasting, text));
   *(const char **)member = value;
   return CM_OK;
 }

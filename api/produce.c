@@ -176,8 +176,7 @@ static cm_status summarize_suite(const tally *count, bool minimal) {
   const request *request = count->request;
   const settings *settings = request->settings;
   job *job = request->job;
-  if (job->muted)
-    return CM_OK;
+  job->results = count->tests;
   const char *clauses;
   NEED(clauses = text_copy(job->arena, (slice){job->summary.bytes, job->summary.size}));
   buffer *line = &job->summary;
@@ -218,20 +217,25 @@ static cm_status too_many(job *job, const char *size, uint64_t most, const char 
                 size, user, grouped(most).text);
 }
 
-cm_status produce_check_size(const request *request, uint64_t most, const char *user) {
-  const settings *settings = request->settings;
-  job *job = request->job;
+cm_status produce_size(const request *request, natural *size) {
   const strategy_row *strategy;
   TRY(choose_strategy(request, &strategy));
-  if (!strategy->size || settings->only || request_window(request, UINT64_MAX).count <= most)
-    return CM_OK;
-  natural size = {0};
-  job->muted++;
-  cm_status counted = strategy->size(request, &size);
-  job->muted--;
+  request->job->muted++;
+  cm_status counted = strategy->size ? strategy->size(request, size) : CM_OK;
+  request->job->muted--;
   /* A suite that cannot be counted may still be written, and says for itself what is wrong. */
-  if (counted != CM_OK)
-    return counted == CM_OVER_LIMIT || counted == CM_INVALID ? CM_OK : counted;
+  if (counted != CM_OVER_LIMIT && counted != CM_INVALID)
+    return counted;
+  *size = (natural){0};
+  return CM_OK;
+}
+
+cm_status produce_check_size(const request *request, uint64_t most, const char *user) {
+  job *job = request->job;
+  natural size = {0};
+  if (request->settings->only || request_window(request, UINT64_MAX).count <= most)
+    return CM_OK;
+  TRY(produce_size(request, &size));
   uint64_t part = request_window(request, natural_clamp(&size)).count;
   if (part <= most)
     return CM_OK;

@@ -20,6 +20,9 @@ cm_status produce_from(const request *request, suite *tests, const sink *out);
    such as "the xlsx format". */
 cm_status produce_suite(const request *request, uint64_t most, const char *user, suite *tests);
 
+/* The size of the whole suite, where it can be counted without making it; else 0. */
+cm_status produce_size(const request *request, natural *size);
+
 /* Refuses a suite that is known to have more than `most` tests, without making it. */
 cm_status produce_check_size(const request *request, uint64_t most, const char *user);
 

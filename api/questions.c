@@ -2,9 +2,20 @@
 #include "api/call.h"
 #include "api/choose.h"
 #include "api/produce.h"
+#include "io/read/figures.h"
 #include "io/write/reports.h"
 
 static const char *const report_formats[] = {"table", "json", NULL};
+
+static cm_status write_figures(job *job, const figure_list *figures, bool json,
+                               const cm_output *output) {
+  buffer text = {.arena = job->arena};
+  if (json)
+    write_figures_json(figures, &text);
+  else
+    TRY(write_figures_table(figures, &text));
+  return call_write(output, &text);
+}
 
 static cm_status count(cm_job *handle, const model *model, const cm_output *output) {
   request request;
@@ -13,12 +24,21 @@ static cm_status count(cm_job *handle, const model *model, const cm_output *outp
   TRY(call_begin(handle, model, &request));
   TRY(choose_report_format(&request, output->name, report_formats, &json));
   TRY(kind_of(model)->count(&request, &figures));
-  buffer text = {.arena = request.job->arena};
-  if (json)
-    write_figures_json(&figures, &text);
-  else
-    TRY(write_figures_table(&figures, &text));
-  return call_write(output, &text);
+  return write_figures(request.job, &figures, json, output);
+}
+
+static cm_status join_counts(cm_job *handle, slice lines, const cm_output *output) {
+  request request = {&handle->job, .settings = &handle->settings};
+  size_t json;
+  figure_list figures;
+  TRY(call_open(handle));
+  TRY(choose_report_format(&request, output->name, report_formats, &json));
+  TRY(read_figure_sums(request.job, lines, &figures));
+  return write_figures(request.job, &figures, json, output);
+}
+
+cm_status cm_count_join(cm_job *job, const void *lines, size_t size, const cm_output *output) {
+  return call_end(job, join_counts(job, (slice){lines, size}, output));
 }
 
 cm_status cm_count(cm_job *job, const cm_model *model, const cm_output *output) {

@@ -95,6 +95,15 @@ uint64_t natural_clamp(const natural *number) {
   return number->count ? number->items[0] : 0;
 }
 
+cm_status natural_read(arena *arena, natural *number, const char *digits) {
+  number->count = 0;
+  for (; *digits; digits++) {
+    TRY(natural_multiply_word(arena, number, 10));
+    TRY(natural_add_word(arena, number, (uint64_t)(*digits - '0'), 0));
+  }
+  return CM_OK;
+}
+
 const char *natural_text(arena *arena, const natural *number) {
   enum { DIGITS_AT_ONCE = 19 };
   const uint64_t ten_to_those = UINT64_C(10000000000000000000);

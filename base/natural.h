@@ -26,6 +26,9 @@ int natural_compare(const natural *a, const natural *b);
 /* UINT64_MAX where it is no smaller. */
 uint64_t natural_clamp(const natural *number);
 
+/* `digits` must be nothing but those. */
+cm_status natural_read(arena *arena, natural *number, const char *digits);
+
 /* In decimal, plain or with commas between thousands; NULL when out of memory. */
 const char *natural_text(arena *arena, const natural *number);
 const char *natural_grouped(arena *arena, const natural *number);

@@ -19,7 +19,7 @@ static const command commands[] = {
     {"scaffold", "MODEL --for KIND", "test code with stubs to fill in", 1,
      "the folder to write into", NULL},
     {"convert", "MODEL -o FILE", "the model in another format", 1, TO_FILE, NULL},
-    {"serve", "[MODEL]", "the workbench, in a browser", 0, NULL, NULL},
+    {"serve", "[MODEL] [--port N]", "the workbench, in a browser", 0, NULL, NULL},
     {"pict", "MODEL [/o:3 ...]", "PICT's command line", 0, NULL, NULL},
 };
 
@@ -82,6 +82,7 @@ static bool read_option(char ***cursor, cm_job *job, invocation *call) {
     call->output = value;
   else if (!strcmp(name, "format"))
     call->format = value;
+  call->sharded |= !strcmp(name, "shard");
   return is_output || cm_job_set(job, name, value) == CM_OK;
 }
 

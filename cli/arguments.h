@@ -26,7 +26,7 @@ typedef struct invocation {
   const char *output; /* "-" unless given */
   const char *format; /* or NULL */
   char **rest;        /* what follows "--"; or NULL */
-  bool help;
+  bool help, sharded;
 } invocation;
 
 /* Reads the NULL-terminated `arguments` after the command's name. False after a message. */

@@ -10,7 +10,7 @@ void print_overview(void) {
        "\nCommands:");
   const command *each;
   for (size_t i = 0; (each = command_at(i)); i++)
-    printf("  casemill %-8s %-17s %s\n", each->name, each->operands, each->help);
+    printf("  casemill %-8s %-18s %s\n", each->name, each->operands, each->help);
   puts("\nModels, by extension or --from:");
   const cm_choice *format;
   for (size_t i = 0; (format = cm_model_format_at(i)); i++)

@@ -65,6 +65,8 @@ static void print_text(FILE *stream, bool colour, const cm_message *message) {
 
 static void show_message(void *context, const cm_message *message) {
   terminal *screen = context;
+  if (screen->errors_only && message->level != CM_ERROR)
+    return;
   terminal_clear_progress(screen);
   if (screen->as_json)
     print_json(screen->messages, message);

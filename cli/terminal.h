@@ -8,7 +8,7 @@
 typedef struct terminal {
   FILE *messages;
   bool as_json; /* each message as one JSON object */
-  bool colour;
+  bool colour, errors_only;
   bool showing; /* a progress line stands on the screen */
   const char *stage;
   double started, stage_started, last_shown;

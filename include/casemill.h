@@ -79,6 +79,9 @@ CM_API void cm_job_cancel(cm_job *job);
 /* One line on the last call's result, such as "6 tests by merge"; valid until the next call. */
 CM_API const char *cm_job_summary(const cm_job *job);
 
+/* The number of tests that the last call generated. */
+CM_API uint64_t cm_job_tests(const cm_job *job);
+
 /* ---- Models -------------------------------------------------------------------------------- */
 
 typedef struct cm_model cm_model;
@@ -189,6 +192,24 @@ CM_API cm_status cm_run(cm_job *job, const cm_model *model, const char *const *c
 /* Writes test code for the framework named by the `for` option into `folder`. */
 CM_API cm_status cm_scaffold(cm_job *job, const cm_model *model, const char *folder);
 
+/* ---- Past one machine ---------------------------------------------------------------------- */
+
+typedef struct cm_plan {
+  const char *strategy;
+  uint64_t seed;
+  /* The suite's size if each `shard` costs only its share of the work and the `joined` parts make
+     the whole, byte for byte; else 0. */
+  uint64_t divisible_tests;
+} cm_plan;
+
+/* How cm_generate would go about writing to a file of this name, which may be NULL. */
+CM_API cm_status cm_generate_plan(cm_job *job, const cm_model *model, const char *name,
+                                  cm_plan *plan);
+
+/* Adds up what cm_count wrote as JSON for each shard, one to a line, and writes it as cm_count. */
+CM_API cm_status cm_count_join(cm_job *job, const void *lines, size_t size,
+                               const cm_output *output);
+
 /* ---- What there is to choose from ---------------------------------------------------------- */
 
 typedef struct cm_choice {
@@ -197,6 +218,7 @@ typedef struct cm_choice {
   unsigned kinds;        /* the cm_kind values that it applies to, ORed */
   const char *extension; /* of a format; else NULL */
   unsigned default_for;  /* the kinds for which it is chosen unless another is named */
+  bool read_only;        /* a model format that cm_convert cannot write */
 } cm_choice;
 
 typedef struct cm_option {

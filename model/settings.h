@@ -20,6 +20,7 @@ typedef struct settings {
   double effort; /* a multiple of the default work */
   double time;   /* seconds to search for, in place of `effort`; 0 unless set */
   shard shard;
+  bool joined;
   const char *start, *data_from;
   uint64_t max_length; /* 0 unless set */
   uint64_t max_repeat, extra_states;

@@ -1,0 +1,6 @@
+find_package(MPI QUIET COMPONENTS C)
+if(MPI_C_FOUND)
+  add_executable(casemill-mpi main.c parts.c)
+  target_link_libraries(casemill-mpi PRIVATE casemill_command_line MPI::MPI_C)
+  install(TARGETS casemill-mpi COMPONENT mpi)
+endif()
