@@ -1,3 +1,9 @@
+# What casemill-mpi shares with casemill.
+add_library(casemill_command_line STATIC arguments.c terminal.c)
+target_include_directories(casemill_command_line PUBLIC ${PROJECT_SOURCE_DIR})
+target_link_libraries(casemill_command_line PUBLIC casemill::static)
+
 file(GLOB sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/(arguments|terminal)\\.c$")
 add_executable(casemill ${sources})
-target_link_libraries(casemill PRIVATE casemill_objects)
+target_link_libraries(casemill PRIVATE casemill_command_line)
