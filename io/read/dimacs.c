@@ -80,9 +80,22 @@ static cm_status declare_variables(declarations *declared, const header *sizes) 
 typedef struct open_clause {
   wire_list literals;
   location where;
+  bool *has; /* for each wire */
 } open_clause;
 
+/* Clauses that a tool has multiplied out repeat their literals, or have both signs of one. */
+static cm_status add_literal(arena *scratch, open_clause *clause, wire literal) {
+  if (clause->has[wire_not(literal)])
+    literal = WIRE_TRUE;
+  if (!clause->has[literal])
+    PUSH(scratch, clause->literals, literal);
+  clause->has[literal] = true;
+  return CM_OK;
+}
+
 static cm_status end_clause(declarations *declared, open_clause *clause) {
+  for (size_t i = 0; i < clause->literals.count; i++)
+    clause->has[clause->literals.items[i]] = false;
   wire holds = circuit_fold(&declared->model->logic, GATE_OR, clause->literals.items,
                             clause->literals.count);
   clause->literals.count = 0;
@@ -101,8 +114,9 @@ static cm_status read_literals(declarations *declared, scanner line, open_clause
     if (!clause->literals.count)
       clause->where = where;
     if (literal)
-      PUSH(declared->scratch, clause->literals,
-           params_holds(declared->model, (literal < 0 ? -literal : literal) - 1, literal > 0));
+      TRY(add_literal(
+          declared->scratch, clause,
+          params_holds(declared->model, (literal < 0 ? -literal : literal) - 1, literal > 0)));
     else
       TRY(end_clause(declared, clause));
   }
@@ -111,6 +125,7 @@ static cm_status read_literals(declarations *declared, scanner line, open_clause
 
 static cm_status read_clauses(declarations *declared, scanner file, const header *sizes) {
   open_clause clause = {0};
+  ALLOC(declared->scratch, clause.has, 2 * declared->model->logic.gates.count);
   /* SATLIB's files end with "%" and a stray 0. */
   for (scanner line; scanner_line(&file, &line) && scan_peek(&line) != '%';)
     if (!is_comment(line))

@@ -1,5 +1,10 @@
 #include "kernel/rows/clause_set.h"
 
+#include "base/sort.h"
+
+/* Looking at no more than these for each literal keeps thinning linear. */
+enum { MOST_WATCHERS = 256 };
+
 typedef struct translation {
   arena *arena;
   const circuit *logic;
@@ -88,6 +93,76 @@ static void assign_roles(const translation *work, const wire_list *counted) {
         roles[g] = VARIABLE_HIDDEN;
 }
 
+/* ---- Thinning: clauses that tools have multiplied out are mostly redundant ------------------- */
+
+typedef struct thinning {
+  const clause_set *all;
+  clause_set kept;
+  uint32_t *mark;       /* for each literal, 1 + the last clause that was seen to hold it */
+  index_list *watchers; /* for each literal, some kept clauses; each is in one list */
+} thinning;
+
+static int shorter_first(const void *context, uint32_t a, uint32_t b) {
+  const uint32_t *starts = context;
+  return (int)(starts[a + 1] - starts[a]) - (int)(starts[b + 1] - starts[b]);
+}
+
+static bool subsumes_marked(const thinning *work, const index_list *watchers, uint32_t mark) {
+  for (size_t w = 0; w < MIN(watchers->count, MOST_WATCHERS); w++) {
+    const uint32_t *start = &work->kept.starts.items[watchers->items[w]];
+    uint32_t at = start[0];
+    while (at < start[1] && work->mark[work->kept.literals.items[at]] == mark)
+      at++;
+    if (at == start[1])
+      return true;
+  }
+  return false;
+}
+
+/* Keeps the clause, with each literal once, unless it always holds or a kept one implies it. */
+static cm_status sift(arena *arena, thinning *work, uint32_t clause) {
+  wire_list *literals = &work->kept.literals;
+  size_t first = literals->count;
+  bool needless = false;
+  for (size_t i = work->all->starts.items[clause]; i < work->all->starts.items[clause + 1]; i++) {
+    wire literal = work->all->literals.items[i];
+    needless |= work->mark[wire_not(literal)] == clause + 1;
+    if (work->mark[literal] != clause + 1)
+      PUSH(arena, *literals, literal);
+    work->mark[literal] = clause + 1;
+  }
+  index_list *shortest = NULL;
+  for (size_t i = first; i < literals->count && !needless; i++) {
+    index_list *watchers = &work->watchers[literals->items[i]];
+    needless = subsumes_marked(work, watchers, clause + 1);
+    if (!shortest || watchers->count < shortest->count)
+      shortest = watchers;
+  }
+  if (needless) {
+    literals->count = first;
+    return CM_OK;
+  }
+  if (shortest)
+    PUSH(arena, *shortest, (uint32_t)work->kept.starts.count - 1);
+  PUSH(arena, work->kept.starts, (uint32_t)literals->count);
+  return CM_OK;
+}
+
+static cm_status thin_out(arena *arena, clause_set *made) {
+  thinning work = {.all = made, .kept.roles = made->roles};
+  ALLOC(arena, work.mark, 2 * made->roles.count);
+  ALLOC(arena, work.watchers, 2 * made->roles.count);
+  uint32_t *order = identity_indexes(arena, made->starts.count - 1);
+  NEED(order);
+  sort_indexes(order, made->starts.count - 1, shorter_first, made->starts.items);
+  RESERVE(arena, work.kept.literals, 1);
+  PUSH(arena, work.kept.starts, 0);
+  for (size_t c = 0; c + 1 < made->starts.count; c++)
+    TRY(sift(arena, &work, order[c]));
+  *made = work.kept;
+  return CM_OK;
+}
+
 static cm_status index_uses(arena *arena, clause_set *made) {
   size_t literals = 2 * made->roles.count;
   ALLOC(arena, made->first_use, literals + 1);
@@ -117,5 +192,6 @@ cm_status clauses_of(arena *arena, const circuit *logic, wire holds, const wire_
       made->roles.items[g] = VARIABLE_UNUSED;
     else if (logic->gates.items[g].op != GATE_INPUT)
       TRY(define(&work, g));
+  TRY(thin_out(arena, made));
   return index_uses(arena, made);
 }

@@ -1,9 +1,10 @@
 #include "kernel/rows/components.h"
 
+#include "base/bits.h"
 #include "base/map.h"
-#include "base/sort.h"
+#include "kernel/rows/elimination.h"
 
-/* What it costs to sort and keep one item of a component. It also bounds the cache's memory. */
+/* What it costs to keep one item of a component. It also bounds the cache's memory. */
 enum { STEPS_PER_ITEM = 8 };
 
 /* Open variables that clauses connect. Its items are those, then the clauses among them that have
@@ -34,8 +35,10 @@ typedef struct counter {
   map known;
   LIST(natural) known_counts;
   uint64_t visit, *variable_visit, *clause_visit;
-  uint32_t *score;
-  LIST(uint64_t) found;
+  uint32_t *rank, *score;
+  index_list found;      /* the variables of the component being gathered */
+  uint64_t *found_items; /* a bit for each of its items, which sorts them */
+  size_t lowest_item, highest_item;
 } counter;
 
 static bool is_open(const counter *search, wire literal) {
@@ -56,7 +59,7 @@ static bool enforce(counter *search, uint32_t clause) {
     search->steps++;
     if (search->is_true[wire_not(*at)])
       continue;
-    if (search->is_true[*at] || (open && *open != *at))
+    if (search->is_true[*at] || open)
       return true;
     open = at;
   }
@@ -78,81 +81,86 @@ static bool propagate(counter *search, size_t from) {
 
 /* ---- Splitting ----------------------------------------------------------------------------- */
 
-/* The component grows from the front of `found`, and its shortened clauses from the back. */
-typedef struct gathering {
-  size_t variables, clauses;
-} gathering;
-
-static void gather_variable(counter *search, uint32_t variable, gathering *sizes) {
-  search->variable_visit[variable] = search->visit;
-  search->score[variable] = 0;
-  search->found.items[sizes->variables++] = variable;
+static void gather_item(counter *search, size_t item) {
+  bit_set(search->found_items, item);
+  search->lowest_item = MIN(search->lowest_item, item);
+  search->highest_item = MAX(search->highest_item, item);
 }
 
-static void gather_clause(counter *search, uint32_t clause, gathering *sizes) {
+static void gather_variable(counter *search, uint32_t variable) {
+  search->variable_visit[variable] = search->visit;
+  search->score[variable] = 0;
+  search->found.items[search->found.count++] = variable;
+  gather_item(search, variable);
+}
+
+static void gather_clause(counter *search, uint32_t clause) {
   const wire *first = search->clauses->literals.items + search->clauses->starts.items[clause];
   const wire *end = search->clauses->literals.items + search->clauses->starts.items[clause + 1];
   search->clause_visit[clause] = search->visit;
   for (const wire *at = first; at < end; at++, search->steps++)
     if (search->is_true[*at])
       return;
-  bool shortened = false;
   for (const wire *at = first; at < end; at++) {
     if (search->is_true[wire_not(*at)]) {
-      shortened = true;
+      gather_item(search, search->clauses->roles.count + clause);
       continue;
     }
     if (search->variable_visit[wire_gate(*at)] != search->visit)
-      gather_variable(search, wire_gate(*at), sizes);
+      gather_variable(search, wire_gate(*at));
     search->score[wire_gate(*at)]++;
   }
-  if (shortened)
-    search->found.items[search->found.count - ++sizes->clauses] =
-        search->clauses->roles.count + clause;
 }
 
-static gathering gather(counter *search, uint32_t start) {
+static void gather(counter *search, uint32_t start) {
   const clause_set *clauses = search->clauses;
-  gathering sizes = {0};
-  gather_variable(search, start, &sizes);
-  for (size_t next = 0; next < sizes.variables; next++) {
+  search->found.count = 0;
+  search->lowest_item = search->highest_item = start;
+  gather_variable(search, start);
+  for (size_t next = 0; next < search->found.count; next++) {
     wire plain = gate_wire(search->found.items[next]);
     for (uint32_t u = clauses->first_use[plain]; u < clauses->first_use[plain + 2]; u++)
       if (search->clause_visit[clauses->uses[u]] != search->visit)
-        gather_clause(search, clauses->uses[u], &sizes);
+        gather_clause(search, clauses->uses[u]);
     search->steps += clauses->first_use[plain + 2] - clauses->first_use[plain];
   }
-  return sizes;
 }
 
 static bool is_counted(const counter *search, uint32_t variable) {
   return search->clauses->roles.items[variable] == VARIABLE_COUNTED;
 }
 
-/* Decides first on the variable in most clauses; on a hidden one only when no other is left. */
-static cm_status add_part(counter *search, gathering sizes) {
-  uint64_t *found = search->found.items, best = 0;
-  component part = {search->items.count, sizes.variables + sizes.clauses, sizes.variables, 0};
-  memmove(found + sizes.variables, found + search->found.count - sizes.clauses,
-          sizes.clauses * sizeof *found);
-  sort_words(found, part.item_count);
-  search->steps += STEPS_PER_ITEM * part.item_count;
-  for (size_t i = 0; i < part.item_count; i++)
-    PUSH(search->arena, search->items, (uint32_t)found[i]);
-  for (size_t i = 0; i < sizes.variables; i++) {
-    uint64_t merit =
-        (uint64_t)is_counted(search, (uint32_t)found[i]) << 32 | search->score[found[i]];
+/* A hidden variable only when no other is left; then by rank, then the one in most clauses. */
+static wire choose_decision(const counter *search) {
+  uint64_t best = 0;
+  wire decision = WIRE_FALSE;
+  for (size_t i = 0; i < search->found.count; i++) {
+    uint32_t variable = search->found.items[i];
+    uint64_t merit = (uint64_t)is_counted(search, variable) << 63 |
+                     (uint64_t)search->rank[variable] << 32 | search->score[variable];
     if (merit > best) {
       best = merit;
-      part.decision = gate_wire(found[i]);
+      decision = gate_wire(variable);
     }
   }
-  PUSH(search->arena, search->parts, part);
+  return decision;
+}
+
+static cm_status add_part(counter *search) {
+  size_t first = search->items.count;
+  for (size_t w = search->lowest_item / WORD_BITS; w <= search->highest_item / WORD_BITS; w++) {
+    for (uint64_t *word = &search->found_items[w]; *word; *word &= *word - 1)
+      PUSH(search->arena, search->items, (uint32_t)(w * WORD_BITS + lowest_one(*word)));
+    search->steps++;
+  }
+  size_t count = search->items.count - first;
+  search->steps += STEPS_PER_ITEM * count;
+  PUSH(search->arena, search->parts,
+       (component){first, count, search->found.count, choose_decision(search)});
   return CM_OK;
 }
 
-/* Lists the components that are left of the frame's, and starts the product with its free inputs.
- */
+/* Lists the components that are left of the frame's; the product starts with its free inputs. */
 static cm_status split(counter *search, frame *top) {
   size_t free_inputs = 0;
   search->visit++;
@@ -160,11 +168,13 @@ static cm_status split(counter *search, frame *top) {
     uint32_t variable = search->items.items[top->whole.first_item + i];
     if (!is_open(search, gate_wire(variable)) || search->variable_visit[variable] == search->visit)
       continue;
-    gathering sizes = gather(search, variable);
-    if (sizes.variables > 1)
-      TRY(add_part(search, sizes));
-    else
+    gather(search, variable);
+    if (search->found.count > 1) {
+      TRY(add_part(search));
+    } else {
+      bit_clear(search->found_items, variable);
       free_inputs += is_counted(search, variable);
+    }
   }
   return natural_add_word(search->arena, &top->product, 1, free_inputs);
 }
@@ -238,8 +248,9 @@ static cm_status start(counter *search) {
   ALLOC(search->arena, search->clause_visit, clause_count);
   ALLOC(search->arena, search->score, variables);
   RESERVE(search->arena, search->trail, variables);
-  RESERVE(search->arena, search->found, variables + clause_count);
-  search->found.count = variables + clause_count;
+  RESERVE(search->arena, search->found, variables);
+  ALLOC(search->arena, search->found_items, words_for(variables + clause_count));
+  ALLOC(search->arena, search->rank, variables);
   for (uint32_t v = 0; v < variables; v++)
     if (clauses->roles.items[v] != VARIABLE_UNUSED)
       PUSH(search->arena, search->items, v);
@@ -247,7 +258,10 @@ static cm_status start(counter *search) {
   bool possible = true;
   for (uint32_t c = 0; c < clause_count && possible; c++)
     possible = enforce(search, c);
-  return possible && propagate(search, 0) ? split(search, top_frame(search)) : CM_OK;
+  if (!possible || !propagate(search, 0))
+    return CM_OK;
+  TRY(rank_by_elimination(search->job, search->arena, clauses, search->is_true, search->rank));
+  return split(search, top_frame(search));
 }
 
 cm_status count_solutions(job *job, arena *scratch, const clause_set *clauses, uint64_t budget,
