@@ -2,7 +2,7 @@
 #include "kernel/rows/inspect.h"
 #include "kernel/strategies.h"
 
-enum { REMARK_WORK = 1 << 23, CHECK_WORK = 1 << 28, MOST_REMARKS = 10, DEFAULT_STRENGTH = 2 };
+enum { REMARK_WORK = 1 << 23, CHECK_WORK = 1 << 26, MOST_REMARKS = 10, DEFAULT_STRENGTH = 2 };
 
 static cm_status open_inspection(const request *request, uint64_t work, inspection *look) {
   job *job = request->job;

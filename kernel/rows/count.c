@@ -2,6 +2,7 @@
    diagram if it is small, and else by a search that splits them into independent components. */
 #include "kernel/rows/count.h"
 
+#include "kernel/array/array.h"
 #include "kernel/rows/components.h"
 #include "kernel/rows/kept.h"
 #include "kernel/rows/row_solver.h"
@@ -148,6 +149,11 @@ static cm_status add_share(arena *arena, figure_list *figures, const char *name,
 cm_status params_count(const request *request, figure_list *figures) {
   arena *arena = request->job->arena;
   const params *model = &request->model->params;
+  if (request->settings->as_pict) {
+    uint64_t combinations;
+    TRY(params_tuple_count(request, &combinations));
+    return add_size(arena, figures, "combinations", combinations);
+  }
   natural all = {0}, valid = {0};
   TRY(natural_set(arena, &all, 1));
   TRY(multiply_sizes(arena, model, NULL, &all));

@@ -2,6 +2,8 @@
 
 #include "kernel/rows/row_solver.h"
 
+enum { FIRST_STRIDE = 8 };
+
 static cell *cell_at(const tree_walk *walk, size_t level) {
   return &walk->row[walk->tree->levels.items[level]];
 }
@@ -27,13 +29,35 @@ static cm_status lower_from(tree_walk *walk, size_t level) {
   return CM_OK;
 }
 
+/* Steps back over levels whose values follow from those above. Feature models have thousands of
+   them in a row, so the stride doubles. */
+static cm_status skip_forced(tree_walk *walk, size_t *end) {
+  bool varies = false;
+  for (size_t stride = FIRST_STRIDE; stride <= *end && !varies; stride *= 2) {
+    size_t first = *end - stride;
+    wire kept = walk->assumed[first];
+    walk->assumed[first] =
+        wire_not(circuit_fold(&walk->model.logic, GATE_AND, walk->assumed + first, stride));
+    TRY(solver_solve(walk->sat, walk->assumed, first + 1, &varies));
+    walk->assumed[first] = kept;
+    if (!varies)
+      *end = first;
+  }
+  return CM_OK;
+}
+
+/* Moves to the largest subtree that starts right after the last one. */
 static cm_status advance(tree_walk *walk) {
   for (size_t level = walk->depth; level--;) {
     bool found;
     TRY(try_values(walk, level, *cell_at(walk, level) + 1,
                    tree_parameter(walk->tree, level)->values.count, &found));
-    if (found)
-      return lower_from(walk, level + 1);
+    if (found) {
+      walk->depth = level + 1;
+      return CM_OK;
+    }
+    if (level % FIRST_STRIDE == 0)
+      TRY(skip_forced(walk, &level));
   }
   return CM_STOP;
 }
@@ -43,7 +67,9 @@ static cm_status start_solver(tree_walk *walk) {
   const row_tree *tree = walk->tree;
   ALLOC(walk->arena, walk->row, tree->model->parameters.count);
   ALLOC(walk->arena, walk->assumed, tree->levels.count);
-  TRY(row_solver_open(walk->job, walk->arena, tree->model, &walk->sat));
+  walk->model = *tree->model;
+  TRY(circuit_copy(walk->arena, &tree->model->logic, &walk->model.logic));
+  TRY(row_solver_open(walk->job, walk->arena, &walk->model, &walk->sat));
   for (size_t level = 0; level < tree->levels.count; level++)
     solver_prefer(walk->sat, tree_parameter(tree, level)->values.items[0].holds);
   bool found;

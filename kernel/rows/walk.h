@@ -16,6 +16,7 @@ typedef struct tree_walk {
   size_t depth;
   cell *row; /* a valid one, through the root of the last subtree */
   wire *assumed;
+  params model; /* a copy, whose circuit may grow */
   solver *sat;
 } tree_walk;
 
