@@ -31,10 +31,7 @@ static TARGET void combine(truth function, uint64_t *out, const uint64_t *a, con
       sums = _mm512_add_epi64(sums, _mm512_popcnt_epi64(RESULT(function))); \
     break;
 
-static TARGET uint64_t count_of(truth function, const uint64_t *a, const uint64_t *b,
-                                const uint64_t *c, size_t words) {
-  __m512i sums = _mm512_setzero_si512();
-  switch (function) { EACH_TRUTH(COUNT_CASE) }
+static inline TARGET uint64_t add_lanes(__m512i sums) {
   uint64_t lanes[LINE_WORDS], total = 0;
   _mm512_storeu_si512(lanes, sums);
   for (size_t lane = 0; lane < LINE_WORDS; lane++)
@@ -42,9 +39,62 @@ static TARGET uint64_t count_of(truth function, const uint64_t *a, const uint64_
   return total;
 }
 
+static TARGET uint64_t count_of(truth function, const uint64_t *a, const uint64_t *b,
+                                const uint64_t *c, size_t words) {
+  __m512i sums = _mm512_setzero_si512();
+  switch (function) { EACH_TRUTH(COUNT_CASE) }
+  return add_lanes(sums);
+}
+
 static uint64_t count(const uint64_t *column, size_t words) {
   return count_of(TRUTH_A, column, column, column, words);
 }
 
-const simd simd_avx512 = {"avx512", combine, count_of, count};
+#include "simd/run.h"
+
+enum { HELD_LINES = RUN_WORDS / LINE_WORDS };
+
+/* Unrolled in full, so that an array of lines can live in registers. */
+#define FOR_HELD_LINES \
+  _Pragma("GCC unroll 16") for (size_t at = 0; at < RUN_WORDS; at += LINE_WORDS)
+#define HELD held[at / LINE_WORDS]
+#define READS_C(function) ((((function) >> 1) ^ (function)) & ~TRUTH_C & 0xff)
+
+#define HOLD_CASE(function)                                                                     \
+  case function:                                                                                \
+    FOR_HELD_LINES HELD =                                                                       \
+        _mm512_ternarylogic_epi64(HELD, LINE(b), READS_C(function) ? LINE(c) : HELD, function); \
+    break;
+
+/* Loads and stores bound the speed, so half the registers hold the latest result. */
+static TARGET void run_in_registers(const column_step *steps, size_t count, uint64_t *columns,
+                                    uint64_t *sums) {
+  __m512i held[HELD_LINES];
+  FOR_HELD_LINES HELD = _mm512_setzero_si512();
+  for (const column_step *step = steps; step < steps + count; step++) {
+    const uint64_t *a = columns + (size_t)step->operands[0] * RUN_WORDS;
+    const uint64_t *b = columns + (size_t)step->operands[1] * RUN_WORDS;
+    const uint64_t *c = columns + (size_t)step->operands[2] * RUN_WORDS;
+    if (!step->chained)
+      FOR_HELD_LINES HELD = LINE(a);
+    switch (step->function) { EACH_TRUTH(HOLD_CASE) }
+    if (step->weight) {
+      __m512i ones = _mm512_setzero_si512();
+      FOR_HELD_LINES ones = _mm512_add_epi64(ones, _mm512_popcnt_epi64(HELD));
+      sums[step->out] += step->weight * add_lanes(ones);
+    } else if (!step->fleeting) {
+      FOR_HELD_LINES _mm512_storeu_si512(columns + (size_t)step->out * RUN_WORDS + at, HELD);
+    }
+  }
+}
+
+static void run(const column_step *steps, size_t count, uint64_t *columns, size_t words,
+                uint64_t *sums) {
+  if (words == RUN_WORDS)
+    run_in_registers(steps, count, columns, sums);
+  else
+    run_in_memory(steps, count, columns, words, sums);
+}
+
+const simd simd_avx512 = {"avx512", combine, count_of, count, run};
 #endif

@@ -17,6 +17,20 @@ enum { TRUTH_A = 0xf0, TRUTH_B = 0xcc, TRUTH_C = 0xaa };
 
 #define TRUTH(formula) ((truth)(0xff & (formula)))
 
+/* One instruction of a program over columns that lie one after another. */
+typedef struct column_step {
+  uint32_t out, operands[3];
+  truth function;
+  /* Hints, for an instruction set that can hold a column in its registers: the first operand is
+     the result of the step before; and no step but the next, in that way, reads this one's. */
+  bool chained, fleeting;
+  /* Unless this is 0, the result is not stored: its set bits, times this, add to sum `out`. */
+  uint64_t weight;
+} column_step;
+
+/* The width at which `run` is quickest. */
+enum { RUN_WORDS = 16 * LINE_WORDS };
+
 /* In all of these, `words` is a multiple of LINE_WORDS and not 0. */
 typedef struct simd {
   const char *name;
@@ -29,6 +43,8 @@ typedef struct simd {
                        size_t words);
   /* How many bits are set. */
   uint64_t (*count)(const uint64_t *column, size_t words);
+  void (*run)(const column_step *steps, size_t count, uint64_t *columns, size_t words,
+              uint64_t *sums);
 } simd;
 
 /* The instruction sets that this processor runs, the portable one first and the best one last;

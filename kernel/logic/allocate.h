@@ -11,17 +11,24 @@ typedef struct allocator {
   size_t column_count;
   uint32_t *column_of, *uses;
   index_list spare;
+  step_list *written;
+  uint32_t latest; /* the node that the last step computed, or 0 */
 } allocator;
 
 /* Counts the uses that `steps` make of each node. Columns below `reserved` are never handed out. */
 cm_status allocator_open(arena *arena, const network *net, const index_list *steps, size_t reserved,
-                         allocator *columns);
+                         step_list *written, allocator *columns);
 
 /* Adds a use of the node. Its column stays until allocator_read has made up for it. */
 static inline void allocator_hold(allocator *columns, uint32_t node) { columns->uses[node]++; }
 
-/* A step that uses the operands of `form`, and has no column to write to yet. */
-column_step allocator_read(allocator *columns, const network_node *form);
+/* These append to `written`, which must have room. */
 
-/* The step that computes a node. */
-column_step allocator_compute(allocator *columns, uint32_t node);
+/* Adds the step that computes a node. */
+void allocator_compute(allocator *columns, uint32_t node);
+
+/* Adds a step that uses the operands of `form`, and stores or counts into `out`. */
+void allocator_deliver(allocator *columns, network_node form, uint32_t out, uint64_t weight);
+
+/* Lets a run start at the next step. */
+static inline void allocator_break(allocator *columns) { columns->latest = 0; }

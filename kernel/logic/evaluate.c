@@ -39,19 +39,18 @@ static cm_status list_steps(arena *arena, struct arena *scratch, const network *
   index_list steps = {0};
   allocator columns;
   TRY(network_walk(scratch, net, &steps));
-  TRY(allocator_open(scratch, net, &steps, net->input_count + net->outputs.count, &columns));
+  RESERVE(arena, compiled->steps, steps.count + net->outputs.count);
+  TRY(allocator_open(scratch, net, &steps, net->input_count + net->outputs.count, &compiled->steps,
+                     &columns));
   for (size_t i = 0; i < net->outputs.count; i++)
     allocator_hold(&columns, wire_gate(net->outputs.items[i]));
   for (size_t input = 0; input < net->input_count; input++)
     compiled->reads[input] = columns.uses[input + 1] > 0;
   for (size_t i = 0; i < steps.count; i++)
-    PUSH(arena, compiled->steps, allocator_compute(&columns, steps.items[i]));
-  for (size_t i = 0; i < net->outputs.count; i++) {
-    network_node copy = network_form_of(net->outputs.items[i]);
-    column_step step = allocator_read(&columns, &copy);
-    step.out = (uint32_t)(net->input_count + i);
-    PUSH(arena, compiled->steps, step);
-  }
+    allocator_compute(&columns, steps.items[i]);
+  for (size_t i = 0; i < net->outputs.count; i++)
+    allocator_deliver(&columns, network_form_of(net->outputs.items[i]),
+                      (uint32_t)(net->input_count + i), 0);
   compiled->column_count = columns.column_count;
   return CM_OK;
 }
@@ -76,12 +75,7 @@ cm_status program_compile(arena *arena, const circuit *logic, const wire *output
 }
 
 void program_run(const program *compiled, uint64_t *columns, size_t words) {
-  for (size_t i = 0; i < compiled->steps.count; i++) {
-    const column_step *step = &compiled->steps.items[i];
-    compiled->simd->combine(
-        step->function, columns + step->out * words, columns + step->operands[0] * words,
-        columns + step->operands[1] * words, columns + step->operands[2] * words, words);
-  }
+  compiled->simd->run(compiled->steps.items, compiled->steps.count, columns, words, NULL);
 }
 
 void column_fill_counting(uint64_t *column, size_t words, size_t bit) {

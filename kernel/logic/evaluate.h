@@ -18,16 +18,13 @@ void evaluate_gates(const simd *simd, const circuit *logic, size_t gate_count,
 
 /* ---- Compiled, for those who want only some wires, many times over ---- */
 
-typedef struct column_step {
-  uint32_t out, operands[3];
-  truth function;
-} column_step;
+typedef LIST(column_step) step_list;
 
 /* Column i is the circuit's input i, and the outputs follow in the order asked for. The others
    are the program's own. Many threads may share a program, each with its own columns. */
 typedef struct program {
   const simd *simd;
-  LIST(column_step) steps;
+  step_list steps;
   size_t input_count, column_count;
   bool *reads; /* for each input, whether its column matters */
 } program;

@@ -1,0 +1,58 @@
+/* Checks an instruction set against the definition, bit by bit. It needs no library, so that it
+   also runs under an emulator. */
+#pragma once
+
+#include "base/random.h"
+#include "simd/simd.h"
+
+enum { CHECKED_WORDS = 35 * LINE_WORDS };
+
+static bool function_agrees(const simd *set, truth function, const uint64_t *inputs, size_t words) {
+  const uint64_t *a = inputs, *b = a + words, *c = b + words;
+  uint64_t out[CHECKED_WORDS + 1], in_place[CHECKED_WORDS], ones = 0;
+  for (size_t at = 0; at < words; at++)
+    in_place[at] = b[at];
+  out[words] = 1;
+  set->combine(function, out, a, b, c, words);
+  set->combine(function, in_place, a, in_place, c, words);
+  for (size_t bit = 0; bit < words * WORD_BITS; bit++) {
+    bool expected = function >> (4 * bit_get(a, bit) + 2 * bit_get(b, bit) + bit_get(c, bit)) & 1;
+    if (bit_get(out, bit) != expected || bit_get(in_place, bit) != expected)
+      return false;
+    ones += expected;
+  }
+  return out[words] == 1 && set->count(out, words) == ones &&
+         set->count_of(function, a, b, c, words) == ones;
+}
+
+/* Runs three steps, of which the second passes its result straight to the third. */
+static bool program_agrees(const simd *set, truth function, const uint64_t *inputs, size_t words) {
+  const column_step steps[] = {
+      {.out = 3, .operands = {0, 1, 2}, .function = function},
+      {.out = 4, .operands = {3, 2, 0}, .function = function, .chained = true, .fleeting = true},
+      {.out = 1, .operands = {4, 3, 1}, .function = function, .chained = true, .weight = 5},
+  };
+  uint64_t columns[5 * RUN_WORDS], first[RUN_WORDS], second[RUN_WORDS], sums[] = {0, 1};
+  for (size_t at = 0; at < 3 * words; at++)
+    columns[at] = inputs[at];
+  set->run(steps, 3, columns, words, sums);
+  set->combine(function, first, inputs, inputs + words, inputs + 2 * words, words);
+  set->combine(function, second, first, inputs + 2 * words, inputs, words);
+  return set->count_of(TRUTH_A ^ TRUTH_B, first, columns + 3 * words, first, words) == 0 &&
+         sums[1] == 1 + 5 * set->count_of(function, second, first, inputs + words, words);
+}
+
+/* Tries every function on a line and on a long column, at an address that is not a line's. */
+static bool kernels_agree(const simd *set) {
+  uint64_t inputs[3 * CHECKED_WORDS + 1];
+  rng random = rng_stream(1, 0);
+  for (size_t at = 0; at < sizeof inputs / sizeof *inputs; at++)
+    inputs[at] = rng_next(&random);
+  for (unsigned function = 0; function <= UINT8_MAX; function++)
+    if (!function_agrees(set, (truth)function, inputs + 1, LINE_WORDS) ||
+        !function_agrees(set, (truth)function, inputs + 1, CHECKED_WORDS) ||
+        !program_agrees(set, (truth)function, inputs, LINE_WORDS) ||
+        !program_agrees(set, (truth)function, inputs, RUN_WORDS))
+      return false;
+  return true;
+}
