@@ -66,6 +66,10 @@ static inline bdd diagram_or(diagram *dd, bdd f, bdd g) {
 /* Whether the two can hold together. Makes no nodes. */
 bool diagram_meets(diagram *dd, bdd f, bdd g);
 
+/* For each node, how many of the functions, and of the nodes that they need, lead straight to it.
+   NULL when out of memory. */
+uint32_t *diagram_uses(arena *arena, const diagram *dd, const bdd *functions, size_t count);
+
 /* For each function, the assignments of all variables that satisfy it. Starts from zeroed
    `counts`, which grow in `arena`. */
 cm_status diagram_count(const diagram *dd, const bdd *functions, size_t count, arena *arena,

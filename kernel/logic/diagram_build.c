@@ -1,147 +1,151 @@
-/* From a circuit to diagrams. The variable order decides whether that takes milliseconds or for
-   ever, so several orders race, and the first to finish wins. */
-#include "base/sort.h"
-#include "kernel/logic/diagram.h"
+/* The variable order decides whether a diagram takes milliseconds or for ever. So several orders
+   race, and the one that has come furthest gets the longest turns. If none wins soon, they are
+   joined by one that improves its order as it goes. */
 #include "kernel/logic/order.h"
+#include "kernel/logic/sift.h"
+#include "kernel/logic/translate.h"
 
-enum { FIRST_TURN = 1 << 13 };
+enum {
+  FIRST_TURN = 1 << 12, /* in steps; each further turn is half as long again */
+  TURNS_MOST = 48,
+  LEADERS_TURNS = 4, /* ahead of the rest: five times their steps */
+  SIFTING_FROM = 5,  /* the turn */
+  SIFTED_SIZE_LEAST = 1 << 10,
+};
 
-/* What is to be built. */
-typedef struct blueprint {
-  const circuit *logic;
-  const wire *wires;
-  size_t wire_count;
-  index_list gates;
-  uint64_t *operands; /* room for those of the widest gate */
-} blueprint;
+typedef struct racer {
+  arena *nodes; /* holds the diagram */
+  translation work;
+  size_t turns;
+  uint64_t reached[TURNS_MOST]; /* the operations finished by the end of each turn */
+} racer;
 
-/* A build that can stop at its budget and go on later. */
-typedef struct attempt {
-  arena *arena;
-  diagram *dd;
-  bdd *function_of; /* each gate */
-  size_t done;      /* of the blueprint's gates */
-} attempt;
-
-static cm_status draw_blueprint(arena *arena, const circuit *logic, const wire *wires, size_t count,
-                                blueprint *plan) {
-  *plan = (blueprint){.logic = logic, .wires = wires, .wire_count = count};
-  TRY(order_gates(arena, logic, wires, count, &plan->gates));
-  size_t widest = 0;
-  for (size_t i = 0; i < plan->gates.count; i++)
-    widest = MAX(widest, logic->gates.items[plan->gates.items[i]].count);
-  ALLOC(arena, plan->operands, widest);
-  return CM_OK;
-}
-
-static bdd wire_function(const attempt *build, wire signal) {
-  return build->function_of[wire_gate(signal)] ^ wire_negated(signal);
-}
-
-/* Joins neighbours in the order, then neighbouring results, which keeps the partial ones small. */
-static bdd build_gate(const blueprint *plan, const attempt *build, const gate *gate) {
-  diagram *dd = build->dd;
-  if (gate->op == GATE_INPUT)
-    return diagram_variable(dd, gate->first);
-  if (gate->count == 0)
-    return gate->op == GATE_AND;
-  bool dual = gate->op == GATE_OR;
-  uint64_t *parts = plan->operands;
-  for (size_t i = 0; i < gate->count; i++) {
-    bdd f = wire_function(build, gate_operands(plan->logic, gate)[i]) ^ dual;
-    parts[i] = (uint64_t)diagram_level(dd, f) << 32 | f;
-  }
-  sort_words(parts, gate->count);
-  for (size_t gap = 1; gap < gate->count; gap *= 2)
-    for (size_t i = 0; i + gap < gate->count; i += 2 * gap) {
-      bdd f = (bdd)parts[i], g = (bdd)parts[i + gap];
-      parts[i] = gate->op == GATE_XOR ? diagram_xor(dd, f, g) : diagram_and(dd, f, g);
-    }
-  return (bdd)parts[0] ^ dual;
-}
-
-static cm_status advance(const blueprint *plan, attempt *build) {
-  for (; build->done < plan->gates.count; build->done++) {
-    uint32_t index = plan->gates.items[build->done];
-    build->function_of[index] = build_gate(plan, build, &plan->logic->gates.items[index]);
-    TRY(build->dd->status);
-  }
-  return CM_OK;
-}
-
-static void collect(const blueprint *plan, const attempt *build, bdd *functions) {
-  for (size_t i = 0; i < plan->wire_count; i++)
-    functions[i] = wire_function(build, plan->wires[i]);
-}
-
-static cm_status add_wires(attempt *build, const circuit *logic, const wire *wires, size_t count,
-                           bdd *functions) {
+typedef struct race {
+  job *job;
+  arena *arena, *scratch;
   blueprint plan;
-  TRY(draw_blueprint(build->arena, logic, wires, count, &plan));
-  ALLOC(build->arena, build->function_of, logic->gates.count);
-  TRY(advance(&plan, build));
-  collect(&plan, build, functions);
+  uint64_t budget;
+  racer racers[ORDER_KINDS + 1]; /* the last one sifts */
+  racer *winner;
+  size_t sifted_size;
+  int64_t allowance; /* of steps; sifting may overdraw it */
+} race;
+
+static cm_status enter(race *field, racer *entrant, order_kind kind) {
+  const blueprint *plan = &field->plan;
+  uint32_t *order;
+  diagram *dd;
+  NEED(entrant->nodes = arena_child(field->arena));
+  TRY(order_variables(entrant->nodes, plan->logic, plan->wires, plan->wire_count, kind, &order));
+  TRY(diagram_open(field->job, entrant->nodes, plan->logic->input_count, order, 0, &dd));
+  return translation_open(field->scratch, plan, dd, &entrant->work);
+}
+
+/* CM_STOP ends the race: with a winner, or because the budget is spent. */
+static cm_status take_turn(race *field, racer *runner, uint64_t steps) {
+  diagram *dd = runner->work.dd;
+  dd->status = CM_OK;
+  dd->budget = MIN(steps, field->budget);
+  field->budget -= dd->budget;
+  cm_status status = translation_advance(&runner->work);
+  if (status == CM_OVER_LIMIT)
+    return field->budget ? CM_OK : CM_STOP;
+  TRY(status);
+  dd->budget += field->budget;
+  field->winner = runner;
+  return CM_STOP;
+}
+
+static cm_status count_needed_nodes(arena *arena, const translation *work, size_t *size) {
+  struct arena *scratch = arena_child(arena);
+  const uint32_t *uses;
+  NEED(scratch);
+  NEED(uses = diagram_uses(scratch, work->dd, work->functions, work->function_count));
+  *size = 0;
+  for (size_t index = 1; index < work->dd->node_count; index++)
+    *size += uses[index] > 0;
+  arena_free(scratch);
   return CM_OK;
 }
 
-cm_status diagram_add_wires(diagram *dd, const circuit *logic, const wire *wires, size_t count,
-                            bdd *functions) {
-  attempt build = {.arena = arena_child(dd->arena), .dd = dd};
-  NEED(build.arena);
-  cm_status status = add_wires(&build, logic, wires, count, functions);
-  arena_free(build.arena);
-  return status;
+static cm_status sift(race *field, racer *runner) {
+  translation *work = &runner->work;
+  arena *nodes = arena_child(field->arena);
+  NEED(nodes);
+  TRY(diagram_sift(work->dd, work->functions, work->function_count, &field->budget, nodes,
+                   &work->dd));
+  arena_free(runner->nodes);
+  runner->nodes = nodes;
+  field->sifted_size = work->dd->node_count;
+  return CM_OK;
 }
 
-static cm_status start_attempt(job *job, arena *arena, const blueprint *plan, order_kind kind,
-                               attempt *build) {
-  NEED(build->arena = arena_child(arena));
-  uint32_t *order;
-  TRY(order_variables(build->arena, plan->logic, plan->wires, plan->wire_count, kind, &order));
-  ALLOC(build->arena, build->function_of, plan->logic->gates.count);
-  return diagram_open(job, build->arena, plan->logic->input_count, order, 0, &build->dd);
+/* Sifts whenever the nodes that are still needed have doubled. */
+static cm_status take_sifting_turn(race *field, order_kind leader, uint64_t steps) {
+  racer *runner = &field->racers[ORDER_KINDS];
+  const translation *work = &runner->work;
+  if (!runner->nodes)
+    TRY(enter(field, runner, leader));
+  for (field->allowance += (int64_t)steps; field->allowance > 0;) {
+    uint64_t before = field->budget;
+    size_t size;
+    TRY(take_turn(field, runner, MAX(work->dd->node_count / 2, FIRST_TURN)));
+    TRY(count_needed_nodes(field->scratch, work, &size));
+    if (size >= MAX(2 * field->sifted_size, SIFTED_SIZE_LEAST))
+      TRY(sift(field, runner));
+    field->allowance -= (int64_t)(before - field->budget);
+  }
+  return CM_OK;
 }
 
-/* Lets an attempt take up to `turn` steps of the budget. */
-static cm_status take_turn(const blueprint *plan, attempt *build, uint64_t turn, uint64_t *budget) {
-  diagram *dd = build->dd;
-  dd->status = CM_OK;
-  dd->budget = MIN(turn, *budget);
-  *budget -= dd->budget;
-  cm_status status = advance(plan, build);
-  *budget = status == CM_OK ? *budget + dd->budget : *budget;
-  return status;
+static uint64_t turn_length(const race *field, size_t turn) {
+  uint64_t steps = FIRST_TURN + 2 * field->plan.logic->operands.count;
+  for (size_t i = 0; i < turn; i++)
+    steps += steps / 2;
+  return steps;
 }
 
-static cm_status race(job *job, arena *arena, const blueprint *plan, uint64_t budget,
-                      attempt *builds, attempt **winner) {
-  for (uint64_t turn = FIRST_TURN + 4 * plan->logic->operands.count;; turn += turn / 2)
+static cm_status run_to_turn(race *field, order_kind kind, size_t last) {
+  racer *runner = &field->racers[kind];
+  if (!runner->nodes)
+    TRY(enter(field, runner, kind));
+  for (; runner->turns <= last; runner->turns++) {
+    TRY(take_turn(field, runner, turn_length(field, runner->turns)));
+    runner->reached[runner->turns] = runner->work.operations;
+  }
+  return CM_OK;
+}
+
+static cm_status run_race(race *field) {
+  for (size_t turn = 0; turn + LEADERS_TURNS < TURNS_MOST; turn++) {
+    order_kind leader = 0;
     for (order_kind kind = 0; kind < ORDER_KINDS; kind++) {
-      attempt *build = &builds[kind];
-      if (!build->dd)
-        TRY(start_attempt(job, arena, plan, kind, build));
-      cm_status status = take_turn(plan, build, turn, &budget);
-      if (status == CM_OK) {
-        build->dd->budget = budget;
-        *winner = build;
-      }
-      if (status != CM_OVER_LIMIT || budget == 0)
-        return status;
+      TRY(run_to_turn(field, kind, turn));
+      if (field->racers[kind].reached[turn] > field->racers[leader].reached[turn])
+        leader = kind;
     }
+    TRY(run_to_turn(field, leader, turn + MIN(turn, LEADERS_TURNS)));
+    if (turn >= SIFTING_FROM)
+      TRY(take_sifting_turn(field, leader, turn_length(field, turn + LEADERS_TURNS + 1)));
+  }
+  return CM_STOP;
 }
 
 cm_status diagram_build(job *job, arena *arena, const circuit *logic, const wire *wires,
                         size_t count, uint64_t budget, diagram **built, bdd *functions) {
-  blueprint plan;
-  attempt builds[ORDER_KINDS] = {0}, *winner = NULL;
-  TRY(draw_blueprint(arena, logic, wires, count, &plan));
-  cm_status status = race(job, arena, &plan, budget, builds, &winner);
-  for (order_kind kind = 0; kind < ORDER_KINDS; kind++)
-    if (&builds[kind] != winner)
-      arena_free(builds[kind].arena);
-  if (winner) {
-    collect(&plan, winner, functions);
-    *built = winner->dd;
+  race field = {.job = job, .arena = arena, .scratch = arena_child(arena), .budget = budget};
+  NEED(field.scratch);
+  TRY(blueprint_draw(field.scratch, logic, wires, count, &field.plan));
+  cm_status status = run_race(&field);
+  if (field.winner) {
+    translation_collect(&field.winner->work, functions);
+    *built = field.winner->work.dd;
   }
-  return status;
+  for (size_t i = 0; i < COUNT_OF(field.racers); i++)
+    if (&field.racers[i] != field.winner)
+      arena_free(field.racers[i].nodes);
+  arena_free(field.scratch);
+  if (status != CM_STOP)
+    return status;
+  return field.winner ? CM_OK : CM_OVER_LIMIT;
 }

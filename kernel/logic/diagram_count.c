@@ -18,14 +18,18 @@ typedef struct tally {
   index_list free_slots;
 } tally;
 
-static void count_uses(tally *sums, const bdd *functions, size_t count) {
+uint32_t *diagram_uses(arena *arena, const diagram *dd, const bdd *functions, size_t count) {
+  uint32_t *uses = arena_alloc(arena, dd->node_count, sizeof *uses);
+  if (!uses)
+    return NULL;
   for (size_t i = 0; i < count; i++)
-    sums->uses[functions[i] / 2]++;
-  for (size_t index = sums->dd->node_count - 1; index > 0; index--)
-    if (sums->uses[index]) {
-      sums->uses[sums->dd->nodes[index].low / 2]++;
-      sums->uses[sums->dd->nodes[index].high / 2]++;
+    uses[functions[i] / 2]++;
+  for (size_t index = dd->node_count - 1; index > 0; index--)
+    if (uses[index]) {
+      uses[dd->nodes[index].low / 2]++;
+      uses[dd->nodes[index].high / 2]++;
     }
+  return uses;
 }
 
 static uint64_t *slot(const tally *sums, size_t index) {
@@ -80,10 +84,9 @@ static cm_status count_functions(tally *sums, const bdd *functions, size_t count
   const diagram *dd = sums->dd;
   ALLOC(sums->arena, sums->all, sums->limbs);
   ALLOC(sums->arena, sums->operand, sums->limbs);
-  ALLOC(sums->arena, sums->uses, dd->node_count);
+  NEED(sums->uses = diagram_uses(sums->arena, dd, functions, count));
   ALLOC(sums->arena, sums->slot_of, dd->node_count);
   bit_set(sums->all, dd->variable_count);
-  count_uses(sums, functions, count);
   TRY(count_nodes(sums));
   for (size_t i = 0; i < count; i++) {
     natural models = {.items = models_of(sums, functions[i]), .count = sums->limbs};

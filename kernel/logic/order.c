@@ -2,7 +2,7 @@
 
 #include "base/sort.h"
 
-enum { CENTRING_ROUNDS = 30 };
+enum { CENTRING_ROUNDS = 10, HUB_NEIGHBOURS = 16 };
 
 static int by_rising_key(const void *context, uint32_t a, uint32_t b) {
   const double *key = context;
@@ -55,6 +55,76 @@ cm_status order_gates(arena *arena, const circuit *logic, const wire *wires, siz
   return CM_OK;
 }
 
+/* The gates as an undirected graph. */
+typedef struct graph {
+  uint32_t *first; /* of each gate's neighbours, and of the end */
+  uint32_t *neighbours;
+} graph;
+
+static cm_status link_gates(arena *arena, const circuit *logic, const index_list *gates,
+                            graph *links) {
+  ALLOC(arena, links->first, logic->gates.count + 1);
+  ALLOC(arena, links->neighbours, 2 * logic->operands.count);
+  for (size_t i = 0; i < gates->count; i++) {
+    const gate *gate = &logic->gates.items[gates->items[i]];
+    links->first[gates->items[i]] += gate->count;
+    for (size_t k = 0; k < gate->count; k++)
+      links->first[wire_gate(gate_operands(logic, gate)[k])]++;
+  }
+  for (size_t index = 1; index <= logic->gates.count; index++)
+    links->first[index] += links->first[index - 1];
+  for (size_t i = 0; i < gates->count; i++) {
+    const gate *gate = &logic->gates.items[gates->items[i]];
+    for (size_t k = 0; k < gate->count; k++) {
+      uint32_t operand = wire_gate(gate_operands(logic, gate)[k]);
+      links->neighbours[--links->first[gates->items[i]]] = operand;
+      links->neighbours[--links->first[operand]] = gates->items[i];
+    }
+  }
+  return CM_OK;
+}
+
+static bool is_hub(const graph *links, uint32_t gate) {
+  return links->first[gate + 1] - links->first[gate] > HUB_NEIGHBOURS;
+}
+
+/* Lists the gates that `start` leads to, the nearest first, and marks them. A hub is listed but
+   leads nowhere, since through it everything is near everything. Returns how many there are. */
+static size_t spread(const graph *links, uint32_t start, uint8_t mark, uint8_t *marks,
+                     uint32_t *reached) {
+  size_t count = 0;
+  marks[reached[count++] = start] = mark;
+  for (size_t at = 0; at < count; at++) {
+    if (is_hub(links, reached[at]))
+      continue;
+    for (uint32_t i = links->first[reached[at]]; i < links->first[reached[at] + 1]; i++)
+      if (marks[links->neighbours[i]] < mark)
+        marks[reached[count++] = links->neighbours[i]] = mark;
+  }
+  return count;
+}
+
+/* Cuthill and McKee's order: each connected part breadth first, from one of its far ends. */
+static cm_status band_gates(arena *arena, const circuit *logic, index_list *gates) {
+  enum { SCOUTED = 1, PLACED };
+  graph links;
+  uint8_t *marks;
+  uint32_t *banded;
+  TRY(link_gates(arena, logic, gates, &links));
+  ALLOC(arena, marks, logic->gates.count);
+  ALLOC(arena, banded, gates->count);
+  marks[0] = PLACED;
+  for (size_t i = 0, placed = 0; i < gates->count; i++)
+    if (marks[gates->items[i]] != PLACED) {
+      size_t scouted = spread(&links, gates->items[i], SCOUTED, marks, banded + placed);
+      while (scouted > 1 && is_hub(&links, banded[placed + scouted - 1]))
+        scouted--;
+      placed += spread(&links, banded[placed + scouted - 1], PLACED, marks, banded + placed);
+    }
+  gates->items = banded;
+  return CM_OK;
+}
+
 /* Pulls a gate and its operands towards their centre. Wide gates say little, and pull less. */
 static void pull_together(const circuit *logic, uint32_t index, const double *place, double *pull,
                           double *weight) {
@@ -99,8 +169,10 @@ cm_status order_variables(arena *arena, const circuit *logic, const wire *wires,
     return CM_OK;
   index_list gates = {0};
   TRY(order_gates(arena, logic, wires, count, &gates));
-  if (kind == ORDER_CENTRED)
+  if (kind == ORDER_CENTRED) {
+    TRY(band_gates(arena, logic, &gates));
     TRY(centre_gates(arena, logic, &gates));
+  }
   double *place;
   ALLOC(arena, place, logic->input_count);
   for (size_t i = 0; i < gates.count; i++) {
