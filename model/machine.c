@@ -36,10 +36,16 @@ bool machine_has_exits(const machine *machine) {
   return false;
 }
 
-const char *transition_text(arena *arena, const machine *machine, uint32_t index) {
+void put_transition_name(buffer *out, const machine *machine, uint32_t index) {
   const transition *step = &machine->transitions.items[index];
-  return text_format(arena, "%s -> %s%s%s", machine->states.items[step->from].name,
-                     machine->states.items[step->to].name, *step->action ? ": " : "", step->action);
+  buffer_format(out, "%s -> %s%s%s", machine->states.items[step->from].name,
+                machine->states.items[step->to].name, *step->action ? ": " : "", step->action);
+}
+
+const char *transition_text(arena *arena, const machine *machine, uint32_t index) {
+  buffer text = {.arena = arena};
+  put_transition_name(&text, machine, index);
+  return buffer_string(&text);
 }
 
 cm_status machine_edges(arena *arena, const machine *machine, const char ***edges) {
@@ -49,11 +55,13 @@ cm_status machine_edges(arena *arena, const machine *machine, const char ***edge
   NEED(scratch);
   uint32_t *twins;
   ALLOC(scratch, twins, count);
+  bool any = false;
   map looks = {.arena = scratch};
   buffer key = {.arena = scratch};
   for (uint32_t i = 0; i < count; i++) {
     const transition *step = &machine->transitions.items[i];
     (*edges)[i] = step->edge;
+    any |= step->edge != NULL;
     if (step->edge)
       continue;
     key.size = 0;
@@ -64,11 +72,13 @@ cm_status machine_edges(arena *arena, const machine *machine, const char ***edge
     uint32_t first = i;
     TRY(map_intern(&looks, (slice){key.bytes, key.size}, &first));
     if (++twins[first] > 1) {
+      any = true;
       (*edges)[first] = "#1";
       NEED((*edges)[i] = text_format(arena, "#%" PRIu32, twins[first]));
     }
   }
   arena_free(scratch);
+  *edges = any ? *edges : NULL;
   return CM_OK;
 }
 

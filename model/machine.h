@@ -73,7 +73,8 @@ typedef struct requirement {
 /* What a GraphWalker file says of a vertex or an edge. */
 typedef struct element {
   const char *model, *id, *name;
-  text_list tags; /* its requirement tags */
+  text_list tags;           /* its requirement tags */
+  const char *shared_state; /* of a vertex, or NULL */
 } element;
 
 typedef struct state {
@@ -116,11 +117,13 @@ cm_status machine_start(job *job, const machine *machine, const char *name, uint
 
 bool machine_has_exits(const machine *machine);
 
-/* "from -> to: action", for messages; NULL when out of memory. */
+/* "from -> to: action", for messages. The text is NULL when out of memory. */
+void put_transition_name(buffer *out, const machine *machine, uint32_t index);
 const char *transition_text(arena *arena, const machine *machine, uint32_t index);
 
 /* For each transition, what tells it from the others in a suite: its GraphWalker id, or "#2" for
-   the second of several that share their states, action and output, or NULL. */
+   the second of several that share their states, action and output, or NULL. If all
+   are NULL, so is `*edges`. */
 cm_status machine_edges(arena *arena, const machine *machine, const char ***edges);
 
 /* A call of a token, with its arguments' values. */

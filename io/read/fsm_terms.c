@@ -26,18 +26,16 @@ static bool is_one_word(const char *text) {
 }
 
 /* Quotes around one word make it text; around several they may be needed for a name. */
-static cm_status resolve(void *context, term *leaf, bool quoted, location where) {
-  (void)where;
+static void resolve(void *context, term *leaf, bool quoted) {
   const fsm_reader *in = context;
   if (quoted && is_one_word(leaf->text))
-    return CM_OK;
+    return;
   uint32_t counter = map_find(&in->counters, slice_of(leaf->text));
   uint32_t variable = map_find(&in->variables, slice_of(leaf->text));
   if (counter != NO_INDEX)
     *leaf = (term){.op = TERM_COUNTER, .number = counter};
   else if (variable != NO_INDEX)
     *leaf = (term){.op = TERM_VARIABLE, .number = variable};
-  return CM_OK;
 }
 
 typedef enum need { NEED_CONDITION, NEED_WHOLE, NEED_NUMBER } need;
@@ -106,7 +104,7 @@ static cm_status vet(void *context, const term *tree, location left, location ri
 }
 
 static cm_status read_vetted(fsm_reader *in, scanner *line, need wanted, const term **tree) {
-  term_reader reader = {in->job, in->arena, false, in, resolve, vet};
+  term_reader reader = {in->job, in->arena, in, resolve, vet};
   location where = scan_location(line);
   TRY(read_term(&reader, line, tree));
   return vet_operand(in, *tree, wanted, where);
@@ -132,7 +130,7 @@ static cm_status read_argument(fsm_reader *in, scanner *line, const routine *cal
       *leaf = (term){.op = TERM_PARAMETER, .number = (int64_t)i};
       return CM_OK;
     }
-  TRY(resolve(in, leaf, quoted, where));
+  resolve(in, leaf, quoted);
   if (leaf->op != TERM_TEXT || quoted)
     return CM_OK;
   if (!fits(leaf->text, NEED_NUMBER))

@@ -57,31 +57,19 @@ typedef enum level {
   LEVEL_SIGN
 } level;
 
-typedef enum dialect { IN_BOTH, IN_FSM, IN_JAVASCRIPT } dialect;
-
 /* A symbol comes before any that it starts with. */
 static const struct infix {
   const char *text;
   level level;
   term_op op;
-  dialect dialect;
 } INFIXES[] = {
-    {"or", LEVEL_OR, TERM_OR, IN_FSM},
-    {"||", LEVEL_OR, TERM_OR, IN_BOTH},
-    {"and", LEVEL_AND, TERM_AND, IN_FSM},
-    {"&&", LEVEL_AND, TERM_AND, IN_BOTH},
-    {"===", LEVEL_EQUAL, TERM_EQUAL, IN_JAVASCRIPT},
-    {"!==", LEVEL_EQUAL, TERM_UNEQUAL, IN_JAVASCRIPT},
-    {"==", LEVEL_EQUAL, TERM_EQUAL, IN_BOTH},
-    {"!=", LEVEL_EQUAL, TERM_UNEQUAL, IN_BOTH},
-    {"<>", LEVEL_EQUAL, TERM_UNEQUAL, IN_FSM},
-    {"=", LEVEL_EQUAL, TERM_EQUAL, IN_FSM},
-    {"<=", LEVEL_ORDER, TERM_AT_MOST, IN_BOTH},
-    {">=", LEVEL_ORDER, TERM_AT_LEAST, IN_BOTH},
-    {"<", LEVEL_ORDER, TERM_LESS, IN_BOTH},
-    {">", LEVEL_ORDER, TERM_GREATER, IN_BOTH},
-    {"+", LEVEL_SUM, TERM_ADD, IN_BOTH},
-    {"-", LEVEL_SUM, TERM_SUBTRACT, IN_BOTH},
+    {"or", LEVEL_OR, TERM_OR},         {"||", LEVEL_OR, TERM_OR},
+    {"and", LEVEL_AND, TERM_AND},      {"&&", LEVEL_AND, TERM_AND},
+    {"==", LEVEL_EQUAL, TERM_EQUAL},   {"!=", LEVEL_EQUAL, TERM_UNEQUAL},
+    {"<>", LEVEL_EQUAL, TERM_UNEQUAL}, {"=", LEVEL_EQUAL, TERM_EQUAL},
+    {"<=", LEVEL_ORDER, TERM_AT_MOST}, {">=", LEVEL_ORDER, TERM_AT_LEAST},
+    {"<", LEVEL_ORDER, TERM_LESS},     {">", LEVEL_ORDER, TERM_GREATER},
+    {"+", LEVEL_SUM, TERM_ADD},        {"-", LEVEL_SUM, TERM_SUBTRACT},
 };
 
 typedef struct parser {
@@ -115,20 +103,7 @@ static cm_status combine(const parser *in, term_op op, operand *left, operand ri
   left->depth = MAX(left->depth, right.depth) + 1;
   if (left->depth >= LIMIT_NESTING)
     return too_deep(in, left->where);
-  return reader->vet ? reader->vet(reader->context, tree, left->where, right.where) : CM_OK;
-}
-
-static cm_status read_members(const parser *in, term *leaf) {
-  const term_reader *reader = in->reader;
-  scanner start = *in->text;
-  slice member;
-  while (scan_symbol(in->text, "."))
-    if (!scan_word(in->text, &member))
-      return expected(reader->job, in->text, "a name after the dot");
-  slice members = scanner_between(&start, in->text);
-  if (members.size)
-    NEED(leaf->text = text_format(reader->arena, "%s%.*s", leaf->text, SLICE_ARGS(members)));
-  return CM_OK;
+  return reader->vet(reader->context, tree, left->where, right.where);
 }
 
 static cm_status parse_leaf(const parser *in, operand *result) {
@@ -147,9 +122,8 @@ static cm_status parse_leaf(const parser *in, operand *result) {
   if (!quoted && !padded && slice_to_integer(typed, &leaf->number))
     return CM_OK;
   leaf->op = TERM_TEXT;
-  if (reader->javascript && !quoted)
-    TRY(read_members(in, leaf));
-  return reader->resolve(reader->context, leaf, quoted, result->where);
+  reader->resolve(reader->context, leaf, quoted);
+  return CM_OK;
 }
 
 static cm_status parse_operand(parser *in, operand *result) {
@@ -161,7 +135,7 @@ static cm_status parse_operand(parser *in, operand *result) {
     TRY(parse_from(in, LEVEL_OR, result));
     return scan_symbol(text, ")") ? CM_OK : expected(in->reader->job, text, "an operator or ')'");
   }
-  bool loose = !in->reader->javascript && scan_keyword(text, "not");
+  bool loose = scan_keyword(text, "not");
   if (loose || scan_symbol(text, "!")) {
     TRY(parse_from(in, loose ? LEVEL_NOT : LEVEL_SIGN, result));
     return combine(in, TERM_NOT, result, (operand){0});
@@ -176,11 +150,10 @@ static cm_status parse_operand(parser *in, operand *result) {
 }
 
 static const struct infix *take_infix(const parser *in, level lowest) {
-  dialect foreign = in->reader->javascript ? IN_FSM : IN_JAVASCRIPT;
   for (const struct infix *op = INFIXES; op < INFIXES + COUNT_OF(INFIXES); op++) {
     scanner ahead = *in->text;
     bool word = op->text[0] >= 'a' && op->text[0] <= 'z';
-    if (op->dialect == foreign || !(word ? scan_keyword : scan_symbol)(&ahead, op->text))
+    if (!(word ? scan_keyword : scan_symbol)(&ahead, op->text))
       continue;
     if (op->level < lowest)
       return NULL;

@@ -1,4 +1,4 @@
-/* Reading a machine's guards and expressions, in the .fsm language or in JavaScript. */
+/* Reading the syntax of the .fsm language's names, guards and expressions. */
 #pragma once
 
 #include "io/read/scanner.h"
@@ -7,14 +7,11 @@
 typedef struct term_reader {
   job *job;
   arena *arena; /* for the terms */
-  /* Both languages have && || ! == != < <= > >= + - and brackets. JavaScript adds === and !==, and
-     dots in names; .fsm adds `not and or` and `=`. */
-  bool javascript;
   void *context;
   /* Says what a name, a quoted text or a number with a fraction is. `leaf` comes as a TERM_TEXT
      that holds it. */
-  cm_status (*resolve)(void *context, term *leaf, bool quoted, location where);
-  /* May refuse an operator, given where its operands start; or NULL. */
+  void (*resolve)(void *context, term *leaf, bool quoted);
+  /* May refuse an operator, given where its operands start. */
   cm_status (*vet)(void *context, const term *tree, location left, location right);
 } term_reader;
 

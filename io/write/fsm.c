@@ -108,7 +108,7 @@ void put_fsm_commands(buffer *out, const machine *machine, const transition *ste
   }
 }
 
-static void put_names(buffer *out, const text_list *names) {
+void put_fsm_names(buffer *out, const text_list *names) {
   for (size_t i = 0; i < names->count; i++) {
     buffer_text(out, i ? ", " : "");
     put_fsm_name(out, names->items[i]);
@@ -124,7 +124,7 @@ static void put_head(buffer *out, const char *keyword, const char *name, const c
 static void put_declarations(buffer *out, const machine *machine) {
   for (size_t i = 0; i < machine->variables.count; i++) {
     put_head(out, "variable", machine->variables.items[i].name, ": ");
-    put_names(out, &machine->variables.items[i].values);
+    put_fsm_names(out, &machine->variables.items[i].values);
     buffer_char(out, '\n');
   }
   for (size_t i = 0; i < machine->requirements.count; i++) {
@@ -142,12 +142,12 @@ static void put_declarations(buffer *out, const machine *machine) {
   }
   for (size_t i = 0; i < machine->tokens.count; i++) {
     put_head(out, "token", machine->tokens.items[i].name, "(");
-    put_names(out, &machine->tokens.items[i].parameters);
+    put_fsm_names(out, &machine->tokens.items[i].parameters);
     buffer_text(out, ")\n");
   }
   for (size_t i = 0; i < machine->functions.count; i++) {
     put_head(out, "function", machine->functions.items[i].name, "(");
-    put_names(out, &machine->functions.items[i].parameters);
+    put_fsm_names(out, &machine->functions.items[i].parameters);
     buffer_text(out, "): ");
     put_fsm_calls(out, machine, &machine->functions.items[i]);
     buffer_char(out, '\n');
@@ -159,9 +159,9 @@ static void put_declarations(buffer *out, const machine *machine) {
 }
 
 /* To nine places, and without printf, whose decimal point follows the locale. */
-static void put_weight(buffer *out, double weight) {
+void put_fsm_weight(buffer *out, double weight) {
   uint64_t unit = 1000000000, rest = (uint64_t)llround(MIN(weight, 1e9) * (double)unit);
-  buffer_format(out, " @%" PRIu64 "%s", rest / unit, rest % unit ? "." : "");
+  buffer_format(out, "%" PRIu64 "%s", rest / unit, rest % unit ? "." : "");
   while (rest %= unit) {
     unit /= 10;
     buffer_number(out, rest / unit);
@@ -181,8 +181,10 @@ static void put_transition(buffer *out, const machine *machine, const transition
   }
   buffer_text(out, step->commands.count ? " / " : "");
   put_fsm_commands(out, machine, step);
-  if (step->weight != 1)
-    put_weight(out, step->weight);
+  if (step->weight != 1) {
+    buffer_text(out, " @");
+    put_fsm_weight(out, step->weight);
+  }
 }
 
 static bool is_tagged(const element *part) { return part && part->tags.count; }

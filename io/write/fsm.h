@@ -6,6 +6,9 @@
 /* In quotes unless it is one word or a number. */
 void put_fsm_name(buffer *out, const char *name);
 
+void put_fsm_names(buffer *out, const text_list *names);
+
+void put_fsm_weight(buffer *out, double weight);
 void put_fsm_term(buffer *out, const machine *machine, const term *tree);
 
 /* A function's calls, or a transition's calls and updates, with commas between them. */
