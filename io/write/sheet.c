@@ -22,6 +22,10 @@ cm_status sheet_open(const request *request, const suite_shape *shape, sheet *op
     PUSH(arena, opened->headings, (heading){step_headings[i], .expected = i == 3});
   if (machine->mealy)
     PUSH(arena, opened->headings, (heading){"output", .expected = true});
+  TRY(machine_edges(arena, machine, &opened->edges));
+  if (opened->edges)
+    PUSH(arena, opened->headings, (heading){.name = "edge"});
+  opened->first_column = opened->headings.count;
   for (size_t i = 0; i < request->columns->count; i++) {
     const column *each = &request->columns->items[i];
     PUSH(arena, opened->headings, (heading){each->name, each->description, each->expected});
@@ -29,9 +33,21 @@ cm_status sheet_open(const request *request, const suite_shape *shape, sheet *op
   if (machine->tokens.count)
     PUSH(arena, opened->headings, (heading){.name = "calls"});
   opened->remark_count = list_remarks(request, shape, false, opened->remarks);
+  if (tours && request->settings->explain)
+    opened->remarks[opened->remark_count++] = REMARK_PURPOSE;
   for (size_t i = 0; i < opened->remark_count; i++)
     PUSH(arena, opened->headings, (heading){.name = remark_heading(opened->remarks[i])});
   return CM_OK;
+}
+
+void put_token_call(buffer *out, const machine *machine, const token_call *made) {
+  const routine *token = &machine->tokens.items[made->token];
+  buffer_format(out, "%s(", token->name);
+  for (size_t i = 0; i < token->parameters.count; i++) {
+    buffer_text(out, i ? ", " : "");
+    put_fsm_name(out, made->arguments[i]);
+  }
+  buffer_char(out, ')');
 }
 
 /* Takes the calls of this step off the front of the list. */
@@ -39,13 +55,8 @@ static const char *calls_text(arena *scratch, const machine *machine, size_t ste
                               token_call_list *calls) {
   buffer text = {.arena = scratch};
   for (; calls->count && calls->items->step == step; calls->items++, calls->count--) {
-    const routine *token = &machine->tokens.items[calls->items->token];
-    buffer_format(&text, "%s%s(", text.size ? ", " : "", token->name);
-    for (size_t i = 0; i < token->parameters.count; i++) {
-      buffer_text(&text, i ? ", " : "");
-      put_fsm_name(&text, calls->items->arguments[i]);
-    }
-    buffer_char(&text, ')');
+    buffer_text(&text, text.size ? ", " : "");
+    put_token_call(&text, machine, calls->items);
   }
   return buffer_string(&text);
 }
@@ -56,10 +67,11 @@ static cm_status add(arena *scratch, text_list *cells, const char *text) {
   return CM_OK;
 }
 
-static cm_status add_step(arena *scratch, const machine *machine, const test *test, size_t index,
+static cm_status add_step(arena *scratch, const sheet *sheet, const test *test, size_t index,
                           text_list *cells) {
+  const machine *machine = &sheet->request->model->machine;
   if (!test->step_count) {
-    for (int i = 0; i < 4 + machine->mealy; i++)
+    for (size_t i = 1; i < sheet->first_column; i++)
       TRY(add(scratch, cells, ""));
     return CM_OK;
   }
@@ -68,7 +80,10 @@ static cm_status add_step(arena *scratch, const machine *machine, const test *te
   TRY(add(scratch, cells, machine->states.items[step->from].name));
   TRY(add(scratch, cells, step->action));
   TRY(add(scratch, cells, machine->states.items[step->to].name));
-  return machine->mealy ? add(scratch, cells, step->output ? step->output : "") : CM_OK;
+  if (machine->mealy)
+    TRY(add(scratch, cells, step->output));
+  const char *edge = sheet->edges ? sheet->edges[test->steps[index]] : NULL;
+  return sheet->edges ? add(scratch, cells, edge ? edge : "") : CM_OK;
 }
 
 cm_status sheet_rows(const sheet *sheet, arena *scratch, const test *test, text_list *cells) {
@@ -82,14 +97,14 @@ cm_status sheet_rows(const sheet *sheet, arena *scratch, const test *test, text_
   for (size_t row = 0; row < MAX(test->step_count, 1); row++) {
     TRY(add(scratch, cells, id));
     if (request->model->kind == CM_MACHINE)
-      TRY(add_step(scratch, machine, test, row, cells));
+      TRY(add_step(scratch, sheet, test, row, cells));
     for (size_t i = 0; i < request->columns->count; i++)
       TRY(add(scratch, cells, column_text(&request->columns->items[i], test->cells[i])));
     if (machine->tokens.count)
       TRY(add(scratch, cells, calls_text(scratch, machine, row, &calls)));
     for (size_t i = 0; i < sheet->remark_count; i++) {
       buffer spare = {.arena = scratch};
-      TRY(add(scratch, cells, remark_text(request, test, sheet->remarks[i], &spare)));
+      TRY(add(scratch, cells, row ? "" : remark_text(request, test, sheet->remarks[i], &spare)));
       TRY(buffer_status(&spare));
     }
   }
