@@ -1,0 +1,20 @@
+/* The graph of the situations that a machine can be in: a state, the counters, and what the guards
+   so far have settled about the variables. Every walk in it can really be taken with some data. */
+#pragma once
+
+#include "kernel/tour/graph.h"
+#include "kernel/tour/rules.h"
+
+/* Why a graph lacks some of the machine's walks; all zero if it has every one. */
+typedef struct shortfall {
+  bool crowded;           /* the situations are too many */
+  const counter *runaway; /* this one, perhaps among others, was not followed ... */
+  uint64_t fence;         /* ... beyond this distance from 0 */
+} shortfall;
+
+/* Unfolds `states`, the machine's own graph, as far as it takes to find a test for every
+   transition, or until the limits are reached. */
+cm_status unfold(rules *data, const graph *states, graph *situations, shortfall *cut);
+
+/* Has every walk of up to `length` steps exactly once, or is refused. */
+cm_status unfold_paths(rules *data, const graph *states, uint32_t length, graph *paths);
