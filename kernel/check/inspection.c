@@ -10,6 +10,7 @@ cm_status inspection_open(const request *request, arena *arena, inspection *look
   const spec *spec = &request->model->spec;
   witnesses found;
   *look = (inspection){.job = request->job, .arena = arena, .spec = spec};
+  look->is_table = strcmp(request->model->format, "ceg") != 0;
   TRY(list_faults(look->job, arena, spec, STUCK_FAULTS, &look->list));
   TRY(find_witnesses(request, arena, &look->list, NULL, &found));
   look->hidden = found.hidden;
@@ -17,6 +18,10 @@ cm_status inspection_open(const request *request, arena *arena, inspection *look
   TRY(solver_open(look->job, arena, &look->watch.logic, &look->sat));
   for (size_t i = 0; i < spec->causes.count; i++)
     solver_prefer(look->sat, wire_not(cause_wire(i)));
+  look->inputs_agree = WIRE_TRUE;
+  for (size_t i = spec->constraints.count - spec->inputs.count; i < spec->constraints.count; i++)
+    look->inputs_agree =
+        circuit_and(&look->watch.logic, look->inputs_agree, spec->constraints.items[i].holds);
   ALLOC(arena, look->rule, spec->causes.count);
   ALLOC(arena, look->words, spec->logic.gates.count);
   return CM_OK;
@@ -49,19 +54,51 @@ static void add_cause(buffer *out, const spec *spec, wire signal) {
                 constant ? constant : "");
 }
 
-/* A value for each number that the causes bound. An input's comparisons stand together. */
-static void add_numbers(buffer *out, const inspection *look, const wire *causes, size_t count) {
-  const spec *spec = look->spec;
-  for (uint32_t i = 0, last = NO_INDEX; i < count; i++) {
-    uint32_t index = spec->causes.items[wire_gate(causes[i]) - 1].input;
-    if (index == NO_INDEX || index == last || spec->inputs.items[index].choices.count > 0)
-      continue;
-    const input *number = &spec->inputs.items[index];
-    int64_t value = input_least_value(number, spec->causes.items, look->rule);
-    buffer_format(out, "%s%s = %s", last == NO_INDEX ? ", as with " : " and ", number->name,
-                  steps_text(value, number->decimals).text);
-    last = index;
+static const input *input_of(const spec *spec, wire signal) {
+  uint32_t index = spec->causes.items[wire_gate(signal) - 1].input;
+  return index == NO_INDEX ? NULL : &spec->inputs.items[index];
+}
+
+/* The only choice that these comparisons of one input leave, or NULL. */
+static const char *only_choice(const spec *spec, const wire *causes, size_t count) {
+  const input *chosen = input_of(spec, causes[0]);
+  const char *only = NULL;
+  for (size_t value = 0; chosen && value < chosen->choices.count; value++) {
+    size_t i = 0;
+    while (i < count && holds_for(&spec->causes.items[wire_gate(causes[i]) - 1], (int64_t)value) !=
+                            wire_negated(causes[i]))
+      i++;
+    if (i == count && only)
+      return NULL;
+    only = i == count ? chosen->choices.items[value] : only;
   }
+  return only;
+}
+
+/* An input's comparisons stand together. A number that they bound gets a value at the end. */
+static void add_causes(buffer *out, const inspection *look, const wire *causes, size_t count) {
+  const spec *spec = look->spec;
+  buffer numbers = {.arena = out->arena};
+  for (size_t first = 0, end; first < count; first = end) {
+    const input *compared = input_of(spec, causes[first]);
+    for (end = first + 1; compared && end < count && input_of(spec, causes[end]) == compared;)
+      end++;
+    const char *only = only_choice(spec, causes + first, end - first);
+    if (compared && only)
+      buffer_format(out, "%s%s = %s", first > 0 ? " and " : "", compared->name, only);
+    for (size_t i = first; i < end && !only; i++) {
+      buffer_text(out, i > 0 ? " and " : "");
+      add_cause(out, spec, causes[i]);
+    }
+    if (compared && compared->choices.count == 0) {
+      int64_t value = input_least_value(compared, spec->causes.items, look->rule);
+      buffer_format(&numbers, "%s%s = %s", numbers.size ? ", " : "", compared->name,
+                    steps_text(value, compared->decimals).text);
+    }
+  }
+  if (numbers.size > 0)
+    buffer_format(out, " (such as %.*s)", (int)numbers.size, numbers.bytes);
+  out->failed |= numbers.failed;
 }
 
 /* If the assumptions but for number `spared` cannot hold together, keeps the first two and the
@@ -97,11 +134,7 @@ cm_status generalize_example(inspection *look, wire given, wire wanted, situatio
   size_t count = assumed.count - 2;
   buffer text = {.arena = look->arena};
   buffer_text(&text, count > 0 ? "when " : "in every case");
-  for (size_t i = 0; i < count; i++) {
-    buffer_text(&text, i > 0 ? " and " : "");
-    add_cause(&text, look->spec, causes[i]);
-  }
-  add_numbers(&text, look, causes, count);
+  add_causes(&text, look, causes, count);
   NEED(found->text = buffer_string(&text));
   found->holds = circuit_fold(&look->watch.logic, GATE_AND, causes, count);
   return CM_OK;

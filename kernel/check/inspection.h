@@ -12,6 +12,8 @@ typedef struct inspection {
   job *job;
   arena *arena;
   const spec *spec;
+  bool is_table;     /* its nodes stand for rows, and are none of the user's writing */
+  wire inputs_agree; /* each input has a value, whatever the constraints say */
   fault_list list;
   bool *hidden;    /* for each stuck-at fault: no valid rule reveals it */
   observer watch;  /* its circuit takes the wires that questions need */
@@ -49,7 +51,7 @@ static inline bool holds_in_example(const inspection *look, wire signal) {
 }
 
 typedef struct situation {
-  const char *text; /* "when age < 18 and not member, as with age = 0"; or "in every case" */
+  const char *text; /* "when age < 18 and not member (such as age = 0)"; or "in every case" */
   wire holds;
 } situation;
 

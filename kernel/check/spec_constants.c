@@ -17,9 +17,9 @@ static cm_status tell_constant_effect(inspection *look, const target *effect, bo
   situation example;
   bool conceivable;
   TRY(blame_constraints(look, otherwise, &culprits, &labels));
-  TRY(find_example(look, WIRE_TRUE, otherwise, &conceivable));
+  TRY(find_example(look, look->inputs_agree, otherwise, &conceivable));
   if (conceivable) {
-    TRY(generalize_example(look, WIRE_TRUE, otherwise, &example));
+    TRY(generalize_example(look, look->inputs_agree, otherwise, &example));
     warn(look->job, kind, effect->where, "%s %s: it would%s %s, but that is ruled out by %s",
          effect->name, how, value ? " not" : "", example.text, labels);
   } else if (effect->relations.count == 0) {

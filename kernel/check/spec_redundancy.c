@@ -94,9 +94,12 @@ static cm_status survey_operands(survey *state, size_t index) {
   bool neutral = gate->op == GATE_AND;
   if (gate->count < 2 || (gate->op != GATE_XOR && never_shows(look, output, neutral)))
     return CM_OK;
-  for (size_t at = output + 1; at <= output + gate->count; at++)
-    if (never_shows(look, at, neutral) && is_told(&state->operands))
+  for (size_t at = output + 1; at <= output + gate->count; at++) {
+    bool is_cause = wire_gate(look->list.places.items[at].right) <= look->spec->causes.count;
+    if (never_shows(look, at, neutral) && (is_cause || !look->is_table) &&
+        is_told(&state->operands))
       TRY(tell_redundant_operand(look, at, neutral));
+  }
   return CM_OK;
 }
 
