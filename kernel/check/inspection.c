@@ -1,15 +1,19 @@
 #include "kernel/check/inspection.h"
 
+#include "kernel/fault/describe.h"
 #include "kernel/fault/witness.h"
 #include "kernel/logic/conflict.h"
 
-/* For showing that an example can do without a cause. Past it, the cause stays. */
-enum { WIDENING_CONFLICTS = 1000 };
+enum {
+  WIDENING_CONFLICTS = 1000, /* for showing that an example can do without a cause */
+  MOST_CAUSES_TOLD = 24      /* an example that needs more is told as one rule */
+};
 
 cm_status inspection_open(const request *request, arena *arena, inspection *look) {
   const spec *spec = &request->model->spec;
   witnesses found;
-  *look = (inspection){.job = request->job, .arena = arena, .spec = spec};
+  *look =
+      (inspection){.job = request->job, .arena = arena, .spec = spec, .columns = request->columns};
   look->is_table = strcmp(request->model->format, "ceg") != 0;
   TRY(list_faults(look->job, arena, spec, STUCK_FAULTS, &look->list));
   TRY(find_witnesses(request, arena, &look->list, NULL, &found));
@@ -22,6 +26,7 @@ cm_status inspection_open(const request *request, arena *arena, inspection *look
   for (size_t i = spec->constraints.count - spec->inputs.count; i < spec->constraints.count; i++)
     look->inputs_agree =
         circuit_and(&look->watch.logic, look->inputs_agree, spec->constraints.items[i].holds);
+  ALLOC(arena, look->cells, request->columns->count);
   ALLOC(arena, look->rule, spec->causes.count);
   ALLOC(arena, look->words, spec->logic.gates.count);
   return CM_OK;
@@ -75,7 +80,8 @@ static const char *only_choice(const spec *spec, const wire *causes, size_t coun
   return only;
 }
 
-/* An input's comparisons stand together. A number that they bound gets a value at the end. */
+/* An input's comparisons stand together, the highest first. A number that they bound gets a value
+ * at the end. */
 static void add_causes(buffer *out, const inspection *look, const wire *causes, size_t count) {
   const spec *spec = look->spec;
   buffer numbers = {.arena = out->arena};
@@ -86,8 +92,8 @@ static void add_causes(buffer *out, const inspection *look, const wire *causes, 
     const char *only = only_choice(spec, causes + first, end - first);
     if (compared && only)
       buffer_format(out, "%s%s = %s", first > 0 ? " and " : "", compared->name, only);
-    for (size_t i = first; i < end && !only; i++) {
-      buffer_text(out, i > 0 ? " and " : "");
+    for (size_t i = end; i-- > first && !only;) {
+      buffer_text(out, first > 0 || i + 1 < end ? " and " : "");
       add_cause(out, spec, causes[i]);
     }
     if (compared && compared->choices.count == 0) {
@@ -127,14 +133,19 @@ cm_status generalize_example(inspection *look, wire given, wire wanted, situatio
   for (size_t i = 0; i < look->spec->causes.count; i++)
     PUSH(look->arena, assumed, wire_is(cause_wire(i), look->rule[i]));
   bool narrowed;
-  for (size_t needed = 2; needed < assumed.count; needed += !narrowed)
+  for (size_t needed = 2; needed < MIN(assumed.count, 3 + MOST_CAUSES_TOLD); needed += !narrowed)
     TRY(narrow(look, &assumed, needed, &narrowed));
 
   const wire *causes = assumed.items + 2;
   size_t count = assumed.count - 2;
   buffer text = {.arena = look->arena};
   buffer_text(&text, count > 0 ? "when " : "in every case");
-  add_causes(&text, look, causes, count);
+  if (count > MOST_CAUSES_TOLD) {
+    spec_set_cells(look->spec, look->rule, look->cells);
+    describe_cells(&text, look->spec, look->columns, look->cells);
+  } else {
+    add_causes(&text, look, causes, count);
+  }
   NEED(found->text = buffer_string(&text));
   found->holds = circuit_fold(&look->watch.logic, GATE_AND, causes, count);
   return CM_OK;
@@ -158,4 +169,10 @@ void note_untold(const inspection *look, const char *kind, size_t count) {
   if (count > MOST_FINDINGS)
     note(look->job, kind, NOWHERE, "%s more of this kind %s not shown",
          grouped(count - MOST_FINDINGS).text, count - MOST_FINDINGS == 1 ? "is" : "are");
+}
+
+const char *relation_name(const inspection *look, const relation *named, const target *given) {
+  if (!look->is_table)
+    return named->label;
+  return is_row(look, given) ? given->name : named->condition_text;
 }

@@ -12,7 +12,8 @@ typedef struct inspection {
   job *job;
   arena *arena;
   const spec *spec;
-  bool is_table;     /* its nodes stand for rows, and are none of the user's writing */
+  const layout *columns;
+  bool is_table;     /* it was read from a decision table */
   wire inputs_agree; /* each input has a value, whatever the constraints say */
   fault_list list;
   bool *hidden;    /* for each stuck-at fault: no valid rule reveals it */
@@ -20,6 +21,7 @@ typedef struct inspection {
   solver *sat;     /* requires no constraint */
   bool *rule;      /* the last example */
   uint64_t *words; /* all gates' values in it */
+  cell *cells;     /* scratch */
 } inspection;
 
 cm_status inspection_open(const request *request, arena *arena, inspection *look);
@@ -64,6 +66,14 @@ cm_status blame_constraints(inspection *look, wire impossible, index_list *culpr
 
 /* Shows the line of each such constraint. */
 void show_constraints(const inspection *look, const char *kind, const index_list *culprits);
+
+/* A decision table has a node for each of its rules, and its user knows no relations. */
+static inline bool is_row(const inspection *look, const target *given) {
+  return look->is_table && (wire_gate(given->value) >= look->list.gate_count ||
+                            !look->list.is_effect[wire_gate(given->value)]);
+}
+
+const char *relation_name(const inspection *look, const relation *named, const target *given);
 
 /* Counts a finding, and says whether it is still to be told. */
 static inline bool is_told(size_t *count) { return ++*count <= MOST_FINDINGS; }

@@ -83,16 +83,26 @@ static cm_status tell_conflict(conflicts *state, const constraint *broken, wire 
   buffer labels = {.arena = look->arena};
   situation example;
   for (size_t i = 0; i < state->clashing.count; i++)
-    buffer_format(&labels, "%s%s", i > 0 ? " and " : "", state->clashing.items[i].applying->label);
+    buffer_format(
+        &labels, "%s%s", i > 0 ? " and " : "",
+        relation_name(look, state->clashing.items[i].applying, state->clashing.items[i].given));
   NEED(buffer_string(&labels));
   TRY(generalize_example(look, state->otherwise_valid, clash, &example));
-  warn(look->job, "conflict", broken->where,
-       "%s conflict%s with %s %s, so no test has such inputs; narrow a condition", labels.bytes,
-       state->clashing.count == 1 ? "s" : "", broken->label, example.text);
+  if (look->is_table)
+    warn(look->job, "conflict", broken->where,
+         "%s conflict: both apply %s; narrow one, for until then no test has such inputs",
+         labels.bytes, example.text);
+  else
+    warn(look->job, "conflict", broken->where,
+         "%s break%s %s %s; narrow a condition, for until then no test has such inputs",
+         labels.bytes, state->clashing.count == 1 ? "s" : "", broken->label, example.text);
   for (size_t i = 0; i < state->clashing.count; i++) {
     demand told = state->clashing.items[i];
-    note(look->job, "conflict", told.applying->where, "%s gives %s", told.applying->label,
-         told.given->name);
+    if (!look->is_table)
+      note(look->job, "conflict", told.applying->where, "%s gives %s", told.applying->label,
+           told.given->name);
+    else if (told.applying->where.line != broken->where.line)
+      note(look->job, "conflict", told.applying->where, "this is %s", told.given->name);
   }
   return CM_OK;
 }

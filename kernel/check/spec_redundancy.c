@@ -8,16 +8,18 @@ typedef struct survey {
   size_t dead, relations, operands;
 } survey;
 
-static cm_status tell_dead_relation(inspection *look, const relation *dead, wire condition) {
+static cm_status tell_dead_relation(inspection *look, const relation *dead, const target *given,
+                                    wire condition) {
+  const char *name = relation_name(look, dead, given);
   index_list culprits;
   const char *labels;
   TRY(blame_constraints(look, condition, &culprits, &labels));
   if (culprits.count > 0)
     warn(look->job, "dead-relation", dead->where,
-         "%s never applies: its condition is ruled out by %s", dead->label, labels);
+         "%s never applies: its condition is ruled out by %s", name, labels);
   else
     warn(look->job, "dead-relation", dead->where, "%s never applies: its condition cannot hold",
-         dead->label);
+         name);
   show_constraints(look, "dead-relation", &culprits);
   return CM_OK;
 }
@@ -28,6 +30,10 @@ static cm_status tell_redundant_relation(inspection *look, const target *given, 
   const wire *conditions =
       gate_operands(&spec->logic, &spec->logic.gates.items[wire_gate(given->joined)]);
   const relation *idle = &spec->relations.items[given->relations.items[position]];
+  if (look->is_table) {
+    note(look->job, "redundant-relation", idle->where, "no effect changes without %s", given->name);
+    return CM_OK;
+  }
   size_t other = 0;
   while (other < given->relations.count &&
          (other == position || !holds_in_example(look, conditions[other])))
@@ -58,11 +64,11 @@ static cm_status survey_target(survey *state, const target *given, bool is_effec
       continue;
     bool was_reported = state->reported[index], applies;
     state->reported[index] = true;
-    if (was_reported || is_impossible)
+    if (was_reported || is_impossible || (look->is_table && is_effect))
       continue;
     TRY(find_example(look, look->spec->valid, condition, &applies));
     if (!applies && is_told(&state->dead))
-      TRY(tell_dead_relation(look, &look->spec->relations.items[index], condition));
+      TRY(tell_dead_relation(look, &look->spec->relations.items[index], given, condition));
     if (applies && is_told(&state->relations))
       TRY(tell_redundant_relation(look, given, i));
   }
