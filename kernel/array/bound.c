@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "kernel/array/algebra/algebra.h"
+
 enum { BOUND_WORK = 2000000 }; /* cells to look at; a first set is always looked at */
 
 typedef struct census {
@@ -92,17 +94,6 @@ static cm_status take_census(census *count, literal held) {
     }
   }
   return CM_OK;
-}
-
-/* Kleitman and Spencer's, and Katona's: the least n with C(n - 1, ceil(n / 2)) columns. */
-size_t binary_pair_rows(size_t columns) {
-  for (size_t rows = 4;; rows++) {
-    uint64_t most = 1;
-    for (size_t i = 1; i <= (rows + 1) / 2; i++)
-      most = most * (rows - i) / i;
-    if (most >= columns)
-      return rows;
-  }
 }
 
 /* The rows with given values in the first columns must hold all pairs of the rest. */

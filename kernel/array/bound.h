@@ -6,6 +6,3 @@
 /* No suite that starts with the space's given rows is smaller than `*fewest`. `rows` must be a
    complete one, which tells what tuples are possible. */
 cm_status fewest_rows(const space *space, const rowset *rows, size_t *fewest);
-
-/* The fewest rows that hold all pairs of this many two-valued columns, two or more. */
-size_t binary_pair_rows(size_t columns);

@@ -3,10 +3,16 @@
    the search has stalled, never from the threads. */
 #include "kernel/array/shrink.h"
 
+#include "kernel/array/blueprint.h"
 #include "kernel/array/search.h"
 #include "partition/workers.h"
 
-enum { MOST_LANES = 16, ROUNDS_PER_UNIT = 16, LONGEST_ROUND = 10000000 };
+enum {
+  MOST_LANES = 16,
+  ROUNDS_PER_UNIT = 16,
+  LONGEST_ROUND = 10000000,
+  LONGEST_RECIPE = 100000000
+};
 
 /* From this unit of work on, a second thread is worth starting. */
 static const uint64_t PARALLEL_UNIT = 100000000;
@@ -80,8 +86,9 @@ static cm_status run_round(team *all) {
 
 cm_status shrink_rows(finder *finder, table_list *tables, size_t enough, budget *limit,
                       rowset *rows) {
-  (void)tables;
   const space *space = finder->space;
+  if (rows->count <= enough)
+    return CM_OK;
   double tuples = 0;
   for (size_t i = 0; i < space->layers.count; i++)
     tuples += layer_tuple_count(space, &space->layers.items[i], space->layers.items[i].strength);
@@ -93,7 +100,15 @@ cm_status shrink_rows(finder *finder, table_list *tables, size_t enough, budget 
               .enough = enough,
               .round = MIN(limit->unit / ROUNDS_PER_UNIT + 1, LONGEST_ROUND)};
   NEED(all.arena);
-  while (rows->count > enough && budget_allows(limit, all.work)) {
+  blueprints plans;
+  TRY(blueprints_open(all.arena, finder, tables, limit->seed, &plans));
+  TRY(blueprints_try_formulas(&plans, rows));
+  while (rows->count > enough && budget_allows(limit, all.work + plans.work)) {
+    uint64_t before = plans.work;
+    if (plans.work <= all.work)
+      TRY(blueprints_try_recipe(&plans, MIN(MAX(all.round, plans.work / 8), LONGEST_RECIPE), rows));
+    if (plans.work > before)
+      continue;
     TRY(add_lanes(&all, limit->unit >= PARALLEL_UNIT ? 2 : 1));
     TRY(run_round(&all));
   }

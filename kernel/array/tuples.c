@@ -76,12 +76,12 @@ static cm_status open_table(arena *arena, tuple_table *table) {
   const layer *layer = table->layer;
   table->stem_size = layer->strength - 1;
   TRY(number_stems(arena, table));
-  size_t in_one_row = 1;
+  table->row_stems = 1;
   for (size_t n = 1; n <= table->stem_size; n++)
-    in_one_row = in_one_row * (layer->columns.count - table->stem_size + n) / n;
+    table->row_stems = table->row_stems * (layer->columns.count - table->stem_size + n) / n;
   ALLOC(arena, table->stems, table->stem_count * table->stem_size);
   ALLOC(arena, table->open, table->stem_count * layer->words);
-  ALLOC(arena, table->ranks, in_one_row);
+  ALLOC(arena, table->ranks, table->row_stems);
   RESERVE(arena, table->words, layer->words);
   ALLOC(arena, table->row, layer->words);
   literal stem[MOST_STRENGTH];

@@ -9,6 +9,7 @@ typedef struct tuple_table {
   const space *space;
   const layer *layer;
   size_t stem_size, stem_count;
+  size_t row_stems;     /* how many one row has */
   uint32_t *rank_terms; /* a stem's rank is the sum of one for each place and literal, rising */
   literal *stems;       /* by rank */
   uint64_t *open;       /* by rank, the layer's number of words each */

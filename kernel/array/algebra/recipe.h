@@ -1,0 +1,51 @@
+/* What the constructions that take a search have in common. */
+#pragma once
+
+#include "kernel/array/algebra/algebra.h"
+
+typedef struct recipe recipe;
+
+typedef struct attempt {
+  const shape *wanted;
+  arena *scratch;
+  rng random;
+  uint64_t work, allowed; /* in about nanoseconds */
+  suite *made;            /* stays empty unless the attempt succeeds */
+} attempt;
+
+struct recipe {
+  cm_status (*cook)(const recipe *chosen, attempt *run);
+  size_t rows;
+  /* The tuples or sets that a random choice would miss, over the logarithm of the number of
+     choices. Well above 1, there is hardly a solution. */
+  double hardness;
+  bool exhaustive; /* a second attempt would give the same */
+  uint64_t tries;  /* so far */
+  size_t order;    /* of the field, or of the group on the symbols */
+  size_t parts;    /* blocks, or starters */
+  size_t shared;   /* coordinates that the blocks have in common */
+  size_t cycle;    /* columns that the group rotates */
+};
+
+typedef LIST(recipe) recipe_list;
+
+/* Each appends those of its recipes that have fewer than `rows` rows. */
+cm_status list_hash_families(arena *arena, const shape *wanted, size_t rows, recipe_list *recipes);
+cm_status list_starters(arena *arena, const shape *wanted, size_t rows, recipe_list *recipes);
+cm_status list_cyclotomies(arena *arena, const shape *wanted, size_t rows, recipe_list *recipes);
+
+/* These use nothing but the four basic operations, which round alike on every machine. */
+double choose(size_t among, size_t count);
+double power(double base, size_t exponent);
+double natural_log(double number);
+
+/* The odds for `take_risk`, which fall as the attempt goes on. */
+static inline double falling_risk(const attempt *run) {
+  return 0.22 - 0.2 * (double)run->work / (double)run->allowed;
+}
+
+/* Whether to take a step that makes things `worse` by so many, with odds of `odds` for each. */
+static inline bool take_risk(rng *random, int64_t worse, double odds) {
+  return worse <= 0 ||
+         (worse < 32 && (double)(rng_next(random) >> 11) * 0x1p-53 < power(odds, (size_t)worse));
+}
