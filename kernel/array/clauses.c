@@ -38,7 +38,6 @@ typedef struct deriver {
   LIST(part) stacked, current;
   uint64_t *mask; /* the literals of the clause being written */
   index_list touched, excluded;
-  index_list threats, mentions; /* pairs of a literal or a column, and a clause */
 } deriver;
 
 static cm_status rewrite_xors(deriver *work) {
@@ -267,36 +266,23 @@ static cm_status add_to_mask(deriver *work, part each) {
   return CM_OK;
 }
 
-static cm_status add_pair(deriver *work, index_list *pairs, uint32_t key) {
-  PUSH(work->scratch, *pairs, key);
-  PUSH(work->scratch, *pairs, (uint32_t)work->space->clauses.count);
-  return CM_OK;
-}
-
 /* Moves the column's literals from the mask into terms. */
 static cm_status write_terms(deriver *work, uint32_t column, bool *always_true) {
-  const space *space = work->space;
-  clause_set *clauses = &work->space->clauses;
-  size_t terms_before = clauses->terms.count, threats_before = work->threats.count;
-  for (size_t w = first_word(space, column); w < end_word(space, column); w++)
-    if (work->mask[w] & column_mask(space, column, w))
-      PUSH(work->arena, clauses->terms,
-           (clause_term){work->mask[w] & column_mask(space, column, w), (uint32_t)w, column});
-  if (clauses->terms.count == terms_before)
-    return CM_OK;
+  space *space = work->space;
+  bool whole = true;
   for (size_t w = first_word(space, column); w < end_word(space, column); w++) {
-    uint64_t whole = column_mask(space, column, w);
-    for (uint64_t lacking = whole & ~work->mask[w]; lacking; lacking &= lacking - 1)
-      TRY(add_pair(work, &work->threats, literal_at(w, lacking)));
-    work->mask[w] &= ~whole;
+    uint64_t own = work->mask[w] & column_mask(space, column, w);
+    if (own)
+      PUSH(work->arena, space->clauses.terms, (clause_term){own, (uint32_t)w, column});
+    whole &= own == column_mask(space, column, w);
+    work->mask[w] &= ~own;
   }
-  *always_true |= work->threats.count == threats_before;
-  return space_size(space, column) > 2 ? add_pair(work, &work->mentions, column) : CM_OK;
+  *always_true |= whole;
+  return CM_OK;
 }
 
 static cm_status write_clause(deriver *work) {
   clause_set *clauses = &work->space->clauses;
-  size_t threats = work->threats.count, mentions = work->mentions.count;
   bool always_true = false;
   work->touched.count = 0;
   for (size_t i = 0; i < work->current.count; i++) {
@@ -310,8 +296,6 @@ static cm_status write_clause(deriver *work) {
     TRY(write_terms(work, work->touched.items[i], &always_true));
   if (always_true) {
     clauses->terms.count = clauses->starts.items[clauses->count];
-    work->threats.count = threats;
-    work->mentions.count = mentions;
     return CM_OK;
   }
   clauses->count++;
@@ -354,19 +338,6 @@ static cm_status tie_derived_factors(deriver *work) {
   return CM_OK;
 }
 
-static cm_status group_pairs(arena *arena, const index_list *pairs, size_t keys,
-                             index_lists *lists) {
-  ALLOC(arena, lists->starts, keys + 2);
-  ALLOC(arena, lists->items, pairs->count / 2);
-  for (size_t i = 0; i < pairs->count; i += 2)
-    lists->starts[pairs->items[i] + 2]++;
-  for (size_t key = 0; key < keys; key++)
-    lists->starts[key + 2] += lists->starts[key + 1];
-  for (size_t i = 0; i < pairs->count; i += 2)
-    lists->items[lists->starts[pairs->items[i] + 1]++] = pairs->items[i + 1];
-  return CM_OK;
-}
-
 cm_status space_derive_clauses(arena *arena, space *space) {
   task *task = space->task;
   deriver work = {arena, arena_child(arena), space, .logic = &task->logic};
@@ -377,8 +348,6 @@ cm_status space_derive_clauses(arena *arena, space *space) {
   for (size_t i = 0; i < task->required.count; i++)
     TRY(derive(&work, (part){WIRE_FALSE, NO_INDEX}, task->required.items[i]));
   TRY(tie_derived_factors(&work));
-  TRY(group_pairs(arena, &work.threats, space->literals, &space->clauses.threatened));
-  TRY(group_pairs(arena, &work.mentions, space->columns, &space->clauses.of_column));
   arena_free(work.scratch);
   return CM_OK;
 }

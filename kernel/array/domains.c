@@ -19,52 +19,68 @@ static void note_if_decided(domains *state, uint32_t column) {
 static void restrict_column(domains *state, const clause_term *kept, const clause_term *end) {
   const space *space = state->space;
   uint32_t column = kept->column;
-  size_t removals = state->now.removals;
+  if (state->sole[column] != NO_INDEX)
+    return;
   for (size_t w = first_word(space, column); w < end_word(space, column); w++) {
     uint64_t gone = state->possible[w] & column_mask(space, column, w);
     if (kept < end && kept->column == column && kept->word == w)
       gone &= ~kept++->mask;
-    if (gone) {
-      state->removals[state->now.removals++] = (removal){state->possible[w], w};
-      state->possible[w] &= ~gone;
-    }
+    if (gone)
+      state->removals[state->now.removals++] = (removal){gone, w};
+    state->possible[w] &= ~gone;
   }
-  if (state->now.removals > removals) {
-    state->queue[state->queued++] = column;
-    note_if_decided(state, column);
-  }
+  state->work += 15;
+  note_if_decided(state, column);
 }
 
-/* False if no literal of the clause is left. */
-static bool enforce(domains *state, size_t clause) {
-  const clause_set *clauses = &state->space->clauses;
-  const clause_term *each = clauses->terms.items + clauses->starts.items[clause];
-  const clause_term *end = clauses->terms.items + clauses->starts.items[clause + 1], *alive = NULL;
-  for (; each < end; each++) {
-    if (!(state->possible[each->word] & each->mask))
-      continue;
-    if (alive && alive->column != each->column)
-      return true;
-    alive = alive ? alive : each;
-  }
-  if (alive && state->sole[alive->column] == NO_INDEX)
-    restrict_column(state, alive, end);
-  return alive;
+/* The first term with a possible literal, outside the given column; else `end`. */
+static const clause_term *find_alive(const domains *state, const clause_term *each,
+                                     const clause_term *end, uint32_t outside) {
+  while (each < end && (!(state->possible[each->word] & each->mask) || each->column == outside))
+    each++;
+  return each;
 }
 
-static bool propagate(domains *state) {
-  const clause_set *clauses = &state->space->clauses;
-  while (state->queued) {
-    uint32_t column = state->queue[--state->queued];
-    bool decided = state->sole[column] != NO_INDEX;
-    const index_lists *lists = decided ? &clauses->threatened : &clauses->of_column;
-    uint32_t key = decided ? state->sole[column] : column;
-    state->work += 10 + 4 * (lists->starts[key + 1] - lists->starts[key]);
-    for (size_t i = lists->starts[key]; i < lists->starts[key + 1]; i++)
-      if (!enforce(state, lists->items[i])) {
-        state->queued = 0;
-        return false;
+static void place_watch(domains *state, uint32_t index, const clause_term *alive) {
+  literal on = literal_at(alive->word, state->possible[alive->word] & alive->mask);
+  state->watches[index] = (watch){on, state->first_watch[on]};
+  state->first_watch[on] = index;
+}
+
+/* Moves the watches off a literal that is gone. False if some clause has no literal left. */
+static bool move_watches(domains *state, literal gone) {
+  const space *space = state->space;
+  for (uint32_t *link = &state->first_watch[gone]; *link != NO_INDEX;) {
+    uint32_t index = *link;
+    literal partner = state->watches[index ^ 1].on;
+    uint32_t column = space->column_of.items[partner];
+    state->work += 4;
+    if (state->sole[column] != partner) {
+      const clause_term *first = clause_start(space, index / 2),
+                        *end = clause_start(space, index / 2 + 1);
+      const clause_term *alive = find_alive(state, first, end, column);
+      state->work += 12 + (size_t)(alive - first);
+      if (alive < end) {
+        *link = state->watches[index].next;
+        place_watch(state, index, alive);
+        continue;
       }
+      alive = find_alive(state, first, end, NO_INDEX);
+      if (alive == end)
+        return false;
+      restrict_column(state, alive, end);
+    }
+    link = &state->watches[index].next;
+  }
+  return true;
+}
+
+static bool propagate(domains *state, size_t next) {
+  for (; next < state->now.removals; next++) {
+    removal each = state->removals[next];
+    for (uint64_t left = each.gone & state->in_clauses[each.word]; left; left &= left - 1)
+      if (!move_watches(state, literal_at(each.word, left)))
+        return false;
   }
   return true;
 }
@@ -76,7 +92,7 @@ bool domains_assume(domains *state, literal assumed) {
   clause_term only = {UINT64_C(1) << (assumed % WORD_BITS), assumed / WORD_BITS,
                       state->space->column_of.items[assumed]};
   restrict_column(state, &only, &only + 1);
-  if (propagate(state))
+  if (propagate(state, before.removals))
     return true;
   domains_undo(state, before);
   return false;
@@ -85,10 +101,30 @@ bool domains_assume(domains *state, literal assumed) {
 void domains_undo(domains *state, checkpoint earlier) {
   while (state->now.removals > earlier.removals) {
     removal last = state->removals[--state->now.removals];
-    state->possible[last.word] = last.before;
+    state->possible[last.word] |= last.gone;
   }
   while (state->now.decided > earlier.decided)
     state->sole[state->space->column_of.items[state->decided[--state->now.decided]]] = NO_INDEX;
+}
+
+/* At the root, a clause with one column left is settled for good. */
+static bool add_clause(domains *state, uint32_t clause) {
+  const clause_term *first = clause_start(state->space, clause);
+  const clause_term *end = clause_start(state->space, clause + 1);
+  for (const clause_term *each = first; each < end; each++)
+    state->in_clauses[each->word] |= each->mask;
+  first = find_alive(state, first, end, NO_INDEX);
+  if (first == end)
+    return false;
+  const clause_term *second = find_alive(state, first, end, first->column);
+  size_t removals = state->now.removals;
+  if (second < end) {
+    place_watch(state, 2 * clause, first);
+    place_watch(state, 2 * clause + 1, second);
+  } else {
+    restrict_column(state, first, end);
+  }
+  return propagate(state, removals);
 }
 
 cm_status domains_open(arena *arena, const space *space, domains *opened) {
@@ -97,15 +133,19 @@ cm_status domains_open(arena *arena, const space *space, domains *opened) {
   ALLOC(arena, opened->sole, space->columns);
   ALLOC(arena, opened->decided, space->columns);
   ALLOC(arena, opened->removals, space->literals);
-  ALLOC(arena, opened->queue, space->literals);
-  for (size_t w = 0; w < space->words; w++)
-    opened->possible[w] = low_ones(space->literals - w * WORD_BITS);
+  ALLOC(arena, opened->watches, 2 * space->clauses.count);
+  ALLOC(arena, opened->first_watch, space->literals);
+  ALLOC(arena, opened->in_clauses, space->words);
+  for (literal l = 0; l < space->literals; l++) {
+    bit_set(opened->possible, l);
+    opened->first_watch[l] = NO_INDEX;
+  }
   for (uint32_t c = 0; c < space->columns; c++) {
     opened->sole[c] = NO_INDEX;
     note_if_decided(opened, c);
   }
-  for (size_t clause = 0; clause < space->clauses.count; clause++)
-    if (!enforce(opened, clause) || !propagate(opened))
+  for (uint32_t clause = 0; clause < space->clauses.count; clause++)
+    if (!add_clause(opened, clause))
       return fail(space->task->job, CM_INTERNAL,
                   "the clauses of a valid model contradict each other");
   opened->root = opened->now;

@@ -4,9 +4,15 @@
 #include "kernel/array/space.h"
 
 typedef struct removal {
-  uint64_t before;
+  uint64_t gone;
   size_t word;
 } removal;
+
+/* A clause has two, on literals of different columns. It needs no look while both are possible. */
+typedef struct watch {
+  literal on;
+  uint32_t next; /* the next watch on that literal, or NO_INDEX */
+} watch;
 
 /* A state to go back to. */
 typedef struct checkpoint {
@@ -20,8 +26,9 @@ typedef struct domains {
   literal *decided;  /* those literals, in the order in which they became so */
   removal *removals; /* every change to `possible` */
   checkpoint now, root;
-  uint32_t *queue;
-  size_t queued;
+  watch *watches;
+  uint32_t *first_watch; /* for each literal */
+  uint64_t *in_clauses;  /* the literals that some clause has */
   uint64_t work;
 } domains;
 

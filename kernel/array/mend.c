@@ -1,7 +1,9 @@
 #include "kernel/array/mend.h"
 
-/* More choices than this for one cell or clause are sampled. */
-enum { MOST_OPTIONS = 16 };
+enum {
+  MOST_OPTIONS = 16, /* for one cell or clause; of more, a sample is taken */
+  MOST_BREAKS = 16   /* options that break more clauses are all alike */
+};
 
 typedef struct options {
   literal items[MOST_OPTIONS];
@@ -12,6 +14,11 @@ cm_status mender_open(arena *arena, const space *space, mender *opened) {
   *opened = (mender){.space = space};
   ALLOC(arena, opened->changes, space->columns);
   ALLOC(arena, opened->changed, space->columns);
+  ALLOC(arena, opened->keepers, space->threat_starts[space->literals]);
+  for (size_t i = 0; i < space->threat_starts[space->literals]; i++) {
+    const clause_term *first = clause_start(space, space->threatened[i]);
+    opened->keepers[i] = literal_at(first->word, first->mask);
+  }
   return CM_OK;
 }
 
@@ -26,25 +33,37 @@ void mend_undo(const mender *tool, const patient *row) {
     swap_in(tool->space, row, tool->changes[i].to, tool->changes[i].from);
 }
 
-static bool is_broken(const clause_set *clauses, size_t clause, const uint64_t *bits) {
-  const clause_term *terms = clauses->terms.items;
-  for (size_t i = clauses->starts.items[clause]; i < clauses->starts.items[clause + 1]; i++)
-    if (bits[terms[i].word] & terms[i].mask)
-      return false;
-  return true;
+/* The first of the threats from `next` to `end` whose clause the row breaks; else `end`. */
+static size_t find_broken(mender *tool, const uint64_t *bits, size_t next, size_t end) {
+  const space *space = tool->space;
+  size_t start = next, looks = 0;
+  for (; next < end; next++) {
+    if (bit_get(bits, tool->keepers[next]))
+      continue;
+    const clause_term *each = clause_start(space, space->threatened[next]);
+    const clause_term *last = clause_start(space, space->threatened[next] + 1);
+    while (each < last && !(bits[each->word] & each->mask))
+      each++;
+    looks++;
+    if (each == last)
+      break;
+    tool->keepers[next] = literal_at(each->word, bits[each->word] & each->mask);
+  }
+  tool->work += 5 + next - start + 12 * looks;
+  return next;
 }
 
 /* The clauses that the literal would leave broken, counted until there are over `enough`. */
 static size_t count_breaks(mender *tool, const patient *row, literal to, size_t enough) {
   const space *space = tool->space;
-  const index_lists *threatened = &space->clauses.threatened;
   literal from = row->cells[space->column_of.items[to]];
-  size_t breaks = 0, i = threatened->starts[to];
+  size_t breaks = 0, next = space->threat_starts[to], end = space->threat_starts[to + 1];
   swap_in(space, row, from, to);
-  for (; i < threatened->starts[to + 1] && breaks <= enough; i++)
-    breaks += is_broken(&space->clauses, threatened->items[i], row->bits);
+  while (breaks <= enough && (next = find_broken(tool, row->bits, next, end)) < end) {
+    breaks++;
+    next++;
+  }
   swap_in(space, row, to, from);
-  tool->work += 15 + 4 * (i - threatened->starts[to]);
   return breaks;
 }
 
@@ -77,7 +96,7 @@ static bool take_best(mender *tool, const patient *row, const options *found, rn
     uint32_t cost = row->costs && column < space->shown ? row->costs[column] : 0;
     if (!fewest && cost >= cheapest)
       continue;
-    size_t breaks = count_breaks(tool, row, each, fewest);
+    size_t breaks = count_breaks(tool, row, each, MIN(fewest, MOST_BREAKS));
     if (breaks < fewest || (breaks == fewest && cost < cheapest)) {
       best = each;
       fewest = breaks;
@@ -118,26 +137,23 @@ static bool replace_lost(mender *tool, const domains *within, checkpoint since, 
 
 static bool satisfy(mender *tool, const domains *within, const patient *row, size_t clause,
                     rng *random) {
-  const clause_set *clauses = &tool->space->clauses;
   options found;
   found.seen = 0;
-  for (size_t i = clauses->starts.items[clause]; i < clauses->starts.items[clause + 1]; i++) {
-    clause_term each = clauses->terms.items[i];
-    each.mask &= within->possible[each.word];
-    offer(tool, row, each, random, &found);
-  }
+  const clause_term *end = clause_start(tool->space, clause + 1);
+  for (const clause_term *each = clause_start(tool->space, clause); each < end; each++)
+    offer(tool, row,
+          (clause_term){each->mask & within->possible[each->word], each->word, each->column},
+          random, &found);
   return take_best(tool, row, &found, random);
 }
 
 static bool satisfy_all(mender *tool, const domains *within, const patient *row, rng *random) {
-  const clause_set *clauses = &tool->space->clauses;
-  const index_lists *threatened = &clauses->threatened;
-  for (size_t next = 0; next < tool->count; next++) {
-    literal to = tool->changes[next].to;
-    tool->work += 4 * (threatened->starts[to + 1] - threatened->starts[to]);
-    for (size_t i = threatened->starts[to]; i < threatened->starts[to + 1]; i++)
-      if (is_broken(clauses, threatened->items[i], row->bits) &&
-          !satisfy(tool, within, row, threatened->items[i], random))
+  const space *space = tool->space;
+  for (size_t i = 0; i < tool->count; i++) {
+    literal to = tool->changes[i].to;
+    size_t next = space->threat_starts[to], end = space->threat_starts[to + 1];
+    for (; (next = find_broken(tool, row->bits, next, end)) < end; next++)
+      if (!satisfy(tool, within, row, space->threatened[next], random))
         return false;
   }
   return true;

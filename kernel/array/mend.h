@@ -22,6 +22,8 @@ typedef struct mender {
   change *changes; /* those of the last mend */
   size_t count;
   bool *changed; /* for each column */
+  literal
+      *keepers; /* for each of the space's threats, a literal of the clause that a row has had */
   uint64_t work;
 } mender;
 

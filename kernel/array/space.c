@@ -100,6 +100,36 @@ static cm_status add_shown_columns(arena *arena, space *space, const narrowing *
   return CM_OK;
 }
 
+/* Moves each literal's start on for each clause that it threatens, and lists those if there is
+ * room. */
+static void pass_threats(space *space, size_t *starts) {
+  for (uint32_t clause = 0; clause < space->clauses.count; clause++) {
+    const clause_term *each = clause_start(space, clause), *end = clause_start(space, clause + 1);
+    while (each < end)
+      for (size_t column = each->column, w = first_word(space, column); w < end_word(space, column);
+           w++) {
+        uint64_t lacking = column_mask(space, column, w);
+        if (each < end && each->column == column && each->word == w)
+          lacking &= ~each++->mask;
+        for (; lacking; lacking &= lacking - 1) {
+          size_t place = starts[literal_at(w, lacking)]++;
+          if (space->threatened)
+            space->threatened[place] = clause;
+        }
+      }
+  }
+}
+
+static cm_status index_threats(arena *arena, space *space) {
+  ALLOC(arena, space->threat_starts, space->literals + 2);
+  pass_threats(space, space->threat_starts + 2);
+  for (size_t l = 0; l < space->literals; l++)
+    space->threat_starts[l + 2] += space->threat_starts[l + 1];
+  ALLOC(arena, space->threatened, space->threat_starts[space->literals + 1]);
+  pass_threats(space, space->threat_starts + 1);
+  return CM_OK;
+}
+
 static cm_status insert_layer(arena *arena, space *space, layer added) {
   PUSH(arena, space->layers, added);
   layer *layers = space->layers.items;
@@ -157,6 +187,7 @@ cm_status space_open(arena *arena, task *task, const narrowing *known, space *op
   TRY(order_factors(arena, opened, known));
   TRY(add_shown_columns(arena, opened, known));
   TRY(space_derive_clauses(arena, opened));
+  TRY(index_threats(arena, opened));
   for (size_t i = 0; i < task->demands.count; i++)
     TRY(add_layers(arena, opened, known, &task->demands.items[i]));
   opened->given = (rowset){.arena = arena, .width = opened->columns};

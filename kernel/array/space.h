@@ -13,18 +13,11 @@ typedef struct clause_term {
   uint32_t word, column;
 } clause_term;
 
-/* List i is items[starts[i]] to items[starts[i + 1] - 1]. */
-typedef struct index_lists {
-  uint32_t *starts, *items;
-} index_lists;
-
 /* A row is valid if it has a literal of each clause. */
 typedef struct clause_set {
   size_t count;
   index_list starts; /* in `terms`, of each clause and of the end */
   LIST(clause_term) terms;
-  index_lists threatened; /* for each literal, the clauses that have its column without it */
-  index_lists of_column;  /* for each column of over two literals, the clauses that have it */
 } clause_set;
 
 /* Every possible tuple of exactly `strength` of these literals must be in a row. */
@@ -61,8 +54,10 @@ typedef struct space {
   uint32_t *value_of;   /* for each of their literals */
   literal **literal_of; /* for each factor and value */
   clause_set clauses;
-  LIST(layer) layers; /* the strongest first */
-  rowset given;       /* the rows that every suite starts with; NO_INDEX where they are free */
+  uint32_t *threatened;  /* literal by literal, the clauses that have its column without it */
+  size_t *threat_starts; /* for each literal, and the end */
+  LIST(layer) layers;    /* the strongest first */
+  rowset given;          /* the rows that every suite starts with; NO_INDEX where they are free */
 } space;
 
 /* `known` has an item for each factor, or is NULL. */
@@ -101,6 +96,10 @@ static inline uint64_t column_mask(const space *space, size_t column, size_t wor
   size_t base = word * WORD_BITS, first = space->first.items[column];
   return low_ones(space->first.items[column + 1] - base) &
          ~low_ones(first > base ? first - base : 0);
+}
+
+static inline const clause_term *clause_start(const space *space, size_t clause) {
+  return space->clauses.terms.items + space->clauses.starts.items[clause];
 }
 
 static inline literal literal_at(size_t word, uint64_t bits) {

@@ -72,18 +72,22 @@ static cm_status open_solver(audit *check) {
   return CM_OK;
 }
 
-/* One question settles all the gaps of a stem. */
+/* One question settles all the gaps of a stem. Their clause holds only under a switch, so the
+   solver can forget it. */
 static cm_status prove_impossible(audit *check, gap_list *gaps, size_t stem_size) {
   for (size_t at = 0; at < gaps->entries.count;) {
     if (!check->sat)
       TRY(open_solver(check));
-    wire *entry = gaps->entries.items + at;
+    wire *entry = gaps->entries.items + at, asked = circuit_input(&check->logic);
     size_t count = entry[stem_size];
     bool possible;
-    entry[stem_size] = circuit_fold(&check->logic, GATE_OR, entry + stem_size + 1, count);
+    entry[stem_size] = wire_not(asked);
+    solver_require_any(check->sat, entry + stem_size, count + 1);
+    entry[stem_size] = asked;
     TRY(solver_solve(check->sat, entry, stem_size + 1, &possible));
     if (possible)
       return fail(check->job, CM_INTERNAL, "the self-check found a tuple that no test holds");
+    solver_require(check->sat, wire_not(asked));
     at += stem_size + 1 + count;
   }
   return CM_OK;
