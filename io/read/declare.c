@@ -70,6 +70,29 @@ static cm_status require_positive_value(job *job, const parameter *checked) {
                  checked->values.count ? " that is not negative" : "");
 }
 
+/* No suite could tell values with the same names apart, so they become one with their weights. */
+static cm_status join_repeated_values(arena *scratch, parameter *joined) {
+  map seen = {.arena = scratch};
+  buffer key = {.arena = scratch};
+  value *values = joined->values.items;
+  uint32_t kept = 0;
+  for (size_t v = 0; v < joined->values.count; v++) {
+    key.size = 0;
+    buffer_char(&key, values[v].absent ? 'a' : values[v].negative ? 'n' : 'p');
+    for (size_t n = 0; n < values[v].names.count; n++)
+      buffer_add(&key, values[v].names.items[n], strlen(values[v].names.items[n]) + 1);
+    TRY(buffer_status(&key));
+    uint32_t first = kept;
+    TRY(map_intern(&seen, (slice){key.bytes, key.size}, &first));
+    if (first == kept)
+      values[kept++] = values[v];
+    else
+      values[first].weight = MIN(values[first].weight + values[v].weight, HEAVIEST_WEIGHT);
+  }
+  joined->values.count = kept;
+  return CM_OK;
+}
+
 static cm_status check_size(const declarations *declared, location where) {
   if (declared->model->logic.gates.count <= LIMIT_GATES)
     return declared->model->logic.status;
@@ -82,8 +105,13 @@ cm_status declare_end_of_parameters(declarations *declared) {
   location file = {.source = declared->source};
   if (declared->errors)
     return CM_INVALID;
-  for (size_t p = 0; p < model->parameters.count; p++)
+  arena *scratch = arena_child(declared->scratch);
+  NEED(scratch);
+  for (size_t p = 0; p < model->parameters.count; p++) {
     TRY(read_on(declared, require_positive_value(declared->job, &model->parameters.items[p])));
+    TRY(join_repeated_values(scratch, &model->parameters.items[p]));
+    arena_clear(scratch);
+  }
   if (declared->errors)
     return CM_INVALID;
   TRY(params_wire(model));

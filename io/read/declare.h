@@ -10,6 +10,8 @@
 #define bad_constraint(job, where, ...) \
   (send_error_of_kind(job, KIND_CONSTRAINT, where, __VA_ARGS__), CM_INVALID)
 
+enum { HEAVIEST_WEIGHT = 1000000 };
+
 typedef struct declarations {
   job *job;
   const source *source;
@@ -43,7 +45,7 @@ static inline value *last_value(const declarations *declared) {
   return &last->values.items[last->values.count - 1];
 }
 
-/* Checks the parameters as a whole and wires them; fails if any error has been counted. */
+/* Joins repeated values and wires the parameters; fails if any error has been counted. */
 cm_status declare_end_of_parameters(declarations *declared);
 
 /* Sets NO_INDEX for a name that is not declared. */

@@ -13,9 +13,13 @@ bool pict_split(slice *rest, const char *separator, slice *part) {
   return true;
 }
 
-static bool is_group(scanner line) {
+static bool starts_group(scanner line) {
   scan_keyword(&line, "cover");
-  if (!scan_symbol(&line, "{"))
+  return scan_symbol(&line, "{");
+}
+
+static bool is_group(scanner line) {
+  if (!starts_group(line))
     return false;
   for (int32_t taken; (taken = scanner_take(&line));)
     if (taken == '}')
@@ -67,6 +71,8 @@ static cm_status read_group_order(job *job, scanner *line, double *order) {
 
 static cm_status read_group(pict_reader *reader, scanner line) {
   group read = {.where = scan_location(&line)};
+  if (!is_group(line))
+    return invalid(reader->declared.job, read.where, "close the list of parameters with a '}'");
   read.plain = scan_keyword(&line, "cover");
   scan_symbol(&line, "{");
   scanner start = line, end = line;
@@ -92,23 +98,23 @@ static cm_status read_parameters(pict_reader *reader, scanner *file) {
   return declare_end_of_parameters(&reader->declared);
 }
 
-static bool is_parameter(scanner line) {
+static bool looks_like_parameter(const pict_reader *reader, scanner line) {
+  slice text = line.rest;
   int32_t taken;
   while ((taken = scanner_take(&line)) && taken != ':')
     if (taken == '[' || taken == '"' || taken == '(')
       return false;
-  return taken;
+  return taken ||
+         memmem(text.start, text.size, reader->value_separator, strlen(reader->value_separator));
 }
 
 static cm_status read_statement(pict_reader *reader, scanner *file) {
   scanner after = *file, line;
-  int32_t first = scan_peek(file);
-  /* Looking at the whole line for each of many constraints on it would take quadratic time. */
-  bool may_declare = first == '{' || !pict_starts_constraint(*file);
-  if (!may_declare || !scanner_line(&after, &line) || !(is_group(line) || is_parameter(line)))
+  if (pict_starts_constraint(*file) || !scanner_line(&after, &line) ||
+      !(starts_group(line) || looks_like_parameter(reader, line)))
     return pict_read_constraint(reader, file);
   *file = after;
-  if (is_group(line))
+  if (starts_group(line))
     return read_group(reader, line);
   send_error_of_kind(
       reader->declared.job, reader->declared.model->constraints.count ? KIND_CONSTRAINT : "",
@@ -125,6 +131,8 @@ cm_status read_pict(job *job, const settings *settings, bool on_disk, model *mod
   reader.declared.as_pict = settings->as_pict;
   scanner file = scanner_of(model->source);
   TRY(read_parameters(&reader, &file));
+  if (!model->params.parameters.count && !pict_skip(&file))
+    return invalid(job, scan_location(&file), "declare the parameters first, above this line");
   for (size_t c = 0; c < reader.conditions.count; c++)
     TRY(read_on(&reader.declared, pict_read_condition(&reader, reader.conditions.items[c])));
   while (!pict_skip(&file))

@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "io/read/pict.h"
 
-enum { HEAVIEST = 1000000, MOST_REUSE_GUESSES = 1000 };
+enum { MOST_REUSE_GUESSES = 1000 };
 
 static const char WIDE_COLON[] = "：", WIDE_COMMA[] = "，";
 
@@ -59,7 +59,7 @@ static uint32_t take_weight(slice *text) {
       !(weight >= 1 || weight <= -1))
     return 1;
   *text = between(text->start, open);
-  return weight < 1 ? 1 : (uint32_t)MIN(weight, HEAVIEST);
+  return weight < 1 ? 1 : (uint32_t)MIN(weight, HEAVIEST_WEIGHT);
 }
 
 static cm_status read_value(pict_reader *reader, slice text) {
@@ -206,6 +206,12 @@ cm_status pict_read_parameter(pict_reader *reader, scanner line) {
     TRY(warn_of_doubtful_values(declared));
   if (!conditional)
     return CM_OK;
+  const parameter *read = last_parameter(declared);
+  for (size_t v = 0; v < read->values.count; v++)
+    if (!*read->values.items[v].names.items[0])
+      return invalid(declared->job, where,
+                     "an empty cell will mean that '%s' does not apply, so name its empty value",
+                     read->name);
   TRY(declare_value(declared, slice_of(""), false));
   last_value(declared)->absent = true;
   PUSH(declared->scratch, reader->conditions,

@@ -37,7 +37,7 @@ static cm_status multiply_sizes(arena *arena, const params *model, const bool *l
 static cm_status count_in_diagram(job *job, arena *scratch, const row_tree *tree, uint64_t budget,
                                   natural *count) {
   subtree whole;
-  TRY(subtree_open(job, scratch, tree, 0, NULL, budget, &whole));
+  TRY(subtree_open(job, scratch, tree, 0, NULL, budget + tree_least_steps(tree), &whole));
   if (whole.size < UINT64_MAX)
     return natural_set(job->arena, count, whole.size);
   if (params_result_count(tree->model))

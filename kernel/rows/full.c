@@ -162,7 +162,7 @@ static cm_status open_rows(const request *request, bool reversed, bool may_stop,
   /* A larger diagram pays off only over many rows. */
   uint64_t wanted = may_stop ? 0 : MIN(request->settings->limit, MOST_STEPS);
   rows->walk = (tree_walk){job, rows->arena, &rows->tree, rows->turning.depth,
-                           .budget = MAX(wanted, FEWEST_STEPS)};
+                           .budget = MAX(wanted, FEWEST_STEPS) + tree_least_steps(&rows->tree)};
   cm_status status = next_subtree(rows);
   /* Kept tests may have taken every row, which leaves an empty subtree. */
   return status == CM_STOP ? CM_OK : status;

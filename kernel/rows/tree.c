@@ -137,6 +137,10 @@ static cm_status count_leaves(arena *arena, subtree *part) {
   return CM_OK;
 }
 
+uint64_t tree_least_steps(const row_tree *tree) {
+  return STEPS_PER_GATE * tree->model->logic.gates.count;
+}
+
 cm_status subtree_open(job *job, arena *arena, const row_tree *tree, size_t depth,
                        const cell *prefix, uint64_t budget, subtree *opened) {
   const params *model = tree->model;
@@ -149,7 +153,6 @@ cm_status subtree_open(job *job, arena *arena, const row_tree *tree, size_t dept
   recoding work = {0};
   wire valid;
   TRY(recode(scratch, opened, &work, &valid));
-  budget = saturating_add(budget, STEPS_PER_GATE * model->logic.gates.count);
   TRY(diagram_open(job, arena, work.logic.input_count, NULL, budget, &opened->dd));
   TRY(diagram_add_wires(opened->dd, &work.logic, &valid, 1, &opened->root));
   arena_free(scratch);

@@ -30,8 +30,10 @@ typedef struct subtree {
   uint64_t size;    /* UINT64_MAX stands for that many or more */
 } subtree;
 
-/* CM_OVER_LIMIT, without a message, once the diagram has taken `budget` steps beyond those that
-   any model of this size needs. */
+/* About what the diagram of a model this large takes at best. */
+uint64_t tree_least_steps(const row_tree *tree);
+
+/* CM_OVER_LIMIT, without a message, once the diagram has taken `budget` steps. */
 cm_status subtree_open(job *job, arena *arena, const row_tree *tree, size_t depth,
                        const cell *prefix, uint64_t budget, subtree *opened);
 
