@@ -4,7 +4,7 @@
 #include "kernel/merge/cube_set.h"
 #include "kernel/merge/task.h"
 
-enum { MOST_PRIMES = 8192, MOST_ROWS = 32768, WORK_PER_STEP = 30 };
+enum { MOST_PRIMES = 8192, MOST_ROWS = 32768, WORK_PER_STEP = 100 };
 
 typedef struct tabulation {
   arena *arena;
@@ -114,7 +114,7 @@ cm_status cover_exactly(cover_task *task) {
   if (task->minimal || task->cover.count > MOST_PRIMES)
     return CM_OK;
   tabulation table = {.arena = task->scratch, .seen.arena = task->scratch};
-  uint64_t steps = task->budget / 8 / WORK_PER_STEP;
+  uint64_t steps = task->budget / 6 / WORK_PER_STEP;
   TRY(diagram_open(task->job, task->scratch, task->off.levels, NULL, steps, &table.dd));
   bit_matrix covers;
   cm_status status = build_table(task, &table, &covers);

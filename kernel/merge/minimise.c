@@ -5,8 +5,8 @@
 #include "partition/workers.h"
 
 /* In about nanoseconds, at effort 1. */
-#define WORK 4e9
-#define WORK_PER_CUBE 4e6
+#define WORK 3e9
+#define WORK_PER_CUBE 1e7
 
 enum { FEW_CUBES = 200 }; /* not worth starting threads for */
 

@@ -4,7 +4,7 @@
 #include "kernel/merge/table.h"
 
 /* Of the diagram, at effort 1: a few seconds. */
-#define STEPS 6e7
+#define STEPS 1.5e7
 
 #define WAY_FORWARD "--strategy mcdc or mutation gives a small suite at any size"
 
@@ -91,6 +91,18 @@ static cm_status refuse_size(job *job, double rules, bool all_counted) {
                 grouped(LIMIT_MERGED_RULES).text);
 }
 
+static cm_status refuse_work(job *job, size_t causes, double rules) {
+  const char *so_far = rules == 0 ? ""
+                                  : text_format(job->arena, " (%s merged rules so far)",
+                                                grouped((uint64_t)rules).text);
+  NEED(so_far);
+  return refuse(
+      job, NOWHERE,
+      "the table of 2^%zu rules has too little structure to merge within the limit on work%s; "
+      "--effort raises that limit, and " WAY_FORWARD,
+      causes, so_far);
+}
+
 cm_status find_outcomes(const request *request, merged_table *table) {
   job *job = request->job;
   const spec *spec = &request->model->spec;
@@ -107,10 +119,7 @@ cm_status find_outcomes(const request *request, merged_table *table) {
   if (found.rules > LIMIT_MERGED_RULES)
     return refuse_size(job, found.rules, status == CM_OK);
   if (status == CM_OVER_LIMIT)
-    return refuse(job, NOWHERE,
-                  "the table of 2^%zu rules has too little structure to merge within the limit on "
-                  "work, which --effort raises; " WAY_FORWARD,
-                  spec->causes.count);
+    return refuse_work(job, spec->causes.count, found.rules);
   table->first_size = (size_t)found.rules;
   TRY(region_copy(job->arena, table->dd, found.functions[spec->effects.count], &table->valid));
   return cube_list_open(job->arena, cube_width(spec->causes.count), table->first_size,
