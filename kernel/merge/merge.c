@@ -7,8 +7,8 @@
 enum { MOST_EFFORT = 1000 };
 
 static bool is_minimal(const merged_table *table) {
-  for (size_t i = 0; i < table->outcomes.count; i++)
-    if (!table->outcomes.items[i].minimal)
+  for (size_t i = 0; i < table->found.outcomes.count; i++)
+    if (!table->found.outcomes.items[i].minimal)
       return false;
   return true;
 }
@@ -27,7 +27,7 @@ static cm_status minimise(merged_table *table, allowance *budget) {
 cm_status spec_merge(const request *request, const sink *out) {
   allowance budget = allowance_of(request);
   merged_table table;
-  TRY(find_outcomes(request, &table));
+  TRY(plan_table(request, &table));
   TRY(minimise(&table, &budget));
   TRY(stream_merged(&table, out));
   if (is_minimal(&table))

@@ -1,12 +1,4 @@
-#include <math.h>
-
-#include "base/limits.h"
-#include "kernel/merge/table.h"
-
-/* Of the diagram, at effort 1: a few seconds. */
-#define STEPS 1.5e7
-
-#define WAY_FORWARD "--strategy mcdc or mutation gives a small suite at any size"
+#include "kernel/merge/outcomes.h"
 
 /* The valid combinations that agree on the first `depth` effects. */
 typedef struct part {
@@ -15,113 +7,74 @@ typedef struct part {
   bool last_happens;
 } part;
 
-typedef struct survey {
-  merged_table *table;
-  bdd *functions; /* of each effect, then of validity */
-  uint64_t *happens;
-  double rules;
-} survey;
-
-static cm_status build_diagram(survey *found, uint64_t budget) {
-  job *job = found->table->request->job;
-  const spec *spec = &found->table->request->model->spec;
-  size_t effects = spec->effects.count;
+static cm_status build_diagram(job *job, const spec *spec, const order_kind *kind, uint64_t budget,
+                               survey *found, bdd *functions) {
+  size_t count = spec->effects.count + 1;
   wire *wires;
-  ALLOC(job->arena, wires, effects + 1);
-  ALLOC(job->arena, found->functions, effects + 1);
-  ALLOC(job->arena, found->happens, words_for(effects));
-  for (size_t i = 0; i < effects; i++)
+  ALLOC(found->arena, wires, count);
+  for (size_t i = 0; i < spec->effects.count; i++)
     wires[i] = spec->effects.items[i].value;
-  wires[effects] = spec->valid;
-  TRY(diagram_build(job, job->arena, &spec->logic, wires, effects + 1, budget, &found->table->dd,
-                    found->functions));
-  return cube_store_open(job->arena, found->table->dd, &found->table->store);
+  wires[count - 1] = spec->valid;
+  if (!kind)
+    return diagram_build(job, found->arena, &spec->logic, wires, count, budget, &found->dd,
+                         functions);
+  uint32_t *order;
+  TRY(order_variables(found->arena, &spec->logic, wires, count, *kind, &order));
+  TRY(diagram_open(job, found->arena, spec->causes.count, order, budget, &found->dd));
+  return diagram_add_wires(found->dd, &spec->logic, wires, count, functions);
 }
 
-static cm_status add_outcome(survey *found, bdd on, bdd valid) {
-  merged_table *table = found->table;
-  arena *arena = table->store.arena;
-  bdd off = diagram_and(table->dd, valid, bdd_not(on));
+static cm_status add_outcome(survey *found, bdd on, const uint64_t *happens, size_t effects) {
+  bdd off = diagram_and(found->dd, found->valid, bdd_not(on));
   cover first;
-  TRY(cover_irredundant(&table->store, on, bdd_not(off), &first));
-  found->rules += cube_set_size(&table->store, first.cubes);
-  PUSH(arena, table->outcomes, (outcome){.off = off, .first_cover = first.cubes});
-  for (size_t i = 0; i < words_for(table->request->model->spec.effects.count); i++)
-    PUSH(arena, table->effects, found->happens[i]);
-  return progress(table->request->job, "finding outcomes", -1);
+  TRY(cover_irredundant(&found->store, on, bdd_not(off), &first));
+  found->rules += cube_set_size(&found->store, first.cubes);
+  PUSH(found->arena, found->outcomes, (outcome){.off = off, .first_cover = first.cubes});
+  for (size_t i = 0; i < words_for(effects); i++)
+    PUSH(found->arena, found->effects, happens[i]);
+  return progress(found->dd->job, "finding outcomes", -1);
 }
 
 /* Depth first, so that outcomes with the earlier effects come first. */
-static cm_status split_by_effects(survey *found) {
-  diagram *dd = found->table->dd;
-  arena *arena = found->table->store.arena;
-  size_t effects = found->table->request->model->spec.effects.count;
-  bdd valid = found->functions[effects];
+static cm_status split_by_effects(survey *found, const bdd *effects, size_t count) {
+  diagram *dd = found->dd;
+  uint64_t *happens;
   LIST(part) waiting = {0};
-  PUSH(arena, waiting, (part){.combinations = valid});
+  ALLOC(found->arena, happens, words_for(count));
+  PUSH(found->arena, waiting, (part){.combinations = found->valid});
   while (waiting.count > 0) {
     part next = waiting.items[--waiting.count];
     if (next.combinations == BDD_FALSE)
       continue;
     if (next.depth > 0)
-      (next.last_happens ? bit_set : bit_clear)(found->happens, next.depth - 1);
-    if (next.depth == effects) {
-      TRY(add_outcome(found, next.combinations, valid));
+      (next.last_happens ? bit_set : bit_clear)(happens, next.depth - 1);
+    if (next.depth == count) {
+      TRY(add_outcome(found, next.combinations, happens, count));
       continue;
     }
-    bdd effect = found->functions[next.depth];
-    bdd without = diagram_and(dd, next.combinations, bdd_not(effect));
-    bdd with =
-        without == next.combinations ? BDD_FALSE : diagram_and(dd, next.combinations, effect);
+    bdd without = diagram_and(dd, next.combinations, bdd_not(effects[next.depth]));
+    bdd with = diagram_and(dd, next.combinations, effects[next.depth]);
     TRY(dd->status);
-    PUSH(arena, waiting, (part){without, next.depth + 1, false});
-    PUSH(arena, waiting, (part){with, next.depth + 1, true});
+    /* With thousands of effects, the splits that the diagram answers for free add up. */
+    if (dd->budget == 0)
+      return CM_OVER_LIMIT;
+    dd->budget--;
+    PUSH(found->arena, waiting, (part){without, next.depth + 1, false});
+    PUSH(found->arena, waiting, (part){with, next.depth + 1, true});
   }
   return CM_OK;
 }
 
-static cm_status refuse_size(job *job, double rules, bool all_counted) {
-  const char *bound = all_counted ? "about" : "over";
-  const char *size = rules < 1e15
-                         ? text_format(job->arena, "%s", grouped((uint64_t)rules).text)
-                         : text_format(job->arena, "2^%.0f", floor(log2(MIN(rules, 1e308))));
-  NEED(size);
-  return refuse(job, NOWHERE,
-                "the merged table has %s %s rules, past the limit of %s; " WAY_FORWARD, bound, size,
-                grouped(LIMIT_MERGED_RULES).text);
-}
-
-static cm_status refuse_work(job *job, size_t causes, double rules) {
-  const char *so_far = rules == 0 ? ""
-                                  : text_format(job->arena, " (%s merged rules so far)",
-                                                grouped((uint64_t)rules).text);
-  NEED(so_far);
-  return refuse(
-      job, NOWHERE,
-      "the table of 2^%zu rules has too little structure to merge within the limit on work%s; "
-      "--effort raises that limit, and " WAY_FORWARD,
-      causes, so_far);
-}
-
-cm_status find_outcomes(const request *request, merged_table *table) {
-  job *job = request->job;
-  const spec *spec = &request->model->spec;
-  if (spec->causes.count > LIMIT_MERGE_CAUSES)
-    return refuse(job, NOWHERE, "%s causes are past merge's limit of %s; " WAY_FORWARD,
-                  grouped(spec->causes.count).text, grouped(LIMIT_MERGE_CAUSES).text);
-  *table = (merged_table){.request = request};
-  survey found = {.table = table};
-  cm_status status = build_diagram(&found, (uint64_t)(STEPS * MAX(1, request->settings->effort)));
-  if (status == CM_OK)
-    status = split_by_effects(&found);
-  if (status != CM_OK && status != CM_OVER_LIMIT)
-    return status;
-  if (found.rules > LIMIT_MERGED_RULES)
-    return refuse_size(job, found.rules, status == CM_OK);
-  if (status == CM_OVER_LIMIT)
-    return refuse_work(job, spec->causes.count, found.rules);
-  table->first_size = (size_t)found.rules;
-  TRY(region_copy(job->arena, table->dd, found.functions[spec->effects.count], &table->valid));
-  return cube_list_open(job->arena, cube_width(spec->causes.count), table->first_size,
-                        &table->cubes);
+cm_status survey_outcomes(job *job, const spec *spec, const order_kind *kind, uint64_t budget,
+                          survey *found) {
+  bdd *functions;
+  ALLOC(found->arena, functions, spec->effects.count + 1);
+  cm_status status = build_diagram(job, spec, kind, budget, found, functions);
+  if (status == CM_OK) {
+    found->valid = functions[spec->effects.count];
+    TRY(cube_store_open(found->arena, found->dd, &found->store));
+    status = split_by_effects(found, functions, spec->effects.count);
+  }
+  found->complete = status == CM_OK;
+  return status == CM_OVER_LIMIT ? CM_OK : status;
 }

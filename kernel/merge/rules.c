@@ -18,7 +18,7 @@ typedef struct rule_source {
 
 static cm_status make_rules(const merged_table *table, size_t first, size_t count, arena *arena,
                             rule_block *rules) {
-  size_t causes = table->dd->variable_count, width = table->cubes.width;
+  size_t causes = table->found.dd->variable_count, width = table->cubes.width;
   probe valid;
   uint64_t *point;
   TRY(probe_open(arena, &table->valid, &valid));
@@ -31,7 +31,7 @@ static cm_status make_rules(const merged_table *table, size_t first, size_t coun
     cube_copy(point, cube, width);
     probe_narrow(&valid, point);
     for (size_t level = 0; level < causes; level++) {
-      size_t item = i * causes + table->dd->variable_at[level];
+      size_t item = i * causes + table->found.dd->variable_at[level];
       rules->values[item] = bit_get(point, literal_of(level, true));
       rules->free_causes[item] = cube_allows(cube, level, false) && cube_allows(cube, level, true);
     }
@@ -40,10 +40,10 @@ static cm_status make_rules(const merged_table *table, size_t first, size_t coun
 }
 
 static size_t outcome_of(const merged_table *table, size_t cube) {
-  size_t low = 0, high = table->outcomes.count - 1;
+  size_t low = 0, high = table->found.outcomes.count - 1;
   while (low < high) {
     size_t middle = high - (high - low) / 2;
-    if (table->outcomes.items[middle].first <= cube)
+    if (table->found.outcomes.items[middle].first <= cube)
       low = middle;
     else
       high = middle - 1;
@@ -54,7 +54,7 @@ static size_t outcome_of(const merged_table *table, size_t cube) {
 static void set_effects(const rule_source *source, size_t cube, cell *effects) {
   size_t count = source->spec->effects.count;
   const uint64_t *happens =
-      source->table->effects.items + outcome_of(source->table, cube) * words_for(count);
+      source->table->found.effects.items + outcome_of(source->table, cube) * words_for(count);
   for (size_t i = 0; i < count; i++)
     effects[i] = bit_get(happens, i);
 }

@@ -16,19 +16,27 @@ static size_t gather(const cube_list *cubes, size_t first, size_t end, size_t li
   return first;
 }
 
-/* The union of the cubes [first, end), by their literals from `level` on. */
-static bdd unite(diagram *dd, const cube_list *cubes, size_t first, size_t end, uint32_t level) {
-  if (first == end || dd->status != CM_OK)
+/* The part of `care` that the cubes [first, end) hold, by their literals from `level` on. Their
+   plain union can be far larger, as it takes in a ragged share of the invalid combinations. */
+static bdd unite(diagram *dd, const cube_list *cubes, size_t first, size_t end, uint32_t level,
+                 bdd care) {
+  if (first == end || care == BDD_FALSE || dd->status != CM_OK)
     return BDD_FALSE;
   for (; level < dd->variable_count; level++) {
     size_t true_end = gather(cubes, first, end, literal_of(level, true));
     size_t false_end = gather(cubes, true_end, end, literal_of(level, false));
-    if (false_end == first)
+    if (false_end == first && level < diagram_level(dd, care))
       continue;
-    bdd high = unite(dd, cubes, first, true_end, level + 1);
-    bdd low = unite(dd, cubes, true_end, false_end, level + 1);
-    bdd either = unite(dd, cubes, false_end, end, level + 1);
-    return diagram_or(dd, diagram_branch(dd, level, low, high), either);
+    bdd if_false = diagram_cofactor(dd, care, level, false),
+        if_true = diagram_cofactor(dd, care, level, true);
+    bdd high = unite(dd, cubes, first, true_end, level + 1, if_true);
+    bdd low = unite(dd, cubes, true_end, false_end, level + 1, if_false);
+    if (false_end < end) {
+      bdd either = unite(dd, cubes, false_end, end, level + 1, diagram_or(dd, if_false, if_true));
+      high = diagram_or(dd, high, diagram_and(dd, either, if_true));
+      low = diagram_or(dd, low, diagram_and(dd, either, if_false));
+    }
+    return diagram_branch(dd, level, low, high);
   }
   return BDD_TRUE;
 }
@@ -42,7 +50,7 @@ cm_status cover_verify(cover_task *task) {
     status = region_function(task->valid, dd, &valid);
   if (status != CM_OK)
     return status == CM_OVER_LIMIT ? CM_NO_MEMORY : status;
-  bdd held = unite(dd, &task->cover, 0, task->cover.count, 0);
+  bdd held = unite(dd, &task->cover, 0, task->cover.count, 0, valid);
   bool exact = diagram_and(dd, valid, bdd_not(held)) == off;
   if (dd->status != CM_OK)
     return dd->status == CM_OVER_LIMIT ? CM_NO_MEMORY : dd->status;

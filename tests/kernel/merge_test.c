@@ -181,7 +181,7 @@ static void a_search_may_end_at_any_point(void **state) {
 
 static void the_table_is_the_same_at_any_thread_count(void **state) {
   harness *bench = *state;
-  spec_recipe recipe = {18, 5, .nodes = 4, .constraints = 3};
+  spec_recipe recipe = {22, 10, .nodes = 4, .constraints = 3};
   assert_ok(harness_load(bench, "m.ceg", random_spec(bench->arena, 3, recipe)));
   const char *alone = harness_generate(bench, "strategy=merge format=csv effort=0.02 threads=1");
   assert_non_null(strstr(alone, "\n500,"));

@@ -1,0 +1,88 @@
+/* Finds the table to start from, or refuses the job. */
+#include <math.h>
+
+#include "base/limits.h"
+#include "kernel/merge/table.h"
+#include "partition/workers.h"
+
+#define WAY_FORWARD "--strategy mcdc or mutation gives a small suite at any size"
+
+enum {
+  MOST_STEPS = 15000000, /* of the diagram, at effort 1: a few seconds */
+  FEW_RULES = 2000       /* the search makes up for a poor start */
+};
+
+/* The size of a first cover depends on the order of the causes, often by a factor of two. */
+typedef struct contest {
+  const request *request;
+  uint64_t budget; /* for each order */
+  survey entries[ORDER_KINDS];
+} contest;
+
+static cm_status enter_order(void *context, size_t item, size_t worker) {
+  (void)worker;
+  contest *orders = context;
+  order_kind kind = (order_kind)item;
+  return survey_outcomes(orders->request->job, &orders->request->model->spec, &kind, orders->budget,
+                         &orders->entries[item]);
+}
+
+static cm_status try_other_orders(const request *request, uint64_t budget, survey *best) {
+  job *job = request->job;
+  contest orders = {.request = request, .budget = budget};
+  for (size_t i = 0; i < ORDER_KINDS; i++)
+    NEED(orders.entries[i].arena = arena_child(job->arena));
+  TRY(parallel_for(job, MIN(usable_workers(job), ORDER_KINDS), ORDER_KINDS, enter_order, &orders));
+  for (size_t i = 0; i < ORDER_KINDS; i++) {
+    const survey *entry = &orders.entries[i];
+    bool better = entry->complete && entry->rules < best->rules;
+    arena_free(better ? best->arena : entry->arena);
+    if (better)
+      *best = *entry;
+  }
+  return CM_OK;
+}
+
+static cm_status refuse_size(job *job, const survey *found) {
+  const char *size = found->rules < 1e15
+                         ? text_format(job->arena, "%s", grouped((uint64_t)found->rules).text)
+                         : text_format(job->arena, "2^%.0f", floor(log2(MIN(found->rules, 1e308))));
+  NEED(size);
+  return refuse(job, NOWHERE,
+                "the merged table has %s %s rules, past the limit of %s; " WAY_FORWARD,
+                found->complete ? "about" : "over", size, grouped(LIMIT_MERGED_RULES).text);
+}
+
+static cm_status refuse_work(job *job, size_t causes, const survey *found) {
+  const char *so_far = found->rules == 0 ? ""
+                                         : text_format(job->arena, " (%s merged rules so far)",
+                                                       grouped((uint64_t)found->rules).text);
+  NEED(so_far);
+  return refuse(job, NOWHERE,
+                "the table of 2^%zu rules has too little structure to merge within the limit on "
+                "work%s; --effort raises that limit, and " WAY_FORWARD,
+                causes, so_far);
+}
+
+cm_status plan_table(const request *request, merged_table *table) {
+  job *job = request->job;
+  const spec *spec = &request->model->spec;
+  if (spec->causes.count > LIMIT_MERGE_CAUSES)
+    return refuse(job, NOWHERE, "%s causes are past merge's limit of %s; " WAY_FORWARD,
+                  grouped(spec->causes.count).text, grouped(LIMIT_MERGE_CAUSES).text);
+  *table = (merged_table){.request = request};
+  survey *found = &table->found;
+  NEED(found->arena = arena_child(job->arena));
+  uint64_t budget = (uint64_t)(MOST_STEPS * MAX(1, request->settings->effort));
+  TRY(survey_outcomes(job, spec, NULL, budget, found));
+  if (found->complete && found->rules > FEW_RULES)
+    TRY(try_other_orders(request, MIN(2 * (budget - found->dd->budget), MOST_STEPS / ORDER_KINDS),
+                         found));
+  if (found->rules > LIMIT_MERGED_RULES)
+    return refuse_size(job, found);
+  if (!found->complete)
+    return refuse_work(job, spec->causes.count, found);
+  TRY(region_copy(job->arena, found->dd, found->valid, &table->valid));
+  return cube_list_open(job->arena, cube_width(spec->causes.count), (size_t)found->rules,
+                        &table->cubes);
+}
