@@ -1,0 +1,258 @@
+#include "tests/support/harness.h"
+
+#include "base/random.h"
+#include "tests/support/random_spec.h"
+
+/* The spec's text. */
+static const char *translate(harness *bench, const char *name, const char *text) {
+  if (harness_load(bench, name, text) != CM_OK)
+    fail_msg("%s\n%s", text, harness_messages(bench));
+  return text_copy(bench->arena, slice_of(bench->model->spec.text));
+}
+
+static const char *errors(harness *bench, const char *name, const char *text) {
+  assert_int_equal(harness_load(bench, name, text), CM_INVALID);
+  return harness_messages(bench);
+}
+
+static void every_usual_layout_gives_the_same_spec(void **state) {
+  static const char *const layouts[] = {
+      "Conditions,,Actions,\nAge,Member,Price,Mail\n<18,-,half,\n>=18,Y,half,X\n>=18,N,full,X\n",
+      "if Age,Member,then Price,Mail\n<18,,half,N\n>=18,yes,half,Y\n>=18,no,full,Y\n",
+      "Rule,Input: Age,Input: Member,Output: Price,Output: Mail,Notes\n"
+      "1,<18,*,half,false,a child\n2,>=18,TRUE,half,true,\n3,>=18,FALSE,full,true,\n",
+      "Conditions,1,2,3\nAge,<18,>=18,>=18\nMember,-,Y,N\nActions\nPrice,half,half,full\nMail,,x,"
+      "x\n",
+      "Prices;;;;\n;;;;\n;;Rules;;\n;;1;2;3\nConditions;Age;<18;>=18;>=18\n;Member;–;1;0\n;;;;\n"
+      "Actions;Price;half;Half;full\n;Mail;-;√;√\n\nValid from May;;;;\n",
+      ",,1,2,3\nC1,Age,<18,>=18,>=18\nC2,Member,-,T,F\nA1,Price,half,half,full\nA2,Mail,,X,X\n",
+      ",,,,\n,条件,1,2,3\n,Age,＜18,≥18,≥１８\n,Member,－,是,否\n,动作,1,2,3\n,Price,half,half,"
+      "full\n"
+      ",Mail,,×,×\n",
+      "A\tWhen\t\tThen\t\n\tAge\tMember\tPrice\tMail\n1\tunder "
+      "18\tany\thalf\t\n2\t18+\tY\thalf\tX\n"
+      "3\t18 or more\tN\tfull\tX\n"};
+  harness *bench = *state;
+  const char *first = translate(bench, "t.csv", layouts[0]);
+  assert_contains(first, "R[2]: if Age >= 18 and Member then rule_2\n");
+  assert_contains(first, "if rule_3 then \"Price = full\", Mail\n");
+  for (size_t i = 1; i < COUNT_OF(layouts); i++)
+    assert_string_equal(translate(bench, "t.csv", layouts[i]), first);
+}
+
+static void unmarked_actions_are_found_only_where_one_reading_is_left(void **state) {
+  harness *bench = *state;
+  assert_contains(translate(bench, "t.csv", "a,b,c\nY,Y,1\nY,N,2\nN,-,3\n"), "cause b\n");
+  assert_contains(harness_messages(bench), "the actions are taken to begin at 'c'");
+  assert_contains(translate(bench, "t.csv", ",R1,R2\na,Y,N\nb,X,\nc,,X\n"), "effect b\neffect c\n");
+  assert_contains(errors(bench, "t.csv", "a,b,c\nY,Y,N\nN,N,Y\n"),
+                  "'b' may be a condition or an action");
+}
+
+static const char *one_entry(harness *bench, const char *entry) {
+  return text_format(bench->arena, "if n,then x\n\"%s\",X\n", entry);
+}
+
+static void entries_are_read_as_people_type_them(void **state) {
+  static const char *const cases[][2] = {{"[1..5)", "n >= 1 and n < 5"},
+                                         {"]1..5]", "n > 1 and n <= 5"},
+                                         {"(1, 5]", "n > 1 and n <= 5"},
+                                         {"18 – 64", "n >= 18 and n <= 64"},
+                                         {"-5 to -1", "n >= -5 and n <= -1"},
+                                         {">= 2 and < 3", "n >= 2 and n < 3"},
+                                         {"< 0,5", "n < 0.5"},
+                                         {"> $1,000.50", "n > 1000.50"},
+                                         {"10-20 kg", "n >= 10 and n <= 20"},
+                                         {"<1, 7; >9", "(n < 1 or n = 7 or n > 9)"},
+                                         {"1,2,3", "(n = 1 or n = 2 or n = 3)"},
+                                         {"gold or silver", "(n = gold or n = silver)"},
+                                         {"not(a, b)", "not (n = a or n = b)"},
+                                         {"<> gold", "not (n = gold)"},
+                                         {"2024-01", "n = \"2024-01\""}};
+  harness *bench = *state;
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    assert_contains(translate(bench, "t.csv", one_entry(bench, cases[i][0])),
+                    text_format(bench->arena, "R[1]: if %s then", cases[i][1]));
+}
+
+static void an_ambiguous_entry_gets_a_message_that_names_its_cause(void **state) {
+  static const char *const cases[][2] = {{"> 1,000", "may mark thousands or decimals"},
+                                         {"1,5", "one number or two"},
+                                         {"X", "X may mean yes, no or any"},
+                                         {"< 5 kg, > 9 g", "differ in their unit"},
+                                         {"< 5, heavy", "'heavy' is no number or range"},
+                                         {"> limit", "not a number"},
+                                         {"[5..1]", "is empty"},
+                                         {"open, shut, not open", "may be a value or deny one"}};
+  harness *bench = *state;
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    assert_contains(errors(bench, "t.csv", one_entry(bench, cases[i][0])), cases[i][1]);
+    assert_contains(harness_messages(bench), "t.csv:2:");
+  }
+}
+
+static void a_heading_may_declare_the_values(void **state) {
+  harness *bench = *state;
+  const char *text = translate(bench, "t.csv", "Age (16..99),\"Plan (a, b, c)\",then x\n>20,B,X\n");
+  assert_contains(text, "input Age: 16..99\ninput Plan: a, b, c\n");
+  assert_contains(errors(bench, "t.csv", "\"Plan (gold, silver)\",then x\nglod,X\n"),
+                  "did you mean 'gold'?");
+}
+
+static void an_else_rule_applies_where_no_other_does(void **state) {
+  const char *text = translate(*state, "t.csv", "plan,n,then x\ngold,<5,1\nsilver,-,2\nElse,,3\n");
+  assert_contains(text, "input plan: gold, silver, \"(other)\"\n");
+  assert_contains(text, "R[3]: if not rule_1 and not rule_2 then rule_3\n");
+}
+
+static void check_shows_gaps_and_conflicts_on_the_tables_own_lines(void **state) {
+  harness *bench = *state;
+  translate(bench, "t.csv", "Age (0..99),then Fare\n<18,child\n19-65,adult\n>=65,senior\n");
+  assert_int_equal(cm_check(bench->handle, bench->model), CM_NEGATIVE);
+  assert_contains(harness_messages(bench), "Age = 18");
+  assert_contains(harness_messages(bench), "Age = 65");
+  assert_contains(harness_messages(bench), "t.csv:4:");
+  translate(bench, "t.csv", "Age (0..99),then Admit\n<18,\n>=18,X\n");
+  assert_ok(cm_check(bench->handle, bench->model));
+}
+
+/* ---- DMN ----------------------------------------------------------------------------------- */
+
+#define INPUT(type, name, values)                                                      \
+  "<input><inputExpression typeRef='" type "'><text>" name "</text></inputExpression>" \
+  "<inputValues><text>" values "</text></inputValues></input>"
+#define ENTRY(feel) "<inputEntry><text>" feel "</text></inputEntry>"
+#define RESULT(feel) "<outputEntry><text>" feel "</text></outputEntry>"
+#define OUTPUT "<output name='y'/>"
+
+static const char *dmn(harness *bench, const char *policy, const char *inside) {
+  return text_format(bench->arena,
+                     "<definitions xmlns='https://www.omg.org/spec/DMN/20191111/MODEL/'>\n"
+                     "<itemDefinition name='tier'><typeRef>string</typeRef><allowedValues>"
+                     "<text>\"a\",\"A\",\"b, \\\"c\\\"\"</text></allowedValues></itemDefinition>"
+                     "<decision><decisionTable hitPolicy='%s'>\n%s</decisionTable></decision>"
+                     "</definitions>\n",
+                     policy, inside);
+}
+
+enum { RULES = 4, VALUES = 6, NO_RESULT = -1, CONFLICT = -2 };
+
+typedef struct random_rule {
+  int low, high, result;
+  bool negated;
+  uint32_t flag; /* 2 for either */
+} random_rule;
+
+static int decide(const random_rule *rules, const char *policy, int number, bool flag) {
+  int result = NO_RESULT;
+  for (const random_rule *rule = rules; rule < rules + RULES; rule++) {
+    if ((number >= rule->low && number < rule->high) == rule->negated || rule->flag == !flag)
+      continue;
+    if (*policy == 'F')
+      return rule->result;
+    if (result != NO_RESULT && (*policy == 'U' || result != rule->result))
+      return CONFLICT;
+    result = rule->result;
+  }
+  return result;
+}
+
+static int decided_by_spec(harness *bench, int number, bool flag) {
+  const spec *read = &bench->model->spec;
+  bool rule[2 * RULES + 1], *gates = arena_alloc(bench->arena, read->logic.gates.count, 1);
+  for (size_t i = 0; i < read->causes.count; i++) {
+    const cause *asked = &read->causes.items[i];
+    rule[i] =
+        asked->input == NO_INDEX ? flag : comparison_holds(asked->compare, number, asked->constant);
+  }
+  if (evaluate_rule(read, rule, gates) != NO_INDEX)
+    return CONFLICT;
+  int result = NO_RESULT;
+  for (size_t i = 0; i < read->effects.count; i++) {
+    if (wire_value(gates, read->effects.items[i].value)) {
+      assert_int_equal(result, NO_RESULT);
+      result = read->effects.items[i].name[strlen("y = ")] - '0';
+    }
+  }
+  assert_int_equal(wire_value(gates, read->decided), result != NO_RESULT);
+  return result;
+}
+
+static void hit_policies_agree_with_trying_each_rule_in_turn(void **state) {
+  static const char *const policies[] = {"UNIQUE", "ANY", "FIRST"},
+                           *flags[] = {"false", "true", "-"};
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < 150; seed++) {
+    rng random = rng_stream(seed, 0);
+    random_rule rules[RULES];
+    buffer inside = {.arena = bench->arena};
+    buffer_text(&inside, INPUT("integer", "n", "[0..5]") INPUT("boolean", "f", "") OUTPUT);
+    for (random_rule *rule = rules; rule < rules + RULES; rule++) {
+      rule->low = (int)rng_below(&random, VALUES);
+      rule->high = rule->low + 1 + (int)rng_below(&random, 3);
+      rule->result = (int)rng_below(&random, 2);
+      rule->negated = rng_below(&random, 5) == 0;
+      rule->flag = rng_below(&random, 3);
+      buffer_format(&inside, "<rule>" ENTRY("%s[%d..%d)%s") ENTRY("%s") RESULT("%d") "</rule>\n",
+                    rule->negated ? "not(" : "", rule->low, rule->high, rule->negated ? ")" : "",
+                    flags[rule->flag], rule->result);
+    }
+    translate(bench, "t.dmn", dmn(bench, policies[seed % 3], buffer_string(&inside)));
+    for (int i = 0; i < 2 * VALUES; i++)
+      assert_int_equal(decided_by_spec(bench, i / 2, i % 2),
+                       decide(rules, policies[seed % 3], i / 2, i % 2));
+  }
+}
+
+static void dmn_types_defaults_and_repeated_inputs_are_honoured(void **state) {
+  harness *bench = *state;
+  const char *text = translate(
+      bench, "t.dmn",
+      dmn(bench, "UNIQUE",
+          "<input><inputExpression typeRef='tier'><text>t</text></inputExpression></input>" INPUT(
+              "double", "n", "")
+              INPUT("double", "n", "[0..2],[5..9]") "<output "
+                                                    "name='y'><defaultOutputEntry><text>true</"
+                                                    "text></defaultOutputEntry></output>"
+                                                    "<rule>" ENTRY("\"A\"") ENTRY("&gt;1")
+                                                        ENTRY("&lt;7") RESULT("false") "</rule>"));
+  assert_contains(text, "input t: a, A, \"b, \"\"c\"\"\"\ninput n: 0.0..9.0\n"
+                        "require (n >= 0 and n <= 2 or n >= 5 and n <= 9)\n");
+  assert_contains(text, "if t = A and n > 1 and n < 7 then rule_1\n"
+                        "R[2]: if not rule_1 then default\n\nif default then y\n");
+}
+
+static void all_other_dmn_is_refused_by_name(void **state) {
+  static const char *const cases[][3] = {
+      {"COLLECT", INPUT("number", "n", "") OUTPUT "<rule/>", "'COLLECT' is not supported"},
+      {"ANY", INPUT("date", "n", "") OUTPUT "<rule/>", "the type 'date'"},
+      {"ANY", INPUT("boolean", "n &gt; 1", "") OUTPUT "<rule/>", "computed input 'n > 1'"},
+      {"ANY", INPUT("number", "n", "") OUTPUT "<rule/>", "needs 1 <inputEntry>"},
+      {"ANY", INPUT("number", "n", "") OUTPUT "<rule>" ENTRY("&lt; m") RESULT("1") "</rule>",
+       "FEEL expression '< m'"},
+      {"ANY", INPUT("number", "n", "") OUTPUT "<rule>" ENTRY("1") RESULT("n * 2") "</rule>",
+       "computed output 'n * 2'"}};
+  harness *bench = *state;
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    assert_contains(errors(bench, "t.dmn", dmn(bench, cases[i][0], cases[i][1])), cases[i][2]);
+  assert_contains(
+      errors(bench, "t.dmn", "<definitions><decision><context/></decision></definitions>"),
+      "<context> is not supported");
+  assert_contains(errors(bench, "t.dmn", "<definitions><decision/><decision/></definitions>"),
+                  "a second <decision>");
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      HARNESS_TEST(every_usual_layout_gives_the_same_spec),
+      HARNESS_TEST(unmarked_actions_are_found_only_where_one_reading_is_left),
+      HARNESS_TEST(entries_are_read_as_people_type_them),
+      HARNESS_TEST(an_ambiguous_entry_gets_a_message_that_names_its_cause),
+      HARNESS_TEST(a_heading_may_declare_the_values),
+      HARNESS_TEST(an_else_rule_applies_where_no_other_does),
+      HARNESS_TEST(check_shows_gaps_and_conflicts_on_the_tables_own_lines),
+      HARNESS_TEST(hit_policies_agree_with_trying_each_rule_in_turn),
+      HARNESS_TEST(dmn_types_defaults_and_repeated_inputs_are_honoured),
+      HARNESS_TEST(all_other_dmn_is_refused_by_name)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
