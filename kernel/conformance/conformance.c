@@ -6,6 +6,8 @@
 #include "kernel/conformance/smallest.h"
 #include "kernel/conformance/wp.h"
 #include "kernel/strategies.h"
+#include "kernel/tour/data.h"
+#include "kernel/tour/kept.h"
 
 enum { LIMIT_CONFORMANCE_STEPS = 100000000 };
 
@@ -37,7 +39,7 @@ static cm_status warn_of_unreached_states(const request *request, arena *arena, 
     reached[d->whole.origin[s]] = true;
   for (size_t s = 0, warned = 0; s < machine->states.count && warned < LIMIT_ERRORS; s++) {
     if (!reached[s])
-      warn(request->job, "unreachable", machine->states.items[s].where,
+      warn(request->job, "unreachable-state", machine->states.items[s].where,
            "no test can reach state '%s', so it is not counted among the system's states",
            machine->states.items[s].name);
     warned += !reached[s];
@@ -100,10 +102,13 @@ static cm_status build_in(const request *request, arena *arena, bool textbook, s
   TRY(check_size(request, arena, &d, &w));
 
   word_list words = {0};
-  /*KEEP*/
+  suite tours = {.arena = arena, .width = tests->width};
+  TRY(keep_valid_tours(request, tests));
   TRY(textbook ? wp_tests(request, arena, &d, &w, tests, &words)
                : smallest_tests(request, arena, &d, tests, &words));
-  TRY(add_finished(arena, &d, way_out, &words, tests));
+  TRY(add_finished(arena, &d, way_out, &words, tests->width ? &tours : tests));
+  if (tests->width)
+    TRY(add_with_data(request, &tours, tests));
   TRY(check_lengths(request, tests));
   TRY(verify(request, arena, &d, tests));
   summarize(request->job, "complete for systems of up to %s states",

@@ -13,8 +13,8 @@ typedef struct branching {
   size_t first, end;
 } branching;
 
-static node new_node(uint32_t state, uint32_t parent, uint32_t input) {
-  return (node){
+static tree_node new_node(uint32_t state, uint32_t parent, uint32_t input) {
+  return (tree_node){
       state, parent, input, .child = NO_INDEX, .sibling = NO_INDEX, .first_end = NO_INDEX};
 }
 
@@ -31,7 +31,7 @@ cm_status evidence_open(arena *arena, const mealy *m, evidence *opened) {
 }
 
 static void attach(evidence *e, uint32_t parent, uint32_t child) {
-  node *nodes = e->nodes.items;
+  tree_node *nodes = e->nodes.items;
   nodes[child].parent = parent;
   if (in_basis(e, parent)) {
     nodes[child].sibling = NO_INDEX;
@@ -147,7 +147,7 @@ cm_status drop_apart(evidence *e, uint32_t subject, index_list *rivals) {
 
 /* ---- Folding ------------------------------------------------------------------------------- */
 
-static void merge_node(evidence *e, const node *from, node *into) {
+static void merge_node(evidence *e, const tree_node *from, tree_node *into) {
   for (uint32_t end = from->first_end, next; end != NO_INDEX; end = next) {
     next = e->next_end.items[end];
     e->next_end.items[end] = into->first_end;
@@ -158,7 +158,7 @@ static void merge_node(evidence *e, const node *from, node *into) {
 }
 
 cm_status evidence_fold(evidence *e, uint32_t move) {
-  node *nodes = e->nodes.items;
+  tree_node *nodes = e->nodes.items;
   index_list *pairs = &e->pairs;
   e->enriched.count = 0;
   PUSH(e->arena, *pairs, e->after[move]);

@@ -10,14 +10,14 @@
 #include "kernel/conformance/domain.h"
 
 /* Node s, for each state s, is the basis. Each other lies in the tree under an unconfirmed move. */
-typedef struct node {
+typedef struct tree_node {
   uint32_t state; /* the model's state there */
   uint32_t parent, input;
   uint32_t child, sibling; /* beyond the basis */
   uint32_t first_end;      /* a list of the tests that end here, and can be extended */
   uint32_t ends_below : 31;
   uint32_t identified : 1; /* apart from the basis nodes of all other states */
-} node;
+} tree_node;
 
 typedef LIST(struct trail) trail_list;
 typedef LIST(struct branching) branching_list;
@@ -25,7 +25,7 @@ typedef LIST(struct branching) branching_list;
 typedef struct evidence {
   arena *arena;
   const mealy *m;
-  LIST(node) nodes;
+  LIST(tree_node) nodes;
   uint32_t *after;     /* for each move, the node that it leads to from the basis, or NO_INDEX */
   index_list next_end; /* for each test that can be extended */
   index_list enriched; /* the unconfirmed moves whose trees the last fold added to */

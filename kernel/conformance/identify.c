@@ -55,7 +55,7 @@ cm_status identifier_open(const domain *d, const tactics *tactics, routes *route
 
 /* A test that ends at the node itself serves only one word, and is not counted on. */
 static cursor cursor_at(const identifier *id, uint32_t at) {
-  const node *nodes = id->e->nodes.items;
+  const tree_node *nodes = id->e->nodes.items;
   cursor place = {at, nodes[at].state, 0};
   for (; !in_basis(id->e, at); at = nodes[at].parent)
     place.cost++;
@@ -229,7 +229,7 @@ static cm_status set_task(identifier *id, uint32_t subject, const index_list *ri
 }
 
 cm_status identify(identifier *id, uint32_t subject, const index_list *rivals) {
-  const node *own = &id->e->nodes.items[subject];
+  const tree_node *own = &id->e->nodes.items[subject];
   repertoire *known = &id->repertoires[own->state];
   bool bare = !in_basis(id->e, subject) && own->child == NO_INDEX;
   if (known->uses++ >= known->next_review)

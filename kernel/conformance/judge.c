@@ -1,6 +1,7 @@
 #include "kernel/conformance/judge.h"
 
 #include "kernel/conformance/proof.h"
+#include "kernel/tour/referee.h"
 
 /* A step of a test. */
 typedef struct passage {
@@ -18,10 +19,6 @@ typedef struct trial {
   measure outputs, transfers;
   coverage *found;
 } trial;
-
-static bool promises_conformance(const request *request) {
-  return strcmp(request->strategy, "wp") == 0 || strcmp(request->strategy, "conformance") == 0;
-}
 
 /* Counts each move's passages; or, with room for them, files each at its move's mark. */
 static void visit_passages(trial *t, size_t *marks) {
@@ -120,7 +117,7 @@ static cm_status judge_move(trial *t, uint32_t move) {
 
 cm_status judge_single_faults(const request *request, arena *arena, const domain *d,
                               const suite *tests, coverage *found) {
-  bool promised = promises_conformance(request);
+  bool promised = is_conformance(request);
   trial t = {request,
              &request->model->machine,
              arena,

@@ -78,13 +78,13 @@ uint32_t routes_nearest(routes *r, size_t rank) {
 
 /* Counts an end that comes or goes at the node and those above it. */
 static void count_end(routes *r, uint32_t at, bool comes) {
-  node *nodes = r->e->nodes.items;
+  tree_node *nodes = r->e->nodes.items;
   for (; !in_basis(r->e, at); at = nodes[at].parent)
     comes ? nodes[at].ends_below++ : nodes[at].ends_below--;
 }
 
 static uint32_t take_end(routes *r, uint32_t at) {
-  node *host = &r->e->nodes.items[at];
+  tree_node *host = &r->e->nodes.items[at];
   uint32_t test = host->first_end;
   host->first_end = r->e->next_end.items[test];
   r->stale |= in_basis(r->e, at) && host->first_end == NO_INDEX;
