@@ -1,5 +1,6 @@
 /* Machines in Graphviz's DOT, by the conventions of automata-learning tools. */
 #include <ctype.h>
+#include <stdlib.h>
 #include <utf8proc.h>
 
 #include "base/limits.h"
@@ -255,27 +256,19 @@ static cm_status add_states(reader *r) {
 /* Without an arrow into it, the entry is the state of --start, the one called Start, or the only
    one that no edge leads to. */
 static cm_status infer_entry(reader *r, const char *start) {
+  if (start)
+    return machine_start(r->job, r->machine, start, &r->machine->entry);
   uint32_t called_start = NO_INDEX, unreached = NO_INDEX, unreached_count = 0;
-  nearest guess = {.wanted = slice_of(start ? start : "")};
   for (size_t n = 0; n < r->graph.nodes.count; n++) {
     const dot_node *node = &r->graph.nodes.items[n];
-    r->machine->entry = r->state_of[n];
-    if (r->state_of[n] == NO_INDEX)
-      continue;
-    const char *name = r->machine->states.items[r->state_of[n]].name;
-    if (start && strcmp(name, start) == 0)
-      return CM_OK;
-    nearest_offer(&guess, name);
-    if (slice_is_word(slice_of(name), "start") || slice_is_word(slice_of(node->label), "start"))
+    if (slice_is_word(slice_of(node->name), "start") ||
+        slice_is_word(slice_of(node->label), "start"))
       called_start = r->state_of[n];
     if (r->ways_in[n] == 0 && r->ways_out[n] > 0) {
       unreached = r->state_of[n];
       unreached_count++;
     }
   }
-  if (start)
-    return invalid(r->job, on_line(r, 0), "--start names '%s', which is no state%s", start,
-                   nearest_hint(r->scratch, &guess));
   if (called_start == NO_INDEX && unreached_count != 1)
     return invalid(r->job, on_line(r, 0),
                    "nothing marks the entry state; add an edge such as '__start0 -> %s', or use "

@@ -83,22 +83,24 @@ static long map_id(void *graph, int kind, char *name, IDTYPE *id, int create) {
   return AgIdDisc.map(graph, kind, name, id, create);
 }
 
-/* cgraph's messages read "syntax error in line 3 near 'x'". */
-static cm_status report_syntax(parse *p) {
-  char *message = aglasterr();
+/* cgraph's messages read "syntax error in line 3 near 'x'". It only warns where it splits "1st"
+   into two names, but goes on to read another graph than was meant. */
+static cm_status check_syntax(parse *p) {
+  char *message = aglasterr(), *detail = NULL;
   const char *mark = message ? strstr(message, " in line ") : NULL;
-  char *detail = NULL;
   uint32_t line = mark ? (uint32_t)strtoul(mark + strlen(" in line "), &detail, 10) : 0;
   location where = {p->file, MIN(line, p->line), 0};
+  cm_status status = CM_OK;
   if (detail && strstr(detail, " near ") == detail)
-    send_error(p->job, where, "this is not valid DOT%.*s", (int)MIN(strcspn(detail, "\n"), 60),
-               detail);
-  else if (detail && strstr(detail, " splits "))
-    send_error(p->job, where, "a name that starts with a digit needs quotes");
-  else
-    send_error(p->job, where, "the graph ends too early; close each quote, comment and bracket");
+    status = invalid(p->job, where, "this is not valid DOT%.*s",
+                     (int)MIN(strcspn(detail, "\n"), 60), detail);
+  else if (detail && strstr(detail, " splits into two tokens"))
+    status = invalid(p->job, where, "a name that starts with a digit needs quotes");
+  else if (agerrors() > AGWARN)
+    status = invalid(p->job, where,
+                     "this is not valid DOT; check that each quote, comment and bracket is closed");
   free(message);
-  return CM_INVALID;
+  return status;
 }
 
 static const char *attribute(void *object, const char *name) {
@@ -145,8 +147,7 @@ static cm_status copy_edge(parse *p, parsed_edge parsed, dot_graph *graph) {
 static cm_status copy_graph(parse *p, Agraph_t *parsed, bool followed, dot_graph *graph) {
   location file = {.source = p->file};
   TRY(p->status);
-  if (agerrors() > AGWARN)
-    return report_syntax(p);
+  TRY(check_syntax(p));
   if (!parsed)
     return invalid(p->job, file, "the file holds no graph; begin one with 'digraph {'");
   if (followed)
@@ -171,6 +172,7 @@ static cm_status parse_locked(parse *p, dot_graph *graph) {
 
   agerrlevel_t printed = agseterr(AGMAX);
   agreseterrors();
+  agerr(AGWARN, "%s", ""); /* replaces the last message of an earlier file */
   agsetfile(NULL);
   Agraph_t *parsed = agread(p, &discipline);
   Agraph_t *next = parsed ? agread(p, &discipline) : NULL;

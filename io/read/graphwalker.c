@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "io/read/javascript.h"
+#include "model/term.h"
 
 /* The weight of an edge that the probabilities of the others leave nothing for. */
 static const double least_probability = 0.001;
@@ -32,12 +33,6 @@ typedef struct builder {
   size_t blocked;
 } builder;
 
-slice walker_default_name(const source *file) {
-  const char *slash = strrchr(file->name, '/'), *name = slash ? slash + 1 : file->name;
-  const char *dot = strrchr(name, '.');
-  return (slice){name, dot ? (size_t)(dot - name) : strlen(name)};
-}
-
 /* ---- Names --------------------------------------------------------------------------------- */
 
 /* `wanted`, or if that is taken, the same with a number that no other call has used. */
@@ -66,6 +61,8 @@ static cm_status copy_element(builder *b, uint32_t model, const walker_element *
   NEED(copy->model = text_copy(b->arena, slice_of(b->models->items[model].name)));
   NEED(copy->id = text_copy(b->arena, slice_of(given->id)));
   NEED(copy->name = text_copy(b->arena, slice_of(given->name)));
+  if (*given->shared_state)
+    NEED(copy->shared_state = text_copy(b->arena, slice_of(given->shared_state)));
   for (size_t t = 0; t < given->tags.count; t++) {
     const char *tag = text_copy(b->arena, slice_of(given->tags.items[t]));
     NEED(tag);
@@ -304,54 +301,17 @@ static cm_status settle_entry(builder *b, const char *start, location file) {
     return CM_OK;
   if (!start)
     return invalid(b->job, file, "no model has a start element; set one, or use --start");
-  nearest guess = {.wanted = slice_of(start)};
-  for (m->entry = 0; m->entry < m->states.count; m->entry++) {
-    if (strcmp(m->states.items[m->entry].name, start) == 0)
-      return CM_OK;
-    nearest_offer(&guess, m->states.items[m->entry].name);
-  }
-  return invalid(b->job, file, "--start names '%s', which is no state%s", start,
-                 nearest_hint(b->scratch, &guess));
-}
-
-static int64_t first_value(const machine *m, const term *value) {
-  int64_t left = value->left ? first_value(m, value->left) : 0;
-  int64_t right = value->right ? first_value(m, value->right) : 0;
-  switch (value->op) {
-  case TERM_COUNTER:
-    return m->counters.items[value->number].initial;
-  case TERM_NOT:
-    return !left;
-  case TERM_AND:
-    return left && right;
-  case TERM_OR:
-    return left || right;
-  case TERM_ADD:
-    return (int64_t)((uint64_t)left + (uint64_t)right);
-  case TERM_SUBTRACT:
-    return (int64_t)((uint64_t)left - (uint64_t)right);
-  case TERM_EQUAL:
-    return left == right;
-  case TERM_UNEQUAL:
-    return left != right;
-  case TERM_LESS:
-    return left < right;
-  case TERM_AT_MOST:
-    return left <= right;
-  case TERM_GREATER:
-    return left > right;
-  case TERM_AT_LEAST:
-    return left >= right;
-  default:
-    return value->number;
-  }
+  return machine_start(b->job, m, start, &m->entry);
 }
 
 static cm_status set_initial_values(builder *b) {
-  for (size_t u = 0; u < b->first_updates.count; u++) {
-    const command *update = &b->first_updates.items[u];
-    b->machine->counters.items[update->counter].initial = first_value(b->machine, update->value);
-  }
+  machine *m = b->machine;
+  valuation now = {.machine = m};
+  ALLOC(b->scratch, now.counters, m->counters.count);
+  valuation_update(&now,
+                   &(transition){.commands = {b->first_updates.items, b->first_updates.count}});
+  for (size_t c = 0; c < m->counters.count; c++)
+    m->counters.items[c].initial = now.counters[c];
   return CM_OK;
 }
 

@@ -37,9 +37,6 @@ static inline walker_element walker_element_at(location where) {
                           .guard = ""};
 }
 
-/* The file's name without its folder and extension, for a model that has no other. */
-slice walker_default_name(const source *file);
-
 /* Makes `model->machine`, which keeps nothing of `models`. `start` is --start, or NULL. */
 cm_status walker_build(job *job, arena *scratch, const walker_model_list *models, const char *start,
                        model *model);

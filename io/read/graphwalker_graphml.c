@@ -4,6 +4,7 @@
 #include "io/formats.h"
 #include "io/read/graphwalker.h"
 #include "io/read/xml.h"
+#include "io/write/sheet.h"
 
 enum { LIMIT_NAME_BYTES = 1000 };
 
@@ -85,7 +86,8 @@ static cm_status read_guard(reader *r, const char **at, walker_element *read) {
   for (size_t open = 1; *end && (open += (*end == '[') - (*end == ']')) > 0;)
     end++;
   if (!*end)
-    return invalid(r->job, read->where, "the guard '%.60s' lacks its ']'", *at);
+    return invalid(r->job, read->where, "the guard '%.*s' lacks its ']'", (int)strcspn(*at, "\n"),
+                   *at);
   if (*read->guard)
     return invalid(r->job, read->where, "this label has two guards; join them with &&");
   NEED(read->guard = text_copy(r->arena, (slice){*at + 1, (size_t)(end - *at - 1)}));
@@ -227,7 +229,7 @@ static cm_status read_drawing(reader *r, const char *start, model *model) {
   if (!graph)
     return invalid(r->job, xml_location(r->file, root), "this is no GraphML file with a graph");
   r->model = (walker_model){.start = "", .where = xml_location(r->file, graph)};
-  NEED(r->model.name = text_copy(r->arena, walker_default_name(r->file)));
+  NEED(r->model.name = text_copy(r->arena, model_title(model)));
   TRY(read_graph(r, graph));
   TRY(find_start_edge(r));
   return walker_build(r->job, r->arena, &(walker_model_list){&r->model, 1, 1}, start, model);

@@ -3,6 +3,7 @@
 
 #include "io/formats.h"
 #include "io/read/graphwalker.h"
+#include "io/write/sheet.h"
 
 typedef struct reader {
   job *job;
@@ -122,7 +123,6 @@ static cm_status read_elements(reader *r, const json_t *object, bool edges, walk
 static cm_status read_model(reader *r, const json_t *object, walker_model *model) {
   if (!json_is_object(object))
     return invalid(r->job, model->where, "each of \"models\" must be an object");
-  NEED(model->name = text_copy(r->arena, walker_default_name(r->file)));
   TRY(read_text(r, model->where, object, "name", &model->name));
   TRY(read_text(r, model->where, object, "startElementId", &model->start));
   TRY(read_texts(r, model->where, object, "actions", &model->actions));
@@ -150,6 +150,7 @@ static cm_status read_models(reader *r, const char *start, model *model) {
   walker_model_list models = {0};
   for (size_t m = 0; m < json_array_size(array); m++) {
     PUSH(r->arena, models, (walker_model){.start = "", .where = place_of(r, &r->model_lines, m)});
+    NEED(models.items[m].name = text_copy(r->arena, model_title(model)));
     TRY(read_model(r, json_array_get(array, m), &models.items[m]));
   }
   return walker_build(r->job, r->arena, &models, start, model);

@@ -153,7 +153,8 @@ static cm_status parse_variable(parser *p, uint32_t *index) {
   *index = (uint32_t)js->variables.count;
   TRY(map_intern(&js->scoped_names, slice_of(key), index));
   if (*index == js->variables.count)
-    PUSH(js->scratch, js->variables, (js_variable){strchr(key, ' ') + 1, p->scope, p->script});
+    PUSH(js->scratch, js->variables,
+         (js_variable){strchr(key, ' ') + 1, p->scope, p->script.where});
   advance(p);
   return CM_OK;
 }
@@ -262,7 +263,8 @@ cm_status javascript_action(javascript *js, script action, command_list *updates
     if (accept(&p, ";") || accept(&p, "var") || accept(&p, "let") || accept(&p, "const"))
       continue;
     TRY(parse_update(&p, updates));
-    bool on_next_line = p.starts_line && in_word(*p.token.start);
+    bool on_next_line = p.starts_line && (in_word(*p.token.start) || slice_is(p.token, "++") ||
+                                          slice_is(p.token, "--"));
     if (p.token.size > 0 && !on_next_line && !accept(&p, ",") && !accept(&p, ";"))
       return unexpected(&p, "';'");
   }

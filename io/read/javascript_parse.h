@@ -6,7 +6,7 @@
 typedef struct js_variable {
   const char *name;
   uint32_t model; /* NO_INDEX in the common scope */
-  script first_use;
+  location first_use;
 } js_variable;
 
 /* An expression as it was typed; javascript_finish completes it in place. */

@@ -1,13 +1,11 @@
 /* JavaScript declares nothing: a variable is a boolean or a number by what is assigned to it. */
-#include "base/limits.h"
 #include "io/read/javascript_parse.h"
 
 typedef enum js_type { JS_UNKNOWN, JS_BOOLEAN, JS_NUMBER } js_type;
 
 typedef struct typing {
   javascript *js;
-  js_type *types; /* of each variable */
-  bool *assigned;
+  js_type *types;       /* of each variable */
   const script *origin; /* of the expression at hand */
 } typing;
 
@@ -43,7 +41,6 @@ static cm_status infer_from_assignments(typing *t) {
       const js_expression *expression = &t->js->expressions.items[e];
       if (expression->assigned == NO_INDEX || t->types[expression->assigned] != JS_UNKNOWN)
         continue;
-      t->assigned[expression->assigned] = true;
       t->types[expression->assigned] = type_of(t, expression->root);
       learnt |= t->types[expression->assigned] != JS_UNKNOWN;
     }
@@ -80,33 +77,20 @@ static cm_status require_type(typing *t, term *value, js_type wanted, bool condi
   return CM_OK;
 }
 
-static void warn_unset(const typing *t, const js_variable *unset) {
-  nearest guess = {.wanted = slice_of(unset->name)};
-  for (size_t v = 0; v < t->js->variables.count; v++)
-    if (t->assigned[v] && t->js->variables.items[v].model == unset->model)
-      nearest_offer(&guess, t->js->variables.items[v].name);
-  warn(t->js->job, "unset-variable", unset->first_use.where,
-       "%s reads '%s', which no action of its scope sets, so it counts as false or 0%s",
-       unset->first_use.owner, unset->name, nearest_hint(t->js->scratch, &guess));
-}
-
 /* A name that an earlier scope has taken gets its model's name in front. */
 static cm_status add_counters(const typing *t, const char *const *model_names) {
   javascript *js = t->js;
   map taken = {.arena = js->scratch};
-  size_t unset = 0;
   for (uint32_t v = 0; v < js->variables.count; v++) {
     const js_variable *variable = &js->variables.items[v];
     const char *scope = variable->model == NO_INDEX ? "global" : model_names[variable->model];
-    counter added = {.where = variable->first_use.where, .boolean = t->types[v] == JS_BOOLEAN};
+    counter added = {.where = variable->first_use, .boolean = t->types[v] == JS_BOOLEAN};
     NEED(added.name = text_copy(js->arena, slice_of(variable->name)));
     while (map_find(&taken, slice_of(added.name)) != NO_INDEX)
       NEED(added.name = text_format(js->arena, "%s_%s", scope, added.name));
     uint32_t index = v;
     TRY(map_intern(&taken, slice_of(added.name), &index));
     PUSH(js->arena, js->machine->counters, added);
-    if (!t->assigned[v] && unset++ < LIMIT_ERRORS)
-      warn_unset(t, variable);
   }
   return CM_OK;
 }
@@ -114,7 +98,6 @@ static cm_status add_counters(const typing *t, const char *const *model_names) {
 cm_status javascript_finish(javascript *js, const char *const *model_names) {
   typing t = {.js = js};
   ALLOC(js->scratch, t.types, js->variables.count);
-  ALLOC(js->scratch, t.assigned, js->variables.count);
   TRY(infer_from_assignments(&t));
   for (size_t e = 0; e < js->expressions.count; e++) {
     const js_expression *expression = &js->expressions.items[e];

@@ -1,8 +1,10 @@
 /* Tours as GraphWalker and AltWalker list them: the names of edges and vertices, in turn. Neither
    knows of more than one walk, so a step of its own asks for the reset between two tests. */
 #include "io/formats.h"
-#include "io/read/graphwalker.h"
+#include "io/write/each.h"
+#include "io/write/elements.h"
 #include "io/write/escape.h"
+#include "io/write/sheet.h"
 
 #define RESET_STEP "reset_system"
 
@@ -23,10 +25,6 @@ struct walk_writer {
 
 static element stand_in(const walk_writer *w, const element *known, const char *name) {
   return known ? *known : (element){.model = w->model_name, .id = name, .name = name};
-}
-
-static bool same_element(const element *a, const element *b) {
-  return strcmp(a->id, b->id) == 0 && strcmp(a->model, b->model) == 0;
 }
 
 static void put_walk(const walk_writer *w, const test *walk, buffer *out) {
@@ -61,13 +59,8 @@ static cm_status open_writer(const request *request, element_writer *put_element
   const suite *kept = request->kept;
   *w = (walk_writer){m, request->columns, put_element,
                      .first_id = kept && kept->tests.count ? kept->tests.items[0].id : 1};
-  NEED(w->model_name = text_copy(request->job->arena, walker_default_name(request->model->source)));
-  const char *first_model = NULL;
-  for (size_t t = 0; t < m->transitions.count; t++) {
-    const element *target = m->transitions.items[t].target;
-    first_model = first_model || !target ? first_model : target->model;
-    w->several_models |= target && strcmp(target->model, first_model) != 0;
-  }
+  NEED(w->model_name = text_copy(request->job->arena, model_title(request->model)));
+  w->several_models = has_several_models(m);
   return CM_OK;
 }
 
@@ -106,30 +99,18 @@ static void put_line(const walk_writer *w, const element *passed, const test *te
   buffer_text(out, "}\n");
 }
 
-typedef struct line_sink {
-  const walk_writer *writer;
-  buffer *out;
-} line_sink;
-
-static cm_status put_lines(void *context, const test *test) {
-  const line_sink *to = context;
-  put_walk(to->writer, test, to->out);
-  return buffer_status(to->out);
-}
-
-static cm_status encode_lines(const void *context, const batch *batch, arena *scratch,
-                              buffer *bytes) {
-  const walk_writer *w = context;
-  return batch_visit(batch, w->columns, scratch, put_lines, &(line_sink){w, bytes});
+static cm_status put_lines(const void *writer, const test *test, arena *scratch, buffer *out) {
+  (void)scratch;
+  put_walk(writer, test, out);
+  return CM_OK;
 }
 
 cm_status open_graphwalker_lines(const request *request, const suite_shape *shape, encoder *out) {
   (void)shape;
   walk_writer *w;
   ALLOC(request->job->arena, w, 1);
-  out->context = w;
-  out->encode = encode_lines;
-  return open_writer(request, put_line, w);
+  TRY(open_writer(request, put_line, w));
+  return encode_each(request, put_lines, w, out);
 }
 
 /* ---- AltWalker's steps file ---------------------------------------------------------------- */
