@@ -1,0 +1,52 @@
+"""Fills in the stubs of the adapters in a folder, as a user would: fill.py FOLDER LOG."""
+
+import re
+import sys
+from pathlib import Path
+
+folder, log = Path(sys.argv[1]), sys.argv[2]
+
+# For each language: an unfilled stub, then the bodies of those that must do something.
+LANGUAGES = {
+    ".py": (
+        r'raise NotImplementedError\("fill in the stub (\w+)"\)',
+        {
+            "say": f'open("{log}", "a", encoding="utf-8").write(text + "\\n")',
+            "first_second": "return 'a\\n\"b\"'",
+            "run": "self.given = given",
+            "return": 'return self.given["class"] and self.given["price"] >= 10',
+            "effect": 'return not self.given["class"]',
+            "": "pass",
+        },
+    ),
+    ".c": (
+        r"UNFILLED\(adapter_(\w+)\);",
+        {
+            "say": f'FILE *log = fopen("{log}", "a"); fprintf(log, "%s\\n", text); fclose(log);',
+            "first_second": 'return "a\\n\\"b\\"";',
+            "run": 'self->system = given_flag(given, "class") * (1 + (atof(given_text(given, "price")) >= 10));',
+            "return": "return self->system == 2;",
+            "effect": "return self->system == 0;",
+            "": "",
+        },
+    ),
+    ".java": (
+        r'throw new AssertionError\("fill in the stub (\w+)"\);',
+        {
+            "say": f'try (var log = new java.io.FileOutputStream("{log}", true)) {{ log.write((text + "\\n").getBytes("UTF-8")); }}',
+            "first_second": 'return "a\\n\\"b\\"";',
+            "run": "kept = given; } Given kept; {",
+            "return": 'return kept.flag("class") && Double.parseDouble(kept.text("price")) >= 10;',
+            "effect": 'return !kept.flag("class");',
+            "": "",
+        },
+    ),
+}
+
+# An identifier's ending depends on the name alone, so these hold for good.
+ROLES = {"return_": "return", "run_2acd4e": "run", "run_209ecb": "effect", "say_d0eebf": "say"}
+
+for path in folder.glob("*dapter.*"):
+    unfilled, bodies = LANGUAGES[path.suffix]
+    text = re.sub(unfilled, lambda stub: bodies.get(ROLES.get(stub[1], stub[1]), bodies[""]), path.read_text("utf-8"))
+    path.write_text(("#include <stdio.h>\n" if path.suffix == ".c" else "") + text, "utf-8")
