@@ -151,7 +151,9 @@ static cm_status compare_with_typed(const parser *parse, uint32_t index, compara
   typed.numeric = values->numeric && slice_to_real(slice_of(typed.text), &typed.number);
   stretch same = scale_find(&values->texts, &(scale_point){.key = typed.text});
   if (with->kind == WORD && same.first == same.end)
-    return mismatch(parse, with, "a value");
+    return bad_constraint(parse->declared->job, typed.where,
+                          "'%s' is neither a parameter nor a value of '%s'", typed.text,
+                          parse->declared->model->parameters.items[index].name);
   return compare_with_constant(parse->declared, index, wanted, &typed, holds);
 }
 

@@ -1,9 +1,7 @@
 #include "io/read/compare.h"
 
-#include "io/read/versions.h"
-
 /* Past this many pairs of values, nobody has typed a list of versions. */
-enum { MOST_VERSION_PAIRS = 1 << 16 };
+enum { MOST_VERSION_PAIRS = 1 << 14 };
 
 static const parameter *parameter_at(const declarations *declared, uint32_t index) {
   return &declared->model->parameters.items[index];
@@ -55,10 +53,11 @@ static cm_status report_versions(const declarations *declared, version_evidence 
 
 /* ---- With a constant ----------------------------------------------------------------------- */
 
-static void warn_unknown_value(const declarations *declared, const parameter *compared,
+static void warn_unknown_value(declarations *declared, const parameter *compared,
                                const constant *with) {
   nearest guess = {.wanted = slice_of(with->text)};
-  for (size_t v = 0; v < compared->values.count; v++) {
+  size_t searched = may_guess(declared) ? compared->values.count : 0;
+  for (size_t v = 0; v < searched; v++) {
     const text_list *names = &compared->values.items[v].names;
     for (size_t n = 1; n < names->count; n++)
       if (slice_is(guess.wanted, names->items[n])) {
@@ -98,7 +97,7 @@ static stretch ordered_stretch(const scale *sorted, comparator wanted, stretch e
 
 static cm_status check_order_with(declarations *declared, const domain *values, const scale *sorted,
                                   comparator wanted, const scale_point *point, location where) {
-  version_evidence evidence = look_like_versions(values->positives.items, values->positives.count);
+  version_evidence evidence = values->versions;
   bool has_minor = strchr(point->text, '.');
   if (evidence == NOT_VERSIONS && !has_minor)
     return CM_OK;
@@ -193,8 +192,7 @@ cm_status compare_parameters(declarations *declared, uint32_t left, comparator w
     TRY(look_at_both(declared->scratch, &a->positives, b->positives.items, b->positives.count,
                      &evidence));
     if (evidence != ONLY_VERSIONS)
-      evidence = MAX(look_like_versions(a->positives.items, a->positives.count),
-                     look_like_versions(b->positives.items, b->positives.count));
+      evidence = MAX(a->versions, b->versions);
     TRY(report_versions(declared, evidence, pair, a->numeric, where));
   }
   return compare_scales(declared, first, wanted, second, holds);

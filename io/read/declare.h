@@ -10,7 +10,7 @@
 #define bad_constraint(job, where, ...) \
   (send_error_of_kind(job, KIND_CONSTRAINT, where, __VA_ARGS__), CM_INVALID)
 
-enum { HEAVIEST_WEIGHT = 1000000 };
+enum { HEAVIEST_WEIGHT = 1000000, MOST_GUESSES = 200 };
 
 typedef struct declarations {
   job *job;
@@ -19,7 +19,7 @@ typedef struct declarations {
   arena *arena;   /* the model's */
   arena *scratch; /* for as long as the file is read */
   bool as_pict;
-  size_t errors;
+  size_t errors, guesses;
   map names;
   size_t spellings;             /* of the last parameter's values */
   uint32_t groups, *last_group; /* those begun so far; for each parameter, the last that has it */
@@ -47,6 +47,10 @@ static inline value *last_value(const declarations *declared) {
 
 /* Joins repeated values and wires the parameters; fails if any error has been counted. */
 cm_status declare_end_of_parameters(declarations *declared);
+
+/* Whether a warning may look for the name that was meant. Errors end the reading soon, but with a
+   search for each of thousands of warnings it would take quadratic time. */
+static inline bool may_guess(declarations *declared) { return declared->guesses++ < MOST_GUESSES; }
 
 /* Sets NO_INDEX for a name that is not declared. */
 cm_status find_parameter(const declarations *declared, slice name, uint32_t *index);

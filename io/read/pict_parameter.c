@@ -2,8 +2,6 @@
 #include "base/limits.h"
 #include "io/read/pict.h"
 
-enum { MOST_REUSE_GUESSES = 1000 };
-
 static const char WIDE_COLON[] = "：", WIDE_COMMA[] = "，";
 
 static const char *find(slice text, const char *part) {
@@ -41,7 +39,7 @@ static cm_status read_reuse(declarations *declared, slice text, bool *found) {
   *found = index != NO_INDEX && &all[index] != last;
   if (*found)
     return copy_values(declared, &all[index]);
-  for (const parameter *each = all; each < last && each - all < MOST_REUSE_GUESSES; each++)
+  for (const parameter *each = may_guess(declared) ? all : last; each < last; each++)
     nearest_offer(&guess, each->name);
   if (guess.best)
     warn(declared->job, "unknown-reuse", last->where,

@@ -52,6 +52,7 @@ static cm_status fill_domain(declarations *declared, const parameter *measured, 
     if (!each->negative)
       PUSH(declared->scratch, filled->positives, point.text);
   }
+  filled->versions = look_like_versions(filled->positives.items, filled->positives.count);
   TRY(scale_sort(declared->scratch, count, &filled->numbers));
   return scale_sort(declared->scratch, count, &filled->texts);
 }

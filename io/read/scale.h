@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/read/declare.h"
+#include "io/read/versions.h"
 
 typedef struct scale_point {
   const char *key;  /* what text is compared by */
@@ -22,6 +23,7 @@ typedef struct domain {
   bool numeric; /* all its positive values are numbers */
   scale numbers, texts;
   text_list positives; /* as declared */
+  version_evidence versions;
 } domain;
 
 typedef struct stretch {

@@ -9,7 +9,7 @@
 #include "kernel/rows/tree.h"
 #include "kernel/strategies.h"
 
-enum { QUICK_STEPS = 1 << 18, PATIENT_STEPS = 1 << 24, SEARCH_STEPS = 1 << 30 };
+enum { QUICK_STEPS = 1 << 18, PATIENT_STEPS = 1 << 23, SEARCH_STEPS = 3 << 28 };
 
 static bool has_negative(const parameter *checked) {
   for (size_t v = 0; v < checked->values.count; v++)

@@ -10,7 +10,7 @@ cm_status row_solver_open(job *job, arena *arena, const params *model, solver **
 /* After a yes. */
 cell solved_value(const solver *sat, const parameter *solved);
 
-/* Finds the constraints that rule values out. Start one as `blamer why = {job, arena, model};`. */
+/* Finds the constraints that rule values out. Start one with its first three members. */
 typedef struct blamer {
   job *job;
   arena *arena;
