@@ -1,0 +1,20 @@
+# casemill-web: the workbench's server, with its page and the examples compiled in.
+pkg_check_modules(WORKBENCH_DEPS REQUIRED IMPORTED_TARGET libmicrohttpd libgvc)
+
+set(root ${PROJECT_SOURCE_DIR})
+file(GLOB_RECURSE page CONFIGURE_DEPENDS page/*.html page/*.css page/*.js page/*.svg)
+file(GLOB_RECURSE examples CONFIGURE_DEPENDS
+     ${root}/examples/*.ceg ${root}/examples/*.pict ${root}/examples/*.fsm)
+add_custom_command(
+  OUTPUT assets.c
+  COMMAND ${CMAKE_COMMAND} "-DPAGE=${page}" "-DEXAMPLES=${examples}" -DOUTPUT=assets.c
+          -P ${CMAKE_CURRENT_SOURCE_DIR}/Embed.cmake
+  DEPENDS Embed.cmake ${page} ${examples}
+  VERBATIM)
+
+file(GLOB sources CONFIGURE_DEPENDS *.c job/*.c server/*.c)
+add_executable(casemill-web ${sources} assets.c)
+target_link_libraries(casemill-web PRIVATE casemill_objects PkgConfig::WORKBENCH_DEPS)
+# Sanitizers map far more memory than a worker is allowed.
+target_compile_definitions(casemill-web PRIVATE $<$<BOOL:${CASEMILL_SANITIZE}>:SHADOW_MEMORY>)
+install(TARGETS casemill-web)
