@@ -1,0 +1,139 @@
+// The forms for a state and for a transition, which the diagram and the lists share.
+import { t } from '../base/language.js';
+import { modelOf } from '../state/model.js';
+import { formDialog } from '../widgets/form.js';
+import { nameText } from './notation.js';
+import { editPlan, planOf } from './plan.js';
+
+/**
+ * @import {Point} from '../drawing/layout.js'
+ * @import {MachineOutline, TransitionParts} from '../shapes.js'
+ * @import {Field, Values} from '../widgets/form.js'
+ * @import {Plan, State} from './plan.js'
+ * @typedef {(change: (plan: Plan) => void) => Promise<string | null>} Editor
+ */
+
+/** @param {MachineOutline} machine */
+export function dataPieces({ variables, counters }) {
+  return [...variables, ...counters].map(({ name }) => nameText(name));
+}
+
+/** @param {MachineOutline} machine */
+export function callPieces({ tokens, functions }) {
+  return [...tokens, ...functions].map(({ name, parameters }) => ({
+    text: `${nameText(name)}()`,
+    hint: parameters,
+  }));
+}
+
+/**
+ * @param {Partial<TransitionParts>} given
+ * @returns {Field[]}
+ */
+export function transitionFields({ from, to, action, output, guard, commands, weight }) {
+  const machine = modelOf('machine');
+  const suggestions = planOf(machine).states.map(({ name }) => name);
+  const [data, calls] = [dataPieces(machine.outline), callPieces(machine.outline)];
+  const end = { required: true, half: true, suggestions };
+  return [
+    { name: 'from', label: t('From'), value: from, ...end },
+    { name: 'to', label: t('To'), value: to, ...end, first: Boolean(from) && !to },
+    {
+      name: 'action',
+      label: t('Action'),
+      value: action,
+      required: true,
+      first: Boolean(to),
+      example: t('insert card'),
+    },
+    {
+      name: 'guard',
+      label: t('Guard (optional)'),
+      value: guard,
+      type: 'code',
+      example: 'tries < 3',
+      pieces: data,
+    },
+    {
+      name: 'commands',
+      label: t('Calls and updates (optional)'),
+      value: commands,
+      type: 'code',
+      example: 'press("OK"), tries = tries + 1',
+      pieces: [...calls, ...data],
+      separator: ', ',
+    },
+    { name: 'output', label: t('Output (optional)'), value: output, half: true },
+    { name: 'weight', label: t('Weight (optional)'), value: weight, half: true, example: '1' },
+  ];
+}
+
+/**
+ * @param {Values} values
+ * @param {number | undefined} line of the transition to change; else one is added
+ */
+export function putTransition(values, line, apply = editPlan) {
+  const parts = /** @type {TransitionParts} */ (values);
+  return apply(({ transitions }) => {
+    const old = transitions.find((each) => each.line === line);
+    if (old) Object.assign(old, parts);
+    else transitions.push(parts);
+  });
+}
+
+/**
+ * @param {Partial<TransitionParts> & {line?: number}} given
+ * @param {Editor} apply
+ */
+export function showTransition(given, apply) {
+  const [title, verb] = given.line
+    ? [t('Transition'), t('Apply')]
+    : [t('New transition'), t('Add')];
+  return formDialog(title, transitionFields(given), verb, (values) =>
+    putTransition(values, given.line, apply),
+  );
+}
+
+/**
+ * @param {Plan} plan
+ * @param {string | undefined} oldName
+ * @param {State} next
+ */
+function putState({ states, transitions }, oldName, next) {
+  if (next.entry) for (const state of states) state.entry = false;
+  const old = states.find(({ name }) => name === oldName);
+  if (old) Object.assign(old, next);
+  else states.push(next);
+  for (const each of transitions)
+    for (const end of /** @type {const} */ (['from', 'to']))
+      if (each[end] === oldName) each[end] = next.name;
+}
+
+/**
+ * @param {State | {at: Point}} given a state, or the place for a new one
+ * @param {Editor} apply
+ */
+export function showState(given, apply) {
+  const taken = new Set(planOf(modelOf('machine')).states.map(({ name }) => name));
+  let number = taken.size + 1;
+  while (taken.has(`S${number}`)) number++;
+  const old = 'name' in given ? given : undefined;
+  const { name, entry, exit } = old ?? { name: `S${number}`, entry: taken.size === 0, exit: false };
+  /** @type {Field[]} */
+  const fields = [
+    { name: 'name', label: t('Name'), value: name, required: true },
+    { name: 'entry', label: t('Tests start here'), value: entry ? 'on' : '', type: 'switch' },
+    { name: 'exit', label: t('Tests may end here'), value: exit ? 'on' : '', type: 'switch' },
+  ];
+  return formDialog(
+    old ? t('State') : t('New state'),
+    fields,
+    old ? t('Apply') : t('Add'),
+    async (values) => {
+      if (values.name !== old?.name && taken.has(values.name))
+        return t('Another state has this name.');
+      const next = { name: values.name, entry: values.entry !== '', exit: values.exit !== '' };
+      return apply((plan) => putState(plan, old?.name, old ? next : { ...next, at: given.at }));
+    },
+  );
+}

@@ -1,0 +1,97 @@
+// The shapes of what the server sends. Lines and columns count from 1, columns in characters.
+
+/**
+ * @typedef {'spec' | 'params' | 'machine'} Kind
+ * @typedef {{name: string, help: string, kinds: Kind[], defaultFor: Kind[], extension: string | null, readOnly: boolean}} Choice
+ * @typedef {object} Catalog
+ * @property {string} version
+ * @property {number} modelMiB
+ * @property {Choice[]} strategies
+ * @property {Choice[]} suiteFormats
+ * @property {Choice[]} modelFormats
+ * @property {{path: string, text: string}[]} examples
+ * @property {{name: string, from: string | null, encoding: string | null} | null} file
+ *
+ * @typedef {{level: 'note' | 'warning' | 'error', text: string, line: number, column: number}} Message
+ * @typedef {{stage: string, fraction: number}} Progress
+ */
+
+/**
+ * A statement fills its line, unless it says where it starts and ends.
+ * @typedef {object} Statement
+ * @property {number} line
+ * @property {number} [column]
+ * @property {number} [endLine]
+ * @property {number} [endColumn]
+ * @property {{before: string, after: string, rest: string}} [shared] where its line declares
+ *   several names: statements for those before it, for those after it, and for both
+ *
+ * A wire is twice a gate's number, plus one if it is negated. Gate 0 is false.
+ * @typedef {Statement & {name: string, description: string, wire: number}} Signal
+ * @typedef {{name: string, wire: number, input: number, constant: string, holds: boolean[]}} Comparison
+ *   `holds` is for a value below the constant, at it and above it
+ * @typedef {Statement & {label: string, text: string, condition: string, targets: string[]}} Relation
+ * @typedef {Statement & {label: string, text: string, gates: number[]}} SpecConstraint
+ * @typedef {Statement & {name: string, condition: string}} HandTest
+ * @typedef {object} SpecOutline
+ * @property {'spec'} kind
+ * @property {string} format
+ * @property {(Statement & {name: string, domain: string, choices: string[]})[]} inputs
+ * @property {Signal[]} causes
+ * @property {Comparison[]} comparisons
+ * @property {Signal[]} effects
+ * @property {Signal[]} nodes
+ * @property {Relation[]} relations
+ * @property {SpecConstraint[]} constraints
+ * @property {HandTest[]} tests
+ * @property {{op: 'input' | 'and' | 'or' | 'xor', operands: number[]}[]} gates
+ *
+ * @typedef {Statement & {name: string, order: number, when: string, typed: string[], values: string[][]}} Parameter
+ * @typedef {Statement & {members: string[], order: number, plain: boolean}} Group
+ * @typedef {object} ParamsOutline
+ * @property {'params'} kind
+ * @property {string} format
+ * @property {Parameter[]} parameters
+ * @property {Group[]} groups
+ * @property {(Statement & {text: string})[]} constraints
+ *
+ * @typedef {{from: string, to: string, action: string, output: string, guard: string, commands: string, weight: string}} TransitionParts
+ * @typedef {Statement & TransitionParts & {edge: string}} Transition
+ * @typedef {Statement & {name: string, parameters: string, calls: string}} Routine
+ * @typedef {object} MachineOutline
+ * @property {'machine'} kind
+ * @property {string} format
+ * @property {string[]} states
+ * @property {string} entry
+ * @property {string[]} exits
+ * @property {Statement[]} entryStatements
+ * @property {Statement[]} exitStatements
+ * @property {Transition[]} transitions
+ * @property {(Statement & {name: string, values: string})[]} variables
+ * @property {(Statement & {condition: string})[]} requirements
+ * @property {(Statement & {name: string, initial: string})[]} counters
+ * @property {Routine[]} tokens
+ * @property {Routine[]} functions
+ *
+ * @typedef {SpecOutline | ParamsOutline | MachineOutline} Outline
+ */
+
+/**
+ * A line of the jsonl format. Which members it has depends on the kind of model.
+ * @typedef {{from: string, action: string, to: string, output?: string, edge?: string, calls?: {token: string, args: unknown[]}[]}} Step
+ * @typedef {object} Test
+ * @property {number} id
+ * @property {string} [name]
+ * @property {string} [rule]
+ * @property {string} [validity]
+ * @property {Record<string, boolean | string | number>} [causes] and inputs
+ * @property {string[]} [purpose]
+ * @property {string[]} [any]
+ * @property {Record<string, boolean>} [effects]
+ * @property {Record<string, string | null>} [values]
+ * @property {string} [negative]
+ * @property {Record<string, string>} [data]
+ * @property {Step[]} [steps]
+ */
+
+export {};

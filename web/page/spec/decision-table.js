@@ -1,0 +1,119 @@
+// The decision table, rules as columns, in the four steps in which the method builds it.
+import { classes, h, live } from '../base/dom.js';
+import { t } from '../base/language.js';
+import { derived, effect, signal } from '../base/signal.js';
+import { outcome } from '../results/outcome.js';
+import { pager } from '../results/pager.js';
+import { forThisTab } from '../state/draft.js';
+import { modelOf } from '../state/model.js';
+import { pagedTests } from '../state/pages.js';
+import { jobOnModel } from '../state/suite.js';
+import { checkbox, dropdown, scroller, spacer, tabs, toolbar } from '../widgets/controls.js';
+import { columnsOf, specCell } from './tests.js';
+
+/** @import {Test} from '../shapes.js' */
+
+const RULES_ON_PAGE = 32;
+
+/** Bubble merging visits every rule, so a larger spec opens on the other method. */
+const MOST_CAUSES_TO_BUBBLE = 24;
+
+const step = forThisTab('table step', 'pruned');
+const method = signal('bubble');
+const onlyValid = signal(false);
+
+const judged = () => step.get() === 'pruned' || step.get() === 'merged';
+
+/** The fewest rules are not picked from the table, so there are no others to show beside them. */
+const minimised = () => step.get() === 'merged' && method.get() === 'merge';
+
+function explanation() {
+  /** @type {Record<string, string>} */
+  const sentences = {
+    initial: t('A rule for every combination of causes.'),
+    effects: t('The relations set each rule’s effects.'),
+    pruned: t('A rule that breaks a constraint is excluded, and marked with its label.'),
+    merged: t(
+      'Rules with the same effects that differ in one cause become one. H marks those absorbed.',
+    ),
+  };
+  return minimised() ? t('As few rules as can be found. They may overlap.') : sentences[step.get()];
+}
+
+/** @param {Test[]} rules */
+function table(rules) {
+  const rows = columnsOf(modelOf('spec').outline);
+  const validityOf = (/** @type {Test} */ rule) => (judged() && rule.validity) || '1';
+  const struck = rules.map((rule) => validityOf(rule) !== '1');
+  /**
+   * @param {import('../base/dom.js').Content} head
+   * @param {(rule: Test) => HTMLElement} cell
+   * @param {string} [look]
+   */
+  const row = (head, cell, look) =>
+    h(
+      'tr',
+      { class: look },
+      h('th', { scope: 'row' }, head),
+      rules.map((rule, index) => {
+        const made = cell(rule);
+        made.classList.toggle('struck', struck[index]);
+        return made;
+      }),
+    );
+  const body = rows.map((column, index) =>
+    row(
+      [h('code', { class: `name ${column.sort}` }, column.name), column.description],
+      (rule) =>
+        column.sort === 'effect' && step.get() === 'initial' ? h('td') : specCell(rule, column),
+      classes({ divider: column.sort === 'effect' && rows[index - 1]?.sort !== 'effect' }),
+    ),
+  );
+  const verdict = (/** @type {Test} */ rule) =>
+    h('td', { class: 'bit validity' }, validityOf(rule));
+  return h(
+    'table',
+    { class: 'data decisions', 'aria-label': t('Decision table') },
+    h(
+      'thead',
+      {},
+      row(t('Rule'), (rule) => h('th', { class: 'bit' }, rule.rule ?? rule.id)),
+    ),
+    h('tbody', {}, judged() && row(t('Validity'), verdict), body),
+  );
+}
+
+export function decisionTable() {
+  const large = derived(() => modelOf('spec').outline.causes.length > MOST_CAUSES_TO_BUBBLE);
+  effect(() => method.set(large.get() ? 'merge' : 'bubble'));
+  const rules = pagedTests(
+    () =>
+      jobOnModel('generate', {
+        strategy: step.get() === 'merged' ? method.get() : 'full',
+        'all-rules': !minimised() && !(judged() && onlyValid.get()),
+      }),
+    RULES_ON_PAGE,
+  );
+  const steps = {
+    initial: t('1. Initial'),
+    effects: t('2. Effects set'),
+    pruned: t('3. Pruned'),
+    merged: t('4. Merged'),
+  };
+  const methods = [['bubble'], ['merge']];
+  return [
+    toolbar(
+      tabs('segments', steps, step),
+      live(() => [
+        step.get() === 'merged' && dropdown(t('Method'), methods, method.get(), method.set),
+        judged() &&
+          !minimised() &&
+          checkbox(t('Only valid rules'), onlyValid.peek(), onlyValid.set),
+      ]),
+      spacer(),
+      pager(rules),
+    ),
+    live(explanation, h('p', { class: 'caption' })),
+    outcome(rules.query, () => scroller('decisions', table(rules.shown.get().tests))),
+  ];
+}

@@ -1,0 +1,85 @@
+// Writing pieces of the .ceg language.
+import { isOneWord, replaceWords } from '../text/words.js';
+
+/**
+ * @import {SpecOutline, Test} from '../shapes.js'
+ * @import {Lines} from '../text/statements.js'
+ */
+
+const NUMBERED = /^[CENRY]\[(\d+)\]$/;
+const RESERVED = /^(and|or|xor|not|neg|if|then|require)$/i;
+
+/** @param {string} name */
+export function nameText(name) {
+  const bare = /^[CEN]\[\d+\]$/.test(name) || (isOneWord(name) && !RESERVED.test(name));
+  return bare ? name : `"${name.replaceAll('"', '""')}"`;
+}
+
+/**
+ * Whether new statements follow the papers' notation, as in "R[1]: AND(C[1], C[2]) = E[1]".
+ * @param {SpecOutline} outline
+ */
+export function isNumbered({ causes, inputs }) {
+  return inputs.length === 0 && causes.every(({ name }) => NUMBERED.test(name));
+}
+
+/**
+ * @param {string} letter
+ * @param {string[]} taken
+ */
+export function nextNumber(letter, taken) {
+  const numbers = taken.map((name) => (name[0] === letter && NUMBERED.exec(name)?.[1]) || 0);
+  return `${letter}[${numbers.reduce((/** @type {number} */ most, n) => Math.max(most, +n), 0) + 1}]`;
+}
+
+/**
+ * @param {string} keyword "cause", "effect" or "node"
+ * @param {string[]} names
+ * @param {string} [description] of a lone name
+ */
+export function declaration(keyword, names, description) {
+  if (names.length === 0) return '';
+  const implied =
+    names.length === 1 && NUMBERED.test(names[0]) && names[0][0] === keyword[0].toUpperCase();
+  const head = implied ? names[0] : `${keyword} ${names.map(nameText).join(', ')}`;
+  return description ? `${head}: ${description}` : head;
+}
+
+/**
+ * Changes a name wherever a line other than a declaration uses it.
+ * @param {Lines} lines
+ * @param {SpecOutline} outline
+ * @param {string} from
+ * @param {string} to
+ */
+export function renameUses(lines, { causes, inputs, effects, nodes }, from, to) {
+  if (from === to) return [];
+  const declared = [...causes, ...inputs, ...effects, ...nodes];
+  const skipped = new Set(declared.map(({ line }) => line));
+  const others = new Set(declared.map(({ name }) => name).filter((name) => name !== from));
+  const fold = (/** @type {string} */ name) => name.normalize('NFKC').toLowerCase();
+  /** @type {Parameters<typeof replaceWords>[2]} */
+  const rename = ({ type, text }, next) => {
+    const name = type === 'text' ? text.slice(1, -1).replaceAll('""', '"') : text;
+    const isName = ['name', 'label', 'text', 'number'].includes(type) && !/^[(（]/.test(next);
+    return isName && fold(name) === fold(from) && !others.has(name) && nameText(to);
+  };
+  return lines.lines
+    .map((_, index) => ({ line: index + 1 }))
+    .filter(({ line }) => !skipped.has(line))
+    .map((statement) => lines.change(statement, (text) => replaceWords(text, 'ceg', rename)));
+}
+
+/**
+ * The condition that picks out exactly this test.
+ * @param {Test} test
+ */
+export function conditionOf({ causes = {}, any = [] }) {
+  return Object.entries(causes)
+    .filter(([name]) => !any.includes(name))
+    .map(([name, value]) => {
+      if (typeof value === 'boolean') return (value ? '' : 'not ') + nameText(name);
+      return `${nameText(name)} = ${typeof value === 'number' ? value : nameText(value)}`;
+    })
+    .join(' and ');
+}

@@ -1,0 +1,124 @@
+// What the library makes of the draft. Forms change the text only through here.
+import { t } from '../base/language.js';
+import { runJob, textOf } from '../base/server.js';
+import { derived, effect, onCleanup, signal } from '../base/signal.js';
+import { draft, replaceDraft } from './draft.js';
+
+/**
+ * @import {Message, Outline} from '../shapes.js'
+ * @import {Draft} from './draft.js'
+ */
+/**
+ * @template {Outline} [O=Outline]
+ * @typedef {{source: Draft, outline: O}} Model
+ */
+/**
+ * @typedef {{source: Draft, outline: Outline | null, messages: Message[]}} Reading
+ * @typedef {{text: string, done?: (outline: any) => boolean}} Change `done` sees that the new text
+ *   means what the form meant
+ */
+
+const TYPING_DELAY_MS = 200;
+export const OWN_FORMATS = { spec: 'ceg', params: 'pict', machine: 'fsm' };
+
+/** The last text that was read, with its errors if it has any. */
+export const reading = signal(/** @type {Reading | null} */ (null));
+
+/** The last text that had no errors, so that the results stay while a line is half typed. */
+export const model = signal(/** @type {Model | null} */ (null));
+
+export const kind = derived(() => model.get()?.outline.kind);
+export const hasErrors = derived(() => reading.get()?.outline === null);
+
+/** The format that forms can edit, where the model is in another. */
+export const formatForForms = derived(() => {
+  const outline = model.get()?.outline;
+  return outline && outline.format !== OWN_FORMATS[outline.kind] ? OWN_FORMATS[outline.kind] : null;
+});
+
+export const editable = derived(() => !hasErrors.get() && !formatForForms.get());
+
+/**
+ * @template {Outline['kind']} K
+ * @param {K} wanted
+ */
+export function modelOf(wanted) {
+  const current = model.get();
+  if (current?.outline.kind !== wanted) throw new Error(`a view of a ${wanted} outlived it`);
+  return /** @type {Model<Extract<Outline, {kind: K}>>} */ (current);
+}
+
+/**
+ * @param {Draft} source
+ * @param {AbortSignal} [stop]
+ * @returns {Promise<Reading>}
+ */
+export async function read(source, stop) {
+  const answer = await runJob({ action: 'outline', source }, stop);
+  const outline = answer.status === 'ok' ? JSON.parse(textOf(answer)) : null;
+  // An XML document's outline is that of the text inside it, which forms cannot reach.
+  const isXml = /^(.*\.)?xml$/i.test(source.from ?? source.name);
+  if (isXml && Object.values(OWN_FORMATS).includes(outline?.format)) outline.format = 'xml';
+  return { source, outline, messages: answer.messages };
+}
+
+/** @param {Reading} result */
+function accept(result) {
+  const { source, outline } = result;
+  reading.set(result);
+  if (outline) model.set({ source, outline });
+  else if (model.peek()?.source.name !== source.name) model.set(null);
+}
+
+effect(() => {
+  const source = draft.get();
+  const last = reading.peek()?.source;
+  if (!source || source === last) return;
+  const control = new AbortController();
+  const timer = setTimeout(
+    async () => {
+      const result = await read(source, control.signal);
+      if (!control.signal.aborted) accept(result);
+    },
+    source.name === last?.name ? TYPING_DELAY_MS : 0,
+  );
+  onCleanup(() => {
+    clearTimeout(timer);
+    control.abort();
+  });
+});
+
+/** @param {(model: Model<any>) => Change | null} plan */
+async function attempt(plan) {
+  const before = model.peek();
+  const stale = t('The text has changed meanwhile. Try again.');
+  if (!before || before.source !== draft.peek()) return stale;
+  const change = plan(before);
+  if (!change) return stale;
+  if (change.text === before.source.text) return null;
+  const after = await read({ ...before.source, text: change.text });
+  if (!after.outline) return after.messages.find(({ level }) => level === 'error')?.text ?? stale;
+  if (change.done?.(after.outline) === false)
+    return t('The model’s language would read that as something else. Check the punctuation.');
+  if (before.source !== draft.peek()) return stale;
+  replaceDraft(after.source);
+  accept(after);
+  return null;
+}
+
+/** @type {Promise<unknown>} */
+let lastEdit = Promise.resolve();
+
+/**
+ * Makes a form's change, after those before it, unless the library finds an error in the result.
+ * @param {(model: Model<any>) => Change | null} plan
+ * @returns {Promise<string | null>} why the change was refused
+ */
+export function edit(plan) {
+  const refusal = lastEdit.then(() => attempt(plan));
+  lastEdit = refusal.catch(reportError);
+  return refusal;
+}
+
+/** Resolves once every change that was asked for is in the draft. */
+export const editsDone = () => lastEdit;

@@ -1,0 +1,48 @@
+// Paging through a suite of any size. The server sends a window of several pages at a time.
+import { derived, effect, signal } from '../base/signal.js';
+import { query } from './jobs.js';
+
+/**
+ * @import {Test} from '../shapes.js'
+ * @typedef {ReturnType<typeof pagedTests>} Pages
+ */
+
+const PAGES_IN_WINDOW = 20;
+
+/**
+ * @param {() => import('../base/server.js').Job | null} describe a job that generates
+ * @param {number} pageSize
+ */
+export function pagedTests(describe, pageSize) {
+  const page = signal(0);
+  const take = pageSize * PAGES_IN_WINDOW;
+  const skip = derived(() => Math.floor(page.get() / PAGES_IN_WINDOW) * take);
+  const lines = query(
+    () => {
+      const job = describe();
+      const window = { skip: skip.get(), take };
+      return job && { ...job, options: { ...job.options, format: 'jsonl' }, window };
+    },
+    (text) => text.split('\n').slice(0, -1),
+  );
+
+  effect(() => {
+    const result = lines.result.get();
+    if (!result?.value || result.cut) return;
+    const last = Math.max(0, Math.ceil((result.lines ?? 0) / pageSize) - 1);
+    if (page.peek() > last) page.set(last);
+  });
+
+  /** The page's tests, the first one's position, and the suite's size, which `cut` makes a floor. */
+  const shown = derived(() => {
+    const result = lines.result.get();
+    const first = page.get() * pageSize;
+    const start = first - (result?.job.window?.skip ?? 0);
+    /** @type {Test[]} */
+    const tests = (start < 0 ? [] : (result?.value ?? []))
+      .slice(start, start + pageSize)
+      .map((line) => JSON.parse(line));
+    return { tests, first, total: result?.lines ?? 0, cut: result?.cut ?? false };
+  });
+  return { query: lines, page, pageSize, shown };
+}

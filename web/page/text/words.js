@@ -1,0 +1,79 @@
+// Cutting a line into words, for colouring and for renaming. What they mean is the library's to say.
+
+/** @typedef {{type: string, text: string}} Word */
+
+const NAME = String.raw`[\p{L}\p{M}\p{N}_]+`;
+const NUMBER = String.raw`\d+(?:\.\d+)?(?![\p{L}\p{N}_])`;
+const ESCAPED_TEXT = String.raw`"(?:[^"\\]|\\.)*"?`;
+
+/**
+ * @param {string} keywords
+ * @param {Record<string, string>} patterns by the type of word that they find
+ */
+function language(keywords, patterns) {
+  const all = Object.entries({ ...patterns, number: NUMBER, name: NAME, mark: '.' });
+  const pattern = new RegExp(all.map(([type, each]) => `(?<${type}>${each})`).join('|'), 'gisu');
+  return { keywords: new Set(keywords.split(' ')), pattern };
+}
+
+const DECLARATION = String.raw`[CEN][[［]\p{N}+[\]］]|(?:cause|effect|node)\s+(?:"(?:[^"]|"")*"|${NAME})`;
+
+/** @type {Record<string, ReturnType<typeof language>>} */
+const LANGUAGES = {
+  ceg: language(
+    'cause effect node input if then require test and or not xor neg nand nor mask complete',
+    {
+      prose: String.raw`(?<=^\s*(?:${DECLARATION})\s*[:：]).+|(?<=^\s*test\s)[^:："]+(?=[:：])`,
+      comment: String.raw`(?<!\p{L})[#＃].*`,
+      text: '"(?:[^"]|"")*"?',
+      label: String.raw`[CENRY][[［]\p{N}+[\]］]`,
+    },
+  ),
+  pict: language('if then else and or not in like when cover boundaries isnegative ispositive', {
+    comment: String.raw`^\s*#.*`,
+    text: ESCAPED_TEXT,
+    label: String.raw`\[(?:[^\]\\]|\\.)*\]|<[^<>=,"[]+>`,
+  }),
+  fsm: language('variable require counter token function entry exit and or not true false', {
+    comment: '[#＃].*',
+    text: String.raw`${ESCAPED_TEXT}|'(?:[^'\\]|\\.)*'|“[^”]*”`,
+    label: '->|=>',
+  }),
+};
+
+/**
+ * The words of a line, which join into it again.
+ * @param {string} line
+ * @param {string} format
+ * @returns {Word[]}
+ */
+export function wordsOf(line, format) {
+  const syntax = LANGUAGES[format];
+  if (!syntax) return [{ type: 'mark', text: line }];
+  return [...line.matchAll(syntax.pattern)].map(({ 0: text, groups = {} }) => {
+    const type = Object.keys(groups).find((group) => groups[group]) ?? 'mark';
+    const keyword = type === 'name' && syntax.keywords.has(text.toLowerCase());
+    return { type: keyword ? 'keyword' : type, text };
+  });
+}
+
+/**
+ * Offers each word of a text for replacement, with the next one that is not a space.
+ * @param {string} text
+ * @param {string} format
+ * @param {(word: Word, next: string) => string | false} replace false keeps the word
+ */
+export function replaceWords(text, format, replace) {
+  const words = text.split(/(\n)/).flatMap((line) => wordsOf(line, format));
+  const after = (/** @type {number} */ index) => {
+    while (words[++index]?.text.trim() === '');
+    return words[index]?.text ?? '';
+  };
+  return words.map((word, index) => replace(word, after(index)) || word.text).join('');
+}
+
+/** @param {string} name */
+export const isOneWord = (name) => new RegExp(`^${NAME}$`, 'u').test(name);
+
+/** @param {string} text */
+export const inQuotes = (text) => `"${text.replace(/["\\]/g, '\\$&')}"`;
