@@ -1,0 +1,322 @@
+// The workbench as a tester uses it. Each test starts from a blank page.
+import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { SWITCHES, casemill, launchBrowser, scratchFolder, serve, until } from './support.js';
+
+const browser = await launchBrowser();
+after(() => browser.close());
+const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, locale: 'en' });
+context.setDefaultTimeout(20_000);
+const page = await context.newPage();
+const faults = [];
+page.on('pageerror', (error) => faults.push(error));
+page.on('dialog', (dialog) => dialog.accept());
+
+/** Opens the page, on a file with this name and content if they are given. */
+async function open(t, name, content) {
+  const path = name && join(scratchFolder(t), name);
+  if (path) writeFileSync(path, content);
+  await page.goto((await serve(t, ...(path ? [path] : []))).address);
+  t.after(() => assert.deepEqual(faults.splice(0), []));
+  return path;
+}
+
+const button = (name, within = page) => within.getByRole('button', { name, exact: true });
+const field = (name) => page.getByLabel(name, { exact: true });
+const showTab = (name) => page.getByRole('tab', { name, exact: true }).click();
+const summary = (text) => page.locator('.summary b').getByText(text, { exact: true }).waitFor();
+
+/** Waits for the elements' texts to be these. */
+async function expectTexts(locator, expected) {
+  const matches = async () =>
+    JSON.stringify(await locator.allTextContents()) === JSON.stringify(expected);
+  await until(matches).catch(async () =>
+    assert.deepEqual(await locator.allTextContents(), expected),
+  );
+}
+
+async function modelText() {
+  await showTab('Text');
+  return field('The model’s text').inputValue();
+}
+
+/** Fills in the open form, and presses Enter. */
+async function submit(values) {
+  for (const [label, value] of Object.entries(values))
+    await page.locator('.form').getByLabel(label, { exact: true }).fill(value);
+  await page.keyboard.press('Enter');
+}
+
+async function addAll(title, adder, entries) {
+  await button(adder).click();
+  for (const [index, values] of entries.entries()) {
+    await submit(values);
+    await page
+      .getByRole('region', { name: title, exact: true })
+      .locator('.row')
+      .nth(index)
+      .waitFor();
+  }
+}
+
+async function download(t, format, list = 'The suite') {
+  const started = page.waitForEvent('download');
+  await page.getByRole('region', { name: list }).getByText(format, { exact: true }).click();
+  const path = join(scratchFolder(t), (await started).suggestedFilename());
+  await (await started).saveAs(path);
+  return path;
+}
+
+async function openFile(path) {
+  const chooser = page.waitForEvent('filechooser');
+  await page.keyboard.press('Control+o');
+  await (await chooser).setFiles(path);
+}
+
+test('the paper’s first example, entered through the lists, has its table and six tests', async (t) => {
+  await open(t);
+  await button('Blank spec').click();
+  const described = (...texts) => texts.map((Description) => ({ Description }));
+  await addAll(
+    'Causes',
+    'Add cause',
+    described('it starts with #', 'it starts with *', 'a digit follows'),
+  );
+  await addAll('Effects', 'Add effect', described('the file changes', 'message N', 'message M'));
+  const relations = {
+    'AND(C[1], C[3])': 'E[1]',
+    'AND(C[2], C[3])': 'E[1]',
+    'AND(NEG(C[1]), NEG(C[2]))': 'E[2]',
+    'NEG(C[3])': 'E[3]',
+  };
+  await addAll(
+    'Relations',
+    'Add relation',
+    Object.entries(relations).map(([Condition, effect]) => ({ Condition, 'Brings about': effect })),
+  );
+  await button('Add constraint').click();
+  for (const piece of ['E()', 'C[1]', 'C[2]', 'Add'])
+    await page.locator('.form').getByText(piece, { exact: true }).click();
+  await page.getByText('E(C[1], C[2])', { exact: true }).waitFor();
+
+  await field('Strategy').selectOption('bubble');
+  await summary('6 tests');
+  const fourth = page.locator('.suite tbody tr').nth(3).locator('li');
+  await expectTexts(fourth, ['√it starts with *', '√a digit follows', '√the file changes']);
+  await field('Describe every cause').check();
+  await expectTexts(fourth.first(), ['×it starts with #']);
+
+  await showTab('Decision table');
+  const row = (index) => page.locator('.decisions tbody tr').nth(index).locator('td');
+  await expectTexts(row(0), [...'111111', 'Y[1]', 'Y[1]']);
+  for (const [index, bits] of [
+    '00001111',
+    '00110011',
+    '01010101',
+    '00010101',
+    '11000000',
+    '10101010',
+  ].entries())
+    await expectTexts(row(index + 1), [...bits]);
+  await showTab('4. Merged');
+  await field('Only valid rules').check();
+  await expectTexts(row(0), [...'111111']);
+
+  await showTab('Graph');
+  await page.getByRole('radio', { name: '4' }).click();
+  await expectTexts(page.locator('.box.lit:not(.gate) .code'), ['C[2]', 'C[3]', 'E[1]']);
+  assert.match(
+    await modelText(),
+    /^C\[1\]: it starts with #\n[^]*\nR\[4\]: NEG\(C\[3\]\) = E\[3\]\n\nY\[1\]: E/,
+  );
+});
+
+test('a machine that is drawn has its tour highlighted, and its ticked tests saved', async (t) => {
+  await open(t);
+  await button('Blank machine').click();
+  const state = (name) => page.getByRole('button', { name: `State ${name}` });
+  const middle = async (locator) => {
+    const { x, y, width, height } = await locator.boundingBox();
+    return [x + width / 2, y + height / 2];
+  };
+  const dragTo = async (from, to) => {
+    await page.mouse.move(...from);
+    await page.mouse.down();
+    await page.mouse.move(...to, { steps: 3 });
+    await page.mouse.up();
+  };
+  await page.getByText('Double-click here').waitFor();
+  for (const [Name, x, y] of [
+    ['idle', 650, 300],
+    ['paid', 950, 250],
+    ['gone away', 950, 450],
+  ]) {
+    await page.mouse.dblclick(x, y);
+    if (Name !== 'idle') await field('Tests may end here').check();
+    await submit({ Name });
+    await state(Name).waitFor();
+  }
+  for (const [to, Action] of [
+    ['paid', 'pay'],
+    ['gone away', 'leave'],
+  ]) {
+    await dragTo(await middle(state('idle').locator('.handle')), await middle(state(to)));
+    await submit({ Action });
+    await button(`Transition ${Action} from idle to ${to}`).waitFor();
+  }
+  await summary('2 tests');
+  const lit = page.locator('.transition.lit .label > text');
+  await expectTexts(lit, await page.locator('.described .action').allTextContents());
+  const [first] = await lit.allTextContents();
+  await page.getByRole('radio', { name: '2' }).click();
+  await expectTexts(lit, [first === 'pay' ? 'leave' : 'pay']);
+
+  await field('Tick test 2').check();
+  await button('Save 1 ticked test…').click();
+  assert.equal(JSON.parse(readFileSync(await download(t, 'jsonl'), 'utf8')).id, 2);
+
+  const before = await modelText();
+  assert.match(
+    before,
+    /^entry idle\n+exit paid, "gone away"\n+idle -> paid: pay\nidle -> "gone away": leave\n/,
+  );
+  await dragTo(await middle(state('paid')), [1100, 220]);
+  await until(async () => (await field('The model’s text').inputValue()) !== before);
+  await state('gone away').press('Delete');
+  await summary('1 test');
+  assert.doesNotMatch(await modelText(), /gone away/);
+});
+
+test('a parameter model built in the grid has its pairs mapped and its workbook downloaded', async (t) => {
+  await open(t);
+  await button('Blank parameter model').click();
+  for (const [name, values] of [
+    ['OS', 'Linux, macOS'],
+    ['Browser', 'Firefox'],
+  ]) {
+    await field('New parameter').fill(name);
+    await field('Its values').fill(values);
+    await page.keyboard.press('Enter');
+    await field(`New value of ${name}`).waitFor();
+  }
+  await field('New value of Browser').fill('Safari');
+  await page.keyboard.press('Enter');
+  await summary('4 tests');
+  await addAll('Constraints', 'Add constraint', [
+    { Constraint: 'IF [OS] = "Linux" THEN [Browser] <> "Safari"' },
+  ]);
+  await summary('3 tests');
+  await field('Value 1 of OS').fill('Debian');
+  await page.keyboard.press('Enter');
+  await page.getByText('IF [OS] = "Debian" THEN').waitFor();
+
+  await showTab('Pair coverage');
+  await page.getByText('The first 3 tests cover 3 of 3 pairs (100%).').waitFor();
+  assert.equal(
+    await page.locator('td.excluded').getAttribute('title'),
+    'OS = Debian, Browser = Safari: ruled out',
+  );
+  await showTab('Compare');
+  await expectTexts(page.locator('.contest tbody th'), ['tway', 'each', 'full', 'fast']);
+
+  await button('Export').click();
+  const workbook = await download(t, 'xlsx');
+  assert.match(workbook, /model-tests\.xlsx$/);
+  assert.match(readFileSync(workbook, 'latin1'), /^PK[^]*xl\/worksheets\/sheet1\.xml/);
+});
+
+test('a model exported as XML comes back with its comments and its test by hand', async (t) => {
+  await open(t);
+  await page.getByText('door.ceg').click();
+  await page.locator('.suite tbody tr').first().click();
+  await button('Edit test 1 by hand').click();
+  await submit({ Name: 'the usual case' });
+  await page.locator('.suite').getByText('the usual case').waitFor();
+  const text = await modelText();
+  await button('Export').click();
+  const path = await download(t, 'xml');
+  assert.match(
+    execFileSync(casemill, ['generate', path], { encoding: 'utf8', stdio: 'pipe' }),
+    /the usual case/,
+  );
+
+  await open(t);
+  await button('Open a file').waitFor();
+  await openFile(path);
+  await page.locator('.suite').getByText('the usual case').waitFor();
+  assert.equal(await modelText(), text);
+});
+
+test('lists rename and delete without touching comments, and undo takes it back', async (t) => {
+  const original = '# Title\ncause a, b, c\neffect e\nif a and b then e # why\nif c then e\n';
+  await open(t, 'model.ceg', original);
+  await button('b').click();
+  await submit({ Name: 'a' });
+  await page.getByRole('alert').getByText('already').waitFor();
+  await submit({ Name: 'both' });
+  await button('both').waitFor();
+  await button('c').press('Delete');
+  await button('Delete all').click();
+  await button('c').waitFor({ state: 'detached' });
+  assert.equal(
+    await modelText(),
+    '# Title\ncause a\ncause both\neffect e\nif a and both then e # why\n',
+  );
+  await button('Undo').click();
+  await page.keyboard.press('Control+z');
+  assert.equal(await modelText(), original);
+});
+
+test('an error shows at its line, and unsaved work survives a reload', async (t) => {
+  await open(t, 'model.ceg', 'cause rain\neffect wet\nif rain then wet\n');
+  const typed = `${await modelText()}require not rian\n`;
+  await field('The model’s text').fill(typed);
+  await expectTexts(page.locator('.gutter .error'), ['4']);
+  await page.reload();
+  await page.getByRole('region', { name: 'Problems' }).getByText("did you mean 'rain'").waitFor();
+  assert.equal(await modelText(), typed);
+  await page.getByText('not saved').waitFor();
+});
+
+test('saving keeps the line ends, and notices a file changed on disk', async (t) => {
+  const path = await open(t, 'model.pict', 'A: 1, 2\r\n');
+  await field('Value 2 of A').fill('3');
+  await page.keyboard.press('Control+s');
+  await page.getByText('Saved model.pict.').waitFor();
+  assert.equal(readFileSync(path, 'utf8'), 'A: 1, 3\r\n');
+
+  await field('Value 2 of A').fill('4');
+  writeFileSync(path, 'B: 5\n');
+  await button('Save').click();
+  await button('Overwrite theirs').waitFor();
+  assert.equal(readFileSync(path, 'utf8'), 'B: 5\n');
+  await button('Overwrite theirs').click();
+  await until(() => readFileSync(path, 'utf8') === 'A: 1, 4\n');
+});
+
+test('users’ text stays text, in English and in Chinese', async (t) => {
+  const markup = '<img src=x><b>粗</b>';
+  await open(t, 'model.ceg', `cause a: ${markup}\neffect e\nif a then e\n`);
+  await page.locator('.suite').getByText(markup).waitFor();
+  await button('中文').click();
+  await summary('2 个用例');
+  await showTab('因果图');
+  await page.locator('.box text').getByText('<img').waitFor();
+  assert.equal(await page.locator('main img').count(), 0);
+});
+
+test('a huge suite is paged, and a long job can be cancelled', async (t) => {
+  await open(t, 'model.pict', SWITCHES);
+  await field('Strategy').selectOption('full');
+  await field('Page').fill('1001');
+  await page.keyboard.press('Enter');
+  await expectTexts(page.locator('.suite tbody th').first(), ['50001']);
+
+  await field('Page').fill('999999999999');
+  await page.keyboard.press('Enter');
+  await button('Cancel').click();
+  await button('Run again').waitFor();
+});

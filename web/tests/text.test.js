@@ -1,0 +1,106 @@
+// The parts of the page that need no browser.
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import { chinese } from '../page/base/chinese.js';
+import * as machine from '../page/machine/notation.js';
+import * as params from '../page/params/notation.js';
+import * as spec from '../page/spec/notation.js';
+import { Lines } from '../page/text/statements.js';
+import { serve } from './support.js';
+
+test('a changed statement keeps its indent and its comment', () => {
+  const lines = new Lines('# top\n  a -> b: "#1"  # why\n', 'fsm');
+  assert.equal(
+    lines.apply(lines.replace({ line: 2 }, 'a -> c: go')),
+    '# top\n  a -> c: go  # why\n',
+  );
+});
+
+test('a comment never becomes part of a description', () => {
+  const lines = new Lines('cause a # why\nC[1]: starts with #\n', 'ceg');
+  const text = lines.apply(
+    lines.replace({ line: 1 }, 'cause a: text'),
+    lines.replace({ line: 2 }, 'C[1]: other'),
+  );
+  assert.equal(text, '# why\ncause a: text\nC[1]: other\n');
+});
+
+test('a constraint goes without its neighbour or the comments inside it', () => {
+  const lines = new Lines('[😀] = 1; IF [A] = 1\n# why\nTHEN [B] = 2;\n[B] = 3;\n', 'pict');
+  const second = { line: 1, column: 10, endLine: 3, endColumn: 14 };
+  assert.equal(lines.apply(lines.remove(second)), '[😀] = 1; \n# why\n\n[B] = 3;\n');
+  const last = { line: 4, column: 1, endLine: 4, endColumn: 9 };
+  assert.equal(lines.apply(lines.remove(last)), lines.text.replace('[B] = 3;\n', ''));
+});
+
+test('a new statement goes with its group, or where that group belongs', () => {
+  const lines = new Lines('# title\n\n# about e\neffect e');
+  const groups = [[], [{ line: 4 }], []];
+  const insert = (index) => lines.apply(lines.insert(groups, groups[index], 'new'));
+  assert.equal(insert(0), '# title\n\nnew\n\n# about e\neffect e');
+  assert.equal(insert(1), `${lines.text}\nnew`);
+  assert.equal(insert(2), `${lines.text}\n\nnew`);
+});
+
+test('renaming a cause leaves operators, descriptions, comments and test names', () => {
+  const lines = new Lines('cause E: E\neffect x\nE(e, x) # E\ntest E: not "E"\n', 'ceg');
+  const outline = {
+    causes: [{ name: 'E', line: 1 }],
+    effects: [{ name: 'x', line: 2 }],
+    inputs: [],
+    nodes: [],
+  };
+  assert.equal(
+    lines.apply(...spec.renameUses(lines, outline, 'E', 'new one')),
+    'cause E: E\neffect x\nE("new one", x) # E\ntest E: not "new one"\n',
+  );
+});
+
+test('renaming a value follows it only where its own parameter is compared', () => {
+  const lines = new Lines('A: on, off\nIF [a] IN {"on"} THEN [B] = "on";\n', 'pict');
+  const old = { line: 1, name: 'A', typed: ['on', 'off'] };
+  const outline = { parameters: [old], groups: [], constraints: [{ line: 2 }] };
+  const text = lines.apply(
+    ...params.renameUses(lines, outline, old, { name: 'A', typed: ['up', 'off'] }),
+  );
+  assert.equal(text.split('\n')[1], 'IF [A] IN {"up"} THEN [B] = "on";');
+});
+
+test('renaming a token leaves states, actions and variables of that name', () => {
+  const lines = new Lines('pay -> pay: pay [pay = 1] / pay(pay)\n', 'fsm');
+  const step = {
+    line: 1,
+    from: 'pay',
+    to: 'pay',
+    action: 'pay',
+    guard: 'pay = 1',
+    commands: 'pay(pay)',
+  };
+  const outline = { transitions: [step], functions: [], requirements: [] };
+  const renamed = (sort) => lines.apply(...machine.renameUses(lines, outline, sort, 'pay', 'x'));
+  assert.equal(renamed('routine'), 'pay -> pay: pay [pay = 1] / x(pay)\n');
+  assert.equal(renamed('data'), 'pay -> pay: pay [x = 1] / pay(x)\n');
+});
+
+test('every sentence, strategy and format has its Chinese', async (t) => {
+  const folder = new URL('../page/', import.meta.url);
+  const sentences = readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith('.js'))
+    .flatMap((name) => [
+      ...readFileSync(new URL(name, folder), 'utf8').matchAll(/\bt\(\s*'([^']*)'/g),
+    ])
+    .map((match) => match[1]);
+  const catalog = await (await fetch(`${(await serve(t)).address}catalog`)).json();
+  const keys = [
+    ...sentences,
+    ...catalog.strategies.map(({ name, kinds }) => `${kinds[0]}:${name}`),
+    ...catalog.suiteFormats.map(({ name }) => `suite:${name}`),
+    ...catalog.modelFormats.filter(({ readOnly }) => !readOnly).map(({ name }) => `model:${name}`),
+  ];
+  assert.ok(sentences.length > 100);
+  assert.deepEqual(
+    keys.filter((key) => !chinese[key]),
+    [],
+  );
+});
