@@ -3,7 +3,7 @@
  */
 #include <string.h>
 
-#include "kernel/array/space.h"
+#include "kernel/array/gates.h"
 
 enum { MOST_COPIES = 64, MOST_COPIED_PARTS = 256, SHORT_CLAUSE = 3 };
 
@@ -19,175 +19,95 @@ typedef struct open_clause {
   size_t copies; /* how often multiplying out has repeated its wires */
 } open_clause;
 
-typedef struct gate_use {
-  uint32_t column; /* of a parameter's input or a hidden gate; else NO_INDEX */
-  literal literal; /* the one that `meaning` stands for; NO_INDEX if that cannot occur */
-  wire meaning;
-  uint32_t readers;
-  bool defined[2]; /* for each sign: clauses say that the hidden literal implies the wire */
-} gate_use;
+typedef struct hidden_gate {
+  literal first;   /* of its column, for the plain wire; 0 until it has one */
+  bool defined[2]; /* for each sign: clauses say that the literal implies the wire */
+} hidden_gate;
 
 typedef struct deriver {
   arena *arena, *scratch;
   space *space;
-  circuit *logic;
-  wire *plain; /* for each of the first gates, the same function without XOR on top */
-  size_t plain_count;
-  gate_use *uses;
+  gate_survey gates;
+  hidden_gate *hidden; /* for each gate */
   LIST(open_clause) open;
   LIST(part) stacked, current;
-  uint64_t *mask; /* the literals of the clause being written */
-  index_list touched, excluded;
+  uint64_t *mask;     /* the literals of the clause being written */
+  index_list touched; /* their columns */
 } deriver;
 
-static cm_status rewrite_xors(deriver *work) {
-  circuit *logic = work->logic;
-  work->plain_count = logic->gates.count;
-  ALLOC(work->scratch, work->plain, work->plain_count);
-  for (size_t g = 0; g < work->plain_count; g++) {
-    const gate each = logic->gates.items[g];
-    wire sum = each.op == GATE_XOR ? WIRE_FALSE : gate_wire(g);
-    for (size_t i = 0; each.op == GATE_XOR && i < each.count; i++) {
-      wire next = gate_operands(logic, &each)[i];
-      next = work->plain[wire_gate(next)] ^ wire_negated(next);
-      wire either = circuit_or(logic, sum, next), both = circuit_and(logic, sum, next);
-      sum = circuit_and(logic, either, wire_not(both));
-    }
-    work->plain[g] = sum;
-  }
-  return logic->status;
+/* A wire that is neither a constant nor a set of literals. */
+static bool is_compound(const deriver *work, part each) {
+  return each.literal == NO_INDEX && wire_gate(each.signal) &&
+         work->gates.facts[wire_gate(each.signal)].column == NO_INDEX;
 }
 
-static wire without_xor(const deriver *work, wire signal) {
-  return wire_gate(signal) < work->plain_count
-             ? work->plain[wire_gate(signal)] ^ wire_negated(signal)
-             : signal;
+static size_t operand_count(const deriver *work, wire signal) {
+  return gates_at(&work->gates, signal)->count;
 }
 
-static cm_status survey_gates(deriver *work) {
-  const space *space = work->space;
-  const circuit *logic = work->logic;
-  ALLOC(work->scratch, work->uses, logic->gates.count);
-  ALLOC(work->scratch, work->mask, words_for(space->literals + 2 * logic->gates.count));
-  for (size_t g = 0; g < logic->gates.count; g++) {
-    const gate *each = &logic->gates.items[g];
-    work->uses[g].column = NO_INDEX;
-    for (size_t i = 0; i < each->count; i++)
-      work->uses[wire_gate(without_xor(work, gate_operands(logic, each)[i]))].readers++;
-  }
-  for (uint32_t c = 0; c < space->shown; c++) {
-    uint32_t f = space->factor_of[c];
-    const factor *each = &space->task->factors.items[f];
-    for (size_t v = 0; f < space->task->promise->model->parameters.count && v < each->count; v++) {
-      wire holds = each->values[v].holds;
-      work->uses[wire_gate(holds)] = (gate_use){c, space->literal_of[f][v], holds, 0, {true, true}};
-    }
-  }
-  return CM_OK;
+static part operand_part(const deriver *work, wire signal, size_t index) {
+  return (part){gates_operand(&work->gates, signal, index), NO_INDEX};
 }
 
-static const gate *gate_of(const deriver *work, wire signal) {
-  return &work->logic->gates.items[wire_gate(signal)];
-}
-
-static wire operand_of(const deriver *work, wire signal, size_t index) {
-  wire operand = gate_operands(work->logic, gate_of(work, signal))[index];
-  return without_xor(work, operand) ^ wire_negated(signal);
-}
-
-static bool is_leaf(const deriver *work, wire signal) {
-  return !wire_gate(signal) || gate_of(work, signal)->op == GATE_INPUT;
-}
-
-static bool is_conjunction(const deriver *work, wire signal) {
-  return (gate_of(work, signal)->op == GATE_AND) != wire_negated(signal);
-}
-
-/* Opening a shared gate repeats it, which only a gate over inputs can afford. */
+/* Opening a shared gate repeats it, which only a gate over sets of literals can afford. */
 static bool may_open(const deriver *work, wire signal) {
-  if (work->uses[wire_gate(signal)].readers > 1)
-    for (size_t i = 0; i < gate_of(work, signal)->count; i++)
-      if (!is_leaf(work, operand_of(work, signal, i)))
-        return false;
-  return true;
+  bool shared = work->gates.facts[wire_gate(signal)].readers > 1;
+  for (size_t i = 0; shared && i < operand_count(work, signal); i++)
+    if (is_compound(work, operand_part(work, signal, i)))
+      return false;
+  return gates_at(&work->gates, signal)->op != GATE_INPUT;
 }
 
-/* The column, if a conjunction does nothing but rule out values of one parameter; else NO_INDEX. */
-static uint32_t sole_column(const deriver *work, wire signal) {
-  uint32_t column = NO_INDEX;
-  for (size_t i = 0; i < gate_of(work, signal)->count; i++) {
-    wire operand = operand_of(work, signal, i);
-    const gate_use *use = &work->uses[wire_gate(operand)];
-    if (use->column >= work->space->shown || operand == use->meaning ||
-        (i && use->column != column))
-      return NO_INDEX;
-    column = use->column;
-  }
-  return column;
-}
-
-static cm_status push_clause(deriver *work, part guard, wire holds) {
+static cm_status push_clause(deriver *work, part guard, part other) {
   PUSH(work->scratch, work->stacked, guard);
-  PUSH(work->scratch, work->stacked, (part){without_xor(work, holds), NO_INDEX});
+  PUSH(work->scratch, work->stacked, other);
   PUSH(work->scratch, work->open, (open_clause){2, 1});
   return CM_OK;
 }
 
-/* Replaces a wire by a hidden literal that implies it. */
-static cm_status hide(deriver *work, part *hidden) {
-  space *space = work->space;
-  wire signal = hidden->signal, plain = gate_wire(wire_gate(signal));
-  gate_use *use = &work->uses[wire_gate(signal)];
-  if (use->column == NO_INDEX) {
-    use->column = (uint32_t)space->columns;
-    use->literal = (literal)space->literals;
-    use->meaning = plain;
-    TRY(space_add_column(work->arena, space, (wire[]){plain, wire_not(plain)}, 2));
-  }
-  *hidden = (part){WIRE_TRUE, use->literal + wire_negated(signal)};
-  if (use->defined[wire_negated(signal)] || is_leaf(work, signal))
-    return CM_OK;
-  use->defined[wire_negated(signal)] = true;
-  part guard = {WIRE_FALSE, hidden->literal};
-  size_t count = gate_of(work, signal)->count;
-  if (is_conjunction(work, signal)) {
+static cm_status define_hidden(deriver *work, literal hidden, wire signal) {
+  part guard = {WIRE_FALSE, hidden};
+  size_t count = operand_count(work, signal);
+  if (gates_is_conjunction(&work->gates, signal)) {
     for (size_t i = 0; i < count; i++)
-      TRY(push_clause(work, guard, operand_of(work, signal, i)));
+      TRY(push_clause(work, guard, operand_part(work, signal, i)));
     return CM_OK;
   }
   PUSH(work->scratch, work->stacked, guard);
   for (size_t i = 0; i < count; i++)
-    PUSH(work->scratch, work->stacked, (part){operand_of(work, signal, i), NO_INDEX});
+    PUSH(work->scratch, work->stacked, operand_part(work, signal, i));
   PUSH(work->scratch, work->open, (open_clause){count + 1, 1});
   return CM_OK;
 }
 
-static bool is_gate(const deriver *work, part each) {
-  return each.literal == NO_INDEX && !is_leaf(work, each.signal);
+/* Replaces a wire by a hidden literal that implies it. */
+static cm_status hide(deriver *work, part *replaced) {
+  wire signal = replaced->signal, plain = gate_wire(wire_gate(signal));
+  hidden_gate *own = &work->hidden[wire_gate(signal)];
+  if (!own->first) {
+    own->first = (literal)work->space->literals;
+    TRY(space_add_column(work->arena, work->space, (wire[]){plain, wire_not(plain)}, 2));
+  }
+  *replaced = (part){WIRE_TRUE, own->first + wire_negated(signal)};
+  if (own->defined[wire_negated(signal)] || gates_at(&work->gates, signal)->op == GATE_INPUT)
+    return CM_OK;
+  own->defined[wire_negated(signal)] = true;
+  return define_hidden(work, replaced->literal, signal);
 }
 
-static bool needs_multiplying(const deriver *work, part each) {
-  return is_gate(work, each) && sole_column(work, each.signal) == NO_INDEX;
-}
-
-/* Leaves no gates in the current clause but conjunctions that may be opened. */
+/* Leaves no compound parts in the current clause but conjunctions that may be opened. */
 static cm_status flatten(deriver *work) {
+  size_t kept = 0;
   for (size_t i = 0; i < work->current.count; i++) {
     part each = work->current.items[i];
-    bool free_input = each.literal == NO_INDEX && wire_gate(each.signal) &&
-                      work->uses[wire_gate(each.signal)].column >= work->space->shown;
-    if (is_gate(work, each) ? !may_open(work, each.signal) : free_input) {
-      TRY(hide(work, &work->current.items[i]));
-    } else if (is_gate(work, each) && !is_conjunction(work, each.signal)) {
-      work->current.items[i].signal = WIRE_FALSE;
-      for (size_t k = 0; k < gate_of(work, each.signal)->count; k++)
-        PUSH(work->scratch, work->current, (part){operand_of(work, each.signal, k), NO_INDEX});
-    }
+    if (is_compound(work, each) && !may_open(work, each.signal))
+      TRY(hide(work, &each));
+    if (is_compound(work, each) && !gates_is_conjunction(&work->gates, each.signal))
+      for (size_t k = 0; k < operand_count(work, each.signal); k++)
+        PUSH(work->scratch, work->current, operand_part(work, each.signal, k));
+    else if (each.literal != NO_INDEX || each.signal != WIRE_FALSE)
+      work->current.items[kept++] = each;
   }
-  size_t kept = 0;
-  for (size_t i = 0; i < work->current.count; i++)
-    if (work->current.items[i].literal != NO_INDEX || work->current.items[i].signal != WIRE_FALSE)
-      work->current.items[kept++] = work->current.items[i];
   work->current.count = kept;
   return CM_OK;
 }
@@ -198,9 +118,9 @@ static cm_status choose_conjunction(deriver *work, size_t copies, size_t *chosen
   *chosen = SIZE_MAX;
   for (size_t i = size; i--;) {
     part *each = &work->current.items[i];
-    if (!needs_multiplying(work, *each))
+    if (!is_compound(work, *each))
       continue;
-    size_t count = gate_of(work, each->signal)->count;
+    size_t count = operand_count(work, each->signal);
     bool cheap = *chosen == SIZE_MAX ? size <= SHORT_CLAUSE || size * count <= MOST_COPIED_PARTS
                                      : copies * count <= MOST_COPIES;
     if (!cheap || size > MOST_COPIES) {
@@ -215,12 +135,12 @@ static cm_status choose_conjunction(deriver *work, size_t copies, size_t *chosen
 
 static cm_status multiply_out(deriver *work, size_t copies, size_t chosen) {
   wire conjunction = work->current.items[chosen].signal;
-  size_t count = gate_of(work, conjunction)->count, size = work->current.count;
+  size_t count = operand_count(work, conjunction), size = work->current.count;
   bool repeats_gates = false;
   for (size_t i = 0; i < size; i++)
-    repeats_gates |= i != chosen && needs_multiplying(work, work->current.items[i]);
+    repeats_gates |= i != chosen && is_compound(work, work->current.items[i]);
   for (size_t k = 0; k < count; k++) {
-    work->current.items[chosen].signal = operand_of(work, conjunction, k);
+    work->current.items[chosen] = operand_part(work, conjunction, k);
     for (size_t i = 0; i < size; i++)
       PUSH(work->scratch, work->stacked, work->current.items[i]);
     PUSH(work->scratch, work->open, (open_clause){size, repeats_gates ? copies * count : copies});
@@ -228,41 +148,18 @@ static cm_status multiply_out(deriver *work, size_t copies, size_t chosen) {
   return CM_OK;
 }
 
-/* Adds to the mask all literals of the column but the excluded ones. */
-static void allow_others(deriver *work, uint32_t column) {
-  size_t absent = 0;
-  for (size_t i = 0; i < work->excluded.count; i++)
-    if (work->excluded.items[i] != NO_INDEX && !bit_get(work->mask, work->excluded.items[i]))
-      work->excluded.items[absent++] = work->excluded.items[i];
-  for (size_t w = first_word(work->space, column); w < end_word(work->space, column); w++)
-    work->mask[w] |= column_mask(work->space, column, w);
-  for (size_t i = 0; i < absent; i++)
-    bit_clear(work->mask, work->excluded.items[i]);
-}
-
 static cm_status add_to_mask(deriver *work, part each) {
-  uint32_t column;
-  bool has = each.signal == WIRE_TRUE;
-  work->excluded.count = 0;
-  if (each.literal != NO_INDEX) {
-    column = work->space->column_of.items[each.literal];
-  } else if (is_leaf(work, each.signal)) {
-    const gate_use *use = &work->uses[wire_gate(each.signal)];
-    column = use->column;
-    has = each.signal == use->meaning;
-    each.literal = use->literal;
-  } else {
-    column = sole_column(work, each.signal);
-    for (size_t i = 0; i < gate_of(work, each.signal)->count; i++)
-      PUSH(work->scratch, work->excluded,
-           work->uses[wire_gate(operand_of(work, each.signal, i))].literal);
-  }
-  PUSH(work->scratch, work->excluded, each.literal);
-  PUSH(work->scratch, work->touched, column);
-  if (!has)
-    allow_others(work, column);
-  else if (each.literal != NO_INDEX)
+  const space *space = work->space;
+  uint32_t column = each.literal == NO_INDEX ? work->gates.facts[wire_gate(each.signal)].column
+                                             : space->column_of.items[each.literal];
+  uint64_t *words = work->mask + first_word(space, column);
+  if (each.literal == NO_INDEX)
+    gates_add_literals(&work->gates, each.signal, words);
+  else if (each.signal == WIRE_TRUE)
     bit_set(work->mask, each.literal);
+  else
+    add_other_literals(space, column, each.literal, words);
+  PUSH(work->scratch, work->touched, column);
   return CM_OK;
 }
 
@@ -305,7 +202,7 @@ static cm_status write_clause(deriver *work) {
 
 /* Writes the clauses of `guard` or `holds`. */
 static cm_status derive(deriver *work, part guard, wire holds) {
-  TRY(push_clause(work, guard, holds));
+  TRY(push_clause(work, guard, (part){gates_plain(&work->gates, holds), NO_INDEX}));
   while (work->open.count) {
     open_clause next = work->open.items[--work->open.count];
     RESERVE(work->scratch, work->current, next.size);
@@ -339,12 +236,13 @@ static cm_status tie_derived_factors(deriver *work) {
 }
 
 cm_status space_derive_clauses(arena *arena, space *space) {
-  task *task = space->task;
-  deriver work = {arena, arena_child(arena), space, .logic = &task->logic};
+  const task *task = space->task;
+  deriver work = {arena, arena_child(arena), .space = space};
   NEED(work.scratch);
   PUSH(arena, space->clauses.starts, 0);
-  TRY(rewrite_xors(&work));
-  TRY(survey_gates(&work));
+  TRY(gates_survey(work.scratch, space, &work.gates));
+  ALLOC(work.scratch, work.hidden, task->logic.gates.count);
+  ALLOC(work.scratch, work.mask, words_for(space->literals + 2 * task->logic.gates.count));
   for (size_t i = 0; i < task->required.count; i++)
     TRY(derive(&work, (part){WIRE_FALSE, NO_INDEX}, task->required.items[i]));
   TRY(tie_derived_factors(&work));

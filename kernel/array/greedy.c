@@ -1,17 +1,13 @@
-/* Each row starts from an open tuple. Every literal has a score, the open tuples that it would
-   complete; the scores are bit-sliced, so adding to them and finding the best take 64 at a time. */
+/* Each row starts from an open tuple, and then takes the literal that completes the most open
+   tuples, until it is full: Cohen, Dalal, Fredman and Patton's AETG, with one candidate. */
 #include "kernel/array/greedy.h"
 
 #include <string.h>
 
 #include "base/sort.h"
+#include "kernel/array/scores.h"
 
-enum {
-  PLANES = 40,    /* bits of a score */
-  BATCH = 15,     /* stems that four bits can count */
-  TIES_SEEN = 16, /* of the literals with the best score */
-  LEAST_SCAN = 256
-};
+enum { LEAST_SCAN = 256, ROWS_BETWEEN_CLEARINGS = 8 };
 
 /* The row under construction, as one table sees it. */
 typedef struct table_view {
@@ -28,45 +24,12 @@ typedef struct builder {
   finder *finder;
   table_view *views;
   size_t view_count;
-  size_t words;      /* of the widest layer */
+  scores scores;
   uint64_t *counted; /* the literals of all layers */
-  uint64_t *choices; /* those that the row may still take */
-  index_list active; /* the words of `choices` that are not 0 */
-  uint64_t *scores;  /* PLANES for each word */
-  size_t planes_used;
-  uint64_t *best, *narrowed; /* for each active word */
-  uint32_t *uses;            /* for each literal, the rows that have it */
-  size_t absorbed;           /* how many of the decided literals the scores know */
+  uint32_t *uses;    /* for each literal, the rows that have it */
+  size_t absorbed;   /* how many of the decided literals the scores know */
   literal *scratch;
 } builder;
-
-static void add_to_scores(builder *build, const tuple_table *table, const uint32_t *ranks,
-                          size_t count, size_t word) {
-  uint64_t *planes = build->scores + word * PLANES;
-  for (size_t start = 0; start < count; start += BATCH) {
-    uint64_t sum[4] = {0};
-    for (size_t i = start; i < MIN(start + BATCH, count); i++) {
-      uint64_t carry = open_literals(table, ranks[i])[word];
-      for (size_t p = 0; p < 4; p++) {
-        sum[p] ^= carry;
-        carry &= ~sum[p];
-      }
-    }
-    uint64_t carry = 0;
-    size_t p = 0;
-    for (; p < 4; p++) {
-      uint64_t added = sum[p] & build->choices[word], half = planes[p] ^ added;
-      uint64_t next = (planes[p] & added) | (half & carry);
-      planes[p] = half ^ carry;
-      carry = next;
-    }
-    for (; carry; p++) {
-      planes[p] ^= carry;
-      carry &= ~planes[p];
-    }
-    build->planes_used = MAX(build->planes_used, p);
-  }
-}
 
 static void score_stems(builder *build, table_view *view, size_t needed) {
   const tuple_table *table = view->table;
@@ -74,8 +37,7 @@ static void score_stems(builder *build, table_view *view, size_t needed) {
   size_t count =
       tuple_table_ranks(table, view->literals.items, view->literals.count, needed, ranks);
   view->rank_count += count;
-  for (size_t i = 0; i < build->active.count && build->active.items[i] < table->layer->words; i++)
-    add_to_scores(build, table, ranks, count, build->active.items[i]);
+  scores_add(&build->scores, table, ranks, count);
 }
 
 static size_t insert_rising(index_list *literals, literal added) {
@@ -90,16 +52,9 @@ static size_t insert_rising(index_list *literals, literal added) {
 static void absorb(builder *build) {
   const domains *state = &build->finder->domains;
   for (size_t i = build->absorbed; i < state->now.decided; i++)
-    if (state->decided[i] < build->words * WORD_BITS)
-      bit_clear(build->choices, state->decided[i]);
-  size_t active = 0;
-  for (size_t i = 0; i < build->active.count; i++) {
-    uint32_t w = build->active.items[i];
-    build->choices[w] &= state->possible[w];
-    if (build->choices[w])
-      build->active.items[active++] = w;
-  }
-  build->active.count = active;
+    if (bit_get(build->counted, state->decided[i]))
+      bit_clear(build->scores.choices, state->decided[i]);
+  scores_narrow(&build->scores, state->possible);
   for (; build->absorbed < state->now.decided; build->absorbed++) {
     literal added = state->decided[build->absorbed];
     for (table_view *view = build->views; view < build->views + build->view_count; view++)
@@ -109,59 +64,12 @@ static void absorb(builder *build) {
 }
 
 static void begin_row(builder *build) {
-  const domains *state = &build->finder->domains;
-  build->active.count = 0;
-  for (uint32_t w = 0; w < build->words; w++) {
-    build->choices[w] = build->counted[w] & state->possible[w];
-    if (!build->choices[w])
-      continue;
-    build->active.items[build->active.count++] = w;
-    memset(build->scores + w * PLANES, 0, PLANES * sizeof *build->scores);
-  }
-  build->planes_used = build->absorbed = 0;
+  scores_start(&build->scores, build->counted);
+  build->absorbed = 0;
   for (table_view *view = build->views; view < build->views + build->view_count; view++) {
     view->literals.count = view->rank_count = view->scanned = 0;
     score_stems(build, view, SIZE_MAX);
   }
-}
-
-/* Sets `best` to the choices with the highest score, and returns whether that is above 0. */
-static bool find_best(builder *build) {
-  const index_list *active = &build->active;
-  bool gains = false;
-  for (size_t i = 0; i < active->count; i++)
-    build->best[i] = build->choices[active->items[i]];
-  for (size_t p = build->planes_used; p--;) {
-    uint64_t any = 0, *narrowed = build->narrowed;
-    for (size_t i = 0; i < active->count; i++) {
-      narrowed[i] = build->best[i] & build->scores[active->items[i] * PLANES + p];
-      any |= narrowed[i];
-    }
-    if (any) {
-      build->narrowed = build->best;
-      build->best = narrowed;
-      gains = true;
-    }
-  }
-  return gains;
-}
-
-/* The literal that the fewest rows have is likely to have the most tuples left. */
-static literal break_tie(builder *build) {
-  size_t count = build->active.count, seen = 0;
-  uint64_t draw = rng_next(&build->finder->random);
-  unsigned turn = (unsigned)(draw >> 58);
-  literal chosen = NO_INDEX;
-  for (size_t i = (uint32_t)draw % count, left = count; left && seen < TIES_SEEN; left--) {
-    uint64_t bits = (build->best[i] >> turn) | (build->best[i] << (-turn % WORD_BITS));
-    for (; bits && seen < TIES_SEEN; bits &= bits - 1, seen++) {
-      literal each = build->active.items[i] * WORD_BITS + (lowest_one(bits) + turn) % WORD_BITS;
-      if (chosen == NO_INDEX || build->uses[each] < build->uses[chosen])
-        chosen = each;
-    }
-    i = i + 1 < count ? i + 1 : 0;
-  }
-  return chosen;
 }
 
 static literal first_open(const tuple_table *table, size_t rank, const uint64_t *among) {
@@ -184,13 +92,15 @@ static const literal *spell_tuple(builder *build, const tuple_table *table, size
 static bool take_further_tuple(builder *build, table_view *view) {
   const tuple_table *table = view->table;
   const uint64_t *possible = build->finder->domains.possible;
-  size_t most = LEAST_SCAN + 4 * view->rank_count;
+  bool several_free = view->literals.count + 1 < table->layer->columns.count;
+  size_t most = several_free ? LEAST_SCAN + 4 * view->rank_count : 0;
   while (view->scanned < most && view->next + view->scanned < view->stems.count) {
     size_t rank = view->stems.items[view->next + view->scanned++], fitting = 0;
     const literal *stem = table->stems + rank * table->stem_size;
     while (fitting < table->stem_size && bit_get(possible, stem[fitting]))
       fitting++;
-    literal last = fitting == table->stem_size ? first_open(table, rank, build->choices) : NO_INDEX;
+    literal last =
+        fitting == table->stem_size ? first_open(table, rank, build->scores.choices) : NO_INDEX;
     if (last != NO_INDEX &&
         finder_extend(build->finder, spell_tuple(build, table, rank, last), fitting + 1))
       return true;
@@ -199,13 +109,13 @@ static bool take_further_tuple(builder *build, table_view *view) {
 }
 
 static void choose_next(builder *build) {
-  if (!find_best(build))
+  if (!scores_find_best(&build->scores))
     for (size_t i = 0; i < build->view_count; i++)
       if (take_further_tuple(build, &build->views[i]))
         return;
-  literal chosen = break_tie(build);
+  literal chosen = scores_pick(&build->scores, build->uses, &build->finder->random);
   if (!finder_extend(build->finder, &chosen, 1))
-    bit_clear(build->choices, chosen);
+    bit_clear(build->scores.choices, chosen);
 }
 
 /* Drops the stems that this row has looked at and that have nothing open. */
@@ -223,7 +133,7 @@ static cm_status finish_row(builder *build, rowset *rows) {
   const space *space = build->space;
   finder *finder = build->finder;
   begin_row(build);
-  for (absorb(build); build->active.count; absorb(build))
+  for (absorb(build); build->scores.active.count; absorb(build))
     choose_next(build);
   for (size_t c = 0; c < space->shown; c++) {
     domains_assume(&finder->domains, finder->witness.cells[c]);
@@ -232,7 +142,8 @@ static cm_status finish_row(builder *build, rowset *rows) {
   absorb(build);
   for (table_view *view = build->views; view < build->views + build->view_count; view++) {
     tuple_table_close(view->table, view->literals.items, view->literals.count, view->rank_count);
-    drop_closed_stems(view);
+    if (rows->count % ROWS_BETWEEN_CLEARINGS == 0)
+      drop_closed_stems(view);
   }
   TRY(rowset_add(rows, finder->witness.cells));
   return job_poll(space->task->job);
@@ -306,6 +217,7 @@ static cm_status follow_row(builder *build, const literal *cells, bool given, ro
 
 static cm_status open_builder(arena *scratch, table_list *tables, builder *build) {
   const space *space = build->space;
+  size_t words = 0;
   ALLOC(scratch, build->views, tables->count);
   ALLOC(scratch, build->counted, space->words);
   for (; build->view_count < tables->count; build->view_count++) {
@@ -316,15 +228,11 @@ static cm_status open_builder(arena *scratch, table_list *tables, builder *build
     RESERVE(scratch, view->literals, layer->columns.count);
     view->stems.count = view->table->stem_count;
     NEED(view->stems.items = identity_indexes(scratch, view->stems.count));
-    build->words = MAX(build->words, layer->words);
+    words = MAX(words, layer->words);
     for (size_t w = 0; w < layer->words; w++)
       build->counted[w] |= layer->literals[w];
   }
-  RESERVE(scratch, build->active, build->words);
-  ALLOC(scratch, build->choices, build->words);
-  ALLOC(scratch, build->scores, build->words * PLANES);
-  ALLOC(scratch, build->best, build->words);
-  ALLOC(scratch, build->narrowed, build->words);
+  TRY(scores_open(scratch, words, &build->scores));
   ALLOC(scratch, build->uses, space->literals);
   ALLOC(scratch, build->scratch, space->shown);
   return CM_OK;

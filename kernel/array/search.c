@@ -1,11 +1,18 @@
 /* Drop the row that is needed least; then, until nothing is missing, put a missing tuple into the
-   row where it does the most good, as in Lin et al.'s TCA. Tuples that stay missing gain weight,
-   which drives the search out of local optima. */
+   row where it does the most good, as in Lin et al.'s TCA. At each step a missing tuple gains
+   weight, which drives the search out of local optima. */
 #include "kernel/array/search.h"
 
 #include <string.h>
 
-enum { NO_ROW = -1, LEAST_LOCK = 2, LOCK_SPREAD = 3, MOST_MENDS = 8, MOST_STEPS = 1000000 };
+enum {
+  NO_ROW = -1,
+  LEAST_LOCK = 2,       /* steps for which a changed cell stays as it is */
+  LOCK_SPREAD = 3,      /* of a random number that is added to those */
+  MOST_MENDS = 8,       /* rows to try in earnest for one tuple */
+  MOST_STEPS = 1000000, /* before the weights start anew, which keeps their sums small */
+  TIE_BREAKS = 256      /* scores are scaled by this, and get a random part below it */
+};
 
 cm_status search_open(arena *arena, const space *space, size_t capacity, rng random,
                       search *opened) {
@@ -61,7 +68,7 @@ static void drop_least_needed(search *state) {
   state->work += board->count * (space->columns / 2 + 4);
 }
 
-/* Sets `near` to the rows that lack at most `slack` of the tuple's literals, 1 or 2. */
+/* Sets `near` to the rows that lack at most `slack` of the tuple's literals; from 3 on, to all. */
 static void find_near_rows(search *state, const literal *tuple, size_t size, size_t slack) {
   const board *board = &state->board;
   size_t words = words_for(board->count);
@@ -140,8 +147,7 @@ static size_t list_candidates(search *state) {
   for (size_t w = 0; w < words_for(state->board.count); w++)
     for (uint64_t left = state->near[w]; left; left &= left - 1) {
       uint32_t row = (uint32_t)(w * WORD_BITS + lowest_one(left));
-      /* The low bits break ties at random. */
-      int64_t score = state->scores[row] * 256 + (int64_t)(rng_next(&state->random) >> 56);
+      int64_t score = state->scores[row] * TIE_BREAKS + rng_below(&state->random, TIE_BREAKS);
       state->candidates[count++] = (candidate){score, row};
     }
   state->work += 4 * count;
@@ -167,7 +173,7 @@ static bool charge_mending(const search *state, uint64_t now, candidate *tried) 
       continue;
     if (state->locked_until[tried->row * space->shown + column] > now)
       return false;
-    tried->score -= (int64_t)board_losses(&state->board, tried->row)[column] * 256;
+    tried->score -= (int64_t)board_losses(&state->board, tried->row)[column] * TIE_BREAKS;
   }
   return true;
 }
