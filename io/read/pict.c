@@ -132,7 +132,8 @@ cm_status read_pict(job *job, const settings *settings, bool on_disk, model *mod
   scanner file = scanner_of(model->source);
   TRY(read_parameters(&reader, &file));
   if (!model->params.parameters.count && !pict_skip(&file))
-    return invalid(job, scan_location(&file), "declare the parameters first, above this line");
+    return invalid(job, pict_here(&file),
+                   "declare the parameters first; or, if this is a model of ACTS, add --from acts");
   for (size_t c = 0; c < reader.conditions.count; c++)
     TRY(read_on(&reader.declared, pict_read_condition(&reader, reader.conditions.items[c])));
   while (!pict_skip(&file))

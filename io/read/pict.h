@@ -31,6 +31,15 @@ cm_status pict_read_boundaries(pict_reader *reader, slice text, bool *found);
 /* Skips white space and comments; true at the end of the text. */
 bool pict_skip(scanner *text);
 
+/* The place of the next word or symbol, which it skips to. */
+location pict_here(scanner *text);
+
+/* Takes a symbol, or a lower-case keyword in any case. PICT wants no blank after either. */
+bool pict_take(scanner *text, const char *word);
+
+/* After an error: past the next line that ends a constraint, or to one that starts with IF. */
+void pict_skip_constraint(scanner *text);
+
 /* Whether the line can only be the start of a constraint, or the text of a condition. */
 bool pict_starts_constraint(scanner line);
 bool pict_starts_condition(scanner text);

@@ -22,30 +22,6 @@ typedef struct parser {
 
 /* ---- Words --------------------------------------------------------------------------------- */
 
-bool pict_skip(scanner *text) {
-  for (scanner comment; scan_peek(text) == '#';)
-    scanner_line(text, &comment);
-  return scan_end(text);
-}
-
-static location here(scanner *text) {
-  pict_skip(text);
-  return scan_location(text);
-}
-
-/* Takes a symbol, or a lower-case keyword in any case. PICT wants no blank after either. */
-static bool take(scanner *text, const char *word) {
-  scanner after = *text;
-  here(&after);
-  for (; *word; word++) {
-    int32_t taken = scanner_take(&after);
-    if ((taken >= 'A' && taken <= 'Z' ? taken | 0x20 : taken) != *word)
-      return false;
-  }
-  *text = after;
-  return true;
-}
-
 static cm_status unexpected(const parser *parse, const char *what) {
   scanner before = *parse->text, after = before;
   if (pict_skip(&after))
@@ -63,13 +39,13 @@ static cm_status unexpected(const parser *parse, const char *what) {
 }
 
 static cm_status expect(const parser *parse, const char *word, const char *what) {
-  return take(parse->text, word) ? CM_OK : unexpected(parse, what);
+  return pict_take(parse->text, word) ? CM_OK : unexpected(parse, what);
 }
 
 /* Reads from the opening mark to `closer`. After an ASCII mark, only an ASCII one closes. */
 static cm_status read_enclosed(const parser *parse, char closer, const char **content) {
   scanner *text = parse->text;
-  location opened = here(text);
+  location opened = pict_here(text);
   bool ascii = !(*text->rest.start & 0x80);
   buffer read = {.arena = parse->declared->scratch};
   scanner_take(text);
@@ -120,7 +96,7 @@ static cm_status read_number(const parser *parse, constant *read) {
 }
 
 static cm_status read_constant(const parser *parse, constant *read) {
-  *read = (constant){.where = here(parse->text)};
+  *read = (constant){.where = pict_here(parse->text)};
   return scan_peek(parse->text) == '"' ? read_enclosed(parse, '"', &read->text)
                                        : read_number(parse, read);
 }
@@ -136,7 +112,7 @@ static cm_status look_up(const parser *parse, slice name, location where, uint32
 }
 
 static cm_status read_parameter(const parser *parse, uint32_t *index) {
-  location where = here(parse->text);
+  location where = pict_here(parse->text);
   if (scan_peek(parse->text) != '[')
     return unexpected(parse, "a parameter in square brackets");
   const char *name;
@@ -150,7 +126,7 @@ static cm_status read_negativity(const parser *parse, wire *negative) {
   scanner opening = *parse->text;
   TRY(expect(parse, "(", "'('"));
   *parse->text = opening;
-  location where = here(parse->text);
+  location where = pict_here(parse->text);
   const char *name;
   TRY(read_enclosed(parse, ')', &name));
   uint32_t first = 0, end = (uint32_t)model->parameters.count;
@@ -177,14 +153,14 @@ static cm_status read_set(const parser *parse, uint32_t subject, wire *holds) {
     TRY(read_constant(parse, &member));
     TRY(compare_with_constant(parse->declared, subject, IS_EQUAL, &member, &equal));
     PUSH(parse->declared->scratch, members, equal);
-  } while (take(parse->text, ","));
+  } while (pict_take(parse->text, ","));
   *holds = circuit_fold(&parse->declared->model->logic, GATE_OR, members.items, members.count);
   return expect(parse, "}", "',' or '}'");
 }
 
 static cm_status read_comparison(const parser *parse, uint32_t subject, comparator wanted,
                                  wire *holds) {
-  location where = here(parse->text);
+  location where = pict_here(parse->text);
   if (scan_peek(parse->text) == '[') {
     uint32_t other;
     TRY(read_parameter(parse, &other));
@@ -201,8 +177,8 @@ static cm_status read_term(const parser *parse, wire *holds) {
     comparator meaning;
   } comparators[] = {{"=", IS_EQUAL},     {"<>", IS_UNEQUAL}, {"<=", IS_AT_MOST},
                      {">=", IS_AT_LEAST}, {"<", IS_LESS},     {">", IS_GREATER}};
-  bool negated = take(parse->text, "ispositive");
-  if (negated || take(parse->text, "isnegative")) {
+  bool negated = pict_take(parse->text, "ispositive");
+  if (negated || pict_take(parse->text, "isnegative")) {
     TRY(read_negativity(parse, holds));
     *holds = wire_is(*holds, !negated);
     return CM_OK;
@@ -210,10 +186,10 @@ static cm_status read_term(const parser *parse, wire *holds) {
   uint32_t subject;
   TRY(read_parameter(parse, &subject));
   for (size_t c = 0; c < COUNT_OF(comparators); c++)
-    if (take(parse->text, comparators[c].symbol))
+    if (pict_take(parse->text, comparators[c].symbol))
       return read_comparison(parse, subject, comparators[c].meaning, holds);
-  negated = take(parse->text, "not");
-  if (take(parse->text, "like")) {
+  negated = pict_take(parse->text, "not");
+  if (pict_take(parse->text, "like")) {
     constant pattern;
     TRY(read_constant(parse, &pattern));
     TRY(compare_with_pattern(parse->declared, subject, &pattern, holds));
@@ -231,11 +207,11 @@ static cm_status read_joined(parser *parse, gate_op op, wire *holds);
 
 static cm_status read_factor(parser *parse, wire *holds) {
   bool negated = false;
-  while (take(parse->text, "not"))
+  while (pict_take(parse->text, "not"))
     negated = !negated;
-  if (take(parse->text, "(")) {
+  if (pict_take(parse->text, "(")) {
     if (++parse->depth > LIMIT_NESTING)
-      return refuse(parse->declared->job, here(parse->text),
+      return refuse(parse->declared->job, pict_here(parse->text),
                     "brackets may nest %d deep; split the constraint", LIMIT_NESTING);
     TRY(read_joined(parse, GATE_OR, holds));
     TRY(expect(parse, ")", "AND, OR or ')'"));
@@ -252,20 +228,20 @@ static cm_status read_joined(parser *parse, gate_op op, wire *holds) {
   do {
     TRY(op == GATE_OR ? read_joined(parse, GATE_AND, holds) : read_factor(parse, holds));
     PUSH(parse->declared->scratch, operands, *holds);
-  } while (take(parse->text, op == GATE_OR ? "or" : "and"));
+  } while (pict_take(parse->text, op == GATE_OR ? "or" : "and"));
   *holds = circuit_fold(&parse->declared->model->logic, op, operands.items, operands.count);
   return CM_OK;
 }
 
 static cm_status read_rule(parser *parse, wire *holds) {
-  if (!take(parse->text, "if"))
+  if (!pict_take(parse->text, "if"))
     return read_joined(parse, GATE_OR, holds);
   circuit *logic = &parse->declared->model->logic;
   wire condition, then, otherwise = WIRE_TRUE;
   TRY(read_joined(parse, GATE_OR, &condition));
   TRY(expect(parse, "then", "AND, OR or THEN"));
   TRY(read_joined(parse, GATE_OR, &then));
-  if (take(parse->text, "else"))
+  if (pict_take(parse->text, "else"))
     TRY(read_joined(parse, GATE_OR, &otherwise));
   *holds = circuit_and(logic, circuit_or(logic, wire_not(condition), then),
                        circuit_or(logic, condition, otherwise));
@@ -274,59 +250,21 @@ static cm_status read_rule(parser *parse, wire *holds) {
 
 /* ---- Statements ---------------------------------------------------------------------------- */
 
-static bool take_openers(scanner *text) {
-  bool taken = false;
-  while (take(text, "not") || take(text, "("))
-    taken = true;
-  return taken;
-}
-
-bool pict_starts_condition(scanner text) {
-  take_openers(&text);
-  if (take(&text, "isnegative") || take(&text, "ispositive"))
-    return take(&text, "(");
-  return take(&text, "[");
-}
-
-bool pict_starts_constraint(scanner line) {
-  scanner after_word = line;
-  bool opened = take(&line, "if");
-  opened |= take_openers(&line);
-  if (pict_starts_condition(line) || (opened && pict_skip(&line)))
-    return true;
-  /* A faulty one, such as `IF A = 1 THEN ...`, rather than a parameter such as `If set: a, b`. */
-  scanner rest;
-  if (!scan_keyword(&after_word, "if") || scan_peek(&after_word) == ',' ||
-      !scanner_line(&after_word, &rest))
-    return false;
-  slice text = scan_rest(&rest);
-  return !memchr(text.start, ':', text.size) || text.start[text.size - 1] == ';';
-}
-
-/* To the line after the next one that ends a constraint, or to one that starts with IF. */
-static void skip_faulty_constraint(scanner *text) {
-  for (scanner line; scanner_line(text, &line);) {
-    scanner next = *text;
-    if (memchr(line.rest.start, ';', line.rest.size) || take(&next, "if"))
-      return;
-  }
-}
-
 cm_status pict_read_constraint(pict_reader *reader, scanner *text) {
   parser parse = {&reader->declared, text, NO_INDEX, 0};
-  location where = here(text);
+  location where = pict_here(text);
   scanner start = *text;
   wire holds;
   cm_status status = read_rule(&parse, &holds);
-  if (status == CM_OK && take(text, ";"))
+  if (status == CM_OK && pict_take(text, ";"))
     return declare_constraint(parse.declared, holds, scanner_between(&start, text), where);
   if (status == CM_OK) {
     scanner next = *text;
-    if (here(&next).line > text->where.line && pict_starts_constraint(next))
+    if (pict_here(&next).line > text->where.line && pict_starts_constraint(next))
       return bad_constraint(parse.declared->job, text->where, "end the constraint with ';'");
     status = unexpected(&parse, "';'");
   }
-  skip_faulty_constraint(text);
+  pict_skip_constraint(text);
   return status;
 }
 
@@ -338,7 +276,7 @@ cm_status pict_read_condition(pict_reader *reader, pict_condition condition) {
   TRY(read_joined(&parse, GATE_OR, &conditional->applies));
   NEED(conditional->when =
            text_copy(reader->declared.arena, scanner_between(&start, &condition.text)));
-  take(&condition.text, ";");
+  pict_take(&condition.text, ";");
   if (!pict_skip(&condition.text))
     return unexpected(&parse, "AND, OR or the end of the line");
   wire absent = conditional->values.items[conditional->values.count - 1].holds;

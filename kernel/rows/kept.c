@@ -1,5 +1,6 @@
 #include "kernel/rows/kept.h"
 
+#include "kernel/array/validity.h"
 #include "kernel/rows/finish.h"
 #include "kernel/rows/row_solver.h"
 
@@ -7,7 +8,6 @@ typedef struct keeper {
   const request *request;
   kept_rows *kept;
   solver *sat;
-  blamer why;
   wire *wires;
 } keeper;
 
@@ -24,8 +24,9 @@ static size_t list_inputs(const keeper *keep, const test *row) {
 }
 
 /* Takes the first valid values, which keeps the result free of the solver's whims. */
-static cm_status complete(keeper *keep, test *row, size_t count) {
+static cm_status complete(keeper *keep, test *row) {
   const params *model = &keep->request->model->params;
+  size_t count = list_inputs(keep, row);
   for (size_t p = 0; p < model->parameters.count; p++) {
     if (row->cells[p] != CELL_NONE || model->parameters.items[p].result)
       continue;
@@ -41,25 +42,40 @@ static cm_status complete(keeper *keep, test *row, size_t count) {
 }
 
 static cm_status keep_test(keeper *keep, const test *old) {
-  job *job = keep->request->job;
   kept_rows *kept = keep->kept;
-  size_t count = list_inputs(keep, old);
-  bool possible;
-  TRY(solver_solve(keep->sat, keep->wires, count, &possible));
-  if (!possible) {
-    const char *lines;
-    TRY(blame(&keep->why, keep->wires, count, &lines));
-    warn(job, "dropped-test", NOWHERE, "test %s is dropped: it %s%s", grouped(old->id).text,
-         *lines ? "breaks " : "has two negative values", lines);
-    return CM_OK;
-  }
   TRY(suite_add_copy(&kept->tests, old));
   test *row = &kept->tests.tests.items[kept->tests.tests.count - 1];
-  TRY(complete(keep, row, count));
+  TRY(complete(keep, row));
   wire same = circuit_fold(&kept->rest.logic, GATE_AND, keep->wires, list_inputs(keep, row));
-  PUSH(job->arena, kept->rest.constraints,
+  PUSH(keep->request->job->arena, kept->rest.constraints,
        (constraint){.label = "--keep", .holds = wire_not(same)});
   return kept->rest.logic.status;
+}
+
+static cm_status keep_valid_tests(keeper *keep, arena *scratch) {
+  const request *request = keep->request;
+  const suite *old = request->kept;
+  suite values;
+  row_list rows;
+  inspector check;
+  bool *valid;
+  ALLOC(scratch, valid, old->tests.count);
+  TRY(input_values(scratch, request->columns, old->width, old, &values));
+  TRY(list_rows(scratch, &values, &rows));
+  TRY(inspector_open(request->job, scratch, &request->model->params, &check));
+  TRY(inspect_rows(&check, rows, valid));
+  for (size_t t = 0; t < old->tests.count; t++) {
+    keep->kept->last_id = MAX(keep->kept->last_id, old->tests.items[t].id);
+    const char *reason;
+    if (valid[t]) {
+      TRY(keep_test(keep, &old->tests.items[t]));
+      continue;
+    }
+    TRY(explain_invalid(&check, rows.items[t], &reason));
+    warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: it %s",
+         name_of_test(old, t).text, reason);
+  }
+  return CM_OK;
 }
 
 cm_status keep_rows(const request *request, kept_rows *kept) {
@@ -75,13 +91,10 @@ cm_status keep_rows(const request *request, kept_rows *kept) {
 
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  keeper keep = {request, kept, .why = {.job = job, .arena = scratch, .model = model}};
+  keeper keep = {.request = request, .kept = kept};
   ALLOC(scratch, keep.wires, model->parameters.count);
   TRY(row_solver_open(job, scratch, model, &keep.sat));
-  for (size_t t = 0; t < request->kept->tests.count; t++) {
-    kept->last_id = MAX(kept->last_id, request->kept->tests.items[t].id);
-    TRY(keep_test(&keep, &request->kept->tests.items[t]));
-  }
+  TRY(keep_valid_tests(&keep, scratch));
   arena_free(scratch);
   return finish_rows(job, model, request->columns, &kept->tests);
 }

@@ -199,8 +199,10 @@ suite every_row(arena *arena, const params *model) {
       inputs[p] = model->parameters.items[p].result ? 0 : values[p];
     uint32_t row = (uint32_t)rows.tests.count;
     assert_ok(map_intern(&seen, (slice){(const char *)inputs, all.width * sizeof *inputs}, &row));
-    if (row == rows.tests.count)
+    if (row >= rows.tests.count) {
       assert_ok(suite_add_copy(&rows, &all.tests.items[a]));
+      continue;
+    }
     for (size_t p = 0; p < all.width; p++)
       if (rows.tests.items[row].cells[p] != values[p])
         rows.tests.items[row].cells[p] = CELL_NONE;

@@ -128,9 +128,9 @@ static void the_solver_finds_the_same_subtrees_as_the_diagram(void **state) {
     cell row[8];
     for (subtree part; walk_next(&walk, arena_child(bench->arena), &part) == CM_OK;)
       for (uint64_t rank = 0; rank < part.size; rank++, count++) {
-        assert_true(count < all.tests.count);
         subtree_descend(&part, rank, tree.levels.count, row);
-        assert_memory_equal(row, all.tests.items[count].cells, tree.levels.count * sizeof *row);
+        if (count < all.tests.count)
+          assert_memory_equal(row, all.tests.items[count].cells, tree.levels.count * sizeof *row);
       }
     assert_int_equal(count, all.tests.count);
   }
@@ -151,7 +151,7 @@ static void kept_rows_come_first_and_are_not_repeated(void **state) {
   const char *old = harness_file(bench, "old.csv", "id,A,B\n4,2,\n9,2,x\n5,1,x\n");
   harness_set(bench, text_format(bench->arena, "strategy=full format=csv keep=%s", old));
   assert_string_equal(harness_generate(bench, ""), "id,A,B\n4,2,y\n5,1,x\n10,1,y\n");
-  assert_contains(harness_messages(bench), "test 9 is dropped: it breaks line 3");
+  assert_contains(harness_messages(bench), "kept test 9 (line 3) is dropped: it breaks line 3");
   assert_string_equal(harness_generate(bench, "shard=3/3"), "id,A,B\n10,1,y\n");
 }
 
