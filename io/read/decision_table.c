@@ -62,6 +62,10 @@ static cm_status find_fields(reading *file) {
     part = found.part;
     if (strip == cells->labels || part == HEADING_NOTES || heading_of(found.name) == HEADING_NOTES)
       continue;
+    if (cells->rules_are_columns && slice_is_word(slice_of(found.name), "actions"))
+      return invalid(
+          file->table->job, table_line(file->table, found.line),
+          "this heading has entries beside it; clear them, or head their column 'Notes'");
     if (*found.name)
       PUSH(file->table->arena, file->fields, found);
     else if (has_entries(cells, strip))

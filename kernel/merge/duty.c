@@ -137,6 +137,7 @@ bool find_duty(duty_finder *finder, size_t index, uint64_t *sample, uint64_t *hu
   /* What the search has left at depth 0 holds for the whole duty. Each other literal of the hull
      either has a counterexample, which widens the hull, or joins those. */
   uint64_t *certain = cube_at(&finder->path, 0);
+  probe_add_implied(&finder->valid, certain);
   propagate(finder, certain, &count, &tightest);
   for (size_t i = 0; i < width; i++) {
     while (hull[i] & ~certain[i]) {

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "kernel/merge/guard.h"
 #include "kernel/merge/table.h"
 #include "partition/workers.h"
 
@@ -14,7 +15,8 @@ enum {
 
 /* The size of a first cover depends on the order of the causes, often by a factor of two. */
 typedef struct contest {
-  const request *request;
+  job *job;
+  const spec *spec;
   uint64_t budget; /* for each order */
   survey entries[ORDER_KINDS];
 } contest;
@@ -23,13 +25,11 @@ static cm_status enter_order(void *context, size_t item, size_t worker) {
   (void)worker;
   contest *orders = context;
   order_kind kind = (order_kind)item;
-  return survey_outcomes(orders->request->job, &orders->request->model->spec, &kind, orders->budget,
-                         &orders->entries[item]);
+  return survey_outcomes(orders->job, orders->spec, &kind, orders->budget, &orders->entries[item]);
 }
 
-static cm_status try_other_orders(const request *request, uint64_t budget, survey *best) {
-  job *job = request->job;
-  contest orders = {.request = request, .budget = budget};
+static cm_status try_other_orders(job *job, const spec *spec, uint64_t budget, survey *best) {
+  contest orders = {.job = job, .spec = spec, .budget = budget};
   for (size_t i = 0; i < ORDER_KINDS; i++)
     NEED(orders.entries[i].arena = arena_child(job->arena));
   TRY(parallel_for(job, MIN(usable_workers(job), ORDER_KINDS), ORDER_KINDS, enter_order, &orders));
@@ -41,6 +41,29 @@ static cm_status try_other_orders(const request *request, uint64_t budget, surve
       *best = *entry;
   }
   return CM_OK;
+}
+
+/* The relations as they are get a short turn, since guarding them has a cost for every gate. */
+static cm_status find_start(job *job, const spec *plain, uint64_t budget, survey *found) {
+  const spec *guarded, *used = plain;
+  TRY(guard_relations(job->arena, plain, &guarded));
+  uint64_t turn = guarded ? budget / 8 : budget;
+  NEED(found->arena = arena_child(job->arena));
+  TRY(survey_outcomes(job, plain, NULL, turn, found));
+  if (!found->complete && guarded) {
+    arena_clear(found->arena);
+    *found = (survey){.arena = found->arena};
+    used = guarded;
+    turn = budget;
+    /* The declared order keeps each input's comparisons together. */
+    const order_kind declared = ORDER_DECLARED;
+    TRY(survey_outcomes(job, guarded, plain->inputs.count > 0 ? &declared : NULL, turn, found));
+  }
+  if (!found->complete || found->rules <= FEW_RULES ||
+      found->rules < 2 * (double)found->outcomes.count)
+    return CM_OK;
+  uint64_t spent = turn - found->dd->budget;
+  return try_other_orders(job, used, MIN(2 * spent, MOST_STEPS / ORDER_KINDS), found);
 }
 
 static cm_status refuse_size(job *job, const survey *found) {
@@ -59,8 +82,8 @@ static cm_status refuse_work(job *job, size_t causes, const survey *found) {
                                                        grouped((uint64_t)found->rules).text);
   NEED(so_far);
   return refuse(job, NOWHERE,
-                "the table of 2^%zu rules has too little structure to merge within the limit on "
-                "work%s; --effort raises that limit, and " WAY_FORWARD,
+                "merging this table of 2^%zu rules is past the limit on work%s; --effort raises "
+                "that limit, and " WAY_FORWARD,
                 causes, so_far);
 }
 
@@ -72,12 +95,7 @@ cm_status plan_table(const request *request, merged_table *table) {
                   grouped(spec->causes.count).text, grouped(LIMIT_MERGE_CAUSES).text);
   *table = (merged_table){.request = request};
   survey *found = &table->found;
-  NEED(found->arena = arena_child(job->arena));
-  uint64_t budget = (uint64_t)(MOST_STEPS * MAX(1, request->settings->effort));
-  TRY(survey_outcomes(job, spec, NULL, budget, found));
-  if (found->complete && found->rules > FEW_RULES)
-    TRY(try_other_orders(request, MIN(2 * (budget - found->dd->budget), MOST_STEPS / ORDER_KINDS),
-                         found));
+  TRY(find_start(job, spec, (uint64_t)(MOST_STEPS * MAX(1, request->settings->effort)), found));
   if (found->rules > LIMIT_MERGED_RULES)
     return refuse_size(job, found);
   if (!found->complete)

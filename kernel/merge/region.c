@@ -45,6 +45,8 @@ cm_status region_function(const region *shape, diagram *dd, bdd *function) {
 cm_status probe_open(arena *arena, const region *searched, probe *opened) {
   *opened = (probe){.region = searched};
   ALLOC(arena, opened->marks, searched->nodes.count);
+  ALLOC(arena, opened->free_until, searched->levels + 1);
+  ALLOC(arena, opened->possible, cube_width(searched->levels));
   return CM_OK;
 }
 
@@ -90,6 +92,36 @@ bool probe_narrow(probe *search, uint64_t *cube) {
     index = node->branch[value];
   }
   return true;
+}
+
+/* Follows every path that meets the cube, having come to node `index` from above `level`. */
+static void find_possible(probe *search, uint32_t index, uint32_t level, const uint64_t *cube) {
+  const region_node *node = &search->region->nodes.items[index];
+  search->free_until[level] = MAX(search->free_until[level], node->level);
+  if (index <= 1 || search->marks[index].reached == search->search)
+    return;
+  search->marks[index].reached = search->search;
+  search->steps++;
+  for (int value = 0; value < 2; value++) {
+    if (cube_allows(cube, node->level, value) && meets_below(search, node->branch[value], cube)) {
+      bit_set(search->possible, literal_of(node->level, value));
+      find_possible(search, node->branch[value], node->level + 1, cube);
+    }
+  }
+}
+
+void probe_add_implied(probe *search, uint64_t *cube) {
+  size_t levels = search->region->levels;
+  memset(search->free_until, 0, (levels + 1) * sizeof *search->free_until);
+  memset(search->possible, 0, cube_width(levels) * sizeof *search->possible);
+  begin_search(search);
+  find_possible(search, search->region->root, 0, cube);
+  for (size_t level = 0, free_until = 0; level < levels; level++) {
+    free_until = MAX(free_until, search->free_until[level]);
+    for (int value = 0; level >= free_until && value < 2; value++)
+      if (!bit_get(search->possible, literal_of(level, !value)))
+        bit_set(cube, literal_of(level, value));
+  }
 }
 
 static void find_vital(probe *search, uint32_t index, const uint64_t *cube, uint64_t *vital) {

@@ -25,6 +25,8 @@ cm_status region_function(const region *shape, diagram *dd, bdd *function);
 typedef struct probe {
   const region *region;
   struct probe_mark *marks; /* for each node, what the current search knows of it */
+  uint32_t *free_until;     /* for each level, the furthest one that a branch skips to from there */
+  uint64_t *possible;       /* literals */
   uint32_t search;
   uint64_t steps;
 } probe;
@@ -36,6 +38,9 @@ bool probe_meets(probe *search, const uint64_t *cube);
 /* Narrows the cube until it lies in the region, preferring false causes. False if they are apart.
  */
 bool probe_narrow(probe *search, uint64_t *cube);
+
+/* Adds to a cube that meets the region the literals that all their common combinations have. */
+void probe_add_implied(probe *search, uint64_t *cube);
 
 /* Of a cube apart from the region: the literals without any one of which it would meet it. */
 void probe_vital_literals(probe *search, const uint64_t *cube, uint64_t *vital);

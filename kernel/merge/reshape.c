@@ -6,7 +6,7 @@
 #include "kernel/merge/task.h"
 
 enum {
-  PATIENCE = 40,   /* passes without a gain, at effort 1 */
+  PATIENCE = 24,   /* passes without a gain, at effort 1 */
   AIMS_TRIED = 24, /* for each move */
   WORK_PER_SCAN = 2,
   WORK_PER_PROBE = 8
@@ -111,15 +111,22 @@ static size_t list_loose_literals(search *run, uint64_t mask) {
   return count;
 }
 
+/* As if one by one, but in fewer probes where most of them can go. */
+static void take_out_each(search *run, const uint32_t *literals, size_t count) {
+  cube_copy(run->trial, run->moved, run->width);
+  for (size_t i = 0; i < count; i++)
+    bit_clear(run->trial, literals[i]);
+  if (count == 0 || try_widening(run) || count == 1)
+    return;
+  take_out_each(run, literals, count / 2);
+  take_out_each(run, literals + count / 2, count - count / 2);
+}
+
 static void take_out_literals(search *run, uint64_t mask) {
   probe_vital_literals(&run->off, run->moved, run->vital);
   size_t count = list_loose_literals(run, mask);
   rng_shuffle(&run->task->random, run->picks, count);
-  for (size_t i = 0; i < count; i++) {
-    cube_copy(run->trial, run->moved, run->width);
-    bit_clear(run->trial, run->picks[i]);
-    try_widening(run);
-  }
+  take_out_each(run, run->picks, count);
 }
 
 typedef enum aim { AIM_WHOLE_DUTY, AIM_SAMPLE, AIM_HULL } aim;
@@ -183,6 +190,25 @@ static void reword_cube(search *run, size_t index) {
     commit_move(run, index);
 }
 
+/* If no cube can hold two of the samples, every cover needs as many cubes as this one has. */
+static bool samples_are_far_apart(search *run) {
+  size_t width = run->width;
+  for (size_t i = 0; i < run->cover->count; i++) {
+    uint64_t *sample = cube_at(&run->samples, i);
+    for (size_t level = 0; level < run->task->off.levels; level++)
+      if (cube_allows(sample, level, false))
+        bit_set(sample, literal_of(level, false));
+    probe_vital_literals(&run->off, sample, run->vital);
+    for (size_t other = 0; other < i; other++) {
+      cube_copy(run->trial, sample, width);
+      cube_take_in(run->trial, cube_at(&run->samples, other), width);
+      if (try_widening(run) || !may_go_on(run))
+        return false;
+    }
+  }
+  return true;
+}
+
 /* A pass in which the search for a duty gives up is undone. */
 static cm_status run_pass(search *run, void (*visit)(search *, size_t), cube_list *undo) {
   undo->count = run->cover->count;
@@ -211,6 +237,7 @@ cm_status cover_reshape(cover_task *task) {
     return CM_OK;
 
   uint64_t rewording = work_done(&run);
+  task->minimal = task->minimal || samples_are_far_apart(&run);
   task->budget -= MIN(rewording, task->budget / 4);
   for (size_t idle = 0;
        !task->minimal && may_go_on(&run) && (double)idle < PATIENCE * task->effort;) {

@@ -24,7 +24,7 @@ static void every_usual_layout_gives_the_same_spec(void **state) {
       "Conditions,1,2,3\nAge,<18,>=18,>=18\nMember,-,Y,N\nActions\nPrice,half,half,full\nMail,,x,"
       "x\n",
       "Prices;;;;\n;;;;\n;;Rules;;\n;;1;2;3\nConditions;Age;<18;>=18;>=18\n;Member;–;1;0\n;;;;\n"
-      "Actions;Price;half;Half;full\n;Mail;-;√;√\n\nValid from May;;;;\n",
+      "Actions;Price;half;Ｈalf.;full\n;Mail;-;√;√\n\nValid from May;;;;\n",
       ",,1,2,3\nC1,Age,<18,>=18,>=18\nC2,Member,-,T,F\nA1,Price,half,half,full\nA2,Mail,,X,X\n",
       ",,,,\n,条件,1,2,3\n,Age,＜18,≥18,≥１８\n,Member,－,是,否\n,动作,1,2,3\n,Price,half,half,"
       "full\n"
@@ -47,6 +47,14 @@ static void unmarked_actions_are_found_only_where_one_reading_is_left(void **sta
   assert_contains(translate(bench, "t.csv", ",R1,R2\na,Y,N\nb,X,\nc,,X\n"), "effect b\neffect c\n");
   assert_contains(errors(bench, "t.csv", "a,b,c\nY,Y,N\nN,N,Y\n"),
                   "'b' may be a condition or an action");
+}
+
+static void rules_may_have_names_of_their_own(void **state) {
+  static const char *const layouts[] = {"Conditions,Child,Adult\nAge,<18,>=18\nActions\nx,,X\n",
+                                        ",Child,Adult\nAge,<18,>=18\nthen x,,X\n",
+                                        "Scenario,Age,then x\nChild,<18,\nAdult,>=18,X\n"};
+  for (size_t i = 0; i < COUNT_OF(layouts); i++)
+    assert_contains(translate(*state, "t.csv", layouts[i]), "R[2]: if Age >= 18 then Adult\n");
 }
 
 static const char *one_entry(harness *bench, const char *entry) {
@@ -83,6 +91,7 @@ static void an_ambiguous_entry_gets_a_message_that_names_its_cause(void **state)
                                          {"< 5, heavy", "'heavy' is no number or range"},
                                          {"> limit", "not a number"},
                                          {"[5..1]", "is empty"},
+                                         {"#REF!", "a spreadsheet's error"},
                                          {"open, shut, not open", "may be a value or deny one"}};
   harness *bench = *state;
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -112,7 +121,7 @@ static void check_shows_gaps_and_conflicts_on_the_tables_own_lines(void **state)
   assert_contains(harness_messages(bench), "Age = 18");
   assert_contains(harness_messages(bench), "Age = 65");
   assert_contains(harness_messages(bench), "t.csv:4:");
-  translate(bench, "t.csv", "Age (0..99),then Admit\n<18,\n>=18,X\n");
+  translate(bench, "t.csv", "Age,then Admit\n[0..18),\n>=18,X\n");
   assert_ok(cm_check(bench->handle, bench->model));
 }
 
@@ -217,7 +226,7 @@ static void dmn_types_defaults_and_repeated_inputs_are_honoured(void **state) {
                                                     "<rule>" ENTRY("\"A\"") ENTRY("&gt;1")
                                                         ENTRY("&lt;7") RESULT("false") "</rule>"));
   assert_contains(text, "input t: a, A, \"b, \"\"c\"\"\"\ninput n: 0.0..9.0\n"
-                        "require (n >= 0 and n <= 2 or n >= 5 and n <= 9)\n");
+                        "require (n <= 2 or n >= 5)\n");
   assert_contains(text, "if t = A and n > 1 and n < 7 then rule_1\n"
                         "R[2]: if not rule_1 then default\n\nif default then y\n");
 }
@@ -246,6 +255,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(every_usual_layout_gives_the_same_spec),
       HARNESS_TEST(unmarked_actions_are_found_only_where_one_reading_is_left),
+      HARNESS_TEST(rules_may_have_names_of_their_own),
       HARNESS_TEST(entries_are_read_as_people_type_them),
       HARNESS_TEST(an_ambiguous_entry_gets_a_message_that_names_its_cause),
       HARNESS_TEST(a_heading_may_declare_the_values),

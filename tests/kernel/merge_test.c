@@ -2,6 +2,7 @@
 
 #include "base/bits.h"
 #include "base/random.h"
+#include "kernel/merge/guard.h"
 #include "kernel/merge/task.h"
 #include "tests/support/random_spec.h"
 
@@ -153,9 +154,13 @@ static size_t fewest_cubes(const twin *both, int outcome) {
 static void a_small_table_is_the_smallest_and_says_so(void **state) {
   harness *bench = *state;
   for (uint64_t seed = 0; seed < 40; seed++) {
-    twin both = merge_both_ways(bench, random_function(bench, seed, 5), "");
+    const char *text = random_function(bench, seed, 5);
+    twin both = merge_both_ways(bench, text, "effort=1");
     assert_int_equal(both.count, fewest_cubes(&both, 0) + fewest_cubes(&both, 1));
     assert_contains(cm_job_summary(bench->handle), "no merged table has fewer rules");
+    /* Too little effort to list the primes: only the samples can prove anything. */
+    twin hasty = merge_both_ways(bench, text, "effort=0.0002");
+    assert_true(hasty.count == both.count || !strstr(cm_job_summary(bench->handle), "fewer rules"));
   }
 }
 
@@ -201,6 +206,25 @@ static void hundreds_of_causes_merge_without_enumeration(void **state) {
   harness *bench = *state;
   assert_ok(harness_load(bench, "m.ceg", pairs(bench, 100, "or")));
   assert_int_equal(harness_suite(bench, "strategy=merge").tests.count, 201);
+}
+
+static void a_guarded_spec_agrees_with_the_original_on_valid_rules(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < 30; seed++) {
+    spec_recipe recipe = {4, 3, .nodes = 2, .constraints = 1, .masks = 1, .inputs = seed % 3};
+    assert_ok(harness_load(
+        bench, "m.ceg",
+        text_format(bench->arena, "%sM(e0, e1)\n", random_spec(bench->arena, seed, recipe))));
+    const spec *plain = &bench->model->spec, *guarded;
+    assert_ok(guard_relations(bench->arena, plain, &guarded));
+    bool rule[MOST_CAUSES], *gates = arena_alloc(bench->arena, guarded->logic.gates.count, 1);
+    for (uint64_t bits = 0; bits < UINT64_C(1) << plain->causes.count; bits++) {
+      rule_from_bits(plain, bits, rule);
+      bool valid = evaluate_rule(guarded, rule, gates) == NO_INDEX;
+      assert_int_equal(wire_value(gates, guarded->valid), valid);
+      assert_true(!valid || outcome_bits(guarded, gates) == outcome_bits(plain, gates));
+    }
+  }
 }
 
 static void a_table_too_large_is_refused_with_its_size(void **state) {
@@ -255,6 +279,7 @@ int main(void) {
       HARNESS_TEST(a_search_may_end_at_any_point),
       HARNESS_TEST(the_table_is_the_same_at_any_thread_count),
       HARNESS_TEST(hundreds_of_causes_merge_without_enumeration),
+      HARNESS_TEST(a_guarded_spec_agrees_with_the_original_on_valid_rules),
       HARNESS_TEST(a_table_too_large_is_refused_with_its_size),
       HARNESS_TEST(an_input_is_any_only_if_every_value_will_do),
       HARNESS_TEST(exclusive_causes_are_named_and_not_implied),

@@ -10,7 +10,7 @@ static const char *const words[] = {
     [HEADING_ACTIONS] = "action,actions,action stub,effect,effects,output,outputs,outcome,outcomes,"
                         "result,results,expected,expected result,then,动作,动作桩,结果,输出",
     [HEADING_RULES] = "rule,rules,rule id,rule no,rule no.,rule #,rule name,id,#,no,no.,case,"
-                      "test case,规则,序号,编号",
+                      "test case,scenario,规则,序号,编号",
     [HEADING_NOTES] = "note,notes,comment,comments,remark,remarks,annotation,annotations,"
                       "description,备注,说明",
     [HEADING_ELSE] = "else,otherwise,否则"};

@@ -1,6 +1,7 @@
 #include "io/read/rules/rule_table.h"
 
 #include "io/read/ceg.h"
+#include "io/read/scanner.h"
 
 const char *table_text(rule_table *table, slice typed) {
   slice rest = slice_trim(typed);
@@ -16,7 +17,13 @@ const char *table_text(rule_table *table, slice typed) {
 }
 
 const char *table_key(rule_table *table, const char *text) {
-  return table->feel ? text : text_fold(table->arena, slice_of(text));
+  if (table->feel)
+    return text;
+  const char *narrow = syntax_copy(table->arena, slice_of(text));
+  if (!narrow)
+    return NULL;
+  size_t size = strlen(narrow);
+  return text_fold(table->arena, (slice){narrow, size - (size > 1 && narrow[size - 1] == '.')});
 }
 
 cm_status table_add_rule(rule_table *table, table_rule rule) {

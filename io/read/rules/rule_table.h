@@ -21,18 +21,19 @@ typedef struct bound {
   bool open;
 } bound;
 
+/* Both ends belong to it. Values count as an input's do. */
+typedef struct span {
+  int64_t low, high;
+} span;
+
 /* A value or a range. A value that is a number has it as both ends, too. */
 typedef struct match {
   const char *value; /* NULL for a range */
   bound low, high;
   const char *unit; /* such as "$" or "kg"; "" if there is none */
   uint32_t line;
+  span values; /* once its subject is settled */
 } match;
-
-/* Both ends belong to it. Values count as an input's do. */
-typedef struct span {
-  int64_t low, high;
-} span;
 
 /* A cell under a condition. */
 typedef struct table_entry {
@@ -108,7 +109,8 @@ cm_status read_rule_table(job *job, table_reader *read, model *model);
 /* A copy on one line, with single spaces and none at the ends; NULL when out of memory. */
 const char *table_text(rule_table *table, slice typed);
 
-/* What equal names and values have in common; NULL when out of memory. */
+/* What equal names and values have in common: in a spreadsheet they may differ in letter case,
+ * width and a final full stop. NULL when out of memory. */
 const char *table_key(rule_table *table, const char *text);
 
 cm_status table_add_rule(rule_table *table, table_rule rule);

@@ -36,7 +36,21 @@ static cm_status take_aside(rule_table *table, const grid_row *row, bool *taken)
   *taken = filled_cells(row) <= 2 && is_policy_line(text, grid_cell(row, first + 1), &policy);
   if (*taken)
     return set_hit_policy(table, policy, row->line);
-  *taken = text[0] == '#' && text[1] == ' ';
+  *taken = (text[0] == '#' && text[1] == ' ') || strncmp(text, "```", 3) == 0;
+  return CM_OK;
+}
+
+static cm_status clean_row(rule_table *table, grid_row *row) {
+  static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                       "#NUM!",   "#REF!", "#VALUE!"};
+  for (size_t i = 0; i < row->cells.count; i++) {
+    const char *text = row->cells.items[i] = table_text(table, slice_of(row->cells.items[i]));
+    NEED(text);
+    for (size_t k = 0; *text == '#' && k < COUNT_OF(errors); k++)
+      if (strcmp(text, errors[k]) == 0)
+        return invalid(table->job, table_line(table, row->line),
+                       "%s is a spreadsheet's error; mend the formula, and save again", text);
+  }
   return CM_OK;
 }
 
@@ -45,9 +59,7 @@ static cm_status keep_table_rows(sheet *found) {
   grid *rows = &found->rows;
   size_t kept = 0, fullest = 0;
   for (size_t i = 0; i < rows->count; i++) {
-    text_list *cells = &rows->items[i].cells;
-    for (size_t k = 0; k < cells->count; k++)
-      NEED(cells->items[k] = table_text(found->table, slice_of(cells->items[k])));
+    TRY(clean_row(found->table, &rows->items[i]));
     fullest = MAX(fullest, filled_cells(&rows->items[i]));
   }
   for (size_t i = 0; i < rows->count; i++) {
@@ -149,15 +161,21 @@ static bool has_heading_place(const sheet *found) {
   return true;
 }
 
+/* Whether the first strip's head says that it labels the rules, whatever they are called. */
+static bool heads_labels(const sheet *found) {
+  const char *name =
+      found->first_rule <= found->length ? sheet_cell(found, 0, found->first_rule - 1) : "";
+  return !*name || heading_of(name) == HEADING_RULES ||
+         heading_of(sheet_cell(found, 0, 0)) == HEADING_RULES ||
+         (found->rules_are_columns && heading_of(name) == HEADING_CONDITIONS);
+}
+
 static cm_status find_labels(sheet *found) {
   found->labels = found->strips;
   found->first_rule = has_heading_place(found) ? 2 : 1;
   for (size_t strip = found->rules_are_columns ? MIN(found->strips, 2) : 1; strip-- > 0;) {
     size_t first = counting_from(found, strip);
-    bool headed = false;
-    for (size_t place = 0; strip == 0 && place < MIN(found->first_rule, found->length); place++)
-      headed |= heading_of(sheet_cell(found, strip, place)) == HEADING_RULES;
-    if (first > 0 || (headed && found->labels == found->strips)) {
+    if (first > 0 || (strip == 0 && found->labels == found->strips && heads_labels(found))) {
       found->labels = strip;
       found->first_rule = first > 0 ? first : found->first_rule;
     }

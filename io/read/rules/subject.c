@@ -181,10 +181,9 @@ static cm_status settle_range(evidence *seen) {
     TRY(number_span(seen, item, &values));
     if (declares(seen, item))
       declared = (span){MIN(declared.low, values.low), MAX(declared.high, values.high)};
-    if (item->low.number)
-      used = (span){MIN(used.low, values.low + 1), MAX(used.high, values.low - item->low.open)};
-    if (item->high.number)
-      used = (span){MIN(used.low, values.high), MAX(used.high, values.high + item->high.open)};
+    used.low = MIN(used.low, item->low.number ? values.low + 1 : values.high + item->high.open);
+    used.high = MAX(used.high, item->high.number ? values.high + item->high.open
+                                                 : values.low - item->low.open);
   }
   const int64_t furthest = INT64_C(999999999999999999);
   asked->range.low = used.low > 0 ? 0 : MAX(2 * used.low - 10, -furthest);
@@ -243,8 +242,10 @@ static cm_status add_span(evidence *seen, table_entry *entry, span values) {
 static cm_status settle_entry(evidence *seen, table_entry *entry) {
   span *named, rest = seen->asked->range;
   ALLOC(seen->table->arena, named, entry->matches.count);
-  for (size_t i = 0; i < entry->matches.count; i++)
+  for (size_t i = 0; i < entry->matches.count; i++) {
     TRY(match_span(seen, &entry->matches.items[i], &named[i]));
+    entry->matches.items[i].values = named[i];
+  }
   qsort(named, entry->matches.count, sizeof *named, by_low_end);
   for (size_t i = 0; i < entry->matches.count; i++) {
     if (named[i].low > named[i].high)

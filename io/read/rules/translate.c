@@ -43,16 +43,21 @@ static void put_comparison(translation *out, const char *before, const subject *
   buffer_format(out->text, " %s %s", sign, number);
 }
 
+/* An end that the whole range lies within would be a cause that no test can vary. */
 static void put_number_match(translation *out, const subject *asked, const match *item) {
+  bool has_low = item->values.low > asked->range.low,
+       has_high = item->values.high < asked->range.high;
   if (item->value) {
     put_comparison(out, "", asked, "=", item->low.number);
     return;
   }
-  if (item->low.number)
+  if (has_low)
     put_comparison(out, "", asked, item->low.open ? ">" : ">=", item->low.number);
-  if (item->high.number)
-    put_comparison(out, item->low.number ? " and " : "", asked,
+  if (has_high)
+    put_comparison(out, has_low ? " and " : "", asked,
                    item->high.open ? "<" : "<=", item->high.number);
+  if (!has_low && !has_high)
+    buffer_text(out->text, "true");
 }
 
 static void put_entry(translation *out, const subject *asked, const table_entry *entry) {
@@ -70,7 +75,7 @@ static void put_entry(translation *out, const subject *asked, const table_entry 
     buffer_text(out->text, i > 0 ? " or " : "");
     if (asked->type == SUBJECT_CHOICE) {
       put_ceg_name(out->text, asked->name);
-      put_after(out, " = ", item->value);
+      put_after(out, " = ", asked->choices.items[item->values.low]);
     } else {
       put_number_match(out, asked, item);
     }
