@@ -1,7 +1,7 @@
 /* Myers's backtracking heuristic, from The Art of Software Testing. Each effect in turn is made
    true, and traced back through the graph:
 
-   - an OR that is true has one true operand at a time;
+   - an OR that is true has one true operand at a time, and only that one is traced further;
    - an AND that is false has every other combination of its operands. Those that are true are not
      traced further, and nor are any where all are false: one way to get them is enough;
    - an OR that is false, and an AND that is true, leave no choice, and all operands are traced. */
