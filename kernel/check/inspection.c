@@ -42,26 +42,27 @@ cm_status find_example(inspection *look, wire given, wire wanted, bool *found) {
   return CM_OK;
 }
 
+static const input *input_of(const spec *spec, wire signal) {
+  uint32_t index = spec->causes.items[wire_gate(signal) - 1].input;
+  return index == NO_INDEX ? NULL : &spec->inputs.items[index];
+}
+
 static void add_cause(buffer *out, const spec *spec, wire signal) {
   static const comparison opposite[] = {
       [COMPARE_EQUAL] = COMPARE_UNEQUAL,   [COMPARE_UNEQUAL] = COMPARE_EQUAL,
       [COMPARE_LESS] = COMPARE_AT_LEAST,   [COMPARE_AT_MOST] = COMPARE_GREATER,
       [COMPARE_GREATER] = COMPARE_AT_MOST, [COMPARE_AT_LEAST] = COMPARE_LESS};
   const cause *told = &spec->causes.items[wire_gate(signal) - 1];
-  if (told->input == NO_INDEX || !wire_negated(signal)) {
+  const input *compared = input_of(spec, signal);
+  if (!compared || !wire_negated(signal)) {
     buffer_format(out, "%s%s", wire_negated(signal) ? "not " : "", told->name);
     return;
   }
-  const input *compared = &spec->inputs.items[told->input];
+
   const char *constant = input_text(out->arena, compared, told->constant);
   out->failed |= !constant;
   buffer_format(out, "%s %s %s", compared->name, comparison_symbol(opposite[told->compare]),
                 constant ? constant : "");
-}
-
-static const input *input_of(const spec *spec, wire signal) {
-  uint32_t index = spec->causes.items[wire_gate(signal) - 1].input;
-  return index == NO_INDEX ? NULL : &spec->inputs.items[index];
 }
 
 /* The only choice that these comparisons of one input leave, or NULL. */

@@ -129,12 +129,14 @@ static cm_status check_constraint(conflicts *state, const constraint *masking) {
 cm_status check_conflicts(inspection *look) {
   const spec *spec = look->spec;
   conflicts state = {.look = look};
-  wire_list others = {0};
+  wire *others;
+  ALLOC(look->arena, others, spec->constraints.count);
   for (size_t i = 0; i < spec->constraints.count; i++)
-    PUSH(look->arena, others, spec->constraints.items[i].holds);
+    others[i] = spec->constraints.items[i].holds;
   for (size_t i = 0; i < spec->conflicts.count; i++)
-    others.items[spec->conflicts.items[i]] = WIRE_TRUE;
-  state.otherwise_valid = circuit_fold(&look->watch.logic, GATE_AND, others.items, others.count);
+    others[spec->conflicts.items[i]] = WIRE_TRUE;
+  state.otherwise_valid =
+      circuit_fold(&look->watch.logic, GATE_AND, others, spec->constraints.count);
   ALLOC(look->arena, state.visited_in, spec->logic.gates.count);
   ALLOC(look->arena, state.target_of, spec->logic.gates.count);
   for (size_t i = 0; i < target_count(spec); i++)

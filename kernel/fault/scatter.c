@@ -32,7 +32,8 @@ cm_status scatterer_open(job *job, arena *arena, const rule_space *space, uint64
 }
 
 static cm_status add_guides(scatterer *source) {
-  size_t wanted = MIN(FIRST_GUIDES + GUIDES_PER_CALL * source->calls++, MOST_GUIDES);
+  size_t wanted = MIN(FIRST_GUIDES + GUIDES_PER_CALL * source->calls, MOST_GUIDES);
+  source->calls++;
   while (rule_count(&source->guides) < wanted) {
     bool possible;
     prefer_random_rule(source->sat, source->space, &source->wheel.random);

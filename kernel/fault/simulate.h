@@ -46,7 +46,7 @@ static inline uint64_t revealing_word(const simulator *sim, size_t index, size_t
          (simulated_word(sim, right, word) ^ simulated_word(sim, wanted.wrong, word));
 }
 
-enum { REVEALED_BY_SEVERAL = NO_INDEX - 1 };
+#define REVEALED_BY_SEVERAL (NO_INDEX - 1)
 
 /* The only one of the first `count` rules that reveals the fault; or NO_INDEX, or
    REVEALED_BY_SEVERAL. Later rules must reveal nothing. */

@@ -125,7 +125,7 @@ void steer_lock(steering *wheel, const circuit *logic, wire kept, uint64_t lanes
       locked[gate->first] |= left;
     /* One operand that decides the gate is enough: at best, one that is needed anyway. */
     for (size_t i = 0; i < 2 * gate->count && left && gate->op != GATE_XOR; i++) {
-      wire operand = gate_operands(logic, gate)[i % gate->count];
+      wire operand = gate_operands(logic, gate)[i < gate->count ? i : i - gate->count];
       const struct gate *from = &logic->gates.items[wire_gate(operand)];
       uint64_t is_free =
           needed[wire_gate(operand)] | (from->op == GATE_INPUT ? locked[from->first] : 0);
