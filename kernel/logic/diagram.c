@@ -92,10 +92,9 @@ static inline bdd find_or_add(diagram *dd, uint32_t level, bdd low, bdd high) {
       return 2 * index + negated;
   }
   if (dd->node_count == dd->capacity) {
-    if (dd->capacity == MOST_NODES || resize(dd, 2 * dd->capacity) != CM_OK) {
-      dd->status = CM_OVER_LIMIT;
+    dd->status = dd->capacity == MOST_NODES ? CM_NO_MEMORY : resize(dd, 2 * dd->capacity);
+    if (dd->status != CM_OK)
       return BDD_FALSE;
-    }
     bucket = bucket_of(dd, level, low, high);
   }
   dd->nodes[dd->node_count] = (diagram_node){level, low, high, *bucket};

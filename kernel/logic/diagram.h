@@ -23,10 +23,10 @@ typedef struct diagram {
   arena *arena;
   size_t variable_count;
   uint32_t *variable_at, *level_of;
-  /* The steps that operations may still take, each about 30 ns and at most one node. The caller
+  /* The steps that operations may still take, each about 50 ns and at most one node. The caller
      may change it. */
   uint64_t budget;
-  /* CM_OVER_LIMIT, without a message, once the budget or the memory is spent; or CM_CANCELLED.
+  /* CM_OVER_LIMIT, without a message, once the budget is spent; or CM_NO_MEMORY or CM_CANCELLED.
      Earlier results stay good, so a caller may raise the budget, reset this and go on. */
   cm_status status;
   diagram_node *nodes; /* a node comes after its branches */

@@ -226,7 +226,7 @@ static cm_status copy_out(sifter *work, bdd *functions, size_t count, diagram *d
   }
   for (size_t i = 0; i < count; i++)
     functions[i] = copy_of[functions[i] / 2] ^ (functions[i] & 1);
-  return dd->status == CM_OVER_LIMIT ? CM_NO_MEMORY : dd->status;
+  return dd->status;
 }
 
 static int by_falling_size(const void *context, uint32_t a, uint32_t b) {

@@ -95,8 +95,11 @@ static cm_status take(job *job, arena *scratch, const census *question, double l
   if (steps >= DIAGRAM_STEPS_LEAST) {
     cm_status status = count_by_diagram(job, scratch, question,
                                         (uint64_t)MIN(steps, DIAGRAM_STEPS_MOST), arena, counts);
-    if (status != CM_OVER_LIMIT)
+    /* A sweep needs little memory. */
+    if (status != CM_OVER_LIMIT && (status != CM_NO_MEMORY || work > limit))
       return status;
+    for (size_t i = 0; i < question->wire_count; i++)
+      counts[i].count = 0;
   }
   if (work > CENSUS_GLANCE)
     TRY(consider_apart(scratch, question, &work, &apart));

@@ -22,11 +22,7 @@ static rule_range rules_of_shard(const spec *spec, shard part) {
   return rules;
 }
 
-/* As census_take, but a refusal says why. `parts` is the --shard count, or 0 if it is no help. */
-static cm_status take_or_refuse(job *job, const census *question, uint64_t parts, natural *counts) {
-  cm_status status = census_take(job, question, CENSUS_LONGEST, job->arena, counts);
-  if (status != CM_OVER_LIMIT)
-    return status;
+cm_status refuse_census(job *job, const census *question, uint64_t parts) {
   double work;
   TRY(census_sweep_work(job->arena, question, &work));
   double needed = exp2(ceil(log2(work / CENSUS_LONGEST * (double)parts)));
@@ -38,6 +34,11 @@ static cm_status take_or_refuse(job *job, const census *question, uint64_t parts
                 "to count one by one; %stest it with `generate --strategy mcdc`, which needs no "
                 "count",
                 question->logic->input_count, way);
+}
+
+static cm_status take_or_refuse(job *job, const census *question, uint64_t parts, natural *counts) {
+  cm_status status = census_take(job, question, CENSUS_LONGEST, job->arena, counts);
+  return status == CM_OVER_LIMIT ? refuse_census(job, question, parts) : status;
 }
 
 cm_status ask_valid_rules(arena *arena, const spec *spec, const wire *assumed, size_t count,

@@ -138,7 +138,7 @@ cm_status tile_walk_open(job *job, arena *arena, const spec *spec, size_t low_ca
   ALLOC(arena, walk->rest, high_causes + 1);
   TRY(diagram_open(job, nodes, spec->causes.count, NULL, budget, &walk->dd));
   cm_status status = diagram_add_wires(walk->dd, &spec->logic, &spec->valid, 1, walk->rest);
-  if (status != CM_OVER_LIMIT) {
+  if (status != CM_OVER_LIMIT && status != CM_NO_MEMORY) {
     TRY(status);
     TRY(count_models(walk));
     descend(walk, 0, &(uint64_t){0});
