@@ -37,12 +37,12 @@ static cm_status merge_pair(void *context, size_t item, size_t worker) {
       lower += size;
     if (same_words(lower, upper, size)) {
       bit_set(lower, freed);
+      pair.upper->count--;
       continue;
     }
     for (size_t i = 0; i < size; i++)
       *kept++ = upper[i];
   }
-  pair.upper->count = (size_t)(kept - pair.upper->survivors) / size;
   return CM_OK;
 }
 

@@ -81,7 +81,7 @@ static cm_status merge_tile(void *context, size_t item, size_t worker) {
   for (size_t bit = 0; bit < table->shape.low_causes; bit++)
     merge_on_cause(table, self, bit);
   merged->count = table->shape.logic.simd->count(self->tile.valid, table->shape.words);
-  if ((work->survivors += merged->count) > work->most)
+  if (atomic_fetch_add(&work->survivors, merged->count) + merged->count > work->most)
     return CM_OVER_LIMIT;
   ALLOC(self->arena, merged->survivors, merged->count * table->survivor_words);
   list_survivors(table, self, merged->survivors);

@@ -14,7 +14,7 @@ enum {
 
 static rule_range rules_of_shard(const spec *spec, shard part) {
   size_t causes = 0;
-  while (causes < spec->causes.count && (UINT64_C(1) << causes) >> EVENING_CAUSES < part.count)
+  while (causes < spec->causes.count && UINT64_C(1) << causes < part.count << EVENING_CAUSES)
     causes++;
   rule_range rules = {causes, shard_range(part, UINT64_C(1) << causes)};
   while (rules.causes && (rules.span.first | rules.span.count) % 2 == 0)

@@ -2,6 +2,7 @@
    so the program lists the slow steps first, and each turn runs only its tail. */
 #include <string.h>
 
+#include "base/sort.h"
 #include "kernel/logic/allocate.h"
 #include "kernel/table/sweep_plan.h"
 
@@ -66,57 +67,55 @@ static cm_status pack_by_level(arena *arena, const network *net, const sweep_pla
   return network_pack(arena, net, costs, packed);
 }
 
-/* Outputs that are the same wire and count for the same one of the census's. */
+/* Outputs that are the same wire, and count for the same one of the census's. */
 typedef struct tally {
   wire signal;
-  uint32_t target, copies, next; /* the node's next tally, from 1 */
+  uint32_t target, copies;
 } tally;
 
 typedef struct scheduler {
-  arena *arena;
   const network *net;
-  sweep_plan *plan;
   uint8_t *level;
-  uint32_t *first_tally; /* of each node, from 1 */
   LIST(tally) tallies;
+  uint32_t *first_tally; /* of each node, and of the end */
   allocator columns;
 } scheduler;
 
-static cm_status list_tallies(scheduler *writer, size_t wire_count) {
-  ALLOC(writer->arena, writer->first_tally, writer->net->nodes.count);
-  for (size_t i = 0; i < writer->net->outputs.count; i++) {
-    tally wanted = {writer->net->outputs.items[i], (uint32_t)(i % wire_count), 1, 0};
-    if (wanted.signal == WIRE_FALSE)
-      continue;
-    uint32_t *first = &writer->first_tally[wire_gate(wanted.signal)], at = *first;
-    for (; at; at = writer->tallies.items[at - 1].next)
-      if (writer->tallies.items[at - 1].signal == wanted.signal &&
-          writer->tallies.items[at - 1].target == wanted.target)
-        break;
-    if (at) {
-      writer->tallies.items[at - 1].copies++;
-      continue;
+static cm_status list_tallies(arena *arena, size_t wire_count, scheduler *writer) {
+  const wire_list *outputs = &writer->net->outputs;
+  uint64_t *keys;
+  ALLOC(arena, keys, outputs->count);
+  ALLOC(arena, writer->tallies.items, outputs->count);
+  ALLOC(arena, writer->first_tally, writer->net->nodes.count + 1);
+  for (size_t i = 0; i < outputs->count; i++)
+    keys[i] = (uint64_t)outputs->items[i] << 32 | i % wire_count;
+  sort_words(keys, outputs->count);
+  for (size_t i = 0, end = 0; i < outputs->count; i = end) {
+    while (end < outputs->count && keys[end] == keys[i])
+      end++;
+    tally found = {(wire)(keys[i] >> 32), (uint32_t)keys[i], (uint32_t)(end - i)};
+    if (found.signal != WIRE_FALSE) {
+      writer->tallies.items[writer->tallies.count++] = found;
+      writer->first_tally[wire_gate(found.signal) + 1]++;
     }
-    wanted.next = *first;
-    PUSH(writer->arena, writer->tallies, wanted);
-    *first = (uint32_t)writer->tallies.count;
   }
+  for (size_t node = 0; node < writer->net->nodes.count; node++)
+    writer->first_tally[node + 1] += writer->first_tally[node];
   return CM_OK;
 }
 
 /* A node that is only counted, and once, is never stored. */
 static void write_node(scheduler *writer, uint32_t node) {
-  const tally *tallies = writer->tallies.items;
-  uint32_t first = writer->first_tally[node];
+  uint32_t first = writer->first_tally[node], end = writer->first_tally[node + 1];
   network_node form = network_form_of(gate_wire(node));
-  for (uint32_t at = first; at; at = tallies[at - 1].next)
+  for (uint32_t at = first; at < end; at++)
     allocator_hold(&writer->columns, node);
-  if (network_is_step(writer->net, node) && first && writer->columns.uses[node] == 1)
+  if (network_is_step(writer->net, node) && first < end && writer->columns.uses[node] == 1)
     form = writer->net->nodes.items[node];
   else if (network_is_step(writer->net, node))
     allocator_compute(&writer->columns, node);
-  for (uint32_t at = first; at; at = tallies[at - 1].next) {
-    const tally *sum = &tallies[at - 1];
+  for (uint32_t at = first; at < end; at++) {
+    const tally *sum = &writer->tallies.items[at];
     network_node counted = form;
     counted.function = wire_negated(sum->signal) ? TRUTH(~form.function) : form.function;
     allocator_deliver(&writer->columns, counted, sum->target,
@@ -137,10 +136,10 @@ static void hold_across_levels(scheduler *writer, const index_list *steps) {
 cm_status sweep_schedule(arena *arena, const network *net, size_t wire_count, sweep_plan *plan) {
   network packed;
   index_list steps = {0};
-  scheduler writer = {.arena = arena, .net = &packed, .plan = plan};
+  scheduler writer = {.net = &packed};
   TRY(pack_by_level(arena, net, plan, &packed));
   TRY(find_levels(arena, &packed, plan, &writer.level));
-  TRY(list_tallies(&writer, wire_count));
+  TRY(list_tallies(arena, wire_count, &writer));
   TRY(network_walk(arena, &packed, &steps));
   TRY(allocator_open(arena, &packed, &steps, MAX(packed.input_count, 1), &plan->steps,
                      &writer.columns));
