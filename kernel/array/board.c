@@ -210,12 +210,23 @@ void board_change(board *board, size_t row, const change *changes, size_t count)
   }
 }
 
-void board_drop(board *board, size_t row) {
-  const space *space = board->space;
-  for (size_t c = space->columns; c--;) {
+void board_lift(board *board, size_t row) {
+  for (size_t c = board->space->columns; c--;) {
     take_literal(board, row, board_cells(board, row)[c]);
     pass_literal(board, row, board_cells(board, row)[c], LEAVING);
   }
+}
+
+void board_put_back(board *board, size_t row) {
+  for (size_t c = 0; c < board->space->columns; c++) {
+    pass_literal(board, row, board_cells(board, row)[c], ENTERING);
+    put_literal(board, row, board_cells(board, row)[c]);
+  }
+}
+
+void board_drop(board *board, size_t row) {
+  const space *space = board->space;
+  board_lift(board, row);
   size_t last = --board->count;
   for (size_t c = 0; c < space->columns && row != last; c++) {
     take_literal(board, last, board_cells(board, last)[c]);

@@ -32,6 +32,10 @@ void board_load(board *board, const rowset *rows);
 /* Makes changes that leave the row valid. */
 void board_change(board *board, size_t row, const change *changes, size_t count);
 
+/* Takes a row's cells out of account, and back in. */
+void board_lift(board *board, size_t row);
+void board_put_back(board *board, size_t row);
+
 /* The last row takes its place. */
 void board_drop(board *board, size_t row);
 

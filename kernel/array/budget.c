@@ -16,7 +16,8 @@ budget budget_of(const settings *settings) {
   budget made = {.effort = settings->effort, .share = 1, .seed = settings->seed};
   if (settings->time > 0) {
     made.effort = 1.0 / EFFORT_STEPS;
-    made.deadline = clock_seconds() + settings->time;
+    made.started = clock_seconds();
+    made.deadline = made.started + settings->time;
   }
   return made;
 }
@@ -38,6 +39,12 @@ bool budget_allows(budget *limit, uint64_t work) {
   }
   limit->deadline = 0; /* a higher effort would now change this search's result */
   return false;
+}
+
+double budget_part(const budget *limit, uint64_t work) {
+  if (limit->deadline > limit->started)
+    return MIN((clock_seconds() - limit->started) / (limit->deadline - limit->started), 1);
+  return (double)work / (double)limit->unit / limit->effort;
 }
 
 short_text budget_effort_text(const budget *limit) {

@@ -7,6 +7,7 @@
 typedef struct budget {
   double effort;
   double deadline; /* on `clock_seconds`: until then the effort rises as needed; or 0 */
+  double started;  /* likewise, under a deadline */
   double share;    /* of the usual work that an effort of 1 stands for */
   uint64_t unit;   /* that work; 0 until the first search sets it */
   uint64_t seed;
@@ -21,6 +22,9 @@ void budget_fit(budget *limit, double tuples, double rows);
 /* Whether a search that has done this much work goes on. Under a deadline the effort rises to one
    that gives the same answers without it. */
 bool budget_allows(budget *limit, uint64_t work);
+
+/* How far such a search has come, from 0 to 1. */
+double budget_part(const budget *limit, uint64_t work);
 
 /* The effort that a deadline has led to, as --effort reads it. */
 short_text budget_effort_text(const budget *limit);

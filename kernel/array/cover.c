@@ -78,7 +78,7 @@ cm_status cover_task(task *task, budget *limit, suite *rows) {
   size_t fewest;
   TRY(build_greedily(&finder, &tables, NULL, &made));
   TRY(fewest_rows(&space, &made, &fewest));
-  TRY(shrink_rows(&finder, &tables, fewest, limit, &made));
+  TRY(shrink_rows(&finder, &tables, &fewest, limit, &made));
   TRY(apply_weights(&space, limit->seed, &made));
   TRY(order_rows(&space, &tables, &made));
   rows->minimal = made.count == fewest;

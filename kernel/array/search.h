@@ -14,7 +14,8 @@ typedef struct search {
   mender mender;
   rng random;
   rowset best; /* the smallest complete suite so far */
-  uint64_t step, adopted_at;
+  uint64_t step;
+  uint64_t adopted_at;    /* the step */
   uint64_t *movable;      /* the rows that are not frozen */
   uint64_t *locked_until; /* for each row and shown column, the step from which it may change */
   uint64_t *near, *spare; /* room for sets of rows */

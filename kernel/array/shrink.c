@@ -1,45 +1,48 @@
 /* Searches run in lanes, for a round of fixed work at a time. After each round the lanes that are
-   behind take up the leader's suite. The number of lanes follows from the task and from how long
-   the search has stalled, never from the threads. */
+   behind take up the best suite. Between rounds, algebra and the hunt for a proof get their shares
+   of the work. Nothing here depends on the threads, nor on how much work is still allowed. */
 #include "kernel/array/shrink.h"
 
 #include "kernel/array/blueprint.h"
+#include "kernel/array/clique.h"
 #include "kernel/array/search.h"
 #include "partition/workers.h"
 
-enum {
-  MOST_LANES = 16,
-  ROUNDS_PER_UNIT = 16,
-  LONGEST_ROUND = 10000000,
-  LONGEST_RECIPE = 100000000
-};
+enum { MOST_LANES = 16, ROUNDS_PER_UNIT = 16, PROOF_SHARE = 8, RECIPE_GROWTH = 8 };
 
-/* From this unit of work on, a second thread is worth starting. */
-static const uint64_t PARALLEL_UNIT = 100000000;
+/* Amounts of work, in about nanoseconds. */
+static const uint64_t LONGEST_ROUND = 20000000, LONGEST_ASIDE = 100000000;
+static const uint64_t PARALLEL_UNIT = 100000000; /* from which a second thread pays for its start */
+static const uint64_t STALL = 2000000000;        /* of each lane, after which the lanes double */
 
-/* Each time a lane has gone this long without a smaller suite, the lanes double. */
-static const uint64_t STALL = 4000000000;
-
-/* For the rows of all lanes, in cells and words. */
+/* In cells and words, for the rows of all lanes beyond the first two. */
 static const uint64_t MOST_BOARD_SIZE = 20000000;
 
 typedef struct team {
   const space *space;
   budget *limit;
   arena *arena;
-  search *lanes[MOST_LANES];
-  uint64_t done[MOST_LANES]; /* each lane's work in the last round */
-  size_t count;
   rowset *best;
   size_t enough;
-  uint64_t round, work, stalled;
+  search *lanes[MOST_LANES];
+  uint64_t done[MOST_LANES]; /* each lane's work in the last round */
+  size_t count, wanted;      /* of lanes */
+  blueprints plans;
+  uint64_t round;
+  uint64_t search_work, proof_work;
+  uint64_t stalled;   /* each lane's work since the last smaller suite */
+  uint64_t proof_due; /* when `stalled` is this much */
 } team;
 
+static uint64_t team_work(const team *all) {
+  return all->search_work + all->proof_work + all->plans.work;
+}
+
 /* Each lane has an arena to itself, so that no two share a cache line. */
-static cm_status add_lanes(team *all, size_t wanted) {
+static cm_status add_lanes(team *all) {
   uint64_t size = all->best->count * (all->space->columns + all->space->words);
-  for (; all->count < MIN(wanted, MOST_LANES); all->count++) {
-    if (all->count > 1 && (all->count + 1) * size > MOST_BOARD_SIZE)
+  for (; all->count < MIN(all->wanted, MOST_LANES); all->count++) {
+    if (all->count > 1 && (all->count - 1) * size > MOST_BOARD_SIZE)
       break;
     arena *own = arena_child(all->arena);
     NEED(own);
@@ -57,37 +60,62 @@ static cm_status run_lane(void *context, size_t index, size_t worker) {
   uint64_t before = search_work(lane);
   if (lane->best.count != all->best->count)
     TRY(search_adopt(lane, all->best));
-  TRY(search_run(lane, MAX(before + all->round, search_work(lane) + all->round / 2), all->enough));
+  uint64_t adopting = search_work(lane) - before;
+  TRY(search_run(lane, before + MAX(all->round, 2 * adopting), all->enough));
   all->done[index] = search_work(lane) - before;
   return CM_OK;
 }
 
 static cm_status run_round(team *all) {
   job *job = all->space->task->job;
+  TRY(add_lanes(all));
   size_t workers = all->count == 1 || all->limit->alone ? 1 : usable_workers(job);
   TRY(parallel_for(job, workers, all->count, run_lane, all));
   all->stalled += all->round;
   for (size_t i = 0; i < all->count; i++) {
     const rowset *found = &all->lanes[i]->best;
-    all->work += all->done[i];
+    all->search_work += all->done[i];
     if (found->count < all->best->count) {
       TRY(rowset_assign(all->best, found->cells.items, found->count));
       all->stalled = 0;
+      all->proof_due = all->round;
     }
   }
-  if (all->stalled >= STALL) {
-    all->stalled = 0;
-    TRY(add_lanes(all, 2 * all->count));
-  }
-  const budget *limit = all->limit;
-  double part = (double)all->work / (double)limit->unit / limit->effort;
-  return progress(job, "searching", limit->deadline > 0 ? -1 : MIN(part, 1));
+  if (all->stalled && all->stalled % STALL < all->round)
+    all->wanted = 2 * all->count;
+  return CM_OK;
 }
 
-cm_status shrink_rows(finder *finder, table_list *tables, size_t enough, budget *limit,
+/* Without constraints, no clique is larger than the tuples of one set of columns. */
+static cm_status try_proof(team *all) {
+  uint64_t share = all->search_work / PROOF_SHARE;
+  if (!all->space->clauses.count || all->stalled < all->proof_due || all->proof_work >= share ||
+      all->best->count <= all->enough)
+    return CM_OK;
+  bool minimal;
+  uint64_t allowed = MIN(MIN(share - all->proof_work, all->stalled), LONGEST_ASIDE);
+  TRY(find_clique(all->space, all->best, allowed, &all->proof_work, &minimal));
+  all->proof_due = 3 * all->stalled;
+  all->enough = minimal ? all->best->count : all->enough;
+  return CM_OK;
+}
+
+/* While it has recipes, algebra gets half of the work. */
+static cm_status take_turn(team *all) {
+  uint64_t before = all->plans.work;
+  uint64_t allowed = MIN(MAX(all->round, before / RECIPE_GROWTH), LONGEST_ASIDE);
+  if (before <= all->search_work)
+    TRY(blueprints_try_recipe(&all->plans, allowed, all->best));
+  if (all->plans.work > before)
+    return CM_OK;
+  TRY(run_round(all));
+  return try_proof(all);
+}
+
+cm_status shrink_rows(finder *finder, table_list *tables, size_t *fewest, budget *limit,
                       rowset *rows) {
   const space *space = finder->space;
-  if (rows->count <= enough)
+  if (rows->count <= *fewest)
     return CM_OK;
   double tuples = 0;
   for (size_t i = 0; i < space->layers.count; i++)
@@ -96,22 +124,18 @@ cm_status shrink_rows(finder *finder, table_list *tables, size_t enough, budget 
   team all = {space,
               limit,
               arena_child(rows->arena),
-              .best = rows,
-              .enough = enough,
+              rows,
+              *fewest,
+              .wanted = limit->unit >= PARALLEL_UNIT ? 2 : 1,
               .round = MIN(limit->unit / ROUNDS_PER_UNIT + 1, LONGEST_ROUND)};
   NEED(all.arena);
-  blueprints plans;
-  TRY(blueprints_open(all.arena, finder, tables, limit->seed, &plans));
-  TRY(blueprints_try_formulas(&plans, rows));
-  while (rows->count > enough && budget_allows(limit, all.work + plans.work)) {
-    uint64_t before = plans.work;
-    if (plans.work <= all.work)
-      TRY(blueprints_try_recipe(&plans, MIN(MAX(all.round, plans.work / 8), LONGEST_RECIPE), rows));
-    if (plans.work > before)
-      continue;
-    TRY(add_lanes(&all, limit->unit >= PARALLEL_UNIT ? 2 : 1));
-    TRY(run_round(&all));
+  TRY(blueprints_open(all.arena, finder, tables, limit->seed, &all.plans));
+  TRY(blueprints_try_formulas(&all.plans, rows));
+  while (rows->count > all.enough && budget_allows(limit, team_work(&all))) {
+    TRY(progress(space->task->job, "searching", budget_part(limit, team_work(&all))));
+    TRY(take_turn(&all));
   }
+  *fewest = all.enough;
   arena_free(all.arena);
   return CM_OK;
 }

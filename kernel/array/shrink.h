@@ -4,6 +4,6 @@
 #include "kernel/array/budget.h"
 #include "kernel/array/greedy.h"
 
-/* Stops once there are no more than `enough` rows, which must be no fewer than the given ones. */
-cm_status shrink_rows(finder *finder, table_list *tables, size_t enough, budget *limit,
+/* Stops at `*fewest` rows, a lower bound that it raises if it can prove a suite minimal. */
+cm_status shrink_rows(finder *finder, table_list *tables, size_t *fewest, budget *limit,
                       rowset *rows);
