@@ -86,6 +86,8 @@ static void close_members(buffer *out, const char *bracket) {
 
 static cm_status put_values(const xmlNode *test, const char *key, buffer *out) {
   buffer any = {.arena = out->arena};
+  if (xml_attribute(test, "any"))
+    put_json(&any, xml_attribute(test, "any"));
   buffer_format(out, "\"%s\": {", key);
   for (const xmlNode *value = xml_child(test, "value"); value; value = xml_next(value, "value")) {
     const char *column = xml_attribute(value, "column"), *text;

@@ -15,7 +15,8 @@ typedef struct reading {
   coverage *found;
   suite_header header;
   cell_reader cells;
-  map names; /* of the columns */
+  map names; /* of the columns, and then of a spec's causes */
+  size_t longest_name;
   map ids;
   suite *tests;
 } reading;
@@ -63,17 +64,63 @@ static cm_status report_value(const reading *in, const test *test, const column 
                       text, column->name, hint);
 }
 
-/* The names of free causes, between spaces; a name may hold spaces too. */
-static cm_status read_any(const reading *in, const char *text, test *test) {
-  ALLOC(in->tests->arena, test->any, in->tests->width);
-  const char *start = text;
-  for (slice rest = slice_of(text), word; slice_split(&rest, ' ', &word);) {
-    uint32_t column =
-        map_find(&in->names, (slice){start, (size_t)(word.start - start) + word.size});
-    if (column != NO_INDEX) {
-      test->any[column] = true;
-      start = rest.start;
+/* Takes off the longest run of words that is a name, or else one word. */
+static uint32_t take_name(const reading *in, slice *rest) {
+  const char *start = rest->start;
+  uint32_t found = NO_INDEX;
+  slice ahead = *rest, word;
+  slice_split(rest, ' ', &word);
+  while (slice_split(&ahead, ' ', &word) && (size_t)(word.start - start) < in->longest_name) {
+    uint32_t index = map_find(&in->names, (slice){start, (size_t)(word.start - start) + word.size});
+    if (index != NO_INDEX) {
+      found = index;
+      *rest = ahead;
     }
+  }
+  return found;
+}
+
+/* The names of free columns and comparisons, between spaces; a name may hold spaces too. */
+static cm_status read_any(const reading *in, const char *text, test *test) {
+  const spec *spec = &in->request->model->spec;
+  size_t width = in->tests->width;
+  char *pattern = NULL;
+  ALLOC(in->tests->arena, test->any, width);
+  if (spec->inputs.count > 0)
+    ALLOC(in->tests->arena, pattern, spec->causes.count + 1);
+  for (slice rest = slice_of(text); rest.start;) {
+    uint32_t index = take_name(in, &rest);
+    if (index < width)
+      test->any[index] = true;
+    else if (index != NO_INDEX && pattern)
+      pattern[index - width] = '-';
+  }
+  for (size_t i = 0; pattern && i < spec->causes.count; i++) {
+    const cause *each = &spec->causes.items[i];
+    cell value = column_value(&in->cells.columns->items[each->column], test->cells[each->column]);
+    if (pattern[i] || test->any[each->column] || value == CELL_NONE)
+      pattern[i] = '-';
+    else if (each->input == NO_INDEX)
+      pattern[i] = value ? '1' : '0';
+    else
+      pattern[i] =
+          comparison_holds(each->compare, spec->inputs.items[each->input].samples.items[value],
+                           each->constant)
+              ? '1'
+              : '0';
+  }
+  test->pattern = pattern;
+  return CM_OK;
+}
+
+static cm_status index_names(reading *in) {
+  const layout *columns = in->request->columns;
+  const spec *spec = &in->request->model->spec;
+  for (uint32_t i = 0; i < columns->count + spec->causes.count; i++) {
+    slice name = slice_of(i < columns->count ? columns->items[i].name
+                                             : spec->causes.items[i - columns->count].name);
+    in->longest_name = MAX(in->longest_name, name.size);
+    TRY(map_intern(&in->names, name, &(uint32_t){i}));
   }
   return CM_OK;
 }
@@ -168,8 +215,7 @@ cm_status read_suite(request *request, const source *file, suite_use use, covera
   }
   TRY(find_header(request, file, &rows, use == SUITE_AS_IT_IS, &in.header));
   TRY(cell_reader_open(request, &in.cells));
-  for (uint32_t i = 0; i < tests->width; i++)
-    TRY(map_intern(&in.names, slice_of(request->columns->items[i].name), &(uint32_t){i}));
+  TRY(index_names(&in));
   TRY(read_tests(&in, &rows));
   request->columns = in.cells.columns;
   return CM_OK;

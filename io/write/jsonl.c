@@ -1,6 +1,7 @@
 /* The jsonl format: a JSON object for each test. */
 #include "io/write/escape.h"
 #include "io/write/lines.h"
+#include "io/write/remarks.h"
 #include "io/write/steps.h"
 
 #define LEAD "{\"id\": "
@@ -50,11 +51,11 @@ static void put_outcome(const line_format *format, const test *test, buffer *out
   const layout *columns = format->request->columns;
   size_t first = first_effect(format), between = sizeof before_any + sizeof after_any - 2;
   buffer_text(out, before_any);
-  for (size_t i = 0, listed = 0; test->any && i < first; i++)
-    if (test->any[i]) {
-      buffer_text(out, listed++ ? ", " : "");
-      put_json(out, columns->items[i].name);
-    }
+  size_t at = 0, listed = 0;
+  for (const char *name; test->any && (name = next_free_name(format->request, test, &at));) {
+    buffer_text(out, listed++ ? ", " : "");
+    put_json(out, name);
+  }
   buffer_text(out, after_any);
   if (first < columns->count) {
     slice piece = cell_piece(format, first, test->cells[first]);

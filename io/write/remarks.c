@@ -1,5 +1,7 @@
 #include "io/write/remarks.h"
 
+#include "io/write/spans.h"
+
 const char *remark_heading(remark which) {
   static const char *const headings[] = {"rule", "validity", "name", "purpose", "any"};
   return headings[which];
@@ -24,6 +26,22 @@ static const char *validity_text(const request *request, const test *test) {
   return request->model->spec.constraints.items[test->validity - RULE_EXCLUDED].label;
 }
 
+const char *next_free_name(const request *request, const test *test, size_t *at) {
+  const spec *spec = &request->model->spec;
+  size_t columns = request->columns->count;
+  for (; test->any && *at < columns; ++*at)
+    if (test->any[*at])
+      return request->columns->items[(*at)++].name;
+  while (test->any && test->pattern && *at - columns < spec->causes.count) {
+    size_t index = (*at)++ - columns;
+    const cause *free = &spec->causes.items[index];
+    if (test->pattern[index] == '-' && free->input != NO_INDEX && !test->any[free->column] &&
+        span_crosses(spec, free, test))
+      return free->name;
+  }
+  return NULL;
+}
+
 const char *remark_text(const request *request, const test *test, remark which, buffer *spare) {
   spare->size = 0;
   if (which == REMARK_VALIDITY)
@@ -38,10 +56,10 @@ const char *remark_text(const request *request, const test *test, remark which, 
       buffer_add(spare, item.start, item.size);
     }
   }
-  for (size_t i = 0; which == REMARK_ANY && test->any && i < request->columns->count; i++)
-    if (test->any[i]) {
-      buffer_text(spare, spare->size ? " " : "");
-      buffer_text(spare, request->columns->items[i].name);
-    }
+  size_t at = 0;
+  for (const char *name; which == REMARK_ANY && (name = next_free_name(request, test, &at));) {
+    buffer_text(spare, spare->size ? " " : "");
+    buffer_text(spare, name);
+  }
   return buffer_string(spare) ? spare->bytes : "";
 }

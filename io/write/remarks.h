@@ -19,5 +19,9 @@ const char *remark_heading(remark which);
 size_t list_remarks(const request *request, const suite_shape *shape, bool for_people,
                     remark listed[static REMARKS]);
 
+/* The names of what a merged rule leaves free, one for each call and then NULL: columns, and then
+   comparisons of inputs that are free only in part. Start `*at` at 0. */
+const char *next_free_name(const request *request, const test *test, size_t *at);
+
 /* Its text for a test, which may be built in `spare`; "" if that fails. */
 const char *remark_text(const request *request, const test *test, remark which, buffer *spare);

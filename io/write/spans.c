@@ -32,3 +32,13 @@ void put_span(buffer *out, const spec *spec, const input *shown, const test *mer
   if (out->size == start)
     buffer_text(out, "none");
 }
+
+bool span_crosses(const spec *spec, const cause *compared, const test *merged) {
+  const input *shown = &spec->inputs.items[compared->input];
+  bool found[2] = {false, false};
+  for (size_t i = 0; i < shown->samples.count; i++) {
+    bool side = comparison_holds(compared->compare, shown->samples.items[i], compared->constant);
+    found[side] = found[side] || allows(spec, shown, merged->pattern, i);
+  }
+  return found[false] && found[true];
+}

@@ -94,6 +94,21 @@ static void rules_covered_by_part_of_a_table_are_counted_exactly(void **state) {
   }
 }
 
+static void every_suite_keeps_its_promise_when_it_is_read_back(void **state) {
+  harness *bench = *state;
+  const char *strategies[] = {"full", "bubble", "merge", "mcdc", "mutation", "myers", "tway"};
+  const char *formats[] = {"csv", "tsv", "jsonl", "xml"};
+  for (uint64_t seed = 0; seed < 3 * COUNT_OF(strategies) * COUNT_OF(formats); seed++) {
+    spec_recipe recipe = {.causes = 2, .effects = 2, .constraints = seed % 2, .inputs = seed % 3};
+    assert_ok(harness_load(bench, "m.ceg", random_spec(bench->arena, seed, recipe)));
+    const char *options =
+        text_format(bench->arena, "effort=0 strategy=%s format=%s",
+                    strategies[seed % COUNT_OF(strategies)], formats[seed % COUNT_OF(formats)]);
+    const char *written = text_copy(bench->arena, slice_of(harness_generate(bench, options)));
+    report(bench, "format=table", written, CM_OK);
+  }
+}
+
 static void one_missing_rule_in_2_to_the_80_is_not_rounded_away(void **state) {
   harness *bench = *state;
   buffer text = {.arena = bench->arena}, csv = {.arena = bench->arena};
@@ -121,6 +136,7 @@ int main(void) {
       HARNESS_TEST(number_far_from_a_threshold_does_not_test_it),
       HARNESS_TEST(merged_rule_must_hold_for_all_that_it_stands_for),
       HARNESS_TEST(rules_covered_by_part_of_a_table_are_counted_exactly),
+      HARNESS_TEST(every_suite_keeps_its_promise_when_it_is_read_back),
       HARNESS_TEST(one_missing_rule_in_2_to_the_80_is_not_rounded_away),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
