@@ -6,7 +6,7 @@
 enum { MOST_WORK = 1 << 25 };
 
 /* A subject that is no parameter. */
-enum { SEVERAL = NO_INDEX - 1, CONSTANT = NO_INDEX };
+enum { SEVERAL = LIMIT_PARAMETERS, CONSTANT };
 
 struct formula_maker {
   job *job;

@@ -81,7 +81,7 @@ static cm_status keep_valid_tests(keeper *keep, arena *scratch) {
 cm_status keep_rows(const request *request, kept_rows *kept) {
   job *job = request->job;
   const params *model = &request->model->params;
-  *kept = (kept_rows){.tests = {job->arena, model->parameters.count}, .rest = *model};
+  *kept = (kept_rows){.tests = {job->arena, .width = model->parameters.count}, .rest = *model};
   if (!request->kept)
     return CM_OK;
   TRY(circuit_copy(job->arena, &model->logic, &kept->rest.logic));
