@@ -30,7 +30,12 @@ cm_status spec_merge(const request *request, const sink *out) {
   TRY(plan_table(request, &table));
   TRY(minimise(&table, &budget));
   TRY(stream_merged(&table, out));
-  if (is_minimal(&table))
+  if (table.cubes.count > request->settings->limit)
+    warn(request->job, "limit", NOWHERE,
+         "--limit cuts the merged table from %s rules to %s, so some valid combinations fall under "
+         "none",
+         grouped(table.cubes.count).text, grouped(request->settings->limit).text);
+  else if (is_minimal(&table) && !request->kept)
     summarize(request->job, "no merged table has fewer rules");
   allowance_close(&budget);
   return CM_OK;

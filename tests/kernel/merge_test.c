@@ -236,6 +236,13 @@ static void a_table_too_large_is_refused_with_its_size(void **state) {
   assert_contains(harness_messages(bench), "--strategy mcdc");
 }
 
+static void a_table_that_is_cut_short_says_so(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg", pairs(bench, 2, "or")));
+  assert_int_equal(harness_suite(bench, "strategy=merge limit=2").tests.count, 2);
+  assert_contains(harness_messages(bench), "from 5 rules to 2");
+}
+
 static void an_input_is_any_only_if_every_value_will_do(void **state) {
   harness *bench = *state;
   assert_ok(harness_load(bench, "m.ceg",
@@ -281,6 +288,7 @@ int main(void) {
       HARNESS_TEST(hundreds_of_causes_merge_without_enumeration),
       HARNESS_TEST(a_guarded_spec_agrees_with_the_original_on_valid_rules),
       HARNESS_TEST(a_table_too_large_is_refused_with_its_size),
+      HARNESS_TEST(a_table_that_is_cut_short_says_so),
       HARNESS_TEST(an_input_is_any_only_if_every_value_will_do),
       HARNESS_TEST(exclusive_causes_are_named_and_not_implied),
       HARNESS_TEST(the_self_check_rejects_a_cover_that_takes_in_too_much_or_too_little)};

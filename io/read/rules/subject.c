@@ -229,11 +229,11 @@ static int by_low_end(const void *a, const void *b) {
 static cm_status add_span(evidence *seen, table_entry *entry, span values) {
   values =
       (span){MAX(values.low, seen->asked->range.low), MIN(values.high, seen->asked->range.high)};
-  span *last = entry->spans.count > 0 ? &entry->spans.items[entry->spans.count - 1] : NULL;
+  size_t count = entry->spans.count;
   if (values.low > values.high)
     return CM_OK;
-  if (last && values.low <= last->high)
-    last->high = MAX(last->high, values.high);
+  if (count > 0 && values.low <= entry->spans.items[count - 1].high)
+    entry->spans.items[count - 1].high = MAX(entry->spans.items[count - 1].high, values.high);
   else
     PUSH(seen->table->arena, entry->spans, values);
   return CM_OK;
