@@ -13,7 +13,7 @@
 #include "web/job/events.h"
 #include "web/job/task.h"
 
-enum { LARGEST_SIZE = 10000, COLUMN_GAP = 26 };
+enum { LARGEST_SIZE = 10000, COLUMN_GAP = 26, EDGES_PLACED_EXACTLY = 300 };
 
 typedef struct drawing {
   Agraph_t *graph;
@@ -90,7 +90,8 @@ static cm_status build(drawing *picture, json_t *given) {
   set_inches(picture->graph, "nodesep", gap);
   set_inches(picture->graph, "ranksep", COLUMN_GAP);
   /* Bounds the search for positions, which otherwise takes minutes on a dense graph. */
-  set(picture->graph, "nslimit", "4");
+  if (json_array_size(edges) > EDGES_PLACED_EXACTLY)
+    set(picture->graph, "nslimit", "4");
 
   for (size_t i = 0; sound && i < json_array_size(nodes); i++)
     sound = add_node(picture, json_array_get(nodes, i));

@@ -54,18 +54,22 @@ static cm_status open_map(const task *work, pair_map *map) {
   return map->first ? CM_OK : CM_NO_MEMORY;
 }
 
-/* Gives `mark` to those of the test's pairs that have none yet. */
+/* Gives `mark` to those of the test's pairs that have none yet. A test that is to be rejected shows
+   nothing about its other values, so only the pairs of its negative one count. */
 static void mark_pairs(pair_map *map, const cm_test *test, int32_t mark) {
-  size_t held[MAPPED_VALUES], count = 0;
+  size_t held[MAPPED_VALUES], count = 0, negative = SIZE_MAX;
   for (size_t i = 0; i < test->field_count; i++) {
     json_t *number = json_object_get(json_array_get(map->numbers, i), test->fields[i].value);
-    if (number && !test->fields[i].expected)
-      held[count++] = (size_t)json_integer_value(number);
+    if (!number || test->fields[i].expected)
+      continue;
+    if (test->fields[i].negative)
+      negative = count;
+    held[count++] = (size_t)json_integer_value(number);
   }
   for (size_t a = 0; a < count; a++) {
     int32_t *row = map->first + held[a] * map->value_count;
     for (size_t b = 0; b < a; b++)
-      if (row[held[b]] == 0)
+      if (row[held[b]] == 0 && (negative == SIZE_MAX || negative == a || negative == b))
         row[held[b]] = mark;
   }
 }

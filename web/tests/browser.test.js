@@ -188,6 +188,11 @@ test('a machine that is drawn has its tour highlighted, and its ticked tests sav
   await state('gone away').press('Delete');
   await summary('1 test');
   assert.doesNotMatch(await modelText(), /gone away/);
+  await state('paid').press('c');
+  await page.keyboard.type('idle');
+  await page.keyboard.press('Tab');
+  await page.keyboard.type('again\n');
+  await button('Transition again from paid to idle').waitFor();
 });
 
 test('a parameter model built in the grid has its pairs mapped and its workbook downloaded', async (t) => {
@@ -217,7 +222,7 @@ test('a parameter model built in the grid has its pairs mapped and its workbook 
   await page.getByText('The first 3 tests cover 3 of 3 pairs (100%).').waitFor();
   assert.equal(
     await page.locator('td.excluded').getAttribute('title'),
-    'OS = Debian, Browser = Safari: ruled out',
+    'OS = Debian, Browser = Safari: ruled out, or not asked for',
   );
   await showTab('Compare');
   await expectTexts(page.locator('.contest tbody th'), ['tway', 'each', 'full', 'fast']);
@@ -268,6 +273,22 @@ test('lists rename and delete without touching comments, and undo takes it back'
   await button('Undo').click();
   await page.keyboard.press('Control+z');
   assert.equal(await modelText(), original);
+});
+
+test('a machine’s forms give a transition its calls and data', async (t) => {
+  await open(t, 'model.fsm', 'entry a\nexit b\na -> b: pay # why\n');
+  await addAll('Tokens', 'Add token', [{ Name: 'insert', Parameters: 'kind' }]);
+  await addAll('Functions', 'Add function', [
+    { Name: 'use', Parameters: 'it', Calls: 'insert(it)' },
+  ]);
+  await addAll('Variables', 'Add variable', [{ Name: 'card', Values: 'debit, credit' }]);
+  await button('Transition pay from a to b').press('Enter');
+  await submit({ 'Calls and updates (optional)': 'use(card)' });
+  await summary('2 tests');
+  await button('card debit, credit').click();
+  await submit({ Name: 'bank card' });
+  await button('bank card debit, credit').waitFor();
+  assert.match(await modelText(), /\na -> b: pay \/ use\("bank card"\) # why\n/);
 });
 
 test('an error shows at its line, and unsaved work survives a reload', async (t) => {

@@ -118,6 +118,44 @@ test('a window holds just its lines of a suite too large to send', async (t) => 
   );
 });
 
+test('the map of pairs counts as `compare` does', async (t) => {
+  const { address } = await serve(t);
+  const model =
+    'A: ~0, 1, 2 | two\nB: x, y, z\nC: on, off WHEN [B] = "x"\n$R: p, q\nIF [A] = 1 THEN [B] <> "y";\n';
+  const resultOf = async (action, options) => {
+    const { body } = await send(address, 'job', jobOf({ action, options }, model));
+    return JSON.parse(body.replace(/^[^]*"status":"ok".*\n/, ''));
+  };
+  const { strategies } = await resultOf('compare', { format: 'json' });
+  assert.ok(strategies.length > 1);
+  for (const { name, measures } of strategies) {
+    const marks = (await resultOf('pairs', { strategy: name })).first.flat();
+    const { covered, total } = measures.find((measure) => measure.name === 'pairs');
+    assert.deepEqual(
+      [marks.filter((n) => n > 0).length, marks.filter(Boolean).length],
+      [covered, total],
+    );
+  }
+});
+
+test('every suite format that the menus offer can be exported', async (t) => {
+  const { address } = await serve(t);
+  const { suiteFormats, examples } = JSON.parse((await send(address, 'catalog')).body);
+  const paths = { spec: 'door.ceg', params: 'browsers.pict', machine: 'checkout.fsm' };
+  for (const { name: format, kinds } of suiteFormats)
+    for (const name of kinds.map((kind) => paths[kind])) {
+      const job = jobOf(
+        { name, options: { format } },
+        examples.find(({ path }) => path === name).text,
+      );
+      assert.match(
+        (await send(address, 'job', job)).body,
+        /"status":"ok".*"size":[1-9]/,
+        `${name} as ${format}`,
+      );
+    }
+});
+
 test('closing the connection ends the job', async (t) => {
   const { address, pid } = await serve(t);
   const pending = begin(address, 'job', longJob).on('error', () => {});

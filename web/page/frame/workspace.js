@@ -4,7 +4,7 @@ import { t } from '../base/language.js';
 import { derived, effect, stored } from '../base/signal.js';
 import { cancelJobs, latestProgress, runningJobs } from '../state/jobs.js';
 import { hasErrors, kind } from '../state/model.js';
-import { suite } from '../state/suite.js';
+import { nextStep, suite } from '../state/suite.js';
 import { button, spacer } from '../widgets/controls.js';
 import { modelPane } from './model-pane.js';
 import { resultsPane } from './results-pane.js';
@@ -38,7 +38,7 @@ function summary() {
   if (hasErrors.get())
     return kind.get() && t('The results are those of the last text without errors.');
   const result = suite.query.result.get();
-  if (!result) return null;
+  if (!result) return h('span', { class: 'muted' }, nextStep.get());
   if (!result.value) {
     const reason = result.messages.find(({ level }) => level === 'error')?.text;
     return [h('b', {}, t('No tests')), h('span', { class: 'muted', title: reason }, reason)];

@@ -34,7 +34,7 @@ function sketch() {
     to: numbers.get(each.to) ?? 0,
     ...labelSize(each),
   }));
-  return { nodes, edges, gap: 40, about: { plan, sizes, arrows: edges } };
+  return { nodes, edges, gap: edges.length > 12 ? 16 : 40, about: { plan, sizes, arrows: edges } };
 }
 
 /** @param {Omit<Step, 'calls'>} step */

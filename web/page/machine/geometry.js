@@ -71,8 +71,9 @@ function bow(from, to, bend) {
 /**
  * @param {Area} state
  * @param {number} turn loops go above and below in turn, each pair wider than the last
+ * @param {number} labelHeight
  */
-function loop({ at: [x, y], height }, turn) {
+function loop({ at: [x, y], height }, turn, labelHeight) {
   const [side, size] = [turn % 2 ? 1 : -1, Math.floor(turn / 2)];
   const [edge, reach, spread] = [y + (side * height) / 2, side * (44 + 34 * size), 30 + 14 * size];
   /** @type {Point[]} */
@@ -82,25 +83,34 @@ function loop({ at: [x, y], height }, turn) {
     [x + spread, edge + reach],
     [x + 12, edge],
   ];
-  return { curve, label: /** @type {Point} */ ([x, edge + 0.75 * reach + side * 10]), passes: [] };
+  return {
+    curve,
+    label: /** @type {Point} */ ([x, edge + 0.75 * reach + side * (labelHeight / 2 + 2)]),
+    passes: [],
+  };
 }
 
 /**
- * The straightest route that crosses no other state, and whose label covers nothing.
+ * The straightest route that crosses nothing; failing that, whose label covers nothing.
  * @param {Arrow} arrow
  * @param {Area[]} states
  * @param {Area[]} labels
  * @returns {Route}
  */
 function route({ from, to, width, height }, states, labels) {
-  const others = states.filter((_, index) => index !== from && index !== to);
+  const others = [...states.filter((_, index) => index !== from && index !== to), ...labels];
   const candidates = BENDS.map((bend, turn) =>
-    from === to ? loop(states[from], turn) : bow(states[from], states[to], bend),
+    from === to ? loop(states[from], turn, height) : bow(states[from], states[to], bend),
   );
-  const isFree = (/** @type {(typeof candidates)[number]} */ { label, passes }) =>
-    ![...others, ...labels].some((area) => overlap(area, { at: label, width, height })) &&
+  const labelIsFree = (/** @type {{label: Point}} */ { label }) =>
+    !others.some((area) => overlap(area, { at: label, width, height }));
+  const lineIsFree = (/** @type {{passes: Point[]}} */ { passes }) =>
     !passes.some((at) => others.some((area) => overlap(area, { at, width: 0, height: 0 })));
-  return candidates.find(isFree) ?? candidates[0];
+  return (
+    candidates.find((each) => labelIsFree(each) && lineIsFree(each)) ??
+    candidates.find(labelIsFree) ??
+    candidates[0]
+  );
 }
 
 /**

@@ -1,5 +1,5 @@
 // Pair coverage: a map of which test first holds each pair of values, and how the share grows.
-import { h, live } from '../base/dom.js';
+import { h, keyed, live } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { derived, signal } from '../base/signal.js';
 import { coverageChart, percent } from '../drawing/chart.js';
@@ -54,7 +54,7 @@ function pairCell(first, upTo, pair) {
   if (first === undefined) return h('td', { class: 'blank' });
   const state = first === 0 ? 'excluded' : first > 0 && first <= upTo ? 'covered' : 'missing';
   const verdict = {
-    excluded: t('ruled out'),
+    excluded: t('ruled out, or not asked for'),
     covered: t('first in test {0}', first),
     missing: t('not covered'),
   };
@@ -131,7 +131,10 @@ function parameterMap({ first, axes }, upTo, opened) {
       {
         class: share === 100 ? 'covered share' : 'missing share',
         title,
-        onclick: () => opened.set([column, row]),
+        onclick() {
+          opened.set([column, row]);
+          keyed(document, 'pairs')?.scrollTo(0, 0);
+        },
       },
       share < 100 && share,
     );
@@ -165,23 +168,31 @@ function parameterMap({ first, axes }, upTo, opened) {
 function mapsOf(map, upTo) {
   const { axes } = map;
   if (map.first.length <= VALUES_ON_ONE_MAP)
-    return live(() => valueMap(map, axes.slice(1), axes.slice(0, -1), upTo.get()));
+    return { detail: live(() => valueMap(map, axes.slice(1), axes.slice(0, -1), upTo.get())) };
   const opened = signal([0, 1]);
   const names = axes.map(({ name }, index) => [String(index), name]);
-  return [
-    live(() => {
-      const [a, b] = opened.get();
-      const menus = toolbar(
-        dropdown(t('Pairs of'), names, String(a), (index) => opened.set([Number(index), b])),
-        dropdown(t('and'), names, String(b), (index) => opened.set([a, Number(index)])),
-      );
-      return [
-        menus,
-        a !== b && valueMap(map, [axes[Math.max(a, b)]], [axes[Math.min(a, b)]], upTo.get()),
-      ];
-    }),
-    axes.length <= MOST_PARAMETERS_MAPPED && live(() => parameterMap(map, upTo.get(), opened)),
-  ];
+  const detail = live(() => {
+    const [a, b] = opened.get();
+    const menus = toolbar(
+      dropdown(t('Pairs of'), names, String(a), (index) => opened.set([Number(index), b])),
+      dropdown(t('and'), names, String(b), (index) => opened.set([a, Number(index)])),
+    );
+    return [
+      menus,
+      a !== b && valueMap(map, [axes[Math.max(a, b)]], [axes[Math.min(a, b)]], upTo.get()),
+    ];
+  });
+  if (axes.length > MOST_PARAMETERS_MAPPED) return { detail };
+  const title = h('h3', {}, t('Percent covered, for each two parameters'));
+  return {
+    detail,
+    overview: h(
+      'div',
+      { class: 'report' },
+      title,
+      live(() => parameterMap(map, upTo.get(), opened)),
+    ),
+  };
 }
 
 /** @param {PairMap} map */
@@ -217,7 +228,7 @@ function report(map) {
   const key = [
     ['covered', t('covered, first by this test')],
     ['missing', t('not covered')],
-    ['excluded', t('ruled out')],
+    ['excluded', t('not required')],
   ].map(([state, text]) =>
     h('span', { class: 'inline' }, h('i', { class: `swatch ${state}` }), text),
   );
@@ -225,16 +236,21 @@ function report(map) {
   const title = t('Coverage against the number of tests');
   const chart = live(() => coverageChart(title, [series], 290, upTo.get()));
   const growth = h('div', { class: 'report growth' }, h('h3', {}, title), chart);
+  const { detail, overview } = mapsOf(map, upTo);
   const maps = h(
     'div',
     { class: 'report' },
     h('h3', {}, t('Map of pairs')),
     h('div', { class: 'key' }, key),
-    mapsOf(map, upTo),
+    detail,
   );
   return [
-    toolbar(slider, live(summary.get, h('output'))),
-    scroller('pairs', h('div', { class: 'pair-report' }, growth, maps)),
+    toolbar(
+      slider,
+      live(summary.get, h('output')),
+      map.cut && h('span', { class: 'muted' }, t('The suite has more.')),
+    ),
+    scroller('pairs', h('div', { class: 'pair-report' }, growth, maps), overview),
   ];
 }
 

@@ -7,7 +7,7 @@ import { iconButton } from '../widgets/controls.js';
 export function pager({ page, pageSize, shown }) {
   return live(() => {
     const { total, cut, first } = shown.get();
-    if (total <= pageSize) return null;
+    if (total <= pageSize && !cut) return null;
     const [current, count] = [page.get() + 1, Math.ceil(total / pageSize)];
     const go = (/** @type {number} */ wanted) =>
       page.set(Math.max(1, cut ? wanted : Math.min(count, wanted)) - 1);

@@ -40,6 +40,14 @@ function explanation() {
   return minimised() ? t('As few rules as can be found. They may overlap.') : sentences[step.get()];
 }
 
+/**
+ * A long number shows its last digits, which are the ones that differ from its neighbours'.
+ * @param {Test} test
+ */
+function ruleNumber({ id, rule = String(id) }) {
+  return h('span', { title: rule }, rule.length > 7 ? `…${rule.slice(-4)}` : rule);
+}
+
 /** @param {Test[]} rules */
 function table(rules) {
   const rows = columnsOf(modelOf('spec').outline);
@@ -77,7 +85,7 @@ function table(rules) {
     h(
       'thead',
       {},
-      row(t('Rule'), (rule) => h('th', { class: 'bit' }, rule.rule ?? rule.id)),
+      row(t('Rule'), (rule) => h('th', { class: 'bit' }, ruleNumber(rule))),
     ),
     h('tbody', {}, judged() && row(t('Validity'), verdict), body),
   );
@@ -85,7 +93,10 @@ function table(rules) {
 
 export function decisionTable() {
   const large = derived(() => modelOf('spec').outline.causes.length > MOST_CAUSES_TO_BUBBLE);
+  // Most combinations of an input's comparisons contradict each other.
+  const mostlyInvalid = derived(() => large.get() || modelOf('spec').outline.inputs.length > 0);
   effect(() => method.set(large.get() ? 'merge' : 'bubble'));
+  effect(() => onlyValid.set(mostlyInvalid.get()));
   const rules = pagedTests(
     () =>
       jobOnModel('generate', {
@@ -106,9 +117,7 @@ export function decisionTable() {
       tabs('segments', steps, step),
       live(() => [
         step.get() === 'merged' && dropdown(t('Method'), methods, method.get(), method.set),
-        judged() &&
-          !minimised() &&
-          checkbox(t('Only valid rules'), onlyValid.peek(), onlyValid.set),
+        judged() && !minimised() && checkbox(t('Only valid rules'), onlyValid.get(), onlyValid.set),
       ]),
       spacer(),
       pager(rules),

@@ -69,12 +69,14 @@ export function graphView() {
   const withConstraints = signal(!large);
   const layout = layOut(() => {
     const picture = pictureOf(spec.get(), focus.get(), withConstraints.get());
+    const causes = picture.boxes.filter(({ sort }) => sort === 'cause').length;
     const feeding = new Set(picture.links.map(({ from }) => from));
     const nodes = picture.boxes.map(({ sort, width, height }, index) => {
+      const linedUp = sort === 'cause' && causes <= CAUSES_AT_A_GLANCE;
       const last = sort === 'effect' && !feeding.has(index);
-      return { width, height, rank: last ? 'sink' : sort === 'cause' ? 'same' : undefined };
+      return { width, height, rank: last ? 'sink' : linedUp ? 'same' : undefined };
     });
-    const gap = picture.boxes.filter(({ sort }) => sort === 'cause').length > 6 ? 8 : 26;
+    const gap = causes > 6 ? 8 : 26;
     return { nodes, gap, edges: picture.links, about: { ...picture, spec: spec.get() } };
   });
   const view = viewport(t('Cause-effect graph'));

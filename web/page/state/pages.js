@@ -42,7 +42,10 @@ export function pagedTests(describe, pageSize) {
     const tests = (start < 0 ? [] : (result?.value ?? []))
       .slice(start, start + pageSize)
       .map((line) => JSON.parse(line));
-    return { tests, first, total: result?.lines ?? 0, cut: result?.cut ?? false };
+    const { lines: counted = 0, cut = false } = result ?? {};
+    // Where the counting stopped means nothing, so a floor is rounded.
+    const total = cut ? Math.max(first + tests.length, counted - (counted % 10_000)) : counted;
+    return { tests, first, total, cut };
   });
   return { query: lines, page, pageSize, shown };
 }

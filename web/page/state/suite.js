@@ -106,7 +106,9 @@ export const findings = derived(() => {
   for (const message of [...(last?.messages ?? []), ...later])
     distinct.set(`${message.line} ${message.text}`, message);
   const rank = { error: 0, warning: 1, note: 2 };
-  return [...distinct.values()].sort((a, b) => rank[a.level] - rank[b.level] || a.line - b.line);
+  return [...distinct.values()].sort(
+    (a, b) => rank[a.level] - rank[b.level] || Number(!a.line) - Number(!b.line) || a.line - b.line,
+  );
 });
 
 export const checked = derived(() => !check.busy.get() && check.result.get()?.status === 'ok');

@@ -21,7 +21,7 @@ export function showDialog(title, draw, width = 'narrow') {
   );
   document.body.append(dialog);
   dialog.showModal();
-  dialog.querySelector('input')?.select();
+  if (document.activeElement instanceof HTMLInputElement) document.activeElement.select();
   return new Promise((resolve) => {
     dialog.onclose = () => resolve(dialog.remove());
   });

@@ -155,9 +155,11 @@ export function section(about, outline, groupsOf) {
    */
   function row(item, index) {
     const [name, rest] = about.show(item);
-    const remove = () =>
-      about.remove?.(item) ??
-      removeStatement(about.locate?.(item) ?? item, groupsOf(outline).flat());
+    function remove() {
+      openForm.set(null);
+      if (about.remove) about.remove(item);
+      else removeStatement(about.locate?.(item) ?? item, groupsOf(outline).flat());
+    }
     const opener = h(
       'button',
       { class: 'statement', 'data-key': `${title} ${index}`, onclick: () => open(index) },
