@@ -16,5 +16,7 @@ file(GLOB sources CONFIGURE_DEPENDS *.c job/*.c server/*.c)
 add_executable(casemill-web ${sources} assets.c)
 target_link_libraries(casemill-web PRIVATE casemill_objects PkgConfig::WORKBENCH_DEPS)
 # Sanitizers map far more memory than a worker is allowed.
-target_compile_definitions(casemill-web PRIVATE $<$<BOOL:${CASEMILL_SANITIZE}>:SHADOW_MEMORY>)
+if(CASEMILL_SANITIZE)
+  target_compile_definitions(casemill-web PRIVATE SHADOW_MEMORY)
+endif()
 install(TARGETS casemill-web)
