@@ -58,12 +58,17 @@ enum { HELD_LINES = RUN_WORDS / LINE_WORDS };
 #define FOR_HELD_LINES \
   _Pragma("GCC unroll 16") for (size_t at = 0; at < RUN_WORDS; at += LINE_WORDS)
 #define HELD held[at / LINE_WORDS]
-#define READS_C(function) ((((function) >> 1) ^ (function)) & ~TRUTH_C & 0xff)
 
-#define HOLD_CASE(function)                                                                     \
-  case function:                                                                                \
-    FOR_HELD_LINES HELD =                                                                       \
-        _mm512_ternarylogic_epi64(HELD, LINE(b), READS_C(function) ? LINE(c) : HELD, function); \
+/* Loads a line only if the function looks at it. Rows that differ in it lie `apart` in its table.
+ */
+#define LINE_IF_READ(function, column, operand, apart) \
+  ((((function) >> (apart)) ^ (function)) & ~(operand)&0xff ? LINE(column) : HELD)
+
+#define HOLD_CASE(function)                                                         \
+  case function:                                                                    \
+    FOR_HELD_LINES HELD =                                                           \
+        _mm512_ternarylogic_epi64(HELD, LINE_IF_READ(function, b, TRUTH_B, 2),      \
+                                  LINE_IF_READ(function, c, TRUTH_C, 1), function); \
     break;
 
 /* Loads and stores bound the speed, so half the registers hold the latest result. */

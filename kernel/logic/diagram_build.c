@@ -6,10 +6,11 @@
 #include "kernel/logic/translate.h"
 
 enum {
-  FIRST_TURN = 1 << 12, /* in steps; each further turn is half as long again */
+  FIRST_TURN = 1 << 11, /* in steps; each further turn is half as long again */
   TURNS_MOST = 48,
   LEADERS_TURNS = 4, /* ahead of the rest: five times their steps */
-  SIFTING_FROM = 5,  /* the turn */
+  CLEAR_GAIN = 32,   /* one operation in this many */
+  SIFTING_FROM = 6,  /* the turn */
   SIFTED_SIZE_LEAST = 1 << 10,
 };
 
@@ -89,7 +90,7 @@ static cm_status take_sifting_turn(race *field, order_kind leader, uint64_t step
   for (field->allowance += (int64_t)steps; field->allowance > 0;) {
     uint64_t before = field->budget;
     size_t size;
-    TRY(take_turn(field, runner, MAX(work->dd->node_count / 2, FIRST_TURN)));
+    TRY(take_turn(field, runner, MAX(work->dd->node_count / 2, 2 * FIRST_TURN)));
     TRY(count_needed_nodes(field->scratch, work, &size));
     if (size >= MAX(2 * field->sifted_size, SIFTED_SIZE_LEAST))
       TRY(sift(field, runner));
@@ -99,7 +100,7 @@ static cm_status take_sifting_turn(race *field, order_kind leader, uint64_t step
 }
 
 static uint64_t turn_length(const race *field, size_t turn) {
-  uint64_t steps = FIRST_TURN + 2 * field->plan.logic->operands.count;
+  uint64_t steps = FIRST_TURN + field->plan.logic->operands.count;
   for (size_t i = 0; i < turn; i++)
     steps += steps / 2;
   return steps;
@@ -116,15 +117,26 @@ static cm_status run_to_turn(race *field, order_kind kind, size_t last) {
   return CM_OK;
 }
 
-static cm_status run_race(race *field) {
-  for (size_t turn = 0; turn + LEADERS_TURNS < TURNS_MOST; turn++) {
-    order_kind leader = 0;
-    for (order_kind kind = 0; kind < ORDER_KINDS; kind++) {
-      TRY(run_to_turn(field, kind, turn));
-      if (field->racers[kind].reached[turn] > field->racers[leader].reached[turn])
-        leader = kind;
+/* Judged after the same number of steps. The lead changes only for a clear gain, as the steps that
+   the old leader was ahead are lost. */
+static order_kind find_leader(const race *field, order_kind leader, size_t turn) {
+  uint64_t best = field->racers[leader].reached[turn];
+  best += best / CLEAR_GAIN;
+  for (order_kind kind = 0; kind < ORDER_KINDS; kind++)
+    if (field->racers[kind].reached[turn] > best) {
+      best = field->racers[kind].reached[turn];
+      leader = kind;
     }
-    TRY(run_to_turn(field, leader, turn + MIN(turn, LEADERS_TURNS)));
+  return leader;
+}
+
+static cm_status run_race(race *field) {
+  order_kind leader = ORDER_DECLARED;
+  for (size_t turn = 0; turn + LEADERS_TURNS < TURNS_MOST; turn++) {
+    for (order_kind kind = 0; kind < ORDER_KINDS; kind++)
+      TRY(run_to_turn(field, kind, turn));
+    leader = find_leader(field, leader, turn);
+    TRY(run_to_turn(field, leader, turn + LEADERS_TURNS));
     if (turn >= SIFTING_FROM)
       TRY(take_sifting_turn(field, leader, turn_length(field, turn + LEADERS_TURNS + 1)));
   }

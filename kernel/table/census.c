@@ -4,9 +4,9 @@
 #include "kernel/table/sweep.h"
 
 enum {
-  DIAGRAM_STEP_WORK = 60,
-  SWEEP_PER_DIAGRAM = 12,     /* the diagram may waste one part in this many of the sweep's time */
-  DIAGRAM_STEPS_LEAST = 1000, /* fewer do not pay for setting it up */
+  DIAGRAM_STEP_WORK = 130,
+  SWEEP_PER_DIAGRAM = 20,     /* the diagram may waste one part in this many of the sweep's time */
+  DIAGRAM_STEPS_LEAST = 2000, /* fewer do not pay for setting it up */
   DIAGRAM_STEPS_MOST = 30000000,
 };
 

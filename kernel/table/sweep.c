@@ -25,23 +25,26 @@ typedef struct sweep {
   range items;
 } sweep;
 
+static cm_status add_steps(arena *arena, const circuit *logic, const wire *wires, size_t count,
+                           size_t *steps) {
+  network plain, packed;
+  TRY(network_from_circuit(arena, logic, wires, count, &plain));
+  TRY(network_pack(arena, &plain, NULL, &packed));
+  *steps += packed.nodes.count - packed.input_count;
+  return CM_OK;
+}
+
 cm_status sweep_estimate(arena *arena, const census *question, double *work) {
   index_list causes = {0};
-  network plain;
   TRY(sweep_causes(arena, question, &causes));
   *work = INFINITY;
-  if (causes.count >= SWEPT_CAUSES_MOST ||
-      causes.count + question->rules.causes > SWEPT_CAUSES_MOST)
+  if (causes.count + question->rules.causes >= SWEPT_CAUSES_MOST)
     return CM_OK;
-  size_t nodes = question->wire_count;
-  TRY(network_from_circuit(arena, question->logic, question->wires, question->wire_count, &plain));
-  nodes += plain.nodes.count - plain.input_count;
-  TRY(network_from_circuit(arena, question->logic, question->conditions, question->condition_count,
-                           &plain));
-  nodes += plain.nodes.count - plain.input_count;
-  /* Packing leaves about one node in two. */
+  size_t steps = question->wire_count;
+  TRY(add_steps(arena, question->logic, question->wires, question->wire_count, &steps));
+  TRY(add_steps(arena, question->logic, question->conditions, question->condition_count, &steps));
   double lines = MAX(ldexp(1, (int)causes.count) / LINE_BITS / PLANNING_GAIN, 1);
-  *work = (double)nodes / 2 * lines * (double)question->rules.span.count;
+  *work = (double)steps * lines * (double)question->rules.span.count;
   return CM_OK;
 }
 

@@ -15,7 +15,7 @@ enum {
 _Static_assert(1 << TILE_CAUSES == RUN_WORDS * WORD_BITS, "a tile has the quickest width");
 
 /* About a millisecond: long enough to hide the steps that run once, and short enough to share. */
-#define ITEM_WORK 4e6
+#define ITEM_WORK 2e6
 
 cm_status sweep_causes(arena *arena, const census *question, index_list *causes) {
   wire_list roots = {0};
