@@ -1,7 +1,5 @@
 /* A step's level is the fastest counter bit that it depends on. It runs once in 2^level turns,
    so the program lists the slow steps first, and each turn runs only its tail. */
-#include <string.h>
-
 #include "base/sort.h"
 #include "kernel/logic/allocate.h"
 #include "kernel/table/sweep_plan.h"
@@ -42,7 +40,7 @@ cm_status sweep_order_by_cone(arena *arena, const network *net, index_list *caus
         steps.items[unclaimed++] = steps.items[i];
     steps.count = unclaimed;
   }
-  memcpy(causes->items, order, causes->count * sizeof *order);
+  *causes = (index_list){order, causes->count, causes->count};
   return CM_OK;
 }
 
