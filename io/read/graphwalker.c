@@ -308,8 +308,9 @@ static cm_status set_initial_values(builder *b) {
   machine *m = b->machine;
   valuation now = {.machine = m};
   ALLOC(b->scratch, now.counters, m->counters.count);
-  valuation_update(&now,
-                   &(transition){.commands = {b->first_updates.items, b->first_updates.count}});
+  transition start = {
+      .commands = {.items = b->first_updates.items, .count = b->first_updates.count}};
+  valuation_update(&now, &start);
   for (size_t c = 0; c < m->counters.count; c++)
     m->counters.items[c].initial = now.counters[c];
   return CM_OK;

@@ -1,5 +1,6 @@
 /* JavaScript declares nothing: a variable is a boolean or a number by what is assigned to it. */
 #include "io/read/javascript_parse.h"
+#include "model/term.h"
 
 typedef enum js_type { JS_UNKNOWN, JS_BOOLEAN, JS_NUMBER } js_type;
 
@@ -62,9 +63,9 @@ static cm_status require_type(typing *t, term *value, js_type wanted, bool condi
     t->types[value->number] = wanted;
   bool joins = value->op == TERM_AND || value->op == TERM_OR;
   bool conditions = value->op == TERM_NOT || (joins && condition);
-  if (value->left)
+  if (!term_is_leaf(value))
     TRY(require_type(t, (term *)value->left, operand_type(t, value), conditions));
-  if (value->right)
+  if (!term_is_leaf(value) && value->op != TERM_NOT)
     TRY(require_type(t, (term *)value->right, operand_type(t, value), conditions));
   if (type_of(t, value) == wanted)
     return CM_OK;

@@ -23,6 +23,7 @@ cm_status find_ways_out(const request *request, arena *arena, const domain *d, u
         found++;
       }
     }
+    TRY(job_poll(request->job));
   }
   for (uint32_t state = 0; state < m->states; state++)
     if (!rounds[state])

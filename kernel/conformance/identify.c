@@ -165,7 +165,8 @@ static cm_status draw_up(identifier *id, size_t tries, word_list *best, float *p
   return CM_OK;
 }
 
-static cm_status choose_plan(identifier *id, const repertoire *known, const word_list **chosen,
+/* Leaves `*chosen` as it is if there is none. */
+static cm_status choose_plan(identifier *id, const repertoire *known, size_t *chosen,
                              float *price) {
   *price = INFINITY;
   for (size_t p = 0; p < MIN(known->count, PLANS_KEPT); p++) {
@@ -173,7 +174,7 @@ static cm_status choose_plan(identifier *id, const repertoire *known, const word
     TRY(price_plan(id, &known->plans[p], *price, &offered));
     if (offered < *price) {
       *price = offered;
-      *chosen = &known->plans[p];
+      *chosen = p;
     }
   }
   return CM_OK;
@@ -190,7 +191,7 @@ static float share_of(const identifier *id, const repertoire *known) {
 
 /* Looks for a better plan for a node without evidence, as the suite stands now. */
 static cm_status review(identifier *id, repertoire *known, cursor like) {
-  const word_list *unused;
+  size_t unused;
   float before, after;
   id->subject = (cursor){NO_INDEX, like.state, like.cost};
   id->rivals.count = 0;
@@ -241,10 +242,11 @@ cm_status identify(identifier *id, uint32_t subject, const index_list *rivals) {
     return CM_OK;
   }
 
-  const word_list *plan = NULL;
+  size_t chosen = 0;
   float price, usual;
   TRY(set_task(id, subject, rivals, share_of(id, known)));
-  TRY(choose_plan(id, known, &plan, &usual));
+  TRY(choose_plan(id, known, &chosen, &usual));
+  const word_list *plan = &known->plans[chosen];
   if (!bare && !in_basis(id->e, subject) && id->tactics->tailored) {
     price = usual;
     TRY(set_task(id, subject, rivals, 1));

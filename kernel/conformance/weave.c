@@ -122,7 +122,7 @@ static float appeal(weaver *w, uint32_t state, uint32_t move) {
 }
 
 static uint32_t take_next_move(weaver *w) {
-  index_list *owner = NULL;
+  index_list *owner = w->open_moves;
   size_t place = 0, considered = 0;
   float best = -INFINITY;
   for (size_t rank = 0; considered < MIN(MOVES_CONSIDERED, w->open_count); rank++) {

@@ -93,7 +93,7 @@ static cm_status choose_identifier(characterizer *c, const word_list *words, uin
   uint32_t *alike = c->at, count = c->d->minimal.states;
   for (uint32_t other = 0; other < count; other++)
     alike[other] = other;
-  while (count > 1) {
+  while (count > 1 && c->answers.count > 0) {
     uint32_t best = 0, kept = 0;
     size_t fewest = SIZE_MAX;
     for (uint32_t w = 0; w < c->answers.count; w++) {
