@@ -14,8 +14,13 @@ typedef struct branching {
 } branching;
 
 static tree_node new_node(uint32_t state, uint32_t parent, uint32_t input) {
-  return (tree_node){
-      state, parent, input, .child = NO_INDEX, .sibling = NO_INDEX, .first_end = NO_INDEX};
+  return (tree_node){state,
+                     parent,
+                     input,
+                     .child = NO_INDEX,
+                     .sibling = NO_INDEX,
+                     .row = NO_INDEX,
+                     .first_end = NO_INDEX};
 }
 
 cm_status evidence_open(arena *arena, const mealy *m, evidence *opened) {
@@ -30,16 +35,37 @@ cm_status evidence_open(arena *arena, const mealy *m, evidence *opened) {
   return CM_OK;
 }
 
-static void attach(evidence *e, uint32_t parent, uint32_t child) {
+/* A row is worth its memory once the list of children is slow to search. */
+static cm_status index_children(evidence *e, tree_node *parent) {
+  enum { SHORT_LIST = 6, SPARSEST_ROW = 32 };
+  const tree_node *nodes = e->nodes.items;
+  size_t inputs = e->m->inputs, children = 0;
+  for (uint32_t child = parent->child; child != NO_INDEX; child = nodes[child].sibling)
+    children++;
+  if (children <= MAX(SHORT_LIST, inputs / SPARSEST_ROW))
+    return CM_OK;
+  RESERVE(e->arena, e->rows, e->rows.count + inputs);
+  uint32_t *row = memset(e->rows.items + e->rows.count, 0xff, inputs * sizeof *row);
+  for (uint32_t child = parent->child; child != NO_INDEX; child = nodes[child].sibling)
+    row[nodes[child].input] = child;
+  parent->row = (uint32_t)(e->rows.count / inputs);
+  e->rows.count += inputs;
+  return CM_OK;
+}
+
+static cm_status attach(evidence *e, uint32_t parent, uint32_t child) {
   tree_node *nodes = e->nodes.items;
   nodes[child].parent = parent;
   if (in_basis(e, parent)) {
-    nodes[child].sibling = NO_INDEX;
     e->after[move_index(e->m, parent, nodes[child].input)] = child;
-  } else {
-    nodes[child].sibling = nodes[parent].child;
-    nodes[parent].child = child;
+    return CM_OK;
   }
+  nodes[child].sibling = nodes[parent].child;
+  nodes[parent].child = child;
+  if (nodes[parent].row == NO_INDEX)
+    return index_children(e, &nodes[parent]);
+  e->rows.items[(size_t)nodes[parent].row * e->m->inputs + nodes[child].input] = child;
+  return CM_OK;
 }
 
 cm_status evidence_add(evidence *e, uint32_t *at, word tried) {
@@ -49,7 +75,7 @@ cm_status evidence_add(evidence *e, uint32_t *at, word tried) {
       uint32_t state = mealy_step(e->m, e->nodes.items[*at].state, input).next;
       child = (uint32_t)e->nodes.count;
       PUSH(e->arena, e->nodes, new_node(state, *at, input));
-      attach(e, *at, child);
+      TRY(attach(e, *at, child));
     }
     *at = child;
   }
@@ -173,7 +199,7 @@ cm_status evidence_fold(evidence *e, uint32_t move) {
       if (in_basis(e, into) && !in_basis(e, twin))
         PUSH(e->arena, e->enriched, move_index(e->m, into, nodes[child].input));
       if (twin == NO_INDEX) {
-        attach(e, into, child);
+        TRY(attach(e, into, child));
       } else {
         PUSH(e->arena, *pairs, child);
         PUSH(e->arena, *pairs, twin);

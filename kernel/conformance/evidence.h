@@ -14,6 +14,7 @@ typedef struct tree_node {
   uint32_t state; /* the model's state there */
   uint32_t parent, input;
   uint32_t child, sibling; /* beyond the basis */
+  uint32_t row;            /* in `rows`, once it has many children; else NO_INDEX */
   uint32_t first_end;      /* a list of the tests that end here, and can be extended */
   uint32_t ends_below : 31;
   uint32_t identified : 1; /* apart from the basis nodes of all other states */
@@ -27,6 +28,7 @@ typedef struct evidence {
   const mealy *m;
   LIST(tree_node) nodes;
   uint32_t *after;     /* for each move, the node that it leads to from the basis, or NO_INDEX */
+  index_list rows;     /* a node's child for each input, or NO_INDEX */
   index_list next_end; /* for each test that can be extended */
   index_list enriched; /* the unconfirmed moves whose trees the last fold added to */
   uint64_t work;
@@ -47,6 +49,8 @@ static inline bool is_confirmed(const evidence *e, uint32_t move) {
 static inline uint32_t child_of(const evidence *e, uint32_t at, uint32_t input) {
   if (in_basis(e, at))
     return e->after[move_index(e->m, at, input)];
+  if (e->nodes.items[at].row != NO_INDEX)
+    return e->rows.items[(size_t)e->nodes.items[at].row * e->m->inputs + input];
   uint32_t child = e->nodes.items[at].child;
   while (child != NO_INDEX && e->nodes.items[child].input != input)
     child = e->nodes.items[child].sibling;

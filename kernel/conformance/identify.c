@@ -4,7 +4,10 @@
 
 #include "kernel/conformance/separator.h"
 
-enum { PLANS_KEPT = 6, USES_FOR_A_TRY = 4, MOST_TRIES = 24 };
+enum { PLANS_KEPT = 6, USES_FOR_A_TRY = 4, MOST_TRIES = 24, LARGEST_PRUNED = 32 };
+
+/* The work that a search may take, for each step that it could save. */
+static const double work_for_a_step = 1500;
 
 /* A state's plans against the whole basis. */
 typedef struct repertoire {
@@ -14,6 +17,7 @@ typedef struct repertoire {
   bool has_routine;
   double uses_left;
   uint64_t uses, next_review;
+  double search_work; /* of the last search for one */
 } repertoire;
 
 /* How far a plan's word is tried at one rival. */
@@ -22,7 +26,8 @@ typedef struct duty {
 } duty;
 
 struct identifier {
-  const tactics *tactics;
+  const domain *d;
+  float thrift;
   routes *routes;
   evidence *e;
   tariff tariff;
@@ -42,8 +47,8 @@ cm_status identifier_open(const domain *d, const tactics *tactics, routes *route
                           const float *stranding, const double *uses, identifier **opened) {
   identifier *id;
   ALLOC(routes->e->arena, id, 1);
-  *id = (identifier){
-      tactics, routes, routes->e, {routes, stranding}, .random = rng_stream(tactics->seed, 1)};
+  *id = (identifier){d, tactics->thrift, routes, routes->e, .tariff = {routes, stranding}};
+  id->random = rng_stream(tactics->seed, 1);
   ALLOC(id->e->arena, id->repertoires, d->minimal.states);
   for (uint32_t state = 0; state < d->minimal.states; state++)
     id->repertoires[state].uses_left = MAX(1, uses[state]);
@@ -74,6 +79,8 @@ static float assign_duty(identifier *id, const word_list *plan, const rival *r, 
   float least = INFINITY, price = INFINITY;
   for (uint32_t w = 0; w < plan->ends.count && least > 0; w++) {
     word tried = word_at(plan, w);
+    if (tried.length < r->hardness)
+      continue;
     uint32_t so_far = id->lengths.items[w];
     uint32_t length =
         (uint32_t)separating_length(id->e->m, tried, id->subject.state, r->place.state);
@@ -145,22 +152,23 @@ static cm_status prune_plan(identifier *id, word_list *plan, float *price) {
   return CM_OK;
 }
 
-/* Searches `tries` times, and replaces `best` by any plan that is cheaper than `*price`. */
-static cm_status draw_up(identifier *id, size_t tries, word_list *best, float *price) {
-  while (tries-- > 0) {
-    float drafted;
-    separator_vary(id->search, &id->random);
-    id->draft.inputs.count = id->draft.ends.count = id->unsolved.count = 0;
-    for (size_t r = 0; r < id->rivals.count; r++)
-      PUSH(id->e->arena, id->unsolved, id->rivals.items[r]);
-    while (id->unsolved.count > 0)
-      TRY(find_separator(id->search, id->subject, &id->unsolved, &id->draft));
-    TRY(price_plan(id, &id->draft, INFINITY, &drafted));
+/* Searches once, and replaces `best` if the new plan is cheaper than `*price`. */
+static cm_status draw_up(identifier *id, word_list *best, float *price) {
+  uint64_t work = id->e->work;
+  float drafted;
+  separator_vary(id->search, &id->random);
+  id->draft.inputs.count = id->draft.ends.count = id->unsolved.count = 0;
+  for (size_t r = 0; r < id->rivals.count; r++)
+    PUSH(id->e->arena, id->unsolved, id->rivals.items[r]);
+  while (id->unsolved.count > 0)
+    TRY(find_separator(id->search, id->subject, &id->unsolved, &id->draft));
+  TRY(price_plan(id, &id->draft, INFINITY, &drafted));
+  if (id->draft.ends.count <= LARGEST_PRUNED)
     TRY(prune_plan(id, &id->draft, &drafted));
-    if (drafted < *price) {
-      swap_plans(best, &id->draft);
-      *price = drafted;
-    }
+  id->repertoires[id->subject.state].search_work = (double)(id->e->work - work);
+  if (drafted < *price) {
+    swap_plans(best, &id->draft);
+    *price = drafted;
   }
   return CM_OK;
 }
@@ -181,12 +189,15 @@ static cm_status choose_plan(identifier *id, const repertoire *known, size_t *ch
 }
 
 static cm_status add_rival(identifier *id, uint32_t at, float share) {
-  PUSH(id->e->arena, id->rivals, (rival){cursor_at(id, at), in_basis(id->e, at) ? share : 1});
+  cursor place = cursor_at(id, at);
+  PUSH(id->e->arena, id->rivals,
+       (rival){place, in_basis(id->e, at) ? share : 1,
+               separation_of(id->d, id->subject.state, place.state)});
   return CM_OK;
 }
 
 static float share_of(const identifier *id, const repertoire *known) {
-  return (float)MIN(1, id->tactics->thrift / known->uses_left);
+  return (float)MIN(1, id->thrift / known->uses_left);
 }
 
 /* Looks for a better plan for a node without evidence, as the suite stands now. */
@@ -201,7 +212,12 @@ static cm_status review(identifier *id, repertoire *known, cursor like) {
   TRY(choose_plan(id, known, &unused, &before));
   after = before;
   size_t tries = 1 + (size_t)MIN(MOST_TRIES, known->uses_left / USES_FOR_A_TRY);
-  TRY(draw_up(id, tries, &known->plans[known->count % PLANS_KEPT], &after));
+  for (double spent = 0; tries > 0; tries--) {
+    if (spent + known->search_work > work_for_a_step * known->uses_left * after)
+      break;
+    TRY(draw_up(id, &known->plans[known->count % PLANS_KEPT], &after));
+    spent += known->search_work;
+  }
   known->count += after < before;
   known->has_routine = false;
   known->next_review = 3 * known->uses + 2;
@@ -247,10 +263,10 @@ cm_status identify(identifier *id, uint32_t subject, const index_list *rivals) {
   TRY(set_task(id, subject, rivals, share_of(id, known)));
   TRY(choose_plan(id, known, &chosen, &usual));
   const word_list *plan = &known->plans[chosen];
-  if (!bare && !in_basis(id->e, subject) && id->tactics->tailored) {
+  if (!bare && !in_basis(id->e, subject) && known->search_work < work_for_a_step * usual) {
     price = usual;
     TRY(set_task(id, subject, rivals, 1));
-    TRY(draw_up(id, 1, &id->tailored, &price));
+    TRY(draw_up(id, &id->tailored, &price));
     if (price < usual)
       return carry_out(id, &id->tailored, subject);
     TRY(set_task(id, subject, rivals, share_of(id, known)));

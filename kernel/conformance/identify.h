@@ -16,7 +16,6 @@ typedef struct tactics {
   float depth;      /* for a move far from the start */
   float caution;    /* for a move that strands no test */
   float whim;       /* for any move */
-  bool tailored;    /* a node that has evidence gets a search of its own */
 } tactics;
 
 typedef struct identifier identifier;

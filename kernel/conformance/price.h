@@ -20,7 +20,8 @@ typedef struct cursor {
 /* A node that the subject must be told from. */
 typedef struct rival {
   cursor place;
-  float share; /* of its cost that counts, the rest being of use to later subjects */
+  float share;       /* of its cost that counts, the rest being of use to later subjects */
+  uint32_t hardness; /* the length of the shortest word that does it */
 } rival;
 
 typedef LIST(rival) rival_list;
@@ -46,8 +47,7 @@ static inline float cursor_price(const tariff *t, cursor place) {
   return place.at == NO_INDEX ? place.cost + t->stranding[place.state] : 0;
 }
 
-/* About what one more word costs at the subject. */
+/* About what one more word costs at the subject, but for its inputs. */
 static inline float word_price(const tariff *t, cursor subject) {
-  enum { USUAL_LENGTH = 2 };
-  return subject.cost + t->stranding[subject.state] + USUAL_LENGTH;
+  return subject.cost + t->stranding[subject.state];
 }

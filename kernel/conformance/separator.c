@@ -11,8 +11,9 @@ typedef struct candidate {
   uint32_t first, alive;  /* the rivals that a longer word may still tell apart, in `pool` */
   uint32_t lost;          /* those that have met the subject's state */
   uint32_t farthest;      /* the longest separation between the subject and one that is alive */
-  uint64_t fingerprint;   /* of the states of all these */
-  float paid;             /* for trying the word at the rivals that it tells apart */
+  uint32_t hardest_alive, hardest_lost;
+  uint64_t fingerprint; /* of the states of all these */
+  float paid;           /* for trying the word at the rivals that it tells apart */
   float rank;
 } candidate;
 
@@ -53,10 +54,12 @@ void separator_vary(separator_search *search, rng *random) {
 
 /* What it will take to tell the subject from this many rivals, by further words. The logarithm is
    linear between powers of two, which every C library rounds alike. */
-static float outlook(const separator_search *s, uint32_t rivals) {
+static float outlook(const separator_search *s, uint32_t rivals, uint32_t hardness) {
+  enum { USUAL_LENGTH = 2 };
   int exponent;
   float fraction = frexpf((float)rivals, &exponent);
-  return rivals ? s->unit * (1 + s->growth * ((float)exponent + 2 * fraction - 2)) : 0;
+  float further_words = s->growth * ((float)exponent + 2 * fraction - 2);
+  return rivals ? s->unit + (float)hardness + further_words * (s->unit + USUAL_LENGTH) : 0;
 }
 
 /* Appends the rivals that stay alive to `kept`, unless that is NULL. */
@@ -68,6 +71,7 @@ static candidate extend(const separator_search *s, uint32_t prefix, uint32_t inp
                   prefix,
                   input,
                   .lost = from->lost,
+                  .hardest_lost = from->hardest_lost,
                   .fingerprint = s->salt + own.next,
                   .paid = from->paid};
   for (const rival *r = s->pool.items + from->first, *end = r + from->alive; r < end; r++) {
@@ -76,10 +80,12 @@ static candidate extend(const separator_search *s, uint32_t prefix, uint32_t inp
       to.paid += r->share * cursor_price(s->tariff, cursor_step(s->tariff, r->place, input));
     } else if (other.next == own.next) {
       to.lost++;
+      to.hardest_lost = MAX(to.hardest_lost, r->hardness);
     } else {
       if (kept)
-        kept[to.alive] = (rival){cursor_step(s->tariff, r->place, input), r->share};
+        kept[to.alive] = (rival){cursor_step(s->tariff, r->place, input), r->share, r->hardness};
       to.alive++;
+      to.hardest_alive = MAX(to.hardest_alive, r->hardness);
       to.farthest = MAX(to.farthest, separation_of(s->d, own.next, other.next));
       to.fingerprint += scramble(other.next + 1);
     }
@@ -105,7 +111,8 @@ static void offer_to_beam(separator_search *s, candidate offered) {
 
 static void judge(separator_search *s, candidate c, size_t rivals) {
   float spent = c.paid + s->noise * random_fraction(&s->random);
-  float if_lost = outlook(s, c.lost + c.alive), if_parted = outlook(s, c.lost);
+  float if_lost = outlook(s, c.lost + c.alive, MAX(c.hardest_lost, c.hardest_alive));
+  float if_parted = outlook(s, c.lost, c.hardest_lost);
   c.rank = spent + cursor_price(s->tariff, c.subject) + if_lost;
   if (c.lost + c.alive < rivals && c.rank < s->best.rank)
     s->best = c;
@@ -150,28 +157,50 @@ static cm_status add_best(separator_search *s, word_list *words) {
   return word_close(s->e->arena, words);
 }
 
+static size_t count_parted(const separator_search *s, uint32_t state, const rival_list *rivals,
+                           word tried) {
+  size_t parted = 0;
+  for (size_t r = 0; r < rivals->count; r++)
+    parted += separating_length(s->e->m, tried, state, rivals->items[r].place.state) > 0;
+  s->e->work += rivals->count * tried.length / 2;
+  return parted;
+}
+
+/* Where states differ only far ahead, as in a counter, the beam would part them one by one. The
+   word for the hardest rival may then do for most. */
+static cm_status add_better(separator_search *s, const rival_list *rivals, rival hardest,
+                            word_list *words) {
+  enum { FAR_MORE = 8 };
+  uint32_t state = s->history.items[0].subject.state;
+  size_t by_beam = s->best.rank < INFINITY ? rivals->count - s->best.lost - s->best.alive : 0;
+  if (FAR_MORE * by_beam < rivals->count) {
+    size_t inputs = words->inputs.count;
+    TRY(add_separator(s->e->arena, s->d, state, hardest.place.state, words));
+    if (count_parted(s, state, rivals, word_at(words, words->ends.count - 1)) > FAR_MORE * by_beam)
+      return CM_OK;
+    words->inputs.count = inputs;
+    words->ends.count--;
+  }
+  return add_best(s, words);
+}
+
 cm_status find_separator(separator_search *search, cursor subject, rival_list *rivals,
                          word_list *words) {
   enum { SPARE_LENGTH = 8 };
   arena *arena = search->e->arena;
-  uint32_t hardest = subject.state;
+  rival hardest = rivals->items[0];
   search->history.count = search->pool.count = 0;
   for (size_t r = 0; r < rivals->count; r++) {
-    uint32_t state = rivals->items[r].place.state;
     PUSH(arena, search->pool, rivals->items[r]);
-    if (separation_of(search->d, subject.state, state) >
-        separation_of(search->d, subject.state, hardest))
-      hardest = state;
+    if (rivals->items[r].hardness > hardest.hardness)
+      hardest = rivals->items[r];
   }
   PUSH(arena, search->history, (candidate){subject, .alive = (uint32_t)rivals->count});
   search->unit = word_price(search->tariff, subject);
   search->best.rank = INFINITY;
   search->salt = rng_next(&search->random);
-  TRY(run_beam(search, rivals->count,
-               2 * separation_of(search->d, subject.state, hardest) + SPARE_LENGTH));
-  TRY(search->best.rank < INFINITY
-          ? add_best(search, words)
-          : add_separator(arena, search->d, subject.state, hardest, words));
+  TRY(run_beam(search, rivals->count, 2 * hardest.hardness + SPARE_LENGTH));
+  TRY(add_better(search, rivals, hardest, words));
 
   word found = word_at(words, words->ends.count - 1);
   size_t kept = 0;

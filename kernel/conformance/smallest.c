@@ -7,11 +7,10 @@
 
 enum {
   DEFAULT_WORK = 120000000,
-  LEAST_WORK = 200000,         /* that an attempt counts for: a tiny machine needs few */
-  PARALLEL_WORK = 300000,      /* of an attempt that is worth a thread */
-  LARGEST_TAILORED = 50000000, /* nodes to identify, times moves */
-  ROUND_SIZE = 4,              /* attempts that vary the same best one, and can run side by side */
-  FRESH_ROUNDS = 2,            /* the first rounds draw all their tactics anew */
+  LEAST_WORK = 200000,    /* that an attempt counts for: a tiny machine needs few */
+  PARALLEL_WORK = 300000, /* of an attempt that is worth a thread */
+  ROUND_SIZE = 4,         /* attempts that vary the same best one, and can run side by side */
+  FRESH_ROUNDS = 2,       /* the first rounds draw all their tactics anew */
 };
 
 typedef struct attempt {
@@ -30,20 +29,8 @@ typedef struct contest {
   word_list *tests; /* of the best */
 } contest;
 
-static tactics first_tactics(const loom *loom) {
-  const mealy *m = &loom->d->minimal;
-  double nodes = 0;
-  for (uint32_t state = 0; state < m->states; state++)
-    nodes += loom->uses[state];
-  return (tactics){.seed = loom->request->settings->seed,
-                   .thrift = 1,
-                   .care = 1,
-                   .unblocking = 2,
-                   .depth = 0.2F,
-                   .caution = 1,
-                   .whim = 0.1F,
-                   .tailored = nodes * (double)move_count(m) <= LARGEST_TAILORED};
-}
+static const tactics usual_tactics = {
+    .thrift = 1, .care = 1, .unblocking = 2, .depth = 0.2F, .caution = 1, .whim = 0.1F};
 
 /* Draws a value anew, mostly near `low`: always if `fresh`, else one time in three. */
 static void vary(rng *random, bool fresh, float *value, float low, float high) {
@@ -117,7 +104,8 @@ cm_status smallest_tests(const request *request, arena *arena, const domain *d, 
   TRY(loom_open(request, arena, d, kept, &c.loom));
   for (size_t i = 0; i < ROUND_SIZE; i++)
     NEED(c.attempts[i].arena = arena_child(arena));
-  c.attempts[0].tactics = first_tactics(&c.loom);
+  c.attempts[0].tactics = usual_tactics;
+  c.attempts[0].tactics.seed = request->settings->seed;
   TRY(hold_round(&c, 1, 1));
   c.loom.reports_progress = false;
   return improve(&c, started);
