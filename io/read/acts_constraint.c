@@ -104,20 +104,21 @@ typedef cm_status operand_reader(parser *parse, operand *read);
 static cm_status read_chain(parser *parse, operand_reader *read_link, const char *symbol,
                             operand *read) {
   TRY(read_link(parse, read));
+  bool more = scan_symbol(&parse->text, symbol);
+  if (!more)
+    return CM_OK;
   wire_list links = {0};
-  for (bool more = scan_symbol(&parse->text, symbol); more || links.count;) {
-    wire holds;
+  wire holds;
+  for (; more; more = scan_symbol(&parse->text, symbol)) {
     TRY(operand_condition(parse->declared, read, &holds));
-    PUSH(parse->declared->scratch, links, wire_is(holds, !more || symbol[0] != '='));
-    if (!more) {
-      read->kind = CONDITION;
-      read->holds = circuit_fold(&parse->declared->model->logic,
-                                 symbol[0] == '&' ? GATE_AND : GATE_OR, links.items, links.count);
-      break;
-    }
+    PUSH(parse->declared->scratch, links, wire_is(holds, strcmp(symbol, "=>") != 0));
     TRY(read_link(parse, read));
-    more = scan_symbol(&parse->text, symbol);
   }
+  TRY(operand_condition(parse->declared, read, &holds));
+  PUSH(parse->declared->scratch, links, holds);
+  gate_op op = strcmp(symbol, "&&") == 0 ? GATE_AND : GATE_OR;
+  read->kind = CONDITION;
+  read->holds = circuit_fold(&parse->declared->model->logic, op, links.items, links.count);
   return CM_OK;
 }
 

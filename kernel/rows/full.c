@@ -183,10 +183,8 @@ static cm_status stream_rows(const request *request, bool reversed, const sink *
   batch_source source = {&rows, large ? usable_workers(job) : 1,
                          window.count == UINT64_MAX ? 0 : window.count, claim, fill};
   ALLOC(job->arena, rows.pieces, source.workers);
-  for (size_t w = 0; w < source.workers; w++) {
-    rows.pieces[w].memo.job = job;
-    NEED(rows.pieces[w].memo.arena = arena_child(job->arena));
-  }
+  for (size_t w = 0; w < source.workers; w++)
+    TRY(memo_open(job, &rows.kept.rest, &rows.pieces[w].memo));
   /* New rows are numbered after the last old one. */
   window.first += rows.kept.last_id - kept;
   TRY(stream_batches(job, &source, window, out));

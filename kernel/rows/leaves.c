@@ -50,21 +50,25 @@ cm_status pack_leaves(arena *scratch, const subtree *part, const wheels *turning
   return CM_OK;
 }
 
+cm_status memo_open(job *job, const params *model, result_memo *memo) {
+  *memo = (result_memo){.job = job, .rows.width = model->parameters.count};
+  NEED(memo->arena = arena_child(job->arena));
+  NEED(memo->rows.arena = arena_child(memo->arena));
+  memo_forget(memo);
+  return CM_OK;
+}
+
 void memo_forget(result_memo *memo) {
-  if (memo->finder)
-    arena_clear(memo->known.arena);
-  memo->known = (map){.arena = memo->known.arena};
-  memo->rows.tests.items = NULL;
-  memo->rows.tests.count = memo->rows.tests.capacity = 0;
+  arena *cache = memo->rows.arena;
+  arena_clear(cache);
+  memo->known = (map){.arena = cache};
+  memo->rows = (suite){.arena = cache, .width = memo->rows.width};
 }
 
 /* Rows that end in the same function have the same results, so the solver sees one of them. */
 static cm_status set_results(result_memo *memo, const params *model, bdd leaf, cell *row) {
-  if (!memo->finder) {
-    NEED(memo->known.arena = arena_child(memo->arena));
-    memo->rows = (suite){.arena = memo->known.arena, .width = model->parameters.count};
+  if (!memo->finder)
     TRY(results_open(memo->job, memo->arena, model, &memo->finder));
-  }
   uint32_t index = (uint32_t)memo->rows.tests.count;
   TRY(map_intern(&memo->known, (slice){(const char *)&leaf, sizeof leaf}, &index));
   if (index == memo->rows.tests.count) {
@@ -80,15 +84,17 @@ static cm_status set_results(result_memo *memo, const params *model, bdd leaf, c
   return CM_OK;
 }
 
-/* A shard cannot know how often a value has been used, so names take turns by the row itself. */
+/* A shard cannot know how often a value has been used, so its names take turns by the sum of the
+   row's other inputs. */
 static void choose_names(const params *model, cell *row) {
-  size_t turn = 0;
+  const parameter *all = model->parameters.items;
+  size_t sum = 0;
   for (size_t p = 0; p < model->parameters.count; p++)
-    turn += model->parameters.items[p].result ? 0 : row[p];
+    sum += all[p].result ? 0 : row[p];
   for (size_t p = 0; p < model->parameters.count; p++)
     if (row[p] != CELL_NONE)
-      row[p] = value_entry(&model->parameters.items[p].values.items[row[p]], row[p],
-                           turn - (model->parameters.items[p].result ? 0 : row[p]));
+      row[p] =
+          value_entry(&all[p].values.items[row[p]], row[p], all[p].result ? sum : sum - row[p]);
 }
 
 cm_status list_leaves(arena *scratch, const subtree *part, range leaves, result_memo *memo,

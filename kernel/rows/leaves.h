@@ -22,7 +22,7 @@ bool rows_can_be_packed(const params *model);
 cm_status pack_leaves(arena *scratch, const subtree *part, const wheels *turning, uint64_t rank,
                       batch *filled);
 
-/* One worker's memory of the results that it has worked out. Start it with its job and arena. */
+/* One worker's memory of the results that it has worked out. */
 typedef struct result_memo {
   job *job;
   arena *arena;
@@ -30,6 +30,8 @@ typedef struct result_memo {
   map known; /* from the function at a leaf to a row of `rows` */
   suite rows;
 } result_memo;
+
+cm_status memo_open(job *job, const params *model, result_memo *memo);
 
 /* Call it before a leaf of another subtree. */
 void memo_forget(result_memo *memo);
