@@ -34,11 +34,11 @@ static void rebase(counter_text *number, uint64_t value) {
   number->base = value - value % 100;
 }
 
+static const char pairs[] = "0001020304050607080910111213141516171819202122232425262728293031323334"
+                            "3536373839404142434445464748495051525354555657585960616263646566676869"
+                            "707172737475767778798081828384858687888990919293949596979899";
+
 static inline char *copy_number(char *to, counter_text *number, uint64_t value) {
-  static const char pairs[] =
-      "0001020304050607080910111213141516171819202122232425262728293031323334"
-      "3536373839404142434445464748495051525354555657585960616263646566676869"
-      "707172737475767778798081828384858687888990919293949596979899";
   if (__builtin_expect(value - number->base >= 100, 0))
     rebase(number, value);
   size_t size = number->size, skip = value < 10;
@@ -179,6 +179,7 @@ typedef struct row_parts {
   size_t inner_wheels, inner_rows;
   size_t first, end;  /* the middle's columns */
   bool middle_varies; /* a slower wheel lies within it */
+  bool middle_ends;   /* it holds the end of the line, which saves a copy */
   char *text;         /* room for a line for each of the parts below */
   slice before, after, *middle;
 } row_parts;
@@ -207,7 +208,9 @@ static cm_status divide_line(arena *scratch, row_parts *parts) {
       parts->middle_varies |= wheel > parts->first && wheel < parts->end;
     }
   }
-  size_t middle = 0, line = parts->format->longest + strlen(parts->format->end);
+  parts->middle_ends = parts->end == columns->count;
+  size_t middle = strlen(parts->format->end),
+         line = parts->format->longest + strlen(parts->format->end);
   for (size_t i = parts->first; i < parts->end; i++)
     middle += parts->format->widest[i];
   NEED(parts->cells = arena_copy(scratch, block->fixed, columns->count, sizeof(cell)));
@@ -229,32 +232,54 @@ static void make_parts(row_parts *parts, size_t outer, bool with_middle) {
     turn_wheels(parts, 0, parts->inner_wheels, i);
     start = end;
     end = copy_cells(format, parts->cells, parts->first, parts->end, start);
+    if (parts->middle_ends)
+      end = stpcpy(end, format->end);
     parts->middle[i] = (slice){start, (size_t)(end - start)};
   }
 }
 
+/* The lines of the set bits, which count from `middle`. Their ids differ only in the last two
+   digits, or there is one line. Local copies stay in registers while the bytes are stored. */
+static char *copy_lines(char *to, const row_parts *parts, const slice *middle, uint64_t bits,
+                        counter_text *ids, uint64_t id) {
+  const slice before = parts->before, after = parts->after;
+  const bool middle_ends = parts->middle_ends;
+  char start[COPY_BLOCK];
+  size_t id_size = (size_t)(copy_number(to, ids, id) - to);
+  memcpy(start, to, sizeof start);
+  const char *digits = pairs + 2 * (id - ids->base);
+  size_t skip = id < 10, digits_at = ids->size;
+  for (; bits; bits &= bits - 1, digits += 2) {
+    memcpy(to, start, sizeof start);
+    memcpy(to + digits_at, digits + skip, 2);
+    to = copy_piece(copy_piece(to + id_size, before), middle[lowest_one(bits)]);
+    if (!middle_ends)
+      to = copy_piece(to, after);
+  }
+  return to;
+}
+
 cm_status encode_rows(const line_format *format, const batch *batch, arena *scratch, buffer *out) {
-  row_parts parts = {format, batch->rows, .cells = NULL};
+  row_parts parts = {format, batch->rows, .before = {"", 0}, .after = {"", 0}};
   char *to;
   TRY(divide_line(scratch, &parts));
   NEED(to = room_for_lines(format, batch->count, out));
   counter_text ids = counter_after(format->lead);
   uint64_t id = batch->first_id, end_id = id + batch->count;
-  size_t first = 0, end = 0; /* the positions that the parts hold for */
-  slice before = {"", 0}, after = before;
-  const slice *middle = parts.middle;
+  size_t end = 0; /* of the positions that the parts hold for */
   for (size_t word = 0; id < end_id; word++)
-    for (uint64_t left = batch->rows->valid[word]; left && id < end_id; left &= left - 1) {
-      size_t position = word * WORD_BITS + lowest_one(left);
+    for (uint64_t left = batch->rows->valid[word]; left && id < end_id;) {
+      size_t low = lowest_one(left), position = word * WORD_BITS + low;
       if (position >= end) {
         make_parts(&parts, position / parts.inner_rows, !end || parts.middle_varies);
-        first = position - position % parts.inner_rows;
-        end = first + parts.inner_rows;
-        before = parts.before;
-        after = parts.after;
+        end = position - position % parts.inner_rows + parts.inner_rows;
       }
-      to = copy_number(to, &ids, id++);
-      to = copy_piece(copy_piece(copy_piece(to, before), middle[position - first]), after);
+      uint64_t run = (left >> low) &
+                     low_ones(MIN(end - position, MIN(end_id - id, id < 10 ? 1 : 100 - id % 100)));
+      to =
+          copy_lines(to, &parts, parts.middle + (position + parts.inner_rows - end), run, &ids, id);
+      id += count_ones(run);
+      left &= ~(run << low);
     }
   out->size = (size_t)(to - out->bytes);
   return CM_OK;
