@@ -53,7 +53,7 @@ static void copy_cells(const search *hunt, test *to, const test *from) {
 
 /* A value is needed if a test passes once it is changed. One that the needed values imply is not.
  */
-static cm_status probe(search *hunt, size_t index) {
+static cm_status probe(search *hunt, size_t index, bool keep_change) {
   const column *column = &hunt->tool->request->columns->items[index];
   size_t original = column_value(column, hunt->found->smallest.cells[index]);
   bool *needed = hunt->found->needed;
@@ -78,7 +78,8 @@ static cm_status probe(search *hunt, size_t index) {
     }
     copy_cells(hunt, &hunt->last_failing, &hunt->trial);
   }
-  copy_cells(hunt, &hunt->row, &hunt->last_failing);
+  if (keep_change)
+    copy_cells(hunt, &hunt->row, &hunt->last_failing);
   return CM_OK;
 }
 
@@ -105,7 +106,7 @@ static cm_status confirm(search *hunt) {
   return repeat(hunt->tool, &hunt->row, true, found);
 }
 
-/* After Zhang and Zhang's FIC: change one value at a time, and keep each change that still fails.
+/* After Zhang and Zhang's FIC: change one value at a time, and see whether the test still fails.
  */
 static cm_status narrow(isolator *tool, diagnosis *found) {
   const layout *columns = tool->request->columns;
@@ -121,11 +122,15 @@ static cm_status narrow(isolator *tool, diagnosis *found) {
   ALLOC(arena, found->needed, hunt.width);
   for (size_t i = 0; i < hunt.width; i++)
     if (!columns->items[i].expected)
-      TRY(probe(&hunt, i));
+      TRY(probe(&hunt, i, false));
   /* A value may have seemed needed only because the constraints changed another along with it. */
   for (size_t i = 0; i < hunt.width; i++)
     if (found->needed[i])
-      TRY(probe(&hunt, i));
+      TRY(probe(&hunt, i, false));
+  /* Where either of two values fails the test, no single change shows it: so changes now add up. */
+  for (size_t i = 0; i < hunt.width; i++)
+    if (!columns->items[i].expected && !found->needed[i])
+      TRY(probe(&hunt, i, true));
   return confirm(&hunt);
 }
 
