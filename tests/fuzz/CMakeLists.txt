@@ -1,0 +1,10 @@
+# A libFuzzer target for each folder of seeds. scripts/fuzz builds and runs them.
+target_compile_options(casemill_objects PRIVATE -fsanitize=fuzzer-no-link)
+file(GLOB formats RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/seeds seeds/*)
+foreach(format ${formats})
+  add_executable(fuzz-${format} target.c)
+  target_compile_definitions(fuzz-${format} PRIVATE FUZZED_FORMAT="${format}")
+  target_link_libraries(fuzz-${format} PRIVATE casemill_objects)
+  target_sources(fuzz-${format} PRIVATE ../support/feed.c)
+  target_link_options(fuzz-${format} PRIVATE -fsanitize=fuzzer)
+endforeach()
