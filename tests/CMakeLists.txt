@@ -15,6 +15,8 @@ foreach(source ${programs})
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 
+target_link_options(failure_test PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=write)
+
 file(GLOB_RECURSE scripts CONFIGURE_DEPENDS *_test.sh)
 list(FILTER scripts EXCLUDE REGEX /node_modules/)
 foreach(script ${scripts})

@@ -1,0 +1,63 @@
+# The command line: usage, output files, pipes and signals.
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "$0")/../support/shell.sh"
+
+printf 'A: 1, 2\nB: x, y\n' >m.pict
+for i in {1..12}; do echo "P$i: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9"; done >wide.pict
+
+expect 2 casemill genrate m.pict
+has err "did you mean 'generate'"
+expect 2 casemill count m.pict --jobs 2
+has err 'does not apply to count'
+expect 2 casemill generate missing.pict
+has err 'cannot read missing.pict'
+expect 0 casemill generate - --from pict --strategy=full --format tsv <m.pict
+has out $'^4\t2\ty$'
+has err '^4 tests by full'
+
+printf 'cause 会员\neffect x\nif 会员 and \033[2J then x\n' >bad.ceg
+expect 2 casemill generate bad.ceg
+has err '^bad.ceg:3:11: error: '
+has err '^      \| {13}\^$'
+lacks err $'\033'
+
+# A file is replaced whole, through a link and with its permissions, or not at all.
+echo precious >old.csv
+chmod 600 old.csv
+ln -s old.csv link.csv
+expect 3 casemill generate wide.pict --strategy full -o link.csv
+has err 'left on the disk'
+has old.csv precious
+expect 0 casemill generate m.pict -o link.csv
+[[ -L link.csv && $(stat -c %a old.csv) == 600 ]] || fail 'the link or the mode is lost'
+has old.csv '^id,A,B$'
+expect 2 casemill generate m.pict -o m.pict
+has m.pict '^A: 1, 2$'
+expect 2 casemill generate m.pict -o /dev/full
+has err 'No space left'
+
+mkfifo pipe
+casemill generate m.pict --format csv -o pipe 2>/dev/null &
+has pipe '^id,A,B$'
+wait $!
+
+# A reader that leaves ends an endless suite, quietly.
+casemill generate wide.pict --strategy full --format csv 2>err | head -3 >out
+has out '^2,0,'
+[[ ! -s err ]] || fail "$(cat err)"
+
+# An interrupt ends the job by its signal, and leaves no file.
+mkdir empty
+casemill generate wide.pict --strength 3 --time 1000 -o empty/suite.csv &
+await bash -c "ls -l /proc/$!/fd | grep -q empty/"
+kill -TERM $!
+expect 143 wait $!
+[[ -z $(ls -A empty) ]] || fail 'a partial file is left'
+
+expect 0 casemill help man
+has out '^\\fB\\-\\-strength'
+casemill help bash >completion
+expect 0 bash -c 'source completion; COMP_WORDS=(casemill generate --strategy mu) COMP_CWORD=3
+                  _casemill; echo "${COMPREPLY[*]}"'
+has out '^mutation$'
+casemill help zsh | zsh -n

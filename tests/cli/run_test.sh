@@ -1,0 +1,69 @@
+# casemill run: verdicts, timeouts, reports and isolation.
+# shellcheck source=tests/support/shell.sh disable=SC2016
+source "$(dirname "$0")/../support/shell.sh"
+
+cat >m.pict <<'END'
+OS: linux, mac, bsd
+Disk: ssd, hdd
+Shell: bash, zsh, fish
+Term: xterm, vt100
+IF [OS] = "mac" THEN [Disk] = "ssd";
+END
+
+expect 0 casemill run m.pict --jobs 3 -- grep -q '"OS": "{OS}"'
+has out '^[0-9]+ passed, 0 failed$'
+expect 1 casemill run m.pict --strategy full --fail-fast -- sh -c 'echo "oops {id}"; test {id} != 3'
+has out '^FAILED test 3: exit status 1$'
+has out 'output: +oops 3$'
+has out '^2 passed, 1 failed$'
+expect 0 casemill run m.pict --strategy full --only 2,5-6 -- true
+has out '^3 passed'
+expect 2 casemill run m.pict -- ./missing
+has err 'cannot run ./missing'
+expect 0 casemill run m.pict --limit 1 -- true '{Shel}' '{print}'
+has err 'did you mean \{Shell\}'
+
+# A value is one argument, whatever it holds.
+echo 'Text: $(touch owned); "x' >text.pict
+expect 0 casemill run text.pict -- test '{Text}' = '$(touch owned); "x'
+[[ ! -e owned ]] || fail 'a shell read a value'
+
+# A timeout ends all that the test started.
+expect 1 casemill run text.pict --timeout 1 -- sh -c 'sleep 600 & echo $! >grandchild; wait'
+has out 'timed out'
+await bash -c '! grep -qs "(sleep) [RS]" /proc/$(cat grandchild)/stat'
+
+# A file's tests are run as they are, and given the results that it leaves out.
+printf 'cause a\ncause b\neffect x\nif a and b then x\nR(b, a)\n' >m.ceg
+printf 'b;a\nyes;yes\nno;yes\n' >suite.csv
+expect 0 casemill run m.ceg --suite suite.csv -- test '{x}' = '{b}'
+has out '^2 passed'
+printf 'b;a\nyes;no\n' >suite.csv
+expect 2 casemill run m.ceg --suite suite.csv -- true
+
+# Isolation names the values that matter, and not the one that a constraint implies.
+expect 1 casemill run m.pict --isolate --junit report.xml --html report.html -- \
+  sh -c 'printf "<b>\377\001"; test {OS}-{Shell} != mac-fish'
+has out '^  OS = mac, Shell = fish$'
+xmllint --noout report.xml
+has report.xml 'failures="1"'
+has report.html '&lt;b&gt;'
+expect 1 casemill run m.pict --strategy full --isolate -- \
+  sh -c 'test {Shell} != zsh && test {OS}-{Term} != bsd-vt100'
+has out '^  Shell = zsh$'
+has out '^  OS = bsd, Term = vt100$'
+printf 'input age: 0..120\ncause a\ncause b\neffect x\nif age >= 18 and a or b then x\n' >age.ceg
+expect 1 casemill run age.ceg --isolate -- test '{age}' != 18
+has out '^  age = 18$'
+expect 1 casemill run m.pict --limit 1 --isolate -- sh -c 'test -e once || { touch once; false; }'
+has out '^FLAKY'
+
+# After an interrupt, the report holds what ran.
+casemill run m.pict --strategy full --junit cut.xml -- \
+  sh -c 'test {id} -lt 3 || { touch waiting; sleep 600; }' >cut.out &
+await test -e waiting
+kill -TERM $!
+expect 143 wait $!
+has cut.out '^2 passed, 0 failed$'
+has cut.xml 'tests="2"'
+xmllint --noout cut.xml
