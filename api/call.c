@@ -2,11 +2,10 @@
 
 #include "api/options.h"
 
+#include "api/outside_array.h"
 #include "api/tables.h"
 #include "io/write/file.h"
 #include "partition/container.h"
-
-array_generator outside_array;
 
 const char *cm_version(void) { return CASEMILL_VERSION; }
 

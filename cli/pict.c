@@ -6,6 +6,7 @@
 
 #include "cli/commands.h"
 #include "cli/pict_options.h"
+#include "cli/terminal.h"
 
 typedef enum pict_status {
   PICT_DONE = 0,
@@ -71,11 +72,14 @@ static void show_message(void *context, const cm_message *message) {
     run->named_lost_value = true;
     fputs("  ", stderr);
   } else if (message->file && message->line) {
-    fprintf(stderr, "%s: %s:%u: ", prefix_of(run, message), message->file, message->line);
+    fprintf(stderr, "%s: ", prefix_of(run, message));
+    terminal_print(stderr, message->file);
+    fprintf(stderr, ":%u: ", message->line);
   } else {
     fprintf(stderr, "%s: ", prefix_of(run, message));
   }
-  fprintf(stderr, "%s\n", message->text);
+  terminal_print(stderr, message->text);
+  fputc('\n', stderr);
 }
 
 /* ---- Output -------------------------------------------------------------------------------- */

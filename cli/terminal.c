@@ -34,6 +34,8 @@ static void print_escaped(FILE *stream, const char *text, bool as_json) {
   }
 }
 
+void terminal_print(FILE *stream, const char *text) { print_escaped(stream, text, false); }
+
 static const char *const level_names[] = {"note", "warning", "error"};
 
 static void print_json(FILE *stream, const cm_message *message) {

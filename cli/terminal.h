@@ -22,6 +22,9 @@ void terminal_report_to_output(terminal *screen, bool as_json);
 
 void terminal_clear_progress(terminal *screen);
 
+/* Prints users' text, with its control characters made harmless. */
+void terminal_print(FILE *stream, const char *text);
+
 /* Prints "casemill: error: ...", and returns the exit status of a wrong command. */
 __attribute__((format(printf, 1, 2))) int usage_error(const char *format, ...);
 

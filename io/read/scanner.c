@@ -37,7 +37,7 @@ int32_t scanner_take(scanner *text) {
   if (character == '\n') {
     text->where.line++;
     text->where.column = 1;
-  } else if (character) {
+  } else if (character && text->where.column) {
     text->where.column++;
   }
   return as_syntax(character);

@@ -92,7 +92,7 @@ static cm_status add_number(const cell_reader *reader, size_t index, slice typed
 static cm_status interpret(const cell_reader *reader, size_t index, slice typed, uint32_t *found) {
   const column *column = &reader->columns->items[index];
   slice prefix = slice_of(reader->request->settings->negative_prefix);
-  if (typed.size > prefix.size && !memcmp(typed.start, prefix.start, prefix.size))
+  if (typed.size >= prefix.size && !memcmp(typed.start, prefix.start, prefix.size))
     typed = (slice){typed.start + prefix.size, typed.size - prefix.size};
   if ((*found = map_find(&reader->exact[index], typed)) != NO_INDEX)
     return CM_OK;

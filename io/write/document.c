@@ -160,7 +160,7 @@ static void put_steps(document *to, const test *test, const char *const *edges) 
     put_attribute(to, "action", step->action);
     put_attribute(to, "to", machine->states.items[step->to].name);
     put_attribute(to, "output", step->output);
-    put_attribute(to, "edge", edges[test->steps[i]]);
+    put_attribute(to, "edge", edges ? edges[test->steps[i]] : NULL);
     close_element(to, NULL);
   }
   close_element(to, NULL);
@@ -188,7 +188,7 @@ static void put_test(document *to, const test *test, const char *const *edges, b
     put_flag(to, "unset", shown == CELL_NONE);
     close_element(to, shown == CELL_NONE ? NULL : column_text(each, shown));
   }
-  if (edges)
+  if (to->request->model->kind == CM_MACHINE)
     put_steps(to, test, edges);
   close_element(to, NULL);
 }

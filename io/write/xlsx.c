@@ -1,7 +1,6 @@
 /* A suite as an Excel workbook, in which every cell is text or a number and none a formula. */
 #include <errno.h>
-#include <fcntl.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <xlsxwriter.h>
 
@@ -105,7 +104,7 @@ static cm_status fill(workbook *to, const sheet *sheet, const suite *tests) {
   return CM_OK;
 }
 
-static void remove_file(void *path) { unlink(path); }
+static void close_file(void *descriptor) { close(*(int *)descriptor); }
 
 cm_status write_xlsx(const request *request, const suite_shape *shape, const suite *tests,
                      buffer *out) {
@@ -114,14 +113,16 @@ cm_status write_xlsx(const request *request, const suite_shape *shape, const sui
   if (sheet.headings.count > LXW_COL_MAX)
     return refuse(request->job, NOWHERE, "a worksheet holds at most %s columns; write csv",
                   grouped(LXW_COL_MAX).text);
-  /* The library writes only to a named file. */
-  char *path;
-  NEED(path = text_format(out->arena, "%s/casemill-XXXXXX", P_tmpdir));
-  int descriptor = mkostemp(path, O_CLOEXEC);
-  if (descriptor < 0)
-    return fail(request->job, CM_IO_ERROR, "cannot write %s: %s", path, strerror(errno));
-  close(descriptor);
-  TRY(arena_defer(out->arena, remove_file, path));
+  /* The library writes only to a path. This one is of a file in memory, which nothing outlives. */
+  int *descriptor;
+  const char *path;
+  ALLOC(out->arena, descriptor, 1);
+  *descriptor = memfd_create("workbook", MFD_CLOEXEC);
+  TRY(arena_defer(out->arena, close_file, descriptor));
+  NEED(path = text_format(out->arena, "/proc/self/fd/%d", *descriptor));
+  if (access(path, W_OK))
+    return fail(request->job, CM_IO_ERROR, "cannot write the workbook to %s: %s", path,
+                strerror(errno));
   workbook to = {request->job,
                  .book = workbook_new_opt(path, &(lxw_workbook_options){.constant_memory = true})};
   NEED(to.book);
