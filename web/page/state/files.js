@@ -83,7 +83,9 @@ async function readDisk() {
   // Saving writes UTF-8. A file that was anything else gets a BOM, which overrides --encoding.
   const raw = new TextDecoder('utf-8', { ignoreBOM: true }).decode(await found.bytes.arrayBuffer());
   const marked = raw.replace(/\r\n?/g, '\n').trimEnd() !== text.trimEnd();
-  return { text, version: found.version, crlf: raw.includes('\r\n'), marked };
+  // In UTF-16, a zero byte stands between the two.
+  const crlf = raw.replaceAll('\0', '').includes('\r\n');
+  return { text, version: found.version, crlf, marked };
 }
 
 /** @param {DiskFile} file */
