@@ -7,6 +7,7 @@
 #include "io/write/comparison.h"
 
 enum { MOST_MEASURED = 100000, MOST_MEASURED_STEPS = 5000000 };
+enum { SMALL_SUITE = 50, DRAWS_FOR_A_SMALL_SUITE = 5 };
 
 /* Keeps tests while they can still be measured, and counts them all. */
 typedef struct gatherer {
@@ -34,12 +35,37 @@ static cm_status gather(void *context, const batch *batch, arena *scratch, const
   return batch_visit(batch, into->request->columns, scratch, gather_test, into);
 }
 
+/* Adds what a random suite of the same size covers to `sum`, which has the suite's own measures. */
+static cm_status add_random_draw(request request, uint64_t draw, const suite *like, coverage *sum) {
+  const kind_row *kind = kind_of(request.model);
+  settings drawing = *request.settings;
+  drawing.seed += draw;
+  request.settings = &drawing;
+  suite random = {request.job->arena, .width = like->width};
+  coverage found = {request.job->arena, .all_measures = true};
+  TRY(kind->sample(&request, like, &random));
+  TRY(kind->judge(&request, &random, &found));
+  for (size_t i = 0; i < sum->measures.count; i++) {
+    const measure *reached = find_measure(&found, sum->measures.items[i].name);
+    sum->measures.items[i].covered += reached ? reached->covered : 0;
+  }
+  return CM_OK;
+}
+
 static cm_status measure_suite(const request *request, const suite *tests, contestant *result) {
-  const kind_row *kind = kind_of(request->model);
-  suite random = {request->job->arena, .width = tests->width};
-  TRY(kind->judge(request, tests, &result->own));
-  TRY(kind->sample(request, tests, &random));
-  return kind->judge(request, &random, &result->random);
+  coverage *mean = &result->random;
+  TRY(kind_of(request->model)->judge(request, tests, &result->own));
+  for (size_t i = 0; i < result->own.measures.count; i++) {
+    const measure *own = &result->own.measures.items[i];
+    PUSH(mean->arena, mean->measures, (measure){own->name, .total = own->total});
+  }
+  /* Luck plays a large part in a small suite. */
+  uint64_t draws = tests->tests.count <= SMALL_SUITE ? DRAWS_FOR_A_SMALL_SUITE : 1;
+  for (uint64_t draw = 0; draw < draws; draw++)
+    TRY(add_random_draw(*request, draw, tests, mean));
+  for (size_t i = 0; i < mean->measures.count; i++)
+    mean->measures.items[i].covered = (mean->measures.items[i].covered + draws / 2) / draws;
+  return CM_OK;
 }
 
 static cm_status enter(const request *request, const strategy_row *strategy, arena *results,

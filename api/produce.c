@@ -181,7 +181,8 @@ static cm_status summarize_suite(const tally *count, bool minimal) {
   NEED(clauses = text_copy(job->arena, (slice){job->summary.bytes, job->summary.size}));
   buffer *line = &job->summary;
   line->size = 0;
-  buffer_format(line, "%s test%s", grouped(count->tests).text, plural(count->tests));
+  buffer_format(line, "%s %s%s", grouped(count->tests).text, settings->all_rules ? "rule" : "test",
+                plural(count->tests));
   if (request->model->kind == CM_MACHINE)
     buffer_format(line, " of %s step%s", grouped(count->steps).text, plural(count->steps));
   buffer_format(line, " by %s", request->strategy);
