@@ -1,8 +1,6 @@
 /* A row holds one tuple of any set of columns, so the set with the most tuples bounds the rows. */
 #include "kernel/array/bound.h"
 
-#include <string.h>
-
 #include "kernel/array/algebra/algebra.h"
 
 enum { BOUND_WORK = 2000000 }; /* cells to look at; a first set is always looked at */
@@ -45,7 +43,8 @@ static cm_status count_set(census *count, size_t product) {
   if (!space_wants(count->space, count->layer, count->tuple))
     return CM_OK;
   RESERVE(count->arena, count->seen, words_for(product));
-  memset(count->seen.items, 0, words_for(product) * sizeof(uint64_t));
+  for (size_t w = 0; w < words_for(product); w++)
+    count->seen.items[w] = 0;
   mark_tuples(count, &count->frozen);
   size_t found = mark_tuples(count, &count->counted);
   count->most = MAX(count->most, found);

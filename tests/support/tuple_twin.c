@@ -66,9 +66,10 @@ static cm_status list_tuples(arena *arena, const params *model, size_t strength,
       if (number == NO_INDEX)
         continue;
       TRY(map_intern(&seen, (slice){(const char *)&number, sizeof number}, &index));
-      if (index == tuples->count)
-        PUSH(arena, *tuples, (twin_tuple){set, row, false});
-      tuples->items[index].positive |= !twin_is_negative(model, row);
+      if (index < tuples->count)
+        tuples->items[index].positive |= !twin_is_negative(model, row);
+      else
+        PUSH(arena, *tuples, (twin_tuple){set, row, !twin_is_negative(model, row)});
     }
   }
   return CM_OK;

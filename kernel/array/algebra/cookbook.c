@@ -26,8 +26,10 @@ double power(double base, size_t exponent) {
 /* To about four digits, for a number from 1 on. */
 double natural_log(double number) {
   double halvings = 0;
-  for (; number > 2; number /= 2)
+  while (number > 2) {
+    number /= 2;
     halvings++;
+  }
   double ratio = (number - 1) / (number + 1), square = ratio * ratio;
   return halvings * 0.693147 + 2 * ratio * (1 + square / 3 + square * square / 5);
 }

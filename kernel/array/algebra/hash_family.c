@@ -78,7 +78,7 @@ static size_t take_up_column(family *all, size_t column) {
   all->column = column;
   for (size_t b = 0; b < all->blocks; b++)
     end = list_normals(all, b, identity, all->length, all->columns, end);
-  all->sets = (size_t)(end - all->normals) / all->length / all->blocks;
+  all->sets = choose_exactly(all->columns - 1, all->length - 1);
   size_t uncovered = 0;
   for (size_t s = 0; s < all->sets; s++) {
     all->covering[s] = 0;
@@ -186,7 +186,7 @@ static cm_status cook_family(const recipe *chosen, attempt *run) {
   const shape *wanted = run->wanted;
   family all = {run, .length = wanted->strength, .blocks = chosen->parts, .shared = chosen->shared,
                 .risk = PLACING_RISK};
-  size_t sets = (size_t)choose(wanted->columns - 1, all.length - 1) + 1;
+  size_t sets = choose_exactly(wanted->columns - 1, all.length - 1);
   TRY(galois_open(run->scratch, chosen->order, &all.field));
   ALLOC(run->scratch, all.vectors, all.blocks * wanted->columns * all.length);
   ALLOC(run->scratch, all.normals, all.blocks * sets * all.length);

@@ -39,6 +39,11 @@ double choose(size_t among, size_t count);
 double power(double base, size_t exponent);
 double natural_log(double number);
 
+/* For a result far below 2^53. */
+static inline size_t choose_exactly(size_t among, size_t count) {
+  return among < count ? 0 : (size_t)choose(among, count);
+}
+
 /* The odds for `take_risk`, which fall as the attempt goes on. */
 static inline double falling_risk(const attempt *run) {
   return 0.22 - 0.2 * (double)run->work / (double)run->allowed;

@@ -155,7 +155,7 @@ static cm_status cook_starters(const recipe *chosen, attempt *run) {
   const shape *wanted = run->wanted;
   development all = {run, chosen, wanted->strength, MAX(wanted->columns, chosen->cycle),
                      .symbols = wanted->sizes[0]};
-  all.sets = (size_t)(choose(all.columns, all.length) + 0.5);
+  all.sets = choose_exactly(all.columns, all.length);
   all.per_set = (size_t)power((double)all.symbols, all.length);
   all.per_column = all.sets * all.length / all.columns;
   ALLOC(run->scratch, all.binomials, all.columns * LONGEST_TUPLE);
@@ -164,8 +164,8 @@ static cm_status cook_starters(const recipe *chosen, attempt *run) {
   ALLOC(run->scratch, all.starters, chosen->parts * all.columns);
   ALLOC(run->scratch, all.tuples, chosen->parts * all.sets);
   for (size_t c = 0; c < all.columns; c++)
-    for (size_t i = 0; i < MIN(all.length, c); i++)
-      all.binomials[c * LONGEST_TUPLE + i] = (uint32_t)(choose(c, i + 1) + 0.5);
+    for (size_t i = 0; i < all.length; i++)
+      all.binomials[c * LONGEST_TUPLE + i] = (uint32_t)choose_exactly(c, i + 1);
   TRY(find_orbits(&all));
   ALLOC(run->scratch, all.meetings, EXEMPT + 1 + (size_t)all.unmet);
   run->allowed += run->work;
