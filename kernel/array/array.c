@@ -41,32 +41,13 @@ cm_status extend_to_array(const request *request, const params *model, suite *ro
   return verify_array(job, &promise, rows);
 }
 
-/* Appends the kept tests that allow a valid row, with values in their cells. `origins` gets the
-   index of each among the kept. */
-static cm_status start_from_kept(const request *request, arena *scratch, suite *tests,
-                                 index_list *origins) {
-  const suite *kept = request->kept;
-  suite values;
-  row_list rows;
-  inspector check;
-  bool *valid;
-  ALLOC(scratch, valid, kept->tests.count);
-  TRY(input_values(scratch, request->columns, tests->width, kept, &values));
-  TRY(list_rows(scratch, &values, &rows));
-  TRY(inspector_open(request->job, scratch, &request->model->params, &check));
-  TRY(inspect_rows(&check, rows, valid));
-  for (uint32_t r = 0; r < rows.count; r++) {
-    const char *reason;
-    if (valid[r]) {
-      test own = kept->tests.items[r];
-      own.cells = values.tests.items[r].cells;
-      TRY(suite_add_copy(tests, &own));
-      PUSH(scratch, *origins, r);
-      continue;
-    }
-    TRY(explain_invalid(&check, rows.items[r], &reason));
-    warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: it %s",
-         name_of_test(kept, r).text, reason);
+/* Appends the test with the values of its inputs, and no results. */
+static cm_status add_kept(const request *request, const test *kept, suite *tests) {
+  TRY(suite_add_copy(tests, kept));
+  cell *cells = tests->tests.items[tests->tests.count - 1].cells;
+  for (size_t c = 0; c < tests->width; c++) {
+    const column *each = &request->columns->items[c];
+    cells[c] = each->expected ? CELL_NONE : column_value(each, cells[c]);
   }
   return CM_OK;
 }
@@ -96,9 +77,10 @@ cm_status params_tway(const request *request, suite *tests) {
   const params *model = &request->model->params;
   arena *scratch = arena_child(request->job->arena);
   NEED(scratch);
-  index_list origins = {0};
-  if (request->kept)
-    TRY(start_from_kept(request, scratch, tests, &origins));
+  index_list origins;
+  TRY(screen_kept(request, scratch, &origins));
+  for (size_t r = 0; r < origins.count; r++)
+    TRY(add_kept(request, &request->kept->tests.items[origins.items[r]], tests));
   TRY(extend_to_array(request, model, tests));
   for (size_t r = 0; r < origins.count; r++)
     restore_spelling(request, &request->kept->tests.items[origins.items[r]],

@@ -142,3 +142,30 @@ cm_status explain_invalid(inspector *check, const cell *values, const char **rea
            text_format(check->arena, "breaks %s%s%s", labels, text ? ": " : "", text ? text : ""));
   return CM_OK;
 }
+
+cm_status screen_kept(const request *request, arena *arena, index_list *usable) {
+  const suite *kept = request->kept;
+  suite values;
+  row_list rows;
+  inspector check;
+  bool *valid;
+  *usable = (index_list){0};
+  if (!kept)
+    return CM_OK;
+  ALLOC(arena, valid, kept->tests.count);
+  TRY(input_values(arena, request->columns, kept->width, kept, &values));
+  TRY(list_rows(arena, &values, &rows));
+  TRY(inspector_open(request->job, arena, &request->model->params, &check));
+  TRY(inspect_rows(&check, rows, valid));
+  for (uint32_t r = 0; r < rows.count; r++) {
+    if (valid[r]) {
+      PUSH(arena, *usable, r);
+      continue;
+    }
+    const char *reason;
+    TRY(explain_invalid(&check, rows.items[r], &reason));
+    warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: it %s",
+         name_of_test(kept, r).text, reason);
+  }
+  return CM_OK;
+}
