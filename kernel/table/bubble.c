@@ -46,7 +46,7 @@ static cm_status list_tiles(merged_table *table) {
   TRY(tile_walk_open(job, job->arena, table->spec, shape->low_causes,
                      tile_walk_budget(shape->high_causes), &walk));
   while ((status = tile_walk_next(&walk)) == CM_OK) {
-    if (table->tiles.count == most || tile_walk_known_total(&walk) >> shape->low_causes > most)
+    if (table->tiles.count == most || walk.total >> shape->low_causes > most)
       return refuse(job, NOWHERE,
                     "bubble merging visits at most %s blocks of %s rules, and this spec's valid "
                     "rules lie in more; " WAY_FORWARD,
@@ -55,7 +55,7 @@ static cm_status list_tiles(merged_table *table) {
     ALLOC(job->arena, added.high, table->high_words);
     pack_high(table, walk.high, added.high);
     PUSH(job->arena, table->tiles, added);
-    TRY(job_poll(job));
+    TRY(progress(job, "finding valid rules", -1));
   }
   return status == CM_STOP ? CM_OK : status;
 }

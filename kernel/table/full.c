@@ -100,11 +100,9 @@ static cm_status hire_listers(arena *arena, full_table *table, size_t workers) {
 
 /* Only a shard has to count before it starts. */
 static cm_status find_window(full_table *table, range *window) {
-  uint64_t total = tile_walk_known_total(&table->walk);
   if (table->request->settings->shard.count > 1)
-    TRY(tile_walk_total(&table->walk, &total));
-  else if (!total)
-    total = UINT64_MAX;
+    TRY(tile_walk_count(&table->walk));
+  uint64_t total = table->walk.total ? table->walk.total : UINT64_MAX;
   TRY(require_shardable(table->request, total));
   *window = request_window(table->request, total);
   table->skipped = window->first;

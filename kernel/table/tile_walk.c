@@ -4,9 +4,9 @@
 
 enum {
   BUDGET_LEAST = 1 << 14,
-  BUDGET_DOUBLINGS = 8,
+  BUDGET_DOUBLINGS = 6,
   /* Evaluating this many tiles takes about as long as one leap. */
-  TILES_BEFORE_LEAP = 256,
+  PATIENCE_MOST = 256,
 };
 
 /* Steps the first `*depth` values to the next in rule order, and cuts `depth` after the one that
@@ -98,14 +98,17 @@ static cm_status leap(tile_walk *walk) {
 }
 
 static cm_status probe_tiles(tile_walk *walk, bool advance) {
-  for (size_t tried = 0; tried < TILES_BEFORE_LEAP; tried++) {
+  for (size_t tried = 0; tried < walk->patience; tried++) {
     size_t depth = walk->high_causes;
     if ((advance || tried) && !step_prefix(walk->high, &depth))
       return CM_STOP;
     memset(walk->high + depth, 0, walk->high_causes - depth);
-    if (tile_evaluate(&walk->probe, walk->high))
+    if (tile_evaluate(&walk->probe, walk->high)) {
+      walk->patience = PATIENCE_MOST;
       return CM_OK;
+    }
   }
+  walk->patience = MAX(walk->patience / 2, 1);
   return leap(walk);
 }
 
@@ -120,6 +123,20 @@ static cm_status seek_by_census(tile_walk *walk, uint64_t *rank) {
     walk->assumed[depth] = wire_is(cause_wire(depth), walk->high[depth]);
   }
   return CM_OK;
+}
+
+static cm_status open_without_diagram(tile_walk *walk, size_t low_causes) {
+  census question;
+  natural valid = {0};
+  walk->dd = NULL;
+  walk->patience = PATIENCE_MOST;
+  ALLOC(walk->arena, walk->assumed, walk->high_causes);
+  TRY(tiling_make(walk->arena, walk->spec, low_causes, 0, &walk->shape));
+  TRY(tile_open(walk->arena, &walk->shape, 0, &walk->probe));
+  TRY(ask_valid_rules(walk->arena, walk->spec, NULL, 0, &question));
+  cm_status status = census_take(walk->job, &question, CENSUS_GLANCE, walk->arena, &valid);
+  walk->total = status == CM_OK ? natural_clamp(&valid) : 0;
+  return status == CM_OVER_LIMIT ? CM_OK : status;
 }
 
 /* ---- Either way ---- */
@@ -138,30 +155,23 @@ cm_status tile_walk_open(job *job, arena *arena, const spec *spec, size_t low_ca
   ALLOC(arena, walk->rest, high_causes + 1);
   TRY(diagram_open(job, nodes, spec->causes.count, NULL, budget, &walk->dd));
   cm_status status = diagram_add_wires(walk->dd, &spec->logic, &spec->valid, 1, walk->rest);
-  if (status != CM_OVER_LIMIT && status != CM_NO_MEMORY) {
-    TRY(status);
-    TRY(count_models(walk));
-    descend(walk, 0, &(uint64_t){0});
+  if (status == CM_OVER_LIMIT || status == CM_NO_MEMORY) {
+    arena_free(nodes);
+    return open_without_diagram(walk, low_causes);
+  }
+  TRY(status);
+  TRY(count_models(walk));
+  walk->total = models_from(walk, walk->rest[0], 0);
+  descend(walk, 0, &(uint64_t){0});
+  return CM_OK;
+}
+
+cm_status tile_walk_count(tile_walk *walk) {
+  natural valid;
+  if (walk->total)
     return CM_OK;
-  }
-  arena_free(nodes);
-  walk->dd = NULL;
-  ALLOC(arena, walk->assumed, high_causes);
-  TRY(tiling_make(arena, spec, low_causes, 0, &walk->shape));
-  return tile_open(arena, &walk->shape, 0, &walk->probe);
-}
-
-uint64_t tile_walk_known_total(const tile_walk *walk) {
-  return walk->dd ? models_from(walk, walk->rest[0], 0) : 0;
-}
-
-cm_status tile_walk_total(const tile_walk *walk, uint64_t *total) {
-  *total = tile_walk_known_total(walk);
-  if (!walk->dd) {
-    natural valid;
-    TRY(count_valid_rules(walk->job, walk->spec, NULL, 0, &valid));
-    *total = natural_clamp(&valid);
-  }
+  TRY(count_valid_rules(walk->job, walk->spec, NULL, 0, &valid));
+  walk->total = natural_clamp(&valid);
   return CM_OK;
 }
 

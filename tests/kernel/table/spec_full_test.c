@@ -105,13 +105,14 @@ static void shards_join_into_the_whole(void **state) {
   }
 }
 
-static tile_walk open_walk(harness *bench, size_t low_causes, uint64_t budget, uint64_t *rank) {
-  tile_walk walk;
-  assert_ok(
-      tile_walk_open(bench->job, bench->arena, &bench->model->spec, low_causes, budget, &walk));
-  assert_int_equal(walk.dd != NULL, budget > 0);
-  assert_ok(tile_walk_seek(&walk, rank));
-  return walk;
+/* Starts a walk at 400 valid rules from the end, and returns how many of its tile's to skip. */
+static uint64_t start_near_the_end(harness *bench, uint64_t budget, tile_walk *walk) {
+  assert_ok(tile_walk_open(bench->job, bench->arena, &bench->model->spec, 2, budget, walk));
+  assert_int_equal(walk->dd != NULL, budget > 0);
+  assert_ok(tile_walk_count(walk));
+  uint64_t rank = walk->total - MIN(walk->total, 400);
+  assert_ok(tile_walk_seek(walk, &rank));
+  return rank;
 }
 
 static void a_walk_without_a_diagram_finds_the_same_tiles(void **state) {
@@ -119,18 +120,14 @@ static void a_walk_without_a_diagram_finds_the_same_tiles(void **state) {
   for (uint64_t seed = 0; seed < 12; seed++) {
     spec_recipe recipe = {.causes = 24, .effects = 2, .nodes = 4, .constraints = 14};
     load(bench, seed ? random_spec(bench->arena, seed, recipe) : equal_halves(bench, 12));
-    uint64_t total, rank = 0, same_rank;
-    tile_walk guided = open_walk(bench, 2, UINT64_MAX, &rank);
-    assert_ok(tile_walk_total(&guided, &total));
-    rank = same_rank = total - MIN(total, 400);
-    guided = open_walk(bench, 2, UINT64_MAX, &rank);
-    tile_walk blind = open_walk(bench, 2, 0, &same_rank);
+    tile_walk guided, blind;
+    assert_int_equal(start_near_the_end(bench, UINT64_MAX, &guided),
+                     start_near_the_end(bench, 0, &blind));
     while (tile_walk_next(&guided) == CM_OK) {
       assert_ok(tile_walk_next(&blind));
       assert_memory_equal(blind.high, guided.high, guided.high_causes);
     }
     assert_int_equal(tile_walk_next(&blind), CM_STOP);
-    assert_int_equal(rank, same_rank);
   }
 }
 
