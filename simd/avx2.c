@@ -29,5 +29,5 @@ static TARGET uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/combine.h"
 #include "simd/run.h"
 
-const simd simd_avx2 = {"avx2", combine, count_of, count, run_in_memory};
+const simd simd_avx2 = {"avx2", combine, count, run_in_memory};
 #endif

@@ -12,24 +12,18 @@
 #endif
 
 #define LINE(column) _mm512_loadu_si512((column) + at)
-#define RESULT(function) _mm512_ternarylogic_epi64(LINE(a), LINE(b), LINE(c), function)
 
-#define COMBINE_CASE(function)                         \
-  case function:                                       \
-    for (size_t at = 0; at < words; at += LINE_WORDS)  \
-      _mm512_storeu_si512(out + at, RESULT(function)); \
+#define COMBINE_CASE(function)                                                             \
+  case function:                                                                           \
+    for (size_t at = 0; at < words; at += LINE_WORDS)                                      \
+      _mm512_storeu_si512(out + at,                                                        \
+                          _mm512_ternarylogic_epi64(LINE(a), LINE(b), LINE(c), function)); \
     break;
 
 static TARGET void combine(truth function, uint64_t *out, const uint64_t *a, const uint64_t *b,
                            const uint64_t *c, size_t words) {
   switch (function) { EACH_TRUTH(COMBINE_CASE) }
 }
-
-#define COUNT_CASE(function)                                                \
-  case function:                                                            \
-    for (size_t at = 0; at < words; at += LINE_WORDS)                       \
-      sums = _mm512_add_epi64(sums, _mm512_popcnt_epi64(RESULT(function))); \
-    break;
 
 static inline TARGET uint64_t add_lanes(__m512i sums) {
   uint64_t lanes[LINE_WORDS], total = 0;
@@ -39,15 +33,11 @@ static inline TARGET uint64_t add_lanes(__m512i sums) {
   return total;
 }
 
-static TARGET uint64_t count_of(truth function, const uint64_t *a, const uint64_t *b,
-                                const uint64_t *c, size_t words) {
+static TARGET uint64_t count(const uint64_t *column, size_t words) {
   __m512i sums = _mm512_setzero_si512();
-  switch (function) { EACH_TRUTH(COUNT_CASE) }
+  for (size_t at = 0; at < words; at += LINE_WORDS)
+    sums = _mm512_add_epi64(sums, _mm512_popcnt_epi64(LINE(column)));
   return add_lanes(sums);
-}
-
-static uint64_t count(const uint64_t *column, size_t words) {
-  return count_of(TRUTH_A, column, column, column, words);
 }
 
 #include "simd/run.h"
@@ -59,8 +49,7 @@ enum { HELD_LINES = RUN_WORDS / LINE_WORDS };
   _Pragma("GCC unroll 16") for (size_t at = 0; at < RUN_WORDS; at += LINE_WORDS)
 #define HELD held[at / LINE_WORDS]
 
-/* Loads a line only if the function looks at it. Rows that differ in it lie `apart` in its table.
- */
+/* Skips the load if the function ignores the operand, whose rows lie `apart` in its table. */
 #define LINE_IF_READ(function, column, operand, apart) \
   ((((function) >> (apart)) ^ (function)) & ~(operand)&0xff ? LINE(column) : HELD)
 
@@ -101,5 +90,5 @@ static void run(const column_step *steps, size_t count, uint64_t *columns, size_
     run_in_memory(steps, count, columns, words, sums);
 }
 
-const simd simd_avx512 = {"avx512", combine, count_of, count, run};
+const simd simd_avx512 = {"avx512", combine, count, run};
 #endif

@@ -1,6 +1,5 @@
-/* `combine` and `count_of` for instruction sets whose logic takes two operands. The including file
-   defines TARGET, its function attribute; `vector`, any type that has C's bitwise operators; and
-   `count`. */
+/* `combine` for instruction sets whose logic takes two operands. The including file defines
+   TARGET, its function attribute, and `vector`, any type that has C's bitwise operators. */
 #pragma once
 
 #include "simd/sets.h"
@@ -56,17 +55,4 @@ FOLDED void combine_by(unsigned function, uint64_t *out, const uint64_t *a, cons
 static TARGET void combine(truth function, uint64_t *out, const uint64_t *a, const uint64_t *b,
                            const uint64_t *c, size_t words) {
   switch (function) { EACH_TRUTH(COMBINE_CASE) }
-}
-
-static TARGET uint64_t count_of(truth function, const uint64_t *a, const uint64_t *b,
-                                const uint64_t *c, size_t words) {
-  enum { PIECE_WORDS = 256 };
-  _Alignas(CACHE_LINE) uint64_t piece[PIECE_WORDS];
-  uint64_t total = 0;
-  for (size_t at = 0; at < words; at += PIECE_WORDS) {
-    size_t size = words - at < PIECE_WORDS ? words - at : PIECE_WORDS;
-    combine(function, piece, a + at, b + at, c + at, size);
-    total += count(piece, size);
-  }
-  return total;
 }

@@ -21,5 +21,5 @@ static uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/combine.h"
 #include "simd/run.h"
 
-const simd simd_neon = {"neon", combine, count_of, count, run_in_memory};
+const simd simd_neon = {"neon", combine, count, run_in_memory};
 #endif

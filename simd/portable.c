@@ -14,4 +14,4 @@ static uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/combine.h"
 #include "simd/run.h"
 
-const simd simd_portable = {"portable", combine, count_of, count, run_in_memory};
+const simd simd_portable = {"portable", combine, count, run_in_memory};

@@ -38,11 +38,9 @@ typedef struct simd {
      must still be a column. */
   void (*combine)(truth function, uint64_t *out, const uint64_t *a, const uint64_t *b,
                   const uint64_t *c, size_t words);
-  /* How many bits of function(a, b, c) are set. */
-  uint64_t (*count_of)(truth function, const uint64_t *a, const uint64_t *b, const uint64_t *c,
-                       size_t words);
   /* How many bits are set. */
   uint64_t (*count)(const uint64_t *column, size_t words);
+  /* Takes the steps in turn. `sums` may be NULL if none has a weight. */
   void (*run)(const column_step *steps, size_t count, uint64_t *columns, size_t words,
               uint64_t *sums);
 } simd;

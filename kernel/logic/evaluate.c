@@ -24,16 +24,6 @@ void evaluate_gate(const simd *simd, gate_op op, const wire *operands, size_t co
   } while (taken < count);
 }
 
-void evaluate_gates(const simd *simd, const circuit *logic, size_t gate_count,
-                    uint64_t *const *column_of, size_t words) {
-  for (size_t index = 1; index < gate_count; index++) {
-    const gate *gate = &logic->gates.items[index];
-    if (gate->op != GATE_INPUT)
-      evaluate_gate(simd, gate->op, gate_operands(logic, gate), gate->count,
-                    (const uint64_t *const *)column_of, column_of[index], words);
-  }
-}
-
 static cm_status list_steps(arena *arena, struct arena *scratch, const network *net,
                             program *compiled) {
   index_list steps = {0};

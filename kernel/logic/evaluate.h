@@ -12,10 +12,6 @@
 void evaluate_gate(const simd *simd, gate_op op, const wire *operands, size_t count,
                    const uint64_t *const *column_of, uint64_t *out, size_t words);
 
-/* Evaluates the first `gate_count` gates. The caller sets the columns of the inputs. */
-void evaluate_gates(const simd *simd, const circuit *logic, size_t gate_count,
-                    uint64_t *const *column_of, size_t words);
-
 /* ---- Compiled, for those who want only some wires, many times over ---- */
 
 typedef LIST(column_step) step_list;

@@ -92,7 +92,7 @@ static cm_status hire_merger(const merged_table *table, merger *self) {
   const tiling *shape = &table->shape;
   size_t effect_count = table->spec->effects.count;
   NEED(self->arena = arena_child(table->job->arena));
-  TRY(tile_open(self->arena, shape, effect_count, &self->tile));
+  TRY(tile_open(self->arena, shape, &self->tile));
   ALLOC(self->arena, self->high, shape->high_causes);
   ALLOC(self->arena, self->traits, effect_count + shape->low_causes);
   ALLOC(self->arena, self->freed, shape->low_causes * shape->words + LINE_WORDS);

@@ -1,6 +1,7 @@
 /* The figures of a spec's decision table, without making the table. */
 #include "kernel/table/count.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/bits.h"
@@ -12,9 +13,9 @@ enum {
   SHARDS_WORTH_NAMING = 1 << 20,
 };
 
-static rule_range rules_of_shard(const spec *spec, shard part) {
+static rule_range rules_of_shard(size_t cause_count, shard part) {
   size_t causes = 0;
-  while (causes < spec->causes.count && UINT64_C(1) << causes < part.count << EVENING_CAUSES)
+  while (causes < cause_count && UINT64_C(1) << causes < part.count << EVENING_CAUSES)
     causes++;
   rule_range rules = {causes, shard_range(part, UINT64_C(1) << causes)};
   while (rules.causes && (rules.span.first | rules.span.count) % 2 == 0)
@@ -22,13 +23,28 @@ static rule_range rules_of_shard(const spec *spec, shard part) {
   return rules;
 }
 
-cm_status refuse_census(job *job, const census *question, uint64_t parts) {
-  double work;
-  TRY(census_sweep_work(job->arena, question, &work));
-  double needed = exp2(ceil(log2(work / CENSUS_LONGEST * (double)parts)));
+/* The fewest shards, a power of two, that could each be swept; else 0. */
+static cm_status find_enough_shards(arena *arena, census question, uint64_t *shards) {
+  for (*shards = 2; *shards <= SHARDS_WORTH_NAMING;) {
+    double work;
+    question.rules = rules_of_shard(question.logic->input_count, (shard){0, *shards});
+    TRY(census_sweep_work(arena, &question, &work));
+    if (work <= CENSUS_LONGEST)
+      return CM_OK;
+    *shards <<= (int)MIN(ceil(log2(work / CENSUS_LONGEST)), log2(SHARDS_WORTH_NAMING));
+  }
+  *shards = 0;
+  return CM_OK;
+}
+
+cm_status refuse_census(job *job, const census *question, bool can_shard) {
+  uint64_t shards = 0;
   const char *way = "";
-  if (parts && needed <= SHARDS_WORTH_NAMING)
-    NEED(way = text_format(job->arena, "count it in parts with --shard I/%.0f, or ", needed));
+  if (can_shard)
+    TRY(find_enough_shards(job->arena, *question, &shards));
+  if (shards)
+    NEED(way =
+             text_format(job->arena, "count it in parts with --shard I/%" PRIu64 ", or ", shards));
   return refuse(job, NOWHERE,
                 "this spec is too tangled for a decision diagram, and its 2^%zu rules are too many "
                 "to count one by one; %stest it with `generate --strategy mcdc`, which needs no "
@@ -36,9 +52,9 @@ cm_status refuse_census(job *job, const census *question, uint64_t parts) {
                 question->logic->input_count, way);
 }
 
-static cm_status take_or_refuse(job *job, const census *question, uint64_t parts, natural *counts) {
+static cm_status take_or_refuse(job *job, const census *question, bool can_shard, natural *counts) {
   cm_status status = census_take(job, question, CENSUS_LONGEST, job->arena, counts);
-  return status == CM_OVER_LIMIT ? refuse_census(job, question, parts) : status;
+  return status == CM_OVER_LIMIT ? refuse_census(job, question, can_shard) : status;
 }
 
 cm_status ask_valid_rules(arena *arena, const spec *spec, const wire *assumed, size_t count,
@@ -63,7 +79,7 @@ cm_status count_valid_rules(job *job, const spec *spec, const wire *assumed, siz
   census question;
   TRY(ask_valid_rules(job->arena, spec, assumed, count, &question));
   *valid = (natural){0};
-  return take_or_refuse(job, &question, 0, valid);
+  return take_or_refuse(job, &question, false, valid);
 }
 
 /* For each constraint, the rules that keep it and all before it. */
@@ -83,7 +99,7 @@ static cm_status count_kept(const request *request, rule_range rules, natural *k
                      .wires = so_far,
                      .wire_count = spec->constraints.count,
                      .guide = spec->valid};
-  return take_or_refuse(request->job, &question, request->settings->shard.count, kept);
+  return take_or_refuse(request->job, &question, true, kept);
 }
 
 /* For each effect, the valid rules in which it happens. */
@@ -98,7 +114,7 @@ static cm_status count_effects(const request *request, rule_range rules, natural
   question.rules = rules;
   question.wires = effects;
   question.wire_count = spec->effects.count;
-  return take_or_refuse(request->job, &question, request->settings->shard.count, happens);
+  return take_or_refuse(request->job, &question, true, happens);
 }
 
 static cm_status add_figure(arena *arena, figure_list *figures, const char *group, const char *name,
@@ -124,7 +140,7 @@ static cm_status add_exclusions(arena *arena, const spec *spec, natural *kept,
 cm_status spec_count(const request *request, figure_list *figures) {
   const spec *spec = &request->model->spec;
   arena *arena = request->job->arena;
-  rule_range rules = rules_of_shard(spec, request->settings->shard);
+  rule_range rules = rules_of_shard(spec->causes.count, request->settings->shard);
   natural *happens, *kept; /* by the first 0, 1, ... constraints */
   ALLOC(arena, happens, spec->effects.count);
   ALLOC(arena, kept, spec->constraints.count + 1);

@@ -12,6 +12,5 @@ cm_status ask_valid_rules(arena *arena, const spec *spec, const wire *assumed, s
 cm_status count_valid_rules(job *job, const spec *spec, const wire *assumed, size_t count,
                             natural *valid);
 
-/* Says why a census cannot be taken, and what can be done. `parts` is the number of shards that it
-   is one of, or 0 where more shards would not help. */
-cm_status refuse_census(job *job, const census *question, uint64_t parts);
+/* Says why a census cannot be taken, and what can be done instead. */
+cm_status refuse_census(job *job, const census *question, bool can_shard);

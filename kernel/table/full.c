@@ -86,7 +86,7 @@ static cm_status hire_listers(arena *arena, full_table *table, size_t workers) {
   const spec *spec = table->spec;
   ALLOC(arena, table->listers, workers);
   for (lister *self = table->listers; self < table->listers + workers; self++) {
-    TRY(tile_open(arena, &table->shape, spec->effects.count, &self->tile));
+    TRY(tile_open(arena, &table->shape, &self->tile));
     ALLOC(arena, self->rule, spec->causes.count + CACHE_LINE);
     self->packed = (rule_tile){.cause_count = spec->causes.count,
                                .effect_count = spec->effects.count,

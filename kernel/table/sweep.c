@@ -97,6 +97,7 @@ static cm_status sweep_item(void *context, size_t item, size_t worker) {
 
 static cm_status hire_sweepers(arena *arena, sweep *run, size_t workers) {
   ALLOC(arena, run->sweepers, workers);
+  /* The spare lines keep two workers off one line of the cache. */
   for (sweeper *self = run->sweepers; self < run->sweepers + workers; self++) {
     ALLOC(arena, self->columns, run->plan.column_count * run->plan.words);
     ALLOC(arena, self->gate_words, run->question->logic->gates.count + LINE_WORDS);

@@ -46,5 +46,5 @@ cm_status sweep_unroll(arena *arena, size_t most, double work, index_list *cause
 /* Orders `causes` so that the earlier ones have the fewest steps depending on them. */
 cm_status sweep_order_by_cone(arena *arena, const network *net, index_list *causes);
 
-/* Writes the steps and all that follows them in the plan, but for `words`. */
+/* Sets the plan's `steps`, `resume` and `column_count`, for the roles that it has. */
 cm_status sweep_schedule(arena *arena, const network *net, size_t wire_count, sweep_plan *plan);

@@ -16,19 +16,20 @@ cm_status tiling_make(arena *arena, const spec *spec, size_t low_causes, size_t 
     outputs[1 + i] = spec->effects.items[i].value;
   *shape = (tiling){.high_causes = spec->causes.count - low_causes,
                     .low_causes = low_causes,
+                    .effect_count = effect_count,
                     .words = column_words((size_t)1 << low_causes)};
   return program_compile(arena, &spec->logic, outputs, 1 + effect_count, &shape->logic);
 }
 
-cm_status tile_open(arena *arena, const tiling *shape, size_t effect_count, tile *opened) {
+cm_status tile_open(arena *arena, const tiling *shape, tile *opened) {
   size_t words = shape->words;
   opened->shape = shape;
   ALLOC(arena, opened->columns, shape->logic.column_count * words + LINE_WORDS);
-  ALLOC(arena, opened->effect, effect_count);
+  ALLOC(arena, opened->effect, shape->effect_count);
   for (size_t bit = 0; bit < shape->low_causes; bit++)
     column_fill_counting(tile_low_cause(opened, bit), words, bit);
   opened->valid = program_output(&shape->logic, opened->columns, words, 0);
-  for (size_t i = 0; i < effect_count; i++)
+  for (size_t i = 0; i < shape->effect_count; i++)
     opened->effect[i] = program_output(&shape->logic, opened->columns, words, 1 + i);
   return CM_OK;
 }

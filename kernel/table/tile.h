@@ -4,9 +4,9 @@
 #include "kernel/logic/evaluate.h"
 #include "model/spec.h"
 
-/* Shared by all workers. */
+/* What all tiles have in common; shared by the workers. */
 typedef struct tiling {
-  size_t high_causes, low_causes, words;
+  size_t high_causes, low_causes, effect_count, words;
   program logic; /* gives the valid rules, then the effects */
 } tiling;
 
@@ -25,7 +25,7 @@ size_t low_causes_for(const spec *spec, size_t cells, size_t most);
 cm_status tiling_make(arena *arena, const spec *spec, size_t low_causes, size_t effect_count,
                       tiling *shape);
 
-cm_status tile_open(arena *arena, const tiling *shape, size_t effect_count, tile *opened);
+cm_status tile_open(arena *arena, const tiling *shape, tile *opened);
 
 /* Computes the tile whose high causes have these values. Returns how many rules are valid. */
 size_t tile_evaluate(tile *tile, const bool *high);

@@ -132,7 +132,7 @@ static cm_status open_without_diagram(tile_walk *walk, size_t low_causes) {
   walk->patience = PATIENCE_MOST;
   ALLOC(walk->arena, walk->assumed, walk->high_causes);
   TRY(tiling_make(walk->arena, walk->spec, low_causes, 0, &walk->shape));
-  TRY(tile_open(walk->arena, &walk->shape, 0, &walk->probe));
+  TRY(tile_open(walk->arena, &walk->shape, &walk->probe));
   TRY(ask_valid_rules(walk->arena, walk->spec, NULL, 0, &question));
   cm_status status = census_take(walk->job, &question, CENSUS_GLANCE, walk->arena, &valid);
   walk->total = status == CM_OK ? natural_clamp(&valid) : 0;

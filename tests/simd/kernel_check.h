@@ -21,8 +21,7 @@ static bool function_agrees(const simd *set, truth function, const uint64_t *inp
       return false;
     ones += expected;
   }
-  return out[words] == 1 && set->count(out, words) == ones &&
-         set->count_of(function, a, b, c, words) == ones;
+  return out[words] == 1 && set->count(out, words) == ones;
 }
 
 /* Runs three steps, of which the second passes its result straight to the third. */
@@ -32,14 +31,15 @@ static bool program_agrees(const simd *set, truth function, const uint64_t *inpu
       {.out = 4, .operands = {3, 2, 0}, .function = function, .chained = true, .fleeting = true},
       {.out = 1, .operands = {4, 3, 1}, .function = function, .chained = true, .weight = 5},
   };
-  uint64_t columns[5 * RUN_WORDS], first[RUN_WORDS], second[RUN_WORDS], sums[] = {0, 1};
+  uint64_t columns[5 * CHECKED_WORDS], first[CHECKED_WORDS], second[CHECKED_WORDS], sums[] = {0, 1};
   for (size_t at = 0; at < 3 * words; at++)
     columns[at] = inputs[at];
   set->run(steps, 3, columns, words, sums);
   set->combine(function, first, inputs, inputs + words, inputs + 2 * words, words);
   set->combine(function, second, first, inputs + 2 * words, inputs, words);
-  return set->count_of(TRUTH_A ^ TRUTH_B, first, columns + 3 * words, first, words) == 0 &&
-         sums[1] == 1 + 5 * set->count_of(function, second, first, inputs + words, words);
+  set->combine(function, second, second, first, inputs + words, words);
+  set->combine(TRUTH_A ^ TRUTH_B, first, first, columns + 3 * words, first, words);
+  return set->count(first, words) == 0 && sums[1] == 1 + 5 * set->count(second, words);
 }
 
 /* Tries every function on a line and on a long column, at an address that is not a line's. */
@@ -51,7 +51,7 @@ static bool kernels_agree(const simd *set) {
   for (unsigned function = 0; function <= UINT8_MAX; function++)
     if (!function_agrees(set, (truth)function, inputs + 1, LINE_WORDS) ||
         !function_agrees(set, (truth)function, inputs + 1, CHECKED_WORDS) ||
-        !program_agrees(set, (truth)function, inputs, LINE_WORDS) ||
+        !program_agrees(set, (truth)function, inputs, CHECKED_WORDS) ||
         !program_agrees(set, (truth)function, inputs, RUN_WORDS))
       return false;
   return true;

@@ -62,7 +62,7 @@ static void a_program_computes_its_wires_from_the_inputs_that_it_reads(void **st
   }
 }
 
-static void every_gate_gets_its_column(void **state) {
+static void gate_by_gate_gives_each_its_column(void **state) {
   harness *bench = *state;
   for (uint64_t seed = 0; seed < SEEDS; seed++) {
     const circuit *logic = load_random(bench, seed);
@@ -72,7 +72,11 @@ static void every_gate_gets_its_column(void **state) {
     uint64_t *gates = arena_alloc(bench->arena, count, sizeof *gates);
     for (size_t index = 0; index < count; index++)
       column_of[index] = columns + index * LINE_WORDS;
-    evaluate_gates(simd_best(), logic, count, column_of, LINE_WORDS);
+    for (size_t index = logic->input_count + 1; index < count; index++) {
+      const gate *gate = &logic->gates.items[index];
+      evaluate_gate(simd_best(), gate->op, gate_operands(logic, gate), gate->count,
+                    (const uint64_t *const *)column_of, column_of[index], LINE_WORDS);
+    }
     evaluate_slowly(logic, column_of[1] + 3, LINE_WORDS, gates);
     for (size_t index = 1; index < count; index++)
       assert_int_equal(column_of[index][3], gates[index]);
@@ -106,7 +110,7 @@ static void counting_columns_spell_each_case_s_number(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(a_program_computes_its_wires_from_the_inputs_that_it_reads),
-      HARNESS_TEST(every_gate_gets_its_column),
+      HARNESS_TEST(gate_by_gate_gives_each_its_column),
       HARNESS_TEST(a_full_adder_takes_two_steps),
       cmocka_unit_test(counting_columns_spell_each_case_s_number),
   };

@@ -168,7 +168,7 @@ static void what_neither_way_can_count_is_refused_with_a_way_forward(void **stat
   census question = ask_effects(bench, spec, ALL_RULES, wires);
   assert_int_equal(census_take(bench->job, &question, CENSUS_GLANCE, bench->arena, counts),
                    CM_OVER_LIMIT);
-  assert_int_equal(refuse_census(bench->job, &question, 1), CM_OVER_LIMIT);
+  assert_int_equal(refuse_census(bench->job, &question, true), CM_OVER_LIMIT);
   assert_contains(harness_messages(bench), "--shard I/");
   assert_contains(harness_messages(bench), "--strategy mcdc");
 }
