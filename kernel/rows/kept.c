@@ -52,32 +52,6 @@ static cm_status keep_test(keeper *keep, const test *old) {
   return kept->rest.logic.status;
 }
 
-static cm_status keep_valid_tests(keeper *keep, arena *scratch) {
-  const request *request = keep->request;
-  const suite *old = request->kept;
-  suite values;
-  row_list rows;
-  inspector check;
-  bool *valid;
-  ALLOC(scratch, valid, old->tests.count);
-  TRY(input_values(scratch, request->columns, old->width, old, &values));
-  TRY(list_rows(scratch, &values, &rows));
-  TRY(inspector_open(request->job, scratch, &request->model->params, &check));
-  TRY(inspect_rows(&check, rows, valid));
-  for (size_t t = 0; t < old->tests.count; t++) {
-    keep->kept->last_id = MAX(keep->kept->last_id, old->tests.items[t].id);
-    const char *reason;
-    if (valid[t]) {
-      TRY(keep_test(keep, &old->tests.items[t]));
-      continue;
-    }
-    TRY(explain_invalid(&check, rows.items[t], &reason));
-    warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: it %s",
-         name_of_test(old, t).text, reason);
-  }
-  return CM_OK;
-}
-
 cm_status keep_rows(const request *request, kept_rows *kept) {
   job *job = request->job;
   const params *model = &request->model->params;
@@ -94,7 +68,12 @@ cm_status keep_rows(const request *request, kept_rows *kept) {
   keeper keep = {.request = request, .kept = kept};
   ALLOC(scratch, keep.wires, model->parameters.count);
   TRY(row_solver_open(job, scratch, model, &keep.sat));
-  TRY(keep_valid_tests(&keep, scratch));
+  index_list usable = {0};
+  TRY(screen_kept(request, scratch, &usable));
+  for (size_t u = 0; u < usable.count; u++)
+    TRY(keep_test(&keep, &request->kept->tests.items[usable.items[u]]));
+  for (size_t t = 0; t < request->kept->tests.count; t++)
+    kept->last_id = MAX(kept->last_id, request->kept->tests.items[t].id);
   arena_free(scratch);
   return finish_rows(job, model, request->columns, &kept->tests);
 }
