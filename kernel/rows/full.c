@@ -11,7 +11,7 @@
 #include "partition/workers.h"
 
 enum {
-  FIRST_BATCH = 8, /* batches double from here, so that an early stop wastes little */
+  FIRST_BATCH = 8, /* for a sink that may stop at any test, batches double from here */
   MOST_LISTED = 2048,
   MOST_LISTED_CELLS = 1 << 16,
   FEWEST_PACKED = 32,
@@ -73,6 +73,10 @@ static void hold(piece *own, shared_subtree *wanted) {
   wanted->holders++;
 }
 
+static size_t largest_batch(const row_stream *rows) {
+  return MAX(rows->turning.positions, rows->most_listed);
+}
+
 static cm_status claim(void *context, size_t worker) {
   row_stream *rows = context;
   piece *own = &rows->pieces[worker];
@@ -95,7 +99,7 @@ static cm_status claim(void *context, size_t worker) {
                 block.size * SPARSEST_PACKED >= rows->turning.positions;
   own->leaves = (range){rows->rank, own->packed ? left : MIN(listed, part->size - rows->rank)};
   rows->rank += own->leaves.count;
-  rows->batch_size = MIN(2 * rows->batch_size, MAX(rows->turning.positions, rows->most_listed));
+  rows->batch_size = MIN(2 * rows->batch_size, largest_batch(rows));
   return CM_OK;
 }
 
@@ -157,8 +161,8 @@ static cm_status open_rows(const request *request, bool reversed, bool may_stop,
   TRY(wheels_of(rows->arena, &rows->tree, &rows->turning));
   ALLOC(rows->arena, rows->row, model->parameters.count);
   rows->packable = rows_can_be_packed(model);
-  rows->batch_size = FIRST_BATCH;
   rows->most_listed = MIN(MOST_LISTED, MOST_LISTED_CELLS / model->parameters.count + 1);
+  rows->batch_size = may_stop ? FIRST_BATCH : largest_batch(rows);
   /* A larger diagram pays off only over many rows. */
   uint64_t wanted = may_stop ? 0 : MIN(request->settings->limit, MOST_STEPS);
   rows->walk = (tree_walk){job, rows->arena, &rows->tree, rows->turning.depth,
