@@ -37,7 +37,7 @@ static cm_status read_feel(reading *file, const xmlNode *node, const char **feel
       text ? xml_text(file->table->arena, text) : text_copy(file->table->arena, slice_of(""));
   NEED(typed);
   /* Spaces within a quoted text count. */
-  for (char *end = typed; (end = strchr(end, '\n'));)
+  for (char *end = typed; (end = strpbrk(end, "\n\r"));)
     *end = ' ';
   NEED(*feel = text_copy(file->table->arena, slice_trim(slice_of(typed))));
   return CM_OK;

@@ -34,17 +34,13 @@ static const char *errors(harness *bench, const char *text) {
 }
 
 static void operators_mean_what_they_say(void **state) {
-  static const char *const cases[][2] = {{"if a or b and c then x", "00011111"},
-                                         {"if a xor b or c then x", "01111101"},
-                                         {"if a and b xor c then x", "01010110"},
-                                         {"if not a and b then x", "00110000"},
-                                         {"XOR(a, b, c) = x", "01101001"},
-                                         {"NAND(a, b) = (x, y)", "33333300"},
-                                         {"nor(a, NEG(b)) = y", "00220000"},
-                                         {"a = x\nb = x\nx and c = y", "00131313"},
-                                         {"IF true THEN x AND y.", "33333333"},
-                                         {"if O(a, b, c) then x # one", "01101000"},
-                                         {"if E(a, b) and R(c, a) then x", "10101100"}};
+  static const char *const cases[][2] = {
+      {"if a or b and c then x", "00011111"},     {"if a xor b or c then x", "01111101"},
+      {"if a and b xor c then x", "01010110"},    {"if not a and b then x", "00110000"},
+      {"XOR(a, b, c) = x", "01101001"},           {"NAND(a, b) = (x, y)", "33333300"},
+      {"nor(a, NEG(b)) = y", "00220000"},         {"a = x\nb = x\nx and c = y", "00131313"},
+      {"if a or false, then x", "00001111"},      {"IF true THEN x AND y.", "33333333"},
+      {"if O(a, b, c) then x # one", "01101000"}, {"if E(a, b) and R(c, a) then x", "10101100"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     assert_string_equal(over_three(*state, cases[i][0]), cases[i][1]);
 }
@@ -78,8 +74,8 @@ static void letter_case_matters_only_between_names_that_it_tells_apart(void **st
 }
 
 static void any_text_can_be_a_name(void **state) {
-  static const char *const names[] = {"if", "two words", "a \"b\" ”c", "#1",
-                                      "e",  "test",      "1",          "，"};
+  static const char *const names[] = {"if",   "two words", "a \"b\" ”c", "#1", "e",
+                                      "test", "1",         "True",       "，"};
   harness *bench = *state;
   for (size_t i = 0; i < COUNT_OF(names); i++) {
     buffer quoted = {.arena = bench->arena};
@@ -92,6 +88,12 @@ static void any_text_can_be_a_name(void **state) {
     assert_string_equal(read->causes.items[0].name, names[i]);
     assert_string_equal(read->inputs.items[0].choices.items[0], names[i]);
   }
+}
+
+static void a_number_can_be_a_name_and_a_full_stop_is_no_part_of_a_value(void **state) {
+  assert_string_equal(
+      outcomes(*state, "cause 1\ninput v: p, 2.5.\neffect x\n1 = x\nrequire v = p。\n"), ".0.1");
+  assert_string_equal(((harness *)*state)->model->spec.inputs.items[0].choices.items[1], "2.5");
 }
 
 static void each_target_has_the_gates_of_its_relations_as_written(void **state) {
@@ -196,6 +198,7 @@ int main(void) {
       HARNESS_TEST(full_width_syntax_reads_the_same_and_text_stays_as_typed),
       HARNESS_TEST(letter_case_matters_only_between_names_that_it_tells_apart),
       HARNESS_TEST(any_text_can_be_a_name),
+      HARNESS_TEST(a_number_can_be_a_name_and_a_full_stop_is_no_part_of_a_value),
       HARNESS_TEST(each_target_has_the_gates_of_its_relations_as_written),
       HARNESS_TEST(unlabelled_lines_never_take_the_label_of_another),
       HARNESS_TEST(one_run_reports_every_faulty_line_with_the_nearest_name),

@@ -85,10 +85,11 @@ cm_status read_comparison(draft *file, scanner start, scanner *text, uint32_t in
   return add_expression(file, EXPRESSION_COMPARISON, index, start, text, root);
 }
 
-bool mirrored_comparison_follows(scanner text) {
+bool mirrored_comparison_follows(const draft *file, scanner text) {
   slice number;
   comparison compare;
-  return scan_number(&text, &number) && scan_sign(&text, &compare);
+  return scan_number(&text, &number) && scan_sign(&text, &compare) &&
+         map_find(&file->names.exact, number) == NO_INDEX;
 }
 
 cm_status read_mirrored_comparison(draft *file, scanner *text, uint32_t *root) {

@@ -135,7 +135,7 @@ cm_status read_comparison(draft *file, scanner start, scanner *text, uint32_t in
                           uint32_t *root);
 
 /* Whether a number and a comparison's sign come next, as in "18 <= age" or "18 <= age < 65". */
-bool mirrored_comparison_follows(scanner text);
+bool mirrored_comparison_follows(const draft *file, scanner text);
 cm_status read_mirrored_comparison(draft *file, scanner *text, uint32_t *root);
 
 /* statements.c */

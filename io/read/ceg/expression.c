@@ -101,15 +101,11 @@ static cm_status read_leaf(draft *file, scanner *text, uint32_t *root) {
     return invalid(file->job, where,
                    "'%.*s' is no operator; use AND, OR, XOR, NAND, NOR, NEG, E, I, O, R or M",
                    SLICE_ARGS(name));
-  bool is_false = slice_is_word(name, "false");
-  if (!is_false && !slice_is_word(name, "true")) {
-    cm_status unknown = report_unknown(file, where, name);
-    /* Reading on finds the line's other misspelt names, unless a constant is to follow. */
-    if (draft_gives_up(file) || next == '=' || next == '<' || next == '>' || next == '!')
-      return unknown;
-  }
-  TRY(add_expression(file, EXPRESSION_TRUE, NO_INDEX, start, text, root));
-  return is_false ? add_expression(file, EXPRESSION_NOT, *root, start, text, root) : CM_OK;
+  cm_status unknown = report_unknown(file, where, name);
+  /* Reading on finds the line's other misspelt names, unless a constant is to follow. */
+  if (draft_gives_up(file) || next == '=' || next == '<' || next == '>' || next == '!')
+    return unknown;
+  return add_expression(file, EXPRESSION_TRUE, NO_INDEX, start, text, root);
 }
 
 static cm_status read_operand(draft *file, scanner *text, unsigned depth, uint32_t *root) {
@@ -129,7 +125,12 @@ static cm_status read_operand(draft *file, scanner *text, unsigned depth, uint32
   }
   if (scan_prefix(text, &op))
     return read_list(file, start, text, op, depth + 1, root);
-  if (mirrored_comparison_follows(*text))
+  bool is_false = scan_keyword(text, "false");
+  if (is_false || scan_keyword(text, "true")) {
+    TRY(add_expression(file, EXPRESSION_TRUE, NO_INDEX, start, text, root));
+    return is_false ? add_expression(file, EXPRESSION_NOT, *root, start, text, root) : CM_OK;
+  }
+  if (mirrored_comparison_follows(file, *text))
     return read_mirrored_comparison(file, text, root);
   return read_leaf(file, text, root);
 }

@@ -89,6 +89,7 @@ static cm_status finish_constraint(draft *file, const opening *head, scanner *li
 static cm_status read_if(draft *file, const opening *head, scanner *line) {
   uint32_t root;
   TRY(read_expression(file, line, &root));
+  scan_symbol(line, ",");
   if (!scan_keyword(line, "then"))
     return expected(file->job, line, "'and', 'or', 'xor' or 'then'");
   return finish_relation(file, head, line, root);

@@ -2,8 +2,8 @@
 #include "io/read/ceg.h"
 #include "io/read/ceg/draft.h"
 
-static const char *const reserved_words[] = {"and", "or", "xor",  "not",
-                                             "neg", "if", "then", "require"};
+static const char *const reserved_words[] = {"and", "or",   "xor",     "not",  "neg",
+                                             "if",  "then", "require", "true", "false"};
 
 static bool is_digit(int32_t character) { return character >= '0' && character <= '9'; }
 
@@ -109,7 +109,10 @@ static bool value_goes_on(scanner text) {
   const char *start = text.rest.start;
   int32_t next = scan_peek(&text);
   bool ends = next == 0 || (next < 0x80 && strchr(",;()\"=", next));
-  return !ends && text.rest.start == start;
+  if (ends || text.rest.start != start)
+    return false;
+  bool full_stop = scanner_take(&text) == '.' && scan_end(&text);
+  return !full_stop;
 }
 
 cm_status read_value(draft *file, scanner *text, const char *what, slice *value) {
