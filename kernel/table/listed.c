@@ -98,7 +98,6 @@ static cm_status offer_rule(void *context, const test *rule) {
   list->leading_claims += list->leads[index];
 
   suite copies = {.arena = list->pins.arena, .width = list->pins.width};
-  RESERVE(copies.arena, copies.tests, 1);
   TRY(suite_add_copy(&copies, rule));
   test *pin = &list->pins.tests.items[index];
   pin->any = copies.tests.items[0].any;
@@ -140,7 +139,6 @@ static cm_status claim_merged_rules(listing *list, rule_streamer *rules, void *c
   FOR_EACH_ONE (pin, &list->open, 0) {
     list->leads[pin] = true;
     ALLOC(arena, list->pins.tests.items[pin].any, list->pins.width);
-    list->pins.tests.items[pin].pattern = NULL;
   }
   return CM_OK;
 }

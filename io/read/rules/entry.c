@@ -44,8 +44,6 @@ cm_status read_literal(rule_table *table, const char *text, const char **value) 
   return CM_OK;
 }
 
-static bool is_digit(int32_t character) { return character >= '0' && character <= '9'; }
-
 /* Takes the next item of a list. With `whole_numbers`, a comma between digits ends none. */
 static slice take_item(const rule_table *table, scanner *text, bool whole_numbers) {
   scanner start = *text;

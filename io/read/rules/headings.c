@@ -57,7 +57,7 @@ heading heading_of_code(const char *text) {
   if (!*text || !strchr("CAEcae", *text))
     return HEADING_NONE;
   const char *digits = text + 1 + (text[1] == '[');
-  if (*digits < '0' || *digits > '9')
+  if (!is_digit(*digits))
     return HEADING_NONE;
   return *text == 'C' || *text == 'c' ? HEADING_CONDITIONS : HEADING_ACTIONS;
 }

@@ -30,9 +30,7 @@ static const phrase after_number[] = {{"+", false, false},
                                       {"and over", false, false},
                                       {"or less", true, false}};
 
-enum { FEEL_PHRASES = 4 };
-
-static bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
+enum { FEEL_PHRASES = 4 }; /* the first of those before a number */
 
 static bool take(cursor *at, const char *text) {
   const char *start = at->next + strspn(at->next, " ");
@@ -78,7 +76,7 @@ static bool plain_digits(cursor *at, slice typed, buffer *plain) {
     else if (has_fraction && i == whole - 1)
       buffer_text(plain, i == 0 ? "0." : ".");
   }
-  return at->table->feel ? alone : true;
+  return alone || !at->table->feel;
 }
 
 static bool note_unit(cursor *at, slice unit) {

@@ -98,6 +98,8 @@ static inline location table_line(const rule_table *table, uint32_t line) {
   return (location){table->source, line, 0};
 }
 
+static inline bool is_digit(int32_t character) { return character >= '0' && character <= '9'; }
+
 /* rule_table.c */
 
 /* Fills a table from the model's source. */
