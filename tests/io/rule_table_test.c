@@ -25,6 +25,7 @@ static void every_usual_layout_gives_the_same_spec(void **state) {
       "x\n",
       "Prices;;;;\n;;;;\n;;Rules;;\n;;1;2;3\nConditions;Age;<18;>=18;>=18\n;Member;–;1;0\n;;;;\n"
       "Actions;Price;half;Ｈalf.;full\n;Mail;-;√;√\n\nValid from May;;;;\n",
+      "C1,Age,<18,>=18,>=18\nC2,Member,-,T,F\nA1,Price,half,half,full\nA2,Mail,,X,X\n",
       ",,1,2,3\nC1,Age,<18,>=18,>=18\nC2,Member,-,T,F\nA1,Price,half,half,full\nA2,Mail,,X,X\n",
       ",,,,\n,条件,1,2,3\n,Age,＜18,≥18,≥１８\n,Member,－,是,否\n,动作,1,2,3\n,Price,half,half,"
       "full\n"
@@ -50,11 +51,18 @@ static void unmarked_actions_are_found_only_where_one_reading_is_left(void **sta
 }
 
 static void rules_may_have_names_of_their_own(void **state) {
-  static const char *const layouts[] = {"Conditions,Child,Adult\nAge,<18,>=18\nActions\nx,,X\n",
-                                        ",Child,Adult\nAge,<18,>=18\nthen x,,X\n",
-                                        "Scenario,Age,then x\nChild,<18,\nAdult,>=18,X\n"};
+  static const char *const layouts[] = {
+      "Conditions,Child,Adult\nAge,<18,>=18\nActions\nx,,X\n",
+      "Fares,Child,Adult\nConditions\nAge,<18,>=18\nActions\nx,,X\n",
+      ",Child,Adult\nAge,<18,>=18\nthen x,,X\n", "Scenario,Age,then x\nChild,<18,\nAdult,>=18,X\n"};
   for (size_t i = 0; i < COUNT_OF(layouts); i++)
     assert_contains(translate(*state, "t.csv", layouts[i]), "R[2]: if Age >= 18 then Adult\n");
+}
+
+static void values_that_count_up_are_not_taken_for_labels(void **state) {
+  assert_contains(translate(*state, "t.csv", "A,B,then x\n1,Y,X\n2,N,\n"), "input A: 1, 2\n");
+  assert_contains(translate(*state, "t.csv", "a,b,then x\n1,0,X\n,1,\n"), "cause a\n");
+  assert_contains(translate(*state, "t.csv", "Plan,v1,v2\nthen x,X,\n"), "input Plan: v1, v2\n");
 }
 
 static const char *one_entry(harness *bench, const char *entry) {
@@ -256,6 +264,7 @@ int main(void) {
       HARNESS_TEST(every_usual_layout_gives_the_same_spec),
       HARNESS_TEST(unmarked_actions_are_found_only_where_one_reading_is_left),
       HARNESS_TEST(rules_may_have_names_of_their_own),
+      HARNESS_TEST(values_that_count_up_are_not_taken_for_labels),
       HARNESS_TEST(entries_are_read_as_people_type_them),
       HARNESS_TEST(an_ambiguous_entry_gets_a_message_that_names_its_cause),
       HARNESS_TEST(a_heading_may_declare_the_values),

@@ -15,7 +15,7 @@ static const char *const words[] = {
                       "description,备注,说明",
     [HEADING_ELSE] = "else,otherwise,否则"};
 
-static heading heading_of_slice(slice text) {
+heading heading_of_word(slice text) {
   for (heading part = HEADING_CONDITIONS; part < COUNT_OF(words); part++)
     for (slice rest = slice_of(words[part]), word; slice_split(&rest, ',', &word);)
       if (word.size == text.size && strncasecmp(word.start, text.start, word.size) == 0)
@@ -34,12 +34,12 @@ static slice take_to_colon(scanner *text) {
 heading heading_of(const char *text) {
   scanner rest = {.rest = slice_of(text)};
   slice word = take_to_colon(&rest);
-  return scan_end(&rest) ? heading_of_slice(word) : HEADING_NONE;
+  return scan_end(&rest) ? heading_of_word(word) : HEADING_NONE;
 }
 
 heading take_heading(const char **name) {
   scanner rest = {.rest = slice_of(*name)}, plain = rest;
-  heading part = heading_of_slice(take_to_colon(&rest));
+  heading part = heading_of_word(take_to_colon(&rest));
   if (part != HEADING_CONDITIONS && part != HEADING_ACTIONS) {
     bool condition =
         scan_keyword(&plain, "if") || scan_keyword(&plain, "when") || scan_keyword(&plain, "given");

@@ -12,7 +12,8 @@ typedef enum heading {
   HEADING_ELSE
 } heading;
 
-/* What the whole text is a word for, such as "Actions". */
+/* What the whole text is a word for, such as "Actions"; the second also takes a final colon. */
+heading heading_of_word(slice text);
 heading heading_of(const char *text);
 
 /* The part that a name's first word puts it in, as in "if member" or "Action: ship". Moves `name`

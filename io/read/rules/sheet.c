@@ -105,28 +105,47 @@ static bool split_label(const char *label, slice *stem, int64_t *number) {
   return slice_to_integer(slice_of(label + stem->size), number);
 }
 
-/* Where labels such as R1, R2, ... begin, if the strip counts the rules; else 0. Bare numbers may
-   be a condition's values, so they count only after a heading that is no name. */
+/* Whether labels such as R1, R2, ... run from `first` to the last rule. */
+static bool counts_rules(const sheet *found, size_t strip, size_t first, slice *stem) {
+  int64_t number = 0, next;
+  for (size_t place = first; place < found->length; place++) {
+    const char *label = sheet_cell(found, strip, place);
+    slice own;
+    if (place > first && (!*label || heading_of(label) >= HEADING_NOTES))
+      continue;
+    if (!split_label(label, &own, &next) || (place == first ? next != 1 : next <= number))
+      return false;
+    if (place > first && (own.size != stem->size || memcmp(own.start, stem->start, own.size) != 0))
+      return false;
+    *stem = own;
+    number = next;
+  }
+  return true;
+}
+
+/* DMN's tools put the hit policy's initial above the rules' numbers. Among conditions named A, B
+   and C, it is only a name. */
+static bool is_policy_initial(const sheet *found, size_t place) {
+  const char *corner = sheet_cell(found, 0, place);
+  return *corner && strchr("UAFPCRO", *corner) && !corner[1] &&
+         strlen(sheet_cell(found, 1, place)) != 1;
+}
+
+/* Where the labels begin, if the strip counts the rules; else 0. A condition's values may count up
+   too, so the head must be no name, or the labels must speak of rules. */
 static size_t counting_from(const sheet *found, size_t strip) {
   for (size_t first = 1; first < MIN(found->length, 4); first++) {
-    slice stem, next_stem;
-    int64_t number, next;
-    if (!split_label(sheet_cell(found, strip, first), &stem, &number) || number != 1)
+    slice stem = {"", 0};
+    if (!counts_rules(found, strip, first, &stem))
       continue;
-    size_t place = first + 1;
-    while (place < found->length &&
-           split_label(sheet_cell(found, strip, place), &next_stem, &next) &&
-           next_stem.size == stem.size && !memcmp(next_stem.start, stem.start, stem.size) &&
-           next > number) {
-      number = next;
-      place++;
-    }
-    bool to_end = place == found->length || !*sheet_cell(found, strip, place) ||
-                  heading_of(sheet_cell(found, strip, place)) >= HEADING_NOTES;
     const char *head = sheet_cell(found, strip, first - 1);
-    bool unnamed = !*head || heading_of(head) != HEADING_NONE || strlen(head) == 1;
-    bool spelt = stem.size > 0 && (found->rules_are_columns || *stem.start == 'R');
-    return to_end && (unnamed || spelt) ? first : 0;
+    heading part = heading_of(head);
+    stem = slice_trim(stem);
+    bool spelt =
+        slice_is(stem, "R") || slice_is(stem, "TC") || heading_of_word(stem) == HEADING_RULES;
+    bool headed = part == HEADING_RULES || (part == HEADING_CONDITIONS && found->rules_are_columns);
+    return spelt || headed || !*head || (strip == 0 && is_policy_initial(found, first - 1)) ? first
+                                                                                            : 0;
   }
   return 0;
 }
@@ -151,11 +170,21 @@ static void find_direction(sheet *found, size_t width) {
     turn(found, false, width);
 }
 
+/* Whether the strip starts with a code such as C1, and goes on with a name and not an entry. */
+static bool has_code_and_name(const sheet *found, size_t strip) {
+  const char *code = sheet_cell(found, strip, 0), *name = sheet_cell(found, strip, 1);
+  bool truth;
+  return heading_of_code(code) != HEADING_NONE && !strchr(code, ' ') && strlen(name) > 1 &&
+         !is_digit(*name) && !strchr("<>-[(", *name) && !read_boolean(slice_of(name), &truth) &&
+         found->rules_are_columns;
+}
+
 /* Whether the strips start with a place that holds only headings, above or before their names. */
 static bool has_heading_place(const sheet *found) {
   for (size_t strip = 0; strip < found->strips; strip++) {
     const char *text = sheet_cell(found, strip, 0);
-    if (*text && heading_of(text) == HEADING_NONE && (strip > 0 || strlen(text) > 1))
+    if (*text && heading_of(text) == HEADING_NONE && !has_code_and_name(found, strip) &&
+        (strip > 0 || strlen(text) > 1))
       return false;
   }
   return true;
@@ -165,9 +194,11 @@ static bool has_heading_place(const sheet *found) {
 static bool heads_labels(const sheet *found) {
   const char *name =
       found->first_rule <= found->length ? sheet_cell(found, 0, found->first_rule - 1) : "";
+  bool precedes_heading =
+      found->first_rule == 1 && heading_of(sheet_cell(found, 1, 0)) == HEADING_CONDITIONS;
   return !*name || heading_of(name) == HEADING_RULES ||
          heading_of(sheet_cell(found, 0, 0)) == HEADING_RULES ||
-         (found->rules_are_columns && heading_of(name) == HEADING_CONDITIONS);
+         (found->rules_are_columns && (precedes_heading || heading_of(name) == HEADING_CONDITIONS));
 }
 
 static cm_status find_labels(sheet *found) {
@@ -180,13 +211,11 @@ static cm_status find_labels(sheet *found) {
       found->first_rule = first > 0 ? first : found->first_rule;
     }
   }
-  /* DMN's tools put the hit policy's initial above the rules' numbers. */
   for (size_t place = 0; found->labels == 0 && place < MIN(found->first_rule, found->length);
-       place++) {
-    const char *corner = sheet_cell(found, 0, place);
-    if (*corner && strchr("UAFPCRO", *corner) && !corner[1])
-      TRY(set_hit_policy(found->table, slice_of(corner), sheet_line(found, 0, place)));
-  }
+       place++)
+    if (is_policy_initial(found, place))
+      TRY(set_hit_policy(found->table, slice_of(sheet_cell(found, 0, place)),
+                         sheet_line(found, 0, place)));
   return CM_OK;
 }
 
