@@ -150,7 +150,7 @@ int worker_main(void) {
   size_t size = strcmp(status, "ok") == 0 ? result.size : 0;
   send_event(json_pack("{ss ss sI sI sb}", "status", status, "summary", cm_job_summary(job), "size",
                        (json_int_t)size, "lines", (json_int_t)view.lines, "cut", view.cut));
-  bool sent = size == 0 || fwrite(result.start, size, 1, stdout) == 1;
+  bool sent = (size == 0 || fwrite(result.start, size, 1, stdout) == 1) && fflush(stdout) == 0;
   cm_job_free(job);
   bytes_free(&request);
   bytes_free(&result);

@@ -2,7 +2,8 @@
 
 /**
  * @typedef {'spec' | 'params' | 'machine'} Kind
- * @typedef {{name: string, help: string, kinds: Kind[], defaultFor: Kind[], extension: string | null, readOnly: boolean}} Choice
+ * @typedef {{name: string, help: string, kinds: Kind[], defaultFor: Kind[],
+ *   extension: string | null, readOnly: boolean}} Choice
  * @typedef {object} Catalog
  * @property {string} version
  * @property {number} modelMiB
@@ -12,7 +13,8 @@
  * @property {{path: string, text: string}[]} examples
  * @property {{name: string, from: string | null, encoding: string | null} | null} file
  *
- * @typedef {{level: 'note' | 'warning' | 'error', text: string, line: number, column: number}} Message
+ * @typedef {{level: 'note' | 'warning' | 'error', text: string, line: number,
+ *   column: number}} Message
  * @typedef {{stage: string, fraction: number}} Progress
  */
 
@@ -28,9 +30,11 @@
  *
  * A wire is twice a gate's number, plus one if it is negated. Gate 0 is false.
  * @typedef {Statement & {name: string, description: string, wire: number}} Signal
- * @typedef {{name: string, wire: number, input: number, constant: string, holds: boolean[]}} Comparison
+ * @typedef {{name: string, wire: number, input: number, constant: string,
+ *   holds: boolean[]}} Comparison
  *   `holds` is for a value below the constant, at it and above it
- * @typedef {Statement & {label: string, text: string, condition: string, targets: string[]}} Relation
+ * @typedef {Statement & {label: string, text: string, condition: string,
+ *   targets: string[]}} Relation
  * @typedef {Statement & {label: string, text: string, gates: number[]}} SpecConstraint
  * @typedef {Statement & {name: string, condition: string}} HandTest
  * @typedef {object} SpecOutline
@@ -46,7 +50,8 @@
  * @property {HandTest[]} tests
  * @property {{op: 'input' | 'and' | 'or' | 'xor', operands: number[]}[]} gates
  *
- * @typedef {Statement & {name: string, order: number, when: string, typed: string[], values: string[][]}} Parameter
+ * @typedef {Statement & {name: string, order: number, when: string, typed: string[],
+ *   values: string[][]}} Parameter
  * @typedef {Statement & {members: string[], order: number, plain: boolean}} Group
  * @typedef {object} ParamsOutline
  * @property {'params'} kind
@@ -55,7 +60,8 @@
  * @property {Group[]} groups
  * @property {(Statement & {text: string})[]} constraints
  *
- * @typedef {{from: string, to: string, action: string, output: string, guard: string, commands: string, weight: string}} TransitionParts
+ * @typedef {{from: string, to: string, action: string, output: string, guard: string,
+ *   commands: string, weight: string}} TransitionParts
  * @typedef {Statement & TransitionParts & {edge: string}} Transition
  * @typedef {Statement & {name: string, parameters: string, calls: string}} Routine
  * @typedef {object} MachineOutline
@@ -78,7 +84,8 @@
 
 /**
  * A line of the jsonl format. Which members it has depends on the kind of model.
- * @typedef {{from: string, action: string, to: string, output?: string, edge?: string, calls?: {token: string, args: unknown[]}[]}} Step
+ * @typedef {{from: string, action: string, to: string, output?: string, edge?: string,
+ *   calls?: {token: string, args: unknown[]}[]}} Step
  * @typedef {object} Test
  * @property {number} id
  * @property {string} [name]

@@ -4,8 +4,10 @@ import { effect } from './signal.js';
 /**
  * @typedef {Node | string | number | false | null | undefined} Leaf
  * @typedef {Leaf | readonly (Leaf | readonly (Leaf | readonly Leaf[])[])[]} Content
- * @typedef {{[E in keyof HTMLElementEventMap as `on${E}`]?: (event: HTMLElementEventMap[E]) => void}} Listeners
- * @typedef {Listeners & {style?: Record<string, string | number>} & Record<string, unknown>} Properties
+ * @typedef {{[E in keyof HTMLElementEventMap as `on${E}`]?: (event: HTMLElementEventMap[E]) =>
+ *   void}} Listeners
+ * @typedef {Listeners & {style?: Record<string, string | number>} & Record<string,
+ *   unknown>} Properties
  */
 
 // Removing a focused field makes the browser send it events that the user did not cause.

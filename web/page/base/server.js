@@ -32,7 +32,7 @@ export function textOf(answer) {
 }
 
 /** @param {string} status */
-export function explainFailure(status) {
+function explainFailure(status) {
   /** @type {Record<string, string>} */
   const sentences = {
     late: t('The job passed the workbench’s time limit. The command line has none.'),
@@ -77,7 +77,7 @@ async function readAnswer(body, onProgress) {
       if (event.status) ending = { ...event, bytes: new Uint8Array(event.size ?? 0) };
     }
     if (ending) {
-      ending.bytes.set(chunk, filled);
+      if (filled + chunk.length <= ending.bytes.length) ending.bytes.set(chunk, filled);
       filled += chunk.length;
     } else line += lineDecoder.decode(chunk, { stream: true });
   }

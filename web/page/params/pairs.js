@@ -11,7 +11,8 @@ import { dropdown, scroller, toolbar } from '../widgets/controls.js';
 
 /**
  * @typedef {{name: string, values: {text: string, number: number}[]}} Axis a parameter
- * @typedef {{tests: number, cut: boolean, first: number[][], axes: Axis[]}} PairMap as web/job/pairs.c
+ * @typedef {{tests: number, cut: boolean, first: number[][], axes: Axis[]}} PairMap as
+ *   web/job/pairs.c
  *   describes it
  */
 

@@ -10,8 +10,10 @@ import { button, dropdown, scroller, spacer, toolbar } from '../widgets/controls
 import { outcome } from './outcome.js';
 
 /**
- * @typedef {{name: string, covered: number, total: number, random?: number, curve: number[][]}} Measure
- * @typedef {{name: string, tests?: string, steps?: number, seconds?: number, note?: string, measures: Measure[]}} Contestant
+ * @typedef {{name: string, covered: number, total: number, random?: number,
+ *   curve: number[][]}} Measure
+ * @typedef {{name: string, tests?: string, steps?: number, seconds?: number, note?: string,
+ *   measures: Measure[]}} Contestant
  */
 
 /** The strategy and the limit choose one suite; they have no part in comparing all. */

@@ -20,7 +20,8 @@ export function pager({ page, pageSize, shown }) {
       'data-spent': true,
     });
     number.onchange = () => go(/^\d{1,12}$/.test(number.value) ? Number(number.value) : current);
-    const range = `${grouped(first + 1)}–${grouped(Math.max(first + 1, Math.min(total, first + pageSize)))}`;
+    const last = Math.max(first + 1, Math.min(total, first + pageSize));
+    const range = `${grouped(first + 1)}–${grouped(last)}`;
     return h(
       'nav',
       { class: 'cluster pager' },

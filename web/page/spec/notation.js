@@ -29,7 +29,7 @@ export function isNumbered({ causes, inputs }) {
  */
 export function nextNumber(letter, taken) {
   const numbers = taken.map((name) => (name[0] === letter && NUMBERED.exec(name)?.[1]) || 0);
-  return `${letter}[${numbers.reduce((/** @type {number} */ most, n) => Math.max(most, +n), 0) + 1}]`;
+  return `${letter}[${Math.max(0, ...numbers.map(Number)) + 1}]`;
 }
 
 /**

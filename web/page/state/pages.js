@@ -33,7 +33,7 @@ export function pagedTests(describe, pageSize) {
     if (page.peek() > last) page.set(last);
   });
 
-  /** The page's tests, the first one's position, and the suite's size, which `cut` makes a floor. */
+  /** The page's tests, the first one's position, and the suite's size; if `cut`, a floor. */
   const shown = derived(() => {
     const result = lines.result.get();
     const first = page.get() * pageSize;

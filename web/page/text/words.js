@@ -1,4 +1,4 @@
-// Cutting a line into words, for colouring and for renaming. What they mean is the library's to say.
+// Cutting a line into words, for colouring and for renaming. Only the library parses them.
 
 /** @typedef {{type: string, text: string}} Word */
 

@@ -110,7 +110,8 @@ export function sectionHead(title, count, action) {
  * @template {Statement} S
  * @param {Section<S>} about
  * @param {import('../shapes.js').Outline} outline
- * @param {(outline: any) => Statement[][]} groupsOf every list of statements, in a tidy file's order
+ * @param {(outline: any) => Statement[][]} groupsOf every list of statements, in a tidy file's
+ *   order
  */
 export function section(about, outline, groupsOf) {
   const { title, addLabel } = about;
