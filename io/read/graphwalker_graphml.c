@@ -20,7 +20,10 @@ typedef struct reader {
 
 static void blank_comments(char *label) {
   for (char *at = label; *at; at++) {
-    const char *close = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+    bool opens = strncmp(at, "/*", 2) == 0;
+    const char *close = opens ? strstr(at + 2, "*/") : NULL;
+    if (opens && !close)
+      return;
     bool to_line_end = strncmp(at, "//", 2) == 0 && (at == label || isspace((unsigned char)at[-1]));
     memset(at, ' ', close ? (size_t)(close + 2 - at) : to_line_end ? strcspn(at, "\n") : 0);
   }

@@ -88,6 +88,11 @@ static bool is_reserved(slice word) {
   return false;
 }
 
+/* A leading zero would make it octal. */
+static bool is_integer(slice token, int64_t *number) {
+  return (token.size == 1 || *token.start != '0') && slice_to_integer(token, number);
+}
+
 /* What the token at hand begins, if that is JavaScript beyond our part of it. */
 static const char *foreign_feature(const parser *p) {
   static const struct {
@@ -95,7 +100,8 @@ static const char *foreign_feature(const parser *p) {
   } features[] = {{"\"'`", "a string"}, {"[", "an array"},      {"{", "a block or an object"},
                   {"(", "a call"},      {".", "a property"},    {"*", "multiplication"},
                   {"/%", "division"},   {"?", "a conditional"}, {"&|^~", "a bit operation"}};
-  if (isdigit((unsigned char)*p->token.start))
+  int64_t number;
+  if (isdigit((unsigned char)*p->token.start) && !is_integer(p->token, &number))
     return "a number that is no 64-bit decimal integer";
   if (slice_is(p->token, "<<") || slice_is(p->token, ">>"))
     return "a shift";
@@ -146,7 +152,7 @@ static cm_status parse_variable(parser *p, uint32_t *index) {
   javascript *js = p->js;
   if (strncmp(p->token.start, "global.", strlen("global.")) == 0 && accept(p, "global"))
     advance(p);
-  if (!in_word(*p->token.start) || foreign_feature(p))
+  if (!in_word(*p->token.start) || isdigit((unsigned char)*p->token.start) || is_reserved(p->token))
     return unexpected(p, "a variable or a value");
   const char *key = text_format(js->scratch, "%u %.*s", p->scope, SLICE_ARGS(p->token));
   NEED(key);
@@ -161,10 +167,10 @@ static cm_status parse_variable(parser *p, uint32_t *index) {
 
 static cm_status parse_integer(parser *p, bool negative, tree *parsed) {
   term value = {.op = TERM_INTEGER};
-  bool octal = p->token.size > 1 && *p->token.start == '0';
   NEED(value.text = text_format(p->js->arena, "%s%.*s", negative ? "-" : "", SLICE_ARGS(p->token)));
-  if (octal || !slice_to_integer(slice_of(value.text), &value.number))
+  if (!is_integer(p->token, &value.number))
     return unexpected(p, "a value");
+  value.number *= negative ? -1 : 1;
   advance(p);
   return leaf(p, value, parsed);
 }

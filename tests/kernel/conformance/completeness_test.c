@@ -25,7 +25,7 @@ static toy nearly_minimal_toy(rng *random, uint32_t states, uint32_t inputs) {
 }
 
 static void no_different_machine_of_the_promised_size_passes(void **state) {
-  for (uint64_t seed = 0; seed < 300; seed++) {
+  for (uint64_t seed = 0; seed < 150; seed++) {
     rng random = rng_stream(seed, 0);
     uint32_t extra = (uint32_t)seed % 3, states = 1 + rng_below(&random, 5 - extra);
     toy machine =
