@@ -1,11 +1,8 @@
 /* Machines in Graphviz's DOT, by the conventions of automata-learning tools. */
-#include <ctype.h>
-#include <stdlib.h>
-#include <utf8proc.h>
-
 #include "base/limits.h"
 #include "io/formats.h"
 #include "io/read/dot_graph.h"
+#include "io/read/dot_label.h"
 
 typedef struct reader {
   job *job;
@@ -19,29 +16,7 @@ typedef struct reader {
 
 static location on_line(const reader *r, uint32_t line) { return (location){r->file, line, 0}; }
 
-/* ---- Labels -------------------------------------------------------------------------------- */
-
-static bool is_line_break(char escaped) {
-  return escaped == 'n' || escaped == 'l' || escaped == 'r';
-}
-
-/* A backslash makes a line break, or takes the meaning from punctuation. */
-static char *unescape(arena *arena, slice text) {
-  char *plain = text_copy(arena, text), *end = plain;
-  if (!plain)
-    return NULL;
-  for (const char *at = plain; *at; at++) {
-    if (*at == '\\' && is_line_break(at[1])) {
-      *end++ = '\n';
-      at++;
-    } else {
-      at += *at == '\\' && ispunct((unsigned char)at[1]);
-      *end++ = *at;
-    }
-  }
-  *end = '\0';
-  return plain;
-}
+/* ---- Transitions --------------------------------------------------------------------------- */
 
 static char *trimmed(char *text) {
   if (!text)
@@ -52,84 +27,11 @@ static char *trimmed(char *text) {
   return text;
 }
 
-/* Splits at the first slash that is not escaped. */
-static bool split_label(slice label, slice *input, slice *output) {
-  for (size_t i = 0; i < label.size; i++) {
-    if (label.start[i] == '/') {
-      *input = (slice){label.start, i};
-      *output = (slice){label.start + i + 1, label.size - i - 1};
-      return true;
-    }
-    i += label.start[i] == '\\';
-  }
-  return false;
-}
-
-static bool take_line(slice *rest, slice *line) {
-  size_t size = 0, gap = 0;
-  while (size < rest->size && !gap) {
-    const char *at = rest->start + size;
-    bool escape = *at == '\\' && size + 1 < rest->size;
-    gap = *at == '\n' ? 1 : escape && is_line_break(at[1]) ? 2 : 0;
-    size += gap ? 0 : 1 + escape;
-  }
-  *line = (slice){rest->start, size};
-  *rest = (slice){rest->start + size + gap, rest->size - size - gap};
-  return size + gap > 0;
-}
-
-/* Drawings often stack the transitions between two states on one edge, a line for each. */
-static bool is_stacked(slice label) {
-  size_t lines = 0;
-  for (slice line, input, output; take_line(&label, &line); lines++)
-    if (!split_label(line, &input, &output))
-      return false;
-  return lines > 1;
-}
-
-/* The character that a reference such as "&lt;" or "&#60;" stands for, or 0. */
-static int32_t referenced(slice name) {
-  static const char *const names[] = {"lt", "gt", "amp", "quot", "apos", "nbsp"};
-  for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (slice_is(name, names[i]))
-      return "<>&\"' "[i];
-  if (name.size < 2 || name.start[0] != '#')
-    return 0;
-  bool hexadecimal = tolower((unsigned char)name.start[1]) == 'x';
-  long code = strtol(name.start + 1 + hexadecimal, NULL, hexadecimal ? 16 : 10);
-  return code > 0 && code <= 0x10FFFF && utf8proc_codepoint_valid((int32_t)code) ? (int32_t)code
-                                                                                 : 0;
-}
-
-/* The text of an HTML label, without its tags. */
-static char *strip_markup(arena *arena, slice markup) {
-  char *plain = text_copy(arena, markup), *end = plain;
-  if (!plain)
-    return NULL;
-  for (const char *at = plain; *at; at++) {
-    size_t name = *at == '&' ? strcspn(at + 1, ";&") : 0;
-    int32_t code = name && at[1 + name] == ';' ? referenced((slice){at + 1, name}) : 0;
-    if (code) {
-      end += utf8proc_encode_char(code, (utf8proc_uint8_t *)end);
-      at += name + 1;
-    } else if (*at == '<') {
-      at += strcspn(at + 1, ">");
-      at += at[1] == '>';
-    } else {
-      *end++ = *at;
-    }
-  }
-  *end = '\0';
-  return plain;
-}
-
-/* ---- Transitions --------------------------------------------------------------------------- */
-
 typedef char *label_decoder(arena *arena, slice text);
 
 /* `output` is NULL where the label has none. */
 static cm_status add_transition(reader *r, const dot_edge *edge, slice input, const slice *output) {
-  label_decoder *decode = edge->html ? strip_markup : unescape;
+  label_decoder *decode = edge->html ? dot_strip_markup : dot_unescape;
   transition step = {.from = r->state_of[edge->from], .to = r->state_of[edge->to], .weight = 1};
   step.where = on_line(r, edge->line);
   if (r->machine->transitions.count == LIMIT_TRANSITIONS)
@@ -148,7 +50,7 @@ static cm_status add_transition(reader *r, const dot_edge *edge, slice input, co
 
 static cm_status add_label(reader *r, const dot_edge *edge, slice label) {
   slice input = label, output;
-  bool has_output = split_label(label, &input, &output);
+  bool has_output = dot_split_label(label, &input, &output);
   return add_transition(r, edge, input, has_output ? &output : NULL);
 }
 
@@ -158,7 +60,7 @@ static cm_status add_html_label(reader *r, const dot_edge *edge) {
   if (!line_break) {
     dot_edge plain = *edge;
     plain.html = false;
-    NEED(plain.label = strip_markup(r->scratch, slice_of(edge->label)));
+    NEED(plain.label = dot_strip_markup(r->scratch, slice_of(edge->label)));
     return add_label(r, &plain, slice_of(plain.label));
   }
   slice inputs = {edge->label, (size_t)(line_break - edge->label)}, output = slice_of(line_break);
@@ -171,9 +73,9 @@ static cm_status add_edge(reader *r, const dot_edge *edge) {
   slice label = slice_of(edge->label);
   if (edge->html)
     return add_html_label(r, edge);
-  if (!is_stacked(label))
+  if (!dot_is_stacked(label))
     return add_label(r, edge, label);
-  for (slice line; take_line(&label, &line);)
+  for (slice line; dot_take_line(&label, &line);)
     TRY(add_label(r, edge, line));
   return CM_OK;
 }
@@ -241,7 +143,7 @@ static cm_status add_states(reader *r) {
     if (r->state_of[n] == NO_INDEX)
       continue;
     state added = {.where = on_line(r, node->line), .exit = node->double_outline};
-    NEED(added.name = unescape(r->arena, slice_of(node->name)));
+    NEED(added.name = dot_unescape(r->arena, slice_of(node->name)));
     if (r->machine->states.count == LIMIT_STATES)
       return refuse(r->job, added.where, "the machine has more than %s states; split it",
                     grouped(LIMIT_STATES).text);

@@ -25,7 +25,7 @@ typedef struct builder {
   const walker_model_list *models;
   const char **model_names; /* unique */
   map *vertex_ids;          /* for each model */
-  map state_names, edge_ids, shared_states;
+  map state_names, edge_ids, shared_states, shared_spellings;
   LIST(vertex) vertices;
   javascript *js;
   command_list first_updates;  /* run before the first step */
@@ -100,6 +100,20 @@ static script script_of(builder *b, uint32_t model, const char *kind, const walk
   return (script){given->guard, owner, given->where, model};
 }
 
+/* Two spellings of one name would leave their models unjoined, with nothing to show why. */
+static cm_status find_first_twin(builder *b, const walker_element *given, uint32_t *first) {
+  uint32_t alike = *first;
+  const char *folded = text_fold(b->scratch, slice_of(given->shared_state));
+  NEED(folded);
+  TRY(map_intern(&b->shared_states, slice_of(given->shared_state), first));
+  TRY(map_intern(&b->shared_spellings, slice_of(folded), &alike));
+  if (alike != *first)
+    warn(b->job, "shared-spelling", given->where,
+         "the shared state '%s' is not joined to '%s'; spell them alike if they are one",
+         given->shared_state, b->vertices.items[alike].given->shared_state);
+  return CM_OK;
+}
+
 static cm_status add_vertex(builder *b, uint32_t model, const walker_element *given) {
   uint32_t index = (uint32_t)b->vertices.count, known = index;
   vertex added = {.given = given, .state = NO_INDEX, .first_twin = index, .next_twin = NO_INDEX};
@@ -111,7 +125,7 @@ static cm_status add_vertex(builder *b, uint32_t model, const walker_element *gi
     TRY(copy_element(b, model, given, &added.element));
     TRY(read_actions(b, script_of(b, model, "vertex", given), &given->actions, &added.updates));
     if (*given->shared_state)
-      TRY(map_intern(&b->shared_states, slice_of(given->shared_state), &added.first_twin));
+      TRY(find_first_twin(b, given, &added.first_twin));
   }
   PUSH(b->scratch, b->vertices, added);
   vertex *first = &b->vertices.items[added.first_twin];
@@ -357,7 +371,7 @@ cm_status walker_build(job *job, arena *scratch, const walker_model_list *models
                .scratch = scratch,
                .machine = &model->machine,
                .models = models};
-  b.state_names = b.edge_ids = b.shared_states = (map){.arena = scratch};
+  b.state_names = b.edge_ids = b.shared_states = b.shared_spellings = (map){.arena = scratch};
   b.start = find_start(models);
   model->kind = CM_MACHINE;
   model->machine.entry = NO_INDEX;

@@ -59,7 +59,7 @@ static cm_status read_text(reader *r, location where, const json_t *object, cons
   else if (value && !json_is_string(value))
     return invalid(r->job, where, "\"%s\" must be a text in quotes", key);
   else if (value && slice_trim(slice_of(json_string_value(value))).size > 0)
-    *text = json_string_value(value);
+    NEED(*text = text_copy(r->arena, slice_trim(slice_of(json_string_value(value)))));
   return CM_OK;
 }
 

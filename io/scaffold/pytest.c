@@ -94,16 +94,7 @@ static cm_status put_test(const scaffold *s, const test *test, buffer *out) {
   buffer_format(out, "\n\ndef %s(adapter):\n", name);
   if (s->plan->has_given)
     put_given(s->plan, test, out);
-  bool calls = false;
-  for (size_t i = 0; i < body.count; i++) {
-    if (body.items[i].callee) {
-      put_call(&body.items[i], out);
-      calls = true;
-    } else {
-      buffer_text(out, "    # ");
-      put_comment(out, python, body.items[i].text);
-    }
-  }
+  bool calls = put_statements(out, &body, python, "    # ", put_call);
   buffer_text(out, calls ? "" : "    pass\n");
   arena_clear(s->scratch);
   return CM_OK;

@@ -116,6 +116,14 @@ static void a_walk_begins_with_the_start_element(void **state) {
   assert_contains(harness_messages(bench), "no model has a start element");
 }
 
+static void a_shared_state_in_two_spellings_is_warned_of(void **state) {
+  assert_ok(load_json(
+      *state, HOME
+      ", {'vertices': [{'id': 'a', 'sharedState': ' HUB '}, {'id': 'b', 'sharedState': 'Hub'}]}"));
+  assert_int_equal(((harness *)*state)->model->machine.states.count, 3);
+  assert_contains(harness_messages(*state), "'Hub' is not joined to 'HUB'");
+}
+
 static void a_blocked_vertex_goes_with_its_edges(void **state) {
   harness *bench = *state;
   assert_ok(
@@ -273,6 +281,7 @@ int main(void) {
       HARNESS_TEST(a_shared_vertex_runs_its_actions_when_it_is_jumped_to),
       HARNESS_TEST(each_model_has_a_scope_and_global_is_common),
       HARNESS_TEST(a_walk_begins_with_the_start_element),
+      HARNESS_TEST(a_shared_state_in_two_spellings_is_warned_of),
       HARNESS_TEST(a_blocked_vertex_goes_with_its_edges),
       HARNESS_TEST(edges_without_a_weight_share_what_is_left),
       HARNESS_TEST(scripts_keep_their_meaning),

@@ -13,7 +13,7 @@ LANGUAGES = {
         {
             "say": f'open("{log}", "a", encoding="utf-8").write(text + "\\n")',
             "first_second": "return 'a\\n\"b\"'",
-            "run": "self.given = given",
+            "keep": "self.given = given",
             "return": 'return self.given["class"] and self.given["price"] >= 10',
             "effect": 'return not self.given["class"]',
             "": "pass",
@@ -24,7 +24,7 @@ LANGUAGES = {
         {
             "say": f'FILE *log = fopen("{log}", "a"); fprintf(log, "%s\\n", text); fclose(log);',
             "first_second": 'return "a\\n\\"b\\"";',
-            "run": 'self->system = given_flag(given, "class") * (1 + (atof(given_text(given, "price")) >= 10));',
+            "keep": 'self->system = given_flag(given, "class") * (1 + (atof(given_text(given, "price")) >= 10));',
             "return": "return self->system == 2;",
             "effect": "return self->system == 0;",
             "": "",
@@ -35,7 +35,7 @@ LANGUAGES = {
         {
             "say": f'try (var log = new java.io.FileOutputStream("{log}", true)) {{ log.write((text + "\\n").getBytes("UTF-8")); }}',
             "first_second": 'return "a\\n\\"b\\"";',
-            "run": "kept = given; } Given kept; {",
+            "keep": "kept = given; } Given kept; {",
             "return": 'return kept.flag("class") && Double.parseDouble(kept.text("price")) >= 10;',
             "effect": 'return !kept.flag("class");',
             "": "",
@@ -44,7 +44,7 @@ LANGUAGES = {
 }
 
 # An identifier's ending depends on the name alone, so these hold for good.
-ROLES = {"return_": "return", "run_2acd4e": "run", "run_209ecb": "effect", "say_d0eebf": "say"}
+ROLES = {"return_": "return", "run_2acd4e": "keep", "run_209ecb": "effect", "say_d0eebf": "say"}
 
 for path in folder.glob("*dapter.*"):
     unfilled, bodies = LANGUAGES[path.suffix]

@@ -68,6 +68,9 @@ count_tests() {
   echo "function many(): $(printf 'say("x"), %.0s' {1..99})say(\"y\")"
 } >long.fsm
 
+# More tests than one Java class gets.
+printf '%s: %s\n' A "$(seq -s, 30)" B "$(seq -s, 40)" >many.pict
+
 an_unfilled_stub_fails() {
   for model in "$here"/models/*; do
     "$casemill" scaffold "$model" --for "$1" -o "$1/unfilled" 2>/dev/null
@@ -78,7 +81,7 @@ an_unfilled_stub_fails() {
 
 # The filled adapters write what they are told to say into a file, and answer as the models expect.
 values_reach_the_adapter_as_they_are() {
-  local models=("$here"/models/{names.fsm,outputs.dot,rules.ceg} long.fsm)
+  local models=("$here"/models/{names.fsm,outputs.dot,rules.ceg} long.fsm many.pict)
   for model in "${models[@]}"; do
     "$casemill" scaffold "$model" --for "$1" -o "$1/filled" 2>/dev/null
   done

@@ -1,0 +1,43 @@
+/* The stubs that a model's adapter must have, whatever its language. */
+#pragma once
+
+#include "io/scaffold/language.h"
+#include "model/request.h"
+
+/* The keys, and the names, of the stubs that stand for nothing in the model. */
+#define STUB_RUN "run"
+#define STUB_RUN_INVALID "run_invalid"
+#define STUB_PREPARE "prepare"
+#define STUB_LAST_OUTPUT "last_output"
+
+typedef enum stub_result { RESULT_NONE, RESULT_FLAG, RESULT_TEXT } stub_result;
+
+typedef struct stub {
+  const char *key;  /* its kind and its name in the model: "token insert_card" */
+  const char *help; /* what it is to do, as a sentence */
+  const char *identifier;
+  bool takes_given;     /* the test's inputs, by name, before any parameters */
+  text_list parameters; /* identifiers; the arguments are text */
+  stub_result result;
+} stub;
+
+typedef struct plan {
+  const request *request;
+  const language *language;
+  const char *title; /* an ASCII identifier, from the model's file name */
+  LIST(stub) stubs;  /* of the whole model, whichever tests there are */
+  map by_key;
+  bool has_given;
+  bool several_models; /* of GraphWalker's, whose elements' names may recur */
+} plan;
+
+cm_status plan_open(const request *request, const language *language, plan *opened);
+
+/* Whether the step calls a stub for its action. It does not if it calls tokens, nor where
+   GraphWalker would call nothing: for an edge without a name, or a jump between shared vertices. */
+bool has_action(const transition *step);
+
+/* These return NULL when out of memory, or if `name` is NULL. */
+const char *stub_key(arena *arena, const char *kind, const char *name);
+const char *action_name(const plan *p, arena *arena, const transition *step);
+const char *element_name(const plan *p, arena *arena, const element *known);
