@@ -26,7 +26,8 @@ add_library(casemill::casemill ALIAS casemill_shared)
 # made local: they cannot clash with a user's.
 set(joined ${PROJECT_BINARY_DIR}/casemill.o)
 add_custom_command(OUTPUT ${joined}
-  COMMAND ${CMAKE_LINKER} -r --force-group-allocation -o ${joined} $<TARGET_OBJECTS:casemill_objects>
+  COMMAND ${CMAKE_C_COMPILER} -r -nostdlib -Wl,--force-group-allocation -o ${joined}
+          $<TARGET_OBJECTS:casemill_objects>
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=cm_* ${joined}
   DEPENDS casemill_objects $<TARGET_OBJECTS:casemill_objects>
   COMMENT "Joining the library's objects" COMMAND_EXPAND_LISTS VERBATIM)
