@@ -79,6 +79,10 @@ static cm_status find_best(const trial *current, trial *best, trial *other, size
   return CM_OK;
 }
 
+static bool is_too_long(const trial *current, double growth) {
+  return (double)current->steps.count * growth > SHORT_STEPS && growth > LONG_GROWTH_MOST;
+}
+
 cm_status sweep_unroll(arena *arena, size_t most, double work, index_list *causes, network *net) {
   trial current = {.net = *net}, best = {0}, other = {0};
   double *growth;
@@ -90,10 +94,11 @@ cm_status sweep_unroll(arena *arena, size_t most, double work, index_list *cause
   for (size_t done = 0; done < most && current.steps.count < STEPS_MOST; done++) {
     size_t size = current.net.nodes.count + current.net.outputs.count;
     double tries = MIN(work / ROUND_SHARE / TRIAL_WORK / (double)size, (double)causes->count);
-    if (tries < 1)
+    /* Each cause tends to grow the network more than the one before. */
+    if (tries < 1 || (done && is_too_long(&current, growth[current.cause])))
       break;
     TRY(find_best(&current, &best, &other, (size_t)tries, growth, causes->items));
-    if (best.steps.count > SHORT_STEPS && growth[best.cause] > LONG_GROWTH_MOST)
+    if (is_too_long(&current, growth[best.cause]))
       break;
     swap_trials(&current, &best);
     memmove(causes->items, causes->items + 1, --causes->count * sizeof *causes->items);
