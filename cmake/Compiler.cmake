@@ -19,7 +19,9 @@ add_compile_options(
 
 if(CASEMILL_SANITIZE)
   add_compile_options(-fsanitize=${CASEMILL_SANITIZE} -fno-sanitize-recover=all
-                      -fno-omit-frame-pointer)
+                      -fno-omit-frame-pointer
+                      # These two need the C++ runtime, which a C program does not link.
+                      "$<$<COMPILE_LANG_AND_ID:CXX,Clang>:-fno-sanitize=vptr,function>")
   add_link_options(-fsanitize=${CASEMILL_SANITIZE})
 endif()
 if(CASEMILL_SANITIZE MATCHES address)

@@ -90,6 +90,17 @@ static cm_status convert(job *job, const char *encoding, slice bytes, buffer *te
   return buffer_status(text);
 }
 
+/* The bytes before the first that is no text: a NUL, or a code past Unicode's last, which iconv
+   lets through. */
+static size_t text_length(const buffer *text) {
+  const unsigned char *bytes = (const unsigned char *)text->bytes;
+  size_t at = 0;
+  while (at < text->size && bytes[at] &&
+         (bytes[at] < 0xF4 || (bytes[at] == 0xF4 && bytes[at + 1] < 0x90)))
+    at++;
+  return at;
+}
+
 /* Ends every line in "\n", and notes where each starts. */
 static cm_status split_lines(arena *arena, buffer *text, source *file) {
   size_t size = 0;
@@ -128,11 +139,12 @@ cm_status source_decode(job *job, arena *arena, const char *name, slice bytes, c
   bool whole = true;
   if (bytes.size)
     TRY(convert(job, encoding, bytes, &text, &whole));
-  const char *nul = text.size ? memchr(text.bytes, '\0', text.size) : NULL;
-  if (nul)
-    text.size = (size_t)(nul - text.bytes);
+  size_t length = text_length(&text);
+  bool nul = length < text.size && !text.bytes[length];
+  whole &= length == text.size;
+  text.size = length;
   TRY(split_lines(arena, &text, file));
-  if (nul || !whole)
+  if (!whole)
     return invalid(job, ((location){file, (uint32_t)file->line_starts.count, 0}),
                    "this is not %s text; save the file as UTF-8, or name its encoding, as in "
                    "--encoding %s",
