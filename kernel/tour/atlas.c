@@ -63,7 +63,7 @@ static void improve(standing *known, standing found) { *known = MAX(*known, foun
 cm_status atlas_survey(atlas *land) {
   const machine *machine = land->machine;
   const graph *places = &land->situations;
-  TRY(unfold(&land->data, &land->states, &land->situations, &land->cut));
+  TRY(unfold(&land->data, &land->states, land->max_length, &land->situations, &land->cut));
   ALLOC(land->job->arena, land->of_states, machine->states.count);
   ALLOC(land->job->arena, land->of_transitions, machine->transitions.count);
   land->of_states[land->states.root] = STANDING_DEAD_END;
@@ -121,7 +121,7 @@ static const struct reason {
 static cm_status report_standing(const atlas *land, standing lacking) {
   const machine *machine = land->machine;
   const struct reason *why = &REASONS[lacking];
-  const char *doubt = land->cut.crowded || land->cut.runaway ? ", as far as the search went" : "";
+  const char *doubt = is_cut(&land->cut) ? ", as far as the search went" : "";
   gap_count states = {why->state_kind, "states", 0},
             steps = {why->transition_kind, "transitions", 0};
   for (uint32_t i = 0; i < machine->states.count; i++)
@@ -142,19 +142,17 @@ static cm_status report_standing(const atlas *land, standing lacking) {
   return CM_OK;
 }
 
-static void report_shortfall(const atlas *land, bool gaps) {
+void atlas_report_cut(const atlas *land) {
   const shortfall *cut = &land->cut;
   if (cut->crowded)
-    (gaps ? warn : note)(
-        land->job, "search-cut", NOWHERE,
-        "the counters and variables take too many combinations, so only some were searched; to "
-        "have all searched, use fewer in guards, or bound them");
+    warn(land->job, "search-cut", NOWHERE,
+         "the counters and variables take too many combinations, so only some were searched; to "
+         "have all searched, use fewer in guards, or bound them");
   else if (cut->runaway)
-    (gaps ? warn
-          : note)(land->job, "search-cut", cut->runaway->where,
-                  "the counter '%s' was followed no further than %s from 0; to have all its values "
-                  "searched, bound it with a guard",
-                  cut->runaway->name, grouped(cut->fence).text);
+    warn(land->job, "search-cut", cut->runaway->where,
+         "the counter '%s' has no bound in sight, so the search stopped somewhere beyond %s; to "
+         "have all its values searched, bound it with a guard",
+         cut->runaway->name, grouped(cut->fence).text);
 }
 
 cm_status atlas_report(const atlas *land) {
@@ -163,7 +161,8 @@ cm_status atlas_report(const atlas *land) {
     usable += land->of_transitions[i] == STANDING_USABLE;
   for (standing lacking = 0; lacking < STANDING_USABLE; lacking++)
     TRY(report_standing(land, lacking));
-  report_shortfall(land, usable < count);
+  if (usable < count)
+    atlas_report_cut(land);
   if (usable)
     return CM_OK;
   const state *start = &land->machine->states.items[land->states.root];

@@ -40,6 +40,9 @@ bool tour_variables(const atlas *land, const test *tour, uint64_t *used);
 /* Warns of each state and transition that no test can include. CM_INVALID if there is no test. */
 cm_status atlas_report(const atlas *land);
 
+/* Warns that the survey was cut short, if it was. */
+void atlas_report_cut(const atlas *land);
+
 /* Counts warnings of one kind, so that past LIMIT_NAMED_GAPS only their number is given. */
 typedef struct gap_count {
   const char *kind, *things;

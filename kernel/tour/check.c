@@ -106,7 +106,7 @@ static cm_status check_traps(const atlas *land) {
   bool *told;
   ALLOC(arena, told, land->machine->states.count);
   gap_count gaps = {"trap", "states", 0};
-  for (size_t i = 0; !land->cut.crowded && !land->cut.runaway && i < places->by_depth.count; i++) {
+  for (size_t i = 0; !is_cut(&land->cut) && i < places->by_depth.count; i++) {
     const node *place = &places->nodes.items[places->by_depth.items[i]];
     if (place->to_end != FAR || told[place->state] ||
         land->of_states[place->state] < STANDING_TOO_LONG ||

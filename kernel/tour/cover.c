@@ -136,12 +136,14 @@ static void summarize_cover(const campaign *plan, const goals *aims, size_t kept
     reached += aims->reached[goal];
   if (plan->tests->tests.count > land->request->settings->limit)
     return;
-  if (reached == aims->count || aims->kind == GOAL_PAIRS)
+  if (aims->kind == GOAL_PAIRS && reached < aims->count)
+    summarize(land->job, "covers the %s possible pair%s", grouped(reached).text, plural(reached));
+  else if (reached == aims->count)
     summarize(land->job, "covers all %s %s", grouped(reached).text, aims->name);
   else
     summarize(land->job, "covers %s of %s %s", grouped(reached).text, grouped(aims->count).text,
               aims->name);
-  bool shortest = plan->shortest && !kept && !land->cut.crowded && !land->cut.runaway;
+  bool shortest = plan->shortest && !kept && !is_cut(&land->cut);
   if (plan->tests->tests.count > kept + tours && !kept)
     summarize(land->job, "%s tour%s%s, repeated for their data", grouped(tours).text, plural(tours),
               shortest ? " of the least possible length" : "");

@@ -188,6 +188,33 @@ static cm_status measure_data(audit *review) {
   return CM_OK;
 }
 
+static cm_status enter_tags(map *tags, const transition *step) {
+  const element *const parts[] = {step->source, step->self, step->target};
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    for (size_t j = 0; parts[i] && j < parts[i]->tags.count; j++)
+      TRY(map_intern(tags, slice_of(parts[i]->tags.items[j]), &(uint32_t){0}));
+  return CM_OK;
+}
+
+/* GraphWalker's requirement coverage. */
+static cm_status measure_tags(audit *review) {
+  const machine *machine = review->land.machine;
+  map tags = {.arena = review->land.job->arena};
+  for (size_t i = 0; i < review->tests->tests.count; i++) {
+    const test *walked = &review->tests->tests.items[i];
+    for (size_t step = 0; review->valid[i] && step < walked->step_count; step++)
+      TRY(enter_tags(&tags, &machine->transitions.items[walked->steps[step]]));
+  }
+  measure result = {"requirement tags", .covered = tags.count};
+  for (size_t i = 0; i < machine->transitions.count; i++)
+    if (review->land.of_transitions[i] == STANDING_USABLE)
+      TRY(enter_tags(&tags, &machine->transitions.items[i]));
+  result.total = tags.count;
+  if (result.total)
+    PUSH(review->found->arena, review->found->measures, result);
+  return CM_OK;
+}
+
 static cm_status measure_structure(audit *review) {
   bool states = strategy_is(review, "states"), pairs = strategy_is(review, "pairs");
   bool prime = strategy_is(review, "prime"), all = review->found->all_measures;
@@ -221,6 +248,7 @@ cm_status machine_coverage(const request *asked, const suite *tests, coverage *f
   if (strategy_is(&review, "tours"))
     TRY(measure_tours(&review));
   TRY(measure_data(&review));
+  TRY(measure_tags(&review));
   if (is_conformance(asked))
     return conformance_judge(asked, tests, found);
   for (size_t i = 0; i < tests->tests.count; i++)

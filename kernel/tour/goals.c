@@ -196,17 +196,16 @@ void put_path(buffer *out, const machine *machine, const uint32_t *steps, size_t
   }
 }
 
-static void put_pair(buffer *out, const goals *aims, uint32_t pair) {
+static void split_pair(const goals *aims, uint32_t pair, uint32_t steps[static 2]) {
   const atlas *land = aims->land;
   size_t low = 0, high = land->machine->transitions.count;
   while (high - low > 1) {
     size_t middle = (low + high) / 2;
     *(aims->first_pair[middle] <= pair ? &low : &high) = middle;
   }
-  uint32_t next = land->states.first_out[land->machine->transitions.items[low].to] + pair -
-                  aims->first_pair[low];
-  put_path(out, land->machine,
-           (uint32_t[]){(uint32_t)low, land->states.arcs.items[next].transition}, 2);
+  uint32_t first_out = land->states.first_out[land->machine->transitions.items[low].to];
+  steps[0] = (uint32_t)low;
+  steps[1] = land->states.arcs.items[first_out + pair - aims->first_pair[low]].transition;
 }
 
 void put_goal(buffer *out, const goals *aims, uint32_t goal) {
@@ -218,7 +217,9 @@ void put_goal(buffer *out, const goals *aims, uint32_t goal) {
     put_transition_name(out, machine, goal);
   } else if (aims->kind == GOAL_PAIRS) {
     buffer_text(out, "the pair '");
-    put_pair(out, aims, goal);
+    uint32_t steps[2];
+    split_pair(aims, goal, steps);
+    put_path(out, machine, steps, 2);
   } else {
     const uint32_t *start = aims->primes.starts.items + goal;
     buffer_text(out, "the prime path '");
@@ -227,28 +228,43 @@ void put_goal(buffer *out, const goals *aims, uint32_t goal) {
   buffer_char(out, '\'');
 }
 
-static cm_status report_standing(const goals *aims, standing lacking, const char *kind,
+static bool has_usable_steps(const goals *aims, uint32_t goal) {
+  uint32_t steps[2];
+  if (aims->kind != GOAL_PAIRS)
+    return true;
+  split_pair(aims, goal, steps);
+  const standing *standings = aims->land->of_transitions;
+  return MIN(standings[steps[0]], standings[steps[1]]) >= STANDING_TOO_LONG;
+}
+
+static cm_status report_standing(const goals *aims, standing lacking, gap_count *gaps,
                                  const char *why) {
   job *job = aims->land->job;
-  gap_count gaps = {kind, aims->name, 0};
   buffer text = {.arena = job->arena};
   for (uint32_t goal = 0; goal < aims->count; goal++) {
-    if (aims->standings[goal] != lacking || !gap_is_named(&gaps))
+    if (aims->standings[goal] != lacking || !has_usable_steps(aims, goal) || !gap_is_named(gaps))
       continue;
     text.size = 0;
     put_goal(&text, aims, goal);
     NEED(buffer_string(&text));
-    warn(job, kind, NOWHERE, "no test can include %s: %s", text.bytes, why);
+    warn(job, gaps->kind, NOWHERE, "no test can include %s: %s", text.bytes, why);
   }
-  gaps_close(job, &gaps);
+  gaps_close(job, gaps);
   return CM_OK;
 }
 
+/* A pair that the guards surely rule out was never promised. */
 cm_status goals_report(const goals *aims) {
-  if (aims->kind == GOAL_PRIME_PATHS)
-    TRY(report_standing(aims, STANDING_UNREACHED, "impossible-path", "the guards rule it out"));
-  if (aims->kind >= GOAL_PAIRS)
-    TRY(report_standing(aims, STANDING_TOO_LONG, "too-long",
-                        "that takes more steps than --max-length"));
-  return CM_OK;
+  if (aims->kind < GOAL_PAIRS)
+    return CM_OK;
+  gap_count impossible = {"impossible-path", aims->name, 0}, lengthy = {"too-long", aims->name, 0};
+  if (is_cut(&aims->land->cut))
+    TRY(report_standing(aims, STANDING_UNREACHED, &impossible,
+                        "the guards rule it out, as far as the search went"));
+  else if (aims->kind == GOAL_PRIME_PATHS)
+    TRY(report_standing(aims, STANDING_UNREACHED, &impossible, "the guards rule it out"));
+  if (impossible.count)
+    atlas_report_cut(aims->land);
+  return report_standing(aims, STANDING_TOO_LONG, &lengthy,
+                         "that takes more steps than --max-length");
 }

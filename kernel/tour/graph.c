@@ -54,7 +54,8 @@ static void measure_depths(graph *places) {
   node *nodes = places->nodes.items;
   index_list *queue = &places->by_depth;
   nodes[places->root].depth = 0;
-  queue->items[queue->count++] = places->root;
+  queue->items[0] = places->root;
+  queue->count = 1;
   for (size_t head = 0; head < queue->count; head++) {
     uint32_t at = queue->items[head];
     for (uint32_t i = places->first_out[at]; i < places->first_out[at + 1]; i++) {

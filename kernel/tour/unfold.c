@@ -6,8 +6,10 @@
 #include "model/term.h"
 
 enum {
-  WORDS_OF_A_NODE = 8,    /* beside its situation */
-  WIDEST_FENCE = 64,      /* times the first */
+  WORDS_OF_A_NODE = 8,          /* beside its situation */
+  FREE_NODES = 2000,            /* the first so many may pass the fences ... */
+  FREE_NODES_IN_LENGTH = 50000, /* ... or so many, within --max-length */
+  WIDEST_FENCE = 64,            /* times the first */
   ORDINARY_NODES = 20000, /* expanded beside the novel ones, where the situations are too many */
 };
 
@@ -19,7 +21,7 @@ typedef struct explorer {
   memory plan;
   size_t width; /* of a situation: its state, the remembered counters, the remembered variables */
 
-  uint32_t max_depth;
+  uint32_t max_depth, free_depth;
   uint64_t fence_scale; /* 0 for no fence */
   bool by_novelty;
 } explorer;
@@ -58,7 +60,9 @@ static cm_status is_novel(search *at, bool *novel) {
 }
 
 /* Writes the present situation into `next`. False if a counter has passed its fence. */
-static bool describe(search *at, uint32_t state) {
+static bool describe(search *at, uint32_t state, uint32_t depth) {
+  bool exempt =
+      at->found->nodes.count < (depth <= at->how->free_depth ? FREE_NODES_IN_LENGTH : FREE_NODES);
   const memory *plan = &at->how->plan;
   int64_t *word = at->next;
   *word++ = state;
@@ -66,7 +70,7 @@ static bool describe(search *at, uint32_t state) {
     uint32_t index = plan->counters.items[i];
     bool live = counter_is_live(plan, state, index);
     int64_t value = live ? counter_capped(&plan->ranges[index], at->now.counters[index]) : 0;
-    if ((value < 0 ? 0 - (uint64_t)value : (uint64_t)value) > at->fences[i]) {
+    if (!exempt && (value < 0 ? 0 - (uint64_t)value : (uint64_t)value) > at->fences[i]) {
       at->cut.runaway = &at->how->machine->counters.items[index];
       at->cut.fence = at->fences[i];
       return false;
@@ -104,11 +108,11 @@ static cm_status arrive(search *at, uint32_t from, const arc *step) {
   bool allowed = true;
   if (at->settled.count)
     TRY(rules_allow(at->how->data, at->values, &allowed));
-  if (!allowed || !describe(at, step->to))
-    return CM_OK;
   graph *found = at->found;
-  uint32_t to;
-  TRY(file_situation(at, found->nodes.items[from].depth + 1, &to));
+  uint32_t to, depth = found->nodes.items[from].depth + 1;
+  if (!allowed || !describe(at, step->to, depth))
+    return CM_OK;
+  TRY(file_situation(at, depth, &to));
   uint32_t last = at->last_arcs.items[to];
   if (last != NO_INDEX && found->arcs.items[last].from == from &&
       found->arcs.items[last].transition == step->transition)
@@ -203,7 +207,7 @@ static cm_status search_open(const explorer *how, graph *found, search *at) {
   ALLOC(scratch, at->now.counters, machine->counters.count);
   valuation_reset(&at->now);
   set_fences(at);
-  describe(at, how->states->root);
+  describe(at, how->states->root, 0);
   return file_situation(at, 0, &found->root);
 }
 
@@ -251,13 +255,15 @@ static cm_status count_usable(const machine *machine, const graph *places, size_
   return CM_OK;
 }
 
-cm_status unfold(rules *data, const graph *states, graph *situations, shortfall *cut) {
+cm_status unfold(rules *data, const graph *states, uint32_t max_length, graph *situations,
+                 shortfall *cut) {
   *situations = *states;
   *cut = (shortfall){0};
   if (!has_guards(data->logic.machine))
     return CM_OK;
   explorer how;
   TRY(explorer_open(data, states, &how));
+  how.free_depth = max_length == FAR ? 0 : max_length;
   size_t possible, best = 0;
   TRY(count_usable(how.machine, states, &possible));
   for (how.fence_scale = 1; how.fence_scale <= WIDEST_FENCE;) {
@@ -266,7 +272,7 @@ cm_status unfold(rules *data, const graph *states, graph *situations, shortfall 
     size_t usable;
     TRY(explore(&how, &found, &lack));
     TRY(count_usable(how.machine, &found, &usable));
-    bool first = situations->arena == states->arena, complete = !lack.crowded && !lack.runaway;
+    bool first = situations->arena == states->arena, complete = !is_cut(&lack);
     bool better = first || complete || usable > best || (usable == best && cut->crowded);
     arena_free(!better ? found.arena : first ? NULL : situations->arena);
     if (better) {
