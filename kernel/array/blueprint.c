@@ -54,8 +54,7 @@ cm_status blueprints_try_formulas(blueprints *plans, rowset *rows) {
 }
 
 cm_status blueprints_try_recipe(blueprints *plans, uint64_t allowed, rowset *rows) {
-  const space *space = plans->finder->space;
-  if (!plans->shape.strength || space->clauses.count)
+  if (!plans->shape.strength || plans->finder->space->clauses.count)
     return CM_OK;
   if (!plans->book)
     TRY(cookbook_open(plans->arena, &plans->shape, rows->count, plans->seed, &plans->book));
@@ -63,8 +62,7 @@ cm_status blueprints_try_recipe(blueprints *plans, uint64_t allowed, rowset *row
   NEED(array.arena);
   TRY(cookbook_try(plans->book, rows->count, allowed, &plans->work, &array));
   TRY(build_from(plans, &array, rows));
-  const tuple_table *top = plans->tables->items;
-  plans->work += array.tests.count * (5 * top->row_stems * top->layer->words + 100 * space->shown);
+  plans->work += greedy_work(plans->tables, array.tests.count);
   arena_free(array.arena);
   return CM_OK;
 }

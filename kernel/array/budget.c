@@ -7,8 +7,8 @@
 #include "base/job.h"
 
 /* Work is in about nanoseconds. Its usual amount follows tuples times rows: steeply up to what
-   nobody notices, gently up to what anybody will wait for, and then just enough to get anywhere. */
-static const double STEEP = 3000, UNNOTICED = 30e6, GENTLE = 4, PATIENCE = 2e9, LEAST = 0.15;
+   nobody notices, and gently up to what anybody will wait for. */
+static const double STEEP = 3000, UNNOTICED = 30e6, GENTLE = 4, PATIENCE = 2e9;
 
 enum { EFFORT_STEPS = 100 }; /* to an effort of 1, under a deadline */
 
@@ -22,11 +22,10 @@ budget budget_of(const settings *settings) {
   return made;
 }
 
-void budget_fit(budget *limit, double tuples, double rows) {
-  double size = tuples * rows;
+void budget_fit(budget *limit, double size, uint64_t construction) {
   double work = MAX(MIN(STEEP * size, UNNOTICED), MIN(GENTLE * size, PATIENCE));
   if (!limit->unit)
-    limit->unit = (uint64_t)(MAX(work, LEAST * size) * limit->share) + 1;
+    limit->unit = (uint64_t)(MAX(work, (double)construction) * limit->share) + 1;
 }
 
 bool budget_allows(budget *limit, uint64_t work) {

@@ -16,8 +16,9 @@ typedef struct budget {
 
 budget budget_of(const settings *settings);
 
-/* Sets the unit, unless it is set, from the size of a task. */
-void budget_fit(budget *limit, double tuples, double rows);
+/* Sets the unit, unless it is set. `size` is a task's tuples times its rows; the search gets no
+   less work than the `construction` of those rows took. */
+void budget_fit(budget *limit, double size, uint64_t construction);
 
 /* Whether a search that has done this much work goes on. Under a deadline the effort rises to one
    that gives the same answers without it. */

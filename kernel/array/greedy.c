@@ -255,3 +255,12 @@ cm_status build_greedily(finder *finder, table_list *tables, const rowset *hints
   /* Where no column has a choice, there are no tables and still one row. */
   return rows->count ? CM_OK : rowset_add(rows, finder->witness.cells);
 }
+
+uint64_t greedy_work(const table_list *tables, size_t rows) {
+  uint64_t each_row = 0;
+  for (size_t i = 0; i < tables->count; i++) {
+    const tuple_table *table = &tables->items[i];
+    each_row += 3 * table->row_stems * table->layer->words + 100 * table->layer->columns.count;
+  }
+  return rows * each_row;
+}

@@ -7,3 +7,6 @@
 /* Makes a complete suite: the space's given rows filled in, a valid row like each of the hints, and
    as many more as it takes. Hints may have holes, and may be NULL. */
 cm_status build_greedily(finder *finder, table_list *tables, const rowset *hints, rowset *rows);
+
+/* About how many nanoseconds that takes for so many rows. */
+uint64_t greedy_work(const table_list *tables, size_t rows);

@@ -120,7 +120,7 @@ cm_status shrink_rows(finder *finder, table_list *tables, size_t *fewest, budget
   double tuples = 0;
   for (size_t i = 0; i < space->layers.count; i++)
     tuples += layer_tuple_count(space, &space->layers.items[i], space->layers.items[i].strength);
-  budget_fit(limit, tuples, (double)rows->count);
+  budget_fit(limit, tuples * (double)rows->count, greedy_work(tables, rows->count));
   team all = {space,
               limit,
               arena_child(rows->arena),

@@ -37,16 +37,25 @@ cm_status survey_open(job *job, arena *arena, const promise *promise, row_list r
     opened->starts[p + 1] = (uint32_t)opened->items.count;
   }
   ALLOC(arena, opened->holders, opened->items.count * opened->row_words);
-  ALLOC(arena, opened->held, opened->items.count);
+  ALLOC(arena, opened->joins, opened->items.count);
   for (size_t r = 0; r < rows.count; r++)
     for (size_t p = 0; p < model->parameters.count; p++) {
       size_t index = opened->starts[p] + rows.items[r][p];
       if (rows.items[r][p] == CELL_NONE || index >= opened->starts[p + 1])
         continue;
       bit_set(opened->holders + index * opened->row_words, r);
-      opened->held[index] = true;
+      opened->joins[index] = true;
     }
   return CM_OK;
+}
+
+void survey_omit_constants(survey *sheet) {
+  for (size_t i = 0; i < sheet->items.count; i++) {
+    bool constant = true;
+    for (size_t w = 0; w < sheet->row_words && constant; w++)
+      constant = survey_holders(sheet, i)[w] == low_ones(sheet->rows.count - w * WORD_BITS);
+    sheet->joins[i] &= !constant;
+  }
 }
 
 size_t survey_workers(const survey *sheet, size_t length) {
@@ -98,7 +107,7 @@ static cm_status visit_lasts(const walker *walk, size_t from) {
     if (wide)
       look_rows_up(walk, rows, p);
     for (uint32_t i = start; i < end; i++)
-      if (sheet->held[i] || !place) {
+      if (sheet->joins[i] || !place) {
         walk->lasts[count] = i;
         walk->first_rows[count++] =
             wide ? walk->by_value[i - start] : first_holder(rows, survey_holders(sheet, i));
@@ -113,7 +122,7 @@ static cm_status walk_from(const walker *walk, size_t place, size_t index) {
   const survey *sheet = walk->sheet;
   size_t next = sheet->items.items[index].parameter + 1, left = walk->length - place - 1;
   size_t parameters = sheet->promise->model->parameters.count;
-  if (!sheet->held[index] || next + left > parameters || !may_follow(walk, place, next - 1))
+  if (!sheet->joins[index] || next + left > parameters || !may_follow(walk, place, next - 1))
     return CM_OK;
   const row_words *rows = &walk->levels[place];
   const uint64_t *holders = survey_holders(sheet, index);

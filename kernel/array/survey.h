@@ -19,7 +19,7 @@ typedef struct survey {
   LIST(item) items;  /* in the model's order: all but absent values and those of results */
   uint32_t *starts;  /* each parameter's first item, and the end */
   uint64_t *holders; /* for each item, the rows that have it */
-  bool *held;        /* for each item, whether there are any */
+  bool *joins;       /* for each item, whether it is in the longer tuples that are walked */
 } survey;
 
 /* The tuples that start alike. Some row holds the stem, and some row each of the last items, unless
@@ -38,6 +38,9 @@ typedef cm_status run_visitor(void *context, size_t worker, const tuple_run *run
 /* Cells are values, or empty. */
 cm_status survey_open(job *job, arena *arena, const promise *promise, row_list rows,
                       survey *opened);
+
+/* Leaves out of longer tuples the items that every row has, which make no difference to any. */
+void survey_omit_constants(survey *sheet);
 
 /* How many workers a walk is worth. */
 size_t survey_workers(const survey *sheet, size_t length);

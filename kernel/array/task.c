@@ -61,26 +61,29 @@ cm_status task_demand_group(task *task, const group *group) {
   return CM_OK;
 }
 
-/* The parameters of at least this order, if it is the very order of one of them. */
-static cm_status demand_order(task *task, size_t order) {
+/* For each order that some parameter has, the parameters of at least that order. */
+static cm_status demand_orders(task *task) {
   const promise *promise = task->promise;
-  demand added = {.strength = order};
-  bool exact = false;
-  for (uint32_t p = 0; p < promise->model->parameters.count; p++) {
-    exact |= MIN(promise->orders[p], promise->highest) == order;
-    if (promise->orders[p] >= order)
-      PUSH(task->arena, added.factors, p);
+  size_t count = promise->model->parameters.count;
+  bool *in_use;
+  ALLOC(task->arena, in_use, promise->highest + 1);
+  for (size_t p = 0; p < count; p++)
+    in_use[MIN(promise->orders[p], promise->highest)] = true;
+  for (size_t order = 1; order <= promise->highest; order++) {
+    demand added = {.strength = order};
+    for (uint32_t p = 0; in_use[order] && p < count; p++)
+      if (promise->orders[p] >= order)
+        PUSH(task->arena, added.factors, p);
+    if (added.factors.count)
+      PUSH(task->arena, task->demands, added);
   }
-  if (exact)
-    PUSH(task->arena, task->demands, added);
   return CM_OK;
 }
 
 cm_status task_demand_promise(task *task) {
   const promise *promise = task->promise;
   const params *model = promise->model;
-  for (size_t order = 1; order <= promise->highest; order++)
-    TRY(demand_order(task, order));
+  TRY(demand_orders(task));
   for (size_t g = 0; promise->members && g < model->groups.count; g++)
     TRY(task_demand_group(task, &model->groups.items[g]));
   demand results = {.strength = 1};

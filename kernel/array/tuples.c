@@ -3,8 +3,6 @@
 #include <string.h>
 
 double layer_tuple_count(const space *space, const layer *layer, size_t length) {
-  if (length > MOST_STRENGTH)
-    return 0x1p64;
   double of_length[MOST_STRENGTH + 1] = {1};
   for (size_t i = 0; i < layer->columns.count; i++)
     for (size_t n = length; n; n--)
@@ -12,7 +10,18 @@ double layer_tuple_count(const space *space, const layer *layer, size_t length) 
   return of_length[length];
 }
 
+static const char WAY_FORWARD[] =
+    "lower the strength, or keep it for the parameters that need it with a COVER line";
+
 static cm_status check_size(arena *arena, const space *space) {
+  if (!space->layers.count)
+    return CM_OK;
+  job *job = space->task->job;
+  const layer *top = &space->layers.items[0];
+  if (top->strength > MOST_STRENGTH)
+    return refuse(job, NOWHERE,
+                  "strength %zu means at least 2^%zu tuples, and the limit is strength %d; %s",
+                  top->strength, top->strength, MOST_STRENGTH, WAY_FORWARD);
   double bytes = 0, most_stems = 0, rows = 1;
   for (size_t i = 0; i < space->layers.count; i++) {
     const layer *each = &space->layers.items[i];
@@ -26,16 +35,18 @@ static cm_status check_size(arena *arena, const space *space) {
   }
   bytes += rows * (double)(4 * space->columns * sizeof(literal) + space->words * sizeof(uint64_t) +
                            sizeof(test));
-  double room = (double)arena_room(arena);
-  if (!space->layers.count || (bytes <= room && most_stems < 0x1p32))
-    return CM_OK;
-  const layer *top = &space->layers.items[0];
-  return refuse(space->task->job, NOWHERE,
-                "strength %zu means about %.3g tuples, whose table needs %s, and the memory limit "
-                "leaves %s; lower the strength, or keep it for the parameters that need it with a "
-                "COVER line",
-                top->strength, layer_tuple_count(space, top, top->strength), byte_size(bytes).text,
-                byte_size(room).text);
+  double room = (double)arena_room(arena), tuples = layer_tuple_count(space, top, top->strength);
+  if (bytes > room)
+    return refuse(
+        job, NOWHERE,
+        "strength %zu means about %.3g tuples, whose table and rows need %s, and the memory "
+        "limit leaves %s; %s",
+        top->strength, tuples, byte_size(bytes).text, byte_size(room).text, WAY_FORWARD);
+  if (most_stems > UINT32_MAX || rows > INT32_MAX)
+    return refuse(job, NOWHERE,
+                  "strength %zu means about %.3g tuples, more than a table can number; %s",
+                  top->strength, tuples, WAY_FORWARD);
+  return CM_OK;
 }
 
 /* Stems are ranked by their last literal first, so those within the first columns are a prefix. */

@@ -20,7 +20,8 @@ typedef struct tuple_table {
 
 typedef LIST(tuple_table) table_list;
 
-/* How many tuples of this length the layer's columns have, possible or not. */
+/* How many tuples of this length, up to MOST_STRENGTH, the layer's columns have, possible or not.
+ */
 double layer_tuple_count(const space *space, const layer *layer, size_t length);
 
 /* A table for each layer. CM_OVER_LIMIT if they, or the fewest rows that could cover them, do not

@@ -114,6 +114,7 @@ static cm_status check_kind(job *job, arena *scratch, const promise *promise, ro
     if (kind == ANY_ROWS || !promise_row_is_negative(promise, all.items[r]))
       PUSH(scratch, rows, all.items[r]);
   TRY(survey_open(job, scratch, promise, rows, &check.sheet));
+  survey_omit_constants(&check.sheet);
   return check_tuples(&check);
 }
 
