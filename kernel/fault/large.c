@@ -16,12 +16,6 @@ static cm_status drop_superseded(job *job, const fault_list *list, const index_l
   return CM_OK;
 }
 
-static cm_status add_all(rule_list *rules, const rule_list *more) {
-  for (size_t i = 0; i < rule_count(more); i++)
-    TRY(rules_add(rules, rule_at(more, i)));
-  return CM_OK;
-}
-
 /* Replaces the rules by packed ones, if those are fewer. */
 static cm_status pack(const request *request, const fault_list *list, const index_list *faults,
                       rule_list *rules) {
@@ -29,9 +23,9 @@ static cm_status pack(const request *request, const fault_list *list, const inde
   rule_list packed = rule_list_of(rules->arena, &list->space), rest = packed;
   TRY(copy_faults(rules->arena, faults, &open));
   TRY(pack_faults(request, list, rules, &open, &packed));
-  TRY(add_all(&rest, rules));
+  TRY(rules_add_all(&rest, rules));
   TRY(drop_superseded(request->job, list, &open, &rest));
-  TRY(add_all(&packed, &rest));
+  TRY(rules_add_all(&packed, &rest));
   TRY(drop_superseded(request->job, list, faults, &packed));
   if (rule_count(&packed) < rule_count(rules))
     *rules = packed;
@@ -46,8 +40,8 @@ cm_status select_by_search(const request *request, arena *arena, const fault_lis
   if (rule_count(&found.rules) > WORTH_PACKING)
     TRY(pack(request, list, &found.revealable, &found.rules));
   *chosen = (selection){rule_list_of(arena, &list->space), found.revealable, false};
-  TRY(add_all(&chosen->rules, &starts->rules));
-  TRY(add_all(&chosen->rules, &found.rules));
+  TRY(rules_add_all(&chosen->rules, &starts->rules));
+  TRY(rules_add_all(&chosen->rules, &found.rules));
   TRY(shrink_suite(request, list, starts, chosen));
   return CM_OK;
 }

@@ -25,7 +25,7 @@ typedef struct lane {
   solver *sat;
   index_list left; /* of one place's faults */
   rule_list found;
-  uint32_t too_hard; /* a fault, or NO_INDEX */
+  bool is_stuck; /* the solver ran out of conflicts on those left, which ends the lane's turn */
 } lane;
 
 cm_status prover_open(const request *request, arena *arena, const fault_list *list,
@@ -63,11 +63,17 @@ static uint64_t conflict_limit(const request *request) {
   return (uint64_t)MIN(LIMIT_FAULT_CONFLICTS * MAX(request->settings->effort, 1), INT32_MAX);
 }
 
+static uint64_t conflicts_for(const prover *proofs, uint32_t place) {
+  uint64_t conflicts = FIRST_CONFLICTS;
+  for (size_t i = 0; i < proofs->attempts[place]; i++)
+    conflicts *= 10;
+  return MIN(conflicts, conflict_limit(proofs->request));
+}
+
 /* Asks for any of a place's faults at once, so that one proof settles all that are hidden. */
 static cm_status settle_place(lane *own, uint32_t place) {
   prover *proofs = own->proofs;
-  uint64_t limit = conflict_limit(proofs->request);
-  uint64_t conflicts = MIN((uint64_t)FIRST_CONFLICTS << 3 * proofs->attempts[place], limit);
+  uint64_t conflicts = conflicts_for(proofs, place);
   answer found = ANSWER_YES;
   TRY(renew_solver(own));
   while (own->left.count > 0 && found == ANSWER_YES) {
@@ -82,10 +88,7 @@ static cm_status settle_place(lane *own, uint32_t place) {
   }
   for (size_t i = 0; i < own->left.count && found == ANSWER_NO; i++)
     proofs->hidden[own->left.items[i]] = true;
-  if (found == ANSWER_UNKNOWN && conflicts == limit)
-    own->too_hard = own->left.items[0];
-  else if (found == ANSWER_UNKNOWN)
-    proofs->attempts[place]++;
+  own->is_stuck = found == ANSWER_UNKNOWN;
   return CM_OK;
 }
 
@@ -94,8 +97,8 @@ static cm_status run_lane(void *context, size_t item, size_t worker) {
   lane *own = (lane *)context + item;
   const fault *all = own->proofs->list->faults.items;
   TRY(observer_open(own->arena, own->proofs->list, true, &own->watch));
-  for (size_t at = 0; at < own->fault_count && rule_count(&own->found) < RULES_PER_LANE &&
-                      own->too_hard == NO_INDEX;) {
+  for (size_t at = 0;
+       at < own->fault_count && rule_count(&own->found) < RULES_PER_LANE && !own->is_stuck;) {
     uint32_t place = all[own->faults[at]].place;
     for (own->left.count = 0; at < own->fault_count && all[own->faults[at]].place == place; at++)
       PUSH(own->arena, own->left, own->faults[at]);
@@ -106,22 +109,20 @@ static cm_status run_lane(void *context, size_t item, size_t worker) {
   return CM_OK;
 }
 
-/* Shares out the faults evenly, without parting those of one gate. */
+/* Shares out the faults evenly, without parting those of one place. */
 static cm_status open_lanes(prover *proofs, arena *scratch, const index_list *open, lane *lanes,
                             size_t count) {
   const fault_list *list = proofs->list;
   for (size_t i = 0, first = 0; i < count; i++) {
     size_t end = MAX(first, open->count * (i + 1) / count);
     while (end > 0 && end < open->count &&
-           fault_place(list, open->items[end])->gate ==
-               fault_place(list, open->items[end - 1])->gate)
+           fault_place(list, open->items[end]) == fault_place(list, open->items[end - 1]))
       end++;
     lane *own = &lanes[i];
     *own = (lane){.proofs = proofs,
                   .faults = open->items + first,
                   .fault_count = end - first,
-                  .random = rng_stream(proofs->request->settings->seed + ++proofs->round, 1),
-                  .too_hard = NO_INDEX};
+                  .random = rng_stream(proofs->request->settings->seed + ++proofs->round, 1)};
     NEED(own->arena = arena_child(scratch));
     NEED(own->solver_arena = arena_child(own->arena));
     own->found = rule_list_of(own->arena, &list->space);
@@ -149,22 +150,41 @@ void drop_hidden(const prover *proofs, index_list *open) {
   open->count = left;
 }
 
+/* The faults of a place that has held out twice, else all. Seeing to that place alone brings a
+   refusal sooner, if it is to come. */
+static index_list most_urgent(const prover *proofs, const index_list *open) {
+  const fault *all = proofs->list->faults.items;
+  size_t first = 0, end;
+  while (first < open->count && proofs->attempts[all[open->items[first]].place] < 2)
+    first++;
+  for (end = first;
+       end < open->count && all[open->items[end]].place == all[open->items[first]].place;)
+    end++;
+  return first < end ? (index_list){open->items + first, end - first, 0} : *open;
+}
+
+static cm_status close_lane(prover *proofs, const lane *own, rule_list *found) {
+  if (own->is_stuck) {
+    uint32_t place = proofs->list->faults.items[own->left.items[0]].place;
+    if (conflicts_for(proofs, place) == conflict_limit(proofs->request))
+      return refuse_fault(proofs, own->left.items[0]);
+    proofs->attempts[place]++;
+  }
+  return rules_add_all(found, &own->found);
+}
+
 cm_status prove_some(prover *proofs, index_list *open, rule_list *found) {
   job *job = proofs->request->job;
+  index_list urgent = most_urgent(proofs, open);
   lane lanes[MOST_LANES];
-  size_t count = MIN(divide_up(open->count, FAULTS_PER_LANE), MOST_LANES);
-  bool is_large = open->count * proofs->list->space.logic.operands.count > WORTH_THREADS;
+  size_t count = MIN(divide_up(urgent.count, FAULTS_PER_LANE), MOST_LANES);
+  bool is_large = urgent.count * proofs->list->space.logic.operands.count > WORTH_THREADS;
   arena *scratch;
   NEED(scratch = arena_child(proofs->arena));
-  TRY(open_lanes(proofs, scratch, open, lanes, count));
+  TRY(open_lanes(proofs, scratch, &urgent, lanes, count));
   TRY(parallel_for(job, is_large ? MIN(usable_workers(job), count) : 1, count, run_lane, lanes));
-
-  for (size_t i = 0; i < count; i++) {
-    if (lanes[i].too_hard != NO_INDEX)
-      return refuse_fault(proofs, lanes[i].too_hard);
-    for (size_t k = 0; k < rule_count(&lanes[i].found); k++)
-      TRY(rules_add(found, rule_at(&lanes[i].found, k)));
-  }
+  for (size_t i = 0; i < count; i++)
+    TRY(close_lane(proofs, &lanes[i], found));
   drop_hidden(proofs, open);
   arena_free(scratch);
   return CM_OK;

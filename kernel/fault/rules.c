@@ -117,6 +117,12 @@ cm_status rules_add(rule_list *rules, const uint64_t *rule) {
   return CM_OK;
 }
 
+cm_status rules_add_all(rule_list *rules, const rule_list *more) {
+  for (size_t i = 0; i < rule_count(more); i++)
+    TRY(rules_add(rules, rule_at(more, i)));
+  return CM_OK;
+}
+
 void rules_keep(rule_list *rules, const bool *marked) {
   size_t kept = 0;
   for (size_t i = 0; i < rule_count(rules); i++)

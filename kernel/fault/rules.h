@@ -55,6 +55,8 @@ static inline void rule_copy(const rule_list *rules, size_t index, const uint64_
 /* Appends a copy of a rule from outside the list, or zeros for NULL. */
 cm_status rules_add(rule_list *rules, const uint64_t *rule);
 
+cm_status rules_add_all(rule_list *rules, const rule_list *more);
+
 /* Keeps, in order, the rules that are marked. */
 void rules_keep(rule_list *rules, const bool *marked);
 

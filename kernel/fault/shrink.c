@@ -7,7 +7,7 @@
 /* By default the search goes on until it has done a few times the work that its best suite took. */
 enum { PERSISTENCE = 3, LEAST_WORK = 10000000, WORK_PER_PLACE = 200000 };
 
-static const uint64_t MOST_WORK = 2500000000;
+static const uint64_t MOST_WORK = 2000000000;
 
 typedef struct search {
   const start_list *starts;

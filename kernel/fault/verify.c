@@ -11,7 +11,10 @@ typedef struct audit {
   size_t count;
   uint64_t *words; /* for each of the spec's gates */
   uint64_t *saved;
-  uint32_t *touched;
+  uint64_t *others; /* for each operand's place, its gate's value without it */
+  uint32_t
+      *changed_at; /* for each gate, its only changed operand's place; 0 for none, or NO_INDEX */
+  index_list touched;
   frontier ahead;
   bool *rule;
 } audit;
@@ -42,52 +45,91 @@ static bool load_right_tests(audit *block) {
   return !(wrong & low_ones(block->count));
 }
 
-/* A gate's value by another operator, or with `other` at a position that may be past the last. */
-static uint64_t gate_with(const audit *block, size_t index, gate_op op, size_t position,
-                          wire other) {
+static uint64_t apply(gate_op op, uint64_t a, uint64_t b) {
+  return op == GATE_AND ? a & b : op == GATE_OR ? a | b : a ^ b;
+}
+
+static gate_op operator_of(const audit *block, size_t gate) {
+  return block->spec->logic.gates.items[gate].op;
+}
+
+static uint64_t evaluate_as(const audit *block, size_t index, gate_op op) {
   const gate *gate = &block->spec->logic.gates.items[index];
   uint64_t value = op == GATE_AND ? UINT64_MAX : 0;
-  for (size_t i = 0; i < gate->count || i == position; i++) {
-    wire operand = i == position ? other : gate_operands(&block->spec->logic, gate)[i];
-    uint64_t word = wire_word(block->words, operand);
-    value = op == GATE_AND ? value & word : op == GATE_OR ? value | word : value ^ word;
-  }
+  for (size_t i = 0; i < gate->count; i++)
+    value = apply(op, value, wire_word(block->words, gate_operands(&block->spec->logic, gate)[i]));
   return value;
 }
 
+/* Joins the operands before each place, and then those after it. */
+static void join_other_operands(audit *block) {
+  const fault_list *list = block->list;
+  for (size_t gate = 1; gate < list->gate_count; gate++) {
+    gate_op op = operator_of(block, gate);
+    size_t first = list->first_place[gate] + 1, end = list->first_place[gate + 1];
+    uint64_t before = op == GATE_AND ? UINT64_MAX : 0, after = before;
+    for (size_t at = first; at < end; at++) {
+      block->others[at] = before;
+      before = apply(op, before, wire_word(block->words, list->places.items[at].right));
+    }
+    for (size_t at = end; at-- > first;) {
+      block->others[at] = apply(op, block->others[at], after);
+      after = apply(op, after, wire_word(block->words, list->places.items[at].right));
+    }
+  }
+}
+
+/* The value of a place's gate with this operand there. */
+static uint64_t gate_with(const audit *block, size_t at, wire operand) {
+  return apply(operator_of(block, block->list->places.items[at].gate), block->others[at],
+               wire_word(block->words, operand));
+}
+
 static uint64_t faulty_value(const audit *block, size_t index) {
-  const spec *spec = block->spec;
   const place *at = fault_place(block->list, index);
   fault injected = block->list->faults.items[index];
-  gate_op op = spec->logic.gates.items[at->gate].op;
   if (injected.class == FAULT_OPERATOR)
-    return gate_with(block, at->gate, op == GATE_AND ? GATE_OR : GATE_AND, SIZE_MAX, WIRE_FALSE);
+    return evaluate_as(block, at->gate,
+                       operator_of(block, at->gate) == GATE_AND ? GATE_OR : GATE_AND);
   if (injected.class == FAULT_THRESHOLD)
-    return block->words[at->gate] ^ tests_with(block, spec->causes.items[at->gate - 1].column,
+    return block->words[at->gate] ^ tests_with(block,
+                                               block->spec->causes.items[at->gate - 1].column,
                                                threshold_sample(block->list, index));
   if (at->operand == NO_INDEX)
     return wire_word(block->words, injected.wrong);
-  return gate_with(block, at->gate, op, at->operand, injected.wrong);
+  return gate_with(block, injected.place, injected.wrong);
+}
+
+static void change_gate(audit *block, uint32_t gate, uint64_t value) {
+  index_list uses = block->list->uses[gate];
+  block->saved[gate] = block->words[gate];
+  block->words[gate] = value;
+  block->touched.items[block->touched.count++] = gate;
+  for (size_t i = 0; i < uses.count; i++) {
+    uint32_t *changed = &block->changed_at[block->list->places.items[uses.items[i]].gate];
+    *changed = *changed ? NO_INDEX : uses.items[i];
+  }
+  frontier_spread(&block->ahead, block->list, gate);
 }
 
 /* The tests in which flipping a gate changes an effect. */
 static uint64_t tests_that_notice(audit *block, uint32_t gate) {
-  uint64_t noticed = 0, value = ~block->words[gate];
-  size_t touched = 0;
-  for (;;) {
-    if (value != block->words[gate]) {
-      noticed |= block->list->is_effect[gate] ? value ^ block->words[gate] : 0;
-      block->saved[gate] = block->words[gate];
-      block->words[block->touched[touched++] = gate] = value;
-      frontier_spread(&block->ahead, block->list, gate);
-    }
-    if (block->ahead.count == 0)
-      break;
+  uint64_t noticed = 0;
+  change_gate(block, gate, ~block->words[gate]);
+  while (block->ahead.count > 0) {
     gate = frontier_take(&block->ahead, gate);
-    value = gate_with(block, gate, block->spec->logic.gates.items[gate].op, SIZE_MAX, WIRE_FALSE);
+    uint32_t at = block->changed_at[gate];
+    uint64_t value = at == NO_INDEX ? evaluate_as(block, gate, operator_of(block, gate))
+                                    : gate_with(block, at, block->list->places.items[at].right);
+    block->changed_at[gate] = 0;
+    if (value != block->words[gate])
+      change_gate(block, gate, value);
   }
-  while (touched-- > 0)
-    block->words[block->touched[touched]] = block->saved[block->touched[touched]];
+  while (block->touched.count > 0) {
+    gate = block->touched.items[--block->touched.count];
+    noticed |= block->list->is_effect[gate] ? block->words[gate] ^ block->saved[gate] : 0;
+    block->words[gate] = block->saved[gate];
+  }
   return noticed & low_ones(block->count);
 }
 
@@ -119,7 +161,9 @@ cm_status verify_suite(const request *request, const fault_list *list, const ind
   TRY(copy_faults(scratch, revealable, &open));
   ALLOC(scratch, block.words, spec->logic.gates.count);
   ALLOC(scratch, block.saved, list->gate_count);
-  ALLOC(scratch, block.touched, list->gate_count);
+  ALLOC(scratch, block.others, place_count(list));
+  ALLOC(scratch, block.changed_at, list->gate_count);
+  ALLOC(scratch, block.touched.items, list->gate_count);
   ALLOC(scratch, block.ahead.pending, words_for(list->gate_count));
   ALLOC(scratch, block.rule, spec->causes.count);
   for (size_t first = 0; first < tests->tests.count; first += WORD_BITS) {
@@ -127,6 +171,7 @@ cm_status verify_suite(const request *request, const fault_list *list, const ind
     block.count = MIN(tests->tests.count - first, WORD_BITS);
     if (!load_right_tests(&block))
       return fail(request->job, CM_INTERNAL, "self-check: a test is invalid or wrong");
+    join_other_operands(&block);
     TRY(strike_revealed(&block, &open));
   }
   if (open.count > 0)
