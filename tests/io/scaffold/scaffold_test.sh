@@ -1,13 +1,9 @@
 #!/usr/bin/env bash
 # Has pytest, cmocka and JUnit 5 run the scaffolds of awkward models, unfilled and filled in.
 # Exits with 77, which CTest reports as skipped, where a tool is missing.
-set -euo pipefail
-casemill=$(realpath "$1")
-here=$(realpath "$(dirname "$0")")
-work=$(mktemp -d)
-trap 'rm -rf "$work"' EXIT
-cd "$work"
-
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "$0")/../../support/shell.sh"
+here=$root/tests/io/scaffold
 python=/usr/bin/python3
 jars=$(printf '%s:' /usr/share/java/{junit-{jupiter,platform}-*[a-z],opentest4j*[a-z],picocli,apiguardian-api}.jar)
 
@@ -18,11 +14,6 @@ need "$python" -m pytest --version
 need pkg-config cmocka
 need command -v javac
 need test -f /usr/share/java/junit-platform-console.jar
-
-# has FILE TEXT
-has() {
-  grep -qF -- "$2" "$1" || { echo "'$2' is not in $1:"; tail -n 40 "$1"; exit 1; }
-}
 
 # Each run_* FOLDER runs the folder's tests, and prints "passed failed".
 run_pytest() {
@@ -50,15 +41,15 @@ run_junit() {
   awk '/tests successful/ { passed = $2 } /tests failed/ { print passed, $2 }' "$1/log"
 }
 
-# expect FRAMEWORK FOLDER "PASSED FAILED"
-expect() {
+# expect_results FRAMEWORK FOLDER "PASSED FAILED"
+expect_results() {
   local got
   got=$("run_$1" "$2")
-  [ "$got" = "$3" ] || { echo "$2: passed and failed are $got, not $3"; tail -n 40 "$2/log"; exit 1; }
+  [ "$got" = "$3" ] || fail "$2: passed and failed are $got, not $3: $(tail -n 40 "$2/log")"
 }
 
 count_tests() {
-  for model in "$@"; do "$casemill" generate "$model" --format jsonl 2>/dev/null; done | wc -l
+  for model in "$@"; do casemill generate "$model" --format jsonl 2>/dev/null; done | wc -l
 }
 
 # One test with more calls than a Java method holds, and a text longer than a Java constant.
@@ -73,9 +64,9 @@ printf '%s: %s\n' A "$(seq -s, 30)" B "$(seq -s, 40)" >many.pict
 
 an_unfilled_stub_fails() {
   for model in "$here"/models/*; do
-    "$casemill" scaffold "$model" --for "$1" -o "$1/unfilled" 2>/dev/null
+    casemill scaffold "$model" --for "$1" -o "$1/unfilled" 2>/dev/null
   done
-  expect "$1" "$1/unfilled" "0 $(count_tests "$here"/models/*)"
+  expect_results "$1" "$1/unfilled" "0 $(count_tests "$here"/models/*)"
   has "$1/unfilled/log" "fill in the stub"
 }
 
@@ -83,12 +74,12 @@ an_unfilled_stub_fails() {
 values_reach_the_adapter_as_they_are() {
   local models=("$here"/models/{names.fsm,outputs.dot,rules.ceg} long.fsm many.pict)
   for model in "${models[@]}"; do
-    "$casemill" scaffold "$model" --for "$1" -o "$1/filled" 2>/dev/null
+    casemill scaffold "$model" --for "$1" -o "$1/filled" 2>/dev/null
   done
-  "$python" "$here/fill.py" "$1/filled" "$work/$1/said"
-  expect "$1" "$1/filled" "$(count_tests "${models[@]}") 0"
+  "$python" "$here/fill.py" "$1/filled" "$scratch/$1/said"
+  expect_results "$1" "$1/filled" "$(count_tests "${models[@]}") 0"
   for model in "$here/models/names.fsm" long.fsm; do
-    "$casemill" generate "$model" --format jsonl 2>/dev/null
+    casemill generate "$model" --format jsonl 2>/dev/null
   done | "$python" -c '
 import json, sys
 calls = [call for line in sys.stdin for step in json.loads(line)["steps"] for call in step.get("calls", [])]
@@ -98,17 +89,17 @@ sys.exit(meant != sorted(open(sys.argv[1], encoding="utf-8").read().splitlines()
 
 a_changed_model_keeps_the_adapter_and_names_new_stubs() {
   printf 'entry a\na -> b: old\n' >door.fsm
-  "$casemill" scaffold door.fsm --for "$1" -o "$1/changed" 2>/dev/null
+  casemill scaffold door.fsm --for "$1" -o "$1/changed" 2>/dev/null
   "$python" "$here/fill.py" "$1/changed" /dev/null
   local adapter=("$1"/changed/*dapter.*)
   [ "$1" != junit ] || sed -i '1i package shop.door;' "${adapter[0]}"
   cp "${adapter[0]}" before
   echo 'a -> c: added' >>door.fsm
-  "$casemill" scaffold door.fsm --for "$1" -o "$1/changed" 2>messages
+  casemill scaffold door.fsm --for "$1" -o "$1/changed" 2>messages
   cmp "${adapter[0]}" before
   has messages "no stub for action added"
   has messages "lacks 1 stub"
-  expect "$1" "$1/changed" "1 1"
+  expect_results "$1" "$1/changed" "1 1"
 }
 
 for framework in pytest cmocka junit; do
@@ -119,6 +110,6 @@ for framework in pytest cmocka junit; do
 done
 
 echo "someone's own tests" >test_door.py
-"$casemill" scaffold door.fsm --for pytest 2>messages && exit 1
-has messages "test_door.py is not from casemill"
+expect 2 casemill scaffold door.fsm --for pytest
+has err "test_door.py is not from casemill"
 has test_door.py "someone's own tests"
