@@ -8,7 +8,10 @@ enum {
   WORD_CAUSES = 6,   /* a word of a column holds every rule of this many causes */
   GROUP_EFFECTS = 8, /* effects whose text is looked up at once */
   INNER_ROWS = 128,  /* positions of the fastest wheels, whose text is made once for a batch */
-  NUMBER_ROOM = 2 * COPY_BLOCK
+  NUMBER_ROOM = 4 * COPY_BLOCK,
+  NARROW_PIECE = 16,
+  NARROW_START = 64, /* an id of up to 9 digits, and the causes before the last six */
+  NARROW_IDS = 1000000000
 };
 
 /* Writes rising numbers after a fixed text; all but their last two digits seldom change. */
@@ -66,6 +69,7 @@ typedef struct rule_pieces {
   slice causes[WORD_BITS];              /* the last causes, for each bit of a word */
   slice (*effects)[1 << GROUP_EFFECTS]; /* for each group; the last one ends the line */
   slice after_rule;
+  bool narrow;
   uint64_t spread[256]; /* a byte's bits, each in a byte of its own */
 } rule_pieces;
 
@@ -101,6 +105,9 @@ cm_status prepare_rules(arena *arena, line_format *format) {
       made->spread[byte] |= (uint64_t)((byte >> bit) & 1) << (8 * bit);
   if (format->after_rule)
     TRY(make_piece(arena, format, cells, 0, 0, format->after_rule, &made->after_rule));
+  made->narrow = format->longest == 2 * width && made->groups == 1 &&
+                 made->effects[0][0].size <= NARROW_PIECE &&
+                 9 + 2 * (causes - made->word_causes) <= NARROW_START;
   format->rules = made;
   return CM_OK;
 }
@@ -129,42 +136,95 @@ static char *room_for_lines(const line_format *format, size_t count, buffer *out
   return buffer_room(out, count * line + NUMBER_ROOM);
 }
 
+/* The rules of one word of a tile. */
+typedef struct rule_word {
+  const rule_pieces *pieces;
+  slice first_causes;
+  const slice *last_causes;
+  uint8_t *outcomes;
+  uint64_t first_rule;
+  counter_text ids, rules;
+} rule_word;
+
+static char *copy_rules(char *to, rule_word *word, uint64_t bits, uint64_t id) {
+  const rule_pieces *pieces = word->pieces;
+  for (; bits; bits &= bits - 1) {
+    size_t bit = lowest_one(bits);
+    to = copy_number(to, &word->ids, id++);
+    to = copy_piece(copy_piece(to, word->first_causes), word->last_causes[bit]);
+    for (size_t group = 0; group < pieces->groups; group++)
+      to = copy_piece(to, pieces->effects[group][word->outcomes[group * WORD_BITS + bit]]);
+    if (pieces->after_rule.start)
+      to =
+          copy_piece(copy_number(to, &word->rules, word->first_rule + bit + 1), pieces->after_rule);
+  }
+  return to;
+}
+
+/* The same for csv and tsv with a few effects, where each part of a line has one size and
+   fits one store. The ids differ only in their last two digits. */
+static char *copy_narrow_rules(char *to, rule_word *word, uint64_t bits, uint64_t id) {
+  const slice first_causes = word->first_causes, *last_causes = word->last_causes;
+  const slice *effects = word->pieces->effects[0];
+  const uint8_t *outcomes = word->outcomes;
+  const size_t id_size = (size_t)(copy_number(to, &word->ids, id) - to);
+  const size_t last_at = id_size + first_causes.size, effects_at = last_at + last_causes->size;
+  const size_t line_size = effects_at + effects->size;
+  const char *digits = pairs + 2 * (id - word->ids.base);
+  char start[NARROW_START];
+  copy_piece(to + id_size, first_causes);
+  memcpy(start, to, sizeof start);
+  for (; bits; bits &= bits - 1, digits += 2, to += line_size) {
+    size_t bit = lowest_one(bits);
+    memcpy(to, start, sizeof start);
+    memcpy(to + id_size - 2, digits, 2);
+    memcpy(to + last_at, last_causes[bit].start, NARROW_PIECE);
+    memcpy(to + effects_at, effects[outcomes[bit]].start, NARROW_PIECE);
+  }
+  return to;
+}
+
+/* The lowest `count` of the set bits. */
+static uint64_t lowest_ones(uint64_t bits, uint64_t count) {
+  uint64_t rest = bits;
+  if (count >= WORD_BITS)
+    return bits;
+  for (; count && rest; count--)
+    rest &= rest - 1;
+  return bits ^ rest;
+}
+
 cm_status encode_rules(const line_format *format, const batch *batch, arena *scratch, buffer *out) {
   const rule_tile *tile = batch->rules;
   const rule_pieces *pieces = format->rules;
   size_t causes = tile->cause_count, high = causes - tile->low_causes;
-  size_t shared = causes - pieces->word_causes, groups = pieces->groups, fixed = MIN(high, shared);
+  size_t shared = causes - pieces->word_causes, fixed = MIN(high, shared);
+  rule_word word = {pieces, .ids = counter_after(format->lead), .rules = counter_after("")};
   cell *cells;
-  uint8_t *outcomes;
   char *start, *to;
   ALLOC(scratch, cells, causes);
-  ALLOC(scratch, outcomes, groups * WORD_BITS);
+  ALLOC(scratch, word.outcomes, pieces->groups * WORD_BITS);
   ALLOC(scratch, start, format->longest + COPY_BLOCK);
   NEED(to = room_for_lines(format, batch->count, out));
-  uint64_t first_rule = 0, id = batch->first_id, end_id = id + batch->count;
   for (size_t i = 0; i < high; i++)
-    first_rule = 2 * first_rule + (cells[i] = tile->high[i]);
-  first_rule <<= tile->low_causes;
-  const slice *last_causes = pieces->causes + first_rule % WORD_BITS;
+    word.first_rule = 2 * word.first_rule + (cells[i] = tile->high[i]);
+  word.first_rule <<= tile->low_causes;
+  word.last_causes = pieces->causes + word.first_rule % WORD_BITS;
   char *varying = copy_cells(format, cells, 0, fixed, start);
-  counter_text ids = counter_after(format->lead), rules = counter_after("");
-  for (size_t word = 0; id < end_id; word++) {
-    if (!tile->valid[word])
+  uint64_t id = batch->first_id, end_id = id + batch->count;
+  for (size_t at = 0; id < end_id; at++, word.first_rule += WORD_BITS) {
+    if (!tile->valid[at])
       continue;
     for (size_t i = fixed; i < shared; i++)
-      cells[i] = (word >> (shared - 1 - i)) & 1;
-    slice first_causes = {start,
-                          (size_t)(copy_cells(format, cells, fixed, shared, varying) - start)};
-    transpose(pieces, tile, word, outcomes);
-    for (uint64_t left = tile->valid[word]; left && id < end_id; left &= left - 1) {
-      size_t bit = lowest_one(left);
-      to = copy_number(to, &ids, id++);
-      to = copy_piece(copy_piece(to, first_causes), last_causes[bit]);
-      for (size_t group = 0; group < groups; group++)
-        to = copy_piece(to, pieces->effects[group][outcomes[group * WORD_BITS + bit]]);
-      if (pieces->after_rule.start)
-        to = copy_piece(copy_number(to, &rules, first_rule + word * WORD_BITS + bit + 1),
-                        pieces->after_rule);
+      cells[i] = (at >> (shared - 1 - i)) & 1;
+    word.first_causes =
+        (slice){start, (size_t)(copy_cells(format, cells, fixed, shared, varying) - start)};
+    transpose(pieces, tile, at, word.outcomes);
+    for (uint64_t left = tile->valid[at], run; left && id < end_id;
+         left ^= run, id += count_ones(run)) {
+      run = lowest_ones(left, MIN(end_id - id, 100 - id % 100));
+      bool narrow = pieces->narrow && id >= 100 && id < NARROW_IDS;
+      to = (narrow ? copy_narrow_rules : copy_rules)(to, &word, run, id);
     }
   }
   out->size = (size_t)(to - out->bytes);
