@@ -31,7 +31,11 @@ static void add_wire(buffer *out, const spec *spec, wire signal) {
 }
 
 void describe_place(buffer *out, const spec *spec, const place *at) {
-  if (at->operand != NO_INDEX) {
+  /* A masked target has two gates, both under its name. */
+  bool is_unmasked = spec->origins[wire_gate(at->right)].text == spec->origins[at->gate].text;
+  if (at->operand != NO_INDEX && is_unmasked && !is_operator(spec, at->gate)) {
+    buffer_text(out, "the unmasked ");
+  } else if (at->operand != NO_INDEX) {
     add_wire(out, spec, at->right);
     buffer_text(out, is_operator(spec, at->gate) ? " in " : " as a condition of ");
   }
