@@ -2,7 +2,8 @@
 
 #include "base/limits.h"
 #include "kernel/array/array.h"
-#include "kernel/fault/describe.h"
+#include "kernel/array/validity.h"
+#include "kernel/fault/fault.h"
 #include "kernel/strategies.h"
 
 static bool is_strategy(const request *request, const char *name) {
@@ -23,7 +24,7 @@ static cm_status add_breach(const judgement *review, intake *read, size_t index)
   TRY(describe_breach(read, index, &breach));
   NEED(buffer_string(&breach));
   return coverage_add(review->found, FINDING_INVALID, "%s breaks %s",
-                      test_label(review->tests, index).text, breach.bytes);
+                      name_of_test(review->tests, index).text, breach.bytes);
 }
 
 static cm_status add_wrong_effects(const judgement *review, const intake *read, size_t index) {
@@ -42,7 +43,17 @@ static cm_status add_wrong_effects(const judgement *review, const intake *read, 
     return buffer_status(&expects);
   NEED(buffer_string(&expects));
   return coverage_add(review->found, FINDING_WRONG, "%s expects %s, but the spec says otherwise",
-                      test_label(review->tests, index).text, expects.bytes);
+                      name_of_test(review->tests, index).text, expects.bytes);
+}
+
+cm_status add_needless_test(const judgement *review, size_t index, const char *why) {
+  const spec *spec = &review->request->model->spec;
+  const char *name = review->tests->tests.items[index].name;
+  for (size_t i = 0; name && i < spec->hand_tests.count; i++)
+    if (strcmp(name, spec->hand_tests.items[i].name) == 0)
+      return CM_OK;
+  return coverage_add(review->found, FINDING_NEEDLESS, "%s %s",
+                      name_of_test(review->tests, index).text, why);
 }
 
 static const column *first_empty_column(const judgement *review, size_t index) {
@@ -64,7 +75,7 @@ static cm_status judge_tests(const judgement *review, intake *read, bool may_lea
       TRY(add_breach(review, read, i));
     else if (empty)
       TRY(coverage_add(review->found, FINDING_INVALID, "%s has no value for %s",
-                       test_label(review->tests, i).text, empty->name));
+                       name_of_test(review->tests, i).text, empty->name));
     else if (intake_is_whole(read, i))
       TRY(add_wrong_effects(review, read, i));
   }

@@ -12,6 +12,9 @@ typedef struct judgement {
   bool *usable; /* for each test: it is valid, and says enough for the promise */
 } judgement;
 
+/* Reports a test that adds nothing, unless a `test` line wants it for its own sake. */
+cm_status add_needless_test(const judgement *review, size_t index, const char *why);
+
 /* Adds a measure for each of the classes of faults. */
 cm_status judge_faults(const judgement *review, unsigned classes, bool promised);
 

@@ -105,7 +105,7 @@ static cm_status add_measure(const tally *count, fault_class class, bool promise
 }
 
 /* Keeps the tests that reveal a fault first, and then of those the ones that reveal one last. The
-   others can all go together. A named test is wanted for its own sake. */
+   others can all go together. */
 static cm_status add_needless(tally *count) {
   const judgement *review = count->review;
   bool *is_first, *is_last;
@@ -116,12 +116,9 @@ static cm_status add_needless(tally *count) {
   rules_keep(&count->rules, is_first);
   TRY(mark_last_revealers(review->request->job, review->arena, &count->list, &count->rules,
                           &count->revealed, &is_last));
-  for (size_t rule = 0, kept = 0; rule < count->test_of.count; rule++) {
-    size_t index = count->test_of.items[rule];
-    if (!(is_first[rule] && is_last[kept++]) && !review->tests->tests.items[index].name)
-      TRY(coverage_add(review->found, FINDING_NEEDLESS, "%s reveals no fault of its own",
-                       test_label(review->tests, index).text));
-  }
+  for (size_t rule = 0, kept = 0; rule < count->test_of.count; rule++)
+    if (!(is_first[rule] && is_last[kept++]))
+      TRY(add_needless_test(review, count->test_of.items[rule], "reveals no fault of its own"));
   return CM_OK;
 }
 

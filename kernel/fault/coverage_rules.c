@@ -1,4 +1,5 @@
 /* The valid rules that a suite's tests stand for, as a decision diagram. */
+#include "kernel/array/validity.h"
 #include "kernel/fault/coverage.h"
 #include "kernel/fault/describe.h"
 #include "kernel/logic/diagram.h"
@@ -83,7 +84,7 @@ static cm_status add_wrong(table *rules, size_t index, const target *effect, boo
     TRY(describe_rule(rules, &example));
   return coverage_add(review->found, FINDING_WRONG,
                       "%s stands for a rule in which %s %s, but expects otherwise: %s",
-                      test_label(review->tests, index).text, effect->name,
+                      name_of_test(review->tests, index).text, effect->name,
                       expected ? "does not happen" : "happens", example);
 }
 
@@ -116,17 +117,14 @@ static bdd not_yet_covered(table *rules, bdd wanted) {
 }
 
 static cm_status add_test(table *rules, size_t index) {
-  const judgement *review = rules->review;
   bdd cube = cube_of(rules, index);
   bool holds = true;
   if (rules->assumed.count < rules->spec->causes.count)
     TRY(check_outcome(rules, index, &holds));
   if (!holds)
     return CM_OK;
-  if (!diagram_meets(rules->dd, not_yet_covered(rules, cube), rules->valid) &&
-      !review->tests->tests.items[index].name)
-    TRY(coverage_add(review->found, FINDING_NEEDLESS, "%s stands for no further rule",
-                     test_label(review->tests, index).text));
+  if (!diagram_meets(rules->dd, not_yet_covered(rules, cube), rules->valid))
+    TRY(add_needless_test(rules->review, index, "stands for no further rule"));
   size_t part = 0;
   for (; rules->joined >> part & 1; part++) {
     cube = diagram_or(rules->dd, cube, rules->parts[part]);

@@ -1,8 +1,5 @@
 #include "kernel/fault/describe.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 enum { LONGEST_QUOTE = 72 }; /* in characters */
 
 static bool is_operator(const spec *spec, size_t gate) {
@@ -119,11 +116,4 @@ void describe_cells(buffer *out, const spec *spec, const layout *columns, const 
   }
   if (unlisted > 0)
     buffer_text(out, listed ? " and no other cause" : "no cause at all");
-}
-
-short_text test_label(const suite *tests, size_t index) {
-  short_text label;
-  uint64_t id = tests->tests.items[index].id;
-  snprintf(label.text, sizeof label.text, "test %" PRIu64, id ? id : index + 1);
-  return label;
 }

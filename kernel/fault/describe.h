@@ -1,4 +1,4 @@
-/* Faults, rules and tests in the spec's own words. */
+/* Faults and rules in the spec's own words. */
 #pragma once
 
 #include "kernel/fault/fault.h"
@@ -16,6 +16,3 @@ void describe_place(buffer *out, const spec *spec, const place *at);
 
 /* Appends the true causes and the inputs' values: "member, age = 18 and no other cause". */
 void describe_cells(buffer *out, const spec *spec, const layout *columns, const cell *cells);
-
-/* "test 7", by its id, or else by its place in the suite. */
-short_text test_label(const suite *tests, size_t index);

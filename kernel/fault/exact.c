@@ -1,6 +1,6 @@
 #include "kernel/fault/effort.h"
 #include "kernel/fault/enumerate.h"
-#include "kernel/fault/selection.h"
+#include "kernel/fault/shrink.h"
 #include "kernel/fault/simulate.h"
 #include "kernel/logic/set_cover.h"
 
@@ -58,7 +58,7 @@ static cm_status find_cover(const request *request, table *all, set_cover *cover
 }
 
 /* Gives each start a rule of the cover that no other has taken. Where two need the same one, the
-   second keeps its own, and the suite is no longer known to be minimal. */
+   second keeps its own, and the suite is larger than the cover. */
 static cm_status take_rules(table *all, const start_list *starts, const set_cover *cover,
                             selection *chosen) {
   const index_list *sets = &cover->sets;
@@ -77,8 +77,16 @@ static cm_status take_rules(table *all, const start_list *starts, const set_cove
   for (size_t at = 0; at < sets->count; at++)
     if (!taken[at])
       TRY(rules_add(&chosen->rules, rule_at(&all->rules, sets->items[at])));
-  chosen->minimal = cover->minimal && rule_count(&chosen->rules) == sets->count;
   return CM_OK;
+}
+
+/* A start's own rule may make others needless. The cover has had the user's effort or time. */
+static cm_status shrink_briefly(const request *request, const fault_list *list,
+                                const start_list *starts, selection *chosen) {
+  settings brief = {.seed = request->settings->seed, .effort = 1};
+  struct request asked = *request;
+  asked.settings = &brief;
+  return shrink_suite(&asked, list, starts, chosen);
 }
 
 cm_status select_exactly(const request *request, arena *arena, const fault_list *list,
@@ -97,6 +105,9 @@ cm_status select_exactly(const request *request, arena *arena, const fault_list 
     TRY(fill_table(&all, starts, &chosen->revealable));
     TRY(find_cover(request, &all, &cover));
     TRY(take_rules(&all, starts, &cover, chosen));
+    if (rule_count(&chosen->rules) > cover.sets.count)
+      TRY(shrink_briefly(request, list, starts, chosen));
+    chosen->minimal = cover.minimal && rule_count(&chosen->rules) == cover.sets.count;
   }
   arena_free(all.arena);
   return CM_OK;

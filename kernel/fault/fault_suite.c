@@ -6,10 +6,9 @@
 static void summarize_faults(const request *request, const fault_list *list,
                              const selection *chosen) {
   size_t revealed = chosen->revealable.count, hidden = list->faults.count - revealed;
-  bool is_cut =
-      request_window(request, rule_count(&chosen->rules)).count < rule_count(&chosen->rules);
-  if (is_cut)
-    return;
+  size_t count = rule_count(&chosen->rules);
+  if (request_window(request, count).count < count || request->settings->only)
+    return; /* it would not be true of the part that is written */
   if (hidden == 0)
     summarize(request->job, "all %s faults revealed", grouped(revealed).text);
   else

@@ -1,6 +1,6 @@
 #include "kernel/fault/start.h"
 
-#include "kernel/fault/describe.h"
+#include "kernel/array/validity.h"
 #include "kernel/fault/intake.h"
 
 static cm_status drop_invalid(intake *read, start_list *starts) {
@@ -15,7 +15,7 @@ static cm_status drop_invalid(intake *read, start_list *starts) {
     breach.size = 0;
     TRY(describe_breach(read, i, &breach));
     warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: it breaks %s",
-         test_label(request->kept, i).text, buffer_string(&breach));
+         name_of_test(request->kept, i).text, buffer_string(&breach));
   }
   rules_keep(&read->rules, read->valid);
   rules_keep(&read->given, read->valid);
@@ -90,8 +90,8 @@ static void warn_of_corrections(const request *request, const test *kept, const 
     cell expected = column_value(&columns->items[i], kept->cells[i]);
     if (expected != CELL_NONE && expected != made->cells[i])
       warn(request->job, "corrected-test", NOWHERE, "kept %s now expects %s%s",
-           test_label(request->kept, kept - request->kept->tests.items).text, expected ? "no " : "",
-           columns->items[i].name);
+           name_of_test(request->kept, kept - request->kept->tests.items).text,
+           expected ? "no " : "", columns->items[i].name);
   }
 }
 

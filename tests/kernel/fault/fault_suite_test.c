@@ -80,6 +80,13 @@ static void hand_tests_that_one_rule_meets_stay_two(void **state) {
                   "\n1,1,1,1,1,one\n2,1,1,1,1,two\n");
 }
 
+static void hand_tests_that_the_minimum_would_join_leave_no_needless_test(void **state) {
+  harness *bench = *state;
+  const char *text = with(bench, three_causes, "test with_a: a\ntest with_b: b\ntest with_c: c\n");
+  assert_ok(harness_load(bench, "m.ceg", text));
+  assert_int_equal(harness_suite(bench, "strategy=mcdc").tests.count, 4);
+}
+
 static void search_never_changes_what_a_hand_test_asks_for(void **state) {
   harness *bench = *state;
   const char *tests = "test first: c0 and not c5\ntest second: c7 xor c8\n";
@@ -97,8 +104,9 @@ static void kept_tests_are_completed_corrected_or_dropped(void **state) {
   const char *csv = harness_generate(bench, keep_option(bench, "strategy=mcdc format=csv", old));
   assert_contains(csv, "x\n7,0,1,1,0\n10,");
   assert_contains(cm_job_summary(bench->handle), "4 tests");
-  assert_contains(harness_messages(bench), "kept test 9 is dropped: it breaks Y[1]: I(a, b)");
-  assert_contains(harness_messages(bench), "kept test 7 now expects no x");
+  assert_contains(harness_messages(bench),
+                  "kept test 9 (line 3) is dropped: it breaks Y[1]: I(a, b)");
+  assert_contains(harness_messages(bench), "kept test 7 (line 2) now expects no x");
 }
 
 static void assert_kept_unchanged(harness *bench, size_t causes) {
@@ -202,6 +210,7 @@ int main(void) {
       HARNESS_TEST(every_explained_test_has_a_purpose),
       HARNESS_TEST(hand_test_that_leaves_causes_open_costs_no_further_test),
       HARNESS_TEST(hand_tests_that_one_rule_meets_stay_two),
+      HARNESS_TEST(hand_tests_that_the_minimum_would_join_leave_no_needless_test),
       HARNESS_TEST(search_never_changes_what_a_hand_test_asks_for),
       HARNESS_TEST(kept_tests_are_completed_corrected_or_dropped),
       HARNESS_TEST(keeping_a_complete_small_suite_changes_nothing),

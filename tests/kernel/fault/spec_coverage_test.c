@@ -27,10 +27,10 @@ static void invalid_wrong_and_needless_tests_are_named(void **state) {
                             "paid,stocked,gift,ship\n0,0,0,0\n1,1,0,\n0,1,0,0\n1,0,0,1\n"
                             "0,1,1,0\n1,,0,0\n",
                             CM_NEGATIVE);
-  assert_contains(text, "test 1 reveals no fault of its own");
-  assert_contains(text, "test 4 expects ship, but the spec says otherwise");
-  assert_contains(text, "test 5 breaks Y[1]: R(gift, paid)");
-  assert_contains(text, "test 6 has no value for stocked");
+  assert_contains(text, "test 1 (line 2) reveals no fault of its own");
+  assert_contains(text, "test 4 (line 5) expects ship, but the spec says otherwise");
+  assert_contains(text, "test 5 (line 6) breaks Y[1]: R(gift, paid)");
+  assert_contains(text, "test 6 (line 7) has no value for stocked");
   assert_null(strstr(text, "test 2"));
 }
 
@@ -49,7 +49,7 @@ static void merged_rule_must_hold_for_all_that_it_stands_for(void **state) {
   report(bench, "strategy=merge", "paid,stocked,gift,ship\n0,,,0\n,0,,0\n1,1,,1\n", CM_OK);
   const char *text =
       report(bench, "strategy=merge", "paid,stocked,gift,ship\n0,,,0\n1,,0,0\n", CM_NEGATIVE);
-  assert_contains(text, "test 2 stands for a rule in which ship happens");
+  assert_contains(text, "test 2 (line 3) stands for a rule in which ship happens");
   assert_contains(text, "the rule with paid, gift and no other cause");
 }
 
