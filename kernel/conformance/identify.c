@@ -6,8 +6,9 @@
 
 enum { PLANS_KEPT = 6, USES_FOR_A_TRY = 4, MOST_TRIES = 24, LARGEST_PRUNED = 32 };
 
-/* The work that a search may take, for each step that it could save. */
-static const double work_for_a_step = 1500;
+/* The work that a search may take for each step that it could save: this much, or for a large suite
+   each node's share of the second figure. */
+enum { WORK_FOR_A_STEP = 1500, WORK_TO_SHARE = 12000000 };
 
 /* A state's plans against the whole basis. */
 typedef struct repertoire {
@@ -28,6 +29,7 @@ typedef struct duty {
 struct identifier {
   const domain *d;
   float thrift;
+  double work_for_a_step;
   routes *routes;
   evidence *e;
   tariff tariff;
@@ -47,11 +49,14 @@ cm_status identifier_open(const domain *d, const tactics *tactics, routes *route
                           const float *stranding, const double *uses, identifier **opened) {
   identifier *id;
   ALLOC(routes->e->arena, id, 1);
-  *id = (identifier){d, tactics->thrift, routes, routes->e, .tariff = {routes, stranding}};
+  *id = (identifier){d, tactics->thrift, .routes = routes, .e = routes->e,
+                     .tariff = {routes, stranding}};
   id->random = rng_stream(tactics->seed, 1);
   ALLOC(id->e->arena, id->repertoires, d->minimal.states);
+  double nodes = 0;
   for (uint32_t state = 0; state < d->minimal.states; state++)
-    id->repertoires[state].uses_left = MAX(1, uses[state]);
+    nodes += id->repertoires[state].uses_left = MAX(1, uses[state]);
+  id->work_for_a_step = MIN(WORK_FOR_A_STEP, WORK_TO_SHARE / nodes);
   *opened = id;
   return separator_open(d, &id->tariff, &id->search);
 }
@@ -213,7 +218,7 @@ static cm_status review(identifier *id, repertoire *known, cursor like) {
   after = before;
   size_t tries = 1 + (size_t)MIN(MOST_TRIES, known->uses_left / USES_FOR_A_TRY);
   for (double spent = 0; tries > 0; tries--) {
-    if (spent + known->search_work > work_for_a_step * known->uses_left * after)
+    if (spent + known->search_work > id->work_for_a_step * known->uses_left * after)
       break;
     TRY(draw_up(id, &known->plans[known->count % PLANS_KEPT], &after));
     spent += known->search_work;
@@ -263,7 +268,7 @@ cm_status identify(identifier *id, uint32_t subject, const index_list *rivals) {
   TRY(set_task(id, subject, rivals, share_of(id, known)));
   TRY(choose_plan(id, known, &chosen, &usual));
   const word_list *plan = &known->plans[chosen];
-  if (!bare && !in_basis(id->e, subject) && known->search_work < work_for_a_step * usual) {
+  if (!bare && !in_basis(id->e, subject) && known->search_work < id->work_for_a_step * usual) {
     price = usual;
     TRY(set_task(id, subject, rivals, 1));
     TRY(draw_up(id, &id->tailored, &price));
