@@ -138,7 +138,7 @@ static void summarize_cover(const campaign *plan, const goals *aims, size_t kept
     return;
   if (aims->kind == GOAL_PAIRS && reached < aims->count)
     summarize(land->job, "covers the %s possible pair%s", grouped(reached).text, plural(reached));
-  else if (reached == aims->count)
+  else if (reached == aims->count && reached > 1)
     summarize(land->job, "covers all %s %s", grouped(reached).text, aims->name);
   else
     summarize(land->job, "covers %s of %s %s", grouped(reached).text, grouped(aims->count).text,

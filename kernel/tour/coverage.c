@@ -230,7 +230,7 @@ cm_status machine_coverage(const request *asked, const suite *tests, coverage *f
   /* Only the combinations in the arrays matter here, not how few rows hold them. */
   settings hasty = *asked->settings;
   request request = *asked;
-  hasty.effort = hasty.time = 0;
+  hasty.effort = 0;
   request.settings = &hasty;
   request.outside_arrays = NULL;
   arena *arena = request.job->arena;

@@ -121,7 +121,12 @@ static cm_status adopt_rows(atlas *land, conditions *logic, const suite *narrow,
 
 static cm_status build_array(data_planner *planner, suite *rows) {
   atlas *land = planner->land;
-  const request *request = land->request;
+  /* --effort lengthens the search for tours. Arrays are many, so each stays brief. */
+  settings brief = *land->request->settings;
+  request asked = *land->request;
+  brief.effort = brief.effort > 0;
+  brief.time = 0;
+  asked.settings = &brief;
   arena *scratch = arena_child(land->job->arena);
   NEED(scratch);
   index_list steps = {0};
@@ -130,11 +135,11 @@ static cm_status build_array(data_planner *planner, suite *rows) {
   conditions logic;
   TRY(conditions_open(land->job, scratch, land->machine, planner->gist.items, &logic));
   TRY(guards_along(&logic, steps.items, steps.count, scratch, &logic.model.constraints));
-  array_generator *generate = request->outside_arrays ? request->outside_arrays : covering_array;
+  array_generator *generate = asked.outside_arrays ? asked.outside_arrays : covering_array;
   size_t width = logic.model.parameters.count;
   for (bool stands = false; !stands;) {
     suite narrow = {.arena = scratch, .width = width};
-    TRY(generate(request, &logic.model, MIN(data_strength(request), width), &narrow));
+    TRY(generate(&asked, &logic.model, MIN(data_strength(&asked), width), &narrow));
     TRY(adopt_rows(land, &logic, &narrow, rows, &stands));
   }
   arena_free(scratch);

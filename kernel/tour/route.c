@@ -147,7 +147,7 @@ cm_status shortest_route(errand *task, const settings *settings, route *best, bo
   }
   *proven = best->count == hunt.bound;
   if (settings->time > 0 && !*proven) {
-    uint64_t effort = last_round ? last_round / (DEFAULT_WORK / 10000) + 1 : 0;
+    uint64_t effort = last_round / (DEFAULT_WORK / 10000) + 1;
     summarize(task->job, "--effort %u.%04u repeats this", (unsigned)(effort / 10000),
               (unsigned)(effort % 10000));
   }
