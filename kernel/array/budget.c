@@ -8,7 +8,7 @@
 
 /* Work is in about nanoseconds. Its usual amount follows tuples times rows: steeply up to what
    nobody notices, and gently up to what anybody will wait for. */
-static const double STEEP = 3000, UNNOTICED = 30e6, GENTLE = 4, PATIENCE = 2e9;
+static const double STEEP = 3000, UNNOTICED = 30e6, GENTLE = 3, PATIENCE = 2e9;
 
 enum { EFFORT_STEPS = 100 }; /* to an effort of 1, under a deadline */
 

@@ -90,7 +90,7 @@ static cm_status add_bush(const shape *wanted, suite *made) {
   ALLOC(made->arena, vectors, wanted->columns * wanted->strength);
   for (size_t c = 0; c < wanted->columns; c++)
     set_curve_point(&field, c, wanted->strength, vectors + c * wanted->strength);
-  return add_linear_rows(&field, vectors, wanted->strength, SIZE_MAX, made->arena, made);
+  return add_linear_rows(&field, vectors, wanted->strength, wanted->strength, SIZE_MAX, made);
 }
 
 /* For pairs, a product of orthogonal arrays: each digit of a column's number picks its column in
@@ -110,7 +110,7 @@ static cm_status add_product(const shape *wanted, suite *made) {
   for (size_t place = 1, base = field.order + 1; place < wanted->columns; base = field.order) {
     for (size_t c = 0; c < wanted->columns; c++)
       set_curve_point(&field, c / place % base, 2, vectors + 2 * c);
-    TRY(add_linear_rows(&field, vectors, 2, place == 1 ? SIZE_MAX : 1, made->arena, made));
+    TRY(add_linear_rows(&field, vectors, 2, 2, place == 1 ? SIZE_MAX : 1, made));
     place *= base;
   }
   return CM_OK;

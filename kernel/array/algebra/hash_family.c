@@ -1,203 +1,234 @@
 /* Covering perfect hash families (Sherwood, Martirosyan and Colbourn): a few blocks of linear rows,
    such that any set of columns has independent vectors in some block. Blocks that share their first
-   coordinates share rows too (Colbourn and Lanus). The vectors are found by annealing. */
+   coordinates share rows too (Colbourn and Lanus). A local search gives a column of an uncovered
+   set its best vector; sets gain weight while no such move helps. */
 #include <string.h>
 
 #include "kernel/array/algebra/linear.h"
+#include "kernel/array/algebra/normals.h"
 #include "kernel/array/algebra/recipe.h"
 
-enum { LONGEST_VECTOR = 8, MOST_BLOCKS = 32, MOST_SETS = 200000, ANY_STEP = -1, NO_STEP = -2 };
+enum {
+  MOST_BLOCKS = 32,
+  MOST_SETS = 200000,    /* of one column */
+  MOST_VECTORS = 256,    /* to try for one move */
+  WEIGHT_SLOTS = 1 << 16 /* sets that share one share their weight, which does no harm */
+};
 
-/* While columns are still being added, the best step is all but certain. */
-static const double PLACING_RISK = 0.01;
+enum { ANY_STEP = -1, NO_STEP = -2 };
 
-typedef struct family {
+/* Adds `steps` to the column's vector in some blocks. */
+typedef struct move {
+  size_t first, end;
+  uint16_t steps[LONGEST_VECTOR];
+  int64_t gain;
+} move;
+
+/* A set that depends on the blocks of the move in question. */
+typedef struct stake {
+  uint32_t set, weight;
+} stake;
+
+typedef struct quest {
   attempt *run;
-  galois field;
-  size_t length, blocks, shared;
-  double risk;
-  size_t columns;    /* placed so far */
-  uint16_t *vectors; /* for each block and column */
-  /* The column in question, against each set of one column fewer than the strength: */
-  size_t column, sets;
-  uint16_t *normals;  /* for each block and set, a form that is 0 on the set's span */
-  uint16_t *values;   /* for each set and block, that form at the column's vector */
-  uint32_t *covering; /* for each set, the blocks in which that is not 0 */
-  uint32_t *misses;   /* for each element of the field */
-} family;
+  hash_family family;
+  size_t shared;
+  LIST(column_set) uncovered;
+  uint32_t *weights;
+  size_t column;
+  normals normals;
+  stake *stakes;
+  size_t stake_count;
+  int64_t *misses; /* for each element of the field */
+  move best;
+  size_t ties;
+} quest;
 
-static uint16_t *vector_of(const family *all, size_t block, size_t column) {
-  return all->vectors + (block * all->run->wanted->columns + column) * all->length;
+static uint32_t *extra_weight(const quest *all, const column_set *set) {
+  uint64_t key = 0;
+  for (size_t i = 0; i < all->family.length; i++)
+    key += scramble(set->columns[i] + 1U);
+  return &all->weights[key % WEIGHT_SLOTS];
 }
 
-/* From `count` forms, makes one fewer that span those that are 0 at the vector. If all are, the set
-   is dependent, and the result is 0. */
-static void eliminate(const family *all, const uint16_t *forms, size_t count,
-                      const uint16_t *vector, uint16_t *fewer) {
-  const galois *field = &all->field;
-  size_t length = all->length, pivot = count;
-  uint16_t values[LONGEST_VECTOR];
-  for (size_t i = 0; i < count; i++) {
-    values[i] = galois_dot(field, forms + i * length, vector, length);
-    pivot = values[i] ? i : pivot;
-  }
-  if (pivot == count) {
-    memset(fewer, 0, (count - 1) * length * sizeof *fewer);
-    return;
-  }
-  uint16_t scale = field->negatives[field->inverses[values[pivot]]];
-  for (size_t i = 0; i < count; i++)
-    for (size_t k = 0, factor = galois_multiply(field, scale, values[i]); i != pivot && k < length;
-         k++)
-      *fewer++ = galois_add(field, forms[i * length + k],
-                            galois_multiply(field, factor, forms[pivot * length + k]));
+static bool is_covered_outside(const quest *all, size_t set, size_t first, size_t end) {
+  const uint16_t *values = all->normals.values + set * all->family.blocks;
+  for (size_t b = 0; b < all->family.blocks; b++)
+    if (values[b] && (b < first || b >= end))
+      return true;
+  return false;
 }
 
-static uint16_t *list_normals(family *all, size_t block, const uint16_t *forms, size_t count,
-                              size_t end, uint16_t *out) {
-  for (size_t c = 0; c < end; c++) {
-    uint16_t fewer[LONGEST_VECTOR * LONGEST_VECTOR];
-    if (c == all->column || c + 2 < count)
-      continue;
-    eliminate(all, forms, count, vector_of(all, block, c), count == 2 ? out : fewer);
-    all->run->work += 2 * count * all->length;
-    out = count == 2 ? out + all->length : list_normals(all, block, fewer, count - 1, c, out);
-  }
-  return out;
-}
-
-static const uint16_t *normal_of(const family *all, size_t block, size_t set) {
-  return all->normals + (block * all->sets + set) * all->length;
-}
-
-/* Returns the number of the column's sets that no block covers. */
-static size_t take_up_column(family *all, size_t column) {
-  uint16_t identity[LONGEST_VECTOR * LONGEST_VECTOR] = {0}, *end = all->normals;
-  for (size_t i = 0; i < all->length; i++)
-    identity[i * all->length + i] = 1;
-  all->column = column;
-  for (size_t b = 0; b < all->blocks; b++)
-    end = list_normals(all, b, identity, all->length, all->columns, end);
-  all->sets = choose_exactly(all->columns - 1, all->length - 1);
-  size_t uncovered = 0;
-  for (size_t s = 0; s < all->sets; s++) {
-    all->covering[s] = 0;
-    for (size_t b = 0; b < all->blocks; b++) {
-      uint16_t *value = &all->values[s * all->blocks + b];
-      *value =
-          galois_dot(&all->field, normal_of(all, b, s), vector_of(all, b, column), all->length);
-      all->covering[s] += *value != 0;
-    }
-    uncovered += !all->covering[s];
-  }
-  all->run->work += 20 + all->sets * all->blocks * all->length;
-  return uncovered;
-}
-
-/* What, added to a coordinate in blocks `first` to `end`, would leave the set uncovered. */
-static int fatal_step(const family *all, size_t set, size_t coordinate, size_t first, size_t end) {
-  const galois *field = &all->field;
-  size_t covering = 0;
+/* What, added to the coordinate after the move's steps, would leave the set uncovered. */
+static int fatal_step(const quest *all, size_t set, const move *tried, size_t coordinate) {
+  const galois *field = &all->family.field;
   int fatal = ANY_STEP;
-  for (size_t b = first; b < end && all->covering[set] <= end - first; b++) {
-    uint16_t value = all->values[set * all->blocks + b], slope = normal_of(all, b, set)[coordinate];
+  for (size_t b = tried->first; b < tried->end; b++) {
+    size_t at = set * all->family.blocks + b;
+    uint16_t value = all->normals.values[at];
+    uint16_t slope = all->normals.forms[at * all->family.length + coordinate];
     int own = galois_multiply(field, field->negatives[value], field->inverses[slope]);
     if (slope ? fatal != ANY_STEP && fatal != own : value != 0)
       return NO_STEP;
     fatal = slope ? own : fatal;
-    covering += value != 0;
   }
-  return covering == all->covering[set] ? fatal : NO_STEP;
+  return fatal;
 }
 
-/* Mostly one of the steps that leave the fewest sets uncovered. */
-static size_t draw_step(family *all) {
-  uint32_t fewest = UINT32_MAX;
-  for (size_t step = 0; step < all->field.order; step++)
-    fewest = MIN(fewest, all->misses[step]);
-  for (;;) {
-    size_t step = rng_below(&all->run->random, all->field.order);
-    if (take_risk(&all->run->random, all->misses[step] - fewest, all->risk))
-      return step;
+/* Tries all steps of the last coordinate at once. The move's gain is that of covering everything.
+ */
+static void try_last(quest *all, move tried, size_t coordinate) {
+  size_t order = all->family.field.order;
+  memset(all->misses, 0, order * sizeof *all->misses);
+  for (size_t i = 0; i < all->stake_count; i++) {
+    int fatal = fatal_step(all, all->stakes[i].set, &tried, coordinate);
+    if (fatal == ANY_STEP)
+      tried.gain -= all->stakes[i].weight;
+    else if (fatal != NO_STEP)
+      all->misses[fatal] += all->stakes[i].weight;
+  }
+  for (uint16_t step = 0; step < order; step++) {
+    int64_t gain = tried.gain - all->misses[step];
+    all->ties = gain > all->best.gain ? 0 : all->ties;
+    if (gain < all->best.gain || rng_below(&all->run->random, ++all->ties))
+      continue;
+    all->best = tried;
+    all->best.steps[coordinate] = step;
+    all->best.gain = gain;
+  }
+  all->run->work += 20 + 2 * order + 5 * all->stake_count * (tried.end - tried.first);
+}
+
+/* Leaves the values as they were, since the steps come full circle. */
+static void try_steps(quest *all, move tried, const uint32_t *coordinates, size_t count) {
+  const galois *field = &all->family.field;
+  if (count == 1) {
+    try_last(all, tried, *coordinates);
+    return;
+  }
+  for (uint16_t step = 0; step < field->order; step++) {
+    tried.steps[*coordinates] = step;
+    try_steps(all, tried, coordinates + 1, count - 1);
+    uint16_t onward = galois_add(field, (step + 1U) % field->order, field->negatives[step]);
+    for (size_t i = 0; i < all->stake_count; i++)
+      for (size_t b = tried.first; b < tried.end; b++) {
+        size_t at = all->stakes[i].set * all->family.blocks + b;
+        uint16_t slope = all->normals.forms[at * all->family.length + *coordinates];
+        all->normals.values[at] =
+            galois_add(field, all->normals.values[at], galois_multiply(field, onward, slope));
+      }
   }
 }
 
-/* Returns by how many the uncovered sets grow. */
-static int64_t redraw_coordinate(family *all, size_t coordinate, size_t first, size_t end) {
-  const galois *field = &all->field;
-  memset(all->misses, 0, field->order * sizeof *all->misses);
-  for (size_t s = 0; s < all->sets; s++) {
-    int fatal = fatal_step(all, s, coordinate, first, end);
-    if (fatal >= 0)
-      all->misses[fatal]++;
+/* Tries changes to coordinates `from` to `to`, or to a few of them, in these blocks. */
+static void try_moves(quest *all, move tried, size_t from, size_t to) {
+  all->stake_count = 0;
+  for (uint32_t s = 0; s < all->normals.count; s++) {
+    if (is_covered_outside(all, s, tried.first, tried.end))
+      continue;
+    uint32_t weight = 1 + *extra_weight(all, &all->normals.sets[s]);
+    all->stakes[all->stake_count++] = (stake){s, weight};
+    tried.gain += is_covered_outside(all, s, 0, 0) ? 0 : weight;
   }
-  size_t step = draw_step(all);
-  for (size_t b = first; step && b < end; b++) {
-    uint16_t *changed = &vector_of(all, b, all->column)[coordinate];
-    *changed = galois_add(field, *changed, step);
-    for (size_t s = 0; s < all->sets; s++) {
-      uint16_t *value = &all->values[s * all->blocks + b];
-      all->covering[s] -= *value != 0;
-      *value =
-          galois_add(field, *value, galois_multiply(field, step, normal_of(all, b, s)[coordinate]));
-      all->covering[s] += *value != 0;
+  uint32_t coordinates[LONGEST_VECTOR] = {0, 1, 2, 3, 4, 5, 6, 7};
+  rng_shuffle(&all->run->random, coordinates + from, to - from);
+  size_t count = 1;
+  while (count < to - from && power((double)all->family.field.order, count + 1) <= MOST_VECTORS)
+    count++;
+  try_steps(all, tried, coordinates + from, count);
+}
+
+static bool has_column(const quest *all, const column_set *set) {
+  for (size_t i = 0; i < all->family.length; i++)
+    if (set->columns[i] == all->column)
+      return true;
+  return false;
+}
+
+static cm_status list_uncovered(quest *all) {
+  size_t kept = 0;
+  for (size_t i = 0; i < all->uncovered.count; i++)
+    if (!has_column(all, &all->uncovered.items[i]))
+      all->uncovered.items[kept++] = all->uncovered.items[i];
+  all->uncovered.count = kept;
+  for (size_t s = 0; s < all->normals.count; s++)
+    if (!is_covered_outside(all, s, 0, 0))
+      PUSH(all->run->scratch, all->uncovered, all->normals.sets[s]);
+  return CM_OK;
+}
+
+/* Makes the column's best move, which may be none, and returns what it gains. */
+static int64_t improve_column(quest *all) {
+  hash_family *family = &all->family;
+  all->best.gain = INT64_MIN;
+  for (size_t b = 0; b < family->blocks; b++)
+    try_moves(all, (move){b, b + 1, .gain = 0}, all->shared, family->length);
+  if (all->shared > 1)
+    try_moves(all, (move){0, family->blocks, .gain = 0}, 0, all->shared);
+  for (size_t b = all->best.first; b < all->best.end; b++) {
+    uint16_t *vector = family_vector(family, all->column, b);
+    for (size_t i = 0; i < family->length; i++)
+      vector[i] = galois_add(&family->field, vector[i], all->best.steps[i]);
+  }
+  normals_evaluate(family, all->column, &all->normals);
+  all->run->work += all->normals.count * family->blocks * (family->length + 6);
+  return all->best.gain;
+}
+
+static cm_status visit_column(quest *all, size_t column, bool *improved) {
+  all->column = column;
+  normals_find(&all->family, column, &all->normals);
+  all->run->work += 50 + 7 * all->normals.count * all->family.blocks * all->family.length;
+  *improved = improve_column(all) > 0;
+  return list_uncovered(all);
+}
+
+static void add_column(quest *all) {
+  hash_family *family = &all->family;
+  size_t column = family->columns++;
+  for (size_t b = 0; b < family->blocks; b++)
+    for (size_t i = 0; i < family->length; i++) {
+      uint16_t drawn = i ? (uint16_t)rng_below(&all->run->random, family->field.order) : 1;
+      family_vector(family, column, b)[i] =
+          b && i < all->shared ? family_vector(family, column, 0)[i] : drawn;
     }
-  }
-  all->run->work += 10 * field->order + all->sets * (end - first) * (step ? 7 : 4);
-  return (int64_t)all->misses[step] - all->misses[0];
 }
 
-static int64_t improve_column(family *all, int64_t uncovered) {
-  for (size_t i = 0; i < all->length && uncovered; i++)
-    if (i < all->shared)
-      uncovered += redraw_coordinate(all, i, 0, all->blocks);
-    else
-      for (size_t b = 0; b < all->blocks && uncovered; b++)
-        uncovered += redraw_coordinate(all, i, b, b + 1);
-  return uncovered;
-}
-
-static void draw_column(family *all, size_t column) {
-  for (size_t b = 0; b < all->blocks; b++)
-    for (size_t i = 0; i < all->length; i++) {
-      uint16_t drawn = i ? (uint16_t)rng_below(&all->run->random, all->field.order) : 1;
-      vector_of(all, b, column)[i] = b && i < all->shared ? vector_of(all, 0, column)[i] : drawn;
-    }
-}
-
-static bool anneal(family *all) {
+/* A column is added whenever all sets are covered. */
+static cm_status search_family(quest *all, bool *found) {
   attempt *run = all->run;
-  int64_t uncovered = 0;
-  for (size_t c = 0; c < run->wanted->columns && run->work < run->allowed; c++) {
-    draw_column(all, c);
-    all->columns = c + 1;
-    uncovered += (int64_t)take_up_column(all, c);
-    uncovered = improve_column(all, uncovered);
+  bool improved;
+  for (*found = false; !*found && run->work < run->allowed;) {
+    if (all->uncovered.count) {
+      column_set set = all->uncovered.items[rng_below(&run->random, all->uncovered.count)];
+      TRY(visit_column(all, set.columns[rng_below(&run->random, all->family.length)], &improved));
+      *extra_weight(all, &set) += !improved;
+    } else {
+      add_column(all);
+      TRY(visit_column(all, all->family.columns - 1, &improved));
+    }
+    *found = !all->uncovered.count && all->family.columns == run->wanted->columns;
   }
-  while (uncovered && run->work < run->allowed) {
-    all->risk = falling_risk(run);
-    take_up_column(all, rng_below(&run->random, all->columns));
-    uncovered = improve_column(all, uncovered);
-  }
-  return !uncovered && all->columns == run->wanted->columns;
+  return CM_OK;
 }
 
 static cm_status cook_family(const recipe *chosen, attempt *run) {
-  const shape *wanted = run->wanted;
-  family all = {run, .length = wanted->strength, .blocks = chosen->parts, .shared = chosen->shared,
-                .risk = PLACING_RISK};
-  size_t sets = choose_exactly(wanted->columns - 1, all.length - 1);
-  TRY(galois_open(run->scratch, chosen->order, &all.field));
-  ALLOC(run->scratch, all.vectors, all.blocks * wanted->columns * all.length);
-  ALLOC(run->scratch, all.normals, all.blocks * sets * all.length);
-  ALLOC(run->scratch, all.values, sets * all.blocks);
-  ALLOC(run->scratch, all.covering, sets);
+  size_t length = run->wanted->strength, blocks = chosen->parts;
+  size_t sets = choose_exactly(run->wanted->columns - 1, length - 1);
+  quest all = {run, {.length = length, .blocks = blocks}, .shared = chosen->shared};
+  TRY(galois_open(run->scratch, chosen->order, &all.family.field));
+  ALLOC(run->scratch, all.family.vectors, run->wanted->columns * blocks * length);
+  ALLOC(run->scratch, all.normals.sets, sets);
+  ALLOC(run->scratch, all.normals.forms, sets * blocks * length);
+  ALLOC(run->scratch, all.normals.values, sets * blocks);
+  ALLOC(run->scratch, all.weights, WEIGHT_SLOTS);
+  ALLOC(run->scratch, all.stakes, sets);
   ALLOC(run->scratch, all.misses, chosen->order);
-  if (!anneal(&all))
-    return CM_OK;
-  for (size_t b = 0; b < all.blocks; b++)
-    TRY(add_linear_rows(&all.field, vector_of(&all, b, 0), all.length, b ? all.shared : SIZE_MAX,
-                        run->scratch, run->made));
+  bool found;
+  TRY(search_family(&all, &found));
+  for (size_t b = 0; found && b < blocks; b++)
+    TRY(add_linear_rows(&all.family.field, family_vector(&all.family, 0, b), length,
+                        blocks * length, b ? all.shared : SIZE_MAX, run->made));
   return CM_OK;
 }
 

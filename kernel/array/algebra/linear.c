@@ -9,15 +9,15 @@ static size_t next_form(const galois *field, uint16_t *form, size_t length) {
 }
 
 cm_status add_linear_rows(const galois *field, const uint16_t *vectors, size_t length,
-                          size_t spared, arena *scratch, suite *made) {
+                          size_t stride, size_t spared, suite *made) {
   uint16_t *form;
-  ALLOC(scratch, form, length);
+  ALLOC(made->arena, form, length);
   for (size_t reach = 0; reach <= length;) {
     if (spared == SIZE_MAX || reach > spared) {
       test *row;
       TRY(suite_add(made, &row));
       for (size_t c = 0; c < made->width; c++)
-        row->cells[c] = galois_dot(field, form, vectors + c * length, length);
+        row->cells[c] = galois_dot(field, form, vectors + c * stride, length);
     }
     size_t changed = next_form(field, form, length);
     reach = MAX(reach, changed);

@@ -6,6 +6,7 @@
 #include "model/suite.h"
 
 /* Appends a row for each form, but for those that read only the first `spared` coordinates; with 0,
-   that is the form 0. SIZE_MAX spares none. `vectors` has `length` coordinates for each column. */
+   that is the form 0. SIZE_MAX spares none. Each column's `length` coordinates start `stride` after
+   the last one's. */
 cm_status add_linear_rows(const galois *field, const uint16_t *vectors, size_t length,
-                          size_t spared, arena *scratch, suite *made);
+                          size_t stride, size_t spared, suite *made);

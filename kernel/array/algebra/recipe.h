@@ -43,14 +43,3 @@ double natural_log(double number);
 static inline size_t choose_exactly(size_t among, size_t count) {
   return among < count ? 0 : (size_t)choose(among, count);
 }
-
-/* The odds for `take_risk`, which fall as the attempt goes on. */
-static inline double falling_risk(const attempt *run) {
-  return 0.22 - 0.2 * (double)run->work / (double)run->allowed;
-}
-
-/* Whether to take a step that makes things `worse` by so many, with odds of `odds` for each. */
-static inline bool take_risk(rng *random, int64_t worse, double odds) {
-  return worse <= 0 ||
-         (worse < 32 && (double)(rng_next(random) >> 11) * 0x1p-53 < power(odds, (size_t)worse));
-}

@@ -7,6 +7,8 @@
 enum { LONGEST_TUPLE = 6, MOST_TUPLES = 1 << 20, MOST_FIXED = 4, MOST_STARTERS = 24 };
 enum { EXEMPT = 1 }; /* the orbit of the tuples that are left for further rows; 0 is none yet */
 
+static const double FIRST_ODDS = 0.22, LAST_ODDS = 0.02;
+
 /* A set of columns that has a given one, and what that one's symbol counts for in a tuple's number.
  */
 typedef struct membership {
@@ -124,6 +126,13 @@ static void draw_starters(development *all) {
   }
 }
 
+/* The odds of a step that leaves one more orbit unmet fall as the attempt goes on. */
+static bool take_risk(attempt *run, int64_t worse) {
+  double odds = FIRST_ODDS + (LAST_ODDS - FIRST_ODDS) * (double)run->work / (double)run->allowed;
+  return worse <= 0 ||
+         (double)(rng_next(&run->random) >> 11) * 0x1p-53 < power(odds, (size_t)worse);
+}
+
 static void anneal(development *all) {
   attempt *run = all->run;
   while (all->unmet && run->work < run->allowed) {
@@ -133,7 +142,7 @@ static void anneal(development *all) {
     int64_t before = all->unmet;
     set_symbol(all, starter, column,
                (cell)((old + 1 + rng_below(&run->random, all->symbols - 1)) % all->symbols));
-    if (!take_risk(&run->random, all->unmet - before, falling_risk(run)))
+    if (!take_risk(run, all->unmet - before))
       set_symbol(all, starter, column, old);
   }
 }
