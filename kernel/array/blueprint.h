@@ -21,5 +21,5 @@ cm_status blueprints_open(arena *arena, finder *finder, table_list *tables, uint
 
 cm_status blueprints_try_formulas(blueprints *plans, rowset *rows);
 
-/* Adds about `allowed` at most to the work, and nothing if no recipe is left to try. */
+/* Adds a few times `allowed` at most to the work, and nothing if no recipe is left to try. */
 cm_status blueprints_try_recipe(blueprints *plans, uint64_t allowed, rowset *rows);

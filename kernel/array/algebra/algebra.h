@@ -25,5 +25,6 @@ cm_status cookbook_open(arena *arena, const shape *wanted, size_t rows, uint64_t
                         cookbook **opened);
 
 /* Tries one recipe for fewer than `rows` rows, and appends its rows if it succeeds. They may leave
-   a few tuples for further rows, which are allowed for. Adds to `*work` about `allowed` at most. */
+   a few tuples for further rows, which are allowed for. Adds to `*work` a few times `allowed` at
+   most. */
 cm_status cookbook_try(cookbook *book, size_t rows, uint64_t allowed, uint64_t *work, suite *made);

@@ -1,6 +1,6 @@
 #include "kernel/array/algebra/recipe.h"
 
-static const double HOPELESS = 1.5;
+static const double HOPELESS = 0.8;
 
 struct cookbook {
   arena *arena;
@@ -49,8 +49,8 @@ static bool is_worth_trying(const recipe *each, size_t rows) {
 
 /* Attempts go to the recipes that save many rows, look easy and have seldom failed. */
 static double appeal(const recipe *each, size_t rows) {
-  return (double)(rows - each->rows) / (double)(1 + each->tries) /
-         (1 + power(2 * each->hardness, 4));
+  return (double)(rows - each->rows) / power((double)(1 + each->tries), 2) /
+         (1 + power(2 * each->hardness, 10));
 }
 
 cm_status cookbook_try(cookbook *book, size_t rows, uint64_t allowed, uint64_t *work, suite *made) {

@@ -10,6 +10,7 @@
 
 enum {
   MOST_BLOCKS = 32,
+  MOST_OVERRUN = 3,      /* times the work allowed */
   MOST_SETS = 200000,    /* of one column */
   MOST_VECTORS = 256,    /* to try for one move */
   WEIGHT_SLOTS = 1 << 16 /* sets that share one share their weight, which does no harm */
@@ -194,16 +195,18 @@ static void add_column(quest *all) {
     }
 }
 
-/* A column is added whenever all sets are covered. */
+/* A column is added whenever all sets are covered. While that goes well, the search may overrun. */
 static cm_status search_family(quest *all, bool *found) {
   attempt *run = all->run;
   bool improved;
-  for (*found = false; !*found && run->work < run->allowed;) {
+  uint64_t until = run->allowed;
+  for (*found = false; !*found && run->work < until;) {
     if (all->uncovered.count) {
       column_set set = all->uncovered.items[rng_below(&run->random, all->uncovered.count)];
       TRY(visit_column(all, set.columns[rng_below(&run->random, all->family.length)], &improved));
       *extra_weight(all, &set) += !improved;
     } else {
+      until = MIN(MAX(until, run->work + run->allowed / 4), MOST_OVERRUN * run->allowed);
       add_column(all);
       TRY(visit_column(all, all->family.columns - 1, &improved));
     }

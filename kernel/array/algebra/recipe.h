@@ -17,7 +17,7 @@ struct recipe {
   cm_status (*cook)(const recipe *chosen, attempt *run);
   size_t rows;
   /* The tuples or sets that a random choice would miss, over the logarithm of the number of
-     choices. Well above 1, there is hardly a solution. */
+     choices. From about 0.6 on, a search seldom succeeds. */
   double hardness;
   bool exhaustive; /* a second attempt would give the same */
   uint64_t tries;  /* so far */
