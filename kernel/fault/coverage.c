@@ -56,10 +56,10 @@ cm_status add_needless_test(const judgement *review, size_t index, const char *w
                       name_of_test(review->tests, index).text, why);
 }
 
-static const column *first_empty_column(const judgement *review, size_t index) {
+static const char *first_empty_column(const judgement *review, size_t index) {
   for (size_t i = 0; i < review->request->model->spec.first_effect; i++)
     if (review->tests->tests.items[index].cells[i] == CELL_NONE)
-      return &review->request->columns->items[i];
+      return review->request->columns->items[i].name;
   return NULL;
 }
 
@@ -69,13 +69,13 @@ static cm_status judge_tests(const judgement *review, intake *read, bool may_lea
       TRY(job_poll(review->request->job));
       intake_evaluate(read, i);
     }
-    const column *empty = may_leave_open ? NULL : first_empty_column(review, i);
+    const char *empty = may_leave_open ? NULL : first_empty_column(review, i);
     review->usable[i] = read->valid[i] && !empty;
     if (!read->valid[i])
       TRY(add_breach(review, read, i));
     else if (empty)
       TRY(coverage_add(review->found, FINDING_INVALID, "%s has no value for %s",
-                       name_of_test(review->tests, i).text, empty->name));
+                       name_of_test(review->tests, i).text, empty));
     else if (intake_is_whole(read, i))
       TRY(add_wrong_effects(review, read, i));
   }

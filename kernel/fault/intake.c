@@ -1,5 +1,6 @@
 #include "kernel/fault/intake.h"
 
+#include "kernel/fault/scatter.h"
 #include "kernel/logic/conflict.h"
 
 static cm_status need_solver(intake *read) {
@@ -20,15 +21,13 @@ static cm_status assume_given(intake *read, size_t index) {
   return need_solver(read);
 }
 
-/* Fills what is not given, so that the constraints and the condition hold. */
-static cm_status fill_rule(intake *read, size_t index, wire condition, bool *possible) {
+cm_status intake_fill(intake *read, size_t index, wire condition, bool *possible) {
   TRY(assume_given(read, index));
   PUSH(read->arena, read->assumed, read->space->valid);
   PUSH(read->arena, read->assumed, condition);
   TRY(solver_solve(read->sat, read->assumed.items, read->assumed.count, possible));
-  for (size_t i = 0; i < read->space->variables.count && *possible; i++)
-    if (solver_value(read->sat, read->space->variables.items[i]))
-      bit_set(rule_at(&read->rules, index), i);
+  if (*possible)
+    rule_from_solution(read->space, read->sat, rule_at(&read->rules, index));
   return CM_OK;
 }
 
@@ -57,7 +56,7 @@ cm_status take_in(const request *request, arena *arena, const rule_space *space,
     }
     read->valid[i] = wire_word(read->words, space->valid) >> (i % WORD_BITS) & 1;
     if (!read->valid[i] && !intake_is_whole(read, i))
-      TRY(fill_rule(read, i, WIRE_TRUE, &read->valid[i]));
+      TRY(intake_fill(read, i, WIRE_TRUE, &read->valid[i]));
   }
   return CM_OK;
 }
@@ -77,10 +76,4 @@ cm_status describe_breach(intake *read, size_t index, buffer *out) {
     buffer_format(out, ": %s", constraints->items[culprits.items[0]].text);
   arena_free(scratch);
   return buffer_status(out);
-}
-
-cm_status intake_add_rule(intake *read, wire condition, bool *possible) {
-  TRY(rules_add(&read->rules, NULL));
-  TRY(rules_add(&read->given, NULL));
-  return fill_rule(read, rule_count(&read->rules) - 1, condition, possible);
 }

@@ -31,5 +31,6 @@ void intake_evaluate(intake *read, size_t first);
 /* Appends what an invalid test breaks: "Y[2]: E(cash, card)". */
 cm_status describe_breach(intake *read, size_t index, buffer *out);
 
-/* Appends a valid rule in which the wire holds, if there is one, with few true causes. */
-cm_status intake_add_rule(intake *read, wire condition, bool *possible);
+/* Sets what a rule is not given, with few true causes, so that the constraints and the condition
+   hold. If that is not possible, the rule stays as it is. */
+cm_status intake_fill(intake *read, size_t index, wire condition, bool *possible);

@@ -8,12 +8,16 @@ void prefer_random_rule(solver *sat, const rule_space *space, rng *random) {
     solver_prefer(sat, wire_is(space->variables.items[i], rng_next(random) & 1));
 }
 
-cm_status rules_add_solution(rule_list *rules, const rule_space *space, const solver *sat) {
-  TRY(rules_add(rules, NULL));
-  uint64_t *rule = rule_at(rules, rule_count(rules) - 1);
+void rule_from_solution(const rule_space *space, const solver *sat, uint64_t *rule) {
+  memset(rule, 0, words_for(space->variables.count) * sizeof *rule);
   for (size_t i = 0; i < space->variables.count; i++)
     if (solver_value(sat, space->variables.items[i]))
       bit_set(rule, i);
+}
+
+cm_status rules_add_solution(rule_list *rules, const rule_space *space, const solver *sat) {
+  TRY(rules_add(rules, NULL));
+  rule_from_solution(space, sat, rule_at(rules, rule_count(rules) - 1));
   return CM_OK;
 }
 

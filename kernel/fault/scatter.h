@@ -27,5 +27,6 @@ cm_status scatter_near(scatterer *source, const rule_list *near, size_t first, s
 /* Makes a solver try a random rule first. */
 void prefer_random_rule(solver *sat, const rule_space *space, rng *random);
 
-/* Appends the rule that a solver has just found. */
+/* Each takes the rule that a solver has just found. */
+void rule_from_solution(const rule_space *space, const solver *sat, uint64_t *rule);
 cm_status rules_add_solution(rule_list *rules, const rule_space *space, const solver *sat);

@@ -46,8 +46,43 @@ static cm_status match_hand_tests(intake *read, start_list *starts, bool by_name
   return CM_OK;
 }
 
-cm_status find_starts(const request *request, arena *arena, const rule_space *space,
-                      start_list *starts) {
+/* The effects that a test expects, as a wire. Tests that expect the same share one. */
+static cm_status expected_outcome(const intake *read, rule_space *space, const test *kept,
+                                  map *outcomes, wire *outcome) {
+  const spec *spec = space->spec;
+  slice key = {(const char *)(kept->cells + spec->first_effect),
+               spec->effects.count * sizeof(cell)};
+  if ((*outcome = map_find(outcomes, key)) != NO_INDEX)
+    return CM_OK;
+  wire_list expected = {0};
+  for (size_t i = 0; i < spec->effects.count; i++) {
+    size_t column = spec->first_effect + i;
+    cell value = column_value(&read->request->columns->items[column], kept->cells[column]);
+    if (value != CELL_NONE)
+      PUSH(read->arena, expected, wire_is(spec->effects.items[i].value, value));
+  }
+  *outcome = circuit_fold(&space->logic, GATE_AND, expected.items, expected.count);
+  return map_intern(outcomes, key, outcome);
+}
+
+/* What a kept test lacks, as after a cause is added, should not change what it expects. */
+static cm_status keep_outcomes(intake *read, rule_space *space, start_list *starts) {
+  map outcomes = {.arena = read->arena};
+  for (size_t i = 0; i < starts->tests.count; i++) {
+    start *open = &starts->tests.items[i];
+    wire outcome;
+    bool possible;
+    if (intake_is_whole(read, i))
+      continue;
+    TRY(expected_outcome(read, space, open->kept, &outcomes, &outcome));
+    wire both = circuit_and(&space->logic, open->condition, outcome);
+    TRY(intake_fill(read, i, both, &possible));
+    open->condition = possible ? both : open->condition;
+  }
+  return CM_OK;
+}
+
+cm_status find_starts(const request *request, arena *arena, rule_space *space, start_list *starts) {
   const spec *spec = space->spec;
   intake read;
   bool *matched;
@@ -57,12 +92,15 @@ cm_status find_starts(const request *request, arena *arena, const rule_space *sp
   TRY(drop_invalid(&read, starts));
   TRY(match_hand_tests(&read, starts, true, matched));
   TRY(match_hand_tests(&read, starts, false, matched));
+  TRY(keep_outcomes(&read, space, starts));
   for (size_t i = 0; i < spec->hand_tests.count; i++) {
     const hand_test *written = &spec->hand_tests.items[i];
     bool possible;
     if (matched[i])
       continue;
-    TRY(intake_add_rule(&read, written->condition, &possible));
+    TRY(rules_add(&read.rules, NULL));
+    TRY(rules_add(&read.given, NULL));
+    TRY(intake_fill(&read, starts->tests.count, written->condition, &possible));
     if (!possible)
       return CM_INTERNAL; /* spec_validate has passed */
     PUSH(arena, starts->tests, (start){NULL, written->name, written->condition});

@@ -12,7 +12,7 @@ cm_status spec_starting_tests(const request *request, suite *tests);
 typedef struct start {
   const test *kept; /* or NULL */
   const char *name; /* or NULL */
-  wire condition;   /* of its `test` line, else WIRE_TRUE */
+  wire condition;   /* its `test` line, and the effects that it expects and can keep */
 } start;
 
 /* Any valid rule will do for a start that meets its condition and has its given values. */
@@ -22,8 +22,8 @@ typedef struct start_list {
   rule_list given; /* the variables whose values are given */
 } start_list;
 
-cm_status find_starts(const request *request, arena *arena, const rule_space *space,
-                      start_list *starts);
+/* Adds gates to the space. */
+cm_status find_starts(const request *request, arena *arena, rule_space *space, start_list *starts);
 
 /* Appends a test for each rule, the first ones being the starts. */
 cm_status add_rule_tests(const request *request, const rule_space *space, const start_list *starts,

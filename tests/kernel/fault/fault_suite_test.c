@@ -109,6 +109,15 @@ static void kept_tests_are_completed_corrected_or_dropped(void **state) {
   assert_contains(harness_messages(bench), "kept test 7 (line 2) now expects no x");
 }
 
+static void new_cause_leaves_what_a_kept_test_expects(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg", three_causes));
+  harness_set(bench, keep_option(bench, "format=csv", "a,b,x\n1,1,1\n"));
+  assert_contains(harness_generate(bench, "strategy=mcdc"), "x\n1,1,1,1,1\n");
+  assert_contains(harness_generate(bench, "strategy=tway"), "x\n1,1,1,1,1\n");
+  assert_null(strstr(harness_messages(bench), "now expects"));
+}
+
 static void assert_kept_unchanged(harness *bench, size_t causes) {
   const char *extra = "input age: 0..99\nif age < 30 then e0\ntest named: c3\n";
   assert_ok(harness_load(bench, "m.ceg", with(bench, large_spec(bench, causes), extra)));
@@ -213,6 +222,7 @@ int main(void) {
       HARNESS_TEST(hand_tests_that_the_minimum_would_join_leave_no_needless_test),
       HARNESS_TEST(search_never_changes_what_a_hand_test_asks_for),
       HARNESS_TEST(kept_tests_are_completed_corrected_or_dropped),
+      HARNESS_TEST(new_cause_leaves_what_a_kept_test_expects),
       HARNESS_TEST(keeping_a_complete_small_suite_changes_nothing),
       HARNESS_TEST(keeping_a_complete_large_suite_changes_nothing),
       HARNESS_TEST(suite_is_the_same_on_any_number_of_threads),
