@@ -1,5 +1,5 @@
 /* What the kernels offer to api/: the strategies, and the analyses of each kind of model.
-   docs/strategies.md states each strategy's promise. */
+   The docs state each strategy's promise. */
 #pragma once
 
 #include "base/natural.h"
