@@ -41,14 +41,23 @@ cm_status extend_to_array(const request *request, const params *model, suite *ro
   return verify_array(job, &promise, rows);
 }
 
-/* Appends the test with the values of its inputs, and no results. */
-static cm_status add_kept(const request *request, const test *kept, suite *tests) {
+/* Appends the test with plain values. Its expected results steer how its empty cells are filled, if
+   they can be right; PICT ignores those of a seed. */
+static cm_status add_kept(const request *request, inspector *check, const test *kept,
+                          suite *tests) {
+  const layout *columns = request->columns;
   TRY(suite_add_copy(tests, kept));
   cell *cells = tests->tests.items[tests->tests.count - 1].cells;
-  for (size_t c = 0; c < tests->width; c++) {
-    const column *each = &request->columns->items[c];
-    cells[c] = each->expected ? CELL_NONE : column_value(each, cells[c]);
+  bool expects = false, right = false;
+  for (size_t c = 0; c < columns->count; c++) {
+    cells[c] = column_value(&columns->items[c], cells[c]);
+    expects |= columns->items[c].expected && cells[c] != CELL_NONE;
   }
+  if (expects && !request->settings->as_pict)
+    TRY(inspect_rows(check, (row_list){&(const cell *){cells}, 1, 1}, &right));
+  for (size_t c = 0; c < columns->count && !right; c++)
+    if (columns->items[c].expected)
+      cells[c] = CELL_NONE;
   return CM_OK;
 }
 
@@ -58,7 +67,7 @@ static void restore_spelling(const request *request, const test *kept, test *mad
       made->cells[c] = kept->cells[c];
 }
 
-/* A result that was right keeps its spelling too. PICT ignores those of a seed. */
+/* A result that was right keeps its spelling too. */
 static void compare_results(const request *request, size_t index, test *made) {
   const test *kept = &request->kept->tests.items[index];
   for (size_t c = 0; c < request->columns->count; c++) {
@@ -78,9 +87,11 @@ cm_status params_tway(const request *request, suite *tests) {
   arena *scratch = arena_child(request->job->arena);
   NEED(scratch);
   index_list origins;
+  inspector check;
+  TRY(inspector_open(request->job, scratch, model, &check));
   TRY(screen_kept(request, scratch, &origins));
   for (size_t r = 0; r < origins.count; r++)
-    TRY(add_kept(request, &request->kept->tests.items[origins.items[r]], tests));
+    TRY(add_kept(request, &check, &request->kept->tests.items[origins.items[r]], tests));
   TRY(extend_to_array(request, model, tests));
   for (size_t r = 0; r < origins.count; r++)
     restore_spelling(request, &request->kept->tests.items[origins.items[r]],

@@ -191,6 +191,20 @@ static void the_search_reaches_the_known_minimums(void **state) {
   assert_true(rows.minimal);
 }
 
+static void tuples_that_exclude_each_other_prove_a_suite_minimal(void **state) {
+  harness *bench = *state;
+  buffer text = {.arena = bench->arena};
+  for (int a = 0; a < 12; a++)
+    buffer_format(&text, "P%d: 0, 1\n", a);
+  for (int a = 0; a < 12; a++)
+    for (int b = 0; b < a; b++)
+      buffer_format(&text, "[P%d] = 0 OR [P%d] = 0;\n", a, b);
+  assert_ok(harness_load(bench, "m.pict", buffer_string(&text)));
+  suite rows = harness_suite(bench, "");
+  assert_int_equal(rows.tests.count, 12);
+  assert_true(rows.minimal);
+}
+
 static void threads_do_not_change_the_suite(void **state) {
   harness *bench = *state;
   load_sizes(bench, 50, (size_t[]){2, 3, 4, 2}, 4, true);
@@ -235,6 +249,7 @@ int main(void) {
       HARNESS_TEST(the_clauses_allow_exactly_the_valid_rows),
       HARNESS_TEST(the_board_keeps_its_figures_through_changes_and_drops),
       HARNESS_TEST(the_search_reaches_the_known_minimums),
+      HARNESS_TEST(tuples_that_exclude_each_other_prove_a_suite_minimal),
       HARNESS_TEST(threads_do_not_change_the_suite),
       HARNESS_TEST(the_effort_that_a_timed_search_names_repeats_it),
       HARNESS_TEST(a_table_too_large_for_memory_is_refused_with_its_size),

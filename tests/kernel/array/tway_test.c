@@ -162,6 +162,17 @@ static void a_dropped_row_is_named_with_what_it_breaks(void **state) {
   assert_contains(harness_messages(bench), "it has two negative values, of A and B");
 }
 
+static void a_partial_row_is_filled_in_to_give_the_result_that_it_expects(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.pict",
+                         "A: 1, 2, 3, 4\nB: 1, 2\n$R: low, high\n"
+                         "IF [A] = 3 THEN [$R] = \"high\" ELSE [$R] = \"low\";\n"));
+  const char *path = harness_file(bench, "old.csv", "A,B,$R\n,1,high\n,2,high\n1,1,high\n");
+  const char *rows = harness_generate(bench, text_format(bench->arena, "keep=%s format=csv", path));
+  assert_contains(rows, "1,3,1,high\n2,3,2,high\n3,1,1,low\n");
+  assert_contains(harness_messages(bench), "kept test 3 (line 4) now expects $R = low");
+}
+
 static void a_submodel_takes_only_the_rows_of_its_own_array(void **state) {
   harness *bench = *state;
   assert_ok(
@@ -288,6 +299,7 @@ int main(void) {
       HARNESS_TEST(kept_rows_stay_first_and_keep_their_cells),
       HARNESS_TEST(a_kept_suite_that_is_complete_does_not_change),
       HARNESS_TEST(a_dropped_row_is_named_with_what_it_breaks),
+      HARNESS_TEST(a_partial_row_is_filled_in_to_give_the_result_that_it_expects),
       HARNESS_TEST(a_submodel_takes_only_the_rows_of_its_own_array),
       HARNESS_TEST(a_weight_biases_free_cells_and_costs_no_row),
       HARNESS_TEST(each_takes_as_many_rows_as_the_widest_parameter_has_values),
