@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "base/bits.h"
 #include "model/term.h"
 
 cm_status machine_layout(arena *arena, const machine *machine, layout *columns) {
@@ -79,6 +80,36 @@ cm_status machine_edges(arena *arena, const machine *machine, const char ***edge
   }
   arena_free(scratch);
   *edges = any ? *edges : NULL;
+  return CM_OK;
+}
+
+/* `entered` has, for each function, the last `turn` in which its calls were looked at. */
+static void mark_call(const machine *machine, const call *made, uint32_t *entered, uint32_t turn,
+                      uint64_t *used) {
+  for (size_t i = 0; i < made->arguments.count; i++)
+    term_mark(&made->arguments.items[i], TERM_VARIABLE, used);
+  if (!made->function || entered[made->callee] == turn)
+    return;
+  entered[made->callee] = turn;
+  const routine *function = &machine->functions.items[made->callee];
+  for (size_t i = 0; i < function->calls.count; i++)
+    mark_call(machine, &function->calls.items[i], entered, turn, used);
+}
+
+cm_status machine_uses(arena *arena, const machine *machine, uint64_t **uses) {
+  size_t words = words_for(machine->variables.count);
+  uint32_t *entered;
+  ALLOC(arena, *uses, machine->transitions.count * words);
+  ALLOC(arena, entered, machine->functions.count);
+  for (uint32_t i = 0; words && i < machine->transitions.count; i++) {
+    const transition *step = &machine->transitions.items[i];
+    uint64_t *used = *uses + i * words;
+    term_mark(step->guard, TERM_VARIABLE, used);
+    for (size_t j = 0; j < step->commands.count; j++) {
+      term_mark(step->commands.items[j].value, TERM_VARIABLE, used);
+      mark_call(machine, &step->commands.items[j].call, entered, i + 1, used);
+    }
+  }
   return CM_OK;
 }
 

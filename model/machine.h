@@ -126,6 +126,9 @@ const char *transition_text(arena *arena, const machine *machine, uint32_t index
    are NULL, so is `*edges`. */
 cm_status machine_edges(arena *arena, const machine *machine, const char ***edges);
 
+/* For each transition in turn, whole words with a bit for each variable that it reads or passes. */
+cm_status machine_uses(arena *arena, const machine *machine, uint64_t **uses);
+
 /* A call of a token, with its arguments' values. */
 typedef struct token_call {
   uint32_t token;

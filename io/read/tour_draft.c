@@ -1,11 +1,14 @@
 #include "io/read/tour_draft.h"
 
+#include "base/bits.h"
+
 /* A spreadsheet may have changed the case of a name such as "true". */
 static cm_status folded_key(tour_resolver *in, uint32_t state, const char *name, slice *key) {
   in->key.size = 0;
   buffer_add(&in->key, &state, sizeof state);
-  for (; *name; name++)
-    buffer_char(&in->key, (char)(*name >= 'A' && *name <= 'Z' ? *name - 'A' + 'a' : *name));
+  slice trimmed = slice_trim(slice_of(name));
+  for (const char *at = trimmed.start; at < trimmed.start + trimmed.size; at++)
+    buffer_char(&in->key, (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at));
   *key = (slice){in->key.bytes, in->key.size};
   return buffer_status(&in->key);
 }
@@ -43,6 +46,7 @@ cm_status resolver_open(const request *request, tour_resolver *resolver) {
                               .key = {.arena = arena}};
   TRY(machine_start(request->job, machine, request->settings->start, &resolver->start));
   TRY(machine_edges(arena, machine, &resolver->edges));
+  TRY(machine_uses(arena, machine, &resolver->variables));
   TRY(cell_reader_open(request, &resolver->cells));
   ALLOC(arena, resolver->others, machine->transitions.count);
   ALLOC(arena, resolver->uses, machine->transitions.count);
@@ -61,7 +65,8 @@ static cm_status find_state(tour_resolver *in, const char *name, uint32_t *state
 }
 
 static bool output_fits(const transition *step, const char *written) {
-  return !*written || !step->output || slice_is_word(slice_of(written), step->output);
+  return !*written || !step->output || strcmp(written, step->output) == 0 ||
+         slice_is_word(slice_trim(slice_of(written)), step->output);
 }
 
 /* Of several transitions that a step may mean, the higher score wins. The least used breaks a
@@ -151,6 +156,17 @@ static cm_status resolve_data(tour_resolver *in, const tour_draft *draft, test *
   return CM_OK;
 }
 
+/* An empty cell is the value "" only where the tour uses the variable. */
+static void clear_unused(const tour_resolver *in, const tour_draft *draft, test *tour) {
+  size_t count = in->machine->variables.count;
+  for (size_t i = 0; i < count; i++) {
+    bool stays = !draft->data[i] || *draft->data[i];
+    for (size_t step = 0; !stays && step < tour->step_count; step++)
+      stays = bit_get(in->variables + tour->steps[step] * words_for(count), i);
+    tour->cells[i] = stays ? tour->cells[i] : CELL_NONE;
+  }
+}
+
 /* An id such as "TC-07" becomes the test's name. */
 static cm_status identify(arena *arena, const tour_draft *draft, test *tour) {
   double number;
@@ -175,5 +191,6 @@ cm_status resolve_tour(tour_resolver *resolver, const tour_draft *draft, suite *
     tour->validity = RULE_EXCLUDED;
   else
     TRY(resolve_steps(resolver, draft, tour));
+  clear_unused(resolver, draft, tour);
   return job_poll(resolver->request->job);
 }

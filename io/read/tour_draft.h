@@ -24,9 +24,10 @@ typedef struct tour_resolver {
   const char **edges; /* or NULL */
   cell_reader cells;
   map states, folded_states;
-  map actions;      /* from a state and a folded action to the first such transition */
-  uint32_t *others; /* for each transition, the next such one, or NO_INDEX */
-  uint32_t *uses;   /* for each transition, by the tests so far */
+  map actions;         /* from a state and a folded action to the first such transition */
+  uint32_t *others;    /* for each transition, the next such one, or NO_INDEX */
+  uint32_t *uses;      /* for each transition, by the tests so far */
+  uint64_t *variables; /* as machine_uses gives them */
   valuation now;
   buffer key;
 } tour_resolver;

@@ -153,11 +153,12 @@ static cm_status take_data(const row_reader *in, size_t row, tour_draft *draft) 
   const machine *machine = in->resolver->machine;
   for (size_t i = 0; i < machine->variables.count; i++) {
     const char *text = grid_cell(&in->rows.items[row], in->variables[i]);
-    if (*text && draft->data[i] && !draft->flaw && !is_heading(text, draft->data[i]))
+    bool blank = !draft->data[i] || !*draft->data[i];
+    if (*text && !blank && !draft->flaw && !is_heading(text, draft->data[i]))
       NEED(draft->flaw = text_format(
                in->job->arena, "%s is both '%s' and '%s', but keeps one value for a whole test",
                machine->variables.items[i].name, draft->data[i], text));
-    if (*text && !draft->data[i])
+    if (blank && in->variables[i] != NO_INDEX)
       draft->data[i] = text;
   }
   return CM_OK;

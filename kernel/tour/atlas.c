@@ -2,38 +2,6 @@
 
 #include "base/bits.h"
 #include "kernel/tour/limits.h"
-#include "model/term.h"
-
-/* `entered` has, for each function, the last `turn` in which its calls were looked at. */
-static void mark_call(const machine *machine, const call *made, uint32_t *entered, uint32_t turn,
-                      uint64_t *used) {
-  for (size_t i = 0; i < made->arguments.count; i++)
-    term_mark(&made->arguments.items[i], TERM_VARIABLE, used);
-  if (!made->function || entered[made->callee] == turn)
-    return;
-  entered[made->callee] = turn;
-  const routine *function = &machine->functions.items[made->callee];
-  for (size_t i = 0; i < function->calls.count; i++)
-    mark_call(machine, &function->calls.items[i], entered, turn, used);
-}
-
-static cm_status find_uses(atlas *land) {
-  const machine *machine = land->machine;
-  uint32_t *entered;
-  land->words = words_for(machine->variables.count);
-  ALLOC(land->job->arena, land->uses, machine->transitions.count * land->words);
-  ALLOC(land->job->arena, entered, machine->functions.count);
-  for (uint32_t i = 0; land->words && i < machine->transitions.count; i++) {
-    const transition *step = &machine->transitions.items[i];
-    uint64_t *used = land->uses + i * land->words;
-    term_mark(step->guard, TERM_VARIABLE, used);
-    for (size_t j = 0; j < step->commands.count; j++) {
-      term_mark(step->commands.items[j].value, TERM_VARIABLE, used);
-      mark_call(machine, &step->commands.items[j].call, entered, i + 1, used);
-    }
-  }
-  return CM_OK;
-}
 
 bool tour_variables(const atlas *land, const test *tour, uint64_t *used) {
   bool any = false;
@@ -54,7 +22,8 @@ cm_status atlas_open(const request *request, atlas *land) {
   uint32_t start;
   TRY(machine_start(land->job, machine, request->settings->start, &start));
   TRY(rules_open(land->job, machine, &land->data));
-  TRY(find_uses(land));
+  land->words = words_for(machine->variables.count);
+  TRY(machine_uses(land->job->arena, machine, &land->uses));
   return graph_of_states(land->job->arena, machine, start, &land->states);
 }
 

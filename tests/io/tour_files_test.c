@@ -51,8 +51,8 @@ static void twins_and_awkward_names_come_back(void **state) {
                   "\xEF\xBB\xBFid,step,from,action,to,edge\n");
   assert_contains(harness_generate(bench, "format=csv"), ",'=é,");
   assert_ok(harness_load(bench, "m.fsm",
-                         "variable to: x, y\nvariable name: p\ntoken t(a, b)\nentry a\n"
-                         "a -> b: go / t(to, name)\n"));
+                         "variable to: x, y\nvariable name: p, \"\"\ntoken t(a, b)\nentry a\n"
+                         "a -> b: go / t(to, name)\na -> c: skip\n"));
   assert_round_trips(bench);
 }
 
@@ -95,8 +95,8 @@ static void a_suite_reads_the_same_however_people_save_it(void **state) {
       "Door tests\n\nID;Key;Action\n1;Brass;knock\n;;unlock\n2;steel;UNLOCK\nchecked in May\n",
       "step,id,action,key\n1,1,knock,brass\n1,2,unlock,steel\n2,1,unlock,brass\n",
       "step,action,key\n1,knock,brass\n2,unlock,\nstep,action,key\n1,unlock,steel\n",
-      "{\"data\": {\"key\": \"brass\"}, \"steps\": [\"knock\", {\"action\": \"unlock\"}]}\n\n"
-      "{\"data\": {\"key\": \"steel\"}, \"steps\": [\"unlock\"]}\n",
+      ("{\"data\": {\"key\": \"brass\"}, \"steps\": [\"knock\", {\"action\": \"unlock\"}]}\n\n"
+       "{\"data\": {\"key\": \"steel\"}, \"steps\": [\" unlock \"]}\n"),
   };
   harness *bench = *state;
   assert_ok(harness_load(bench, "m.fsm", DOOR));
