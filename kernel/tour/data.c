@@ -193,8 +193,8 @@ static cm_status add_row(suite *tests, const suite *tours, const test *tour, con
 }
 
 static cm_status add_rows(data_planner *planner, const suite *tours, bool first, suite *tests) {
-  for (const test *tour = tours->tests.items; tour < tours->tests.items + tours->tests.count;
-       tour++) {
+  for (size_t t = 0; t < tours->tests.count; t++) {
+    const test *tour = &tours->tests.items[t];
     const suite *rows;
     TRY(tour_rows(planner, tour, &rows));
     for (size_t i = !first; i < (first ? 1 : rows->tests.count); i++)

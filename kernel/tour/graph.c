@@ -18,6 +18,7 @@ static cm_status group_arcs(const graph *places, bool by_target, uint32_t **firs
 
 static cm_status index_arcs(graph *places) {
   size_t count = places->arcs.count;
+  RESERVE(places->arena, places->arcs, 1); /* so that a pointer can run over them */
   ALLOC(places->arena, places->incoming, count);
   TRY(group_arcs(places, false, &places->first_out, places->incoming));
   arena *scratch = arena_child(places->arena);

@@ -32,8 +32,10 @@ static cm_status feed_open(const tour_space *space, data_planner *planner, const
   const suite *offered = land->request->kept;
   *tests = (feed){planner, .kept = kept};
   TRY(logbook_open(land, &tests->book));
-  for (const test *old = kept->tests.items; old < kept->tests.items + kept->tests.count; old++)
+  for (size_t i = 0; i < kept->tests.count; i++) {
+    const test *old = &kept->tests.items[i];
     TRY(logbook_enter(&tests->book, old, old->cells, NULL, NULL, &(size_t){0}));
+  }
   for (size_t i = 0; offered && i < offered->tests.count; i++)
     tests->last_id = MAX(tests->last_id, offered->tests.items[i].id);
   ALLOC(land->job->arena, tests->taken, land->machine->transitions.count);

@@ -152,6 +152,8 @@ toy_machine toy_load(harness *bench, uint64_t seed) {
   if (has_data && below(&random, 2))
     toy.requirement =
         (toy_comparison){{'v', below(&random, 2)}, {'v', 2}, "<>=!"[below(&random, 4)]};
+  assert_ok(
+      arena_reserve(bench->arena, &toy.walks.items, &toy.walks.capacity, 1, sizeof(toy_walk)));
   assert_ok(extend_walk(bench->arena, &toy, (toy_walk){0}));
   for (size_t i = 0; i < toy.walks.count && toy.walks.items[i].length < TOY_LENGTH; i++)
     assert_ok(extend_walk(bench->arena, &toy, toy.walks.items[i]));

@@ -40,7 +40,7 @@ typedef struct toy_machine {
   unsigned exits; /* a bit for each state; the entry is state 0 */
   toy_comparison requirement;
   LIST(toy_walk)
-      walks; /* all of 1 to TOY_LENGTH steps, shortest first, then in the order declared */
+  walks; /* all of 1 to TOY_LENGTH steps, shortest first, then in the order declared */
 } toy_machine;
 
 /* Makes the seed's machine, and loads it into the harness. State and transition numbers agree. */

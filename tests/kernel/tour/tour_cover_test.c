@@ -182,8 +182,8 @@ static void every_prime_path_of_some_test_is_toured(void **state) {
 }
 
 static void assert_walkable(const toy_machine *toy, const suite *tests) {
-  for (const test *each = tests->tests.items; each < tests->tests.items + tests->tests.count;
-       each++) {
+  for (size_t i = 0; i < tests->tests.count; i++) {
+    const test *each = &tests->tests.items[i];
     assert_true(toy_may_end(toy, each->steps, each->step_count));
     assert_true(toy_worlds(toy, each->steps, each->step_count) & toy_worlds_of_data(each));
   }
