@@ -88,13 +88,13 @@ static void try_last(quest *all, move tried, size_t coordinate) {
     else if (fatal != NO_STEP)
       all->misses[fatal] += all->stakes[i].weight;
   }
-  for (uint16_t step = 0; step < order; step++) {
+  for (size_t step = 0; step < order; step++) {
     int64_t gain = tried.gain - all->misses[step];
     all->ties = gain > all->best.gain ? 0 : all->ties;
     if (gain < all->best.gain || rng_below(&all->run->random, ++all->ties))
       continue;
     all->best = tried;
-    all->best.steps[coordinate] = step;
+    all->best.steps[coordinate] = (uint16_t)step;
     all->best.gain = gain;
   }
   all->run->work += 20 + 2 * order + 5 * all->stake_count * (tried.end - tried.first);
@@ -107,10 +107,10 @@ static void try_steps(quest *all, move tried, const uint32_t *coordinates, size_
     try_last(all, tried, *coordinates);
     return;
   }
-  for (uint16_t step = 0; step < field->order; step++) {
-    tried.steps[*coordinates] = step;
+  for (size_t step = 0; step < field->order; step++) {
+    tried.steps[*coordinates] = (uint16_t)step;
     try_steps(all, tried, coordinates + 1, count - 1);
-    uint16_t onward = galois_add(field, (step + 1U) % field->order, field->negatives[step]);
+    uint16_t onward = galois_add(field, (step + 1) % field->order, field->negatives[step]);
     for (size_t i = 0; i < all->stake_count; i++)
       for (size_t b = tried.first; b < tried.end; b++) {
         size_t at = all->stakes[i].set * all->family.blocks + b;
