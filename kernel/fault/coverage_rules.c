@@ -12,10 +12,7 @@ typedef struct table {
   const intake *read;
   diagram *dd;
   bdd valid;
-  /* The tests so far, joined like the digits of a binary counter, so that each is copied only a
-     few times. Part i holds 2^i tests, or is BDD_FALSE. */
-  bdd parts[WORD_BITS];
-  uint64_t joined;
+  bdd missing; /* the valid rules that no test so far stands for */
   solver *sat;
   wire_list assumed; /* the causes that the current test fixes */
   bool *rule;
@@ -40,7 +37,7 @@ static cm_status open_diagram(table *rules) {
                            &rules->dd, functions);
   TRY(status);
   rules->dd->budget = DIAGRAM_BUDGET;
-  rules->valid = functions[0];
+  rules->valid = rules->missing = functions[0];
   return CM_OK;
 }
 
@@ -110,12 +107,6 @@ static cm_status check_outcome(table *rules, size_t index, bool *holds) {
   return CM_OK;
 }
 
-static bdd not_yet_covered(table *rules, bdd wanted) {
-  for (size_t i = 0; i < WORD_BITS && wanted != BDD_FALSE; i++)
-    wanted = diagram_and(rules->dd, wanted, bdd_not(rules->parts[i]));
-  return wanted;
-}
-
 static cm_status add_test(table *rules, size_t index) {
   bdd cube = cube_of(rules, index);
   bool holds = true;
@@ -123,16 +114,12 @@ static cm_status add_test(table *rules, size_t index) {
     TRY(check_outcome(rules, index, &holds));
   if (!holds)
     return CM_OK;
-  if (!diagram_meets(rules->dd, not_yet_covered(rules, cube), rules->valid))
+  bdd before = rules->missing;
+  rules->missing = diagram_and(rules->dd, before, bdd_not(cube));
+  TRY(rules->dd->status);
+  if (rules->missing == before)
     TRY(add_needless_test(rules->review, index, "stands for no further rule"));
-  size_t part = 0;
-  for (; rules->joined >> part & 1; part++) {
-    cube = diagram_or(rules->dd, cube, rules->parts[part]);
-    rules->parts[part] = BDD_FALSE;
-  }
-  rules->parts[part] = cube;
-  rules->joined++;
-  return rules->dd->status;
+  return CM_OK;
 }
 
 /* Sets `rule` to one of those in `missing`, and returns the others. */
@@ -167,11 +154,10 @@ static measure measure_of(natural *valid, natural *missing) {
 
 static cm_status add_missing(table *rules) {
   coverage *found = rules->review->found;
-  bdd functions[] = {rules->valid, not_yet_covered(rules, rules->valid)};
+  bdd functions[] = {rules->valid, rules->missing};
   natural counts[COUNT_OF(functions)] = {0};
-  TRY(rules->dd->status);
   TRY(diagram_count(rules->dd, functions, COUNT_OF(functions), rules->review->arena, counts));
-  for (bdd left = functions[1]; left != BDD_FALSE && coverage_lists(found, FINDING_MISSING);) {
+  for (bdd left = rules->missing; left != BDD_FALSE && coverage_lists(found, FINDING_MISSING);) {
     const char *text;
     left = take_rule(rules, left);
     TRY(describe_rule(rules, &text));
