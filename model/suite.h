@@ -60,7 +60,8 @@ typedef struct suite {
   arena *arena;
   size_t width;
   LIST(test) tests;
-  bool minimal; /* it is proven that no smaller suite keeps the strategy's promise */
+  bool minimal;             /* it is proven that no smaller suite keeps the strategy's promise */
+  const char *other_column; /* of the file that it was read from: one passed over; or NULL */
 } suite;
 
 /* Appends a test of empty cells. The pointer holds until the next append. */

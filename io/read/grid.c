@@ -55,11 +55,18 @@ static cm_status add_cell(builder *table, slice text) {
   return CM_OK;
 }
 
+/* The cells are gathered in one list, so that each row takes no more room than it needs. */
 static cm_status add_row(builder *table) {
-  if (table->has_text)
-    PUSH(table->arena, *table->rows, table->row);
-  table->row = (grid_row){.line = table->line + 1};
+  grid_row row = table->row;
+  table->row.line = table->line + 1;
+  table->row.cells.count = 0;
+  if (!table->has_text)
+    return CM_OK;
   table->has_text = false;
+  row.cells.capacity = row.cells.count;
+  NEED(row.cells.items =
+           arena_copy(table->arena, row.cells.items, row.cells.count, sizeof *row.cells.items));
+  PUSH(table->arena, *table->rows, row);
   return CM_OK;
 }
 
@@ -99,6 +106,7 @@ cm_status read_grid(job *job, arena *arena, const source *file, grid *rows) {
   csv_set_blk_size(&parser, 1 << 16);
   while (table.status == CM_OK && rest.size && slice_split(&rest, '\n', &line)) {
     table.line++;
+    table.status = job_poll(job);
     if (csv_parse(&parser, line.start, line.size + 1, on_cell, on_row_end, &table) <= line.size)
       table.status = CM_NO_MEMORY;
   }
@@ -120,6 +128,13 @@ cm_status read_plain_grid(arena *arena, const source *file, grid *rows) {
     TRY(add_row(&table));
   }
   return CM_OK;
+}
+
+const char *grid_other_column(const grid_row *header, const bool *used) {
+  for (size_t at = 0; at < header->cells.count; at++)
+    if (!used[at] && *header->cells.items[at])
+      return header->cells.items[at];
+  return NULL;
 }
 
 bool read_boolean(slice text, bool *value) {

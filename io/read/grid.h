@@ -23,5 +23,8 @@ static inline const char *grid_cell(const grid_row *row, size_t index) {
   return index < row->cells.count ? row->cells.items[index] : "";
 }
 
+/* The first heading that is not `used`; or NULL. */
+const char *grid_other_column(const grid_row *header, const bool *used);
+
 /* Reads 1, yes, true, Y, √ and the like, and their opposites. */
 bool read_boolean(slice text, bool *value);

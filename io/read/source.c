@@ -126,10 +126,19 @@ static cm_status split_lines(arena *arena, buffer *text, source *file) {
   return CM_OK;
 }
 
+/* By the first bytes of .xlsx and .ods, which are ZIP files, and of .xls. */
+static bool is_workbook(slice bytes) {
+  slice start = {bytes.start, MIN(bytes.size, 4)};
+  return slice_is(start, "PK\3\4") || slice_is(start, "\xD0\xCF\x11\xE0");
+}
+
 cm_status source_decode(job *job, arena *arena, const char *name, slice bytes, const char *encoding,
                         const source **decoded) {
   if (bytes.size > LIMIT_FILE_BYTES)
     return too_large(job, name);
+  if (is_workbook(bytes))
+    return invalid(job, NOWHERE, "%s is a workbook or an archive, not text; save the sheet as CSV",
+                   name);
   source *file;
   ALLOC(arena, file, 1);
   NEED(file->name = text_copy(arena, slice_of(strcmp(name, "-") ? name : "<stdin>")));

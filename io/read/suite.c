@@ -2,8 +2,10 @@
 
 #include <inttypes.h>
 
+#include "base/limits.h"
 #include "io/read/document.h"
 #include "io/read/suite_cell.h"
+#include "io/read/suite_grid.h"
 #include "io/read/suite_header.h"
 #include "io/read/suite_json.h"
 #include "io/read/tours.h"
@@ -18,41 +20,38 @@ typedef struct reading {
   map names; /* of the columns, and then of a spec's causes */
   size_t longest_name;
   map ids;
+  size_t unknown_values;
   suite *tests;
 } reading;
 
-static bool has_quotes(const layout *columns) {
-  for (size_t i = 0; i < columns->count; i++)
-    for (size_t k = 0; k < columns->items[i].entries.count; k++)
-      if (strspn(columns->items[i].entries.items[k].text, "\"'"))
-        return true;
-  return false;
-}
+static const char *skip_blanks(const char *text) { return text + strspn(text, " \t\n"); }
 
 static cm_status read_rows(const request *request, const source *file, grid *rows) {
   job *job = request->job;
-  const char *start = file->text + strspn(file->text, " \t\n");
-  if (*start == '{' && !request->settings->as_pict)
-    return read_json_grid(job, job->arena, file, rows);
-  /* Our own TSV holds text as it was typed, where a spreadsheet's would quote it. */
-  bool tabs = start[strcspn(start, "\t\n")] == '\t';
-  if (request->settings->as_pict || (tabs && has_quotes(request->columns)))
+  if (request->settings->as_pict)
     return read_plain_grid(job->arena, file, rows);
-  return read_grid(job, job->arena, file, rows);
+  return *skip_blanks(file->text) == '{' ? read_json_grid(job, job->arena, file, rows)
+                                         : read_suite_grid(request, file, rows);
 }
 
-/* Sets `*fits` if the test can stay. */
-static cm_status report_value(const reading *in, const test *test, const column *column,
-                              const char *text, bool *fits) {
-  job *job = in->request->job;
-  location where = {in->file, test->line, 0};
+static const char *value_hint(arena *arena, const column *column, const char *text) {
   nearest guess = {.wanted = slice_of(text)};
   for (size_t k = 0; k < column->entries.count && column->type == COLUMN_TEXT; k++)
     nearest_offer(&guess, column->entries.items[k].text);
-  const char *hint =
-      column->type == COLUMN_BOOLEAN ? "; write 1 or 0" : nearest_hint(job->arena, &guess);
+  return column->type == COLUMN_BOOLEAN ? "; write 1 or 0" : nearest_hint(arena, &guess);
+}
+
+/* Sets `*fits` if the test can stay. Only the first few get a hint, which is slow to find. */
+static cm_status report_value(reading *in, const test *test, const column *column, const char *text,
+                              bool *fits) {
+  job *job = in->request->job;
+  location where = {in->file, test->line, 0};
   *fits = in->use == SUITE_TO_KEEP;
-  if (*fits && !column->expected)
+  if (*fits && column->expected)
+    return CM_OK;
+  bool early = ++in->unknown_values <= LIMIT_ERRORS;
+  const char *hint = early ? value_hint(job->arena, column, text) : "";
+  if (*fits && early)
     warn(job, "changed-test", where, "'%s' is no value of %s, so test %" PRIu64 " gets another%s",
          text, column->name, test->id, hint);
   if (*fits)
@@ -133,11 +132,13 @@ static bool read_id(const char *text, uint64_t *id) {
   return (double)*id == number;
 }
 
-/* An id such as "TC-07" becomes the test's name. */
+/* An id such as "TC-07" becomes the test's name, or the start of it. */
 static cm_status identify(reading *in, const grid_row *row, uint64_t *last_id, test *test) {
   const char *id = grid_cell(row, in->header.id), *name = grid_cell(row, in->header.name);
   bool numbered = read_id(id, &test->id);
-  test->name = *name ? name : *id && !numbered ? id : NULL;
+  test->name = *name ? name : NULL;
+  if (*id && !numbered)
+    NEED(test->name = *name ? text_format(in->tests->arena, "%s: %s", id, name) : id);
   uint32_t first = row->line;
   if (numbered)
     TRY(map_intern(&in->ids, (slice){(const char *)&test->id, sizeof test->id}, &first));
@@ -149,15 +150,23 @@ static cm_status identify(reading *in, const grid_row *row, uint64_t *last_id, t
   return CM_OK;
 }
 
+/* Whether --all-rules marks a rule so when it is absorbed or excluded. Any other text is from
+   someone's own column of that name. */
+static bool marks_no_test(const spec *spec, const char *validity) {
+  for (size_t i = 0; *validity && i < spec->constraints.count; i++)
+    if (!strcmp(validity, spec->constraints.items[i].label))
+      return true;
+  return !strcmp(validity, "H");
+}
+
 static cm_status read_test(reading *in, const grid_row *row, uint64_t *last_id) {
   const layout *columns = in->cells.columns;
-  const char *validity = grid_cell(row, in->header.validity);
   bool fits = true, blank = true;
   for (size_t i = 0; i < columns->count; i++)
     blank &= !*grid_cell(row, in->header.columns[i]);
   /* A remark below the tests, or a rule that --all-rules listed as excluded or absorbed. */
   if ((blank && !read_id(grid_cell(row, in->header.id), &(uint64_t){0})) ||
-      (*validity && strcmp(validity, "1") != 0))
+      marks_no_test(&in->request->model->spec, grid_cell(row, in->header.validity)))
     return CM_OK;
   test *test;
   TRY(suite_add(in->tests, &test));
@@ -184,6 +193,19 @@ static bool repeats(const grid_row *row, const grid_row *header) {
   return true;
 }
 
+/* A separator typed within a cell moves all the cells after it. */
+static void warn_of_long_row(const reading *in, const grid_row *header, const grid_row *end) {
+  for (const grid_row *row = header + 1; row < end; row++)
+    for (size_t at = header->cells.count; at < row->cells.count; at++)
+      if (*row->cells.items[at]) {
+        warn(in->request->job, "unknown-column", (location){in->file, row->line, 0},
+             "'%s' stands past the last heading, and is ignored; quote a cell that holds the "
+             "separator",
+             row->cells.items[at]);
+        return;
+      }
+}
+
 static cm_status read_tests(reading *in, const grid *rows) {
   const grid_row *header = &rows->items[in->header.row], *end = rows->items + rows->count;
   uint64_t last_id = 0, id;
@@ -194,6 +216,12 @@ static cm_status read_tests(reading *in, const grid *rows) {
   for (const grid_row *row = header + 1; row < end; row++)
     if (in->header.id == NO_INDEX || !repeats(row, header))
       TRY(read_test(in, row, &last_id));
+  if (!in->request->settings->as_pict)
+    warn_of_long_row(in, header, end);
+  if (in->use == SUITE_TO_KEEP && in->unknown_values > LIMIT_ERRORS)
+    warn(in->request->job, "changed-test", (location){.source = in->file},
+         "%s more values are not in the model, and are replaced",
+         grouped(in->unknown_values - LIMIT_ERRORS).text);
   return CM_OK;
 }
 
@@ -201,7 +229,11 @@ cm_status read_suite(request *request, const source *file, suite_use use, covera
                      suite *tests) {
   job *job = request->job;
   *tests = (suite){.arena = job->arena, .width = request->columns->count};
-  if (strstr(file->text, "<casemill ") && file->text[strspn(file->text, " \t\n")] == '<')
+  const char *start = skip_blanks(file->text);
+  if (*start == '[' && *skip_blanks(start + 1) == '{')
+    return invalid(job, ((location){.source = file}),
+                   "this is a JSON array; write a test to a line, as jq -c '.[]' does");
+  if (*start == '<' && strstr(start, "<casemill "))
     TRY(document_tests(job, file, &file));
   if (request->model->kind == CM_MACHINE)
     return read_tours(request, file, tests);
@@ -218,5 +250,6 @@ cm_status read_suite(request *request, const source *file, suite_use use, covera
   TRY(index_names(&in));
   TRY(read_tests(&in, &rows));
   request->columns = in.cells.columns;
+  tests->other_column = in.header.other_column;
   return CM_OK;
 }

@@ -10,13 +10,14 @@ cm_status cell_reader_open(const request *request, cell_reader *reader) {
   *reader = (cell_reader){.request = request};
   ALLOC(arena, reader->columns, 1);
   ALLOC(arena, reader->exact, original->count);
+  ALLOC(arena, reader->alike, original->count);
   for (size_t i = 0; i < original->count; i++) {
     column own = original->items[i];
     own.entries.capacity = own.entries.count;
     NEED(own.entries.items =
              arena_copy(arena, own.entries.items, own.entries.count, sizeof(entry)));
     PUSH(arena, *reader->columns, own);
-    reader->exact[i].arena = arena;
+    reader->exact[i].arena = reader->alike[i].arena = arena;
     for (uint32_t k = 0; k < own.entries.count; k++)
       TRY(map_intern(&reader->exact[i], slice_of(own.entries.items[k].text), &(uint32_t){k}));
   }
@@ -33,41 +34,60 @@ static char *as_number(arena *arena, slice text) {
 
 typedef enum likeness { SAME_LETTERS, SAME_NUMBER, SAME_TRUTH, LIKENESSES } likeness;
 
-static cm_status alike(arena *scratch, likeness kind, slice typed, const char *value, bool *same) {
-  const char *a, *b;
-  double x, y;
-  bool p, q;
+/* Sets `*key` to what texts that are alike in this way have in common; NULL if there are none. */
+static cm_status likeness_key(arena *scratch, likeness kind, slice text, const char **key) {
+  const char *plain;
+  double number;
+  bool truth;
+  *key = NULL;
+  NEED(plain = kind == SAME_NUMBER ? as_number(scratch, text) : syntax_copy(scratch, text));
   if (kind == SAME_LETTERS) {
-    NEED(a = text_fold(scratch, typed));
-    NEED(b = text_fold(scratch, slice_of(value)));
-    *same = !strcmp(a, b);
-  } else if (kind == SAME_NUMBER) {
-    NEED(a = as_number(scratch, typed));
-    *same = slice_to_real(slice_of(a), &x) && slice_to_real(slice_of(value), &y) && x == y;
-  } else {
-    *same = read_boolean(typed, &p) && read_boolean(slice_of(value), &q) && p == q;
+    NEED(plain = text_fold(scratch, slice_of(plain)));
+    NEED(*key = text_format(scratch, "letters %s", plain));
+  } else if (kind == SAME_NUMBER && slice_to_real(slice_of(plain), &number)) {
+    NEED(*key = text_format(scratch, "number %a", number));
+  } else if (kind == SAME_TRUTH && read_boolean(text, &truth)) {
+    *key = truth ? "true" : "false";
   }
   return CM_OK;
 }
 
+/* A key that two values share leads to CELL_NONE. */
+static cm_status index_alike(arena *scratch, const column *column, map *keys) {
+  map first = {.arena = scratch};
+  for (int pass = 0; pass < 2; pass++)
+    for (uint32_t k = 0; k < column->entries.count; k++)
+      for (likeness kind = 0; kind < LIKENESSES; kind++) {
+        const char *key;
+        uint32_t earlier = k;
+        TRY(likeness_key(scratch, kind, slice_of(column->entries.items[k].text), &key));
+        if (!key)
+          continue;
+        TRY(map_intern(&first, slice_of(key), &earlier));
+        bool shared = column_value(column, (cell)earlier) != column_value(column, (cell)k);
+        if (shared || pass)
+          TRY(map_intern(keys, slice_of(key), &(uint32_t){shared ? CELL_NONE : earlier}));
+      }
+  return CM_OK;
+}
+
 /* A spreadsheet saves true as TRUE and 1.50 as 1.5; that is no doubt while only one value fits. */
-static cm_status find_alike(const request *request, const column *column, slice typed,
-                            uint32_t *found) {
+static cm_status find_alike(const cell_reader *reader, size_t index, slice typed, uint32_t *found) {
+  const request *request = reader->request;
+  map *keys = &reader->alike[index];
   arena *scratch;
   NEED(scratch = arena_child(request->job->arena));
+  if (!keys->count)
+    TRY(index_alike(scratch, &reader->columns->items[index], keys));
   likeness first = request->model->params.case_sensitive ? SAME_NUMBER : SAME_LETTERS;
   likeness end = request->settings->as_pict ? SAME_NUMBER : LIKENESSES;
-  bool doubt = false;
-  for (likeness kind = first; kind < end && *found == NO_INDEX; kind++)
-    for (uint32_t k = 0; k < column->entries.count; k++) {
-      bool same;
-      TRY(alike(scratch, kind, typed, column->entries.items[k].text, &same));
-      if (same && *found == NO_INDEX)
-        *found = k;
-      doubt |= same && column_value(column, (cell)k) != column_value(column, (cell)*found);
-    }
+  for (likeness kind = first; kind < end && *found == NO_INDEX; kind++) {
+    const char *key;
+    TRY(likeness_key(scratch, kind, typed, &key));
+    *found = key ? map_find(keys, slice_of(key)) : NO_INDEX;
+  }
   arena_free(scratch);
-  *found = doubt ? NO_INDEX : *found;
+  *found = *found == CELL_NONE ? NO_INDEX : *found;
   return CM_OK;
 }
 
@@ -98,7 +118,7 @@ static cm_status interpret(const cell_reader *reader, size_t index, slice typed,
     return CM_OK;
   if (column->type == COLUMN_NUMBER)
     return add_number(reader, index, typed, found);
-  TRY(find_alike(reader->request, column, typed, found));
+  TRY(find_alike(reader, index, typed, found));
   bool open = !typed.size || slice_is(typed, column->expected ? "?" : "-");
   if (*found == NO_INDEX && open)
     *found = CELL_NONE;

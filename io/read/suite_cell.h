@@ -7,6 +7,7 @@ typedef struct cell_reader {
   const request *request;
   layout *columns; /* a copy of the model's, to add entries to */
   map *exact;      /* for each column, from the texts met so far to their cells */
+  map *alike;      /* for each column, from the keys of its values to theirs; made when needed */
 } cell_reader;
 
 cm_status cell_reader_open(const request *request, cell_reader *reader);

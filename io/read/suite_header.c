@@ -70,13 +70,34 @@ static uint32_t claim(const grid_row *row, bool *used, const char *heading) {
   return NO_INDEX;
 }
 
+/* The columns that we write beside the model's. */
+static void claim_remarks(const request *request, const grid_row *row, bool *used,
+                          suite_header *header) {
+  header->id = header->name = header->any = header->validity = NO_INDEX;
+  if (request->settings->as_pict)
+    return;
+  header->id = claim(row, used, "id");
+  header->name = claim(row, used, "name");
+  if (request->model->kind == CM_PARAMS) {
+    claim(row, used, "negative");
+    return;
+  }
+  header->any = claim(row, used, "any");
+  header->validity = claim(row, used, "validity");
+  claim(row, used, "rule");
+  claim(row, used, "purpose");
+}
+
 static cm_status report_strays(const request *request, const headings *names, location where,
                                const grid_row *row, const bool *used) {
   for (size_t at = 0; at < row->cells.count; at++) {
     const char *heading = row->cells.items[at];
     if (used[at] || !*heading)
       continue;
-    if (map_find(&names->exact, slice_of(heading)) != NO_INDEX)
+    const char *key;
+    NEED(key = loose_key(names->arena, heading));
+    if (map_find(&names->exact, slice_of(heading)) != NO_INDEX ||
+        (!request->settings->as_pict && map_find(&names->loose, slice_of(key)) != NO_INDEX))
       return invalid(request->job, where, "two columns are called '%s'; remove one", heading);
     if (request->settings->as_pict)
       warn(request->job, "unknown-column", where, "the model has no '%s'; its column is ignored",
@@ -126,16 +147,13 @@ cm_status find_header(const request *request, const source *file, const grid *ro
   location where = {file, row->line, 0};
   if (!most && !request->settings->as_pict)
     return invalid(request->job, where,
-                   "no row names the model's columns; add a header such as '%s'",
+                   "no row names the model's columns, such as '%s'; a suite is JSONL, our XML, or "
+                   "CSV or TSV with a header",
                    width ? request->columns->items[0].name : "");
   ALLOC(arena, used, row->cells.count);
   TRY(match_row(&names, row, width, header->columns, used, &matched));
-  header->id = request->settings->as_pict ? NO_INDEX : claim(row, used, "id");
-  header->name = request->settings->as_pict ? NO_INDEX : claim(row, used, "name");
-  header->any = claim(row, used, "any");
-  header->validity = claim(row, used, "validity");
-  claim(row, used, "rule");
-  claim(row, used, "purpose");
+  claim_remarks(request, row, used, header);
+  header->other_column = grid_other_column(row, used);
   TRY(report_strays(request, &names, where, row, used));
   return report_missing(request, where, row, used, header->columns, complete);
 }

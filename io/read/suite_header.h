@@ -9,6 +9,7 @@ typedef struct suite_header {
   size_t row;
   uint32_t *columns; /* for each of the model's */
   uint32_t id, name, any, validity;
+  const char *other_column; /* the heading of one that means nothing to us; or NULL */
 } suite_header;
 
 /* With `complete`, a missing column is an error, unless it is of an expected result. */

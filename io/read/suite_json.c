@@ -9,6 +9,7 @@ typedef struct flattener {
   arena *arena;
   map positions;
   grid *rows;
+  buffer place;
 } flattener;
 
 static const char *cell_text(arena *arena, const json_t *value) {
@@ -31,12 +32,17 @@ static cm_status set_cell(flattener *table, const char *group, const char *key,
                           const json_t *value) {
   text_list *headings = &table->rows->items[0].cells;
   text_list *cells = &table->rows->items[table->rows->count - 1].cells;
-  const char *place;
   uint32_t at = (uint32_t)headings->count;
-  NEED(place = text_format(table->arena, "%s%s", group, key));
-  TRY(map_intern(&table->positions, slice_of(place), &at));
-  if (at == headings->count)
-    PUSH(table->arena, *headings, place + strlen(group));
+  table->place.size = 0;
+  buffer_text(&table->place, group);
+  buffer_text(&table->place, key);
+  TRY(buffer_status(&table->place));
+  TRY(map_intern(&table->positions, (slice){table->place.bytes, table->place.size}, &at));
+  if (at == headings->count) {
+    PUSH(table->arena, *headings, text_copy(table->arena, slice_of(key)));
+    NEED(headings->items[at]);
+  }
+  RESERVE(table->arena, *cells, headings->count);
   while (cells->count <= at)
     PUSH(table->arena, *cells, "");
   NEED(cells->items[at] = cell_text(table->arena, value));
@@ -60,7 +66,7 @@ static cm_status add_test(flattener *table, json_t *test, uint32_t line) {
 }
 
 cm_status read_json_grid(job *job, arena *arena, const source *file, grid *rows) {
-  flattener table = {arena, {.arena = arena}, rows};
+  flattener table = {arena, {.arena = arena}, rows, {.arena = arena}};
   *rows = (grid){0};
   PUSH(arena, *rows, (grid_row){.line = 1});
   PUSH(arena, rows->items[0].cells, "id");
@@ -70,7 +76,7 @@ cm_status read_json_grid(job *job, arena *arena, const source *file, grid *rows)
     if (!slice_trim(line).size)
       continue;
     json_error_t error;
-    json_t *test = json_loadb(line.start, line.size, 0, &error);
+    json_t *test = json_loadb(line.start, line.size, JSON_REJECT_DUPLICATES, &error);
     if (!json_is_object(test)) {
       const char *why = test ? "it is no object" : error.text;
       json_decref(test);
@@ -80,6 +86,7 @@ cm_status read_json_grid(job *job, arena *arena, const source *file, grid *rows)
     cm_status status = add_test(&table, test, number);
     json_decref(test);
     TRY(status);
+    TRY(job_poll(job));
   }
   return CM_OK;
 }

@@ -1,7 +1,7 @@
 #include "io/read/tour_rows.h"
 
 #include "base/sort.h"
-#include "io/read/grid.h"
+#include "io/read/suite_grid.h"
 
 typedef enum field {
   FIELD_ID,
@@ -185,27 +185,10 @@ static cm_status read_bundle(const row_reader *in, const bundle *own, arena *scr
   return resolve_tour(in->resolver, &draft, tests);
 }
 
-static bool starts_with_quote(const char *text) { return text && strspn(text, "\"'") > 0; }
-
-/* Our own tsv holds text as it was typed, where a spreadsheet's would quote it. */
-static bool is_plain_tsv(const machine *machine, const source *file) {
-  bool quotes = false;
-  for (size_t i = 0; i < machine->states.count; i++)
-    quotes |= starts_with_quote(machine->states.items[i].name);
-  for (size_t i = 0; i < machine->transitions.count; i++)
-    quotes |= starts_with_quote(machine->transitions.items[i].action) ||
-              starts_with_quote(machine->transitions.items[i].output);
-  for (size_t i = 0; i < machine->variables.count; i++)
-    for (size_t value = 0; value < machine->variables.items[i].values.count; value++)
-      quotes |= starts_with_quote(machine->variables.items[i].values.items[value]);
-  return quotes && file->text[strcspn(file->text, "\t\n")] == '\t';
-}
-
 cm_status read_tour_rows(tour_resolver *resolver, const source *file, suite *tests) {
   job *job = resolver->request->job;
   row_reader in = {resolver, job, .file = file};
-  TRY(is_plain_tsv(resolver->machine, file) ? read_plain_grid(job->arena, file, &in.rows)
-                                            : read_grid(job, job->arena, file, &in.rows));
+  TRY(read_suite_grid(resolver->request, file, &in.rows));
   if (!in.rows.count)
     return CM_OK;
   in.header = find_header(&in.rows);
@@ -214,6 +197,7 @@ cm_status read_tour_rows(tour_resolver *resolver, const source *file, suite *tes
         job, ((location){file, in.rows.items[0].line, 0}),
         "no row has the heading 'action'; add a header such as 'id,step,from,action,to'");
   TRY(claim_columns(&in));
+  tests->other_column = grid_other_column(in.header, in.claimed);
   TRY(bundle_rows(&in));
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
