@@ -50,12 +50,25 @@ static const cm_choice *find_by_extension(choice_table *table, unsigned kinds, c
   return best;
 }
 
+/* A file is not to hold, unnoticed, another format than its name says. */
+static void note_extension(job *job, const char *file_name, const char *format) {
+  const char *dot = file_name ? strrchr(file_name, '.') : NULL;
+  if (dot && !strchr(dot, '/') && !ending(file_name, slice_of("txt")))
+    warn(job, "unknown-extension", NOWHERE,
+         "%s names no format here, so %s is written as %s; choose one with --format", dot,
+         file_name, format);
+}
+
 static cm_status choose(const request *request, choice_table *table, const char *what,
                         const char *name, const char *file_name, const cm_choice **choice) {
   cm_kind kind = request->model->kind;
   *choice = name ? NULL : find_by_extension(table, kind, file_name);
-  if (*choice || (*choice = find(table, kind, name)))
+  if (*choice)
     return CM_OK;
+  if ((*choice = find(table, kind, name))) {
+    note_extension(request->job, name ? NULL : file_name, (*choice)->name);
+    return CM_OK;
+  }
   NEED(what = text_format(request->job->arena, "%s for %s", what, kind_of(request->model)->name));
   return report_unknown(request->job, table, kind, what, name ? name : "");
 }
@@ -81,14 +94,36 @@ cm_status choose_suite_format(const request *request, const char *file_name,
   return CM_OK;
 }
 
+static size_t longest_ending(const model_format_row *row, const char *file_name) {
+  size_t longest = ending(file_name, slice_of(row->choice.extension));
+  slice others = row->other_extensions ? slice_of(row->other_extensions) : (slice){0};
+  for (slice each; slice_split(&others, ' ', &each);)
+    longest = MAX(longest, ending(file_name, each));
+  return longest;
+}
+
+/* The longest extension wins, and then the last row, so that .xml is our own document. */
+static const model_format_row *find_model_format(const char *file_name) {
+  const model_format_row *best = NULL, *each;
+  size_t longest = 1;
+  for (size_t i = 0; file_name && (each = model_format_at(i)); i++)
+    if (longest_ending(each, file_name) >= longest) {
+      best = each;
+      longest = longest_ending(each, file_name);
+    }
+  return best;
+}
+
 cm_status choose_model_writer(const request *request, const char *file_name,
                               const model_format_row **row) {
   const char *name = request->settings->format, *kind = kind_of(request->model)->name;
-  const cm_choice *choice =
-      name ? NULL : find_by_extension(cm_model_format_at, ANY_KIND, file_name);
-  if (choice && !(choice->kinds & request->model->kind))
-    return invalid(request->job, NOWHERE, "a .%s file cannot hold %s", choice->extension, kind);
-  TRY(choose(request, cm_model_format_at, "model format", name, file_name, &choice));
+  const cm_choice *choice = name ? NULL : (const cm_choice *)find_model_format(file_name);
+  bool fits = choice && choice->kinds & request->model->kind;
+  if (choice && !fits && !ending(file_name, slice_of("txt")))
+    return invalid(request->job, NOWHERE, "a %s file cannot hold %s", strrchr(file_name, '.'),
+                   kind);
+  if (!fits)
+    TRY(choose(request, cm_model_format_at, "model format", name, file_name, &choice));
   *row = (const model_format_row *)choice;
   if (choice->read_only)
     return invalid(request->job, NOWHERE,
@@ -112,6 +147,7 @@ cm_status choose_report_format(const request *request, const char *file_name,
   if (name)
     return invalid(request->job, NOWHERE, "'%s' is no format for this report; choose from %s", name,
                    known.bytes);
+  note_extension(request->job, file_name, *names);
   return CM_OK;
 }
 
@@ -130,14 +166,6 @@ static cm_status choose_by_root(job *job, const source *file, const model_format
                  (const char *)root->name);
 }
 
-static size_t longest_ending(const model_format_row *row, const char *file_name) {
-  size_t longest = ending(file_name, slice_of(row->choice.extension));
-  slice others = row->other_extensions ? slice_of(row->other_extensions) : (slice){0};
-  for (slice each; slice_split(&others, ' ', &each);)
-    longest = MAX(longest, ending(file_name, each));
-  return longest;
-}
-
 cm_status choose_model_reader(job *job, const char *from, const source *file,
                               const model_format_row **row) {
   *row = from ? (const model_format_row *)find(cm_model_format_at, ANY_KIND, from) : NULL;
@@ -148,12 +176,7 @@ cm_status choose_model_reader(job *job, const char *from, const source *file,
   /* ACTS's text models are often plain .txt files, as PICT's are. */
   if (ending(file->name, slice_of("txt")) && strstr(file->text, "[Parameter]\n"))
     return choose_model_reader(job, "acts", file, row);
-  size_t longest = 0;
-  for (size_t i = 0; model_format_at(i); i++)
-    if (longest_ending(model_format_at(i), file->name) > longest) {
-      *row = model_format_at(i);
-      longest = longest_ending(*row, file->name);
-    }
+  *row = find_model_format(file->name);
   if (!*row)
     return invalid(job, ((location){.source = file}),
                    "its name does not tell the model's format; give one, as in --from ceg, "

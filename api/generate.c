@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "api/choose.h"
 #include "api/produce.h"
+#include "io/write/file.h"
 
 /* The head waits for the first test, so that a job that fails writes nothing. */
 typedef struct printer {
@@ -71,6 +72,18 @@ static cm_status write_whole(const request *request, const suite_shape *shape,
   return call_write(output, &bytes);
 }
 
+/* Renewing a suite in place must not wipe out what people have written beside the tests. */
+static cm_status protect_kept(const request *request, const char *path) {
+  const char *other = request->kept ? request->kept->other_column : NULL;
+  if (!other || !path || !is_same_file(path, request->settings->keep) ||
+      job_allows(request->job, "dropped-columns"))
+    return CM_OK;
+  return invalid(request->job, NOWHERE,
+                 "%s would lose its column '%s', which is not in the model; name another file, or "
+                 "add --allow dropped-columns",
+                 path, other);
+}
+
 static cm_status generate(cm_job *handle, const model *model, const cm_output *output) {
   request request;
   suite_shape shape;
@@ -78,6 +91,7 @@ static cm_status generate(cm_job *handle, const model *model, const cm_output *o
   TRY(call_begin(handle, model, &request));
   TRY(choose_suite_format(&request, output->name, &format));
   TRY(produce_prepare(&request, &shape));
+  TRY(protect_kept(&request, output->name));
   return format->open ? write_stream(&request, &shape, format->open, output)
                       : write_whole(&request, &shape, format, output);
 }

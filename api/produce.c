@@ -28,6 +28,27 @@ cm_status produce_read_kept(request *request) {
   return CM_OK;
 }
 
+static void warn_of_idle_options(const request *request) {
+  const settings *settings = request->settings;
+  cm_kind kind = request->model->kind;
+  bool machine = kind == CM_MACHINE;
+  const struct {
+    const char *name;
+    bool idle;
+  } options[] = {
+      {"strength", settings->strength && kind == CM_SPEC && strcmp(request->strategy, "tway") != 0},
+      {"start", settings->start && !machine},
+      {"max-length", settings->max_length && !machine},
+      {"max-repeat", settings->max_repeat > 1 && !machine},
+      {"extra-states", settings->extra_states && !machine},
+      {"data-from", settings->data_from && !machine},
+      {"explain", settings->explain && kind == CM_PARAMS}};
+  for (size_t i = 0; i < COUNT_OF(options); i++)
+    if (options[i].idle)
+      warn(request->job, "idle-option", NOWHERE, "--%s does nothing for %s under --strategy %s",
+           options[i].name, kind_of(request->model)->name, request->strategy);
+}
+
 cm_status produce_prepare(request *request, suite_shape *shape) {
   const settings *settings = request->settings;
   const strategy_row *strategy;
@@ -36,6 +57,7 @@ cm_status produce_prepare(request *request, suite_shape *shape) {
   if (settings->all_rules && !strategy->numbered)
     return invalid(request->job, NOWHERE,
                    "--all-rules goes with a spec's full and bubble strategies");
+  warn_of_idle_options(request);
   *shape = (suite_shape){strategy->merged, strategy->numbered,
                          .named = request->model->spec.hand_tests.count > 0,
                          .last_id = MIN(settings->limit, strategy->build ? 999 : 99999)};
@@ -49,9 +71,10 @@ cm_status produce_prepare(request *request, suite_shape *shape) {
 typedef struct tally {
   const request *request;
   const sink *out;
-  const selection *only; /* or NULL */
+  selection *only; /* or NULL */
   suite chosen;
   uint64_t tests, steps;
+  bool stopped; /* by the caller's sink */
 } tally;
 
 static cm_status encode_through(const void *context, const batch *batch, arena *scratch,
@@ -67,12 +90,15 @@ static cm_status commit_through(void *context, const batch *batch, arena *scratc
   if (count->request->model->kind == CM_MACHINE)
     for (size_t i = 0; i < batch->count; i++)
       count->steps += batch->tests[i].step_count;
-  return count->out->commit(count->out->context, batch, scratch, bytes);
+  cm_status status = count->out->commit(count->out->context, batch, scratch, bytes);
+  count->stopped = status == CM_STOP;
+  return status;
 }
 
 static cm_status choose_test(void *context, const test *test) {
   tally *count = context;
-  return selection_has(count->only, test->id) ? suite_add_copy(&count->chosen, test) : CM_OK;
+  return selection_meet(count->only, test->id, test->id) ? suite_add_copy(&count->chosen, test)
+                                                         : CM_OK;
 }
 
 static cm_status commit_chosen(void *context, const batch *all, arena *scratch,
@@ -81,7 +107,9 @@ static cm_status commit_chosen(void *context, const batch *all, arena *scratch,
   tally *count = context;
   const request *request = count->request;
   count->chosen = (suite){.arena = scratch, .width = request->columns->count};
-  TRY(batch_visit(all, request->columns, scratch, choose_test, count));
+  /* Packed tests are numbered in a row, so most of their batches need no unpacking. */
+  if (all->tests || selection_meet(count->only, all->first_id, all->first_id + all->count - 1))
+    TRY(batch_visit(all, request->columns, scratch, choose_test, count));
   batch chosen = {count->chosen.tests.count, .tests = count->chosen.tests.items};
   buffer bytes = {.arena = scratch};
   if (chosen.count && count->out->encode)
@@ -107,11 +135,8 @@ static cm_status open_tally(const request *request, const sink *out, tally *coun
 }
 
 static cm_status check_chosen(const tally *count) {
-  const settings *settings = count->request->settings;
-  if (count->only && !count->tests && settings->shard.count == 1)
-    return invalid(count->request->job, NOWHERE, "the suite has no test with an id of --only %s",
-                   settings->only);
-  return CM_OK;
+  bool whole = !count->stopped && count->request->settings->shard.count == 1;
+  return count->only && whole ? selection_check(count->request->job, count->only) : CM_OK;
 }
 
 /* New tests never take the id of an old one, not even of one that was dropped. */

@@ -22,16 +22,22 @@ typedef struct session {
   bool stopped;      /* by --fail-fast, or by the reader of the output */
 } session;
 
-/* A command may print any bytes. */
+/* A command may print any bytes, and the codes that colour a terminal. */
 static const char *valid_text(arena *arena, const buffer *bytes) {
   buffer text = {.arena = arena};
   for (slice rest = {bytes->bytes, bytes->size}; rest.size;) {
     const char *start = rest.start;
     int32_t character = slice_next(&rest);
-    if (!character || character == 0xFFFD)
+    if (character == '\033' && rest.size && *rest.start == '[') {
+      do
+        slice_next(&rest);
+      while (rest.size && *rest.start >= '0' && *rest.start <= '?');
+      slice_next(&rest);
+    } else if (!character || character == 0xFFFD) {
       buffer_text(&text, "\uFFFD");
-    else if (character != '\r')
+    } else if (character != '\r') {
       buffer_add(&text, start, (size_t)(rest.start - start));
+    }
   }
   return buffer_string(&text);
 }
@@ -108,6 +114,21 @@ static cm_status isolate_failures(session *run) {
   return CM_OK;
 }
 
+/* A run of no tests, or of tests without their inputs, would pass and show nothing. */
+static cm_status check_whole(const request *request, const suite *tests) {
+  const char *path = request->settings->suite;
+  if (!tests->tests.count)
+    return invalid(request->job, NOWHERE, "%s holds no tests to run", path);
+  for (size_t t = 0; t < tests->tests.count && request->model->kind != CM_MACHINE; t++)
+    for (size_t i = 0; i < tests->width; i++)
+      if (tests->tests.items[t].cells[i] == CELL_NONE && !request->columns->items[i].expected)
+        return invalid(
+            request->job, NOWHERE,
+            "%s: line %u gives %s no value; write one, or let 'generate --keep' choose it", path,
+            tests->tests.items[t].line, request->columns->items[i].name);
+  return CM_OK;
+}
+
 /* A file's tests must be whole and right. They get the expected results that it leaves out. */
 static cm_status load_suite(request *request, suite *tests) {
   job *job = request->job;
@@ -115,8 +136,11 @@ static cm_status load_suite(request *request, suite *tests) {
   const char *path = request->settings->suite;
   struct request plainly = *request;
   coverage found = {.arena = job->arena};
+  if (request->settings->keep || request->settings->strategy)
+    return invalid(job, NOWHERE, "--suite gives the tests, so leave out --keep and --strategy");
   TRY(produce_read(&plainly, path, NULL, tests));
   request->columns = plainly.columns;
+  TRY(check_whole(request, tests));
   /* The judges find invalid tests under any strategy; these are the quickest. */
   plainly.strategy = model->kind == CM_MACHINE  ? "states"
                      : model->kind == CM_PARAMS ? "each"
@@ -157,6 +181,8 @@ static cm_status conclude(session *run) {
     TRY(report_finish(run->reports.items[i], &run->totals));
   for (size_t i = 0; i < run->totals.diagnoses.count; i++)
     put_diagnosis(run->request, &run->totals.diagnoses.items[i], &text);
+  if (run->totals.interrupted)
+    buffer_text(&text, "the run ended early\n");
   put_totals(&run->totals, &text);
   buffer_char(&text, '\n');
   /* The totals are the last line, also where both streams go to one screen. */

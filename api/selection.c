@@ -1,5 +1,7 @@
 #include "api/selection.h"
 
+#include <inttypes.h>
+
 #include "base/text.h"
 
 cm_status selection_read(job *job, const char *text, selection *chosen) {
@@ -10,15 +12,24 @@ cm_status selection_read(job *job, const char *text, selection *chosen) {
     if (!slice_to_integer(slice_trim(from), &first) ||
         !slice_to_integer(slice_trim(item.start ? item : from), &last) || first < 1 || last < first)
       return invalid(job, NOWHERE, "--only takes ids such as 3,7,10-12, not '%s'", text);
-    PUSH(job->arena, chosen->ids, (range){(uint64_t)first, (uint64_t)(last - first) + 1});
+    PUSH(job->arena, chosen->ids, (id_range){(uint64_t)first, (uint64_t)last, false});
     chosen->last = MAX(chosen->last, (uint64_t)last);
   }
   return CM_OK;
 }
 
-bool selection_has(const selection *chosen, uint64_t id) {
+bool selection_meet(selection *chosen, uint64_t first, uint64_t last) {
+  bool named = false;
+  for (id_range *each = chosen->ids.items; each < chosen->ids.items + chosen->ids.count; each++)
+    if (first <= each->last && last >= each->first)
+      named = each->met = true;
+  return named;
+}
+
+cm_status selection_check(job *job, const selection *chosen) {
   for (size_t i = 0; i < chosen->ids.count; i++)
-    if (id - chosen->ids.items[i].first < chosen->ids.items[i].count)
-      return true;
-  return false;
+    if (!chosen->ids.items[i].met)
+      return invalid(job, NOWHERE, "--only names test %" PRIu64 ", which the suite does not have",
+                     chosen->ids.items[i].first);
+  return CM_OK;
 }

@@ -56,6 +56,18 @@ static const cm_option *find_option(const char *name) {
   return option;
 }
 
+/* The options that the program itself must know of. */
+static void remember(invocation *call, const char *name, const char *value) {
+  const struct {
+    const char *name, **value;
+  } known[] = {{"output", &call->output}, {"format", &call->format}, {"suite", &call->suite},
+               {"keep", &call->keep},     {"junit", &call->junit},   {"html", &call->html}};
+  for (size_t i = 0; i < sizeof known / sizeof *known; i++)
+    if (!strcmp(name, known[i].name))
+      *known[i].value = value;
+  call->sharded |= !strcmp(name, "shard");
+}
+
 /* Reads "--name value", "--name=value" or "-o value", and moves past it. */
 static bool read_option(char ***cursor, cm_job *job, invocation *call) {
   static const cm_option output = {"output", "FILE", "", ""};
@@ -74,15 +86,11 @@ static bool read_option(char ***cursor, cm_job *job, invocation *call) {
   if (is_output ? !call->command->output : !option_applies(option, call->command))
     return !usage_error("--%s does not apply to %s; see 'casemill %s --help'", option->name,
                         call->command->name, call->command->name);
-  if (!value && option->value && !**cursor)
-    return !usage_error("--%s needs a value: --%s %s", option->name, option->name, option->value);
   if (!value)
-    value = option->value ? *(*cursor)++ : "true";
-  if (is_output)
-    call->output = value;
-  else if (!strcmp(name, "format"))
-    call->format = value;
-  call->sharded |= !strcmp(name, "shard");
+    value = !option->value ? "true" : **cursor ? *(*cursor)++ : "";
+  if (!*value && option->value)
+    return !usage_error("--%s needs a value: --%s %s", option->name, option->name, option->value);
+  remember(call, option->name, value);
   return is_output || cm_job_set(job, name, value) == CM_OK;
 }
 
@@ -117,15 +125,28 @@ bool read_arguments(const command *command, char **arguments, cm_job *job, invoc
 
 static bool same_file(const char *a, const char *b) {
   struct stat first, second;
-  return a && !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
+  return a && b && !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
          first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+}
+
+/* Only -o may replace the suite of --keep, which renews it. */
+static bool spares_inputs(const invocation *call, const char *option, const char *path) {
+  const char *inputs[] = {call->operands[0], call->operands[1], call->suite,
+                          path == call->output ? NULL : call->keep};
+  for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
+    if (same_file(inputs[i], path))
+      return !usage_error("%s would replace %s, which this command reads; name another file",
+                          option, path);
+  return true;
 }
 
 bool check_invocation(const invocation *call) {
   const char *format = call->format ? call->format : "";
-  if (same_file(call->operands[0], call->output) || same_file(call->operands[1], call->output))
-    return !usage_error("-o would replace %s, which this command reads; name another file",
-                        call->output);
+  if (!spares_inputs(call, "-o", call->output) || !spares_inputs(call, "--junit", call->junit) ||
+      !spares_inputs(call, "--html", call->html))
+    return false;
+  if (call->junit && call->html && !strcmp(call->junit, call->html))
+    return !usage_error("--junit and --html both name %s; give each a file of its own", call->html);
   if (!strcmp(format, "xlsx") && !strcmp(call->output, "-") && isatty(STDOUT_FILENO))
     return !usage_error("a workbook is not for a terminal; write it with -o suite.xlsx");
   if (!strcmp(call->command->name, "check") && *format && strcmp(format, "text") != 0 &&

@@ -23,9 +23,10 @@ bool option_applies(const cm_option *option, const command *command);
 typedef struct invocation {
   const command *command;
   const char *operands[2];
-  const char *output; /* "-" unless given */
-  const char *format; /* or NULL */
-  char **rest;        /* what follows "--"; or NULL */
+  const char *output;                      /* "-" unless given */
+  const char *format;                      /* or NULL */
+  const char *suite, *keep, *junit, *html; /* the files that these options name, or NULL */
+  char **rest;                             /* what follows "--"; or NULL */
   bool help, sharded;
 } invocation;
 

@@ -31,7 +31,8 @@ static int spawn(child *slot, const char *const *arguments, int input, int outpu
   sigaddset(&ignored_here, SIGXFSZ);
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigdefault(&attributes, &ignored_here);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGDEF);
+  /* In a mere process group, a child that asks the terminal for a password would stop for good. */
+  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGDEF);
   posix_spawn_file_actions_init(&files);
   int error = posix_spawn_file_actions_adddup2(&files, input, STDIN_FILENO);
   if (!error)

@@ -1,4 +1,4 @@
-/* Child processes, started without a shell, each in a process group of its own. */
+/* Child processes, started without a shell, each in a session and process group of its own. */
 #pragma once
 
 #include <sys/types.h>

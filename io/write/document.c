@@ -24,7 +24,7 @@ static const char style[] =
     "border-bottom:1px solid #d9dee6;white-space:pre-wrap}\n"
     "columns{font-weight:600}columns::before{content:'id'}column::before{content:attr(name);"
     "display:block}\n"
-    "column{vertical-align:bottom}column>description{display:block;font-weight:400;font-size:.85em;"
+    "column{white-space:normal}column>description{display:block;font-weight:400;font-size:.85em;"
     "color:#5b6675}\n"
     "test::before{content:attr(id) ' ' attr(name);color:#5b6675}\n"
     "[expected]{background:#f3f6fa}[any]{color:#8a94a2}[negative]{color:#b3261e}\n"

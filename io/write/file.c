@@ -103,9 +103,18 @@ static cm_status open_draft(cm_file *file, const char *path, const struct stat *
   return CM_OK;
 }
 
+static bool is_same(const struct stat *a, const struct stat *b) {
+  return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
+bool is_same_file(const char *a, const char *b) {
+  struct stat first, second;
+  return !stat(a, &first) && !stat(b, &second) && is_same(&first, &second);
+}
+
 static bool is_standard_output(const struct stat *about) {
   struct stat out;
-  return !fstat(STDOUT_FILENO, &out) && out.st_dev == about->st_dev && out.st_ino == about->st_ino;
+  return !fstat(STDOUT_FILENO, &out) && is_same(&out, about);
 }
 
 static cm_status open_output(cm_file *file, const char *path) {

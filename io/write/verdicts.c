@@ -55,10 +55,13 @@ static void put_output(const char *output, buffer *out) {
   for (slice line; rest.size && slice_split(&rest, '\n', &line); lines--) {
     if (lines > LINES_SHOWN)
       continue;
-    const char *copy = text_copy(out->arena, line);
-    out->failed |= !copy;
     buffer_text(out, label);
-    put_plain(out, copy ? copy : "");
+    for (slice part; slice_split(&line, '\t', &part);) {
+      const char *copy = text_copy(out->arena, part);
+      out->failed |= !copy;
+      put_plain(out, copy ? copy : "");
+      buffer_text(out, line.start ? "\t" : "");
+    }
     buffer_char(out, '\n');
     label = "            ";
   }

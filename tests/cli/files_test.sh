@@ -36,6 +36,21 @@ has m.pict '^A: 1, 2$'
 expect 2 casemill generate m.pict -o /dev/full
 has err 'No space left'
 
+# Renewing a suite in place never wipes out a column of someone's own.
+printf 'id,name,A,B,Owner\nTC-1,smoke,1,x,ops\n' >kept.csv
+expect 2 casemill generate m.pict --keep kept.csv -o kept.csv
+has err "would lose its column 'Owner'"
+expect 0 casemill generate m.pict --keep kept.csv -o kept.csv --allow dropped-columns
+expect 0 casemill generate m.pict --keep kept.csv -o kept.csv
+has kept.csv '^1,1,x,TC-1: smoke$'
+
+# A file holds what its extension says, or a warning says otherwise.
+expect 0 casemill convert m.pict -o m.dimacs
+has m.dimacs '^p cnf'
+expect 0 casemill generate m.pict --start home -o suite.json
+has err 'suite.json is written as table'
+has err 'start does nothing for a parameter model'
+
 mkfifo pipe
 casemill generate m.pict --format csv -o pipe 2>/dev/null &
 has pipe '^id,A,B$'

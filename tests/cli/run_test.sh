@@ -18,6 +18,11 @@ has out 'output: +oops 3$'
 has out '^2 passed, 1 failed$'
 expect 0 casemill run m.pict --strategy full --only 2,5-6 -- true
 has out '^3 passed'
+expect 2 casemill run m.pict --only 2,700 -- true
+has err 'names test 700'
+expect 0 casemill run m.pict --only 2-700 -- true
+expect 1 casemill run m.pict --limit 1 -- sh -c 'printf "a\t\033[1;31mb\033[m"; false'
+has out $'output: +a\tb$'
 expect 2 casemill run m.pict -- ./missing
 has err 'cannot run ./missing'
 expect 0 casemill run m.pict --limit 1 -- true '{Shel}' '{print}'
@@ -40,6 +45,18 @@ expect 0 casemill run m.ceg --suite suite.csv -- test '{x}' = '{b}'
 has out '^2 passed'
 printf 'b;a\nyes;no\n' >suite.csv
 expect 2 casemill run m.ceg --suite suite.csv -- true
+printf 'b;a\nyes;yes\nno;\n' >suite.csv
+expect 2 casemill run m.ceg --suite suite.csv -- true
+has err 'line 3 gives a no value'
+echo 'b;a' >suite.csv
+expect 2 casemill run m.ceg --suite suite.csv -- true
+has err 'no tests to run'
+
+# A report never takes the place of an input.
+expect 2 casemill run m.ceg --suite suite.csv --junit suite.csv -- true
+has err 'would replace suite.csv'
+expect 2 casemill run m.ceg --html m.ceg -- true
+has m.ceg '^cause a$'
 
 # Isolation names the values that matter, and not the one that a constraint implies.
 expect 1 casemill run m.pict --isolate --junit report.xml --html report.html -- \
@@ -64,6 +81,7 @@ casemill run m.pict --strategy full --junit cut.xml -- \
 await test -e waiting
 kill -TERM $!
 expect 143 wait $!
+has cut.out '^the run ended early$'
 has cut.out '^2 passed, 0 failed$'
 has cut.xml 'tests="2"'
 xmllint --noout cut.xml
