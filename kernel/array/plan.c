@@ -46,13 +46,18 @@ static cm_status wire_group_rows(task *whole, const group *group, const suite *r
   return CM_OK;
 }
 
-/* Makes the rows of a sub-model's array the values of one factor. That array gets the usual effort,
-   since --time settles on another only later. */
+/* For a task that comes before --time has settled on an effort, and so cannot depend on it. */
+static budget usual_budget(const budget *limit) {
+  return (budget){limit->effort > 0, .share = limit->share, .seed = limit->seed,
+                  .alone = limit->alone};
+}
+
+/* Makes the rows of a sub-model's array the values of one factor. */
 static cm_status add_submodel(task *whole, const group *group, const budget *limit,
                               const suite *kept, demand *units) {
   arena *scratch = arena_child(whole->arena);
   NEED(scratch);
-  budget own = {.effort = limit->effort > 0, .share = limit->share, .seed = limit->seed};
+  budget own = usual_budget(limit);
   task part;
   suite rows;
   wire_list wires = {0};
@@ -94,7 +99,7 @@ static cm_status is_complete(job *job, const promise *promise, const budget *lim
                              const suite *rows, bool *complete) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  budget own = {.effort = limit->effort > 0, .share = limit->share, .seed = limit->seed};
+  budget own = usual_budget(limit);
   suite trial;
   TRY(copy_rows(scratch, rows, &trial));
   TRY(plan_rows(job, promise, POSITIVE_ROWS, &own, &trial));

@@ -22,7 +22,6 @@ cm_status search_open(arena *arena, const space *space, size_t capacity, rng ran
   TRY(mender_open(arena, space, &opened->mender));
   ALLOC(arena, opened->movable, words_for(capacity));
   ALLOC(arena, opened->near, words_for(capacity));
-  ALLOC(arena, opened->spare, words_for(capacity));
   ALLOC(arena, opened->locked_until, capacity * space->shown);
   ALLOC(arena, opened->scores, capacity);
   ALLOC(arena, opened->candidates, capacity);

@@ -18,7 +18,7 @@ typedef struct search {
   uint64_t adopted_at;    /* the step */
   uint64_t *movable;      /* the rows that are not frozen */
   uint64_t *locked_until; /* for each row and shown column, the step from which it may change */
-  uint64_t *near, *spare; /* room for sets of rows */
+  uint64_t *near;         /* the rows that this step considers */
   int64_t *scores;        /* for each row */
   candidate *candidates;
   change *move; /* the best one found in this step */

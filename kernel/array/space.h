@@ -72,6 +72,7 @@ cm_status space_derive_clauses(arena *arena, space *space);
 /* No tuple table could hold longer tuples of columns with a choice. */
 enum { MOST_STRENGTH = 40 };
 
+/* False for a tuple that a sub-model's low order spares. Only its columns matter. */
 bool space_wants(const space *space, const layer *layer, const literal *tuple);
 
 static inline size_t space_size(const space *space, size_t column) {
