@@ -23,6 +23,9 @@ typedef struct piece {
   size_t most;                      /* it has no more tours than this */
   bool *taken;                      /* for each transition, whether this worker has met it */
   bool unfinished;
+  arena *arena; /* the worker's own; the lists serve one batch after another */
+  LIST(test) tests;
+  index_list steps;
 } piece;
 
 typedef struct dealer {
@@ -82,22 +85,27 @@ static bool is_past(const piece *own, const walker *place) {
 }
 
 static cm_status fill(void *context, size_t worker, arena *scratch, batch *batch) {
+  (void)scratch;
   const dealer *deal = context;
   piece *own = &deal->pieces[worker];
   walker place = own->place;
-  test *tests;
-  uint32_t *steps, length = place.length;
+  RESERVE(own->arena, own->tests, own->most);
+  RESERVE(own->arena, own->steps, own->most * place.length);
+  test *tests = own->tests.items;
+  uint32_t *steps = own->steps.items, length = place.length;
+  uint32_t marked = 0; /* steps of the path that are in `taken` */
   size_t count = 0;
-  ALLOC(scratch, tests, own->most);
-  ALLOC(scratch, steps, own->most * length);
   do {
+    marked = MIN(marked, place.depth - 1);
     if (!walker_at_tour(&place))
       continue;
     tests[count].cells = deal->no_data;
     tests[count].steps = steps;
     tests[count++].step_count = length;
     for (uint32_t i = 0; i < length; i++)
-      own->taken[ *steps++ = place.steps[i]] = true;
+      *steps++ = place.steps[i];
+    for (; marked < length; marked++)
+      own->taken[place.steps[marked]] = true;
   } while (walker_step(&place) && !is_past(own, &place));
   own->place = place;
   own->unfinished = false;
@@ -113,11 +121,10 @@ static cm_status deal_pieces(dealer *deal, size_t workers) {
   memset(deal->no_data, 0xff, width * sizeof *deal->no_data);
   ALLOC(land->job->arena, deal->pieces, workers);
   for (piece *own = deal->pieces; own < deal->pieces + workers; own++) {
-    arena *apart = arena_child(land->job->arena);
-    NEED(apart);
-    TRY(walker_open(apart, deal->space, &own->place));
-    ALLOC(apart, own->end, deal->space->longest);
-    ALLOC(apart, own->taken, land->machine->transitions.count);
+    NEED(own->arena = arena_child(land->job->arena));
+    TRY(walker_open(own->arena, deal->space, &own->place));
+    ALLOC(own->arena, own->end, deal->space->longest);
+    ALLOC(own->arena, own->taken, land->machine->transitions.count);
   }
   return CM_OK;
 }
