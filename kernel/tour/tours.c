@@ -80,36 +80,62 @@ static cm_status claim(void *context, size_t worker) {
 
 static bool is_past(const piece *own, const walker *place) {
   uint32_t depth = place->depth;
-  return depth == own->end_depth && place->arcs[depth - 1] == own->end[depth - 1] &&
+  return depth && depth == own->end_depth && place->arcs[depth - 1] == own->end[depth - 1] &&
          memcmp(place->arcs, own->end, depth * sizeof *own->end) == 0;
+}
+
+/* Lists the walker's tour, and those up to the arc `end` that differ from it only in the last step.
+   Most tours are found here, with no move of the walker. */
+static size_t list_siblings(const dealer *deal, piece *own, const walker *place, uint32_t end,
+                            size_t count) {
+  const tour_space *space = deal->space;
+  const arc *arcs = space->paths.arcs.items;
+  uint32_t length = place->length, first = place->arcs[length - 1], max_repeat = space->max_repeat;
+  bool anywhere = ends_anywhere(space, length);
+  for (uint32_t index = first; index < end; index++) {
+    uint32_t last = arcs[index].transition;
+    if (index > first &&
+        (place->uses[last] >= max_repeat || (!anywhere && space->to_stop[arcs[index].to])))
+      continue;
+    test *tour = &own->tests.items[count];
+    tour->cells = deal->no_data;
+    tour->steps = own->steps.items + count++ * length;
+    tour->step_count = length;
+    memcpy(tour->steps, place->steps, length * sizeof *tour->steps);
+    tour->steps[length - 1] = last;
+    own->taken[last] = true;
+  }
+  return count;
 }
 
 static cm_status fill(void *context, size_t worker, arena *scratch, batch *batch) {
   (void)scratch;
   const dealer *deal = context;
+  const tour_space *space = deal->space;
   piece *own = &deal->pieces[worker];
-  walker place = own->place;
+  walker *place = &own->place;
+  uint32_t length = place->length;
   RESERVE(own->arena, own->tests, own->most);
-  RESERVE(own->arena, own->steps, own->most * place.length);
-  test *tests = own->tests.items;
-  uint32_t *steps = own->steps.items, length = place.length;
-  uint32_t marked = 0; /* steps of the path that are in `taken` */
+  RESERVE(own->arena, own->steps, own->most * length);
+  /* Not if the piece ends among siblings, or if each must be asked whether it is stuck. */
+  bool at_once = own->end_depth < length && (space->land->has_exits || length == space->longest);
   size_t count = 0;
-  do {
-    marked = MIN(marked, place.depth - 1);
-    if (!walker_at_tour(&place))
+  for (bool more = true; more && !is_past(own, place);) {
+    if (!walker_at_tour(place)) {
+      more = walker_step(place);
       continue;
-    tests[count].cells = deal->no_data;
-    tests[count].steps = steps;
-    tests[count++].step_count = length;
-    for (uint32_t i = 0; i < length; i++)
-      *steps++ = place.steps[i];
-    for (; marked < length; marked++)
-      own->taken[place.steps[marked]] = true;
-  } while (walker_step(&place) && !is_past(own, &place));
-  own->place = place;
+    }
+    uint32_t end = at_once ? space->paths.first_out[place->nodes[length - 1] + 1]
+                           : place->arcs[length - 1] + 1;
+    count = list_siblings(deal, own, place, end, count);
+    for (uint32_t i = 0; i + 1 < length; i++)
+      own->taken[place->steps[i]] = true;
+    if (at_once)
+      walker_pop(place);
+    more = walker_skip(place);
+  }
   own->unfinished = false;
-  batch->tests = tests;
+  batch->tests = own->tests.items;
   batch->count = count;
   return CM_OK;
 }
