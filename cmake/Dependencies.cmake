@@ -11,4 +11,4 @@ find_library(CASEMILL_CSV csv REQUIRED)
 add_library(casemill::dependencies INTERFACE IMPORTED GLOBAL)
 target_link_libraries(casemill::dependencies INTERFACE
   OpenMP::OpenMP_C Threads::Threads PkgConfig::CASEMILL_DEPS ${CASEMILL_CADICAL} ${CASEMILL_CSV}
-  stdc++ m)
+  $<$<NOT:$<LINK_LANGUAGE:CXX>>:stdc++> m)
