@@ -2,7 +2,8 @@
 
 #include "base/random.h"
 
-enum { REPEATS = 2, OTHER_VALUES_TRIED = 3 };
+enum { REPEATS = 2, OTHER_VALUES_TRIED = 3, MOST_COLUMNS_ONE_BY_ONE = 32 };
+enum { CONFIRMATIONS = 3, CONFIRMATIONS_AFTER_BLOCKS = 24 };
 
 static cm_status attempt(isolator *tool, const test *test, bool *failed) {
   tool->runs++;
@@ -51,14 +52,47 @@ static void copy_cells(const search *hunt, test *to, const test *from) {
   memcpy(to->cells, from->cells, hunt->width * sizeof *to->cells);
 }
 
-/* A value is needed if a test passes once it is changed. One that the needed values imply is not.
- */
+static bool is_original(const search *hunt, const test *row, size_t index) {
+  const column *column = &hunt->tool->request->columns->items[index];
+  return column_value(column, row->cells[index]) ==
+         column_value(column, hunt->found->smallest.cells[index]);
+}
+
+/* Changes what it can in these columns, all at once, and keeps the changes if the test fails. */
+static cm_status change_block(search *hunt, size_t first, size_t end) {
+  bool changed = false, failed = false;
+  copy_cells(hunt, &hunt->trial, &hunt->row);
+  for (size_t i = first; i < end; i++) {
+    const column *column = &hunt->tool->request->columns->items[i];
+    if (column->expected || column->value_count < 2 || !is_original(hunt, &hunt->trial, i))
+      continue;
+    cell value = (cell)((column_value(column, hunt->trial.cells[i]) + 1U) % column->value_count);
+    bool possible;
+    TRY(change_test(hunt->tool->near, hunt->found->needed, i, value, &hunt->trial, &possible));
+    changed |= possible;
+  }
+  if (changed)
+    TRY(attempt(hunt->tool, &hunt->trial, &failed));
+  if (failed)
+    copy_cells(hunt, &hunt->row, &hunt->trial);
+  return CM_OK;
+}
+
+/* Rules out most columns in a few runs, by ever smaller blocks, as in Zeller's delta debugging. */
+static cm_status rule_out_blocks(search *hunt) {
+  for (size_t size = hunt->width / 2; size > 1; size /= 2)
+    for (size_t first = 0; first < hunt->width; first += size)
+      TRY(change_block(hunt, first, MIN(first + size, hunt->width)));
+  return CM_OK;
+}
+
+/* A value is needed if a test passes once it is changed, unless the needed values imply it. */
 static cm_status probe(search *hunt, size_t index, bool keep_change) {
   const column *column = &hunt->tool->request->columns->items[index];
   size_t original = column_value(column, hunt->found->smallest.cells[index]);
   bool *needed = hunt->found->needed;
   needed[index] = false;
-  if (column_value(column, hunt->row.cells[index]) != original)
+  if (!is_original(hunt, &hunt->row, index))
     return CM_OK;
   copy_cells(hunt, &hunt->last_failing, &hunt->row);
   /* From both ends of the list in turn, since values that lie close tend to act alike. */
@@ -85,11 +119,11 @@ static cm_status probe(search *hunt, size_t index, bool keep_change) {
 
 /* A changed value may have brought in a second cause and hidden part of the first. Then a test
    with the needed values and yet other ones passes. */
-static cm_status confirm(search *hunt) {
+static cm_status confirm(search *hunt, int rounds) {
   const layout *columns = hunt->tool->request->columns;
   diagnosis *found = hunt->found;
   rng random = rng_stream(hunt->tool->request->settings->seed, found->smallest.id);
-  for (int round = 0; round < OTHER_VALUES_TRIED && found->certainty == CAUSE_FOUND; round++) {
+  for (int round = 0; round < rounds && found->certainty == CAUSE_FOUND; round++) {
     bool possible, failed;
     copy_cells(hunt, &hunt->trial, &hunt->row);
     for (size_t i = 0; i < columns->count; i++)
@@ -106,9 +140,8 @@ static cm_status confirm(search *hunt) {
   return repeat(hunt->tool, &hunt->row, true, found);
 }
 
-/* After Zhang and Zhang's FIC: change one value at a time, and see whether the test still fails.
- */
-static cm_status narrow(isolator *tool, diagnosis *found) {
+/* After Zhang and Zhang's FIC: change one value at a time, and see if the test still fails. */
+static cm_status narrow(isolator *tool, bool by_blocks, diagnosis *found) {
   const layout *columns = tool->request->columns;
   arena *arena = tool->request->job->arena;
   search hunt = {tool, found, .width = columns->count};
@@ -120,6 +153,8 @@ static cm_status narrow(isolator *tool, diagnosis *found) {
   if (!tool->near)
     TRY(neighbourhood_open(tool->request, &tool->near));
   ALLOC(arena, found->needed, hunt.width);
+  if (by_blocks)
+    TRY(rule_out_blocks(&hunt));
   for (size_t i = 0; i < hunt.width; i++)
     if (!columns->items[i].expected)
       TRY(probe(&hunt, i, false));
@@ -131,7 +166,19 @@ static cm_status narrow(isolator *tool, diagnosis *found) {
   for (size_t i = 0; i < hunt.width; i++)
     if (!columns->items[i].expected && !found->needed[i])
       TRY(probe(&hunt, i, true));
-  return confirm(&hunt);
+  return confirm(&hunt, by_blocks ? CONFIRMATIONS_AFTER_BLOCKS : CONFIRMATIONS);
+}
+
+/* Blocks may lose a value, by changing it to another that fails too or by bringing in a second
+   cause. So their result is checked harder, and if it falls, the search starts again without. */
+static cm_status find_values(isolator *tool, diagnosis *found) {
+  if (tool->request->columns->count > MOST_COLUMNS_ONE_BY_ONE) {
+    TRY(narrow(tool, true, found));
+    if (found->certainty != CAUSE_PARTIAL)
+      return CM_OK;
+    found->certainty = CAUSE_FOUND;
+  }
+  return narrow(tool, false, found);
 }
 
 cm_status isolate(isolator *tool, const test *failing, diagnosis *found) {
@@ -139,7 +186,7 @@ cm_status isolate(isolator *tool, const test *failing, diagnosis *found) {
   tool->runs = 0;
   TRY(repeat(tool, failing, true, found));
   if (found->certainty == CAUSE_FOUND)
-    TRY(tool->request->model->kind == CM_MACHINE ? shorten(tool, found) : narrow(tool, found));
+    TRY(tool->request->model->kind == CM_MACHINE ? shorten(tool, found) : find_values(tool, found));
   found->runs = tool->runs;
   return CM_OK;
 }

@@ -72,6 +72,14 @@ has out '^  OS = bsd, Term = vt100$'
 printf 'input age: 0..120\ncause a\ncause b\neffect x\nif age >= 18 and a or b then x\n' >age.ceg
 expect 1 casemill run age.ceg --isolate -- test '{age}' != 18
 has out '^  age = 18$'
+for i in {1..100}; do echo "P$i: on, off"; done >wide.pict
+echo 'IF [P7] = "on" THEN [P8] = "off";' >>wide.pict
+expect 1 casemill run wide.pict --effort 0 --isolate -- test '{P7}-{P85}' != on-off
+has out '^  P7 = on, P85 = off$'
+has out '^CAUSE .* from [0-9]{2} further runs'
+expect 1 casemill run wide.pict --effort 0 --isolate -- test '{P20}-{P70}' = on-on
+has out '^  P[27]0 = off$'
+lacks out 'no value in particular'
 expect 1 casemill run m.pict --limit 1 --isolate -- sh -c 'test -e once || { touch once; false; }'
 has out '^FLAKY'
 
