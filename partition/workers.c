@@ -58,18 +58,23 @@ static void run_team(job *job, size_t workers, void (*each)(void *context, size_
   }
 }
 
+/* On a cache line of its own, since every worker writes to it. */
+typedef struct counter {
+  alignas(CACHE_LINE) atomic_size_t item;
+} counter;
+
 typedef struct loop {
   job *job;
   size_t count;
   work_function *work;
   void *context;
   failure first;
-  alignas(CACHE_LINE) atomic_size_t next;
+  counter next;
 } loop;
 
 static void run_items(void *context, size_t worker) {
   loop *all = context;
-  for (size_t item; (item = all->next++) < all->count && item < all->first.item;) {
+  for (size_t item; (item = all->next.item++) < all->count && item < all->first.item;) {
     cm_status status = job_poll(all->job);
     if (status == CM_OK)
       status = all->work(all->context, item, worker);
@@ -79,7 +84,7 @@ static void run_items(void *context, size_t worker) {
 }
 
 cm_status parallel_for(job *job, size_t workers, size_t count, work_function *work, void *context) {
-  loop all = {job, count, work, context, {PTHREAD_MUTEX_INITIALIZER, SIZE_MAX, CM_OK}, 0};
+  loop all = {job, count, work, context, {PTHREAD_MUTEX_INITIALIZER, SIZE_MAX, CM_OK}, {0}};
   run_team(job, MIN(workers, count), run_items, &all);
   return all.first.status;
 }
@@ -92,10 +97,7 @@ typedef struct pipeline {
   failure first;
   pthread_cond_t moved;
   atomic_size_t sleepers;
-  alignas(CACHE_LINE) atomic_size_t next;
-  struct {
-    alignas(CACHE_LINE) atomic_size_t item;
-  } turn[MOST_STAGES];
+  counter next, turn[MOST_STAGES];
 } pipeline;
 
 static bool is_due(pipeline *line, size_t stage, size_t item) {
@@ -147,7 +149,7 @@ static bool pass_stage(pipeline *line, size_t index, size_t item, size_t worker)
 static void run_stages(void *context, size_t worker) {
   pipeline *line = context;
   for (;;) {
-    size_t item = line->next++;
+    size_t item = line->next.item++;
     for (size_t index = 0; index < line->stage_count; index++)
       if (!pass_stage(line, index, item, worker))
         return;

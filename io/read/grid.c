@@ -39,6 +39,7 @@ static char find_separator(slice text) {
 typedef struct builder {
   arena *arena;
   grid *rows;
+  char *spare; /* room for the texts of the cells to come, which the file's size bounds */
   grid_row row;
   bool has_text;
   uint32_t line;
@@ -48,7 +49,8 @@ typedef struct builder {
 static cm_status add_cell(builder *table, slice text) {
   const char *copy = "";
   if (slice_trim(text).size) {
-    NEED(copy = text_copy(table->arena, text));
+    copy = memcpy(table->spare, text.start, text.size);
+    table->spare += text.size + 1;
     table->has_text = true;
   }
   PUSH(table->arena, table->row.cells, copy);
@@ -91,6 +93,7 @@ static int is_space(unsigned char byte) { return byte == ' '; }
 cm_status read_grid(job *job, arena *arena, const source *file, grid *rows) {
   *rows = (grid){0};
   builder table = {arena, rows, .row.line = 1};
+  ALLOC(arena, table.spare, file->size + 1);
   slice rest = {file->text, file->size}, line;
   char separator = find_separator(rest);
   /* Excel's way of naming the separator. */
@@ -121,6 +124,7 @@ cm_status read_grid(job *job, arena *arena, const source *file, grid *rows) {
 cm_status read_plain_grid(arena *arena, const source *file, grid *rows) {
   *rows = (grid){0};
   builder table = {arena, rows, .row.line = 1};
+  ALLOC(arena, table.spare, file->size + 1);
   for (slice rest = {file->text, file->size}, line; slice_split(&rest, '\n', &line);) {
     table.line++;
     for (slice text; slice_split(&line, '\t', &text);)

@@ -159,6 +159,14 @@ static bool marks_no_test(const spec *spec, const char *validity) {
   return !strcmp(validity, "H");
 }
 
+/* Whether an empty cell is left for the strategy to fill, rather than read as an empty value. A
+   kept parameter that did not apply may do so now. */
+static bool empty_is_open(const reading *in, size_t column) {
+  const model *model = in->request->model;
+  return in->request->settings->as_pict || (in->use == SUITE_TO_KEEP && model->kind == CM_PARAMS &&
+                                            model->params.parameters.items[column].when);
+}
+
 static cm_status read_test(reading *in, const grid_row *row, uint64_t *last_id) {
   const layout *columns = in->cells.columns;
   bool fits = true, blank = true;
@@ -175,7 +183,7 @@ static cm_status read_test(reading *in, const grid_row *row, uint64_t *last_id) 
   for (size_t i = 0; i < columns->count && fits; i++) {
     const char *text = grid_cell(row, in->header.columns[i]);
     bool known = true;
-    if (in->header.columns[i] != NO_INDEX && (*text || !in->request->settings->as_pict))
+    if (in->header.columns[i] != NO_INDEX && (*text || !empty_is_open(in, i)))
       TRY(read_cell(&in->cells, i, text, &test->cells[i], &known));
     if (!known)
       TRY(report_value(in, test, &columns->items[i], text, &fits));

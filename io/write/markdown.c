@@ -17,10 +17,11 @@ static void put_cell(buffer *out, const char *text) {
 }
 
 static void put_rows(buffer *out, const text_list *cells, size_t width) {
-  for (size_t i = 0; i < cells->count; i++) {
-    buffer_text(out, i % width ? "" : "|");
-    put_cell(out, cells->items[i]);
-    buffer_text(out, (i + 1) % width ? "" : "\n");
+  for (size_t first = 0; first < cells->count; first += width) {
+    buffer_char(out, '|');
+    for (size_t i = first; i < first + width; i++)
+      put_cell(out, cells->items[i]);
+    buffer_char(out, '\n');
   }
 }
 

@@ -44,6 +44,12 @@ expect 0 casemill generate m.pict --keep kept.csv -o kept.csv --allow dropped-co
 expect 0 casemill generate m.pict --keep kept.csv -o kept.csv
 has kept.csv '^1,1,x,TC-1: smoke$'
 
+printf 'Proxy: on, off\nPort: 80, 81 WHEN [Proxy] = "on"\n' >when.pict
+printf 'id,Proxy,Port\n7,on,\n8,off,\n' >kept.csv
+expect 0 casemill generate when.pict --keep kept.csv --format csv
+has out '^7,on,8[01]$'
+has out '^8,off,$'
+
 # A file holds what its extension says, or a warning says otherwise.
 expect 0 casemill convert m.pict -o m.dimacs
 has m.dimacs '^p cnf'

@@ -29,8 +29,8 @@ static const char *read_back(harness *bench, const char *name, const char *text)
 static void a_suite_reads_the_same_however_it_was_saved(void **state) {
   static const char *const files[] = {
       "id,adult,has_card,discount\n1,1,1,1\n2,0,1,0\n",
-      "\xEF\xBB\xBFRelease 4;;\r\n;;\r\nHas card ;ADULT;Discount;Notes\r\nTRUE;yes;Y;\"a; "
-      "b\"\r\n;;\r\n1;No;0;\r\n",
+      ("\xEF\xBB\xBFRelease 4;;\r\n;;\r\nHas card ;ADULT;Discount;Notes\r\nTRUE;yes;Y;\"a; "
+       "b\"\r\n;;\r\n1;No;0;\r\n"),
       "sep=|\nadult|has_card|discount\n√|√|√\n×|√|×\n",
       "adult,has_card,discount,Validity\n1,1,1,checked\n0,1,0,yes\n",
       "adult\thas_card\tdiscount\r1\t1\t1\r0\t1\t0",
