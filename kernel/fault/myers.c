@@ -4,18 +4,22 @@
    - an OR that is true has one true operand at a time, and only that one is traced further;
    - an AND that is false has every other combination of its operands. Those that are true are not
      traced further, and nor are any where all are false: one way to get them is enough;
-   - an OR that is false, and an AND that is true, leave no choice, and all operands are traced. */
+   - an OR that is false, and an AND that is true, leave no choice, and all operands are traced.
+
+   The choices multiply. Where that gives too many combinations, they are added instead: a wire
+   whose ways have all been tried for this effect takes only its first that gives a valid test. */
 #include "base/limits.h"
 #include "kernel/fault/scatter.h"
 #include "kernel/fault/start.h"
 #include "kernel/strategies.h"
 
-enum { MOST_STEPS = 200000000 };
+enum { MOST_STEPS = 200000000, SOLVER_STEPS_PER_GATE = 4 };
 
 /* A wire to trace back from, and the way that is being tried. */
 typedef struct choice {
   uint64_t way;
   size_t trail_size, agenda_size; /* before that way */
+  uint64_t combinations;          /* before its first way */
 } choice;
 
 typedef struct tracer {
@@ -25,6 +29,8 @@ typedef struct tracer {
   wire *expanded; /* for each gate of the relations, the same without XOR */
   bool *holds;    /* for each wire: it is on the trail */
   bool *traced;   /* for each wire: it is on the agenda */
+  bool *spent;    /* for each wire: its ways have all been tried */
+  bool multiplies;
   wire_list trail, agenda;
   LIST(choice) choices; /* for the agenda's first wires */
   solver *sat;
@@ -109,19 +115,34 @@ static void undo_to(tracer *trace, size_t trail_size, size_t agenda_size) {
     trace->traced[trace->agenda.items[--trace->agenda.count]] = false;
 }
 
-/* Moves the last choice to its next way that fits, or else the one before. False if none is left.
- */
-static bool next_way(tracer *trace) {
-  while (trace->choices.count > 0 && trace->steps <= MOST_STEPS) {
+static cm_status solve_trail(tracer *trace, bool *possible) {
+  return solver_solve(trace->sat, trace->trail.items, trace->trail.count, possible);
+}
+
+static bool has_next_way(const tracer *trace, const choice *made, wire signal) {
+  if (!trace->multiplies && trace->spent[signal] && trace->combinations > made->combinations)
+    return false;
+  return made->way < way_count(&trace->space.logic, signal);
+}
+
+/* Moves the last choice to its next way that fits, or else the one before. */
+static cm_status next_way(tracer *trace, bool *found) {
+  for (*found = false; !*found && trace->choices.count > 0 && trace->steps <= MOST_STEPS;) {
     choice *last = &trace->choices.items[trace->choices.count - 1];
     wire signal = trace->agenda.items[trace->choices.count - 1];
     undo_to(trace, last->trail_size, last->agenda_size);
-    if (last->way == way_count(&trace->space.logic, signal))
+    if (!has_next_way(trace, last, signal)) {
+      trace->spent[signal] = true;
       trace->choices.count--;
-    else if (try_way(trace, signal, last->way++))
-      return true;
+      continue;
+    }
+    *found = try_way(trace, signal, last->way++);
+    if (*found && !trace->multiplies && way_count(&trace->space.logic, signal) > 1) {
+      trace->steps += SOLVER_STEPS_PER_GATE * trace->space.logic.gates.count;
+      TRY(solve_trail(trace, found));
+    }
   }
-  return false;
+  return CM_OK;
 }
 
 static cm_status note_rule(tracer *trace, size_t index, bool *is_new) {
@@ -136,7 +157,7 @@ static cm_status note_rule(tracer *trace, size_t index, bool *is_new) {
 /* Completes the traced combination to a valid test, if it can be. */
 static cm_status add_combination(tracer *trace) {
   bool possible, is_new;
-  TRY(solver_solve(trace->sat, trace->trail.items, trace->trail.count, &possible));
+  TRY(solve_trail(trace, &possible));
   if (!possible)
     return CM_OK;
   TRY(rules_add_solution(&trace->rules, &trace->space, trace->sat));
@@ -150,24 +171,25 @@ static bool is_past_limit(const tracer *trace) {
 }
 
 /* Counts the combinations; and once there is a solver, makes their tests. */
-static cm_status trace_effects(tracer *trace, uint64_t total) {
+static cm_status trace_effects(tracer *trace) {
   const spec *spec = trace->space.spec;
-  trace->steps = trace->combinations = 0;
+  trace->steps = trace->combinations = trace->choices.count = 0;
   for (size_t i = 0; i < spec->effects.count && !is_past_limit(trace); i++) {
     undo_to(trace, 0, 0);
+    memset(trace->spent, 0, 2 * trace->space.logic.gates.count * sizeof *trace->spent);
     set_wire(trace, expanded_wire(trace, spec->effects.items[i].value), true);
-    do {
+    for (bool found = true; found && !is_past_limit(trace);) {
       if (trace->choices.count < trace->agenda.count) {
-        PUSH(trace->arena, trace->choices, (choice){0, trace->trail.count, trace->agenda.count});
-        continue;
-      }
-      trace->combinations++;
-      if (trace->sat) {
+        PUSH(trace->arena, trace->choices,
+             (choice){0, trace->trail.count, trace->agenda.count, trace->combinations});
+      } else {
+        trace->combinations++;
         TRY(progress(trace->request->job, "tracing effects",
-                     (double)trace->combinations / (double)total));
-        TRY(add_combination(trace));
+                     (double)i / (double)spec->effects.count));
+        TRY(trace->sat ? add_combination(trace) : CM_OK);
       }
-    } while (!is_past_limit(trace) && next_way(trace));
+      TRY(next_way(trace, &found));
+    }
   }
   return CM_OK;
 }
@@ -177,6 +199,7 @@ static cm_status tracer_open(tracer *trace, const start_list *starts) {
   size_t wires = 2 * trace->space.logic.gates.count;
   ALLOC(trace->arena, trace->holds, wires);
   ALLOC(trace->arena, trace->traced, wires);
+  ALLOC(trace->arena, trace->spent, wires);
   RESERVE(trace->arena, trace->trail, wires);
   RESERVE(trace->arena, trace->agenda, wires);
   trace->rules = starts->rules;
@@ -188,24 +211,28 @@ static cm_status tracer_open(tracer *trace, const start_list *starts) {
 }
 
 cm_status spec_myers(const request *request, suite *tests) {
-  tracer trace = {.request = request};
+  tracer trace = {.request = request, .multiplies = true};
   start_list starts;
   NEED(trace.arena = arena_child(request->job->arena));
   TRY(rule_space_open(trace.arena, &request->model->spec, false, &trace.space));
   TRY(find_starts(request, trace.arena, &trace.space, &starts));
   TRY(tracer_open(&trace, &starts));
-  TRY(trace_effects(&trace, 0));
-  if (is_past_limit(&trace))
-    return refuse(request->job, NOWHERE,
-                  "myers gives this spec more than the limit of %s combinations to try; use "
-                  "--strategy mutation",
-                  grouped(LIMIT_MYERS_TESTS).text);
+  TRY(trace_effects(&trace));
+  trace.multiplies = !is_past_limit(&trace);
 
   TRY(solver_open(request->job, trace.arena, &trace.space.logic, &trace.sat));
   solver_require(trace.sat, trace.space.valid);
   for (size_t i = 0; i < trace.space.variables.count; i++)
     solver_prefer(trace.sat, wire_not(trace.space.variables.items[i]));
-  TRY(trace_effects(&trace, trace.combinations));
+  TRY(trace_effects(&trace));
+  if (is_past_limit(&trace))
+    return refuse(request->job, NOWHERE,
+                  "myers gives this spec more than the limit of %s combinations to try; use "
+                  "--strategy mutation",
+                  grouped(LIMIT_MYERS_TESTS).text);
+  if (!trace.multiplies)
+    summarize(request->job, "each operator's ways are tried once for an effect, as they have "
+                            "too many combinations");
   TRY(add_rule_tests(request, &trace.space, &starts, &trace.rules, tests));
   arena_free(trace.arena);
   return CM_OK;

@@ -188,6 +188,18 @@ static void myers_tries_every_way_for_an_and_to_fail(void **state) {
   assert_int_equal(harness_suite(bench, "strategy=myers").tests.count, 7);
 }
 
+static void myers_adds_choices_that_are_too_many_to_multiply(void **state) {
+  harness *bench = *state;
+  buffer text = {.arena = bench->arena}, all = {.arena = bench->arena};
+  for (size_t i = 0; i < 20; i++) {
+    buffer_format(&text, "cause a%zu\ncause b%zu\n", i, i);
+    buffer_format(&all, "%sa%zu or b%zu", i ? ", " : "", i, i);
+  }
+  buffer_format(&text, "effect x\nif AND(%s) then x\nrequire not a7\n", buffer_string(&all));
+  assert_ok(harness_load(bench, "m.ceg", buffer_string(&text)));
+  assert_int_equal(harness_suite(bench, "strategy=myers").tests.count, 1 + 19);
+}
+
 static void myers_refuses_an_and_with_too_many_ways_to_fail(void **state) {
   harness *bench = *state;
   buffer text = {.arena = bench->arena}, all = {.arena = bench->arena};
@@ -230,6 +242,7 @@ int main(void) {
       HARNESS_TEST(too_many_faults_are_refused_with_a_way_forward),
       HARNESS_TEST(myers_makes_one_operand_of_an_or_true_at_a_time),
       HARNESS_TEST(myers_tries_every_way_for_an_and_to_fail),
+      HARNESS_TEST(myers_adds_choices_that_are_too_many_to_multiply),
       HARNESS_TEST(myers_refuses_an_and_with_too_many_ways_to_fail),
       HARNESS_TEST(free_causes_get_valid_values_that_reveal_faults),
   };
