@@ -1,4 +1,5 @@
 /* The valid rules that a suite's tests stand for, as a decision diagram. */
+#include "base/sort.h"
 #include "kernel/array/validity.h"
 #include "kernel/fault/coverage.h"
 #include "kernel/fault/describe.h"
@@ -50,16 +51,22 @@ static bool leaves_free(const table *rules, size_t index, size_t cause) {
   return merged->any && merged->any[rules->spec->causes.items[cause].column];
 }
 
-static bdd cube_of(table *rules, size_t index) {
-  bdd cube = BDD_TRUE;
+static void assume_fixed_causes(table *rules, size_t index) {
   rules->assumed.count = 0;
+  for (size_t cause = 0; cause < rules->spec->causes.count; cause++)
+    if (!leaves_free(rules, index, cause))
+      rules->assumed.items[rules->assumed.count++] =
+          wire_is(cause_wire(cause), bit_get(rule_at(&rules->read->rules, index), cause));
+}
+
+static bdd cube_of(const table *rules, size_t index) {
+  bdd cube = BDD_TRUE;
   for (uint32_t level = (uint32_t)rules->spec->causes.count; level-- > 0;) {
     size_t cause = rules->dd->variable_at[level];
     if (leaves_free(rules, index, cause))
       continue;
     bool value = bit_get(rule_at(&rules->read->rules, index), cause);
     cube = diagram_branch(rules->dd, level, value ? BDD_FALSE : cube, value ? cube : BDD_FALSE);
-    rules->assumed.items[rules->assumed.count++] = wire_is(cause_wire(cause), value);
   }
   return cube;
 }
@@ -107,18 +114,56 @@ static cm_status check_outcome(table *rules, size_t index, bool *holds) {
   return CM_OK;
 }
 
-static cm_status add_test(table *rules, size_t index) {
-  bdd cube = cube_of(rules, index);
-  bool holds = true;
-  if (rules->assumed.count < rules->spec->causes.count)
-    TRY(check_outcome(rules, index, &holds));
-  if (!holds)
-    return CM_OK;
-  bdd before = rules->missing;
-  rules->missing = diagram_and(rules->dd, before, bdd_not(cube));
-  TRY(rules->dd->status);
-  if (rules->missing == before)
-    TRY(add_needless_test(rules->review, index, "stands for no further rule"));
+static cm_status find_sound_tests(table *rules, intake *read, index_list *sound) {
+  const judgement *review = rules->review;
+  size_t count = review->tests->tests.count;
+  for (size_t i = 0; i < count; i++) {
+    if (i % WORD_BITS == 0) {
+      TRY(progress(review->request->job, "judging rules", (double)i / (double)count));
+      intake_evaluate(read, i);
+    }
+    bool holds = review->usable[i];
+    assume_fixed_causes(rules, i);
+    if (holds && rules->assumed.count < rules->spec->causes.count)
+      TRY(check_outcome(rules, i, &holds));
+    if (holds)
+      PUSH(review->arena, *sound, (uint32_t)i);
+  }
+  return CM_OK;
+}
+
+static int rank_of(const table *rules, size_t index, size_t cause) {
+  return leaves_free(rules, index, cause) ? -1
+                                          : bit_get(rule_at(&rules->read->rules, index), cause);
+}
+
+/* A free cause comes first, so a test follows those that take it in. */
+static int by_path(const void *context, uint32_t a, uint32_t b) {
+  const table *rules = context;
+  int order = 0;
+  for (size_t level = 0; level < rules->dd->variable_count && !order; level++) {
+    size_t cause = rules->dd->variable_at[level];
+    order = rank_of(rules, a, cause) - rank_of(rules, b, cause);
+  }
+  return order;
+}
+
+/* Takes the tests off `missing` in the diagram's order: in any other, what is left can be huge. */
+static cm_status take_off_tests(table *rules, index_list *sound) {
+  const judgement *review = rules->review;
+  bool *needless;
+  ALLOC(review->arena, needless, review->tests->tests.count);
+  sort_indexes(sound->items, sound->count, by_path, rules);
+  for (size_t i = 0; i < sound->count; i++) {
+    TRY(progress(review->request->job, "joining rules", (double)i / (double)sound->count));
+    bdd before = rules->missing;
+    rules->missing = diagram_and(rules->dd, before, bdd_not(cube_of(rules, sound->items[i])));
+    TRY(rules->dd->status);
+    needless[sound->items[i]] = rules->missing == before;
+  }
+  for (size_t i = 0; i < review->tests->tests.count; i++)
+    if (needless[i])
+      TRY(add_needless_test(review, i, "stands for no further rule"));
   return CM_OK;
 }
 
@@ -169,17 +214,10 @@ static cm_status add_missing(table *rules) {
 }
 
 static cm_status judge_table(table *rules, intake *read) {
-  const judgement *review = rules->review;
-  size_t count = review->tests->tests.count;
+  index_list sound = {0};
   TRY(open_diagram(rules));
-  for (size_t i = 0; i < count; i++) {
-    if (i % WORD_BITS == 0) {
-      TRY(progress(review->request->job, "joining rules", (double)i / (double)count));
-      intake_evaluate(read, i);
-    }
-    if (review->usable[i])
-      TRY(add_test(rules, i));
-  }
+  TRY(find_sound_tests(rules, read, &sound));
+  TRY(take_off_tests(rules, &sound));
   return add_missing(rules);
 }
 
