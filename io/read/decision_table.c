@@ -14,9 +14,12 @@ typedef struct reading {
   rule_table *table;
   sheet cells;
   LIST(field) fields;
-  size_t first_action; /* among the fields */
-  index_list places;   /* of the rules along a strip */
+  index_list places; /* of the rules along a strip */
 } reading;
+
+static bool is_action(const reading *file, size_t index) {
+  return file->fields.items[index].part == HEADING_ACTIONS;
+}
 
 static const char *entry_at(const reading *file, size_t index, size_t rule) {
   return sheet_cell(&file->cells, file->fields.items[index].strip, file->places.items[rule]);
@@ -125,7 +128,7 @@ static cm_status must_be_condition(reading *file, size_t index, uint32_t *groups
 
 /* For a table without headings. Refuses to guess where more than one reading is left. */
 static cm_status infer_first_action(reading *file) {
-  size_t count = file->fields.count, group_count = 0, crosses = count;
+  size_t count = file->fields.count, group_count = 0, crosses = count, first_action = 0;
   while (crosses > 1 && only_crosses(file, crosses - 1))
     crosses--;
   uint32_t *groups;
@@ -133,10 +136,10 @@ static cm_status infer_first_action(reading *file) {
   for (size_t i = 0; i < MIN(crosses, count - 1); i++) {
     bool must;
     TRY(must_be_condition(file, i, groups, &group_count, &must));
-    file->first_action = must ? i + 1 : file->first_action;
+    first_action = must ? i + 1 : first_action;
   }
-  const field *first = &file->fields.items[file->first_action];
-  if (file->first_action + 1 < count && file->first_action != crosses)
+  const field *first = &file->fields.items[first_action];
+  if (first_action + 1 < count && first_action != crosses)
     return invalid(file->table->job, table_line(file->table, first->line),
                    "'%s' may be a condition or an action; put 'then' before the name of the first "
                    "action, or head the parts with 'Conditions' and 'Actions'",
@@ -145,22 +148,20 @@ static cm_status infer_first_action(reading *file) {
        "the actions are taken to begin at '%s'; put 'then' before the name of the first one to say "
        "so",
        first->name);
-  for (size_t i = file->first_action; i < count; i++)
+  for (size_t i = first_action; i < count; i++)
     file->fields.items[i].part = HEADING_ACTIONS;
   return CM_OK;
 }
 
-static cm_status find_first_action(reading *file) {
-  size_t count = file->fields.count, first = 0;
-  while (first < count && file->fields.items[first].part != HEADING_ACTIONS)
-    first++;
-  if (count < 2 || first == 0 || file->places.count == 0)
+static cm_status find_actions(reading *file) {
+  size_t count = file->fields.count, actions = 0;
+  for (size_t i = 0; i < count; i++)
+    actions += is_action(file, i);
+  if (count < 2 || actions == count || file->places.count == 0)
     return invalid(file->table->job, table_line(file->table, sheet_line(&file->cells, 0, 0)),
-                   "a decision table needs conditions, then actions, and at least one rule");
-  if (first == count)
-    return infer_first_action(file);
-  file->first_action = first;
-  return CM_OK;
+                   "a decision table needs conditions, actions and at least one rule; where the "
+                   "actions come first, put 'if' before the name of the first condition");
+  return actions ? CM_OK : infer_first_action(file);
 }
 
 /* ---- The entries --------------------------------------------------------------------------- */
@@ -191,9 +192,9 @@ static cm_status read_condition(reading *file, size_t index) {
     table->subjects.items[added->subject].allowed = allowed;
   for (size_t rule = 0; rule < table->rules.count; rule++) {
     const char *text = entry_at(file, index, rule);
-    bool rest_blank = index == 0 && heading_of(text) == HEADING_ELSE;
-    for (size_t other = 1; rest_blank && other < file->first_action; other++)
-      rest_blank = is_dash(entry_at(file, other, rule));
+    bool rest_blank = table->conditions.count == 1 && heading_of(text) == HEADING_ELSE;
+    for (size_t other = index + 1; rest_blank && other < file->fields.count; other++)
+      rest_blank = is_action(file, other) || is_dash(entry_at(file, other, rule));
     table->rules.items[rule].otherwise |= rest_blank;
     uint32_t line = sheet_line(&file->cells, named->strip, file->places.items[rule]);
     TRY(read_table_entry(table, rest_blank ? "" : text, line, &added->entries[rule]));
@@ -231,11 +232,10 @@ static cm_status read_csv_table(rule_table *table) {
     TRY(find_fields(&file));
     TRY(find_rules(&file));
   }
-  TRY(find_first_action(&file));
+  TRY(find_actions(&file));
   size_t faulty = 0;
   for (size_t i = 0; i < file.fields.count && faulty < LIMIT_ERRORS; i++) {
-    bool action = file.fields.items[i].part == HEADING_ACTIONS;
-    cm_status status = action ? read_action(&file, i) : read_condition(&file, i);
+    cm_status status = is_action(&file, i) ? read_action(&file, i) : read_condition(&file, i);
     faulty += status == CM_INVALID;
     TRY(status == CM_INVALID ? CM_OK : status);
   }

@@ -25,6 +25,10 @@ static void every_usual_layout_gives_the_same_spec(void **state) {
       "x\n",
       "Prices;;;;\n;;;;\n;;Rules;;\n;;1;2;3\nConditions;Age;<18;>=18;>=18\n;Member;–;1;0\n;;;;\n"
       "Actions;Price;half;Ｈalf.;full\n;Mail;-;√;√\n\nValid from May;;;;\n",
+      "then Price,Mail,if Age,Member\nhalf,,<18,-\nhalf,X,>=18,Y\nfull,X,>=18,N\n",
+      "Actions,,Conditions,\nPrice,Mail,Age,Member\nhalf,,<18,-\nhalf,X,>=18,Y\nfull,X,>=18,N\n",
+      "Actions,1,2,3\nPrice,half,half,full\nMail,,x,x\nConditions\nAge,<18,>=18,>=18\n"
+      "Member,-,Y,N\n",
       "C1,Age,<18,>=18,>=18\nC2,Member,-,T,F\nA1,Price,half,half,full\nA2,Mail,,X,X\n",
       ",,1,2,3\nC1,Age,<18,>=18,>=18\nC2,Member,-,T,F\nA1,Price,half,half,full\nA2,Mail,,X,X\n",
       ",,,,\n,条件,1,2,3\n,Age,＜18,≥18,≥１８\n,Member,－,是,否\n,动作,1,2,3\n,Price,half,half,"

@@ -131,6 +131,22 @@ static bool is_policy_initial(const sheet *found, size_t place) {
          strlen(sheet_cell(found, 1, place)) != 1;
 }
 
+static heading mark_of(const sheet *found, size_t strip) {
+  const char *head = sheet_cell(found, strip, 0);
+  return take_heading(&head);
+}
+
+/* The conditions, unless they are marked only after the actions. */
+static heading first_part(const sheet *found) {
+  bool after_actions = false;
+  for (size_t strip = 0; strip < found->strips; strip++) {
+    if (mark_of(found, strip) == HEADING_CONDITIONS)
+      return after_actions ? HEADING_ACTIONS : HEADING_CONDITIONS;
+    after_actions |= mark_of(found, strip) == HEADING_ACTIONS;
+  }
+  return HEADING_CONDITIONS;
+}
+
 /* Where the labels begin, if the strip counts the rules; else 0. A condition's values may count up
    too, so the head must be no name, or the labels must speak of rules. */
 static size_t counting_from(const sheet *found, size_t strip) {
@@ -143,18 +159,18 @@ static size_t counting_from(const sheet *found, size_t strip) {
     stem = slice_trim(stem);
     bool spelt =
         slice_is(stem, "R") || slice_is(stem, "TC") || heading_of_word(stem) == HEADING_RULES;
-    bool headed = part == HEADING_RULES || (part == HEADING_CONDITIONS && found->rules_are_columns);
+    bool headed = part == HEADING_RULES || (part == first_part(found) && found->rules_are_columns);
     return spelt || headed || !*head || (strip == 0 && is_policy_initial(found, first - 1)) ? first
                                                                                             : 0;
   }
   return 0;
 }
 
-/* Whether the head of a strip after the first marks it as an action. */
-static bool marks_actions(const sheet *found) {
+/* Whether the head of a strip after the first marks where the table's second part begins. */
+static bool marks_second_part(const sheet *found) {
+  heading second = first_part(found) == HEADING_ACTIONS ? HEADING_CONDITIONS : HEADING_ACTIONS;
   for (size_t strip = 1; strip < found->strips; strip++) {
-    const char *head = sheet_cell(found, strip, 0);
-    if (take_heading(&head) == HEADING_ACTIONS)
+    if (mark_of(found, strip) == second)
       return true;
   }
   return false;
@@ -162,10 +178,10 @@ static bool marks_actions(const sheet *found) {
 
 static void find_direction(sheet *found, size_t width) {
   turn(found, false, width);
-  if (marks_actions(found))
+  if (marks_second_part(found))
     return;
   turn(found, true, width);
-  if (!marks_actions(found) && !counting_from(found, 0) &&
+  if (!marks_second_part(found) && !counting_from(found, 0) &&
       heading_of_code(sheet_cell(found, found->strips - 1, 0)) != HEADING_ACTIONS)
     turn(found, false, width);
 }
@@ -195,10 +211,10 @@ static bool heads_labels(const sheet *found) {
   const char *name =
       found->first_rule <= found->length ? sheet_cell(found, 0, found->first_rule - 1) : "";
   bool precedes_heading =
-      found->first_rule == 1 && heading_of(sheet_cell(found, 1, 0)) == HEADING_CONDITIONS;
+      found->first_rule == 1 && heading_of(sheet_cell(found, 1, 0)) == first_part(found);
   return !*name || heading_of(name) == HEADING_RULES ||
          heading_of(sheet_cell(found, 0, 0)) == HEADING_RULES ||
-         (found->rules_are_columns && (precedes_heading || heading_of(name) == HEADING_CONDITIONS));
+         (found->rules_are_columns && (precedes_heading || heading_of(name) == first_part(found)));
 }
 
 static cm_status find_labels(sheet *found) {
