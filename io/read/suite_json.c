@@ -1,8 +1,7 @@
 #include "io/read/suite_json.h"
 
-#include <jansson.h>
-
 #include "base/map.h"
+#include "io/read/json_lines.h"
 
 /* The first row holds the headings, and grows as new keys are met. */
 typedef struct flattener {
@@ -12,15 +11,11 @@ typedef struct flattener {
   buffer place;
 } flattener;
 
+/* A list of names stands between spaces, as in CSV. */
 static const char *cell_text(arena *arena, const json_t *value) {
-  if (json_is_string(value))
-    return text_copy(arena, slice_of(json_string_value(value)));
-  if (json_is_boolean(value))
-    return json_is_true(value) ? "true" : "false";
+  if (!json_is_array(value))
+    return json_scalar_text(arena, value);
   buffer text = {.arena = arena};
-  char *number = json_is_number(value) ? buffer_room(&text, 64) : NULL;
-  if (number)
-    text.size = json_dumpb(value, number, 64, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
   for (size_t i = 0; i < json_array_size(value); i++)
     if (json_is_string(json_array_get(value, i)))
       buffer_format(&text, "%s%s", i ? " " : "", json_string_value(json_array_get(value, i)));
@@ -49,8 +44,9 @@ static cm_status set_cell(flattener *table, const char *group, const char *key,
   return CM_OK;
 }
 
-static cm_status add_test(flattener *table, json_t *test, uint32_t line) {
-  PUSH(table->arena, *table->rows, (grid_row){.line = line});
+static cm_status add_test(void *context, json_t *test, location where) {
+  flattener *table = context;
+  PUSH(table->arena, *table->rows, (grid_row){.line = where.line});
   const char *key, *inner_key;
   json_t *value, *inner_value;
   json_object_foreach (test, key, value) {
@@ -71,22 +67,5 @@ cm_status read_json_grid(job *job, arena *arena, const source *file, grid *rows)
   PUSH(arena, *rows, (grid_row){.line = 1});
   PUSH(arena, rows->items[0].cells, "id");
   TRY(map_intern(&table.positions, slice_of("-id"), &(uint32_t){0}));
-  uint32_t number = 1;
-  for (slice rest = {file->text, file->size}, line; slice_split(&rest, '\n', &line); number++) {
-    if (!slice_trim(line).size)
-      continue;
-    json_error_t error;
-    json_t *test = json_loadb(line.start, line.size, JSON_REJECT_DUPLICATES, &error);
-    if (!json_is_object(test)) {
-      const char *why = test ? "it is no object" : error.text;
-      json_decref(test);
-      return invalid(job, ((location){file, number, 0}),
-                     "expected a test as one JSON object on a line: %s", why);
-    }
-    cm_status status = add_test(&table, test, number);
-    json_decref(test);
-    TRY(status);
-    TRY(job_poll(job));
-  }
-  return CM_OK;
+  return visit_json_lines(job, file, add_test, &table);
 }

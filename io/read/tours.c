@@ -1,47 +1,43 @@
 #include "io/read/tours.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
+#include "io/read/json_lines.h"
 #include "io/read/tour_rows.h"
 
-enum { LONGEST_NUMBER = 64 };
-
-/* A string, number or boolean as text; "" for anything else, and NULL when out of memory. */
-static const char *text_of(arena *scratch, const json_t *value) {
-  if (json_is_string(value))
-    return json_string_value(value);
-  if (!json_is_number(value) && !json_is_boolean(value))
-    return "";
-  char *text = arena_alloc(scratch, LONGEST_NUMBER + 1, 1);
-  if (text)
-    json_dumpb(value, text, LONGEST_NUMBER, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
-  return text;
-}
+typedef struct line_reader {
+  tour_resolver *resolver;
+  arena *scratch;
+  suite *tests;
+} line_reader;
 
 static cm_status draft_step(arena *scratch, const json_t *step, step_draft *draft) {
-  NEED(draft->from = text_of(scratch, json_object_get(step, "from")));
-  NEED(draft->action =
-           text_of(scratch, json_is_object(step) ? json_object_get(step, "action") : step));
-  NEED(draft->to = text_of(scratch, json_object_get(step, "to")));
-  NEED(draft->output = text_of(scratch, json_object_get(step, "output")));
-  NEED(draft->edge = text_of(scratch, json_object_get(step, "edge")));
+  NEED(draft->from = json_scalar_text(scratch, json_object_get(step, "from")));
+  NEED(draft->action = json_scalar_text(
+           scratch, json_is_object(step) ? json_object_get(step, "action") : step));
+  NEED(draft->to = json_scalar_text(scratch, json_object_get(step, "to")));
+  NEED(draft->output = json_scalar_text(scratch, json_object_get(step, "output")));
+  NEED(draft->edge = json_scalar_text(scratch, json_object_get(step, "edge")));
   return CM_OK;
 }
 
-static cm_status read_object(tour_resolver *resolver, const json_t *object, location where,
-                             arena *scratch, suite *tests) {
+static cm_status read_object(void *context, json_t *object, location where) {
+  const line_reader *in = context;
+  tour_resolver *resolver = in->resolver;
+  arena *scratch = in->scratch;
+  suite *tests = in->tests;
+  arena_clear(scratch);
   const json_t *steps = json_object_get(object, "steps"), *data = json_object_get(object, "data");
   if (!json_is_array(steps))
     return invalid(resolver->request->job, where, "expected a test with a list of \"steps\"");
   tour_draft draft = {.line = where.line};
-  NEED(draft.id = text_of(scratch, json_object_get(object, "id")));
-  NEED(draft.name = text_of(scratch, json_object_get(object, "name")));
+  NEED(draft.id = json_scalar_text(scratch, json_object_get(object, "id")));
+  NEED(draft.name = json_scalar_text(scratch, json_object_get(object, "name")));
   ALLOC(scratch, draft.data, tests->width);
   for (size_t i = 0; i < tests->width; i++) {
     const json_t *value = json_object_get(data, resolver->machine->variables.items[i].name);
     if (value)
-      NEED(draft.data[i] = text_of(scratch, value));
+      NEED(draft.data[i] = json_scalar_text(scratch, value));
   }
   for (size_t i = 0; i < json_array_size(steps); i++) {
     step_draft step;
@@ -53,22 +49,9 @@ static cm_status read_object(tour_resolver *resolver, const json_t *object, loca
 
 static cm_status read_lines(tour_resolver *resolver, const source *file, suite *tests) {
   job *job = resolver->request->job;
-  arena *scratch = arena_child(job->arena);
-  NEED(scratch);
-  location where = {file, 1, 0};
-  for (slice rest = {file->text, file->size}, line; slice_split(&rest, '\n', &line); where.line++) {
-    if (!slice_trim(line).size)
-      continue;
-    json_error_t error;
-    json_t *object = json_loadb(line.start, line.size, JSON_REJECT_DUPLICATES, &error);
-    if (!object)
-      return invalid(job, where, "expected a test as one JSON object on a line: %s", error.text);
-    arena_clear(scratch);
-    cm_status status = read_object(resolver, object, where, scratch, tests);
-    json_decref(object);
-    TRY(status);
-  }
-  return CM_OK;
+  line_reader in = {resolver, arena_child(job->arena), tests};
+  NEED(in.scratch);
+  return visit_json_lines(job, file, read_object, &in);
 }
 
 static cm_status number_tests(job *job, const source *file, suite *tests) {
