@@ -195,10 +195,10 @@ bool explains(const layout *columns, const diagnosis *found, const test *failing
   const test *cause = &found->smallest;
   if (found->certainty != CAUSE_FOUND)
     return false;
-  for (size_t i = 0; i < columns->count; i++) {
+  for (size_t i = 0; found->needed && i < columns->count; i++) {
     const column *each = &columns->items[i];
-    bool matters = found->needed ? found->needed[i] : cause->cells[i] != CELL_NONE;
-    if (matters && column_value(each, cause->cells[i]) != column_value(each, failing->cells[i]))
+    if (found->needed[i] &&
+        column_value(each, cause->cells[i]) != column_value(each, failing->cells[i]))
       return false;
   }
   return cause->step_count == failing->step_count &&

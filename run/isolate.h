@@ -20,5 +20,5 @@ typedef struct isolator {
 /* Allocates in the job's arena. */
 cm_status isolate(isolator *tool, const test *failing, diagnosis *found);
 
-/* Whether a test holds the cause that was found for another. */
+/* Whether a test holds the cause that was found for another: its values, or its steps. */
 bool explains(const layout *columns, const diagnosis *found, const test *failing);

@@ -82,6 +82,9 @@ has out '^  P[27]0 = off$'
 lacks out 'no value in particular'
 expect 1 casemill run m.pict --limit 1 --isolate -- sh -c 'test -e once || { touch once; false; }'
 has out '^FLAKY'
+printf 'variable v: x, y\nentry a\nexit b\na -> b: go [v = x or v = y]\n' >m.fsm
+expect 1 casemill run m.fsm --isolate -- false
+has out '^CAUSE of tests 1, 2,'
 
 # After an interrupt, the report holds what ran.
 casemill run m.pict --strategy full --junit cut.xml -- \
