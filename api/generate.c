@@ -90,6 +90,10 @@ static cm_status generate(cm_job *handle, const model *model, const cm_output *o
   const suite_format_row *format;
   TRY(call_begin(handle, model, &request));
   TRY(choose_suite_format(&request, output->name, &format));
+  if (format->executable && request.settings->all_rules)
+    return invalid(request.job, NOWHERE,
+                   "the %s format would pass excluded rules off as tests; leave out --all-rules",
+                   format->choice.name);
   TRY(produce_prepare(&request, &shape));
   TRY(protect_kept(&request, output->name));
   return format->open ? write_stream(&request, &shape, format->open, output)

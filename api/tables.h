@@ -31,6 +31,7 @@ typedef struct suite_format_row {
   suite_writer *write;
   uint64_t most_tests;
   const char *strategy; /* one that suits it better than the default, or NULL */
+  bool executable;      /* all that it holds gets run, so it has no place for an excluded rule */
 } suite_format_row;
 
 typedef struct model_format_row {

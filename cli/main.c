@@ -123,6 +123,8 @@ static int work(const command *command, char **arguments, cm_job *job) {
   cm_model_free(model);
   if (received_signal)
     die_by(received_signal);
+  if (screen.write_error)
+    return usage_error("cannot write the output: %s", strerror(screen.write_error));
   return exit_status(status);
 }
 
@@ -142,9 +144,7 @@ static int help(const char *topic) {
   return 0;
 }
 
-int main(int count, char **arguments) {
-  /* hwloc's plugins find graphics cards and parse XML, which takes longer than most jobs. */
-  setenv("HWLOC_PLUGINS_PATH", "", 0);
+static int dispatch(int count, char **arguments) {
   if (!strcmp(program_invocation_short_name, "pict"))
     return pict_command(count - 1, arguments + 1);
   if (count < 2) {
@@ -154,8 +154,10 @@ int main(int count, char **arguments) {
   const char *name = arguments[1];
   if (!strcmp(name, "--help") || !strcmp(name, "-h") || !strcmp(name, "help"))
     return help(arguments[2]);
-  if (!strcmp(name, "--version"))
-    return printf("casemill %s (%s)\n", cm_version(), cm_instruction_set()) < 0;
+  if (!strcmp(name, "--version")) {
+    printf("casemill %s (%s)\n", cm_version(), cm_instruction_set());
+    return 0;
+  }
   if (!strcmp(name, "pict"))
     return pict_command(count - 2, arguments + 2);
   if (!strcmp(name, "serve"))
@@ -166,5 +168,14 @@ int main(int count, char **arguments) {
   cm_job *job = cm_job_new();
   int status = job ? work(command, arguments + 2, job) : exit_status(CM_NO_MEMORY);
   cm_job_free(job);
+  return status;
+}
+
+int main(int count, char **arguments) {
+  /* hwloc's plugins find graphics cards and parse XML, which takes longer than most jobs. */
+  setenv("HWLOC_PLUGINS_PATH", "", 0);
+  int status = dispatch(count, arguments);
+  if (status < 2 && fflush(stdout) != 0 && errno != EPIPE)
+    return usage_error("cannot write the output: %s", strerror(errno));
   return status;
 }

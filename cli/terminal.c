@@ -1,5 +1,6 @@
 #include "cli/terminal.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,7 +75,8 @@ static void show_message(void *context, const cm_message *message) {
     print_json(screen->messages, message);
   else
     print_text(screen->messages, screen->colour, message);
-  fflush(screen->messages);
+  if (fflush(screen->messages) != 0 && screen->messages == stdout && errno != EPIPE)
+    screen->write_error = errno;
 }
 
 static void print_estimate(double seconds) {

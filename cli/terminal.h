@@ -12,6 +12,7 @@ typedef struct terminal {
   bool showing; /* a progress line stands on the screen */
   const char *stage;
   double started, stage_started, last_shown;
+  int write_error; /* why a message meant for standard output was lost, or 0 */
 } terminal;
 
 /* Sends the job's messages to standard error, and its progress too if that is a terminal. */

@@ -35,6 +35,12 @@ expect 2 casemill generate m.pict -o m.pict
 has m.pict '^A: 1, 2$'
 expect 2 casemill generate m.pict -o /dev/full
 has err 'No space left'
+expect 2 bash -c 'casemill --version >/dev/full'
+printf 'cause a\ncause unused\neffect x\nif a then x\n' >m.ceg
+expect 2 bash -c 'casemill check m.ceg >/dev/full'
+has err 'No space left'
+expect 2 casemill generate m.ceg --all-rules --format gherkin
+has err 'excluded rules'
 
 # Renewing a suite in place never wipes out a column of someone's own.
 printf 'id,name,A,B,Owner\nTC-1,smoke,1,x,ops\n' >kept.csv
