@@ -178,7 +178,7 @@ static cm_status take_declaration(rule_table *table, field *named, table_entry *
   if (!strstr(inside, "..") && !strstr(inside, ", "))
     return CM_OK;
   NEED(named->name = table_text(table, (slice){named->name, (size_t)(open - named->name)}));
-  return read_table_entry(table, inside, named->line, allowed);
+  return read_table_entry(table, NULL, inside, named->line, allowed);
 }
 
 static cm_status read_condition(reading *file, size_t index) {
@@ -197,7 +197,7 @@ static cm_status read_condition(reading *file, size_t index) {
       rest_blank = is_action(file, other) || is_dash(entry_at(file, other, rule));
     table->rules.items[rule].otherwise |= rest_blank;
     uint32_t line = sheet_line(&file->cells, named->strip, file->places.items[rule]);
-    TRY(read_table_entry(table, rest_blank ? "" : text, line, &added->entries[rule]));
+    TRY(read_table_entry(table, named->name, rest_blank ? "" : text, line, &added->entries[rule]));
   }
   return CM_OK;
 }

@@ -137,7 +137,8 @@ static cm_status read_input(reading *file, const xmlNode *column) {
   asked->type = type;
   asked->description = *label && strcmp(label, asked->name) != 0 ? label : NULL;
   TRY(read_feel(file, values, &allowed));
-  return values ? read_table_entry(table, allowed, line_of(file, values), &asked->allowed) : CM_OK;
+  return values ? read_table_entry(table, NULL, allowed, line_of(file, values), &asked->allowed)
+                : CM_OK;
 }
 
 /* ---- Outputs and rules --------------------------------------------------------------------- */
@@ -177,7 +178,7 @@ static cm_status read_rule(reading *file, const xmlNode *row, size_t rule) {
   for (; entry && inputs < table->conditions.count; entry = xml_next(entry, "inputEntry")) {
     const char *feel;
     TRY(read_feel(file, entry, &feel));
-    TRY(read_table_entry(table, feel, line_of(file, entry),
+    TRY(read_table_entry(table, NULL, feel, line_of(file, entry),
                          &table->conditions.items[inputs++].entries[rule]));
   }
   const xmlNode *result = xml_child(row, "outputEntry");
@@ -200,8 +201,9 @@ static cm_status go_on(const reading *file, cm_status status) {
 
 /* Default outputs make one more rule, the last. */
 static cm_status list_rules(reading *file) {
-  FOR_EACH_CHILD(row, file->grid, "rule")
-  TRY(table_add_rule(file->table, (table_rule){"", line_of(file, row), false}));
+  FOR_EACH_CHILD(row, file->grid, "rule") {
+    TRY(table_add_rule(file->table, (table_rule){"", line_of(file, row), false}));
+  }
   FOR_EACH_CHILD(column, file->grid, "output") {
     const char *fallback;
     TRY(read_feel(file, xml_child(column, "defaultOutputEntry"), &fallback));
@@ -214,8 +216,7 @@ static cm_status list_rules(reading *file) {
 static cm_status read_grid_element(reading *file) {
   rule_table *table = file->table;
   TRY(list_rules(file));
-  FOR_EACH_CHILD(column, file->grid, "input")
-  TRY(go_on(file, read_input(file, column)));
+  FOR_EACH_CHILD(column, file->grid, "input") { TRY(go_on(file, read_input(file, column))); }
   FOR_EACH_CHILD(column, file->grid, "output") {
     TRY(read_output(file, column));
     TRY(go_on(file, read_result(file, xml_child(column, "defaultOutputEntry"),
@@ -225,8 +226,7 @@ static cm_status read_grid_element(reading *file) {
   if (table->job->errors > file->errors_before)
     return CM_INVALID;
   size_t rule = 0;
-  FOR_EACH_CHILD(row, file->grid, "rule")
-  TRY(go_on(file, read_rule(file, row, rule++)));
+  FOR_EACH_CHILD(row, file->grid, "rule") { TRY(go_on(file, read_rule(file, row, rule++))); }
   for (size_t i = 0; i < table->actions.count; i++) {
     table_action *action = &table->actions.items[i];
     for (size_t k = 0; action->boolean && k < table->rules.count; k++)

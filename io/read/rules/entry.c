@@ -1,6 +1,5 @@
 /* A cell under a condition: a dash, or a list of values and ranges that may be negated. */
 #include "io/read/rules/rule_table.h"
-#include "io/read/scanner.h"
 
 bool is_dash(const char *text) {
   static const char *const dashes[] = {"", "-", "--", "–", "—", "−", "－", "'-"};
@@ -38,7 +37,7 @@ cm_status read_literal(rule_table *table, const char *text, const char **value) 
   TRY(unquote(table, text, value));
   if (*value || strchr(text, ','))
     return CM_OK;
-  TRY(read_number_match(table, text, 0, &number));
+  TRY(read_number_match(table, text, &(table_entry){0}, &number));
   if (number.value || strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
     *value = text;
   return CM_OK;
@@ -47,11 +46,11 @@ cm_status read_literal(rule_table *table, const char *text, const char **value) 
 /* Takes the next item of a list. With `whole_numbers`, a comma between digits ends none. */
 static slice take_item(const rule_table *table, scanner *text, bool whole_numbers) {
   scanner start = *text;
-  bool quoted = false, bracketed = false;
+  bool quoted = false, bracketed = false, numeric = false;
   for (int32_t previous = 0;;) {
     scanner before = *text, word = *text;
     if (!table->feel && !quoted && previous == ' ' && scan_keyword(&word, "or") &&
-        !scan_end(&word) && !scan_keyword(&word, "more") && !scan_keyword(&word, "less")) {
+        !scan_end(&word) && !(numeric && starts_with_direction(word))) {
       *text = word;
       return scanner_between(&start, &before);
     }
@@ -67,17 +66,19 @@ static slice take_item(const rule_table *table, scanner *text, bool whole_number
     /* A bracket after a digit closes a range, whichever way it faces. */
     if (!table->feel && (next == '(' || next == '[' || next == ')' || next == ']'))
       bracketed = (next == '(' || next == '[') && !is_digit(previous);
+    numeric |= is_digit(next);
     previous = next;
   }
 }
 
-static cm_status read_feel_match(rule_table *table, const char *text, uint32_t line, match *found) {
-  TRY(read_number_match(table, text, line, found));
+static cm_status read_feel_match(rule_table *table, const char *text, const table_entry *entry,
+                                 match *found) {
+  TRY(read_number_match(table, text, entry, found));
   if (found->low.number || found->high.number)
     return CM_OK;
   TRY(read_literal(table, text, &found->value));
   if (!found->value)
-    return invalid(table->job, table_line(table, line),
+    return invalid(table->job, table_line(table, entry->line),
                    "the FEEL expression '%s' is not supported; an entry may hold quoted texts, "
                    "numbers, true, false, comparisons with a number, ranges and not(...)",
                    text);
@@ -90,9 +91,10 @@ static cm_status read_sheet_match(rule_table *table, const char *text, bool whol
                                   table_entry *entry) {
   location where = table_line(table, entry->line);
   match found;
-  TRY(read_number_match(table, text, entry->line, &found));
+  TRY(read_number_match(table, text, entry, &found));
   const char *comma = strchr(text, ',');
-  if (found.value && comma && !strchr(comma + 1, ',') && !strchr(text, '.'))
+  if (found.value && comma && !strchr(comma + 1, ',') && !strchr(text, '.') &&
+      strchr(found.low.number, '.'))
     return invalid(
         table->job, where,
         "'%s' may be one number or two; write a decimal point, or a space after the comma", text);
@@ -115,7 +117,7 @@ static cm_status read_items(rule_table *table, slice list, bool whole_numbers, t
     NEED(text);
     if (table->feel) {
       match found;
-      TRY(read_feel_match(table, text, entry->line, &found));
+      TRY(read_feel_match(table, text, entry, &found));
       PUSH(table->arena, entry->matches, found);
     } else if (*text) {
       TRY(read_sheet_match(table, text, whole_numbers, entry));
@@ -142,8 +144,9 @@ static bool take_negation(scanner *text) {
   return false;
 }
 
-cm_status read_table_entry(rule_table *table, const char *text, uint32_t line, table_entry *entry) {
-  *entry = (table_entry){.line = line};
+cm_status read_table_entry(rule_table *table, const char *name, const char *text, uint32_t line,
+                           table_entry *entry) {
+  *entry = (table_entry){.name = name, .line = line};
   if (means_any(table, text))
     return CM_OK;
   scanner list = {.rest = slice_of(text)};

@@ -3,13 +3,13 @@
 #include <strings.h>
 
 #include "io/read/rules/rule_table.h"
-#include "io/read/scanner.h"
 
 typedef struct cursor {
   rule_table *table;
   const char *next; /* in a copy that has ASCII punctuation */
+  const char *name; /* of the condition, likewise; or "" */
   const char *unit;
-  const char *unclear; /* a number whose comma may mark thousands or decimals */
+  const char *unclear; /* a number whose only mark may mark thousands or decimals */
   cm_status status;
 } cursor;
 
@@ -21,16 +21,23 @@ typedef struct phrase {
 static const phrase before_number[] = {
     {"<=", true, false},        {">=", false, false},     {"<", true, true},
     {">", false, true},         {"≤", true, false},       {"≥", false, false},
-    {"under", true, true},      {"below", true, true},    {"less than", true, true},
-    {"over", false, true},      {"above", false, true},   {"more than", false, true},
     {"at least", false, false}, {"at most", true, false}, {"up to", true, false}};
 
-static const phrase after_number[] = {{"+", false, false},
-                                      {"or more", false, false},
-                                      {"and over", false, false},
-                                      {"or less", true, false}};
+enum { FEEL_PHRASES = 4, SIGN_PHRASES = 6 }; /* the first of those before a number */
 
-enum { FEEL_PHRASES = 4 }; /* the first of those before a number */
+/* As in "over 5", "more than 5" and "5 or more". */
+static const phrase directions[] = {
+    {"over", false, true},    {"above", false, true},  {"more", false, true},
+    {"greater", false, true}, {"higher", false, true}, {"older", false, true},
+    {"under", true, true},    {"below", true, true},   {"less", true, true},
+    {"fewer", true, true},    {"lower", true, true},   {"younger", true, true}};
+
+bool starts_with_direction(scanner text) {
+  for (size_t i = 0; i < COUNT_OF(directions); i++)
+    if (scan_keyword(&text, directions[i].text))
+      return true;
+  return false;
+}
 
 static bool take(cursor *at, const char *text) {
   const char *start = at->next + strspn(at->next, " ");
@@ -64,9 +71,11 @@ static bool plain_digits(cursor *at, slice typed, buffer *plain) {
   char last = whole > 0 ? typed.start[whole - 1] : '\0';
   bool alone = whole == 0 || strspn(typed.start, "0123456789") == whole - 1;
   bool all_thousands = last && is_grouped(typed, last);
-  if (all_thousands && alone && last == ',')
+  /* Where a sum starts with one of these signs, a comma never marks decimals. */
+  bool comma_groups = last == ',' && *at->unit && strstr("$ £ ¥ ￥", at->unit);
+  if (all_thousands && alone && !comma_groups && (last == ',' || !at->unclear))
     at->unclear = text_copy(plain->arena, typed);
-  bool has_fraction = last && (alone || !all_thousands);
+  bool has_fraction = last && (!all_thousands || (alone && !comma_groups));
   if (!alone && has_fraction &&
       !is_grouped((slice){typed.start, whole - 1}, last == '.' ? ',' : '.'))
     return false;
@@ -99,7 +108,8 @@ static bool take_currency(cursor *at) {
 static bool take_unit(cursor *at) {
   const char *start = at->next + strspn(at->next, " ");
   slice unit = {start, strcspn(start, " 0123456789.,-~+&()[]<>=")};
-  if (at->table->feel || unit.size == 0 || slice_is_word(unit, "to") ||
+  bool compares = !strncmp(start, "≤", strlen("≤")) || !strncmp(start, "≥", strlen("≥"));
+  if (at->table->feel || unit.size == 0 || compares || slice_is_word(unit, "to") ||
       slice_is_word(unit, "and") || slice_is_word(unit, "or"))
     return true;
   at->next = start + unit.size;
@@ -136,53 +146,93 @@ static bool take_interval(cursor *at, match *found) {
   return !found->high.open || take(at, ")") || take(at, "[");
 }
 
+/* A cell may repeat its condition's name, as in "Age < 18". */
+static bool take_name(cursor *at) { return *at->name && take(at, at->name); }
+
+static const phrase *take_sign(cursor *at) {
+  if (at->table->feel)
+    return take_phrase(at, before_number, FEEL_PHRASES);
+  take_name(at);
+  const phrase *sign = take_phrase(at, directions, COUNT_OF(directions));
+  if (!sign)
+    return take_phrase(at, before_number, COUNT_OF(before_number));
+  take(at, "than");
+  return sign;
+}
+
 /* ">= 18", or ">= 18 and < 65". */
 static bool take_comparisons(cursor *at, match *found) {
-  bool feel = at->table->feel;
   do {
-    const phrase *sign =
-        take_phrase(at, before_number, feel ? FEEL_PHRASES : COUNT_OF(before_number));
+    const phrase *sign = take_sign(at);
     bound *end = !sign ? NULL : sign->upper ? &found->high : &found->low;
     if (!end || end->number || !take_number(at, &end->number))
       return false;
     end->open = sign->open;
-  } while (!feel && (take(at, "and") || take(at, "&&") || take(at, "&")));
+  } while (!at->table->feel && (take(at, "and") || take(at, "&&") || take(at, "&")));
   return true;
 }
 
-/* "18", "18..64", "18-64" or "65+". */
+/* "18 <= Age < 65". */
+static bool take_chain(cursor *at, match *found) {
+  const char *number;
+  if (!take_number(at, &number))
+    return false;
+  const phrase *sign = take_phrase(at, before_number, SIGN_PHRASES);
+  if (!sign || !take_name(at))
+    return false;
+  *(sign->upper ? &found->low : &found->high) = (bound){number, sign->open};
+  return *at->next == '\0' || take_comparisons(at, found);
+}
+
+static bool take_between(cursor *at, match *found) {
+  return !at->table->feel && (take(at, "between") || take(at, "from")) &&
+         take_number(at, &found->low.number) && (take(at, "and") || take(at, "to")) &&
+         take_number(at, &found->high.number);
+}
+
+/* "18", "18..64", "18-64", "65+" or "65 and over". */
 static bool take_plain(cursor *at, match *found) {
   if (!take_number(at, &found->low.number))
     return false;
   found->high = found->low;
   if (at->table->feel)
     return true;
-  const phrase *sign = take_phrase(at, after_number, COUNT_OF(after_number));
-  if (sign)
-    (sign->upper ? &found->low : &found->high)->number = NULL;
-  if (sign || !(take(at, "..") || take(at, "-") || take(at, "~") || take(at, "to")))
+  if (take(at, "+")) {
+    found->high.number = NULL;
+    return true;
+  }
+  if (take(at, "or") || take(at, "and")) {
+    const phrase *sign = take_phrase(at, directions, COUNT_OF(directions));
+    (sign && sign->upper ? &found->low : &found->high)->number = NULL;
+    return sign;
+  }
+  if (!(take(at, "..") || take(at, "-") || take(at, "~") || take(at, "to")))
     return true;
   double low, high;
   return take_number(at, &found->high.number) && slice_to_real(slice_of(found->low.number), &low) &&
          slice_to_real(slice_of(found->high.number), &high) && low <= high;
 }
 
-cm_status read_number_match(rule_table *table, const char *text, uint32_t line, match *found) {
-  static bool (*const forms[])(cursor *, match *) = {take_interval, take_comparisons, take_plain};
+cm_status read_number_match(rule_table *table, const char *text, const table_entry *entry,
+                            match *found) {
+  static bool (*const forms[])(cursor *, match *) = {take_interval, take_comparisons, take_chain,
+                                                     take_between, take_plain};
+  uint32_t line = entry->line;
   const char *syntax = syntax_copy(table->arena, slice_of(text));
-  NEED(syntax);
+  const char *name = syntax_copy(table->arena, slice_of(entry->name ? entry->name : ""));
+  NEED(syntax && name);
   for (size_t i = 0; i < COUNT_OF(forms); i++) {
-    cursor at = {.table = table, .next = syntax, .unit = ""};
+    cursor at = {.table = table, .next = syntax, .name = name, .unit = ""};
     *found = (match){.line = line};
     bool whole = forms[i](&at, found) && *at.next == '\0';
     TRY(at.status);
     if (!whole)
       continue;
-    if (at.unclear)
+    if (at.unclear && (strchr(at.unclear, ',') || strcmp(at.unit, "€") == 0))
       return invalid(table->job, table_line(table, line),
-                     "the comma in '%s' may mark thousands or decimals; leave it out, or write a "
-                     "point",
-                     at.unclear);
+                     "the %s in '%s' may mark thousands or decimals; leave it out, or write "
+                     "another number of decimal places",
+                     strchr(at.unclear, ',') ? "comma" : "point", at.unclear);
     found->unit = at.unit;
     found->value = found->low.number == found->high.number ? text : NULL;
     return CM_OK;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/limits.h"
+#include "io/read/scanner.h"
 #include "model/model.h"
 
 enum {
@@ -37,6 +38,7 @@ typedef struct match {
 
 /* A cell under a condition. */
 typedef struct table_entry {
+  const char *name; /* of its condition, which a spreadsheet's cell may repeat; or NULL */
   uint32_t line;
   LIST(match) matches; /* any one of them will do; without any, so does every value */
   bool negated;
@@ -124,7 +126,10 @@ cm_status table_add_action(rule_table *table, const char *name, uint32_t line);
 /* entry.c */
 
 bool is_dash(const char *text);
-cm_status read_table_entry(rule_table *table, const char *text, uint32_t line, table_entry *entry);
+
+/* `name` may be NULL. */
+cm_status read_table_entry(rule_table *table, const char *name, const char *text, uint32_t line,
+                           table_entry *entry);
 
 /* Reads one of FEEL's literals: a quoted text, a number, true or false. Else `value` is NULL. */
 cm_status read_literal(rule_table *table, const char *text, const char **value);
@@ -132,7 +137,11 @@ cm_status read_literal(rule_table *table, const char *text, const char **value);
 /* range.c */
 
 /* Reads a number or a range into `found`, whose ends stay NULL if the text is neither. */
-cm_status read_number_match(rule_table *table, const char *text, uint32_t line, match *found);
+cm_status read_number_match(rule_table *table, const char *text, const table_entry *entry,
+                            match *found);
+
+/* Whether the next word is one such as "more" or "under". */
+bool starts_with_direction(scanner text);
 
 /* subject.c */
 

@@ -36,18 +36,36 @@ static cm_status gather_matches(evidence *seen) {
   return CM_OK;
 }
 
+/* Among yes and no, these are either a third value or no answer at all. */
+static bool may_mean_any(const char *value) {
+  static const char *const words[] = {"n/a", "n.a.", "all", "either"};
+  for (size_t i = 0; i < COUNT_OF(words); i++)
+    if (slice_is_word(slice_of(value), words[i]))
+      return true;
+  return false;
+}
+
 static cm_status infer_type(evidence *seen) {
-  bool ranges = false, words = false, truth;
-  const match *crossed = NULL;
+  bool ranges = false, words = false, answers = false, truth;
+  const match *crossed = NULL, *vague = NULL;
   FOR_EACH_MATCH(item, seen) {
     if (!item->value)
       ranges = true;
     else if (slice_is_word(slice_of(item->value), "x") && !declares(seen, item))
       crossed = item;
+    else if (may_mean_any(item->value) && !is_declared(seen->asked))
+      vague = item;
+    else if (read_boolean(slice_of(item->value), &truth))
+      answers = true;
     else
-      words |= !read_boolean(slice_of(item->value), &truth);
+      words = true;
   }
-  seen->asked->type = ranges ? SUBJECT_NUMBER : words ? SUBJECT_CHOICE : SUBJECT_BOOLEAN;
+  if (vague && answers && !ranges && !words)
+    return invalid(seen->table->job, table_line(seen->table, vague->line),
+                   "'%s' may be a value or mean any; write - for any, or list the values in the "
+                   "heading, as '%s (Y, N, %s)'",
+                   vague->value, seen->asked->name, vague->value);
+  seen->asked->type = ranges ? SUBJECT_NUMBER : words || vague ? SUBJECT_CHOICE : SUBJECT_BOOLEAN;
   if (crossed && seen->asked->type == SUBJECT_BOOLEAN)
     return invalid(seen->table->job, table_line(seen->table, crossed->line),
                    "under the condition '%s', X may mean yes, no or any; write Y, N or -",
@@ -101,13 +119,15 @@ static cm_status reject_unclear_denial(evidence *seen, const char *value, uint32
 
 static cm_status settle_choices(evidence *seen) {
   bool declared = is_declared(seen->asked);
-  FOR_EACH_MATCH(item, seen)
-  if (item->value && (!declared || declares(seen, item)))
-    TRY(add_choice(seen, item->value));
+  FOR_EACH_MATCH(item, seen) {
+    if (item->value && (!declared || declares(seen, item)))
+      TRY(add_choice(seen, item->value));
+  }
   if (!declared) {
-    FOR_EACH_MATCH(item, seen)
-    if (item->value)
-      TRY(reject_unclear_denial(seen, item->value, item->line));
+    FOR_EACH_MATCH(item, seen) {
+      if (item->value)
+        TRY(reject_unclear_denial(seen, item->value, item->line));
+    }
     if (implies_others(seen))
       TRY(add_choice(seen, "(other)"));
   }
@@ -159,8 +179,9 @@ static cm_status check_numbers(const evidence *seen) {
 /* As many places as the table has; one more where a value must fit between two of its numbers. */
 static cm_status settle_step(evidence *seen) {
   subject *asked = seen->asked;
-  FOR_EACH_MATCH(item, seen)
-  asked->decimals = MAX(asked->decimals, MAX(places(item->low), places(item->high)));
+  FOR_EACH_MATCH(item, seen) {
+    asked->decimals = MAX(asked->decimals, MAX(places(item->low), places(item->high)));
+  }
   bool finer = asked->type == SUBJECT_REAL;
   FOR_EACH_MATCH(item, seen) {
     span values;
