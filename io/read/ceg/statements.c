@@ -70,6 +70,11 @@ static cm_status finish_relation(draft *file, const opening *head, scanner *line
   TRY(read_targets(file, line, &added));
   if (bracketed && !scan_symbol(line, ")"))
     return expected(file->job, line, "',' or ')'");
+  scanner ahead = *line;
+  if (scan_keyword(&ahead, "else"))
+    return invalid(file->job, draft_location(file, line),
+                   "a relation has no 'else'; write 'if not (%s) then ...' on a line of its own",
+                   added.condition_text);
   TRY(finish_text(file, head, line, &added.text));
   PUSH(file->kept, file->spec->relations, added);
   return CM_OK;
@@ -144,6 +149,8 @@ static cm_status read_test(draft *file, const opening *head, scanner *line) {
   opening condition = {.start = *line};
   uint32_t root;
   TRY(read_expression(file, line, &root));
+  if (scan_peek(line) == ',')
+    return expected(file->job, line, "'and' between the parts of a test");
   TRY(add_statement(file, head, STATEMENT_TEST, file->spec->hand_tests.count, root));
   TRY(finish_text(file, &condition, line, &added.text));
   PUSH(file->kept, file->spec->hand_tests, added);
