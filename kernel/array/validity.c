@@ -82,7 +82,26 @@ static cm_status assume_cells(inspector *check, const cell *values) {
   return CM_OK;
 }
 
+/* NULL unless there are two. */
+static const parameter *second_negative(const params *model, const cell *values,
+                                        const parameter **first) {
+  *first = NULL;
+  for (size_t p = 0; p < model->parameters.count; p++) {
+    const parameter *each = &model->parameters.items[p];
+    if (values[p] == CELL_NONE || !each->values.items[values[p]].negative)
+      continue;
+    if (*first)
+      return each;
+    *first = each;
+  }
+  return NULL;
+}
+
 static cm_status solve_row(inspector *check, const cell *values, bool *valid) {
+  const parameter *first;
+  *valid = !second_negative(check->model, values, &first);
+  if (!*valid || !check->model->constraints.count)
+    return CM_OK;
   TRY(assume_cells(check, values));
   for (size_t i = 0; i < check->model->constraints.count; i++)
     PUSH(check->arena, check->assumed, check->model->constraints.items[i].holds);
@@ -101,21 +120,6 @@ cm_status inspect_rows(inspector *check, row_list rows, bool *valid) {
     TRY(job_poll(check->job));
   }
   return CM_OK;
-}
-
-/* NULL unless there are two. */
-static const parameter *second_negative(const params *model, const cell *values,
-                                        const parameter **first) {
-  *first = NULL;
-  for (size_t p = 0; p < model->parameters.count; p++) {
-    const parameter *each = &model->parameters.items[p];
-    if (values[p] == CELL_NONE || !each->values.items[values[p]].negative)
-      continue;
-    if (*first)
-      return each;
-    *first = each;
-  }
-  return NULL;
 }
 
 cm_status explain_invalid(inspector *check, const cell *values, const char **reason) {
