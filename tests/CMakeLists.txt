@@ -13,6 +13,11 @@ foreach(source ${programs})
   target_link_libraries(${name} PRIVATE test_support casemill_objects)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
   add_test(NAME ${name} COMMAND ${name})
+  # Those that set a number of threads are the ones for ThreadSanitizer.
+  file(STRINGS ${source} threaded REGEX "threads=|pthread_create|parallel_for")
+  if(threaded)
+    set_tests_properties(${name} PROPERTIES LABELS threads)
+  endif()
 endforeach()
 
 target_link_options(failure_test PRIVATE LINKER:--wrap=calloc,--wrap=realloc,--wrap=write)
