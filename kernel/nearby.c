@@ -22,8 +22,8 @@ static cm_status wire_spec(neighbourhood *near, const spec *spec) {
   ALLOC(near->arena, cells, columns->count);
   ALLOC(near->arena, rule, spec->causes.count);
   for (size_t i = 0; i < spec->first_effect; i++)
-    for (cell value = 0; value < columns->items[i].value_count; value++) {
-      cells[i] = value;
+    for (size_t value = 0; value < columns->items[i].value_count; value++) {
+      cells[i] = (cell)value;
       spec_get_rule(spec, columns, cells, rule);
       near->holds[i][value] = WIRE_TRUE;
       for (size_t c = 0; c < spec->causes.count; c++)
