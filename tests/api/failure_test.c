@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 static _Atomic long countdown; /* to the call that fails; 0 while none is to */
@@ -54,6 +55,20 @@ static cm_status check(cm_job *job, const cm_model *model, const cm_output *outp
 
 static cm_status run_true(cm_job *job, const cm_model *model, const cm_output *output) {
   return cm_run(job, model, (const char *[]){"true", "{id}", NULL}, output);
+}
+
+/* Judges a suite that is respelt and quoted, from a file that leaves no trace in the folder. */
+static cm_status judge(cm_job *job, const cm_model *model, const cm_output *output) {
+  static const char rows[] = "id\tmember\tExpired\tlarge order\tcoupon\nT1\tyes\t\"0\"\t1\t0\n";
+  static const char tours[] = "{\"steps\": [\"coin\", \"push\"]}\n";
+  const char *text = cm_model_kind(model) == CM_MACHINE ? tours : rows;
+  char path[32];
+  int file = memfd_create("suite", MFD_CLOEXEC);
+  assert_int_equal(pwrite(file, text, strlen(text), 0), strlen(text));
+  snprintf(path, sizeof path, "/proc/self/fd/%d", file);
+  cm_status status = cm_coverage(job, model, path, output);
+  close(file);
+  return status == CM_NEGATIVE ? CM_OK : status;
 }
 
 static void count_error(void *errors, const cm_message *message) {
@@ -173,6 +188,8 @@ static const scenario scenarios[] = {
   {"turnstile.fsm", cm_generate, {"strategy", "wp"}},
   {"webshop.json", cm_generate, {"format", "altwalker"}},
   {"kettle.graphml", cm_generate, {"format", "graphwalker"}},
+  {"discount.ceg", judge, {NULL}},
+  {"turnstile.fsm", judge, {NULL}},
   {"turnstile.fsm", run_true, {NULL}},
 };
 // clang-format on
