@@ -1,5 +1,5 @@
 # The command line: usage, output files, pipes and signals.
-# shellcheck source=tests/support/shell.sh
+# shellcheck source=tests/support/shell.sh disable=SC2016
 source "$(dirname "$0")/../support/shell.sh"
 
 printf 'A: 1, 2\nB: x, y\n' >m.pict
