@@ -1,8 +1,9 @@
 #include "kernel/logic/order.h"
 
+#include "base/bits.h"
 #include "base/sort.h"
 
-enum { CENTRING_ROUNDS = 10, HUB_NEIGHBOURS = 16 };
+enum { CENTRING_ROUNDS = 10, HUB_NEIGHBOURS = 16, REACH_WORDS_MOST = 8 };
 
 static int by_rising_key(const void *context, uint32_t a, uint32_t b) {
   const double *key = context;
@@ -162,6 +163,28 @@ static cm_status centre_gates(arena *arena, const circuit *logic, index_list *ga
   return CM_OK;
 }
 
+/* Moves each input up by a whole list's length for every wire that depends on it. Of very many
+   wires, only an even sample counts. */
+static cm_status raise_by_reach(arena *arena, const circuit *logic, const wire *wires, size_t count,
+                                double *place) {
+  size_t sampled = MIN(count, REACH_WORDS_MOST * WORD_BITS), words = words_for(sampled);
+  uint64_t *reach;
+  ALLOC(arena, reach, logic->gates.count * words);
+  for (size_t i = 0; i < sampled; i++)
+    bit_set(reach + wire_gate(wires[i * count / sampled]) * words, i);
+  for (size_t index = logic->gates.count; index-- > 1;) {
+    const gate *gate = &logic->gates.items[index];
+    for (size_t word = 0; word < words; word++) {
+      uint64_t own = reach[index * words + word];
+      for (size_t i = 0; i < gate->count; i++)
+        reach[wire_gate(gate_operands(logic, gate)[i]) * words + word] |= own;
+      if (gate->op == GATE_INPUT)
+        place[gate->first] -= (double)count_ones(own) * (double)logic->gates.count;
+    }
+  }
+  return CM_OK;
+}
+
 cm_status order_variables(arena *arena, const circuit *logic, const wire *wires, size_t count,
                           order_kind kind, uint32_t **order) {
   NEED(*order = identity_indexes(arena, logic->input_count));
@@ -180,6 +203,8 @@ cm_status order_variables(arena *arena, const circuit *logic, const wire *wires,
     if (gate->op == GATE_INPUT)
       place[gate->first] = kind == ORDER_CHAINED ? -(double)i : (double)i;
   }
+  if (kind == ORDER_REACH)
+    TRY(raise_by_reach(arena, logic, wires, count, place));
   sort_indexes(*order, logic->input_count, by_rising_key, place);
   return CM_OK;
 }

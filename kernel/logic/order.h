@@ -8,6 +8,7 @@ typedef enum order_kind {
   ORDER_DEPTH_FIRST, /* as a walk from the wires meets the inputs, the deepest operand first */
   ORDER_CHAINED,     /* the reverse, in which a long chain of gates grows at the top */
   ORDER_CENTRED,     /* each input near the gates that use it */
+  ORDER_REACH,       /* first those on which most wires depend, such as an adder's low bits */
   ORDER_KINDS
 } order_kind;
 

@@ -126,6 +126,32 @@ static void thousands_of_variables_find_an_order_and_an_exact_count(void **state
   assert_int_equal(natural_compare(&count, &expected), 0);
 }
 
+/* Each carry is written out in full, so no depth or distance tells the bits' order. */
+static void a_shuffled_look_ahead_adder_finds_an_order(void **state) {
+  enum { BITS = 40, STRIDE = 37 };
+  harness *bench = *state;
+  circuit logic;
+  diagram *dd;
+  wire passes[BITS], makes[BITS], wires[BITS + 1] = {WIRE_FALSE};
+  bdd functions[BITS + 1];
+  assert_ok(circuit_open(bench->arena, &logic));
+  for (size_t i = 0; i < 2 * BITS; i++)
+    circuit_input(&logic);
+  for (size_t i = 0; i < BITS; i++) {
+    wire a = cause_wire(i * STRIDE % BITS), b = cause_wire(BITS + i), terms[BITS];
+    passes[i] = circuit_xor(&logic, a, b);
+    makes[i] = circuit_and(&logic, a, b);
+    for (size_t k = 0; k < i; k++)
+      terms[k] =
+          circuit_and(&logic, makes[k], circuit_fold(&logic, GATE_AND, passes + k + 1, i - k - 1));
+    wires[i] = circuit_xor(&logic, passes[i], circuit_fold(&logic, GATE_OR, terms, i));
+  }
+  for (size_t i = 0; i < BITS; i++)
+    wires[BITS] = circuit_xor(&logic, wires[BITS], cause_wire(i));
+  assert_ok(
+      diagram_build(bench->job, bench->arena, &logic, wires, BITS + 1, 2000000, &dd, functions));
+}
+
 static void a_spent_budget_ends_the_build_without_a_message(void **state) {
   harness *bench = *state;
   diagram *dd;
@@ -144,6 +170,7 @@ int main(void) {
       HARNESS_TEST(a_build_may_stop_and_be_sifted_at_any_point),
       HARNESS_TEST(sifting_brings_related_variables_together),
       HARNESS_TEST(thousands_of_variables_find_an_order_and_an_exact_count),
+      HARNESS_TEST(a_shuffled_look_ahead_adder_finds_an_order),
       HARNESS_TEST(a_spent_budget_ends_the_build_without_a_message),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
