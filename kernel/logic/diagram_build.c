@@ -136,9 +136,13 @@ static cm_status run_race(race *field) {
     for (order_kind kind = 0; kind < ORDER_KINDS; kind++)
       TRY(run_to_turn(field, kind, turn));
     leader = find_leader(field, leader, turn);
-    TRY(run_to_turn(field, leader, turn + LEADERS_TURNS));
+    /* A sifter that has passed the leader takes over its steps. */
+    bool passed =
+        field->racers[ORDER_KINDS].work.operations > field->racers[leader].work.operations;
+    if (!passed)
+      TRY(run_to_turn(field, leader, turn + LEADERS_TURNS));
     if (turn >= SIFTING_FROM)
-      TRY(take_sifting_turn(field, leader, turn_length(field, turn + LEADERS_TURNS + 1)));
+      TRY(take_sifting_turn(field, leader, turn_length(field, turn + LEADERS_TURNS + 1) << passed));
   }
   return CM_STOP;
 }
