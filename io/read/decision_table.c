@@ -161,6 +161,11 @@ static cm_status find_actions(reading *file) {
     return invalid(file->table->job, table_line(file->table, sheet_line(&file->cells, 0, 0)),
                    "a decision table needs conditions, actions and at least one rule; where the "
                    "actions come first, put 'if' before the name of the first condition");
+  const field *first = &file->fields.items[0];
+  const char *head = sheet_cell(&file->cells, first->strip, file->cells.first_rule - 1);
+  if (heading_of(head) == HEADING_ACTIONS && is_action(file, count - 1))
+    return invalid(file->table->job, table_line(file->table, first->line),
+                   "'%s' may be a condition or an action; put 'if' or 'then' before it", head);
   return actions ? CM_OK : infer_first_action(file);
 }
 

@@ -52,6 +52,8 @@ static void unmarked_actions_are_found_only_where_one_reading_is_left(void **sta
   assert_contains(translate(bench, "t.csv", ",R1,R2\na,Y,N\nb,X,\nc,,X\n"), "effect b\neffect c\n");
   assert_contains(errors(bench, "t.csv", "a,b,c\nY,Y,N\nN,N,Y\n"),
                   "'b' may be a condition or an action");
+  assert_contains(errors(bench, "t.csv", "Action,if a,then b\nadd,Y,N\n"),
+                  "'Action' may be a condition or an action");
 }
 
 static void rules_may_have_names_of_their_own(void **state) {
@@ -85,6 +87,7 @@ static void entries_are_read_as_people_type_them(void **state) {
                                          {">= $1,000", "n >= 1000"},
                                          {"£2,500", "n = \"£2,500\""},
                                          {"> 1.250", "n > 1.250"},
+                                         {"n != gold", "not (n = gold)"},
                                          {"N >= 18", "n >= 18"},
                                          {"18 ≤ n < 65", "n >= 18 and n < 65"},
                                          {"between 1 and 5", "n >= 1 and n <= 5"},

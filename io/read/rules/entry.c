@@ -1,4 +1,6 @@
 /* A cell under a condition: a dash, or a list of values and ranges that may be negated. */
+#include <strings.h>
+
 #include "io/read/rules/rule_table.h"
 
 bool is_dash(const char *text) {
@@ -27,6 +29,7 @@ static cm_status unquote(rule_table *table, const char *text, const char **value
     text += table->feel && text[0] == '\\' && (text[1] == '"' || text[1] == '\\');
     buffer_char(&inside, *text);
   }
+  TRY(buffer_status(&inside));
   if (strcmp(text, "\"") == 0)
     NEED(*value = inside.size > 0 ? buffer_string(&inside) : "(empty)");
   return CM_OK;
@@ -126,6 +129,17 @@ static cm_status read_items(rule_table *table, slice list, bool whole_numbers, t
   return CM_OK;
 }
 
+/* Takes the condition's name from "Plan = gold" or "Plan != gold". */
+static void take_equated_name(scanner *text, const char *name) {
+  size_t size = strlen(name);
+  if (strncasecmp(text->rest.start, name, size) != 0)
+    return;
+  scanner after = {.rest = {text->rest.start + size, text->rest.size - size}}, sign = after;
+  if (scan_symbol(&sign, "=") || scan_symbol(&sign, "!=") || scan_symbol(&sign, "<>") ||
+      scan_peek(&sign) == U'≠')
+    *text = after;
+}
+
 /* Takes "not(" with its ")", or a sign for "unequal". */
 static bool take_negation(scanner *text) {
   scanner ahead = *text;
@@ -150,6 +164,8 @@ cm_status read_table_entry(rule_table *table, const char *name, const char *text
   if (means_any(table, text))
     return CM_OK;
   scanner list = {.rest = slice_of(text)};
+  if (name)
+    take_equated_name(&list, name);
   entry->negated = take_negation(&list);
   TRY(read_items(table, list.rest, !table->feel, entry));
   if (entry->matches.count == 0)

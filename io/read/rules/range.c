@@ -1,5 +1,6 @@
 /* Numbers and ranges in a table's cells: FEEL's forms, and in a spreadsheet those that people
    type, such as "18-64", "65+" or "under $1000". */
+#include <ctype.h>
 #include <strings.h>
 
 #include "io/read/rules/rule_table.h"
@@ -147,7 +148,13 @@ static bool take_interval(cursor *at, match *found) {
 }
 
 /* A cell may repeat its condition's name, as in "Age < 18". */
-static bool take_name(cursor *at) { return *at->name && take(at, at->name); }
+static bool take_name(cursor *at) {
+  const char *before = at->next;
+  if (*at->name && take(at, at->name) && !isalnum((unsigned char)*at->next))
+    return true;
+  at->next = before;
+  return false;
+}
 
 static const phrase *take_sign(cursor *at) {
   if (at->table->feel)
