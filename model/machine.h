@@ -3,6 +3,7 @@
 
 #include "model/circuit.h"
 #include "model/suite.h"
+#include "model/walker.h"
 
 typedef enum term_op {
   TERM_INTEGER, /* true and false are 1 and 0 */
@@ -107,6 +108,7 @@ typedef struct machine {
   LIST(requirement) requirements;
   LIST(counter) counters;
   LIST(routine) tokens, functions;
+  const walker_model *drawing; /* what a yEd file holds, for converting it; else NULL */
 } machine;
 
 /* A column for each variable, whose entries are its values. */

@@ -10,7 +10,9 @@ enum { LIMIT_NAME_BYTES = 1000 };
 
 typedef struct reader {
   job *job;
-  arena *arena;
+  arena *arena; /* the model's */
+  arena *scratch;
+  const xmlNode *root;
   const source *file;
   walker_model model;
   map start_nodes; /* the ids of the nodes labelled Start, which are no vertices */
@@ -68,8 +70,10 @@ static slice take_text(const char **at, const char *stops) {
   const char *start = *at, *end = start;
   for (; *end && !strchr(stops, *end); end++) {
     bool new_word = end == start || isspace((unsigned char)end[-1]) || end[-1] == ';';
-    /* A bracket right after a name is an index, for the script's reader to refuse. */
-    if (new_word && (*end == '[' || starts_part(end) || is_setting(end)))
+    /* A bracket right after a name, or after '=', is for the script's reader to refuse. */
+    slice before = slice_trim((slice){start, *end == '[' ? (size_t)(end - start) : 0});
+    bool guard = *end == '[' && !(before.size && before.start[before.size - 1] == '=');
+    if (new_word && (guard || starts_part(end) || is_setting(end)))
       break;
   }
   *at = end;
@@ -132,6 +136,8 @@ static cm_status read_part(reader *r, const char **at, walker_element *read) {
       return invalid(r->job, read->where, "a weight is a number from 0 to 1, such as weight=0.3");
     *at = value + word_size(value);
   } else if ((value = after_keyword(*at, "dependency"))) {
+    if (!slice_to_real((slice){value, word_size(value)}, &read->dependency))
+      return invalid(r->job, read->where, "a dependency is a percentage, such as dependency=80");
     *at = value + word_size(value);
   } else if (is_blocked_mark(*at)) {
     read->blocked = true;
@@ -145,11 +151,11 @@ static cm_status read_part(reader *r, const char **at, walker_element *read) {
 /* An element's labels count as one, with a line for each. */
 static cm_status read_labels(reader *r, const xmlNode *node, const char *tag,
                              walker_element *read) {
-  buffer text = {.arena = r->arena};
+  buffer text = {.arena = r->scratch};
   for (const xmlNode *data = xml_child(node, "data"); data; data = xml_next(data, "data")) {
     for (const xmlNode *shape = xml_child(data, NULL); shape; shape = xml_next(shape, NULL)) {
       for (const xmlNode *label = xml_child(shape, tag); label; label = xml_next(label, tag)) {
-        const char *line = xml_text(r->arena, label);
+        const char *line = xml_text(r->scratch, label);
         NEED(line);
         buffer_format(&text, "%s\n", line);
         if (text.size == strlen(line) + 1)
@@ -173,9 +179,36 @@ static const char *attribute(const xmlNode *node, const char *name) {
   return value ? value : "";
 }
 
+static cm_status copy_attribute(reader *r, const xmlNode *node, const char *name,
+                                const char **copy) {
+  NEED(*copy = text_copy(r->arena, slice_of(attribute(node, name))));
+  return CM_OK;
+}
+
+static bool is_description(const reader *r, const xmlNode *data) {
+  for (const xmlNode *key = xml_child(r->root, "key"); key; key = xml_next(key, "key"))
+    if (strcmp(attribute(key, "id"), attribute(data, "key")) == 0)
+      return strcmp(attribute(key, "attr.name"), "description") == 0;
+  return false;
+}
+
+/* The id, and what yEd keeps beside the label. */
+static cm_status read_properties(reader *r, const xmlNode *node, walker_element *read) {
+  for (const xmlNode *data = xml_child(node, "data"); data; data = xml_next(data, "data")) {
+    const xmlNode *shape = xml_child(data, NULL);
+    const xmlNode *box = shape ? xml_child(shape, "Geometry") : NULL;
+    if (box)
+      read->placed = slice_to_real(slice_of(attribute(box, "x")), &read->x) &&
+                     slice_to_real(slice_of(attribute(box, "y")), &read->y);
+    else if (!shape && is_description(r, data))
+      NEED(read->description = xml_text(r->arena, data));
+  }
+  return copy_attribute(r, node, "id", &read->id);
+}
+
 static cm_status read_vertex(reader *r, const xmlNode *node) {
   walker_element read = walker_element_at(xml_location(r->file, node));
-  read.id = attribute(node, "id");
+  TRY(read_properties(r, node, &read));
   TRY(read_labels(r, node, "NodeLabel", &read));
   if (*read.guard)
     return invalid(r->job, read.where, "a vertex cannot have a guard; put it on an edge");
@@ -188,9 +221,9 @@ static cm_status read_vertex(reader *r, const xmlNode *node) {
 
 static cm_status read_edge(reader *r, const xmlNode *node) {
   walker_element read = walker_element_at(xml_location(r->file, node));
-  read.id = attribute(node, "id");
-  read.source = attribute(node, "source");
-  read.target = attribute(node, "target");
+  TRY(read_properties(r, node, &read));
+  TRY(copy_attribute(r, node, "source", &read.source));
+  TRY(copy_attribute(r, node, "target", &read.target));
   if (!*read.id)
     NEED(read.id = text_format(r->arena, "edges[%zu]", r->model.edges.count));
   TRY(read_labels(r, node, "EdgeLabel", &read));
@@ -226,23 +259,26 @@ static cm_status find_start_edge(reader *r) {
 }
 
 static cm_status read_drawing(reader *r, const char *start, model *model) {
-  const xmlNode *root;
-  TRY(xml_parse(r->job, r->arena, r->file, &root));
-  const xmlNode *graph = xml_is(root, "graphml") ? xml_child(root, "graph") : NULL;
+  TRY(xml_parse(r->job, r->scratch, r->file, &r->root));
+  const xmlNode *graph = xml_is(r->root, "graphml") ? xml_child(r->root, "graph") : NULL;
   if (!graph)
-    return invalid(r->job, xml_location(r->file, root), "this is no GraphML file with a graph");
+    return invalid(r->job, xml_location(r->file, r->root), "this is no GraphML file with a graph");
   r->model = (walker_model){.start = "", .where = xml_location(r->file, graph)};
   NEED(r->model.name = text_copy(r->arena, model_title(model)));
   TRY(read_graph(r, graph));
   TRY(find_start_edge(r));
-  return walker_build(r->job, r->arena, &(walker_model_list){&r->model, 1, 1}, start, model);
+  walker_model *drawing;
+  ALLOC(r->arena, drawing, 1);
+  *drawing = r->model;
+  model->machine.drawing = drawing;
+  return walker_build(r->job, r->scratch, &(walker_model_list){drawing, 1, 1}, start, model);
 }
 
 cm_status read_graphwalker_graphml(job *job, const settings *settings, bool on_disk, model *model) {
   (void)on_disk;
-  reader r = {.job = job, .file = model->source};
-  NEED(r.start_nodes.arena = r.arena = arena_child(job->arena));
+  reader r = {.job = job, .arena = model->arena, .file = model->source};
+  NEED(r.start_nodes.arena = r.scratch = arena_child(job->arena));
   cm_status status = read_drawing(&r, settings->start, model);
-  arena_free(r.arena);
+  arena_free(r.scratch);
   return status;
 }

@@ -9,9 +9,27 @@ typedef struct reader {
   job *job;
   arena *arena;
   const source *file;
+  char *text;                                       /* the file's, without comments */
   index_list model_lines, vertex_lines, edge_lines; /* in the file's order */
   size_t vertices_read, edges_read;
 } reader;
+
+/* GraphWalker allows comments, as in Java. Spaces take their place, and line breaks stay. */
+static void blank_comments(char *text) {
+  for (char *at = text; *at;) {
+    const char *close = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+    if (close || strncmp(at, "//", 2) == 0) {
+      for (const char *end = close ? close + 2 : at + strcspn(at, "\n"); at < end; at++)
+        *at = *at == '\n' ? '\n' : ' ';
+    } else if (strncmp(at, "/*", 2) == 0) {
+      return;
+    } else if (*at++ == '"') {
+      while (*at && *at != '"')
+        at += *at == '\\' && at[1] ? 2 : 1;
+      at += *at != 0;
+    }
+  }
+}
 
 /* Jansson keeps no line numbers, so this notes where the objects of the arrays "models", "vertices"
    and "edges" open. The text is known to be valid JSON. */
@@ -19,7 +37,7 @@ static cm_status find_lines(reader *r) {
   enum { IN_ROOT = 1, IN_MODELS, IN_MODEL, IN_ELEMENTS };
   slice keys[IN_ELEMENTS] = {{"", 0}, {"", 0}, {"", 0}, {"", 0}};
   uint32_t line = 1, depth = 0;
-  for (const char *at = r->file->text; *at; at++) {
+  for (const char *at = r->text; *at; at++) {
     if (*at == '"') {
       const char *text = ++at;
       while (*at != '"')
@@ -134,7 +152,11 @@ static void release_json(void *root) { json_decref(root); }
 
 static cm_status read_models(reader *r, const char *start, model *model) {
   json_error_t error;
-  json_t *root = json_loadb(r->file->text, r->file->size, 0, &error);
+  buffer copy = {.arena = r->arena};
+  buffer_add(&copy, r->file->text, r->file->size);
+  NEED(buffer_string(&copy));
+  blank_comments(r->text = copy.bytes);
+  json_t *root = json_loadb(r->text, r->file->size, 0, &error);
   if (!root && json_error_code(&error) == json_error_out_of_memory)
     return CM_NO_MEMORY;
   if (!root)

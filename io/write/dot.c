@@ -1,5 +1,6 @@
 /* A machine in Graphviz's DOT: as a model that reads back, or as a drawing with a tour marked. */
 #include "io/formats.h"
+#include "io/write/as_read.h"
 #include "io/write/fsm.h"
 
 #define ENTRY_MARK "__start"
@@ -149,6 +150,8 @@ static cm_status cannot_hold(const request *request, location where, const char 
 
 cm_status write_dot_model(const request *request, buffer *out) {
   const machine *m = &request->model->machine;
+  if (put_as_read(out, request->model, "dot"))
+    return buffer_status(out);
   if (m->variables.count > 0)
     return cannot_hold(request, m->variables.items[0].where, "a variable");
   if (m->requirements.count > 0)

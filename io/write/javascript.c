@@ -18,10 +18,10 @@ static const struct {
     [TERM_SUBTRACT] = {"-", 5}, [TERM_NOT] = {"!", TIGHTEST},
 };
 
-static void put_leaf(buffer *out, const machine *machine, const char *prefix, const term *leaf) {
+static void put_leaf(buffer *out, const machine *machine, const term *leaf) {
   slice typed = slice_of(leaf->text ? leaf->text : "");
   if (leaf->op == TERM_COUNTER)
-    buffer_format(out, "%s%s", prefix, machine->counters.items[leaf->number].name);
+    buffer_text(out, machine->counters.items[leaf->number].name);
   else if (leaf->op != TERM_INTEGER)
     put_json(out, typed.start);
   else if (slice_is_word(typed, "true") || slice_is_word(typed, "false"))
@@ -31,36 +31,34 @@ static void put_leaf(buffer *out, const machine *machine, const char *prefix, co
 }
 
 /* In brackets, if its operator binds less tightly than `least`. */
-static void put_within(buffer *out, const machine *machine, const char *prefix, const term *tree,
-                       unsigned least) {
+static void put_within(buffer *out, const machine *machine, const term *tree, unsigned least) {
   if (term_is_leaf(tree)) {
-    put_leaf(out, machine, prefix, tree);
+    put_leaf(out, machine, tree);
     return;
   }
   unsigned precedence = operators[tree->op].precedence;
   buffer_text(out, precedence < least ? "(" : "");
   buffer_text(out, tree->op == TERM_NOT ? "!" : "");
-  put_within(out, machine, prefix, tree->left, precedence);
+  put_within(out, machine, tree->left, precedence);
   if (tree->op != TERM_NOT) {
     buffer_format(out, " %s ", operators[tree->op].symbol);
-    put_within(out, machine, prefix, tree->right, precedence + 1);
+    put_within(out, machine, tree->right, precedence + 1);
   }
   buffer_text(out, precedence < least ? ")" : "");
 }
 
-void put_javascript(buffer *out, const machine *machine, const char *prefix, const term *tree) {
-  put_within(out, machine, prefix, tree, 0);
+void put_javascript(buffer *out, const machine *machine, const term *tree) {
+  put_within(out, machine, tree, 0);
 }
 
-void put_javascript_update(buffer *out, const machine *machine, const char *prefix,
-                           const command *update) {
-  buffer_format(out, "%s%s = ", prefix, machine->counters.items[update->counter].name);
-  put_javascript(out, machine, prefix, update->value);
+void put_javascript_update(buffer *out, const machine *machine, const command *update) {
+  buffer_format(out, "%s = ", machine->counters.items[update->counter].name);
+  put_javascript(out, machine, update->value);
   buffer_char(out, ';');
 }
 
-void put_javascript_initial(buffer *out, const char *prefix, const counter *counter) {
-  buffer_format(out, "%s%s = ", prefix, counter->name);
+void put_javascript_initial(buffer *out, const counter *counter) {
+  buffer_format(out, "%s = ", counter->name);
   if (counter->boolean)
     buffer_text(out, counter->initial ? "true;" : "false;");
   else

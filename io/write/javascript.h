@@ -3,10 +3,8 @@
 
 #include "model/machine.h"
 
-/* `prefix` stands before each counter's name: "global." or "". */
-void put_javascript(buffer *out, const machine *machine, const char *prefix, const term *tree);
-void put_javascript_update(buffer *out, const machine *machine, const char *prefix,
-                           const command *update);
-void put_javascript_initial(buffer *out, const char *prefix, const counter *counter);
+void put_javascript(buffer *out, const machine *machine, const term *tree);
+void put_javascript_update(buffer *out, const machine *machine, const command *update);
+void put_javascript_initial(buffer *out, const counter *counter);
 
 bool is_javascript_name(const char *name);

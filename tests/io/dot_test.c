@@ -111,6 +111,12 @@ static void any_name_survives_conversion(void **state) {
   assert_true(bench->model->machine.states.items[1].exit);
 }
 
+static void a_drawing_converts_to_its_own_text(void **state) {
+  const char *text = "digraph { rankdir=LR // wide\n__start0 -> a; a -> a [label=x, color=red] }\n";
+  read_as(*state, text);
+  assert_string_equal(harness_call(*state, "format=dot", cm_convert), text);
+}
+
 static void conversion_refuses_what_dot_cannot_hold(void **state) {
   harness *bench = *state;
   static const char *const cases[][2] = {
@@ -150,6 +156,7 @@ int main(void) {
       HARNESS_TEST(a_flawed_file_gets_a_message_and_leaves_the_next_unharmed),
       HARNESS_TEST(a_strict_graph_that_loses_an_edge_is_warned_of),
       HARNESS_TEST(any_name_survives_conversion),
+      HARNESS_TEST(a_drawing_converts_to_its_own_text),
       HARNESS_TEST(conversion_refuses_what_dot_cannot_hold),
       HARNESS_TEST(a_drawing_numbers_the_steps_of_one_tour),
   };

@@ -51,6 +51,12 @@ static const char *as_json(harness *bench) {
   return harness_call(bench, "format=graphwalker", cm_convert);
 }
 
+/* The machine that was read, and not the file's own text. */
+static const char *as_understood(harness *bench) {
+  bench->model->format = "fsm";
+  return as_json(bench);
+}
+
 /* The names in the offline lines, with spaces between them. */
 static const char *walk_of(harness *bench, const char *options) {
   static const char key[] = "{\"currentElementName\":\"";
@@ -138,7 +144,7 @@ static void edges_without_a_weight_share_what_is_left(void **state) {
                              "{'sourceVertexId': 'a', 'targetVertexId': 'a', 'weight': 0.75},"
                              "{'sourceVertexId': 'a', 'targetVertexId': 'a', 'weight': 0}, "
                              "{'sourceVertexId': 'a', 'targetVertexId': 'a'}]}"));
-  const char *written = as_json(bench);
+  const char *written = as_understood(bench);
   assert_contains(written, "\"weight\": 0.750000");
   assert_contains(written, "\"weight\": 0.125000");
 }
@@ -154,7 +160,7 @@ static void scripts_keep_their_meaning(void **state) {
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     assert_ok(load_script(*state, cases[i][0], cases[i][1]));
-    assert_contains(as_json(*state), quoted(*state, cases[i][2]));
+    assert_contains(as_understood(*state), quoted(*state, cases[i][2]));
   }
 }
 
@@ -214,13 +220,14 @@ static void the_parts_of_a_label_come_in_any_order(void **state) {
   for (size_t i = 0; i < COUNT_OF(labels); i++) {
     assert_ok(load_drawing(*state, labels[i][0], labels[i][1]));
     const char *written = as_json(*state);
+    assert_contains(written, quoted(*state, "'startElementId': 'e0', 'actions': ['n"));
     assert_contains(written,
-                    quoted(*state, "'startElementId': 'e0',\n      'actions': ['n = 2;']"));
-    assert_contains(
-        written,
-        quoted(*state, "'name': 'v_B', 'requirements': ['UC 1', 'UC 2'], 'sharedState': 'X'"));
-    assert_contains(written, quoted(*state, "'name': 'e_Go', 'requirements': ['R3']"));
-    assert_contains(written, quoted(*state, "'guard': 'n > 0', 'actions': ['n = n - 1;']"));
+                    quoted(*state, "'v_B', 'sharedState': 'X', 'requirements': ['UC 1', 'UC 2']"));
+    assert_contains(written, quoted(*state, "'name': 'e_Go'"));
+    assert_contains(written, quoted(*state, "'actions': ['n--;'], 'requirements': ['R3']"));
+    const machine *read = &((harness *)*state)->model->machine;
+    assert_int_equal(read->counters.items[0].initial, 2);
+    assert_int_equal(read->transitions.items[1].guard->op, TERM_GREATER);
   }
 }
 
@@ -232,14 +239,41 @@ static void a_label_can_block_and_can_be_wrong(void **state) {
   assert_contains(harness_messages(bench), "m.graphml:6:0: error: the guard '[a' lacks its ']'");
 }
 
-static void a_converted_file_walks_the_same(void **state) {
-  static const char *const files[] = {HOME "," CART("", ""), RING("ba", ""), RING("b", "")};
-  for (size_t i = 0; i < COUNT_OF(files); i++) {
-    assert_ok(load_json(*state, files[i]));
-    const char *before = harness_generate(*state, "format=altwalker");
-    assert_ok(harness_load(*state, "m.json", as_json(*state)));
-    assert_string_equal(harness_generate(*state, "format=altwalker"), before);
-  }
+static void a_json_file_converts_to_its_own_text_comments_and_all(void **state) {
+  const char *text = quoted(*state, "/* Licence\n */ {'models': [{'generator': 'a_star()', // x\n"
+                                    "'startElementId': 'a', 'vertices': [{'id': 'a', 'name': "
+                                    "'v_//', 'properties': {'x': 1.5}}]}]}\n");
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.json", text));
+  assert_string_equal(bench->model->machine.states.items[0].name, "v_//");
+  assert_int_equal(bench->model->machine.states.items[0].where.line, 3);
+  assert_string_equal(as_json(bench), text);
+}
+
+static void a_converted_drawing_keeps_what_is_no_part_of_the_machine(void **state) {
+  assert_ok(harness_load(
+      *state, "m.graphml",
+      "<graphml><key id='d' attr.name='description'/><graph>"
+      "<node id='s'><data><Shape><NodeLabel>Start</NodeLabel></Shape></data></node>"
+      "<node id='a'><data key='d'>why</data><data><Shape><Geometry x='-30.0' y='7.0'/>"
+      "<NodeLabel>v_A / n++;</NodeLabel></Shape></data></node>"
+      "<edge id='e' source='s' target='a'/><edge id='f' source='a' target='a'><data><Arc>"
+      "<EdgeLabel>e_Off weight=0.3 dependency=80 BLOCKED</EdgeLabel></Arc></data></edge>"
+      "</graph></graphml>"));
+  const char *json = as_json(*state);
+  assert_contains(json, quoted(*state, "'actions': ['n++;'], 'properties': {'blocked': false, "
+                                       "'x': -30, 'y': 7, 'description': 'why'}"));
+  assert_contains(json, quoted(*state, "0.300000, 'dependency': 80, 'properties': {'blocked': t"));
+}
+
+static void a_converted_machine_walks_the_same(void **state) {
+  assert_ok(harness_load(*state, "m.fsm",
+                         "counter n = 1\nentry a\na -> a: up [n < 3] / n = n + 1 @3\n"
+                         "a -> b: leave [n = 3]\n"));
+  const char *before = harness_generate(*state, "format=graphwalker"), *json = as_json(*state);
+  assert_contains(json, "\"weight\": 0.750000");
+  assert_ok(harness_load(*state, "m.json", json));
+  assert_string_equal(harness_generate(*state, "format=graphwalker"), before);
 }
 
 static void conversion_refuses_what_graphwalker_cannot_hold(void **state) {
@@ -290,7 +324,9 @@ int main(void) {
       HARNESS_TEST(a_flawed_file_is_explained),
       HARNESS_TEST(the_parts_of_a_label_come_in_any_order),
       HARNESS_TEST(a_label_can_block_and_can_be_wrong),
-      HARNESS_TEST(a_converted_file_walks_the_same),
+      HARNESS_TEST(a_json_file_converts_to_its_own_text_comments_and_all),
+      HARNESS_TEST(a_converted_drawing_keeps_what_is_no_part_of_the_machine),
+      HARNESS_TEST(a_converted_machine_walks_the_same),
       HARNESS_TEST(conversion_refuses_what_graphwalker_cannot_hold),
       HARNESS_TEST(a_reset_stands_between_two_tests),
       HARNESS_TEST(steps_carry_data_and_outputs),
