@@ -1,4 +1,6 @@
 /* The strategies that tell a Mealy machine from every different system of a bounded size. */
+#include <math.h>
+
 #include "base/limits.h"
 #include "kernel/conformance/finish.h"
 #include "kernel/conformance/judge.h"
@@ -9,7 +11,7 @@
 #include "kernel/tour/data.h"
 #include "kernel/tour/kept.h"
 
-enum { LIMIT_CONFORMANCE_STEPS = 100000000 };
+enum { LIMIT_CONFORMANCE_STEPS = 100000000, LIMIT_CONFORMANCE_COMPARISONS = 1000000000 };
 
 static const state *state_of(const request *request, const mealy *m, uint32_t number) {
   return &request->model->machine.states.items[m->origin[number]];
@@ -47,20 +49,40 @@ static cm_status warn_of_unreached_states(const request *request, arena *arena, 
   return CM_OK;
 }
 
+static const char *way_to_shrink(const domain *d) {
+  return d->whole.states > d->minimal.states ? "merge the equivalent states"
+         : d->extra > 0                      ? "lower --extra-states"
+                                             : "test the machine's parts one by one";
+}
+
+/* The proof compares each node of each move's region with each state. Choosing the words by their
+   price takes a few more such passes over the moves. */
+static cm_status check_work(const request *request, const domain *d, bool textbook) {
+  enum { PASSES_TO_CHOOSE = 3 };
+  double pass = (double)move_count(&d->minimal) * d->minimal.states;
+  double proof = pass * pow(d->minimal.inputs, d->extra);
+  double comparisons = textbook ? proof : proof + PASSES_TO_CHOOSE * pass;
+  if (comparisons <= LIMIT_CONFORMANCE_COMPARISONS)
+    return CM_OK;
+  return refuse(request->job, NOWHERE,
+                "a complete suite for systems of up to %u states takes %.1e comparisons of states, "
+                "and the limit is %s; %s, or use --strategy %s",
+                d->minimal.states + d->extra, comparisons,
+                grouped(LIMIT_CONFORMANCE_COMPARISONS).text, way_to_shrink(d),
+                proof <= LIMIT_CONFORMANCE_COMPARISONS ? "wp" : "pairs");
+}
+
 static cm_status check_size(const request *request, arena *arena, const domain *d,
                             const characterization *w) {
   double steps;
   TRY(wp_steps(arena, d, w, &steps));
   if (steps <= LIMIT_CONFORMANCE_STEPS)
     return CM_OK;
-  const char *way = d->whole.states > d->minimal.states ? "merge the equivalent states"
-                    : d->extra > 0                      ? "lower --extra-states"
-                                                        : "test the machine's parts one by one";
   return refuse(
       request->job, NOWHERE,
       "a complete suite for systems of up to %u states may need %.1e steps, and the limit "
       "is %s; %s, or use --strategy pairs",
-      d->minimal.states + d->extra, steps, grouped(LIMIT_CONFORMANCE_STEPS).text, way);
+      d->minimal.states + d->extra, steps, grouped(LIMIT_CONFORMANCE_STEPS).text, way_to_shrink(d));
 }
 
 static cm_status check_lengths(const request *request, const suite *tests) {
@@ -98,6 +120,7 @@ static cm_status build_in(const request *request, arena *arena, bool textbook, s
   TRY(find_ways_out(request, arena, &d, &way_out));
   TRY(warn_of_unreached_states(request, arena, &d));
   note_equivalent_states(request, &d);
+  TRY(check_work(request, &d, textbook));
   TRY(characterize(request->job, arena, &d, &w));
   TRY(check_size(request, arena, &d, &w));
 

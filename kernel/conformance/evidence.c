@@ -141,13 +141,12 @@ static size_t follow_trails(evidence *e, branching *b, uint32_t input, uint32_t 
   return parted;
 }
 
-cm_status drop_apart(evidence *e, uint32_t subject, index_list *rivals) {
-  size_t left = rivals->count;
-  if (!in_basis(e, subject) && e->nodes.items[subject].child == NO_INDEX)
-    return CM_OK;
+/* Follows the subject's tree with all rivals at once, and sets those that are apart to NO_INDEX. */
+static cm_status mark_apart(evidence *e, uint32_t subject, uint32_t *rivals, size_t count) {
+  size_t left = count;
   RESERVE(e->arena, e->trails, left);
   for (uint32_t r = 0; r < left; r++)
-    e->trails.items[r] = (trail){r, rivals->items[r], e->nodes.items[rivals->items[r]].state};
+    e->trails.items[r] = (trail){r, rivals[r], e->nodes.items[rivals[r]].state};
   e->trails.count = left;
   e->branchings.count = 0;
   PUSH(e->arena, e->branchings, branching_at(e, subject, 0));
@@ -160,10 +159,37 @@ cm_status drop_apart(evidence *e, uint32_t subject, index_list *rivals) {
     }
     size_t first = e->trails.count = top->end;
     RESERVE(e->arena, e->trails, 2 * top->end - top->first);
-    left -= follow_trails(e, top, input, rivals->items);
+    left -= follow_trails(e, top, input, rivals);
     PUSH(e->arena, e->branchings, branching_at(e, child, first));
   }
-  size_t kept = 0;
+  return CM_OK;
+}
+
+/* Being apart is mutual. With very many inputs, a rival with few children is better followed along
+   its own tree than along all of the subject's. Such rivals are moved behind the `others`. */
+static cm_status mark_narrow_rivals(evidence *e, uint32_t subject, index_list *rivals,
+                                    size_t *others) {
+  enum { MANY_INPUTS = 64 };
+  *others = rivals->count;
+  if (e->m->inputs < MANY_INPUTS || e->nodes.items[subject].row == NO_INDEX)
+    return CM_OK;
+  for (size_t r = rivals->count; r-- > 0 && !in_basis(e, rivals->items[r]);) {
+    uint32_t rival = rivals->items[r], opposite = subject;
+    if (e->nodes.items[rival].row != NO_INDEX)
+      continue;
+    TRY(mark_apart(e, rival, &opposite, 1));
+    rivals->items[r] = rivals->items[--*others];
+    rivals->items[*others] = opposite == NO_INDEX ? NO_INDEX : rival;
+  }
+  return CM_OK;
+}
+
+cm_status drop_apart(evidence *e, uint32_t subject, index_list *rivals) {
+  if (!in_basis(e, subject) && e->nodes.items[subject].child == NO_INDEX)
+    return CM_OK;
+  size_t others, kept = 0;
+  TRY(mark_narrow_rivals(e, subject, rivals, &others));
+  TRY(mark_apart(e, subject, rivals->items, others));
   for (size_t r = 0; r < rivals->count; r++)
     if (rivals->items[r] != NO_INDEX)
       rivals->items[kept++] = rivals->items[r];

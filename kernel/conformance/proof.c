@@ -149,7 +149,7 @@ static cm_status check_basis(job *job, evidence *e, bool *apart) {
   index_list rivals = {0};
   for (uint32_t state = 0; state < e->m->states && rivals.count == 0; state++) {
     TRY(find_basis_rivals(e, state, &rivals));
-    TRY(job_poll(job));
+    TRY(progress(job, "checking states", (double)state / e->m->states));
   }
   *apart = rivals.count == 0;
   return CM_OK;

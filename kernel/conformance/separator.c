@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-enum { BEAM_WIDTH = 3, SEEN_SLOTS = 1024 };
+enum { BEAM_WIDTH = 3, SEEN_SLOTS = 1024, SAMPLED_RIVALS = 256 };
 
 /* A word, and what it does to the rivals. */
 typedef struct candidate {
@@ -62,7 +62,8 @@ static float outlook(const separator_search *s, uint32_t rivals, uint32_t hardne
   return rivals ? s->unit + (float)hardness + further_words * (s->unit + USUAL_LENGTH) : 0;
 }
 
-/* Appends the rivals that stay alive to `kept`, unless that is NULL. */
+/* Appends the rivals that stay alive to `kept`. If that is NULL, the word is only to be ranked, and
+   among very many rivals each of a sample stands for the next `stride`. */
 static candidate extend(const separator_search *s, uint32_t prefix, uint32_t input, rival *kept) {
   const mealy *m = s->e->m;
   const candidate *from = &s->history.items[prefix];
@@ -74,23 +75,27 @@ static candidate extend(const separator_search *s, uint32_t prefix, uint32_t inp
                   .hardest_lost = from->hardest_lost,
                   .fingerprint = s->salt + own.next,
                   .paid = from->paid};
-  for (const rival *r = s->pool.items + from->first, *end = r + from->alive; r < end; r++) {
+  uint32_t stride = kept ? 1 : MAX(1, from->alive / SAMPLED_RIVALS);
+  for (uint32_t i = 0; i < from->alive; i += stride) {
+    const rival *r = &s->pool.items[from->first + i];
+    uint32_t weight = MIN(stride, from->alive - i);
     move other = mealy_step(m, r->place.state, input);
     if (other.output != own.output) {
-      to.paid += r->share * cursor_price(s->tariff, cursor_step(s->tariff, r->place, input));
+      to.paid += (float)weight * r->share *
+                 cursor_price(s->tariff, cursor_step(s->tariff, r->place, input));
     } else if (other.next == own.next) {
-      to.lost++;
+      to.lost += weight;
       to.hardest_lost = MAX(to.hardest_lost, r->hardness);
     } else {
       if (kept)
         kept[to.alive] = (rival){cursor_step(s->tariff, r->place, input), r->share, r->hardness};
-      to.alive++;
+      to.alive += weight;
       to.hardest_alive = MAX(to.hardest_alive, r->hardness);
       to.farthest = MAX(to.farthest, separation_of(s->d, own.next, other.next));
       to.fingerprint += scramble(other.next + 1);
     }
   }
-  s->e->work += from->alive + 4;
+  s->e->work += from->alive / stride + 4;
   return to;
 }
 

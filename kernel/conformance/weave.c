@@ -80,6 +80,11 @@ typedef struct weaver {
   region region;
 } weaver;
 
+static cm_status report(const weaver *w, const char *stage, double fraction) {
+  job *job = w->loom->request->job;
+  return w->loom->reports_progress ? progress(job, stage, fraction) : job_poll(job);
+}
+
 static int by_falling_uses(const void *uses, uint32_t a, uint32_t b) {
   return (((const double *)uses)[a] < ((const double *)uses)[b]) -
          (((const double *)uses)[a] > ((const double *)uses)[b]);
@@ -94,7 +99,7 @@ static cm_status separate_basis(weaver *w) {
     TRY(find_basis_rivals(w->e, order[i], &w->region.rivals));
     if (w->region.rivals.count > 0)
       TRY(identify(w->identifier, order[i], &w->region.rivals));
-    TRY(job_poll(w->loom->request->job));
+    TRY(report(w, "telling states apart", (double)i / w->m->states));
   }
   return CM_OK;
 }
@@ -181,8 +186,7 @@ cm_status weave(const loom *loom, const tactics *tactics, arena *arena, weaving 
   TRY(list_open_moves(&w));
   while (w.open_count > 0) {
     TRY(confirm(&w, take_next_move(&w)));
-    if (loom->reports_progress)
-      TRY(progress(request->job, "building", 1 - (double)w.open_count / (double)move_count(m)));
+    TRY(report(&w, "building", 1 - (double)w.open_count / (double)move_count(m)));
   }
   return CM_OK;
 }

@@ -113,7 +113,7 @@ static cm_status choose_identifier(characterizer *c, const word_list *words, uin
         alike[kept++] = alike[r];
     count = kept;
   }
-  return job_poll(c->job);
+  return progress(c->job, "characterizing states", (double)state / c->d->minimal.states);
 }
 
 cm_status characterize(job *job, arena *arena, const domain *d, characterization *found) {
@@ -190,7 +190,7 @@ static cm_status grow_tree(job *job, const domain *d, const characterization *w,
       }
       for (size_t j = 0; j < w->words.ends.count; j++)
         TRY(try_word(e, level.items[i], word_at(&w->words, j)));
-      TRY(job_poll(job));
+      TRY(progress(job, "building", beyond == d->extra ? (double)i / (double)level.count : 0));
     }
     level = next;
   }

@@ -1,4 +1,5 @@
 /* wp and conformance as users meet them: options, and machines that are in the way. */
+#include "base/random.h"
 #include "tests/support/random_mealy.h"
 
 #define TURNSTILE                                                     \
@@ -138,6 +139,32 @@ static void a_suite_too_large_is_refused(void **state) {
   assert_contains(harness_messages(*state), "lower --extra-states");
 }
 
+/* The first input leads round a ring; the other targets and the outputs are drawn at random. */
+static const char *large_machine(harness *bench, unsigned states, unsigned inputs) {
+  buffer text = {.arena = bench->arena};
+  rng random = rng_stream(1, 0);
+  buffer_text(&text, "entry s0\n");
+  for (unsigned move = 0; move < states * inputs; move++) {
+    unsigned from = move / inputs, input = move % inputs;
+    unsigned to = input ? (unsigned)rng_below(&random, states) : (from + 1) % states;
+    buffer_format(&text, "s%u -> s%u: i%u => o%u\n", from, to, input,
+                  (unsigned)rng_below(&random, 4));
+  }
+  return buffer_string(&text);
+}
+
+static void many_states_or_many_inputs_pass_the_proof(void **state) {
+  assert_ok(generate(*state, large_machine(*state, 600, 2), "strategy=conformance effort=0"));
+  assert_ok(generate(*state, large_machine(*state, 3, 70), "extra-states=1"));
+  assert_contains(cm_job_summary(((harness *)*state)->handle), "up to 4 states");
+}
+
+static void a_job_of_minutes_is_refused(void **state) {
+  assert_int_equal(generate(*state, large_machine(*state, 4000, 16), "strategy=conformance"),
+                   CM_OVER_LIMIT);
+  assert_contains(harness_messages(*state), "or use --strategy wp");
+}
+
 static void max_length_is_never_broken_in_silence(void **state) {
   assert_int_equal(generate(*state, TURNSTILE, "strategy=wp max-length=2"), CM_INVALID);
   assert_contains(harness_messages(*state), "--max-length 2");
@@ -165,6 +192,8 @@ int main(void) {
       HARNESS_TEST(what_is_in_the_way_is_named),
       HARNESS_TEST(equivalent_and_unreachable_states_are_named),
       HARNESS_TEST(a_suite_too_large_is_refused),
+      HARNESS_TEST(many_states_or_many_inputs_pass_the_proof),
+      HARNESS_TEST(a_job_of_minutes_is_refused),
       HARNESS_TEST(max_length_is_never_broken_in_silence),
       HARNESS_TEST(coverage_names_the_fault_that_a_tour_misses),
   };
