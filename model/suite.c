@@ -1,5 +1,8 @@
 #include "model/suite.h"
 
+#include <inttypes.h>
+#include <stdio.h>
+
 cm_status suite_add(suite *tests, test **added) {
   test fresh = {0};
   ALLOC(tests->arena, fresh.cells, tests->width);
@@ -40,4 +43,14 @@ cm_status layout_add_boolean(arena *arena, layout *columns, const char *name,
   PUSH(arena, added.entries, (entry){"1", 1, false});
   PUSH(arena, *columns, added);
   return CM_OK;
+}
+
+short_text name_of_test(const suite *tests, size_t index) {
+  const test *named = &tests->tests.items[index];
+  uint64_t id = named->id ? named->id : index + 1;
+  short_text name;
+  if (!named->line || snprintf(name.text, sizeof name.text, "test %" PRIu64 " (line %" PRIu32 ")",
+                               id, named->line) >= (int)sizeof name.text)
+    snprintf(name.text, sizeof name.text, "test %" PRIu64, id);
+  return name;
 }

@@ -70,6 +70,9 @@ cm_status suite_add(suite *tests, test **added);
 /* Appends a copy that shares no memory with the original. */
 cm_status suite_add_copy(suite *tests, const test *original);
 
+/* "test 7 (line 9)", as far as those are known. */
+short_text name_of_test(const suite *tests, size_t index);
+
 static inline cell column_value(const column *column, cell shown) {
   return shown == CELL_NONE ? CELL_NONE : column->entries.items[shown].value;
 }

@@ -27,16 +27,6 @@ cm_status list_rows(arena *arena, const suite *tests, row_list *rows) {
   return CM_OK;
 }
 
-short_text name_of_test(const suite *tests, size_t index) {
-  const test *named = &tests->tests.items[index];
-  uint64_t id = named->id ? named->id : index + 1;
-  short_text name;
-  if (!named->line || snprintf(name.text, sizeof name.text, "test %" PRIu64 " (line %" PRIu32 ")",
-                               id, named->line) >= (int)sizeof name.text)
-    snprintf(name.text, sizeof name.text, "test %" PRIu64, id);
-  return name;
-}
-
 cm_status inspector_open(job *job, arena *arena, const params *model, inspector *opened) {
   *opened = (inspector){job, arena, .model = model};
   ALLOC(arena, opened->words, model->logic.gates.count);

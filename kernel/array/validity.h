@@ -27,8 +27,5 @@ cm_status input_values(arena *arena, const layout *columns, size_t width, const 
 
 cm_status list_rows(arena *arena, const suite *tests, row_list *rows);
 
-/* "test 7 (line 9)", as far as those are known. */
-short_text name_of_test(const suite *tests, size_t index);
-
 /* Lists the tests of --keep that allow a valid row, and warns of each other one. */
 cm_status screen_kept(const request *request, arena *arena, index_list *usable);

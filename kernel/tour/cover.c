@@ -145,10 +145,10 @@ static void summarize_cover(const campaign *plan, const goals *aims, size_t kept
               aims->name);
   bool shortest = plan->shortest && !kept && !is_cut(&land->cut);
   if (plan->tests->tests.count > kept + tours && !kept)
-    summarize(land->job, "%s tour%s%s, repeated for %s data", grouped(tours).text, plural(tours),
-              shortest ? " of the least possible length" : "", tours == 1 ? "its" : "their");
-  else if (shortest)
-    summarize(land->job, "no suite is shorter");
+    summarize(land->job, "%s %stour%s, repeated for %s data", grouped(tours).text,
+              shortest ? "provably minimal " : "", plural(tours), tours == 1 ? "its" : "their");
+  else
+    plan->tests->minimal = shortest;
 }
 
 /* A transition may be in no pair or possible prime path, and still deserves a test. */

@@ -1,7 +1,5 @@
 #include "kernel/tour/kept.h"
 
-#include <inttypes.h>
-
 #include "kernel/tour/referee.h"
 
 cm_status keep_valid_tours(const request *request, suite *tests) {
@@ -17,12 +15,13 @@ cm_status keep_valid_tours(const request *request, suite *tests) {
     const char *why;
     TRY(referee_judge(&judge, &old, &why));
     if (why) {
-      warn(request->job, "dropped-test", NOWHERE, "test %" PRIu64 " is dropped: %s", old.id, why);
+      warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: %s",
+           name_of_test(request->kept, i).text, why);
       continue;
     }
     if (old.flaw)
-      warn(request->job, "changed-test", NOWHERE, "test %" PRIu64 " is corrected: %s", old.id,
-           old.flaw);
+      warn(request->job, "corrected-test", NOWHERE, "kept %s is corrected: %s",
+           name_of_test(request->kept, i).text, old.flaw);
     old.flaw = NULL;
     old.cells = judge.values;
     TRY(suite_add_copy(tests, &old));

@@ -137,8 +137,8 @@ static void keep_holds_valid_tests_and_adds_only_what_is_missing(void **state) {
   assert_int_equal(tests.tests.count, 2);
   assert_true(tests.tests.items[0].id == 7 && tests.tests.items[1].id == 10);
   assert_int_equal(tests.tests.items[0].cells[0] + tests.tests.items[1].cells[0], 1);
-  assert_contains(harness_messages(bench), "test 7 is corrected");
-  assert_contains(harness_messages(bench), "test 9 is dropped");
+  assert_contains(harness_messages(bench), "kept test 7 (line 2) is corrected");
+  assert_contains(harness_messages(bench), "kept test 9 (line 4) is dropped");
   tests = harness_suite(bench, "strategy=tours");
   assert_int_equal(tests.tests.count, 4);
   assert_true(tests.tests.items[0].id == 7 && tests.tests.items[3].id == 12);
