@@ -17,7 +17,8 @@ cm_status covering_array(const request *request, const params *model, size_t str
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
   const settings *settings = request->settings;
-  budget limit = {settings->effort, .share = BRIEF_SHARE, .seed = settings->seed, .alone = true};
+  budget limit = {
+      {.effort = settings->effort}, .share = BRIEF_SHARE, .seed = settings->seed, .alone = true};
   suite made = {.arena = scratch, .width = model->parameters.count};
   promise promise;
   TRY(promise_open(scratch, model, strength, &promise));
@@ -32,12 +33,11 @@ cm_status covering_array(const request *request, const params *model, size_t str
 
 cm_status extend_to_array(const request *request, const params *model, suite *rows) {
   job *job = request->job;
-  budget limit = budget_of(request->settings);
+  budget limit = {allowance_of(request->settings), .share = 1, .seed = request->settings->seed};
   promise promise;
   TRY(promise_of_request(request, job->arena, model, &promise));
   TRY(plan_array(job, &promise, &limit, rows));
-  if (request->settings->time > 0)
-    summarize(job, "--effort %s gives the same suite", budget_effort_text(&limit).text);
+  allowance_summarize(job, &limit.allowed);
   return verify_array(job, &promise, rows);
 }
 

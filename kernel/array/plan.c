@@ -48,7 +48,9 @@ static cm_status wire_group_rows(task *whole, const group *group, const suite *r
 
 /* For a task that comes before --time has settled on an effort, and so cannot depend on it. */
 static budget usual_budget(const budget *limit) {
-  return (budget){limit->effort > 0, .share = limit->share, .seed = limit->seed,
+  return (budget){{.effort = limit->allowed.effort > 0},
+                  .share = limit->share,
+                  .seed = limit->seed,
                   .alone = limit->alone};
 }
 
@@ -108,28 +110,21 @@ static cm_status is_complete(job *job, const promise *promise, const budget *lim
   return CM_OK;
 }
 
-/* The first search that runs out of time fixes the effort, so it must leave as much for the others.
- */
-static void share_time(budget *limit, double deadline, size_t tasks_left) {
-  double now = limit->deadline > 0 ? clock_seconds() : 0;
-  if (limit->deadline > 0)
-    limit->deadline = now + (deadline - now) / (double)tasks_left;
-}
-
+/* The first search that runs out of time fixes the effort, so it leaves as much for the others. */
 cm_status plan_array(job *job, const promise *promise, budget *limit, suite *rows) {
-  double deadline = limit->deadline;
+  double deadline = limit->allowed.deadline;
   bool kept = rows->tests.count > 0, complete = false;
   if (promise->has_submodels && kept)
     TRY(is_complete(job, promise, limit, rows, &complete));
   if (promise->has_submodels && !complete) {
-    share_time(limit, deadline, 2 + promise->has_negatives);
+    allowance_share(&limit->allowed, deadline, 2 + promise->has_negatives);
     TRY(combine_submodels(job, promise, limit, rows));
   }
-  share_time(limit, deadline, 1 + promise->has_negatives);
+  allowance_share(&limit->allowed, deadline, 1 + promise->has_negatives);
   TRY(plan_rows(job, promise, POSITIVE_ROWS, limit, rows));
   bool minimal = rows->minimal && !kept && !promise->has_submodels;
   if (promise->has_negatives) {
-    share_time(limit, deadline, 1);
+    allowance_share(&limit->allowed, deadline, 1);
     TRY(plan_rows(job, promise, ANY_ROWS, limit, rows));
   }
   rows->minimal &= minimal;

@@ -112,6 +112,14 @@ static cm_status take_turn(team *all) {
   return try_proof(all);
 }
 
+/* It follows `size`, which is tuples times rows: steeply up to what nobody notices, and gently up
+   to what anybody will wait for. It is no less than the `construction` of those rows took. */
+static uint64_t usual_work(double size, uint64_t construction, double share) {
+  const double steep = 3000, unnoticed = 30e6, gentle = 3, patience = 2e9;
+  double work = MAX(MIN(steep * size, unnoticed), MIN(gentle * size, patience));
+  return (uint64_t)(MAX(work, (double)construction) * share) + 1;
+}
+
 cm_status shrink_rows(finder *finder, table_list *tables, size_t *fewest, budget *limit,
                       rowset *rows) {
   const space *space = finder->space;
@@ -120,7 +128,9 @@ cm_status shrink_rows(finder *finder, table_list *tables, size_t *fewest, budget
   double tuples = 0;
   for (size_t i = 0; i < space->layers.count; i++)
     tuples += layer_tuple_count(space, &space->layers.items[i], space->layers.items[i].strength);
-  budget_fit(limit, tuples * (double)rows->count, greedy_work(tables, rows->count));
+  if (!limit->unit)
+    limit->unit =
+        usual_work(tuples * (double)rows->count, greedy_work(tables, rows->count), limit->share);
   team all = {space,
               limit,
               arena_child(rows->arena),
@@ -131,8 +141,10 @@ cm_status shrink_rows(finder *finder, table_list *tables, size_t *fewest, budget
   NEED(all.arena);
   TRY(blueprints_open(all.arena, finder, tables, limit->seed, &all.plans));
   TRY(blueprints_try_formulas(&all.plans, rows));
-  while (rows->count > all.enough && budget_allows(limit, team_work(&all))) {
-    TRY(progress(space->task->job, "searching", budget_part(limit, team_work(&all))));
+  while (rows->count > all.enough &&
+         allowance_covers(&limit->allowed, team_work(&all), limit->unit)) {
+    TRY(progress(space->task->job, "searching",
+                 allowance_used(&limit->allowed, team_work(&all), limit->unit)));
     TRY(take_turn(&all));
   }
   *fewest = all.enough;

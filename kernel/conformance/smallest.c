@@ -1,8 +1,7 @@
 #include "kernel/conformance/smallest.h"
 
-#include <math.h>
-
 #include "kernel/conformance/weave.h"
+#include "kernel/effort.h"
 #include "partition/workers.h"
 
 enum {
@@ -73,33 +72,26 @@ static cm_status hold_round(contest *c, size_t size, size_t workers) {
 }
 
 /* A round is held if the effort covers it, going by the work of the first attempt. */
-static cm_status improve(contest *c, double started) {
+static cm_status improve(contest *c, allowance *allowed) {
   job *job = c->loom.request->job;
   const settings *settings = c->loom.request->settings;
   uint64_t round_work = ROUND_SIZE * c->work;
   size_t workers = c->work >= PARALLEL_WORK ? usable_workers(job) : 1;
-  double effort = 0;
-  for (uint64_t round = 0; c->best_cost > 0; round++) {
-    double needed = (double)(c->work + round_work) / DEFAULT_WORK;
-    double spent = settings->time > 0 ? clock_seconds() - started : needed;
-    double allowed = settings->time > 0 ? settings->time : settings->effort;
-    if (spent > allowed)
-      break;
-    TRY(progress(job, "searching", spent / allowed));
+  for (uint64_t round = 0;
+       c->best_cost > 0 && allowance_covers(allowed, c->work + round_work, DEFAULT_WORK); round++) {
+    TRY(progress(job, "searching", allowance_used(allowed, c->work, DEFAULT_WORK)));
     for (size_t i = 0; i < ROUND_SIZE; i++)
       c->attempts[i].tactics =
           varied(c->best, rng_stream(settings->seed, round * ROUND_SIZE + i), round < FRESH_ROUNDS);
     TRY(hold_round(c, ROUND_SIZE, workers));
-    effort = floor(needed * 1000 + 1) / 1000;
   }
-  if (settings->time > 0)
-    summarize(job, "--effort %.3f repeats this result", effort);
+  allowance_summarize(job, allowed);
   return CM_OK;
 }
 
 cm_status smallest_tests(const request *request, arena *arena, const domain *d, const suite *kept,
                          word_list *tests) {
-  double started = clock_seconds();
+  allowance allowed = allowance_of(request->settings);
   contest c = {.best_cost = UINT64_MAX, .arena = arena, .tests = tests};
   TRY(loom_open(request, arena, d, kept, &c.loom));
   for (size_t i = 0; i < ROUND_SIZE; i++)
@@ -108,5 +100,5 @@ cm_status smallest_tests(const request *request, arena *arena, const domain *d, 
   c.attempts[0].tactics.seed = request->settings->seed;
   TRY(hold_round(&c, 1, 1));
   c.loom.reports_progress = false;
-  return improve(&c, started);
+  return improve(&c, &allowed);
 }

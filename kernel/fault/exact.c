@@ -1,4 +1,4 @@
-#include "kernel/fault/effort.h"
+#include "kernel/effort.h"
 #include "kernel/fault/enumerate.h"
 #include "kernel/fault/shrink.h"
 #include "kernel/fault/simulate.h"
@@ -48,12 +48,12 @@ static cm_status fill_table(table *all, const start_list *starts, index_list *re
 }
 
 static cm_status find_cover(const request *request, table *all, set_cover *cover) {
-  allowance budget = allowance_of(request);
+  allowance budget = allowance_of(request->settings);
   do
     TRY(set_cover_solve(request->job, all->arena, &all->covers, allowed_work(&budget, DEFAULT_WORK),
                         request->settings->seed, cover));
   while (!cover->minimal && allowance_extend(&budget, 1.5));
-  allowance_close(&budget);
+  allowance_summarize(request->job, &budget);
   return CM_OK;
 }
 

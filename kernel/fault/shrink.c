@@ -1,7 +1,7 @@
 #include "kernel/fault/shrink.h"
 
+#include "kernel/effort.h"
 #include "kernel/fault/aim.h"
-#include "kernel/fault/effort.h"
 #include "kernel/fault/ledger.h"
 
 /* By default the search goes on until it has done a few times the work that its best suite took. */
@@ -176,7 +176,7 @@ static uint64_t work_limit(const allowance *budget, uint64_t usual) {
 cm_status shrink_suite(const request *request, const fault_list *list, const start_list *starts,
                        selection *chosen) {
   search state = {.starts = starts};
-  allowance budget = allowance_of(request);
+  allowance budget = allowance_of(request->settings);
   arena *scratch;
   bool can_shrink;
   NEED(scratch = arena_child(chosen->rules.arena));
@@ -189,14 +189,14 @@ cm_status shrink_suite(const request *request, const fault_list *list, const sta
     if (done >= limit)
       continue;
     TRY(progress(request->job, "shrinking the suite",
-                 budget.deadline > 0 ? -1 : (double)done / (double)limit));
+                 budget.timed ? -1 : (double)done / (double)limit));
     TRY(rehome_fault(&state));
     if (state.books.unrevealed.count > 0)
       continue;
     TRY(record_and_drop(&state, &chosen->rules, &can_shrink));
     usual = done < usual ? work_to_go_to(&state) : usual;
   }
-  allowance_close(&budget);
+  allowance_summarize(request->job, &budget);
   arena_free(scratch);
   return CM_OK;
 }

@@ -1,6 +1,6 @@
 /* The `merge` strategy: the fewest rules that stand for every valid combination. Each outcome is
    a two-level minimisation of its own, with the excluded combinations as don't-cares. */
-#include "kernel/fault/effort.h"
+#include "kernel/effort.h"
 #include "kernel/merge/table.h"
 #include "kernel/strategies.h"
 
@@ -16,8 +16,7 @@ static bool is_minimal(const merged_table *table) {
 /* Under --time each round starts afresh with more effort, so that --effort can repeat the last. A
    round takes about as long as all before it, so none starts after half of the time. */
 static cm_status minimise(merged_table *table, allowance *budget) {
-  if (budget->deadline > 0)
-    budget->deadline -= (budget->deadline - clock_seconds()) / 2;
+  allowance_share(budget, budget->deadline, 2);
   do
     TRY(minimise_covers(table, budget->effort));
   while (!is_minimal(table) && budget->effort < MOST_EFFORT && allowance_extend(budget, 2));
@@ -25,7 +24,7 @@ static cm_status minimise(merged_table *table, allowance *budget) {
 }
 
 cm_status spec_merge(const request *request, const sink *out) {
-  allowance budget = allowance_of(request);
+  allowance budget = allowance_of(request->settings);
   merged_table table;
   TRY(plan_table(request, &table));
   TRY(minimise(&table, &budget));
@@ -37,6 +36,6 @@ cm_status spec_merge(const request *request, const sink *out) {
          grouped(table.cubes.count).text, grouped(request->settings->limit).text);
   else if (is_minimal(&table) && !request->kept)
     summarize(request->job, "no merged table has fewer rules");
-  allowance_close(&budget);
+  allowance_summarize(request->job, &budget);
   return CM_OK;
 }

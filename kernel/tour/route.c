@@ -1,11 +1,11 @@
 #include "kernel/tour/route.h"
 
-#include <math.h>
-
+#include "kernel/effort.h"
 #include "kernel/tour/limits.h"
 
 enum {
   DEFAULT_WORK = 40000000,
+  ROUND_WORK = 4000, /* what a round costs before its first move */
   BEAM_GOALS = 1024, /* with more, a beam is too narrow to help */
   BEAM_MOVES =
       1 << 22, /* the most that one beam may be expected to make, which bounds its memory */
@@ -129,28 +129,20 @@ static cm_status start_exactly(search *hunt, bool *single) {
 cm_status shortest_route(errand *task, const settings *settings, route *best, bool *proven) {
   search hunt = {task, arena_child(task->job->arena), best, task->goal_count + 1, FIRST_WIDTH, 0};
   NEED(hunt.scratch);
-  double deadline = clock_seconds() + settings->time, budget = settings->effort * DEFAULT_WORK;
+  allowance allowed = allowance_of(settings);
   bool single;
   TRY(start_exactly(&hunt, &single));
   size_t patience = single ? 0 : PATIENCE;
   if (!single || (best->count > hunt.bound && task->max_length != FAR))
     TRY(start_afresh(&hunt, patience));
-  uint64_t last_round = 0;
-  while (best->count > hunt.bound &&
-         (settings->time > 0 ? clock_seconds() < deadline : (double)task->work < budget)) {
+  while (best->count > hunt.bound && allowance_covers(&allowed, task->work, DEFAULT_WORK)) {
+    TRY(progress(task->job, "shortening", allowance_used(&allowed, task->work, DEFAULT_WORK)));
     arena_clear(hunt.scratch);
-    last_round = task->work;
     TRY(beam_is_due(&hunt) ? cast_beam(&hunt) : start_afresh(&hunt, patience));
-    task->work += DEFAULT_WORK / 10000; /* so that four places of an effort tell rounds apart */
-    TRY(progress(task->job, "shortening",
-                 settings->time > 0 ? -1 : fmin((double)task->work / budget, 1)));
+    task->work += ROUND_WORK;
   }
   *proven = best->count == hunt.bound;
-  if (settings->time > 0 && !*proven) {
-    uint64_t effort = last_round / (DEFAULT_WORK / 10000) + 1;
-    summarize(task->job, "--effort %u.%04u repeats this", (unsigned)(effort / 10000),
-              (unsigned)(effort % 10000));
-  }
+  allowance_summarize(task->job, &allowed);
   arena_free(hunt.scratch);
   return CM_OK;
 }
