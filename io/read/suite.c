@@ -52,7 +52,7 @@ static cm_status report_value(reading *in, const test *test, const column *colum
   bool early = ++in->unknown_values <= LIMIT_ERRORS;
   const char *hint = early ? value_hint(job->arena, column, text) : "";
   if (*fits && early)
-    warn(job, "changed-test", where, "'%s' is no value of %s, so test %" PRIu64 " gets another%s",
+    warn(job, "corrected-test", where, "'%s' is no value of %s, so test %" PRIu64 " gets another%s",
          text, column->name, test->id, hint);
   if (*fits)
     return CM_OK;
@@ -227,7 +227,7 @@ static cm_status read_tests(reading *in, const grid *rows) {
   if (!in->request->settings->as_pict)
     warn_of_long_row(in, header, end);
   if (in->use == SUITE_TO_KEEP && in->unknown_values > LIMIT_ERRORS)
-    warn(in->request->job, "changed-test", (location){.source = in->file},
+    warn(in->request->job, "corrected-test", (location){.source = in->file},
          "%s more values are not in the model, and are replaced",
          grouped(in->unknown_values - LIMIT_ERRORS).text);
   return CM_OK;

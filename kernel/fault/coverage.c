@@ -2,7 +2,6 @@
 
 #include "base/limits.h"
 #include "kernel/array/array.h"
-#include "kernel/array/validity.h"
 #include "kernel/fault/fault.h"
 #include "kernel/strategies.h"
 

@@ -1,6 +1,5 @@
 /* The valid rules that a suite's tests stand for, as a decision diagram. */
 #include "base/sort.h"
-#include "kernel/array/validity.h"
 #include "kernel/fault/coverage.h"
 #include "kernel/fault/describe.h"
 #include "kernel/logic/diagram.h"

@@ -1,6 +1,5 @@
 #include "kernel/fault/start.h"
 
-#include "kernel/array/validity.h"
 #include "kernel/fault/intake.h"
 
 static cm_status drop_invalid(intake *read, start_list *starts) {

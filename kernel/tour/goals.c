@@ -156,7 +156,8 @@ static uint32_t prime_path_at(goals *aims, const test *walked, uint32_t first) {
   return map_find(&aims->prime_numbers, stretch);
 }
 
-cm_status goals_of_test(goals *aims, const test *walked, index_list *found) {
+/* Sets `found`, in the job's arena, to the goals of a valid test; one may come several times. */
+static cm_status goals_of_test(goals *aims, const test *walked, index_list *found) {
   arena *arena = aims->land->job->arena;
   const uint32_t *steps = walked->steps;
   found->count = 0;

@@ -28,9 +28,6 @@ cm_status goals_open(const atlas *land, goal_kind kind, goals *aims);
 /* How many pairs there would be without guards and exits. */
 uint64_t most_pairs(const atlas *land);
 
-/* Sets `found`, in the job's arena, to the goals of a valid test; one may come several times. */
-cm_status goals_of_test(goals *aims, const test *walked, index_list *found);
-
 /* Marks the test's goals as reached, and sets `fresh` to those that were not. */
 cm_status goals_mark(goals *aims, const test *walked, index_list *fresh);
 
