@@ -100,7 +100,7 @@ typedef struct transition {
 typedef struct machine {
   LIST(state) states;
   LIST(transition) transitions;
-  uint32_t entry;            /* NO_INDEX in an unfinished .fsm, which validation refuses */
+  uint32_t entry;            /* NO_INDEX if the file names none, which validation refuses */
   location entry_where;      /* of a .fsm's entry statement */
   LIST(location) exit_lines; /* of its exit statements */
   bool mealy;
@@ -108,6 +108,7 @@ typedef struct machine {
   LIST(requirement) requirements;
   LIST(counter) counters;
   LIST(routine) tokens, functions;
+  location blocked;            /* of the first GraphWalker element that was left out, if any */
   const walker_model *drawing; /* what a yEd file holds, for converting it; else NULL */
 } machine;
 

@@ -114,13 +114,18 @@ static cm_status find_first_twin(builder *b, const walker_element *given, uint32
   return CM_OK;
 }
 
+static void count_blocked(builder *b, const walker_element *given) {
+  if (given->blocked && b->blocked++ == 0)
+    b->machine->blocked = given->where;
+}
+
 static cm_status add_vertex(builder *b, uint32_t model, const walker_element *given) {
   uint32_t index = (uint32_t)b->vertices.count, known = index;
   vertex added = {.given = given, .state = NO_INDEX, .first_twin = index, .next_twin = NO_INDEX};
   TRY(map_intern(&b->vertex_ids[model], slice_of(given->id), &known));
   if (known != index)
     return invalid(b->job, given->where, "two vertices have the id '%s'", given->id);
-  b->blocked += given->blocked;
+  count_blocked(b, given);
   if (!given->blocked) {
     TRY(copy_element(b, model, given, &added.element));
     TRY(read_actions(b, script_of(b, model, "vertex", given), &given->actions, &added.updates));
@@ -190,7 +195,7 @@ static bool is_blocked(const walker_element *edge, const vertex *source, const v
 static cm_status count_edge(builder *b, uint32_t model, const walker_element *edge) {
   vertex *source = find_vertex(b, model, edge->source);
   vertex *target = find_vertex(b, model, edge->target);
-  b->blocked += edge->blocked;
+  count_blocked(b, edge);
   if (is_blocked(edge, source, target))
     return CM_OK;
   if (!*edge->target)
@@ -301,7 +306,8 @@ static const walker_element *find_start(const walker_model_list *models) {
   return sourceless == 1 ? start : NULL;
 }
 
-static cm_status settle_entry(builder *b, const char *start, location file) {
+/* A model that others enter through a shared state has no start, and can still be converted. */
+static cm_status settle_entry(builder *b, const char *start) {
   machine *m = b->machine;
   for (size_t v = 0; v < b->vertices.count; v++) {
     const vertex *candidate = &b->vertices.items[v];
@@ -311,11 +317,7 @@ static cm_status settle_entry(builder *b, const char *start, location file) {
     for (size_t u = 0; u < candidate->updates.count; u++)
       PUSH(b->scratch, b->first_updates, candidate->updates.items[u]);
   }
-  if (m->entry != NO_INDEX)
-    return CM_OK;
-  if (!start)
-    return invalid(b->job, file, "no model has a start element; set one, or use --start");
-  return machine_start(b->job, m, start, &m->entry);
+  return m->entry == NO_INDEX ? machine_start(b->job, m, start, &m->entry) : CM_OK;
 }
 
 static cm_status set_initial_values(builder *b) {
@@ -384,9 +386,10 @@ cm_status walker_build(job *job, arena *scratch, const walker_model_list *models
     TRY(add_edges(&b, m));
   for (size_t v = 0; v < b.vertices.count; v++)
     TRY(add_jumps(&b, &b.vertices.items[v]));
-  TRY(settle_entry(&b, start, file));
+  TRY(settle_entry(&b, start));
   TRY(javascript_finish(b.js, b.model_names));
   if (b.blocked)
-    note(job, "blocked", file, "left out %zu blocked element%s", b.blocked, plural(b.blocked));
+    note(job, "blocked", file, "tests leave out %zu blocked element%s", b.blocked,
+         plural(b.blocked));
   return set_initial_values(&b);
 }

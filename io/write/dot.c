@@ -143,7 +143,7 @@ static const char *beyond_dot(const transition *step) {
 
 static cm_status cannot_hold(const request *request, location where, const char *what) {
   return invalid(request->job, where,
-                 "DOT cannot hold %s; convert to .fsm or .xml, or draw the machine with 'generate "
+                 "DOT cannot hold %s; convert to .xml, or draw the machine with 'generate "
                  "--format dot'",
                  what);
 }
@@ -152,6 +152,10 @@ cm_status write_dot_model(const request *request, buffer *out) {
   const machine *m = &request->model->machine;
   if (put_as_read(out, request->model, "dot"))
     return buffer_status(out);
+  if (m->entry == NO_INDEX)
+    return invalid(request->job, NOWHERE, "DOT needs an entry state, and the machine has none");
+  if (m->blocked.source)
+    return cannot_hold(request, m->blocked, "a blocked element");
   if (m->variables.count > 0)
     return cannot_hold(request, m->variables.items[0].where, "a variable");
   if (m->requirements.count > 0)

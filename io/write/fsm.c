@@ -193,6 +193,12 @@ static bool is_tagged(const element *part) { return part && part->tags.count; }
 static cm_status require_expressible(job *job, const machine *machine) {
   bool *used;
   ALLOC(job->arena, used, machine->states.count);
+  if (machine->entry == NO_INDEX)
+    return invalid(job, NOWHERE, ".fsm needs an entry state; set a start element, or use --start");
+  if (machine->blocked.source)
+    return invalid(
+        job, machine->blocked,
+        ".fsm cannot hold a blocked element; remove it, or convert to GraphWalker's JSON");
   used[machine->entry] = true;
   for (uint32_t i = 0; i < machine->transitions.count; i++) {
     const transition *step = &machine->transitions.items[i];

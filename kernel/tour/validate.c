@@ -66,6 +66,8 @@ cm_status machine_validate(const request *request) {
   location file = {.source = request->model->source};
   if (!machine->transitions.count)
     return invalid(job, file, "the machine has no transition; add one from a state to a state");
+  if (machine->entry == NO_INDEX && machine->transitions.items[0].edge)
+    return invalid(job, file, "no model has a start element; set one, or use --start");
   if (machine->entry == NO_INDEX)
     return invalid(job, file, "the machine has no entry state; add a line such as 'entry %s'",
                    machine->states.items[machine->transitions.items[0].from].name);

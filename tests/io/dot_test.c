@@ -120,6 +120,7 @@ static void a_drawing_converts_to_its_own_text(void **state) {
 static void conversion_refuses_what_dot_cannot_hold(void **state) {
   harness *bench = *state;
   static const char *const cases[][2] = {
+      {"a -> b: go\n", "needs an entry state"},
       {"entry a\na -> a: go @2\n", "a weight"},
       {"counter n = 0\nentry a\na -> a: go [n = 0]\n", "a counter"},
       {"token t()\nentry a\na -> a: go / t()\n", "a token"}};

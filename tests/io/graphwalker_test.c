@@ -118,7 +118,13 @@ static void a_walk_begins_with_the_start_element(void **state) {
   assert_string_equal(bench->model->machine.states.items[1].name, "v (b)");
   assert_ok(load_json(bench, RING("ba", "")));
   assert_string_equal(walk_of(bench, ""), "e_Off v e_On v e_Off v");
-  assert_int_equal(load_json(bench, RING("gone", "")), CM_INVALID);
+}
+
+static void a_model_without_a_start_converts_but_has_no_tests(void **state) {
+  harness *bench = *state;
+  assert_ok(load_json(bench, RING("gone", "")));
+  assert_contains(as_json(bench), "e_On");
+  assert_int_equal(cm_generate(bench->handle, bench->model, &bench->output), CM_INVALID);
   assert_contains(harness_messages(bench), "no model has a start element");
 }
 
@@ -135,7 +141,10 @@ static void a_blocked_vertex_goes_with_its_edges(void **state) {
   assert_ok(
       load_json(bench, HOME "," CART(", 'properties': {'blocked': true}", ", 'guard': 'f(x)'")));
   assert_int_equal(bench->model->machine.transitions.count, 1);
-  assert_contains(harness_messages(bench), "left out 1 blocked element");
+  assert_contains(harness_messages(bench), "tests leave out 1 blocked element");
+  harness_set(bench, "format=fsm");
+  assert_int_equal(cm_convert(bench->handle, bench->model, &bench->output), CM_INVALID);
+  assert_contains(harness_messages(bench), "cannot hold a blocked element");
 }
 
 static void edges_without_a_weight_share_what_is_left(void **state) {
@@ -315,6 +324,7 @@ int main(void) {
       HARNESS_TEST(a_shared_vertex_runs_its_actions_when_it_is_jumped_to),
       HARNESS_TEST(each_model_has_a_scope_and_global_is_common),
       HARNESS_TEST(a_walk_begins_with_the_start_element),
+      HARNESS_TEST(a_model_without_a_start_converts_but_has_no_tests),
       HARNESS_TEST(a_shared_state_in_two_spellings_is_warned_of),
       HARNESS_TEST(a_blocked_vertex_goes_with_its_edges),
       HARNESS_TEST(edges_without_a_weight_share_what_is_left),
