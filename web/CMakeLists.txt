@@ -14,7 +14,8 @@ add_custom_command(
 
 file(GLOB sources CONFIGURE_DEPENDS *.c job/*.c server/*.c)
 add_executable(casemill-web ${sources} assets.c)
-target_link_libraries(casemill-web PRIVATE casemill_objects PkgConfig::WORKBENCH_DEPS)
+target_include_directories(casemill-web PRIVATE ${root})
+target_link_libraries(casemill-web PRIVATE casemill::static PkgConfig::WORKBENCH_DEPS)
 # Sanitizers map far more memory than a worker is allowed.
 if(CASEMILL_SANITIZE)
   target_compile_definitions(casemill-web PRIVATE SHADOW_MEMORY)
