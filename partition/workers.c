@@ -104,14 +104,22 @@ static bool is_due(pipeline *line, size_t stage, size_t item) {
   return line->turn[stage].item == item || item >= line->first.item;
 }
 
+/* Not sched_yield: on a busy machine, that gives the core away for milliseconds. */
+static void relax(void) {
+#if defined(__x86_64__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("isb");
+#endif
+}
+
 /* A turn mostly comes within microseconds; one that waits for a slow reader must not burn a core.
  */
 static void await_turn(pipeline *line, size_t stage, size_t item) {
   for (int spin = 0; spin < SPINS_BEFORE_SLEEP; spin++) {
     if (is_due(line, stage, item))
       return;
-    if (spin % 32 == 31)
-      sched_yield();
+    relax();
   }
   pthread_mutex_lock(&line->first.lock);
   line->sleepers++;
