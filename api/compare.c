@@ -4,7 +4,7 @@
 #include "api/call.h"
 #include "api/choose.h"
 #include "api/produce.h"
-#include "io/write/comparison.h"
+#include "io/write/report/comparison.h"
 
 enum { MOST_MEASURED = 100000, MOST_MEASURED_STEPS = 5000000 };
 enum { SMALL_SUITE = 50, DRAWS_FOR_A_SMALL_SUITE = 5 };

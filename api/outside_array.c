@@ -3,8 +3,8 @@
 #include "api/options.h"
 #include "base/limits.h"
 #include "io/read/source.h"
-#include "io/read/suite.h"
-#include "io/write/pict.h"
+#include "io/read/suite/suite.h"
+#include "io/write/model/pict.h"
 #include "kernel/strategies.h"
 #include "run/child.h"
 

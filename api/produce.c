@@ -3,7 +3,7 @@
 #include "api/choose.h"
 #include "api/selection.h"
 #include "io/read/source.h"
-#include "io/read/suite.h"
+#include "io/read/suite/suite.h"
 #include "kernel/stream.h"
 
 static cm_status read_file(request *request, const char *path, suite_use use, coverage *found,

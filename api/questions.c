@@ -3,7 +3,7 @@
 #include "api/choose.h"
 #include "api/produce.h"
 #include "io/read/figures.h"
-#include "io/write/reports.h"
+#include "io/write/report/reports.h"
 
 static const char *const report_formats[] = {"table", "json", NULL};
 

@@ -1,7 +1,7 @@
 /* A report file of a run. Its verdicts wait on disk, since its head holds the totals. */
 #pragma once
 
-#include "io/write/verdicts.h"
+#include "io/write/report/verdicts.h"
 
 typedef struct run_report run_report;
 

@@ -1,6 +1,6 @@
 #include "io/scaffold/plan.h"
 
-#include "io/write/elements.h"
+#include "io/write/model/elements.h"
 
 enum { INPUTS_LISTED = 50, VALUES_LISTED = 8 };
 

@@ -4,8 +4,8 @@
 #include <libxml/xmlwriter.h>
 
 #include "io/read/document.h"
-#include "io/write/pict.h"
-#include "io/write/sheet.h"
+#include "io/write/model/pict.h"
+#include "io/write/suite/sheet.h"
 
 static const char style[] =
     "casemill{display:block;font:15px/1.5 "

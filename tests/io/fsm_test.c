@@ -1,6 +1,6 @@
 /* The .fsm language, read and written. */
 #include "base/limits.h"
-#include "io/write/fsm.h"
+#include "io/write/model/fsm.h"
 #include "model/term.h"
 #include "tests/support/harness.h"
 

@@ -1,7 +1,7 @@
 /* Parameter models in the formats of other tools, in and out. */
 #include <stdio.h>
 
-#include "io/write/pict.h"
+#include "io/write/model/pict.h"
 #include "tests/support/random_params.h"
 #include "tests/support/row_text.h"
 

@@ -2,7 +2,7 @@
 
 #include "api/call.h"
 #include "io/read/source.h"
-#include "io/read/suite.h"
+#include "io/read/suite/suite.h"
 
 static const char *const suite_models[][3] = {
     {"suite", "m.ceg",

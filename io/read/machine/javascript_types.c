@@ -1,0 +1,111 @@
+/* JavaScript declares nothing: a variable is a boolean or a number by what is assigned to it. */
+#include "io/read/machine/javascript_parse.h"
+#include "model/term.h"
+
+typedef enum js_type { JS_UNKNOWN, JS_BOOLEAN, JS_NUMBER } js_type;
+
+typedef struct typing {
+  javascript *js;
+  js_type *types;       /* of each variable */
+  const script *origin; /* of the expression at hand */
+} typing;
+
+static js_type type_of(const typing *t, const term *value) {
+  switch (value->op) {
+  case TERM_INTEGER:
+    return *value->text == 't' || *value->text == 'f' ? JS_BOOLEAN : JS_NUMBER;
+  case TERM_COUNTER:
+    return t->types[value->number];
+  case TERM_ADD:
+  case TERM_SUBTRACT:
+    return JS_NUMBER;
+  default:
+    return JS_BOOLEAN;
+  }
+}
+
+/* The type that an operator's operands must have; for == and != that is each other's. */
+static js_type operand_type(const typing *t, const term *value) {
+  if (value->op == TERM_NOT || value->op == TERM_AND || value->op == TERM_OR)
+    return JS_BOOLEAN;
+  if (value->op != TERM_EQUAL && value->op != TERM_UNEQUAL)
+    return JS_NUMBER;
+  js_type left = type_of(t, value->left);
+  return left != JS_UNKNOWN ? left : type_of(t, value->right);
+}
+
+/* `x = y` passes a type along, so this repeats until nothing is learnt. */
+static cm_status infer_from_assignments(typing *t) {
+  for (bool learnt = true; learnt;) {
+    learnt = false;
+    for (size_t e = 0; e < t->js->expressions.count; e++) {
+      const js_expression *expression = &t->js->expressions.items[e];
+      if (expression->assigned == NO_INDEX || t->types[expression->assigned] != JS_UNKNOWN)
+        continue;
+      t->types[expression->assigned] = type_of(t, expression->root);
+      learnt |= t->types[expression->assigned] != JS_UNKNOWN;
+    }
+    TRY(job_poll(t->js->job));
+  }
+  return CM_OK;
+}
+
+static cm_status mismatch(const typing *t) {
+  return invalid(t->js->job, t->origin->where,
+                 "%s: '%.200s' mixes a number with a boolean; keep each variable to one of the two",
+                 t->origin->owner, t->origin->text);
+}
+
+/* In a `condition` only truth matters, so a number there stands for "is not 0". Elsewhere && and ||
+   would yield the number itself. */
+static cm_status require_type(typing *t, term *value, js_type wanted, bool condition) {
+  if (value->op == TERM_COUNTER && t->types[value->number] == JS_UNKNOWN)
+    t->types[value->number] = wanted;
+  bool joins = value->op == TERM_AND || value->op == TERM_OR;
+  bool conditions = value->op == TERM_NOT || (joins && condition);
+  if (!term_is_leaf(value))
+    TRY(require_type(t, (term *)value->left, operand_type(t, value), conditions));
+  if (!term_is_leaf(value) && value->op != TERM_NOT)
+    TRY(require_type(t, (term *)value->right, operand_type(t, value), conditions));
+  if (type_of(t, value) == wanted)
+    return CM_OK;
+  if (!condition)
+    return mismatch(t);
+  term operands[] = {*value, {.op = TERM_INTEGER, .text = "0"}};
+  const term *copies = arena_copy(t->js->arena, operands, 2, sizeof *operands);
+  NEED(copies);
+  *value = (term){.op = TERM_UNEQUAL, .left = copies, .right = copies + 1};
+  return CM_OK;
+}
+
+/* A name that an earlier scope has taken gets its model's name in front. */
+static cm_status add_counters(const typing *t, const char *const *model_names) {
+  javascript *js = t->js;
+  map taken = {.arena = js->scratch};
+  for (uint32_t v = 0; v < js->variables.count; v++) {
+    const js_variable *variable = &js->variables.items[v];
+    const char *scope = variable->model == NO_INDEX ? "global" : model_names[variable->model];
+    counter added = {.where = variable->first_use, .boolean = t->types[v] == JS_BOOLEAN};
+    NEED(added.name = text_copy(js->arena, slice_of(variable->name)));
+    while (map_find(&taken, slice_of(added.name)) != NO_INDEX)
+      NEED(added.name = text_format(js->arena, "%s_%s", scope, added.name));
+    uint32_t index = v;
+    TRY(map_intern(&taken, slice_of(added.name), &index));
+    PUSH(js->arena, js->machine->counters, added);
+  }
+  return CM_OK;
+}
+
+cm_status javascript_finish(javascript *js, const char *const *model_names) {
+  typing t = {.js = js};
+  ALLOC(js->scratch, t.types, js->variables.count);
+  TRY(infer_from_assignments(&t));
+  for (size_t e = 0; e < js->expressions.count; e++) {
+    const js_expression *expression = &js->expressions.items[e];
+    bool guard = expression->assigned == NO_INDEX;
+    t.origin = &expression->origin;
+    TRY(require_type(&t, expression->root, guard ? JS_BOOLEAN : t.types[expression->assigned],
+                     guard));
+  }
+  return add_counters(&t, model_names);
+}

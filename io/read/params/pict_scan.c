@@ -1,0 +1,62 @@
+/* Finding the words and statements of PICT's language, which marks neither. */
+#include "io/read/params/pict.h"
+
+bool pict_skip(scanner *text) {
+  for (scanner comment; scan_peek(text) == '#';)
+    scanner_line(text, &comment);
+  return scan_end(text);
+}
+
+location pict_here(scanner *text) {
+  pict_skip(text);
+  return scan_location(text);
+}
+
+bool pict_take(scanner *text, const char *word) {
+  scanner after = *text;
+  pict_here(&after);
+  for (; *word; word++) {
+    int32_t taken = scanner_take(&after);
+    if ((taken >= 'A' && taken <= 'Z' ? taken | 0x20 : taken) != *word)
+      return false;
+  }
+  *text = after;
+  return true;
+}
+
+static bool take_openers(scanner *text) {
+  bool taken = false;
+  while (pict_take(text, "not") || pict_take(text, "("))
+    taken = true;
+  return taken;
+}
+
+bool pict_starts_condition(scanner text) {
+  take_openers(&text);
+  if (pict_take(&text, "isnegative") || pict_take(&text, "ispositive"))
+    return pict_take(&text, "(");
+  return pict_take(&text, "[");
+}
+
+bool pict_starts_constraint(scanner line) {
+  scanner after_word = line;
+  bool opened = pict_take(&line, "if");
+  opened |= take_openers(&line);
+  if (pict_starts_condition(line) || (opened && pict_skip(&line)))
+    return true;
+  /* A faulty one, such as `IF A = 1 THEN ...`, rather than a parameter such as `If set: a, b`. */
+  scanner rest;
+  if (!scan_keyword(&after_word, "if") || scan_peek(&after_word) == ',' ||
+      !scanner_line(&after_word, &rest))
+    return false;
+  slice text = scan_rest(&rest);
+  return !memchr(text.start, ':', text.size) || text.start[text.size - 1] == ';';
+}
+
+void pict_skip_constraint(scanner *text) {
+  for (scanner line; scanner_line(text, &line);) {
+    scanner next = *text;
+    if (memchr(line.rest.start, ';', line.rest.size) || pict_take(&next, "if"))
+      return;
+  }
+}

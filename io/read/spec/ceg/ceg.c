@@ -1,0 +1,63 @@
+#include "io/read/spec/ceg/ceg.h"
+
+#include "io/formats.h"
+#include "io/read/spec/ceg/draft.h"
+
+/* Reads the lines that are declarations, or those that are not. An error ends only its line. */
+static cm_status read_lines(draft *file, const source *text, bool declarations) {
+  scanner lines = scanner_of(text), line;
+  while (scanner_line(&lines, &line)) {
+    if (scan_end(&line) || scan_peek(&line) == '#' || is_declaration(line) != declarations)
+      continue;
+    cm_status status = declarations ? read_declaration(file, line) : read_statement(file, line);
+    if (status != CM_OK && status != CM_INVALID)
+      return status;
+    if (draft_gives_up(file))
+      return CM_INVALID;
+    TRY(job_poll(file->job));
+  }
+  return CM_OK;
+}
+
+static cm_status read_draft(draft *file, const source *text) {
+  index_list order = {0};
+  size_t needed;
+  TRY(read_lines(file, text, true));
+  TRY(read_lines(file, text, false));
+  TRY(order_targets(file, &order, &needed));
+  if (file->job->errors > file->errors_before)
+    return CM_INVALID;
+  TRY(label_statements(file));
+  TRY(list_members(file));
+  return build_gates(file, &order, needed);
+}
+
+static cm_status read_spec(job *job, const source *text, const uint32_t *lines, model *model) {
+  arena *scratch = arena_child(job->arena);
+  NEED(scratch);
+  model->kind = CM_SPEC;
+  model->spec.text = text->text;
+  draft file = {.job = job,
+                .scratch = scratch,
+                .kept = model->arena,
+                .spec = &model->spec,
+                .source = model->source,
+                .lines = lines,
+                .errors_before = job->errors,
+                .names = name_table_in(scratch),
+                .labels.arena = scratch,
+                .comparison_keys.arena = scratch};
+  cm_status status = read_draft(&file, text);
+  arena_free(scratch);
+  return status;
+}
+
+cm_status read_ceg(job *job, const settings *settings, bool on_disk, model *model) {
+  (void)settings, (void)on_disk;
+  return read_spec(job, model->source, NULL, model);
+}
+
+cm_status read_ceg_translation(job *job, const char *text, const uint32_t *lines, model *model) {
+  source translation = {.text = text, .size = strlen(text)};
+  return read_spec(job, &translation, lines, model);
+}

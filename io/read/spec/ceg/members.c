@@ -1,0 +1,68 @@
+/* From the draft's symbols to the spec's causes, effects and nodes. */
+#include "base/sort.h"
+#include "io/read/spec/ceg/draft.h"
+
+static cm_status add_cause(draft *file, cause added, uint32_t *index) {
+  spec *built = file->spec;
+  if (built->causes.count == LIMIT_CAUSES)
+    return refuse(file->job, added.where,
+                  "this is past the limit of %s causes, comparisons included; split the spec",
+                  grouped(LIMIT_CAUSES).text);
+  *index = (uint32_t)built->causes.count;
+  PUSH(file->kept, built->causes, added);
+  return CM_OK;
+}
+
+/* In this order, the rules of the decision table run through a choice's values as declared. */
+static int by_falling_constant(const void *context, uint32_t a, uint32_t b) {
+  const cause *comparisons = context;
+  return (comparisons[a].constant < comparisons[b].constant) -
+         (comparisons[a].constant > comparisons[b].constant);
+}
+
+static cm_status add_comparisons(draft *file, symbol *named) {
+  input *compared = &file->spec->inputs.items[named->index];
+  index_list *own = &named->comparisons;
+  sort_indexes(own->items, own->count, by_falling_constant, file->comparisons.items);
+  compared->first_cause = (uint32_t)file->spec->causes.count;
+  compared->cause_count = (uint32_t)own->count;
+  for (size_t i = 0; i < own->count; i++)
+    TRY(add_cause(file, file->comparisons.items[own->items[i]],
+                  &file->comparison_causes[own->items[i]]));
+  return input_take_samples(file->kept, compared, file->spec->causes.items);
+}
+
+static cm_status add_member(draft *file, symbol *named) {
+  spec *built = file->spec;
+  target set = {.name = named->name, .description = named->description, .where = named->where};
+  switch (named->kind) {
+  case SYMBOL_CAUSE:
+    return add_cause(file,
+                     (cause){.name = named->name,
+                             .description = named->description,
+                             .where = named->where,
+                             .input = NO_INDEX},
+                     &named->index);
+  case SYMBOL_INPUT:
+    return add_comparisons(file, named);
+  case SYMBOL_EFFECT:
+    if (built->effects.count == LIMIT_EFFECTS)
+      return refuse(file->job, named->where, "this is past the limit of %s effects; split the spec",
+                    grouped(LIMIT_EFFECTS).text);
+    named->index = (uint32_t)built->effects.count;
+    PUSH(file->kept, built->effects, set);
+    break;
+  case SYMBOL_NODE:
+    named->index = (uint32_t)built->nodes.count;
+    PUSH(file->kept, built->nodes, set);
+    break;
+  }
+  return CM_OK;
+}
+
+cm_status list_members(draft *file) {
+  ALLOC(file->scratch, file->comparison_causes, file->comparisons.count);
+  for (size_t i = 0; i < file->symbols.count; i++)
+    TRY(add_member(file, &file->symbols.items[i]));
+  return CM_OK;
+}

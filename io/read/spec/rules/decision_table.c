@@ -1,0 +1,253 @@
+/* Decision tables in CSV, as analysts keep them in a spreadsheet. */
+#include "io/formats.h"
+#include "io/read/spec/rules/sheet.h"
+
+/* A strip that is a condition or an action. */
+typedef struct field {
+  size_t strip;
+  const char *name;
+  uint32_t line;
+  heading part;
+} field;
+
+typedef struct reading {
+  rule_table *table;
+  sheet cells;
+  LIST(field) fields;
+  index_list places; /* of the rules along a strip */
+} reading;
+
+static bool is_action(const reading *file, size_t index) {
+  return file->fields.items[index].part == HEADING_ACTIONS;
+}
+
+static const char *entry_at(const reading *file, size_t index, size_t rule) {
+  return sheet_cell(&file->cells, file->fields.items[index].strip, file->places.items[rule]);
+}
+
+/* Whether the strip holds more than what the rules' labels, repeated, would put there. */
+static bool has_entries(const sheet *cells, size_t strip) {
+  for (size_t place = cells->first_rule; place < cells->length; place++) {
+    const char *text = sheet_cell(cells, strip, place);
+    bool label =
+        cells->labels < cells->strips && !strcmp(text, sheet_cell(cells, cells->labels, place));
+    if (*text && !label && heading_of(text) != HEADING_RULES)
+      return true;
+  }
+  return false;
+}
+
+/* Reads the cells before the rules: headings, which hold for later strips too, and a name. */
+static field read_head(const sheet *cells, size_t strip, heading part, bool coded) {
+  field found = {strip, "", sheet_line(cells, strip, cells->first_rule - 1), part};
+  for (size_t place = 0; place < cells->first_rule && !*found.name; place++) {
+    const char *text = sheet_cell(cells, strip, place), *name = text;
+    bool last = place + 1 == cells->first_rule || !*sheet_cell(cells, strip, place + 1);
+    heading marked = take_heading(&name), code = coded ? heading_of_code(text) : HEADING_NONE;
+    found.part = marked ? marked : code ? code : found.part;
+    bool only_marks = marked ? name == text : code && strlen(text) <= 5;
+    if (heading_of(text) == HEADING_NOTES && !last)
+      found.part = HEADING_NOTES;
+    else if (!only_marks || (last && (code || has_entries(cells, strip))))
+      found.name = name;
+  }
+  return found;
+}
+
+static cm_status find_fields(reading *file) {
+  const sheet *cells = &file->cells;
+  heading part = HEADING_NONE;
+  size_t first = cells->labels == 0;
+  bool coded =
+      first < cells->strips && heading_of_code(sheet_cell(cells, first, 0)) == HEADING_CONDITIONS;
+  for (size_t strip = 0; strip < cells->strips; strip++) {
+    field found = read_head(cells, strip, part, coded);
+    part = found.part;
+    if (strip == cells->labels || part == HEADING_NOTES || heading_of(found.name) == HEADING_NOTES)
+      continue;
+    if (cells->rules_are_columns && slice_is_word(slice_of(found.name), "actions"))
+      return invalid(
+          file->table->job, table_line(file->table, found.line),
+          "this heading has entries beside it; clear them, or head their column 'Notes'");
+    if (*found.name)
+      PUSH(file->table->arena, file->fields, found);
+    else if (has_entries(cells, strip))
+      return invalid(file->table->job, table_line(file->table, found.line),
+                     "%s has entries but no name; name its condition or action",
+                     cells->rules_are_columns ? "this row" : "a column");
+  }
+  return CM_OK;
+}
+
+static cm_status find_rules(reading *file) {
+  const sheet *cells = &file->cells;
+  for (size_t place = cells->first_rule; place < cells->length; place++) {
+    const char *label =
+        cells->labels < cells->strips ? sheet_cell(cells, cells->labels, place) : "";
+    bool filled = false;
+    for (size_t i = 0; i < file->fields.count; i++)
+      filled |= *sheet_cell(cells, file->fields.items[i].strip, place) != '\0';
+    if (!filled || heading_of(label) == HEADING_NOTES)
+      continue;
+    PUSH(file->table->arena, file->places, (uint32_t)place);
+    TRY(table_add_rule(file->table, (table_rule){label, sheet_line(cells, 0, place),
+                                                 heading_of(label) == HEADING_ELSE}));
+  }
+  return CM_OK;
+}
+
+/* ---- Where the actions begin --------------------------------------------------------------- */
+
+static bool is_cross(const char *text) { return slice_is_word(slice_of(text), "x"); }
+
+static bool only_crosses(const reading *file, size_t index) {
+  for (size_t rule = 0; rule < file->places.count; rule++)
+    if (!is_dash(entry_at(file, index, rule)) && !is_cross(entry_at(file, index, rule)))
+      return false;
+  return true;
+}
+
+/* A field must be a condition if it holds a comparison, or tells apart rules that the fields
+   before it do not. `groups` numbers the rules that are alike so far, and is brought up to date. */
+static cm_status must_be_condition(reading *file, size_t index, uint32_t *groups,
+                                   size_t *group_count, bool *must) {
+  map finer = {.arena = file->table->arena};
+  *must = false;
+  for (size_t rule = 0; rule < file->places.count; rule++) {
+    const char *text = entry_at(file, index, rule);
+    const char *key = text_format(finer.arena, "%u %s", groups[rule], is_dash(text) ? "" : text);
+    NEED(key && (key = table_key(file->table, key)));
+    groups[rule] = (uint32_t)finer.count;
+    TRY(map_intern(&finer, slice_of(key), &groups[rule]));
+    *must |= *text == '<' || *text == '>';
+  }
+  *must |= finer.count > *group_count;
+  *group_count = finer.count;
+  return CM_OK;
+}
+
+/* For a table without headings. Refuses to guess where more than one reading is left. */
+static cm_status infer_first_action(reading *file) {
+  size_t count = file->fields.count, group_count = 0, crosses = count, first_action = 0;
+  while (crosses > 1 && only_crosses(file, crosses - 1))
+    crosses--;
+  uint32_t *groups;
+  ALLOC(file->table->arena, groups, file->places.count);
+  for (size_t i = 0; i < MIN(crosses, count - 1); i++) {
+    bool must;
+    TRY(must_be_condition(file, i, groups, &group_count, &must));
+    first_action = must ? i + 1 : first_action;
+  }
+  const field *first = &file->fields.items[first_action];
+  if (first_action + 1 < count && first_action != crosses)
+    return invalid(file->table->job, table_line(file->table, first->line),
+                   "'%s' may be a condition or an action; put 'then' before the name of the first "
+                   "action, or head the parts with 'Conditions' and 'Actions'",
+                   first->name);
+  note(file->table->job, "unmarked-actions", table_line(file->table, first->line),
+       "the actions are taken to begin at '%s'; put 'then' before the name of the first one to say "
+       "so",
+       first->name);
+  for (size_t i = first_action; i < count; i++)
+    file->fields.items[i].part = HEADING_ACTIONS;
+  return CM_OK;
+}
+
+static cm_status find_actions(reading *file) {
+  size_t count = file->fields.count, actions = 0;
+  for (size_t i = 0; i < count; i++)
+    actions += is_action(file, i);
+  if (count < 2 || actions == count || file->places.count == 0)
+    return invalid(file->table->job, table_line(file->table, sheet_line(&file->cells, 0, 0)),
+                   "a decision table needs conditions, actions and at least one rule; where the "
+                   "actions come first, put 'if' before the name of the first condition");
+  const field *first = &file->fields.items[0];
+  const char *head = sheet_cell(&file->cells, first->strip, file->cells.first_rule - 1);
+  if (heading_of(head) == HEADING_ACTIONS && is_action(file, count - 1))
+    return invalid(file->table->job, table_line(file->table, first->line),
+                   "'%s' may be a condition or an action; put 'if' or 'then' before it", head);
+  return actions ? CM_OK : infer_first_action(file);
+}
+
+/* ---- The entries --------------------------------------------------------------------------- */
+
+/* Takes a list of values or a range off the end of a name: "Age (0..120)". */
+static cm_status take_declaration(rule_table *table, field *named, table_entry *allowed) {
+  const char *open = strrchr(named->name, '(');
+  size_t size = open ? strlen(open) : 0;
+  *allowed = (table_entry){.line = named->line};
+  if (!open || open == named->name || open[size - 1] != ')')
+    return CM_OK;
+  const char *inside = table_text(table, (slice){open + 1, size - 2});
+  NEED(inside);
+  if (!strstr(inside, "..") && !strstr(inside, ", "))
+    return CM_OK;
+  NEED(named->name = table_text(table, (slice){named->name, (size_t)(open - named->name)}));
+  return read_table_entry(table, NULL, inside, named->line, allowed);
+}
+
+static cm_status read_condition(reading *file, size_t index) {
+  rule_table *table = file->table;
+  field *named = &file->fields.items[index];
+  table_entry allowed;
+  TRY(take_declaration(table, named, &allowed));
+  TRY(table_add_condition(table, named->name, named->line));
+  const table_condition *added = &table->conditions.items[table->conditions.count - 1];
+  if (allowed.matches.count > 0)
+    table->subjects.items[added->subject].allowed = allowed;
+  for (size_t rule = 0; rule < table->rules.count; rule++) {
+    const char *text = entry_at(file, index, rule);
+    bool rest_blank = table->conditions.count == 1 && heading_of(text) == HEADING_ELSE;
+    for (size_t other = index + 1; rest_blank && other < file->fields.count; other++)
+      rest_blank = is_action(file, other) || is_dash(entry_at(file, other, rule));
+    table->rules.items[rule].otherwise |= rest_blank;
+    uint32_t line = sheet_line(&file->cells, named->strip, file->places.items[rule]);
+    TRY(read_table_entry(table, named->name, rest_blank ? "" : text, line, &added->entries[rule]));
+  }
+  return CM_OK;
+}
+
+static cm_status read_action(reading *file, size_t index) {
+  rule_table *table = file->table;
+  TRY(table_add_action(table, file->fields.items[index].name, file->fields.items[index].line));
+  table_action *added = &table->actions.items[table->actions.count - 1];
+  bool truth, any_true = false;
+  added->boolean = true;
+  for (size_t rule = 0; rule < table->rules.count; rule++) {
+    const char *text = entry_at(file, index, rule);
+    added->values[rule] = is_dash(text) ? NULL : text;
+    truth = is_cross(text);
+    added->boolean &= is_dash(text) || truth || read_boolean(slice_of(text), &truth);
+    any_true |= truth;
+  }
+  for (size_t rule = 0; added->boolean && rule < table->rules.count; rule++) {
+    const char *text = added->values[rule];
+    /* Where nothing is ticked, × is the cross that marks an action. */
+    if (text && read_boolean(slice_of(text), &truth) && !truth &&
+        (any_true || strcmp(text, "×") != 0))
+      added->values[rule] = NULL;
+  }
+  return CM_OK;
+}
+
+static cm_status read_csv_table(rule_table *table) {
+  reading file = {.table = table};
+  TRY(read_sheet(table, &file.cells));
+  if (file.cells.first_rule < file.cells.length) {
+    TRY(find_fields(&file));
+    TRY(find_rules(&file));
+  }
+  TRY(find_actions(&file));
+  size_t faulty = 0;
+  for (size_t i = 0; i < file.fields.count && faulty < LIMIT_ERRORS; i++) {
+    cm_status status = is_action(&file, i) ? read_action(&file, i) : read_condition(&file, i);
+    faulty += status == CM_INVALID;
+    TRY(status == CM_INVALID ? CM_OK : status);
+  }
+  return faulty > 0 ? CM_INVALID : CM_OK;
+}
+
+cm_status read_decision_table(job *job, const settings *settings, bool on_disk, model *model) {
+  (void)settings, (void)on_disk;
+  return read_rule_table(job, read_csv_table, model);
+}

@@ -1,0 +1,252 @@
+#include "io/read/spec/rules/sheet.h"
+
+enum { LIMIT_SHEET_CELLS = 20000000 };
+
+static size_t first_filled(const grid_row *row) {
+  size_t first = 0;
+  while (first < row->cells.count && !*row->cells.items[first])
+    first++;
+  return first;
+}
+
+static size_t filled_cells(const grid_row *row) {
+  size_t count = 0;
+  for (size_t i = 0; i < row->cells.count; i++)
+    count += *row->cells.items[i] != '\0';
+  return count;
+}
+
+static bool names_part(const char *text) {
+  heading part = heading_of(text);
+  return part == HEADING_CONDITIONS || part == HEADING_ACTIONS;
+}
+
+static bool has_part_heading(const grid_row *row) {
+  for (size_t i = 0; i < row->cells.count; i++)
+    if (names_part(row->cells.items[i]))
+      return true;
+  return false;
+}
+
+/* Takes a row that states the hit policy, or that is a comment. */
+static cm_status take_aside(rule_table *table, const grid_row *row, bool *taken) {
+  size_t first = first_filled(row);
+  const char *text = grid_cell(row, first);
+  slice policy;
+  *taken = filled_cells(row) <= 2 && is_policy_line(text, grid_cell(row, first + 1), &policy);
+  if (*taken)
+    return set_hit_policy(table, policy, row->line);
+  *taken = (text[0] == '#' && text[1] == ' ') || strncmp(text, "```", 3) == 0;
+  return CM_OK;
+}
+
+static cm_status clean_row(rule_table *table, grid_row *row) {
+  static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
+                                       "#NUM!",   "#REF!", "#VALUE!"};
+  for (size_t i = 0; i < row->cells.count; i++) {
+    const char *text = row->cells.items[i] = table_text(table, slice_of(row->cells.items[i]));
+    NEED(text);
+    for (size_t k = 0; *text == '#' && k < COUNT_OF(errors); k++)
+      if (strcmp(text, errors[k]) == 0)
+        return invalid(table->job, table_line(table, row->line),
+                       "%s is a spreadsheet's error; mend the formula, and save again", text);
+  }
+  return CM_OK;
+}
+
+/* Titles are the short rows above the table; footnotes are lone cells after an empty row below. */
+static cm_status keep_table_rows(sheet *found) {
+  grid *rows = &found->rows;
+  size_t kept = 0, fullest = 0;
+  for (size_t i = 0; i < rows->count; i++) {
+    TRY(clean_row(found->table, &rows->items[i]));
+    fullest = MAX(fullest, filled_cells(&rows->items[i]));
+  }
+  for (size_t i = 0; i < rows->count; i++) {
+    const grid_row *row = &rows->items[i];
+    bool aside;
+    TRY(take_aside(found->table, row, &aside));
+    bool title = kept == 0 && 2 * filled_cells(row) <= fullest && !has_part_heading(row);
+    if (!aside && !title)
+      rows->items[kept++] = *row;
+  }
+  rows->count = kept;
+  for (; kept > 1 && filled_cells(&rows->items[kept - 1]) == 1; kept--)
+    if (rows->items[kept - 1].line > rows->items[kept - 2].line + 1)
+      rows->count = kept - 1;
+  return CM_OK;
+}
+
+/* Drops the empty columns at the left, and returns how many columns remain. */
+static size_t trim_columns(grid *rows) {
+  size_t margin = SIZE_MAX, width = 0;
+  for (size_t i = 0; i < rows->count; i++)
+    margin = MIN(margin, first_filled(&rows->items[i]));
+  for (size_t i = 0; i < rows->count; i++) {
+    text_list *cells = &rows->items[i].cells;
+    while (!*cells->items[cells->count - 1])
+      cells->count--;
+    cells->items += margin;
+    cells->count -= margin;
+    width = MAX(width, cells->count);
+  }
+  return width;
+}
+
+static void turn(sheet *found, bool rules_are_columns, size_t width) {
+  found->rules_are_columns = rules_are_columns;
+  found->strips = rules_are_columns ? found->rows.count : width;
+  found->length = rules_are_columns ? width : found->rows.count;
+}
+
+/* Splits "Rule 12" into its stem and its number. */
+static bool split_label(const char *label, slice *stem, int64_t *number) {
+  *stem = (slice){label, strcspn(label, "0123456789")};
+  return slice_to_integer(slice_of(label + stem->size), number);
+}
+
+/* Whether labels such as R1, R2, ... run from `first` to the last rule. */
+static bool counts_rules(const sheet *found, size_t strip, size_t first, slice *stem) {
+  int64_t number = 0, next;
+  for (size_t place = first; place < found->length; place++) {
+    const char *label = sheet_cell(found, strip, place);
+    slice own;
+    if (place > first && (!*label || heading_of(label) >= HEADING_NOTES))
+      continue;
+    if (!split_label(label, &own, &next) || (place == first ? next != 1 : next <= number))
+      return false;
+    if (place > first && (own.size != stem->size || memcmp(own.start, stem->start, own.size) != 0))
+      return false;
+    *stem = own;
+    number = next;
+  }
+  return true;
+}
+
+/* DMN's tools put the hit policy's initial above the rules' numbers. Among conditions named A, B
+   and C, it is only a name. */
+static bool is_policy_initial(const sheet *found, size_t place) {
+  const char *corner = sheet_cell(found, 0, place);
+  return *corner && strchr("UAFPCRO", *corner) && !corner[1] &&
+         strlen(sheet_cell(found, 1, place)) != 1;
+}
+
+static heading mark_of(const sheet *found, size_t strip) {
+  const char *head = sheet_cell(found, strip, 0);
+  return take_heading(&head);
+}
+
+/* The conditions, unless they are marked only after the actions. */
+static heading first_part(const sheet *found) {
+  bool after_actions = false;
+  for (size_t strip = 0; strip < found->strips; strip++) {
+    if (mark_of(found, strip) == HEADING_CONDITIONS)
+      return after_actions ? HEADING_ACTIONS : HEADING_CONDITIONS;
+    after_actions |= mark_of(found, strip) == HEADING_ACTIONS;
+  }
+  return HEADING_CONDITIONS;
+}
+
+/* Where the labels begin, if the strip counts the rules; else 0. A condition's values may count up
+   too, so the head must be no name, or the labels must speak of rules. */
+static size_t counting_from(const sheet *found, size_t strip) {
+  for (size_t first = 1; first < MIN(found->length, 4); first++) {
+    slice stem = {"", 0};
+    if (!counts_rules(found, strip, first, &stem))
+      continue;
+    const char *head = sheet_cell(found, strip, first - 1);
+    heading part = heading_of(head);
+    stem = slice_trim(stem);
+    bool spelt =
+        slice_is(stem, "R") || slice_is(stem, "TC") || heading_of_word(stem) == HEADING_RULES;
+    bool headed = part == HEADING_RULES || (part == first_part(found) && found->rules_are_columns);
+    return spelt || headed || !*head || (strip == 0 && is_policy_initial(found, first - 1)) ? first
+                                                                                            : 0;
+  }
+  return 0;
+}
+
+/* Whether the head of a strip after the first marks where the table's second part begins. */
+static bool marks_second_part(const sheet *found) {
+  heading second = first_part(found) == HEADING_ACTIONS ? HEADING_CONDITIONS : HEADING_ACTIONS;
+  for (size_t strip = 1; strip < found->strips; strip++) {
+    if (mark_of(found, strip) == second)
+      return true;
+  }
+  return false;
+}
+
+static void find_direction(sheet *found, size_t width) {
+  turn(found, false, width);
+  if (marks_second_part(found))
+    return;
+  turn(found, true, width);
+  if (!marks_second_part(found) && !counting_from(found, 0) &&
+      heading_of_code(sheet_cell(found, found->strips - 1, 0)) != HEADING_ACTIONS)
+    turn(found, false, width);
+}
+
+/* Whether the strip starts with a code such as C1, and goes on with a name and not an entry. */
+static bool has_code_and_name(const sheet *found, size_t strip) {
+  const char *code = sheet_cell(found, strip, 0), *name = sheet_cell(found, strip, 1);
+  bool truth;
+  return heading_of_code(code) != HEADING_NONE && !strchr(code, ' ') && strlen(name) > 1 &&
+         !is_digit(*name) && !strchr("<>-[(", *name) && !read_boolean(slice_of(name), &truth) &&
+         found->rules_are_columns;
+}
+
+/* Whether the strips start with a place that holds only headings, above or before their names. */
+static bool has_heading_place(const sheet *found) {
+  for (size_t strip = 0; strip < found->strips; strip++) {
+    const char *text = sheet_cell(found, strip, 0);
+    if (*text && heading_of(text) == HEADING_NONE && !has_code_and_name(found, strip) &&
+        (strip > 0 || strlen(text) > 1))
+      return false;
+  }
+  return true;
+}
+
+/* Whether the first strip's head says that it labels the rules, whatever they are called. */
+static bool heads_labels(const sheet *found) {
+  const char *name =
+      found->first_rule <= found->length ? sheet_cell(found, 0, found->first_rule - 1) : "";
+  bool precedes_heading =
+      found->first_rule == 1 && heading_of(sheet_cell(found, 1, 0)) == first_part(found);
+  return !*name || heading_of(name) == HEADING_RULES ||
+         heading_of(sheet_cell(found, 0, 0)) == HEADING_RULES ||
+         (found->rules_are_columns && (precedes_heading || heading_of(name) == first_part(found)));
+}
+
+static cm_status find_labels(sheet *found) {
+  found->labels = found->strips;
+  found->first_rule = has_heading_place(found) ? 2 : 1;
+  for (size_t strip = found->rules_are_columns ? MIN(found->strips, 2) : 1; strip-- > 0;) {
+    size_t first = counting_from(found, strip);
+    if (first > 0 || (strip == 0 && found->labels == found->strips && heads_labels(found))) {
+      found->labels = strip;
+      found->first_rule = first > 0 ? first : found->first_rule;
+    }
+  }
+  for (size_t place = 0; found->labels == 0 && place < MIN(found->first_rule, found->length);
+       place++)
+    if (is_policy_initial(found, place))
+      TRY(set_hit_policy(found->table, slice_of(sheet_cell(found, 0, place)),
+                         sheet_line(found, 0, place)));
+  return CM_OK;
+}
+
+cm_status read_sheet(rule_table *table, sheet *found) {
+  *found = (sheet){.table = table};
+  TRY(read_grid(table->job, table->arena, table->source, &found->rows));
+  TRY(keep_table_rows(found));
+  size_t width = trim_columns(&found->rows);
+  if (width < 2 || found->rows.count < 2)
+    return invalid(table->job, table_line(table, 0),
+                   "this is no decision table; it needs a condition, an action and a rule");
+  if (width * found->rows.count > LIMIT_SHEET_CELLS)
+    return refuse(table->job, table_line(table, 0),
+                  "the table is past the limit of %s cells; split it",
+                  grouped(LIMIT_SHEET_CELLS).text);
+  find_direction(found, width);
+  return find_labels(found);
+}

@@ -1,0 +1,263 @@
+#include "io/read/suite/suite.h"
+
+#include <inttypes.h>
+
+#include "base/limits.h"
+#include "io/read/document.h"
+#include "io/read/suite/cell.h"
+#include "io/read/suite/header.h"
+#include "io/read/suite/json.h"
+#include "io/read/suite/rows.h"
+#include "io/read/suite/tours.h"
+
+typedef struct reading {
+  const request *request;
+  const source *file;
+  suite_use use;
+  coverage *found;
+  suite_header header;
+  cell_reader cells;
+  map names; /* of the columns, and then of a spec's causes */
+  size_t longest_name;
+  map ids;
+  size_t unknown_values;
+  suite *tests;
+} reading;
+
+static const char *skip_blanks(const char *text) { return text + strspn(text, " \t\n"); }
+
+static cm_status read_rows(const request *request, const source *file, grid *rows) {
+  job *job = request->job;
+  if (request->settings->as_pict)
+    return read_plain_grid(job->arena, file, rows);
+  return *skip_blanks(file->text) == '{' ? read_json_grid(job, job->arena, file, rows)
+                                         : read_suite_grid(request, file, rows);
+}
+
+static const char *value_hint(arena *arena, const column *column, const char *text) {
+  nearest guess = {.wanted = slice_of(text)};
+  for (size_t k = 0; k < column->entries.count && column->type == COLUMN_TEXT; k++)
+    nearest_offer(&guess, column->entries.items[k].text);
+  return column->type == COLUMN_BOOLEAN ? "; write 1 or 0" : nearest_hint(arena, &guess);
+}
+
+/* Sets `*fits` if the test can stay. Only the first few get a hint, which is slow to find. */
+static cm_status report_value(reading *in, const test *test, const column *column, const char *text,
+                              bool *fits) {
+  job *job = in->request->job;
+  location where = {in->file, test->line, 0};
+  *fits = in->use == SUITE_TO_KEEP;
+  if (*fits && column->expected)
+    return CM_OK;
+  bool early = ++in->unknown_values <= LIMIT_ERRORS;
+  const char *hint = early ? value_hint(job->arena, column, text) : "";
+  if (*fits && early)
+    warn(job, "corrected-test", where, "'%s' is no value of %s, so test %" PRIu64 " gets another%s",
+         text, column->name, test->id, hint);
+  if (*fits)
+    return CM_OK;
+  if (!in->found)
+    return invalid(job, where, "'%s' is no value of %s%s", text, column->name, hint);
+  return coverage_add(in->found, FINDING_INVALID,
+                      "test %" PRIu64 " (line %u): '%s' is no value of %s%s", test->id, test->line,
+                      text, column->name, hint);
+}
+
+/* Takes off the longest run of words that is a name, or else one word. */
+static uint32_t take_name(const reading *in, slice *rest) {
+  const char *start = rest->start;
+  uint32_t found = NO_INDEX;
+  slice ahead = *rest, word;
+  slice_split(rest, ' ', &word);
+  while (slice_split(&ahead, ' ', &word) && (size_t)(word.start - start) < in->longest_name) {
+    uint32_t index = map_find(&in->names, (slice){start, (size_t)(word.start - start) + word.size});
+    if (index != NO_INDEX) {
+      found = index;
+      *rest = ahead;
+    }
+  }
+  return found;
+}
+
+/* The names of free columns and comparisons, between spaces; a name may hold spaces too. */
+static cm_status read_any(const reading *in, const char *text, test *test) {
+  const spec *spec = &in->request->model->spec;
+  size_t width = in->tests->width;
+  char *pattern = NULL;
+  ALLOC(in->tests->arena, test->any, width);
+  if (spec->inputs.count > 0)
+    ALLOC(in->tests->arena, pattern, spec->causes.count + 1);
+  for (slice rest = slice_of(text); rest.start;) {
+    uint32_t index = take_name(in, &rest);
+    if (index < width)
+      test->any[index] = true;
+    else if (index != NO_INDEX && pattern)
+      pattern[index - width] = '-';
+  }
+  for (size_t i = 0; pattern && i < spec->causes.count; i++) {
+    const cause *each = &spec->causes.items[i];
+    cell value = column_value(&in->cells.columns->items[each->column], test->cells[each->column]);
+    if (pattern[i] || test->any[each->column] || value == CELL_NONE)
+      pattern[i] = '-';
+    else if (each->input == NO_INDEX)
+      pattern[i] = value ? '1' : '0';
+    else
+      pattern[i] =
+          comparison_holds(each->compare, spec->inputs.items[each->input].samples.items[value],
+                           each->constant)
+              ? '1'
+              : '0';
+  }
+  test->pattern = pattern;
+  return CM_OK;
+}
+
+static cm_status index_names(reading *in) {
+  const layout *columns = in->request->columns;
+  const spec *spec = &in->request->model->spec;
+  for (uint32_t i = 0; i < columns->count + spec->causes.count; i++) {
+    slice name = slice_of(i < columns->count ? columns->items[i].name
+                                             : spec->causes.items[i - columns->count].name);
+    in->longest_name = MAX(in->longest_name, name.size);
+    TRY(map_intern(&in->names, name, &(uint32_t){i}));
+  }
+  return CM_OK;
+}
+
+static bool read_id(const char *text, uint64_t *id) {
+  double number;
+  if (!slice_to_real(slice_of(text), &number) || !(number >= 1 && number < 1e15))
+    return false;
+  *id = (uint64_t)number;
+  return (double)*id == number;
+}
+
+/* An id such as "TC-07" becomes the test's name, or the start of it. */
+static cm_status identify(reading *in, const grid_row *row, uint64_t *last_id, test *test) {
+  const char *id = grid_cell(row, in->header.id), *name = grid_cell(row, in->header.name);
+  bool numbered = read_id(id, &test->id);
+  test->name = *name ? name : NULL;
+  if (*id && !numbered)
+    NEED(test->name = *name ? text_format(in->tests->arena, "%s: %s", id, name) : id);
+  uint32_t first = row->line;
+  if (numbered)
+    TRY(map_intern(&in->ids, (slice){(const char *)&test->id, sizeof test->id}, &first));
+  if (!numbered || first != row->line)
+    test->id = ++*last_id;
+  if (first != row->line)
+    warn(in->request->job, "repeated-id", (location){in->file, row->line, 0},
+         "line %u has the id %s too; this test becomes %" PRIu64, first, id, test->id);
+  return CM_OK;
+}
+
+/* Whether --all-rules marks a rule so when it is absorbed or excluded. Any other text is from
+   someone's own column of that name. */
+static bool marks_no_test(const spec *spec, const char *validity) {
+  for (size_t i = 0; *validity && i < spec->constraints.count; i++)
+    if (!strcmp(validity, spec->constraints.items[i].label))
+      return true;
+  return !strcmp(validity, "H");
+}
+
+/* Whether an empty cell is left for the strategy to fill, rather than read as an empty value. A
+   kept parameter that did not apply may do so now. */
+static bool empty_is_open(const reading *in, size_t column) {
+  const model *model = in->request->model;
+  return in->request->settings->as_pict || (in->use == SUITE_TO_KEEP && model->kind == CM_PARAMS &&
+                                            model->params.parameters.items[column].when);
+}
+
+static cm_status read_test(reading *in, const grid_row *row, uint64_t *last_id) {
+  const layout *columns = in->cells.columns;
+  bool fits = true, blank = true;
+  for (size_t i = 0; i < columns->count; i++)
+    blank &= !*grid_cell(row, in->header.columns[i]);
+  /* A remark below the tests, or a rule that --all-rules listed as excluded or absorbed. */
+  if ((blank && !read_id(grid_cell(row, in->header.id), &(uint64_t){0})) ||
+      marks_no_test(&in->request->model->spec, grid_cell(row, in->header.validity)))
+    return CM_OK;
+  test *test;
+  TRY(suite_add(in->tests, &test));
+  test->line = row->line;
+  TRY(identify(in, row, last_id, test));
+  for (size_t i = 0; i < columns->count && fits; i++) {
+    const char *text = grid_cell(row, in->header.columns[i]);
+    bool known = true;
+    if (in->header.columns[i] != NO_INDEX && (*text || !empty_is_open(in, i)))
+      TRY(read_cell(&in->cells, i, text, &test->cells[i], &known));
+    if (!known)
+      TRY(report_value(in, test, &columns->items[i], text, &fits));
+  }
+  if (fits && in->header.any != NO_INDEX)
+    TRY(read_any(in, grid_cell(row, in->header.any), test));
+  in->tests->tests.count -= !fits;
+  return job_poll(in->request->job);
+}
+
+static bool repeats(const grid_row *row, const grid_row *header) {
+  for (size_t i = 0; i < header->cells.count; i++)
+    if (strcmp(grid_cell(row, i), header->cells.items[i]) != 0)
+      return false;
+  return true;
+}
+
+/* A separator typed within a cell moves all the cells after it. */
+static void warn_of_long_row(const reading *in, const grid_row *header, const grid_row *end) {
+  for (const grid_row *row = header + 1; row < end; row++)
+    for (size_t at = header->cells.count; at < row->cells.count; at++)
+      if (*row->cells.items[at]) {
+        warn(in->request->job, "unknown-column", (location){in->file, row->line, 0},
+             "'%s' stands past the last heading, and is ignored; quote a cell that holds the "
+             "separator",
+             row->cells.items[at]);
+        return;
+      }
+}
+
+static cm_status read_tests(reading *in, const grid *rows) {
+  const grid_row *header = &rows->items[in->header.row], *end = rows->items + rows->count;
+  uint64_t last_id = 0, id;
+  for (const grid_row *row = header + 1; row < end; row++)
+    if (read_id(grid_cell(row, in->header.id), &id))
+      last_id = MAX(last_id, id);
+  /* Joined shards repeat the header. */
+  for (const grid_row *row = header + 1; row < end; row++)
+    if (in->header.id == NO_INDEX || !repeats(row, header))
+      TRY(read_test(in, row, &last_id));
+  if (!in->request->settings->as_pict)
+    warn_of_long_row(in, header, end);
+  if (in->use == SUITE_TO_KEEP && in->unknown_values > LIMIT_ERRORS)
+    warn(in->request->job, "corrected-test", (location){.source = in->file},
+         "%s more values are not in the model, and are replaced",
+         grouped(in->unknown_values - LIMIT_ERRORS).text);
+  return CM_OK;
+}
+
+cm_status read_suite(request *request, const source *file, suite_use use, coverage *found,
+                     suite *tests) {
+  job *job = request->job;
+  *tests = (suite){.arena = job->arena, .width = request->columns->count};
+  const char *start = skip_blanks(file->text);
+  if (*start == '[' && *skip_blanks(start + 1) == '{')
+    return invalid(job, ((location){.source = file}),
+                   "this is a JSON array; write a test to a line, as jq -c '.[]' does");
+  if (*start == '<' && strstr(start, "<casemill "))
+    TRY(document_tests(job, file, &file));
+  if (request->model->kind == CM_MACHINE)
+    return read_tours(request, file, tests);
+  reading in = {request,       file, use, found, .names.arena = job->arena, .ids.arena = job->arena,
+                .tests = tests};
+  grid rows;
+  TRY(read_rows(request, file, &rows));
+  if (!rows.count) {
+    warn(job, "empty-suite", (location){.source = file}, "the file holds no tests");
+    return CM_OK;
+  }
+  TRY(find_header(request, file, &rows, use == SUITE_AS_IT_IS, &in.header));
+  TRY(cell_reader_open(request, &in.cells));
+  TRY(index_names(&in));
+  TRY(read_tests(&in, &rows));
+  request->columns = in.cells.columns;
+  tests->other_column = in.header.other_column;
+  return CM_OK;
+}

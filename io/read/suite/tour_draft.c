@@ -1,0 +1,196 @@
+#include "io/read/suite/tour_draft.h"
+
+#include "base/bits.h"
+
+/* A spreadsheet may have changed the case of a name such as "true". */
+static cm_status folded_key(tour_resolver *in, uint32_t state, const char *name, slice *key) {
+  in->key.size = 0;
+  buffer_add(&in->key, &state, sizeof state);
+  slice trimmed = slice_trim(slice_of(name));
+  for (const char *at = trimmed.start; at < trimmed.start + trimmed.size; at++)
+    buffer_char(&in->key, (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at));
+  *key = (slice){in->key.bytes, in->key.size};
+  return buffer_status(&in->key);
+}
+
+static cm_status index_names(tour_resolver *in) {
+  const machine *machine = in->machine;
+  slice key;
+  for (uint32_t i = 0; i < machine->states.count; i++) {
+    TRY(map_intern(&in->states, slice_of(machine->states.items[i].name), &(uint32_t){i}));
+    TRY(folded_key(in, 0, machine->states.items[i].name, &key));
+    TRY(map_intern(&in->folded_states, key, &(uint32_t){i}));
+  }
+  for (uint32_t i = 0; i < machine->transitions.count; i++) {
+    uint32_t first = i;
+    TRY(folded_key(in, machine->transitions.items[i].from, machine->transitions.items[i].action,
+                   &key));
+    TRY(map_intern(&in->actions, key, &first));
+    in->others[i] = first == i ? NO_INDEX : in->others[first];
+    if (first != i)
+      in->others[first] = i;
+  }
+  return CM_OK;
+}
+
+cm_status resolver_open(const request *request, tour_resolver *resolver) {
+  const machine *machine = &request->model->machine;
+  arena *arena = request->job->arena;
+  map empty = {.arena = arena};
+  *resolver = (tour_resolver){request,
+                              machine,
+                              .states = empty,
+                              .folded_states = empty,
+                              .actions = empty,
+                              .now = {.machine = machine},
+                              .key = {.arena = arena}};
+  TRY(machine_start(request->job, machine, request->settings->start, &resolver->start));
+  TRY(machine_edges(arena, machine, &resolver->edges));
+  TRY(machine_uses(arena, machine, &resolver->variables));
+  TRY(cell_reader_open(request, &resolver->cells));
+  ALLOC(arena, resolver->others, machine->transitions.count);
+  ALLOC(arena, resolver->uses, machine->transitions.count);
+  ALLOC(arena, resolver->now.counters, machine->counters.count);
+  return index_names(resolver);
+}
+
+/* Leaves `*state` as it is for "". */
+static cm_status find_state(tour_resolver *in, const char *name, uint32_t *state) {
+  slice key;
+  if (!*name || (*state = map_find(&in->states, slice_of(name))) != NO_INDEX)
+    return CM_OK;
+  TRY(folded_key(in, 0, name, &key));
+  *state = map_find(&in->folded_states, key);
+  return CM_OK;
+}
+
+static bool output_fits(const transition *step, const char *written) {
+  return !*written || !step->output || strcmp(written, step->output) == 0 ||
+         slice_is_word(slice_trim(slice_of(written)), step->output);
+}
+
+/* Of several transitions that a step may mean, the higher score wins. The least used breaks a
+   tie, so that a suite which takes each of several twins gets the credit. */
+static uint64_t score(tour_resolver *in, const step_draft *written, uint32_t index) {
+  const transition *step = &in->machine->transitions.items[index];
+  const char *edge = in->edges && in->edges[index] ? in->edges[index] : "";
+  const bool merits[] = {true, strcmp(step->action, written->action) == 0,
+                         step->output && strcmp(step->output, written->output) == 0,
+                         term_truth(&in->now, step->guard) != TRUTH_NO,
+                         strcmp(edge, written->edge) == 0};
+  uint64_t total = 0;
+  for (size_t i = 0; i < COUNT_OF(merits); i++)
+    total = 2 * total + merits[i];
+  return total << 32 | (UINT32_MAX - in->uses[index]);
+}
+
+static cm_status find_transition(tour_resolver *in, uint32_t at, const step_draft *written,
+                                 uint32_t *found) {
+  uint32_t to = NO_INDEX;
+  uint64_t best = 0;
+  slice key;
+  TRY(find_state(in, written->from, &at));
+  TRY(find_state(in, written->to, &to));
+  TRY(folded_key(in, at, written->action, &key));
+  *found = NO_INDEX;
+  for (uint32_t i = map_find(&in->actions, key); i != NO_INDEX; i = in->others[i]) {
+    uint64_t merit =
+        !*written->to || in->machine->transitions.items[i].to == to ? score(in, written, i) : 0;
+    if (merit > best) {
+      best = merit;
+      *found = i;
+    }
+  }
+  return CM_OK;
+}
+
+static const char *unknown_step(const tour_resolver *in, uint32_t at, const step_draft *written,
+                                const test *tour) {
+  arena *arena = in->request->job->arena;
+  return text_format(arena, "the machine has no step %u, '%s -> %s: %s'", tour->step_count + 1,
+                     *written->from ? written->from : in->machine->states.items[at].name,
+                     *written->to ? written->to : "...", written->action);
+}
+
+static cm_status resolve_steps(tour_resolver *in, const tour_draft *draft, test *tour) {
+  uint32_t at = in->start;
+  in->now.values = tour->cells;
+  valuation_reset(&in->now);
+  for (; tour->step_count < draft->steps.count; tour->step_count++) {
+    const step_draft *written = &draft->steps.items[tour->step_count];
+    uint32_t index;
+    TRY(find_transition(in, at, written, &index));
+    if (index == NO_INDEX) {
+      tour->validity = RULE_EXCLUDED;
+      NEED(tour->flaw = unknown_step(in, at, written, tour));
+      return CM_OK;
+    }
+    const transition *step = &in->machine->transitions.items[index];
+    if (!tour->flaw && !output_fits(step, written->output))
+      NEED(tour->flaw = text_format(in->request->job->arena,
+                                    "step %u expects '%s', but the machine gives '%s'",
+                                    tour->step_count + 1, written->output, step->output));
+    valuation_update(&in->now, step);
+    in->uses[index]++;
+    tour->steps[tour->step_count] = index;
+    at = step->to;
+  }
+  return CM_OK;
+}
+
+static cm_status resolve_data(tour_resolver *in, const tour_draft *draft, test *tour) {
+  arena *arena = in->request->job->arena;
+  for (size_t i = 0; i < in->machine->variables.count && !tour->flaw; i++) {
+    const variable *data = &in->machine->variables.items[i];
+    bool known = true;
+    if (draft->data[i])
+      TRY(read_cell(&in->cells, i, draft->data[i], &tour->cells[i], &known));
+    if (known)
+      continue;
+    nearest guess = {.wanted = slice_of(draft->data[i])};
+    for (size_t value = 0; value < data->values.count; value++)
+      nearest_offer(&guess, data->values.items[value]);
+    NEED(tour->flaw = text_format(arena, "'%s' is no value of %s%s", draft->data[i], data->name,
+                                  nearest_hint(arena, &guess)));
+  }
+  return CM_OK;
+}
+
+/* An empty cell is the value "" only where the tour uses the variable. */
+static void clear_unused(const tour_resolver *in, const tour_draft *draft, test *tour) {
+  size_t count = in->machine->variables.count;
+  for (size_t i = 0; i < count; i++) {
+    bool stays = !draft->data[i] || *draft->data[i];
+    for (size_t step = 0; !stays && step < tour->step_count; step++)
+      stays = bit_get(in->variables + tour->steps[step] * words_for(count), i);
+    tour->cells[i] = stays ? tour->cells[i] : CELL_NONE;
+  }
+}
+
+/* An id such as "TC-07" becomes the test's name. */
+static cm_status identify(arena *arena, const tour_draft *draft, test *tour) {
+  double number;
+  if (slice_to_real(slice_of(draft->id), &number) && number >= 1 && number < 1e15 &&
+      (double)(uint64_t)number == number)
+    tour->id = (uint64_t)number;
+  const char *name = *draft->name || tour->id ? draft->name : draft->id;
+  if (*name)
+    NEED(tour->name = text_copy(arena, slice_of(name)));
+  return CM_OK;
+}
+
+cm_status resolve_tour(tour_resolver *resolver, const tour_draft *draft, suite *tests) {
+  test *tour;
+  TRY(suite_add(tests, &tour));
+  TRY(identify(tests->arena, draft, tour));
+  tour->line = draft->line;
+  tour->flaw = draft->flaw;
+  ALLOC(tests->arena, tour->steps, draft->steps.count);
+  TRY(resolve_data(resolver, draft, tour));
+  if (tour->flaw)
+    tour->validity = RULE_EXCLUDED;
+  else
+    TRY(resolve_steps(resolver, draft, tour));
+  clear_unused(resolver, draft, tour);
+  return job_poll(resolver->request->job);
+}

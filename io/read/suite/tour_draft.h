@@ -1,0 +1,38 @@
+/* A tour as a suite's file words it, and which of the machine's transitions it means. */
+#pragma once
+
+#include "io/read/suite/cell.h"
+#include "model/term.h"
+
+/* What the file leaves out is "". */
+typedef struct step_draft {
+  const char *from, *action, *to, *output, *edge;
+} step_draft;
+
+typedef struct tour_draft {
+  const char *id, *name;
+  uint32_t line;
+  const char **data; /* for each variable, its text or NULL */
+  const char *flaw;  /* one that shows in the file alone, or NULL */
+  LIST(step_draft) steps;
+} tour_draft;
+
+typedef struct tour_resolver {
+  const request *request;
+  const machine *machine;
+  uint32_t start;
+  const char **edges; /* or NULL */
+  cell_reader cells;
+  map states, folded_states;
+  map actions;         /* from a state and a folded action to the first such transition */
+  uint32_t *others;    /* for each transition, the next such one, or NO_INDEX */
+  uint32_t *uses;      /* for each transition, by the tests so far */
+  uint64_t *variables; /* as machine_uses gives them */
+  valuation now;
+  buffer key;
+} tour_resolver;
+
+cm_status resolver_open(const request *request, tour_resolver *resolver);
+
+/* Appends the draft's test. Its id is 0 unless the draft's is a number. */
+cm_status resolve_tour(tour_resolver *resolver, const tour_draft *draft, suite *tests);

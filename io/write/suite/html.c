@@ -1,0 +1,45 @@
+/* A suite as a self-contained page. */
+#include "io/write/escape.h"
+#include "io/write/page.h"
+#include "io/write/suite/sheet.h"
+
+static void put_headings(const sheet *sheet, buffer *out) {
+  buffer_text(out, "<table>\n<thead><tr>");
+  for (size_t i = 0; i < sheet->headings.count; i++) {
+    const heading *each = &sheet->headings.items[i];
+    buffer_text(out, each->expected ? "<th class=\"expected\">" : "<th>");
+    put_markup(out, each->name);
+    if (each->description && *each->description)
+      put_element(out, "small", each->description);
+    buffer_text(out, "</th>");
+  }
+  buffer_text(out, "</tr></thead>\n<tbody>\n");
+}
+
+cm_status write_html(const request *request, const suite_shape *shape, const suite *tests,
+                     buffer *out) {
+  sheet sheet;
+  arena *scratch;
+  const char *subtitle;
+  TRY(sheet_open(request, shape, &sheet));
+  NEED(scratch = arena_child(out->arena));
+  NEED(subtitle = text_format(scratch, "%s test%s by %s", grouped(tests->tests.count).text,
+                              plural(tests->tests.count), request->strategy));
+  TRY(begin_page(out, model_title(request->model), subtitle));
+  put_headings(&sheet, out);
+  size_t width = sheet.headings.count;
+  for (size_t t = 0; t < tests->tests.count; t++) {
+    text_list cells;
+    arena_clear(scratch);
+    TRY(sheet_rows(&sheet, scratch, &tests->tests.items[t], &cells));
+    for (size_t i = 0; i < cells.count; i++) {
+      buffer_text(out, i % width ? "" : "<tr>");
+      put_element(out, sheet.headings.items[i % width].expected ? "td class=\"expected\"" : "td",
+                  cells.items[i]);
+      buffer_text(out, (i + 1) % width ? "" : "</tr>\n");
+    }
+  }
+  buffer_text(out, "</tbody>\n</table>\n");
+  end_page(out);
+  return buffer_status(out);
+}

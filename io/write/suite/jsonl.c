@@ -1,0 +1,126 @@
+/* The jsonl format: a JSON object for each test. */
+#include "io/write/escape.h"
+#include "io/write/suite/lines.h"
+#include "io/write/suite/remarks.h"
+#include "io/write/suite/steps.h"
+
+#define LEAD "{\"id\": "
+
+static bool is_json_number(const char *text) {
+  const char *digits = text + (*text == '-');
+  return is_plain_number(slice_of(text)) && *text != '+' &&
+         (digits[0] != '0' || !digits[1] || digits[1] == '.');
+}
+
+static size_t first_effect(const line_format *format) {
+  const model *model = format->request->model;
+  return model->kind == CM_SPEC ? model->spec.first_effect : format->request->columns->count;
+}
+
+/* What stands between a spec's last cause and first effect, around the free causes. */
+static const char before_any[] = "}, \"any\": [", after_any[] = "], \"effects\": {";
+
+static void put_cell(const line_format *format, size_t index, cell shown, buffer *out) {
+  const column *column = &format->request->columns->items[index];
+  bool is_spec = format->request->model->kind == CM_SPEC;
+  if (!index)
+    buffer_text(out, is_spec ? ", \"causes\": {" : ", \"values\": {");
+  if (index == first_effect(format))
+    buffer_format(out, "%s%s", before_any, after_any);
+  else if (index)
+    buffer_text(out, ", ");
+  put_json(out, column->name);
+  buffer_text(out, ": ");
+  const char *text = column_text(column, shown);
+  if (column->type == COLUMN_BOOLEAN && is_spec)
+    buffer_text(out, shown == CELL_NONE ? "null" : column_value(column, shown) ? "true" : "false");
+  else if (column->type == COLUMN_NUMBER && is_json_number(text))
+    buffer_text(out, text);
+  else
+    put_json(out, text);
+}
+
+static void put_member(const char *key, const char *text, buffer *out) {
+  if (text) {
+    buffer_format(out, ", \"%s\": ", key);
+    put_json(out, text);
+  }
+}
+
+static void put_outcome(const line_format *format, const test *test, buffer *out) {
+  const layout *columns = format->request->columns;
+  size_t first = first_effect(format), between = sizeof before_any + sizeof after_any - 2;
+  buffer_text(out, before_any);
+  size_t at = 0, listed = 0;
+  for (const char *name; test->any && (name = next_free_name(format->request, test, &at));) {
+    buffer_text(out, listed++ ? ", " : "");
+    put_json(out, name);
+  }
+  buffer_text(out, after_any);
+  if (first < columns->count) {
+    slice piece = cell_piece(format, first, test->cells[first]);
+    buffer_add(out, piece.start + between, piece.size - between);
+    put_cells(format, test, first + 1, columns->count, out);
+  }
+}
+
+static void put_purpose(const char *purpose, buffer *spare, buffer *out) {
+  buffer_text(out, ", \"purpose\": [");
+  for (slice rest = slice_trim(slice_of(purpose)), item;
+       rest.size && slice_split(&rest, '\n', &item);) {
+    spare->size = 0;
+    buffer_add(spare, item.start, item.size);
+    put_json(out, buffer_string(spare) ? spare->bytes : "");
+    buffer_text(out, rest.size ? ", " : "");
+  }
+  buffer_char(out, ']');
+}
+
+static const char *negative_column(const layout *columns, const test *test) {
+  for (size_t i = 0; i < columns->count; i++)
+    if (test->cells[i] != CELL_NONE && columns->items[i].entries.items[test->cells[i]].negative)
+      return columns->items[i].name;
+  return NULL;
+}
+
+static cm_status put_line(const line_format *format, const test *test, buffer *spare, buffer *out) {
+  const request *request = format->request;
+  buffer_text(out, LEAD);
+  buffer_number(out, test->id);
+  put_member("name", test->name, out);
+  put_cells(format, test, 0, first_effect(format), out);
+  if (request->model->kind == CM_SPEC)
+    put_outcome(format, test, out);
+  buffer_char(out, '}');
+  if (request->model->kind == CM_PARAMS)
+    put_member("negative", negative_column(request->columns, test), out);
+  put_member("rule", test->rule, out);
+  if (request->settings->all_rules)
+    put_member("validity", remark_text(request, test, REMARK_VALIDITY, spare), out);
+  if (test->purpose)
+    put_purpose(test->purpose, spare, out);
+  buffer_text(out, "}\n");
+  return buffer_status(spare);
+}
+
+static bool has_negatives(const layout *columns) {
+  for (size_t i = 0; i < columns->count; i++)
+    for (size_t k = 0; k < columns->items[i].entries.count; k++)
+      if (columns->items[i].entries.items[k].negative)
+        return true;
+  return false;
+}
+
+cm_status open_jsonl(const request *request, const suite_shape *shape, encoder *out) {
+  const model *model = request->model;
+  if (model->kind == CM_MACHINE)
+    return open_machine_jsonl(request, shape, out);
+  line_format format = {request, *shape, NULL, put_cell, put_line, .end = "}}\n"};
+  if (model->kind == CM_SPEC) {
+    format.end = "}, \"rule\": \"";
+    format.after_rule = "\"}\n";
+  }
+  if (model->kind == CM_SPEC ? model->spec.effects.count > 0 : !has_negatives(request->columns))
+    format.lead = LEAD;
+  return open_lines(&format, out);
+}

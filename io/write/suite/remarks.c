@@ -1,0 +1,65 @@
+#include "io/write/suite/remarks.h"
+
+#include "io/write/suite/spans.h"
+
+const char *remark_heading(remark which) {
+  static const char *const headings[] = {"rule", "validity", "name", "purpose", "any"};
+  return headings[which];
+}
+
+size_t list_remarks(const request *request, const suite_shape *shape, bool for_people,
+                    remark listed[static REMARKS]) {
+  const settings *settings = request->settings;
+  const bool has[] = {shape->numbered && (for_people || settings->all_rules), settings->all_rules,
+                      shape->named, settings->explain && request->model->kind == CM_SPEC,
+                      shape->merged && !for_people};
+  size_t count = 0;
+  for (remark each = 0; each < REMARKS; each++)
+    if (has[each])
+      listed[count++] = each;
+  return count;
+}
+
+static const char *validity_text(const request *request, const test *test) {
+  if (test->validity < RULE_EXCLUDED)
+    return test->validity == RULE_VALID ? "1" : "H";
+  return request->model->spec.constraints.items[test->validity - RULE_EXCLUDED].label;
+}
+
+const char *next_free_name(const request *request, const test *test, size_t *at) {
+  const spec *spec = &request->model->spec;
+  size_t columns = request->columns->count;
+  for (; test->any && *at < columns; ++*at)
+    if (test->any[*at])
+      return request->columns->items[(*at)++].name;
+  while (test->any && test->pattern && *at - columns < spec->causes.count) {
+    size_t index = (*at)++ - columns;
+    const cause *free = &spec->causes.items[index];
+    if (test->pattern[index] == '-' && free->input != NO_INDEX && !test->any[free->column] &&
+        span_crosses(spec, free, test))
+      return free->name;
+  }
+  return NULL;
+}
+
+const char *remark_text(const request *request, const test *test, remark which, buffer *spare) {
+  spare->size = 0;
+  if (which == REMARK_VALIDITY)
+    return validity_text(request, test);
+  if (which == REMARK_RULE || which == REMARK_NAME) {
+    const char *text = which == REMARK_RULE ? test->rule : test->name;
+    return text ? text : "";
+  }
+  if (which == REMARK_PURPOSE && test->purpose) {
+    for (slice rest = slice_trim(slice_of(test->purpose)), item; slice_split(&rest, '\n', &item);) {
+      buffer_text(spare, spare->size ? "; " : "");
+      buffer_add(spare, item.start, item.size);
+    }
+  }
+  size_t at = 0;
+  for (const char *name; which == REMARK_ANY && (name = next_free_name(request, test, &at));) {
+    buffer_text(spare, spare->size ? " " : "");
+    buffer_text(spare, name);
+  }
+  return buffer_string(spare) ? spare->bytes : "";
+}

@@ -1,0 +1,84 @@
+/* csv and tsv. */
+#include "io/write/escape.h"
+#include "io/write/suite/lines.h"
+#include "io/write/suite/remarks.h"
+#include "io/write/suite/steps.h"
+
+typedef struct dialect {
+  char separator;
+  void (*put)(buffer *out, const char *text);
+} dialect;
+
+static const dialect csv = {',', put_csv}, tsv = {'\t', put_tsv};
+
+static void put_next(const dialect *style, const char *text, buffer *out) {
+  buffer_char(out, style->separator);
+  style->put(out, text);
+}
+
+static void put_cell(const line_format *format, size_t column, cell shown, buffer *out) {
+  put_next(format->style, column_text(&format->request->columns->items[column], shown), out);
+}
+
+static cm_status put_line(const line_format *format, const test *test, buffer *spare, buffer *out) {
+  const dialect *style = format->style;
+  buffer_number(out, test->id);
+  put_cells(format, test, 0, format->request->columns->count, out);
+  for (size_t i = 0; i < format->remark_count; i++)
+    put_next(style, remark_text(format->request, test, format->remarks[i], spare), out);
+  buffer_char(out, '\n');
+  return buffer_status(spare);
+}
+
+static cm_status open_separated(const request *request, const suite_shape *shape,
+                                const dialect *style, encoder *out) {
+  line_format format = {request, *shape, style, put_cell, put_line, .end = "\n"};
+  format.remark_count = list_remarks(request, shape, false, format.remarks);
+  format.lead = format.remark_count ? NULL : "";
+  buffer_text(&out->head, "id");
+  for (size_t i = 0; i < request->columns->count; i++)
+    put_next(style, request->columns->items[i].name, &out->head);
+  for (size_t i = 0; i < format.remark_count; i++)
+    put_next(style, remark_heading(format.remarks[i]), &out->head);
+  buffer_char(&out->head, '\n');
+  return open_lines(&format, out);
+}
+
+static bool is_ascii(const char *text) {
+  while (text && *text && !(*text & 0x80))
+    text++;
+  return !text || !*text;
+}
+
+static bool suite_is_ascii(const request *request) {
+  const spec *spec = &request->model->spec;
+  const settings *settings = request->settings;
+  bool ascii =
+      !(settings->explain || settings->all_rules) || is_ascii(request->model->source->text);
+  for (size_t i = 0; i < request->columns->count; i++) {
+    const column *each = &request->columns->items[i];
+    ascii &= is_ascii(each->name);
+    for (size_t k = 0; k < each->entries.count; k++)
+      ascii &= is_ascii(each->entries.items[k].text);
+  }
+  for (size_t i = 0; i < spec->hand_tests.count; i++)
+    ascii &= is_ascii(spec->hand_tests.items[i].name);
+  for (size_t i = 0; request->kept && i < request->kept->tests.count; i++)
+    ascii &= is_ascii(request->kept->tests.items[i].name);
+  return ascii;
+}
+
+cm_status open_csv(const request *request, const suite_shape *shape, encoder *out) {
+  if (request->model->kind == CM_MACHINE)
+    return open_machine_separated(request, shape, ',', out);
+  /* Without a BOM, Excel reads UTF-8 as the system's legacy encoding. */
+  if (!suite_is_ascii(request))
+    buffer_text(&out->head, "\xEF\xBB\xBF");
+  return open_separated(request, shape, &csv, out);
+}
+
+cm_status open_tsv(const request *request, const suite_shape *shape, encoder *out) {
+  if (request->model->kind == CM_MACHINE)
+    return open_machine_separated(request, shape, '\t', out);
+  return open_separated(request, shape, &tsv, out);
+}

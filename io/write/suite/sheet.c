@@ -1,0 +1,112 @@
+#include "io/write/suite/sheet.h"
+
+#include <inttypes.h>
+
+#include "io/write/model/fsm.h"
+
+slice model_title(const model *model) {
+  const char *name = model->source->name, *slash = strrchr(name, '/');
+  name = slash ? slash + 1 : name;
+  const char *dot = strrchr(name, '.');
+  return (slice){name, dot && dot > name ? (size_t)(dot - name) : strlen(name)};
+}
+
+cm_status sheet_open(const request *request, const suite_shape *shape, sheet *opened) {
+  static const char *const step_headings[] = {"step", "from", "action", "to"};
+  arena *arena = request->job->arena;
+  const machine *machine = &request->model->machine;
+  bool tours = request->model->kind == CM_MACHINE;
+  *opened = (sheet){.request = request};
+  PUSH(arena, opened->headings, (heading){.name = "id"});
+  for (size_t i = 0; tours && i < COUNT_OF(step_headings); i++)
+    PUSH(arena, opened->headings, (heading){step_headings[i], .expected = i == 3});
+  if (machine->mealy)
+    PUSH(arena, opened->headings, (heading){"output", .expected = true});
+  TRY(machine_edges(arena, machine, &opened->edges));
+  if (opened->edges)
+    PUSH(arena, opened->headings, (heading){.name = "edge"});
+  opened->first_column = opened->headings.count;
+  for (size_t i = 0; i < request->columns->count; i++) {
+    const column *each = &request->columns->items[i];
+    PUSH(arena, opened->headings, (heading){each->name, each->description, each->expected});
+  }
+  if (machine->tokens.count)
+    PUSH(arena, opened->headings, (heading){.name = "calls"});
+  opened->remark_count = list_remarks(request, shape, false, opened->remarks);
+  if (tours && request->settings->explain)
+    opened->remarks[opened->remark_count++] = REMARK_PURPOSE;
+  for (size_t i = 0; i < opened->remark_count; i++)
+    PUSH(arena, opened->headings, (heading){.name = remark_heading(opened->remarks[i])});
+  return CM_OK;
+}
+
+void put_token_call(buffer *out, const machine *machine, const token_call *made) {
+  const routine *token = &machine->tokens.items[made->token];
+  buffer_format(out, "%s(", token->name);
+  for (size_t i = 0; i < token->parameters.count; i++) {
+    buffer_text(out, i ? ", " : "");
+    put_fsm_name(out, made->arguments[i]);
+  }
+  buffer_char(out, ')');
+}
+
+/* Takes the calls of this step off the front of the list. */
+static const char *calls_text(arena *scratch, const machine *machine, size_t step,
+                              token_call_list *calls) {
+  buffer text = {.arena = scratch};
+  for (; calls->count && calls->items->step == step; calls->items++, calls->count--) {
+    buffer_text(&text, text.size ? ", " : "");
+    put_token_call(&text, machine, calls->items);
+  }
+  return buffer_string(&text);
+}
+
+static cm_status add(arena *scratch, text_list *cells, const char *text) {
+  NEED(text);
+  PUSH(scratch, *cells, text);
+  return CM_OK;
+}
+
+static cm_status add_step(arena *scratch, const sheet *sheet, const test *test, size_t index,
+                          text_list *cells) {
+  const machine *machine = &sheet->request->model->machine;
+  if (!test->step_count) {
+    for (size_t i = 1; i < sheet->first_column; i++)
+      TRY(add(scratch, cells, ""));
+    return CM_OK;
+  }
+  const transition *step = &machine->transitions.items[test->steps[index]];
+  TRY(add(scratch, cells, text_format(scratch, "%zu", index + 1)));
+  TRY(add(scratch, cells, machine->states.items[step->from].name));
+  TRY(add(scratch, cells, step->action));
+  TRY(add(scratch, cells, machine->states.items[step->to].name));
+  if (machine->mealy)
+    TRY(add(scratch, cells, step->output));
+  const char *edge = sheet->edges ? sheet->edges[test->steps[index]] : NULL;
+  return sheet->edges ? add(scratch, cells, edge ? edge : "") : CM_OK;
+}
+
+cm_status sheet_rows(const sheet *sheet, arena *scratch, const test *test, text_list *cells) {
+  const request *request = sheet->request;
+  const machine *machine = &request->model->machine;
+  const char *id = text_format(scratch, "%" PRIu64, test->id);
+  token_call_list calls = {0};
+  *cells = (text_list){0};
+  if (machine->tokens.count)
+    TRY(machine_calls(scratch, machine, request->columns, test, &calls));
+  for (size_t row = 0; row < MAX(test->step_count, 1); row++) {
+    TRY(add(scratch, cells, id));
+    if (request->model->kind == CM_MACHINE)
+      TRY(add_step(scratch, sheet, test, row, cells));
+    for (size_t i = 0; i < request->columns->count; i++)
+      TRY(add(scratch, cells, column_text(&request->columns->items[i], test->cells[i])));
+    if (machine->tokens.count)
+      TRY(add(scratch, cells, calls_text(scratch, machine, row, &calls)));
+    for (size_t i = 0; i < sheet->remark_count; i++) {
+      buffer spare = {.arena = scratch};
+      TRY(add(scratch, cells, row ? "" : remark_text(request, test, sheet->remarks[i], &spare)));
+      TRY(buffer_status(&spare));
+    }
+  }
+  return CM_OK;
+}

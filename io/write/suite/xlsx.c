@@ -1,0 +1,138 @@
+/* A suite as an Excel workbook, in which every cell is text or a number and none a formula. */
+#include <errno.h>
+#include <sys/mman.h>
+#include <unistd.h>
+#include <xlsxwriter.h>
+
+#include "io/read/source.h"
+#include "io/write/escape.h"
+#include "io/write/suite/sheet.h"
+
+enum { EXACT_DIGITS = 15, WIDEST_COLUMN = 60, MOST_CHARACTERS = 32767 };
+
+typedef struct workbook {
+  job *job;
+  lxw_workbook *book;
+  lxw_worksheet *page;
+  size_t *widths;
+  size_t rows;
+} workbook;
+
+/* Only a number that Excel shows just as it was typed: not 3.10, 007 or +1. */
+static bool is_faithful_number(const char *text, double *number) {
+  const char *digits = text + (*text == '-');
+  size_t size = strlen(digits);
+  bool fraction = strchr(digits, '.');
+  return is_plain_number(slice_of(text)) && *text != '+' && size <= EXACT_DIGITS &&
+         (*digits != '0' || digits[1] == '.' || !strcmp(text, "0")) &&
+         !(fraction && digits[size - 1] == '0') && slice_to_real(slice_of(text), number);
+}
+
+/* The file format reads _x0041_ as "A", unless its underscore is spelt out. */
+static const char *protect(arena *scratch, const char *text) {
+  buffer out = {.arena = scratch};
+  if (!strstr(text, "_x"))
+    return text;
+  for (; *text; text++) {
+    buffer_char(&out, *text);
+    if (!strncmp(text, "_x", 2) && strspn(text + 2, "0123456789abcdefABCDEF") == 4 &&
+        text[6] == '_')
+      buffer_text(&out, "x005F_");
+  }
+  return buffer_string(&out);
+}
+
+static cm_status put_cell(workbook *to, arena *scratch, size_t column, const char *text,
+                          lxw_format *style) {
+  double number;
+  if (to->rows >= LXW_ROW_MAX)
+    return refuse(to->job, NOWHERE,
+                  "a worksheet holds at most %s rows; take fewer tests with --limit, or write csv",
+                  grouped(LXW_ROW_MAX).text);
+  to->widths[column] = MAX(to->widths[column], text_width(slice_of(text)));
+  NEED(text = protect(scratch, text));
+  if (lxw_utf8_strlen(text) > MOST_CHARACTERS)
+    return refuse(to->job, NOWHERE, "a worksheet's cell holds at most %s characters; write csv",
+                  grouped(MOST_CHARACTERS).text);
+  lxw_row_t row = (lxw_row_t)to->rows;
+  lxw_error error = !style && is_faithful_number(text, &number)
+                        ? worksheet_write_number(to->page, row, (lxw_col_t)column, number, NULL)
+                        : worksheet_write_string(to->page, row, (lxw_col_t)column, text, style);
+  return error ? CM_NO_MEMORY : CM_OK;
+}
+
+static cm_status put_headings(workbook *to, arena *scratch, const sheet *sheet) {
+  lxw_format *styles[2];
+  for (int expected = 0; expected < 2; expected++) {
+    NEED(styles[expected] = workbook_add_format(to->book));
+    format_set_bold(styles[expected]);
+    format_set_bottom(styles[expected], LXW_BORDER_THIN);
+    format_set_bg_color(styles[expected], expected ? 0xE2EFDA : 0xDDEBF7);
+  }
+  for (size_t i = 0; i < sheet->headings.count; i++) {
+    const heading *each = &sheet->headings.items[i];
+    TRY(put_cell(to, scratch, i, each->name, styles[each->expected]));
+  }
+  to->rows++;
+  worksheet_freeze_panes(to->page, 1, 1);
+  return CM_OK;
+}
+
+static cm_status fill(workbook *to, const sheet *sheet, const suite *tests) {
+  size_t width = sheet->headings.count;
+  arena *scratch;
+  NEED(scratch = arena_child(to->job->arena));
+  ALLOC(to->job->arena, to->widths, width);
+  /* A fixed date, so that the same suite gives the same bytes. */
+  NEED(!workbook_set_properties(to->book, &(lxw_doc_properties){.created = 946684800}));
+  NEED(to->page = workbook_add_worksheet(to->book, "Tests"));
+  TRY(put_headings(to, scratch, sheet));
+  for (size_t t = 0; t < tests->tests.count; t++) {
+    text_list cells;
+    TRY(progress(to->job, "writing", (double)t / (double)tests->tests.count));
+    arena_clear(scratch);
+    TRY(sheet_rows(sheet, scratch, &tests->tests.items[t], &cells));
+    for (size_t i = 0; i < cells.count; i++) {
+      TRY(put_cell(to, scratch, i % width, cells.items[i], NULL));
+      to->rows += (i + 1) % width == 0;
+    }
+  }
+  for (size_t i = 0; i < width; i++)
+    worksheet_set_column(to->page, (lxw_col_t)i, (lxw_col_t)i,
+                         (double)MIN(to->widths[i], WIDEST_COLUMN) + 4, NULL);
+  worksheet_autofilter(to->page, 0, 0, (lxw_row_t)to->rows - 1, (lxw_col_t)(width - 1));
+  return CM_OK;
+}
+
+static void close_file(void *descriptor) { close(*(int *)descriptor); }
+
+cm_status write_xlsx(const request *request, const suite_shape *shape, const suite *tests,
+                     buffer *out) {
+  sheet sheet;
+  TRY(sheet_open(request, shape, &sheet));
+  if (sheet.headings.count > LXW_COL_MAX)
+    return refuse(request->job, NOWHERE, "a worksheet holds at most %s columns; write csv",
+                  grouped(LXW_COL_MAX).text);
+  /* The library writes only to a path. This one is of a file in memory, which nothing outlives. */
+  int *descriptor;
+  const char *path;
+  ALLOC(out->arena, descriptor, 1);
+  *descriptor = memfd_create("workbook", MFD_CLOEXEC);
+  TRY(arena_defer(out->arena, close_file, descriptor));
+  NEED(path = text_format(out->arena, "/proc/self/fd/%d", *descriptor));
+  if (access(path, W_OK))
+    return fail(request->job, CM_IO_ERROR, "cannot write the workbook to %s: %s", path,
+                strerror(errno));
+  workbook to = {request->job,
+                 .book = workbook_new_opt(path, &(lxw_workbook_options){.constant_memory = true})};
+  NEED(to.book);
+  cm_status status = fill(&to, &sheet, tests);
+  lxw_error error = workbook_close(to.book);
+  TRY(status);
+  if (error)
+    return fail(request->job, CM_IO_ERROR, "cannot write the workbook: %s", lxw_strerror(error));
+  slice bytes;
+  TRY(read_bytes(request->job, out->arena, path, &bytes));
+  buffer_add(out, bytes.start, bytes.size);
+  return buffer_status(out);
+}
