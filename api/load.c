@@ -88,32 +88,54 @@ cm_status cm_decode(cm_job *job, const char *name, const void *bytes, size_t siz
   return call_end(job, decode(job, name, (slice){bytes, size}, output));
 }
 
+/* What lies around a model may be left behind, but only when the user says so. */
+static cm_status check_losses(job *job, const model *model, const model_format_row *format) {
+  const char *name = format->choice.name;
+  const machine *machine = &model->machine;
+  bool has_ids = machine->transitions.count && machine->transitions.items[0].edge;
+  if (!format->read)
+    return CM_OK;
+  if (model->document_with_tests && !job_allows(job, "dropped-tests"))
+    return invalid(job, NOWHERE,
+                   "the %s format cannot hold the document's generated tests; "
+                   "for the model alone, add --allow dropped-tests",
+                   name);
+  if (has_ids && strcmp(name, "graphwalker") != 0 && !job_allows(job, "dropped-ids"))
+    return invalid(job, NOWHERE,
+                   "the %s format cannot hold GraphWalker's ids, layout and division into "
+                   "models; for the machine alone, add --allow dropped-ids",
+                   name);
+  return CM_OK;
+}
+
+static cm_status write_converted(const request *request, const char *file_name, buffer *text) {
+  const model *model = request->model;
+  const model_format_row *format;
+  TRY(choose_model_writer(request, file_name, &format));
+  /* In the format that it came in, a model keeps its text: comments, layout and all. */
+  if (!strcmp(model->format, format->choice.name))
+    buffer_add(text, model->source->text, model->source->size);
+  else
+    TRY(format->write(request, text));
+  summarize(request->job, "converted %s from %s to %s", kind_of(model)->name, model->format,
+            format->choice.name);
+  return check_losses(request->job, model, format);
+}
+
 /* An unfinished or contradictory model can be saved and outlined, so it is not validated. */
-static cm_status rewrite(cm_job *handle, const model *model, model_writer *write,
+static cm_status rewrite(cm_job *handle, const model *model, bool outline,
                          const cm_output *output) {
   request request = {&handle->job, model, &handle->settings, .columns = &model->columns};
   TRY(call_open(handle));
-  if (!write) {
-    const model_format_row *format;
-    TRY(choose_model_writer(&request, output->name, &format));
-    write = format->write;
-    if (model->document_with_tests && format->read && !job_allows(request.job, "dropped-tests"))
-      return invalid(request.job, NOWHERE,
-                     "the %s format cannot hold the document's generated tests; "
-                     "for the model alone, add --allow dropped-tests",
-                     format->choice.name);
-    summarize(request.job, "converted %s from %s to %s", kind_of(model)->name, model->format,
-              format->choice.name);
-  }
   buffer text = {.arena = request.job->arena};
-  TRY(write(&request, &text));
+  TRY(outline ? write_outline(&request, &text) : write_converted(&request, output->name, &text));
   return call_write(output, &text);
 }
 
 cm_status cm_convert(cm_job *job, const cm_model *model, const cm_output *output) {
-  return call_end(job, rewrite(job, model, NULL, output));
+  return call_end(job, rewrite(job, model, false, output));
 }
 
 cm_status cm_outline(cm_job *job, const cm_model *model, const cm_output *output) {
-  return call_end(job, rewrite(job, model, write_outline, output));
+  return call_end(job, rewrite(job, model, true, output));
 }

@@ -200,6 +200,15 @@ static void a_document_gives_back_its_model_to_the_letter(void **state) {
   assert_contains(harness_messages(bench), "needs a later casemill");
 }
 
+static void graphwalkers_ids_are_left_behind_only_on_request(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.fsm", "entry a\na -> b: go\n"));
+  assert_ok(harness_load(bench, "m.json", harness_call(bench, "format=graphwalker", cm_convert)));
+  harness_set(bench, "format=fsm");
+  assert_int_equal(cm_convert(bench->handle, bench->model, &bench->output), CM_INVALID);
+  assert_contains(harness_call(bench, "allow=dropped-ids", cm_convert), "a -> b: go");
+}
+
 static void the_tables_agree_with_themselves(void **state) {
   (void)state;
   for (size_t i = 0; model_format_at(i); i++)
@@ -222,6 +231,7 @@ int main(void) {
       HARNESS_TEST(only_and_limit_say_what_they_leave),
       HARNESS_TEST(compare_measures_each_strategy_and_counts_one_too_large),
       HARNESS_TEST(a_document_gives_back_its_model_to_the_letter),
+      HARNESS_TEST(graphwalkers_ids_are_left_behind_only_on_request),
       HARNESS_TEST(the_tables_agree_with_themselves),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

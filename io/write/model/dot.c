@@ -1,6 +1,5 @@
 /* A machine in Graphviz's DOT: as a model that reads back, or as a drawing with a tour marked. */
 #include "io/formats.h"
-#include "io/write/model/as_read.h"
 #include "io/write/model/fsm.h"
 
 #define ENTRY_MARK "__start"
@@ -150,8 +149,6 @@ static cm_status cannot_hold(const request *request, location where, const char 
 
 cm_status write_dot_model(const request *request, buffer *out) {
   const machine *m = &request->model->machine;
-  if (put_as_read(out, request->model, "dot"))
-    return buffer_status(out);
   if (m->entry == NO_INDEX)
     return invalid(request->job, NOWHERE, "DOT needs an entry state, and the machine has none");
   if (m->blocked.source)

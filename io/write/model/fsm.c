@@ -5,7 +5,6 @@
 
 #include "io/formats.h"
 #include "io/read/scanner.h"
-#include "io/write/model/as_read.h"
 #include "model/term.h"
 
 static void put_quoted(buffer *out, const char *text) {
@@ -238,8 +237,6 @@ static cm_status require_whole_lines(job *job, slice text) {
 cm_status write_fsm(const request *request, buffer *out) {
   const model *model = request->model;
   const machine *machine = &model->machine;
-  if (put_as_read(out, model, "fsm"))
-    return buffer_status(out);
   TRY(require_expressible(request->job, machine));
   size_t start = out->size;
   put_declarations(out, machine);

@@ -3,7 +3,6 @@
 
 #include "io/formats.h"
 #include "io/write/escape.h"
-#include "io/write/model/as_read.h"
 #include "io/write/model/javascript.h"
 #include "io/write/suite/sheet.h"
 
@@ -185,8 +184,6 @@ static cm_status put_model(buffer *out, const walker_model *model) {
 
 cm_status write_graphwalker_model(const request *request, buffer *out) {
   const model *model = request->model;
-  if (put_as_read(out, model, "graphwalker"))
-    return buffer_status(out);
   if (model->machine.drawing)
     return put_model(out, model->machine.drawing);
   walker_model made;

@@ -234,9 +234,5 @@ cm_status put_pict(job *job, const params *model, buffer *out) {
 }
 
 cm_status write_pict(const request *request, buffer *out) {
-  const model *written = request->model;
-  if (strcmp(written->format, "pict") != 0)
-    return put_pict(request->job, &written->params, out);
-  buffer_add(out, written->source->text, written->source->size);
-  return buffer_status(out);
+  return put_pict(request->job, &request->model->params, out);
 }
