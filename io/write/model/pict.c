@@ -10,7 +10,13 @@
 
 static scanner scanner_on(const char *text) { return (scanner){.rest = slice_of(text)}; }
 
-static bool is_trimmed(const char *text) { return slice_trim(slice_of(text)).size == strlen(text); }
+/* Trimmed, and with no control character but the tab. */
+static bool is_typeable(const char *text) {
+  for (const char *at = text; *at; at++)
+    if ((unsigned char)*at < ' ' && *at != '\t')
+      return false;
+  return slice_trim(slice_of(text)).size == strlen(text);
+}
 
 static bool ends_in_order(const char *name) {
   const char *at = strchr(name, '@');
@@ -21,14 +27,14 @@ static bool ends_in_order(const char *name) {
 static bool can_name_parameter(const parameter *named) {
   scanner start = scanner_on(named->name);
   scan_keyword(&start, "cover");
-  return *named->name && is_trimmed(named->name) && !strpbrk(named->name, ":\n") &&
+  return *named->name && is_typeable(named->name) && !strchr(named->name, ':') &&
          !strstr(named->name, "：") && scan_peek(&start) != '#' && scan_peek(&start) != '{' &&
          (*named->name == '$') == named->result && !ends_in_order(named->name);
 }
 
 static bool can_name_value(const char *name) {
   scanner start = scanner_on(name);
-  return is_trimmed(name) && !strpbrk(name, ",|\n") && !strstr(name, "，") && *name != '~' &&
+  return is_typeable(name) && !strpbrk(name, ",|") && !strstr(name, "，") && *name != '~' &&
          !(scan_keyword(&start, "boundaries") && scan_symbol(&start, "("));
 }
 
