@@ -91,7 +91,7 @@
  * @property {string} [name]
  * @property {string} [rule]
  * @property {string} [validity]
- * @property {Record<string, boolean | string | number>} [causes] and inputs
+ * @property {Record<string, boolean | string>} [causes] and inputs
  * @property {string[]} [purpose]
  * @property {string[]} [any]
  * @property {Record<string, boolean>} [effects]

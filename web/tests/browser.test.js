@@ -275,6 +275,38 @@ test('lists rename and delete without touching comments, and undo takes it back'
   assert.equal(await modelText(), original);
 });
 
+test('a parameter that another reuses is not deleted from under it', async (t) => {
+  await open(t, 'model.pict', 'A: 1, 2\nB: <A>, 3\nC: x, y\n');
+  await button('Delete A').click();
+  await button('Delete all').click();
+  await summary('2 tests');
+  assert.equal(await modelText(), 'C: x, y\n');
+});
+
+test('an input’s number is shown, lit and copied to its last digit', async (t) => {
+  const [below, above] = ['9000000000000000.09', '9000000000000000.10'];
+  await open(
+    t,
+    'model.ceg',
+    `input n: 0.00..9999999999999999.99\neffect e\nif n > ${below} then e\n`,
+  );
+  await expectTexts(page.locator('.suite li.input'), [`√n = ${below}`, `√n = ${above}`]);
+  await page.locator('.suite tbody tr').last().click();
+  await button('Edit test 2 by hand').click();
+  assert.equal(await field('Condition').inputValue(), `n = ${above}`);
+  await page.keyboard.press('Escape');
+  await showTab('Graph');
+  await until(async () => (await page.locator('.box.lit:not(.gate)').count()) === 2);
+});
+
+test('renaming a state keeps the comments of the exit lines', async (t) => {
+  await open(t, 'model.fsm', 'entry a\nexit b # won\nexit c # lost\na -> b: x\na -> c: y\n');
+  await page.getByRole('button', { name: 'State b' }).press('Enter');
+  await submit({ Name: 'd' });
+  await button('Transition x from a to d').waitFor();
+  assert.match(await modelText(), /^entry a\nexit d, c # won\n# lost\na -> d: x\n/);
+});
+
 test('a machine’s forms give a transition its calls and data', async (t) => {
   await open(t, 'model.fsm', 'entry a\nexit b\na -> b: pay # why\n');
   await addAll('Tokens', 'Add token', [{ Name: 'insert', Parameters: 'kind' }]);

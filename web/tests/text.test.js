@@ -67,6 +67,41 @@ test('renaming a value follows it only where its own parameter is compared', () 
   assert.equal(text.split('\n')[1], 'IF [A] IN {"up"} THEN [B] = "on";');
 });
 
+test('renaming a cause leaves an input’s value of that name, and finds curly quotes', () => {
+  const uses = 'if “pro” and plan = pro then x\ntest "pro": plan != "pro" and pro\n';
+  const lines = new Lines(`cause pro\ninput plan: free, pro\n${uses}`, 'ceg');
+  const outline = {
+    causes: [{ name: 'pro', line: 1 }],
+    inputs: [{ name: 'plan', line: 2 }],
+    effects: [],
+    nodes: [],
+  };
+  assert.deepEqual(
+    lines
+      .apply(...spec.renameUses(lines, outline, 'pro', 'true'))
+      .split('\n')
+      .slice(2, 4),
+    ['if "true" and plan = pro then x', 'test "pro": plan != "pro" and "true"'],
+  );
+});
+
+test('renaming follows numbers but not thresholds, reused values, and IsNegative', () => {
+  const lines = new Lines(
+    'A: -4, 4\nB: <A>\nIF [A] IN {-4, 4} OR IsNegative(a) THEN [B] <> 4 AND [A] >= 4;\n',
+    'pict',
+  );
+  const old = { line: 1, name: 'A', typed: ['-4', '4'] };
+  const parameters = [old, { line: 2, name: 'B', typed: ['<A>'] }];
+  const outline = { parameters, groups: [], constraints: [{ line: 3 }] };
+  const text = lines.apply(
+    ...params.renameUses(lines, outline, old, { name: 'N', typed: ['-4', '8'] }),
+  );
+  assert.deepEqual(text.split('\n').slice(1, 3), [
+    'B: <N>',
+    'IF [N] IN {-4, 8} OR IsNegative(N) THEN [B] <> 8 AND [N] >= 4;',
+  ]);
+});
+
 test('renaming a token leaves states, actions and variables of that name', () => {
   const lines = new Lines('pay -> pay: pay [pay = 1] / pay(pay)\n', 'fsm');
   const step = {

@@ -104,7 +104,7 @@ function textOf(machine, plan) {
     const text = `${role} ${names.map(nameText).join(', ')}`;
     if (statements.length === 0) return [lines.insert(groups, statements, text)];
     return statements.map((each, index) =>
-      index === 0 && names.length ? lines.replace(each, text) : lines.remove(each),
+      index === 0 && names.length ? lines.replace(each, text) : lines.leaveComment(each),
     );
   }
 

@@ -8,7 +8,7 @@ import { iconButton } from '../widgets/controls.js';
 import { formDialog } from '../widgets/form.js';
 import { findingMark, putStatement, sectionHead } from '../widgets/section.js';
 import { toast } from '../widgets/toast.js';
-import { conditionPieces, groupsOf, parameterLine, renameUses } from './notation.js';
+import { conditionPieces, groupsOf, parameterLine, renameUses, reusersOf } from './notation.js';
 
 /** @import {Parameter, ParamsOutline} from '../shapes.js' */
 
@@ -141,7 +141,11 @@ function row(outline, parameter, index) {
       findingMark(parameter),
       iconButton('options', t('More about {0}', name), () => showDetails(outline, index)),
       iconButton('remove', t('Delete {0}', name), () =>
-        removeStatement(parameter, groupsOf(outline).flat()),
+        removeStatement(
+          parameter,
+          groupsOf(outline).flat(),
+          reusersOf(outline.parameters, parameter),
+        ),
       ),
     ),
   );

@@ -46,6 +46,25 @@ export function conditionPieces(parameters) {
 }
 
 /**
+ * @param {string} a
+ * @param {string} b
+ */
+const same = (a, b) => a.toLowerCase() === b.toLowerCase();
+
+/**
+ * The parameters that take over this one's values by `<Name>`, directly or through others.
+ * @param {Parameter[]} parameters
+ * @param {Parameter} origin
+ */
+export function reusersOf(parameters, origin) {
+  const found = [origin];
+  for (const each of parameters.slice(parameters.indexOf(origin) + 1))
+    if (each.typed.some((text) => found.some(({ name }) => same(text, `<${name}>`))))
+      found.push(each);
+  return found.slice(1);
+}
+
+/**
  * The one value that has a new name, as constraints would spell the old and the new.
  * @param {Parameter} old
  * @param {Parameter} next
@@ -67,19 +86,30 @@ function renamedValue(old, next) {
 export function renameUses(lines, { parameters, groups, constraints }, old, next) {
   const [oldValue, newValue] = renamedValue(old, next);
   if (old.name === next.name && oldValue === newValue) return [];
-  const same = (/** @type {string} */ a, /** @type {string} */ b) =>
-    a.toLowerCase() === b.toLowerCase();
+  const holders = [old, ...reusersOf(parameters, old)].map(({ name }) => reference(name));
   /** @param {string} statement */
   function rename(statement) {
-    let compared = false;
-    return replaceWords(statement, 'pict', ({ type, text }) => {
-      if (type === 'label') compared = same(text, reference(old.name));
+    let [compared, operator] = [false, ''];
+    const words = replaceWords(statement, 'pict', ({ type, text }) => {
       if (same(text, `<${old.name}>`)) return `<${next.name}>`;
-      if (type === 'label') return compared && reference(next.name);
-      // A number may be a threshold that only happens to equal the value, so it stays.
-      const isValue = compared && oldValue !== undefined && same(text, inQuotes(oldValue));
-      return isValue && inQuotes(newValue);
+      if (type === 'label') {
+        [compared, operator] = [holders.some((each) => same(text, each)), ''];
+        return same(text, reference(old.name)) && reference(next.name);
+      }
+      if (type === 'mark') operator += text.trim();
+      // In an ordering stands a threshold, which only happens to equal the value.
+      if (!compared || oldValue === undefined || /^(<(?!>)|>)/.test(operator)) return false;
+      if (type === 'number')
+        return text === oldValue && (isNumber(newValue) ? newValue : inQuotes(newValue));
+      return (
+        type === 'text' &&
+        same(text.slice(1, -1), inQuotes(oldValue).slice(1, -1)) &&
+        inQuotes(newValue)
+      );
     });
+    return words.replace(/(?<=\bIs(?:Negative|Positive)\s*\(\s*)[^()]*[^()\s]/gi, (name) =>
+      same(name, old.name) ? next.name : name,
+    );
   }
   /** @param {Group} group */
   const regroup = (group) => {

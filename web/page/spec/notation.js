@@ -1,5 +1,5 @@
 // Writing pieces of the .ceg language.
-import { isOneWord, replaceWords } from '../text/words.js';
+import { isDecimal, isOneWord, replaceWords } from '../text/words.js';
 
 /**
  * @import {SpecOutline, Test} from '../shapes.js'
@@ -7,7 +7,7 @@ import { isOneWord, replaceWords } from '../text/words.js';
  */
 
 const NUMBERED = /^[CENRY]\[(\d+)\]$/;
-const RESERVED = /^(and|or|xor|not|neg|if|then|require)$/i;
+const RESERVED = /^(and|or|xor|not|neg|if|then|require|true|false)$/i;
 
 /** @param {string} name */
 export function nameText(name) {
@@ -58,16 +58,24 @@ export function renameUses(lines, { causes, inputs, effects, nodes }, from, to) 
   const skipped = new Set(declared.map(({ line }) => line));
   const others = new Set(declared.map(({ name }) => name).filter((name) => name !== from));
   const fold = (/** @type {string} */ name) => name.normalize('NFKC').toLowerCase();
-  /** @type {Parameters<typeof replaceWords>[2]} */
-  const rename = ({ type, text }, next) => {
-    const name = type === 'text' ? text.slice(1, -1).replaceAll('""', '"') : text;
-    const isName = ['name', 'label', 'text', 'number'].includes(type) && !/^[(（]/.test(next);
-    return isName && fold(name) === fold(from) && !others.has(name) && nameText(to);
-  };
+  const inputNames = new Set(inputs.map(({ name }) => fold(name)));
+  /** @param {string} statement */
+  function rename(statement) {
+    // What an input is compared with is a value, though a cause may have the same name.
+    let valueIsNext = false;
+    return replaceWords(statement, 'ceg', ({ type, text }, next) => {
+      if (type === 'mark') return false;
+      const name = type === 'text' ? text.slice(1, -1).replaceAll('""', '"') : text;
+      const isName =
+        !valueIsNext && ['name', 'label', 'text', 'number'].includes(type) && !/^[(（]/.test(next);
+      valueIsNext = isName && inputNames.has(fold(name)) && /^[=!<>≠≤≥]/.test(fold(next));
+      return isName && fold(name) === fold(from) && !others.has(name) && nameText(to);
+    });
+  }
   return lines.lines
     .map((_, index) => ({ line: index + 1 }))
     .filter(({ line }) => !skipped.has(line))
-    .map((statement) => lines.change(statement, (text) => replaceWords(text, 'ceg', rename)));
+    .map((statement) => lines.change(statement, rename));
 }
 
 /**
@@ -79,7 +87,7 @@ export function conditionOf({ causes = {}, any = [] }) {
     .filter(([name]) => !any.includes(name))
     .map(([name, value]) => {
       if (typeof value === 'boolean') return (value ? '' : 'not ') + nameText(name);
-      return `${nameText(name)} = ${typeof value === 'number' ? value : nameText(value)}`;
+      return `${nameText(name)} = ${isDecimal(value) ? value : nameText(value)}`;
     })
     .join(' and ');
 }

@@ -1,5 +1,6 @@
 // From a spec's circuit to the boxes and wires of its cause-effect graph.
 import { shortened, textWidth, twoLines } from '../drawing/measure.js';
+import { isDecimal } from '../text/words.js';
 
 /**
  * @import {SpecOutline, Test} from '../shapes.js'
@@ -102,6 +103,9 @@ export function pictureOf(spec, focus, withConstraints) {
   return { boxes, links };
 }
 
+/** @param {string} number with as many decimal places as its input has */
+const stepsOf = (number) => BigInt(number.replace('.', ''));
+
 /**
  * Follows a test's causes through the gates, to light the wires.
  * @param {SpecOutline} spec
@@ -113,9 +117,11 @@ export function wiresIn({ causes, inputs, comparisons, gates }, test) {
   for (const { name, wire } of causes) values[wire >> 1] = test.causes?.[name] === true;
   for (const { input, constant, holds, wire } of comparisons) {
     const { name, choices } = inputs[input];
-    const value = test.causes?.[name];
-    const number = choices.length > 0 ? choices.indexOf(String(value)) : Number(value);
-    values[wire >> 1] = holds[1 + Math.sign(number - Number(constant))];
+    // For a moment after an edit, the test is one of the model as it was before.
+    const value = String(test.causes?.[name]);
+    if (choices.length === 0 && !isDecimal(value)) continue;
+    const steps = choices.length > 0 ? BigInt(choices.indexOf(value)) : stepsOf(value);
+    values[wire >> 1] = holds[1 + Math.sign(Number(steps - stepsOf(constant)))];
   }
   gates.forEach(({ op, operands }, gate) => {
     const on = operands.filter(isOn).length;

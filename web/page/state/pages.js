@@ -10,6 +10,18 @@ import { query } from './jobs.js';
 const PAGES_IN_WINDOW = 20;
 
 /**
+ * An input's number stays as it is spelt: a double would round 18 digits, and drop a last zero.
+ * @param {string} line
+ * @returns {Test}
+ */
+function parseTest(line) {
+  const test = JSON.parse(line);
+  if (!test.causes) return test;
+  const spelt = line.replace(/("(?:[^"\\]|\\.)*")|-?[\d.]+/g, (word, text) => text ?? `"${word}"`);
+  return { ...test, causes: JSON.parse(spelt).causes };
+}
+
+/**
  * @param {() => import('../base/server.js').Job | null} describe a job that generates
  * @param {number} pageSize
  */
@@ -38,10 +50,9 @@ export function pagedTests(describe, pageSize) {
     const result = lines.result.get();
     const first = page.get() * pageSize;
     const start = first - (result?.job.window?.skip ?? 0);
-    /** @type {Test[]} */
     const tests = (start < 0 ? [] : (result?.value ?? []))
       .slice(start, start + pageSize)
-      .map((line) => JSON.parse(line));
+      .map(parseTest);
     const { lines: counted = 0, cut = false } = result ?? {};
     // Where the counting stopped means nothing, so a floor is rounded.
     const total = cut ? Math.max(first + tests.length, counted - (counted % 10_000)) : counted;

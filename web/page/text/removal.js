@@ -11,12 +11,12 @@ import { linesOf } from './statements.js';
 
 /**
  * @param {import('../state/model.js').Model} whole
- * @param {Statement} statement
+ * @param {Statement[]} doomed the statement first
  * @param {Statement[]} all
  */
-async function findDependents(whole, statement, all) {
+async function findDependents(whole, doomed, all) {
   const lines = linesOf(whole);
-  const gone = new Set([statement]);
+  const gone = new Set(doomed);
   for (let size = 0; size < gone.size;) {
     size = gone.size;
     // Blanks keep the other statements in their places.
@@ -39,13 +39,14 @@ async function findDependents(whole, statement, all) {
 /**
  * @param {Statement} statement
  * @param {Statement[]} all of the model that it is from
+ * @param {Statement[]} [users] those that would mean something else without it, yet give no error
  */
-export async function removeStatement(statement, all) {
+export async function removeStatement(statement, all, users = []) {
   const before = model.peek();
   await editsDone();
   if (!before || before !== model.peek()) return;
   const lines = linesOf(before);
-  const dependents = await findDependents(before, statement, all);
+  const dependents = await findDependents(before, [statement, ...users], all);
   if (dependents.length > 0) {
     const list = h(
       'pre',

@@ -93,6 +93,16 @@ export class Lines {
   }
 
   /**
+   * Removes a statement that has a line to itself, but not the comment that ends that line.
+   * @param {Statement} statement
+   * @returns {Splice}
+   */
+  leaveComment(statement) {
+    const comment = this.commentOf(this.lines[statement.line - 1]).trim();
+    return { ...this.remove(statement), text: comment && `${comment}\n` };
+  }
+
+  /**
    * @param {Statement} statement
    * @param {(text: string) => string} change
    * @returns {Splice}

@@ -3,8 +3,10 @@
 /** @typedef {{type: string, text: string}} Word */
 
 const NAME = String.raw`[\p{L}\p{M}\p{N}_]+`;
-const NUMBER = String.raw`\d+(?:\.\d+)?(?![\p{L}\p{N}_])`;
-const ESCAPED_TEXT = String.raw`"(?:[^"\\]|\\.)*"?`;
+const NUMBER = String.raw`(?:(?<![\p{L}\p{N}_])-)?\d+(?:\.\d+)?(?![\p{L}\p{N}_])`;
+const CURLY_TEXT = '“[^”]*”';
+const ESCAPED_TEXT = String.raw`"(?:[^"\\]|\\.)*"?|${CURLY_TEXT}`;
+const DOUBLED_TEXT = `"(?:[^"]|"")*"|${CURLY_TEXT}`;
 
 /**
  * @param {string} keywords
@@ -16,16 +18,16 @@ function language(keywords, patterns) {
   return { keywords: new Set(keywords.split(' ')), pattern };
 }
 
-const DECLARATION = String.raw`[CEN][[［]\p{N}+[\]］]|(?:cause|effect|node)\s+(?:"(?:[^"]|"")*"|${NAME})`;
+const DECLARATION = String.raw`[CEN][[［]\p{N}+[\]］]|(?:cause|effect|node)\s+(?:${DOUBLED_TEXT}|${NAME})`;
 
 /** @type {Record<string, ReturnType<typeof language>>} */
 const LANGUAGES = {
   ceg: language(
     'cause effect node input if then require test and or not xor neg nand nor mask complete',
     {
-      prose: String.raw`(?<=^\s*(?:${DECLARATION})\s*[:：]).+|(?<=^\s*test\s)[^:："]+(?=[:：])`,
+      prose: String.raw`(?<=^\s*(?:${DECLARATION})\s*[:：]).+|(?<=^\s*test\s)(?:${DOUBLED_TEXT}|[^:："“])+(?=[:：])`,
       comment: String.raw`(?<!\p{L})[#＃].*`,
-      text: '"(?:[^"]|"")*"?',
+      text: `${DOUBLED_TEXT}|".*`,
       label: String.raw`[CENRY][[［]\p{N}+[\]］]`,
     },
   ),
@@ -36,7 +38,7 @@ const LANGUAGES = {
   }),
   fsm: language('variable require counter token function entry exit and or not true false', {
     comment: '[#＃].*',
-    text: String.raw`${ESCAPED_TEXT}|'(?:[^'\\]|\\.)*'|“[^”]*”`,
+    text: String.raw`${ESCAPED_TEXT}|'(?:[^'\\]|\\.)*'`,
     label: '->|=>',
   }),
 };
@@ -74,6 +76,9 @@ export function replaceWords(text, format, replace) {
 
 /** @param {string} name */
 export const isOneWord = (name) => new RegExp(`^${NAME}$`, 'u').test(name);
+
+/** @param {string} text */
+export const isDecimal = (text) => /^-?\d+(\.\d+)?$/.test(text);
 
 /** @param {string} text */
 export const inQuotes = (text) => `"${text.replace(/["\\]/g, '\\$&')}"`;
