@@ -255,6 +255,20 @@ test('a model exported as XML comes back with its comments and its test by hand'
   assert.equal(await modelText(), text);
 });
 
+test('a GraphWalker model is converted once the user lets its ids go', async (t) => {
+  const vertices = [{ id: 'n0', name: 'v_Shop' }];
+  const edges = [{ id: 'e0', name: 'e_Browse', sourceVertexId: 'n0', targetVertexId: 'n0' }];
+  await open(
+    t,
+    'shop.json',
+    JSON.stringify({ models: [{ startElementId: 'n0', vertices, edges }] }),
+  );
+  await showTab('Lists');
+  await page.getByRole('button', { name: /\.fsm/ }).click();
+  await button('Convert', page.getByRole('dialog')).click();
+  await button('shop.fsm').waitFor();
+});
+
 test('lists rename and delete without touching comments, and undo takes it back', async (t) => {
   const original = '# Title\ncause a, b, c\neffect e\nif a and b then e # why\nif c then e\n';
   await open(t, 'model.ceg', original);

@@ -1,7 +1,8 @@
 // Models and suites in other formats: import, conversion and export.
 import { h } from '../base/dom.js';
 import { t } from '../base/language.js';
-import { catalog, runJob, textOf } from '../base/server.js';
+import { catalog, textOf } from '../base/server.js';
+import { ask } from '../widgets/dialog.js';
 import { toast, toastFailure } from '../widgets/toast.js';
 import { draft } from './draft.js';
 import { decode, download, openDraft, stemOf } from './files.js';
@@ -19,14 +20,33 @@ const endingOf = (format) =>
   `.${format.extension ?? (format.name === 'github-matrix' ? 'json' : 'txt')}`;
 
 /**
+ * Runs a job. Where the library refuses to drop something unless it is allowed to, the user decides.
+ * @param {import('../base/server.js').Job} job
+ * @returns {Promise<import('../base/server.js').Answer | null>} null if it gave no result
+ */
+async function runWithConsent(job) {
+  let answer = await watchJob(job);
+  const refusal = answer.messages.find(({ level }) => level === 'error')?.text ?? '';
+  const [, reason, kind] = /^(.*);[^;]*--allow (dropped-\w+)$/s.exec(refusal) ?? [];
+  if (kind) {
+    if ((await ask(t('Leave that behind?'), reason, [t('Convert')])) !== 0) return null;
+    answer = await watchJob({
+      ...job,
+      options: { ...job.options, allow: ['dropped-tests', kind].join() },
+    });
+  }
+  return toastFailure(answer) ? null : answer;
+}
+
+/**
  * @param {Draft} source
  * @param {string} format one of our own languages, each named as its extension is
  */
 async function convert(source, format) {
   // The tests in a document are generated again from its model.
   const converting = { format, allow: 'dropped-tests' };
-  const answer = await runJob({ action: 'convert', source, options: converting });
-  if (toastFailure(answer)) return null;
+  const answer = await runWithConsent({ action: 'convert', source, options: converting });
+  if (!answer) return null;
   return { name: `${stemOf(source.name)}.${format}`, text: textOf(answer) };
 }
 
@@ -66,8 +86,8 @@ export async function exportResult(action, ending, jobOptions) {
   await editsDone();
   const source = draft.peek();
   if (!source) return;
-  const answer = await watchJob({ action, source, options: jobOptions });
-  if (toastFailure(answer)) return;
+  const answer = await runWithConsent({ action, source, options: jobOptions });
+  if (!answer) return;
   const name = stemOf(source.name) + ending;
   download(name, answer.bytes);
   toast(t('Exported {0}.', name));

@@ -31,6 +31,7 @@ export function toast(text, level = 'ok') {
  */
 export function toastFailure({ status, messages }) {
   const error = messages.find(({ level }) => level === 'error');
-  if (status !== 'ok' && error) toast(error.text, status === 'cancelled' ? 'ok' : 'error');
+  const text = error?.line ? t('Line {0}: {1}', error.line, error.text) : error?.text;
+  if (status !== 'ok' && text) toast(text, status === 'cancelled' ? 'ok' : 'error');
   return status !== 'ok';
 }
