@@ -139,3 +139,13 @@ test('every sentence, strategy and format has its Chinese', async (t) => {
     [],
   );
 });
+
+test('a renamed variable is not hidden by a function’s parameter', () => {
+  const lines = new Lines('function pay(sum): put(sum), put(card)\n', 'fsm');
+  const routine = { line: 1, name: 'pay', parameters: 'sum', calls: 'put(sum), put(card)' };
+  const outline = { transitions: [], functions: [routine], requirements: [] };
+  assert.equal(
+    lines.apply(...machine.renameUses(lines, outline, 'data', 'card', 'sum')),
+    'function pay(sum_): put(sum_), put(sum)\n',
+  );
+});

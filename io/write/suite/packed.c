@@ -304,15 +304,18 @@ static char *copy_lines(char *to, const row_parts *parts, const slice *middle, u
                         counter_text *ids, uint64_t id) {
   const slice before = parts->before, after = parts->after;
   const bool middle_ends = parts->middle_ends;
-  char start[COPY_BLOCK];
-  size_t id_size = (size_t)(copy_number(to, ids, id) - to);
+  char start[NARROW_START];
+  const size_t id_size = (size_t)(copy_number(to, ids, id) - to), middle_at = id_size + before.size;
+  copy_piece(to + id_size, before);
   memcpy(start, to, sizeof start);
   const char *digits = pairs + 2 * (id - ids->base);
-  size_t skip = id < 10, digits_at = ids->size;
   for (; bits; bits &= bits - 1, digits += 2) {
     memcpy(to, start, sizeof start);
-    memcpy(to + digits_at, digits + skip, 2);
-    to = copy_piece(copy_piece(to + id_size, before), middle[lowest_one(bits)]);
+    if (id >= 10)
+      memcpy(to + id_size - 2, digits, 2);
+    if (middle_at > sizeof start)
+      copy_piece(to + id_size, before);
+    to = copy_piece(to + middle_at, middle[lowest_one(bits)]);
     if (!middle_ends)
       to = copy_piece(to, after);
   }

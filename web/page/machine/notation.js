@@ -41,6 +41,26 @@ export function routineLine({ name, parameters, calls }) {
 }
 
 /**
+ * Renames a function's parameter of this name, which would hide a variable that takes the name.
+ * @param {Routine} routine
+ * @param {string} name
+ * @returns {Routine}
+ */
+function withoutParameter(routine, name) {
+  const words = wordsOf(`${routine.parameters} ${routine.calls}`, 'fsm').map(({ text }) => text);
+  let free = `${name}_`;
+  while (words.includes(nameText(free))) free += '_';
+  /** @param {string} part */
+  const renamed = (part) =>
+    replaceWords(
+      part,
+      'fsm',
+      ({ text }, next) => text === nameText(name) && next !== '(' && nameText(free),
+    );
+  return { ...routine, parameters: renamed(routine.parameters), calls: renamed(routine.calls) };
+}
+
+/**
  * Carries a new name into the guards, calls and updates that use it. Tokens and functions have
  * names of their own, which data may share.
  * @param {import('../text/statements.js').Lines} lines
@@ -65,6 +85,12 @@ export function renameUses(lines, { transitions, functions, requirements }, sort
     );
   const shadows = (/** @type {Routine} */ { parameters }) =>
     sort === 'data' && wordsOf(parameters, 'fsm').some(({ text }) => text === old);
+  /** @param {Routine} routine */
+  const inFunction = (routine) => {
+    const uses = inCommands(routine.calls) !== routine.calls;
+    const own = sort === 'data' && uses ? withoutParameter(routine, to) : routine;
+    return { ...own, calls: inCommands(own.calls) };
+  };
   /**
    * @param {import('../shapes.js').Statement} statement
    * @param {string} before
@@ -84,7 +110,7 @@ export function renameUses(lines, { transitions, functions, requirements }, sort
     ...functions
       .filter((each) => !shadows(each))
       .flatMap((each) =>
-        ifChanged(each, routineLine(each), routineLine({ ...each, calls: inCommands(each.calls) })),
+        ifChanged(each, routineLine(each), routineLine(inFunction(each))),
       ),
     ...requirements.flatMap((each) =>
       ifChanged(each, `require ${each.condition}`, `require ${inCondition(each.condition)}`),
