@@ -203,6 +203,9 @@ static cm_status make(formula_maker *maker, wire holds, size_t depth, formula *m
 }
 
 cm_status formula_of(formula_maker *maker, wire holds, location where, formula *made) {
+  /* Even a constant is written as a term on some parameter. */
+  if (!maker->model->parameters.count)
+    return invalid(maker->job, where, "there is a constraint but no parameter; declare one");
   maker->where = where;
   TRY(job_poll(maker->job));
   return make(maker, holds, 0, made);
