@@ -26,7 +26,8 @@ typedef struct job {
   arena *arena;   /* lives until the public call returns; for the calling thread only */
   arena *lasting; /* lives as long as the job */
   const struct topology *topology; /* see partition/topology.h */
-  size_t threads; /* as the user set it, or 0: ask partition/ for the number to use */
+  size_t threads;    /* as the user set it, or 0: ask partition/ for the number to use */
+  bool has_had_team; /* of threads */
   buffer summary;
   uint64_t results;        /* how many the call has handed over */
   size_t errors, warnings; /* sent so far; allowed warnings do not count */

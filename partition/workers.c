@@ -35,6 +35,17 @@ static void record(failure *first, size_t item, cm_status status) {
   pthread_mutex_unlock(&first->lock);
 }
 
+/* Linux may start a new thread on its parent's core, and take milliseconds to part the two. */
+static void step_aside(int taken) {
+  cpu_set_t allowed, others;
+  if (taken < 0 || sched_getcpu() != taken || sched_getaffinity(0, sizeof allowed, &allowed))
+    return;
+  others = allowed;
+  CPU_CLR(taken, &others);
+  if (CPU_COUNT(&others) && !sched_setaffinity(0, sizeof others, &others))
+    sched_setaffinity(0, sizeof allowed, &allowed);
+}
+
 static void run_team(job *job, size_t workers, void (*each)(void *context, size_t worker),
                      void *context) {
   if (workers <= 1) {
@@ -45,9 +56,13 @@ static void run_team(job *job, size_t workers, void (*each)(void *context, size_
   bool placing =
       workers >= WORTH_PLACING && omp_get_proc_bind() == omp_proc_bind_false && !omp_in_parallel();
   const topology *machine = placing ? job_topology(job) : NULL;
+  int parents_core = job->has_had_team ? -1 : sched_getcpu();
+  job->has_had_team = true;
 #pragma omp parallel num_threads((int)workers)
   {
     size_t worker = (size_t)omp_get_thread_num();
+    if (worker)
+      step_aside(parents_core);
     cpu_set_t place, before;
     bool placed = machine && topology_place(machine, worker, workers, &place) &&
                   !sched_getaffinity(0, sizeof before, &before) &&
