@@ -69,18 +69,20 @@ static void packed_rows_are_written_as_single_ones_are(void **state) {
   for (uint64_t seed = 0; seed < 120; seed++) {
     rng random = rng_stream(seed, 1);
     buffer text = {.arena = bench->arena};
-    uint32_t wheels[] = {0, 1, 2, 3, 4, 5, 6};
+    uint32_t wheels[] = {6, 5, 4, 3, 2, 1, 0};
     cell fixed[COUNT_OF(wheels)];
     size_t sizes[COUNT_OF(wheels)], wheel_count = rng_below(&random, 6), positions = 1;
     for (size_t i = 0; i < COUNT_OF(wheels); i++) {
       sizes[i] = 1 + rng_below(&random, 6);
       fixed[i] = (cell)rng_below(&random, sizes[i]);
-      buffer_format(&text, "\nP%zu: =\"%zu", i, i);
+      buffer_format(&text, "\nP%zu: %s", i, seed % 2 ? "=\"" : "x");
       for (size_t v = 1; v < sizes[i]; v++)
-        buffer_format(&text, ", %0*zu", 1 + (int)rng_below(&random, 40), v);
+        buffer_format(&text, ", %0*zu", 1 + (int)rng_below(&random, seed % 2 ? 40 : 1), v);
     }
     assert_ok(harness_load(bench, "m.pict", buffer_string(&text)));
-    rng_shuffle(&random, wheels, COUNT_OF(wheels));
+    /* Unshuffled, the last column turns fastest, as under `full`. */
+    if (seed % 4)
+      rng_shuffle(&random, wheels, COUNT_OF(wheels));
     for (size_t i = 0; i < wheel_count; i++)
       positions *= sizes[wheels[i]];
     uint64_t *valid = arena_alloc(bench->arena, words_for(positions), sizeof *valid);

@@ -237,10 +237,13 @@ typedef struct row_parts {
   const row_block *block;
   cell *cells;
   size_t inner_wheels, inner_rows;
-  size_t first, end;  /* the middle's columns */
-  bool middle_varies; /* a slower wheel lies within it */
-  bool middle_ends;   /* it holds the end of the line, which saves a copy */
-  char *text;         /* room for a line for each of the parts below */
+  size_t first, end;    /* the middle's columns */
+  bool middle_varies;   /* a slower wheel lies within it */
+  bool middle_ends;     /* it holds the end of the line, which saves a copy */
+  bool narrow;          /* it ends the line, and fits one store */
+  size_t fixed_columns; /* those before any wheel, whose text stays for the whole block */
+  char *varying;        /* where that text ends */
+  char *text;           /* room for a line for each of the parts below */
   slice before, after, *middle;
 } row_parts;
 
@@ -268,6 +271,9 @@ static cm_status divide_line(arena *scratch, row_parts *parts) {
       parts->middle_varies |= wheel > parts->first && wheel < parts->end;
     }
   }
+  parts->fixed_columns = parts->first;
+  for (size_t i = 0; i < block->wheel_count; i++)
+    parts->fixed_columns = MIN(parts->fixed_columns, block->wheels[i]);
   parts->middle_ends = parts->end == columns->count;
   size_t middle = strlen(parts->format->end),
          line = parts->format->longest + strlen(parts->format->end);
@@ -276,13 +282,16 @@ static cm_status divide_line(arena *scratch, row_parts *parts) {
   NEED(parts->cells = arena_copy(scratch, block->fixed, columns->count, sizeof(cell)));
   ALLOC(scratch, parts->middle, parts->inner_rows);
   ALLOC(scratch, parts->text, line + parts->inner_rows * middle + 2 * (size_t)COPY_BLOCK);
+  parts->narrow = parts->middle_ends && middle <= NARROW_PIECE;
+  parts->varying = copy_cells(parts->format, parts->cells, 0, parts->fixed_columns, parts->text);
   return CM_OK;
 }
 
 static void make_parts(row_parts *parts, size_t outer, bool with_middle) {
   const line_format *format = parts->format;
   turn_wheels(parts, parts->inner_wheels, parts->block->wheel_count, outer);
-  char *start = parts->text, *end = copy_cells(format, parts->cells, 0, parts->first, start);
+  char *start = parts->text,
+       *end = copy_cells(format, parts->cells, parts->fixed_columns, parts->first, parts->varying);
   parts->before = (slice){start, (size_t)(end - start)};
   start = end;
   end = copy_cells(format, parts->cells, parts->end, format->request->columns->count, start);
@@ -309,6 +318,15 @@ static char *copy_lines(char *to, const row_parts *parts, const slice *middle, u
   copy_piece(to + id_size, before);
   memcpy(start, to, sizeof start);
   const char *digits = pairs + 2 * (id - ids->base);
+  if (parts->narrow && middle_at <= sizeof start && id >= 10) {
+    for (; bits; bits &= bits - 1, digits += 2) {
+      slice last = middle[lowest_one(bits)];
+      memcpy(to, start, sizeof start);
+      memcpy(to + id_size - 2, digits, 2);
+      memcpy(to + middle_at, last.start, NARROW_PIECE);
+      to += middle_at + last.size;
+    }
+  }
   for (; bits; bits &= bits - 1, digits += 2) {
     memcpy(to, start, sizeof start);
     if (id >= 10)

@@ -109,9 +109,7 @@ export function renameUses(lines, { transitions, functions, requirements }, sort
     }),
     ...functions
       .filter((each) => !shadows(each))
-      .flatMap((each) =>
-        ifChanged(each, routineLine(each), routineLine(inFunction(each))),
-      ),
+      .flatMap((each) => ifChanged(each, routineLine(each), routineLine(inFunction(each)))),
     ...requirements.flatMap((each) =>
       ifChanged(each, `require ${each.condition}`, `require ${inCondition(each.condition)}`),
     ),
