@@ -22,6 +22,7 @@ expect() {
 
 printf 'A: 1, 2\nB: x, y, ~z\n' >plain.txt
 printf 'A: a"b/c; !d\n' >marks.txt
+# shellcheck disable=SC2016 # the dollar marks a result parameter
 printf 'A: 1, 2\n$R: yes, no\nIF [A] = 1 THEN [$R] = "yes";\n' >result.txt
 printf 'A: 1, 2\n[B] = 1;\n' >unknown.txt
 printf 'A: 1, 2\n[A] = 1;\n[A] <> 3;\n' >narrow.txt
