@@ -1,6 +1,6 @@
 #include "api/choose.h"
 
-#include "io/read/xml.h"
+#include "io/syntax/xml.h"
 
 typedef const cm_choice *choice_table(size_t index);
 

@@ -4,7 +4,7 @@
 #include "api/selection.h"
 #include "io/read/source.h"
 #include "io/read/suite/suite.h"
-#include "kernel/stream.h"
+#include "kernel/suite/stream.h"
 
 static cm_status read_file(request *request, const char *path, suite_use use, coverage *found,
                            suite *tests) {

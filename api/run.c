@@ -3,7 +3,7 @@
 #include "api/produce.h"
 #include "api/tables.h"
 #include "base/limits.h"
-#include "kernel/rows/finish.h"
+#include "kernel/params/finish.h"
 #include "run/isolate.h"
 #include "run/report.h"
 #include "run/runner.h"

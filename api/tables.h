@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/formats.h"
-#include "kernel/strategies.h"
+#include "kernel/suite/strategies.h"
 
 enum { ANY_KIND = CM_SPEC | CM_PARAMS | CM_MACHINE };
 

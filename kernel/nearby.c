@@ -1,7 +1,7 @@
 #include "kernel/nearby.h"
 
 #include "kernel/logic/solve.h"
-#include "kernel/rows/finish.h"
+#include "kernel/params/finish.h"
 
 struct neighbourhood {
   const request *request;

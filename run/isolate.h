@@ -1,8 +1,8 @@
 /* Finding the smallest cause of a failure, by running further valid tests. */
 #pragma once
 
+#include "kernel/machine/tour/shorten.h"
 #include "kernel/nearby.h"
-#include "kernel/tour/shorten.h"
 #include "model/verdict.h"
 
 typedef cm_status test_trial(void *context, const test *test, bool *failed);

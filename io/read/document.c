@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "io/read/source.h"
-#include "io/read/xml.h"
+#include "io/syntax/xml.h"
 #include "io/write/escape.h"
 
 static cm_status open_part(job *job, const source *file, const char *name, const xmlNode **part) {

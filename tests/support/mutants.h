@@ -1,4 +1,5 @@
-/* The slow, obvious twin of kernel/fault/: builds each faulty circuit, and runs every test on it.
+/* The slow, obvious twin of kernel/spec/fault/: builds each faulty circuit, and runs every test on
+ * it.
  */
 #pragma once
 

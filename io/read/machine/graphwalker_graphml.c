@@ -3,7 +3,7 @@
 
 #include "io/formats.h"
 #include "io/read/machine/graphwalker.h"
-#include "io/read/xml.h"
+#include "io/syntax/xml.h"
 #include "io/write/suite/sheet.h"
 
 enum { LIMIT_NAME_BYTES = 1000 };

@@ -1,7 +1,7 @@
 /* Reading the syntax of the .fsm language's names, guards and expressions. */
 #pragma once
 
-#include "io/read/scanner.h"
+#include "io/syntax/scanner.h"
 #include "model/machine.h"
 
 typedef struct term_reader {

@@ -2,7 +2,7 @@
 #include "base/limits.h"
 #include "io/formats.h"
 #include "io/read/params/acts.h"
-#include "io/read/xml.h"
+#include "io/syntax/xml.h"
 
 static location place(const declarations *declared, const xmlNode *node) {
   return xml_location(declared->source, node);

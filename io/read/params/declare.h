@@ -1,7 +1,7 @@
 /* Building a parameter model from a file: what the readers of all its formats share. */
 #pragma once
 
-#include "io/read/scanner.h"
+#include "io/syntax/scanner.h"
 #include "model/model.h"
 
 /* The kind of every error in a constraint. PICT has an exit status for those. */

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/read/params/declare.h"
-#include "io/read/scanner.h"
+#include "io/syntax/scanner.h"
 
 /* A WHEN, which is read once all parameters are known. */
 typedef struct pict_condition {

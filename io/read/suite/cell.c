@@ -2,7 +2,7 @@
 
 #include "base/limits.h"
 #include "io/read/grid.h"
-#include "io/read/scanner.h"
+#include "io/syntax/scanner.h"
 
 cm_status cell_reader_open(const request *request, cell_reader *reader) {
   arena *arena = request->job->arena;

@@ -1,6 +1,6 @@
 /* A parameter model in the text and XML formats of ACTS. */
 #include "io/formats.h"
-#include "io/read/scanner.h"
+#include "io/syntax/scanner.h"
 #include "io/write/escape.h"
 #include "io/write/model/features.h"
 #include "io/write/model/formula.h"

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "io/formats.h"
-#include "io/read/scanner.h"
+#include "io/syntax/scanner.h"
 #include "model/term.h"
 
 static void put_quoted(buffer *out, const char *text) {

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/limits.h"
-#include "io/read/scanner.h"
 #include "io/read/spec/ceg/names.h"
+#include "io/syntax/scanner.h"
 #include "model/spec.h"
 
 typedef enum symbol_kind { SYMBOL_CAUSE, SYMBOL_INPUT, SYMBOL_EFFECT, SYMBOL_NODE } symbol_kind;

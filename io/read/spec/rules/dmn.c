@@ -1,7 +1,7 @@
 /* A decision table in OMG's Decision Model and Notation, versions 1.1 to 1.5. */
 #include "io/formats.h"
 #include "io/read/spec/rules/headings.h"
-#include "io/read/xml.h"
+#include "io/syntax/xml.h"
 
 enum { MOST_TYPE_LINKS = 32 };
 

@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "io/read/scanner.h"
+#include "io/syntax/scanner.h"
 
 static const char *const words[] = {
     [HEADING_CONDITIONS] = "condition,conditions,condition stub,cause,causes,input,inputs,if,when,"

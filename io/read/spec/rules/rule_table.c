@@ -1,7 +1,7 @@
 #include "io/read/spec/rules/rule_table.h"
 
-#include "io/read/scanner.h"
 #include "io/read/spec/ceg/ceg.h"
+#include "io/syntax/scanner.h"
 
 const char *table_text(rule_table *table, slice typed) {
   slice rest = slice_trim(typed);

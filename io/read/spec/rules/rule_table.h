@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/limits.h"
-#include "io/read/scanner.h"
+#include "io/syntax/scanner.h"
 #include "model/model.h"
 
 enum {

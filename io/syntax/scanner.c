@@ -1,0 +1,158 @@
+#include "io/syntax/scanner.h"
+
+#include <utf8proc.h>
+
+bool scanner_line(scanner *file, scanner *line) {
+  if (!file->rest.size)
+    return false;
+  const char *end = memchr(file->rest.start, '\n', file->rest.size);
+  size_t size = end ? (size_t)(end - file->rest.start) : file->rest.size;
+  *line = (scanner){{file->rest.start, size}, file->where};
+  size += end != NULL;
+  file->rest = (slice){file->rest.start + size, file->rest.size - size};
+  file->where.line++;
+  file->where.column = 1;
+  return true;
+}
+
+/* NFKC, and the marks that input methods and word processors put in place of ASCII ones. */
+static int32_t as_syntax(int32_t character) {
+  static const int32_t twins[][2] = {{0x3002, '.'}, {0x3001, ','}, {0x3010, '['},  {0x3011, ']'},
+                                     {0x201C, '"'}, {0x201D, '"'}, {0x2018, '\''}, {0x2019, '\''},
+                                     {0x201E, '"'}, {0x2212, '-'}, {0x2013, '-'}};
+  if (character < 0x80)
+    return character;
+  for (size_t i = 0; i < COUNT_OF(twins); i++)
+    if (twins[i][0] == character)
+      return twins[i][1];
+  int32_t folded[1];
+  int boundary = 0;
+  utf8proc_ssize_t count = utf8proc_decompose_char(character, folded, 1,
+                                                   UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, &boundary);
+  return count == 1 && folded[0] < 0x80 ? folded[0] : character;
+}
+
+int32_t scanner_take(scanner *text) {
+  int32_t character = slice_next(&text->rest);
+  if (character == '\n') {
+    text->where.line++;
+    text->where.column = 1;
+  } else if (character && text->where.column) {
+    text->where.column++;
+  }
+  return as_syntax(character);
+}
+
+slice scanner_between(const scanner *start, const scanner *later) {
+  return slice_trim((slice){start->rest.start, start->rest.size - later->rest.size});
+}
+
+static int32_t peek(scanner text) { return scanner_take(&text); }
+
+static size_t take_while(scanner *text, bool (*belongs)(int32_t)) {
+  size_t count = 0;
+  for (scanner next = *text; belongs(scanner_take(&next)); count++)
+    *text = next;
+  return count;
+}
+
+static bool is_digit(int32_t character) { return character >= '0' && character <= '9'; }
+
+static bool is_in_word(int32_t character) {
+  if (character < 0x80)
+    return is_digit(character) || character == '_' ||
+           ((character | 32) >= 'a' && (character | 32) <= 'z');
+  utf8proc_category_t category = utf8proc_category(character);
+  return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO;
+}
+
+location scan_location(scanner *text) {
+  take_while(text, is_blank);
+  return text->where;
+}
+
+int32_t scan_peek(scanner *text) {
+  take_while(text, is_blank);
+  return peek(*text);
+}
+
+bool scan_end(scanner *text) { return !scan_peek(text); }
+
+bool scan_symbol(scanner *text, const char *symbol) {
+  take_while(text, is_blank);
+  scanner next = *text;
+  for (; *symbol; symbol++)
+    if (scanner_take(&next) != *symbol)
+      return false;
+  *text = next;
+  return true;
+}
+
+bool scan_keyword(scanner *text, const char *keyword) {
+  take_while(text, is_blank);
+  scanner next = *text;
+  for (; *keyword; keyword++) {
+    int32_t character = scanner_take(&next);
+    if ((character >= 'A' && character <= 'Z' ? character + 32 : character) != *keyword)
+      return false;
+  }
+  if (is_in_word(peek(next)))
+    return false;
+  *text = next;
+  return true;
+}
+
+bool scan_word(scanner *text, slice *word) {
+  take_while(text, is_blank);
+  scanner start = *text;
+  if (!take_while(text, is_in_word))
+    return false;
+  *word = scanner_between(&start, text);
+  return true;
+}
+
+bool scan_number(scanner *text, slice *number) {
+  take_while(text, is_blank);
+  scanner next = *text;
+  if (peek(next) == '-')
+    scanner_take(&next);
+  if (!take_while(&next, is_digit))
+    return false;
+  scanner fraction = next;
+  if (scanner_take(&fraction) == '.' && take_while(&fraction, is_digit))
+    next = fraction;
+  if (is_in_word(peek(next)))
+    return false;
+  *number = scanner_between(text, &next);
+  *text = next;
+  return true;
+}
+
+slice scan_rest(scanner *text) {
+  scanner start = *text;
+  while (scanner_take(text)) {
+  }
+  return scanner_between(&start, text);
+}
+
+char *syntax_copy(arena *arena, slice text) {
+  char *copy = arena_alloc(arena, text.size + 1, 1), *end = copy;
+  while (copy && text.size)
+    end += utf8proc_encode_char(as_syntax(slice_next(&text)), (uint8_t *)end);
+  return copy;
+}
+
+void report_expected(job *job, scanner *text, const char *what) {
+  location where = scan_location(text);
+  scanner next = *text;
+  slice found;
+  if (scan_end(&next)) {
+    send_error(job, where, "expected %s, found nothing more", what);
+    return;
+  }
+  if (!scan_word(&next, &found)) {
+    scanner_take(&next);
+    found = scanner_between(text, &next);
+  }
+  send_error(job, where, "expected %s, found '%.*s'", what, SLICE_ARGS(found));
+}

@@ -1,8 +1,0 @@
-/* What `tway` does alike for parameter models and for specs. */
-#pragma once
-
-#include "kernel/array/promise.h"
-
-/* Extends `rows` to a checked covering array, with the request's strength and effort. Under --time
-   it adds to the summary. */
-cm_status extend_to_array(const request *request, const params *model, suite *rows);

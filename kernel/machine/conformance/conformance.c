@@ -1,0 +1,154 @@
+/* The strategies that tell a Mealy machine from every different system of a bounded size. */
+#include <math.h>
+
+#include "base/limits.h"
+#include "kernel/machine/conformance/finish.h"
+#include "kernel/machine/conformance/judge.h"
+#include "kernel/machine/conformance/proof.h"
+#include "kernel/machine/conformance/smallest.h"
+#include "kernel/machine/conformance/wp.h"
+#include "kernel/machine/tour/data.h"
+#include "kernel/machine/tour/kept.h"
+#include "kernel/suite/strategies.h"
+
+enum { LIMIT_CONFORMANCE_STEPS = 100000000, LIMIT_CONFORMANCE_COMPARISONS = 1000000000 };
+
+static const state *state_of(const request *request, const mealy *m, uint32_t number) {
+  return &request->model->machine.states.items[m->origin[number]];
+}
+
+static void note_equivalent_states(const request *request, const domain *d) {
+  size_t noted = 0;
+  for (uint32_t s = 0; s < d->whole.states && noted < LIMIT_ERRORS; s++) {
+    const state *own = state_of(request, &d->whole, s);
+    const state *first = state_of(request, &d->minimal, d->class_of[s]);
+    if (own == first)
+      continue;
+    note(
+        request->job, "equivalent-states", own->where,
+        "no inputs tell state '%s' from '%s', which costs as much as an extra state; merge the two "
+        "for a smaller suite",
+        own->name, first->name);
+    noted++;
+  }
+}
+
+static cm_status warn_of_unreached_states(const request *request, arena *arena, const domain *d) {
+  const machine *machine = &request->model->machine;
+  bool *reached;
+  ALLOC(arena, reached, machine->states.count);
+  for (uint32_t s = 0; s < d->whole.states; s++)
+    reached[d->whole.origin[s]] = true;
+  for (size_t s = 0, warned = 0; s < machine->states.count && warned < LIMIT_ERRORS; s++) {
+    if (!reached[s])
+      warn(request->job, "unreachable-state", machine->states.items[s].where,
+           "no test can reach state '%s', so it is not counted among the system's states",
+           machine->states.items[s].name);
+    warned += !reached[s];
+  }
+  return CM_OK;
+}
+
+static const char *way_to_shrink(const domain *d) {
+  return d->whole.states > d->minimal.states ? "merge the equivalent states"
+         : d->extra > 0                      ? "lower --extra-states"
+                                             : "test the machine's parts one by one";
+}
+
+/* The proof compares each node of each move's region with each state. Choosing the words by their
+   price takes a few more such passes over the moves. */
+static cm_status check_work(const request *request, const domain *d, bool textbook) {
+  enum { PASSES_TO_CHOOSE = 3 };
+  double pass = (double)move_count(&d->minimal) * d->minimal.states;
+  double proof = pass * pow(d->minimal.inputs, d->extra);
+  double comparisons = textbook ? proof : proof + PASSES_TO_CHOOSE * pass;
+  if (comparisons <= LIMIT_CONFORMANCE_COMPARISONS)
+    return CM_OK;
+  return refuse(request->job, NOWHERE,
+                "a complete suite for systems of up to %u states takes %.1e comparisons of states, "
+                "and the limit is %s; %s, or use --strategy %s",
+                d->minimal.states + d->extra, comparisons,
+                grouped(LIMIT_CONFORMANCE_COMPARISONS).text, way_to_shrink(d),
+                proof <= LIMIT_CONFORMANCE_COMPARISONS ? "wp" : "pairs");
+}
+
+static cm_status check_size(const request *request, arena *arena, const domain *d,
+                            const characterization *w) {
+  double steps;
+  TRY(wp_steps(arena, d, w, &steps));
+  if (steps <= LIMIT_CONFORMANCE_STEPS)
+    return CM_OK;
+  return refuse(
+      request->job, NOWHERE,
+      "a complete suite for systems of up to %u states may need %.1e steps, and the limit "
+      "is %s; %s, or use --strategy pairs",
+      d->minimal.states + d->extra, steps, grouped(LIMIT_CONFORMANCE_STEPS).text, way_to_shrink(d));
+}
+
+static cm_status check_lengths(const request *request, const suite *tests) {
+  uint64_t allowed = request->settings->max_length;
+  uint32_t longest = 0;
+  for (size_t t = 0; t < tests->tests.count; t++)
+    longest = MAX(longest, tests->tests.items[t].step_count);
+  if (allowed && longest > allowed)
+    return invalid(request->job, NOWHERE,
+                   "%s cannot keep to --max-length %s, since it has a test of %s steps; wp has the "
+                   "shortest tests",
+                   request->strategy, grouped(allowed).text, grouped(longest).text);
+  return CM_OK;
+}
+
+/* Proves the finished tests complete from nothing but their steps, and runs them on every machine
+   with a single fault. */
+static cm_status verify(const request *request, arena *arena, const domain *d, const suite *tests) {
+  index_list unconfirmed = {0};
+  coverage found = {.arena = arena, .all_measures = true};
+  TRY(prove_suite(request, arena, d, tests, &unconfirmed));
+  TRY(judge_single_faults(request, arena, d, tests, &found));
+  if (unconfirmed.count > 0 || found.counts[FINDING_MISSING] > 0)
+    return fail(request->job, CM_INTERNAL,
+                "the suite failed its own check: %zu transitions are unconfirmed",
+                unconfirmed.count);
+  return CM_OK;
+}
+
+static cm_status build_in(const request *request, arena *arena, bool textbook, suite *tests) {
+  domain d;
+  characterization w;
+  uint32_t *way_out;
+  TRY(domain_open(request, arena, &d));
+  TRY(find_ways_out(request, arena, &d, &way_out));
+  TRY(warn_of_unreached_states(request, arena, &d));
+  note_equivalent_states(request, &d);
+  TRY(check_work(request, &d, textbook));
+  TRY(characterize(request->job, arena, &d, &w));
+  TRY(check_size(request, arena, &d, &w));
+
+  word_list words = {0};
+  suite tours = {.arena = arena, .width = tests->width};
+  TRY(keep_valid_tours(request, tests));
+  TRY(textbook ? wp_tests(request, arena, &d, &w, tests, &words)
+               : smallest_tests(request, arena, &d, tests, &words));
+  TRY(add_finished(arena, &d, way_out, &words, tests->width ? &tours : tests));
+  if (tests->width)
+    TRY(add_with_data(request, &tours, tests));
+  TRY(check_lengths(request, tests));
+  TRY(verify(request, arena, &d, tests));
+  summarize(request->job, "complete for systems of up to %s states",
+            grouped(d.minimal.states + d.extra).text);
+  return CM_OK;
+}
+
+static cm_status build(const request *request, bool textbook, suite *tests) {
+  arena *scratch;
+  NEED(scratch = arena_child(request->job->arena));
+  cm_status status = build_in(request, scratch, textbook, tests);
+  arena_free(scratch);
+  return status;
+}
+
+cm_status machine_wp(const request *request, suite *tests) { return build(request, true, tests); }
+
+cm_status machine_conformance(const request *request, suite *tests) {
+  return build(request, false, tests);
+}

@@ -1,0 +1,13 @@
+/* From words of inputs to the model's tests. */
+#pragma once
+
+#include "kernel/machine/conformance/domain.h"
+
+/* For each state of the whole machine, the first move of a shortest way to an exit state; NO_INDEX
+   in an exit state, and everywhere if there is none. CM_INVALID for a state without such a way. */
+cm_status find_ways_out(const request *request, arena *arena, const domain *d, uint32_t **way_out);
+
+/* Appends a test for each word, taken on to an exit state. The tests that take a transition for the
+   first time come first, and within both groups the longer ones. */
+cm_status add_finished(arena *arena, const domain *d, const uint32_t *way_out,
+                       const word_list *words, suite *tests);

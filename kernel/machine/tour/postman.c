@@ -1,0 +1,160 @@
+/* Edmonds and Johnson's postman tour. Every final node leads to one further node, the end, and the
+   end leads back to the root, so that all tests together are one circuit. */
+#include "kernel/machine/tour/flow.h"
+#include "kernel/machine/tour/route.h"
+
+#include "base/sort.h"
+
+/* After these, only required arcs count as joining cycles, which always ends the matter. */
+enum { HOPEFUL_ROUNDS = 3 };
+
+typedef struct postman {
+  errand *task;
+  arena *scratch;
+  graph network; /* an arc's `transition` is its index in the errand's graph, if it is there */
+  uint32_t end;
+  bool *required;  /* for each arc of the errand's graph */
+  uint64_t *flows; /* for each arc of the network, how often it is taken */
+  int64_t *excess;
+} postman;
+
+static cm_status build_network(postman *post) {
+  const graph *places = post->task->places;
+  graph *network = &post->network;
+  *network = (graph){.arena = post->scratch, .root = places->root};
+  post->end = (uint32_t)places->nodes.count;
+  RESERVE(post->scratch, network->arcs, places->arcs.count + post->end + 1);
+  for (uint32_t i = 0; i < places->arcs.count; i++)
+    PUSH(post->scratch, network->arcs,
+         (arc){places->arcs.items[i].from, places->arcs.items[i].to, i, NO_INDEX});
+  for (uint32_t i = 0; i <= post->end; i++) {
+    PUSH(post->scratch, network->nodes, (node){0});
+    if (i < post->end && places->nodes.items[i].final && places->nodes.items[i].depth != FAR)
+      PUSH(post->scratch, network->arcs, (arc){i, post->end, NO_INDEX, NO_INDEX});
+  }
+  PUSH(post->scratch, network->arcs, (arc){post->end, places->root, NO_INDEX, NO_INDEX});
+  ALLOC(post->scratch, post->flows, network->arcs.count);
+  ALLOC(post->scratch, post->excess, network->nodes.count);
+  post->task->work += 8 * network->arcs.count;
+  return graph_finish(network);
+}
+
+static bool is_required(const postman *post, const arc *step) {
+  return step->transition == NO_INDEX ? step->from == post->end : post->required[step->transition];
+}
+
+static cm_status balance(postman *post, uint64_t *cost) {
+  const graph *network = &post->network;
+  for (size_t i = 0; i < network->arcs.count; i++) {
+    const arc *step = &network->arcs.items[i];
+    post->flows[i] = 0;
+    post->excess[step->to] += is_required(post, step);
+    post->excess[step->from] -= is_required(post, step);
+  }
+  TRY(balance_flow(post->task->job, network, post->end, post->excess, post->flows,
+                   &post->task->work));
+  *cost = 0;
+  for (size_t i = 0; i < network->arcs.count; i++) {
+    post->flows[i] += is_required(post, &network->arcs.items[i]);
+    *cost += network->arcs.items[i].to == post->end ? 0 : post->flows[i];
+  }
+  return route_admit(post->task->job, *cost);
+}
+
+static uint32_t leader_of(uint32_t *leaders, uint32_t at) {
+  while (leaders[at] != at)
+    at = leaders[at] = leaders[leaders[at]];
+  return at;
+}
+
+static void unite(uint32_t *leaders, const arc *step) {
+  uint32_t first = leader_of(leaders, step->from);
+  leaders[first] = leader_of(leaders, step->to);
+}
+
+/* Requires a way from the root into each cycle that stands apart. */
+static cm_status join_cycles(postman *post, bool hopeful, bool *whole) {
+  const graph *network = &post->network, *places = post->task->places;
+  uint32_t *leaders = identity_indexes(post->scratch, network->nodes.count);
+  NEED(leaders);
+  bool *busy;
+  ALLOC(post->scratch, busy, network->nodes.count);
+  for (size_t i = 0; i < network->arcs.count; i++) {
+    const arc *step = &network->arcs.items[i];
+    if (hopeful ? post->flows[i] > 0 : is_required(post, step)) {
+      unite(leaders, step);
+      busy[step->from] = busy[step->to] = true;
+    }
+  }
+  *whole = true;
+  for (size_t i = 0; i < places->by_depth.count; i++) {
+    uint32_t at = places->by_depth.items[i];
+    if (!busy[at] || leader_of(leaders, at) == leader_of(leaders, places->root))
+      continue;
+    *whole = false;
+    while (leader_of(leaders, at) != leader_of(leaders, places->root)) {
+      uint32_t way_in = places->nodes.items[at].way_in;
+      post->required[way_in] = true;
+      unite(leaders, &places->arcs.items[way_in]);
+      at = places->arcs.items[way_in].from;
+    }
+  }
+  return CM_OK;
+}
+
+/* Hierholzer's circuit, from the end and back. Arcs are settled last to first, so the route is
+   filled from its back. */
+static cm_status trace_circuit(postman *post, route *found) {
+  const graph *network = &post->network;
+  uint32_t *cursors =
+      arena_copy(post->scratch, network->first_out, network->nodes.count, sizeof *cursors);
+  NEED(cursors);
+  index_list trail = {0};
+  size_t unfilled = found->count;
+  for (uint32_t at = post->end;;) {
+    while (cursors[at] < network->first_out[at + 1] && !post->flows[cursors[at]])
+      cursors[at]++;
+    if (cursors[at] < network->first_out[at + 1]) {
+      PUSH(post->scratch, trail, cursors[at]);
+      post->flows[cursors[at]]--;
+      at = network->arcs.items[cursors[at]].to;
+    } else if (trail.count) {
+      const arc *step = &network->arcs.items[trail.items[--trail.count]];
+      if (step->from != post->end)
+        found->items[--unfilled] = step->to == post->end ? ROUTE_RESET : step->transition;
+      at = step->from;
+    } else {
+      break;
+    }
+  }
+  return unfilled ? fail(post->task->job, CM_INTERNAL, "the postman's tour is not one circuit")
+                  : CM_OK;
+}
+
+cm_status postman_route(errand *task, const index_list *required, arena *arena, route *found,
+                        size_t *bound) {
+  postman post = {.task = task, .scratch = arena_child(arena)};
+  NEED(post.scratch);
+  ALLOC(post.scratch, post.required, task->places->arcs.count);
+  for (size_t i = 0; i < required->count; i++)
+    post.required[required->items[i]] = true;
+  TRY(build_network(&post));
+  uint64_t cost;
+  TRY(balance(&post, &cost));
+  *bound = cost;
+  for (size_t round = 0;; round++) {
+    bool whole;
+    TRY(join_cycles(&post, true, &whole));
+    if (whole)
+      break;
+    if (round == HOPEFUL_ROUNDS)
+      TRY(join_cycles(&post, false, &whole));
+    TRY(balance(&post, &cost));
+  }
+  ALLOC(arena, found->items, cost);
+  found->count = found->capacity = cost;
+  TRY(trace_circuit(&post, found));
+  task->work += 4 * cost;
+  arena_free(post.scratch);
+  return CM_OK;
+}

@@ -1,0 +1,86 @@
+#include "kernel/params/array/cover.h"
+
+#include "kernel/params/array/bound.h"
+#include "kernel/params/array/narrow.h"
+#include "kernel/params/array/order.h"
+#include "kernel/params/array/shrink.h"
+#include "kernel/params/array/weights.h"
+
+/* Opens the space, and again without what the constraints turn out to rule out. */
+static cm_status open_narrowed(task *task, solver *sat, uint64_t seed, space *space,
+                               finder *finder) {
+  arena *first = arena_child(task->arena);
+  NEED(first);
+  TRY(space_open(first, task, NULL, space));
+  TRY(finder_open(first, space, sat, seed, finder));
+  narrowing *known = NULL;
+  if (space->clauses.count)
+    TRY(narrow_factors(task->arena, finder, &known));
+  if (!known)
+    return CM_OK;
+  arena_free(first);
+  TRY(space_open(task->arena, task, known, space));
+  return finder_open(task->arena, space, sat, seed, finder);
+}
+
+/* Makes given rows of those that fit the task, with all that their cells imply. */
+static cm_status take_given(finder *finder, const suite *rows, index_list *origins) {
+  space *space = finder->space;
+  literal *literals;
+  ALLOC(space->task->arena, literals, rows->width);
+  for (uint32_t r = 0; r < rows->tests.count; r++) {
+    const cell *cells = rows->tests.items[r].cells;
+    size_t count = 0;
+    bool possible = true;
+    for (size_t p = 0; p < rows->width; p++)
+      if (cells[p] != CELL_NONE) {
+        literals[count] = space->literal_of[p][cells[p]];
+        possible &= literals[count++] != NO_INDEX;
+      }
+    if (possible)
+      TRY(finder_start(finder, literals, count, &possible));
+    if (possible) {
+      TRY(rowset_add(&space->given, finder->domains.sole));
+      PUSH(space->task->arena, *origins, r);
+    }
+  }
+  return CM_OK;
+}
+
+static cm_status hand_back(const space *space, const rowset *made, const index_list *origins,
+                           suite *rows) {
+  for (size_t r = 0; r < made->count; r++) {
+    test *own = r < origins->count ? &rows->tests.items[origins->items[r]] : NULL;
+    if (!own)
+      TRY(suite_add(rows, &own));
+    space_get_values(space, rowset_row(made, r), own->cells);
+  }
+  return CM_OK;
+}
+
+cm_status cover_task(task *task, budget *limit, suite *rows) {
+  solver *sat;
+  bool any_valid;
+  rows->minimal = true;
+  TRY(finder_open_solver(task, &sat, &any_valid));
+  if (!any_valid)
+    return CM_OK;
+
+  space space;
+  finder finder;
+  table_list tables;
+  index_list origins = {0};
+  TRY(open_narrowed(task, sat, limit->seed, &space, &finder));
+  TRY(tuple_tables_open(task->arena, &space, &tables));
+  TRY(take_given(&finder, rows, &origins));
+
+  rowset made = {.arena = task->arena, .width = space.columns};
+  size_t fewest;
+  TRY(build_greedily(&finder, &tables, NULL, &made));
+  TRY(fewest_rows(&space, &made, &fewest));
+  TRY(shrink_rows(&finder, &tables, &fewest, limit, &made));
+  TRY(apply_weights(&space, limit->seed, &made));
+  TRY(order_rows(&space, &tables, &made));
+  rows->minimal = made.count == fewest;
+  return hand_back(&space, &made, &origins, rows);
+}

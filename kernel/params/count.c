@@ -1,0 +1,168 @@
+/* Parameters that nothing constrains are a factor each. The others are counted by their decision
+   diagram if it is small, and else by a search that splits them into independent components. */
+#include "kernel/params/count.h"
+
+#include "kernel/params/array/array.h"
+#include "kernel/params/components.h"
+#include "kernel/params/kept.h"
+#include "kernel/params/row_solver.h"
+#include "kernel/params/tree.h"
+#include "kernel/suite/strategies.h"
+
+enum { QUICK_STEPS = 1 << 18, PATIENT_STEPS = 1 << 23, SEARCH_STEPS = 3 << 28 };
+
+static bool has_negative(const parameter *checked) {
+  for (size_t v = 0; v < checked->values.count; v++)
+    if (checked->values.items[v].negative)
+      return true;
+  return false;
+}
+
+/* Multiplies by words, since a product of many small factors would take quadratic time. */
+static cm_status multiply_sizes(arena *arena, const params *model, const bool *left_out,
+                                natural *product) {
+  uint64_t factor = 1;
+  for (size_t p = 0; p < model->parameters.count; p++) {
+    if (model->parameters.items[p].result || (left_out && left_out[p]))
+      continue;
+    if (factor > UINT64_MAX / CELL_NONE) {
+      TRY(natural_multiply_word(arena, product, factor));
+      factor = 1;
+    }
+    factor *= model->parameters.items[p].values.count;
+  }
+  return natural_multiply_word(arena, product, factor);
+}
+
+static cm_status count_in_diagram(job *job, arena *scratch, const row_tree *tree, uint64_t budget,
+                                  natural *count) {
+  subtree whole;
+  TRY(subtree_open(job, scratch, tree, 0, NULL, budget + tree_least_steps(tree), &whole));
+  if (whole.size < UINT64_MAX)
+    return natural_set(job->arena, count, whole.size);
+  if (params_result_count(tree->model))
+    return CM_OVER_LIMIT;
+  return diagram_count(whole.dd, &whole.root, 1, job->arena, count);
+}
+
+static cm_status count_by_search(job *job, arena *scratch, const row_tree *tree, uint64_t budget,
+                                 natural *count) {
+  const params *model = tree->model;
+  circuit logic;
+  TRY(circuit_copy(scratch, &model->logic, &logic));
+  wire_list rules = {0}, counted = {0}, negatives = {0}, values = {0};
+  for (size_t p = 0, level = 0; p < model->parameters.count; p++) {
+    const parameter *each = &model->parameters.items[p];
+    bool in_tree = level < tree->levels.count && tree->levels.items[level] == p;
+    level += in_tree;
+    values.count = 0;
+    for (size_t v = 0; v < each->values.count && (in_tree || each->result); v++) {
+      PUSH(scratch, values, each->values.items[v].holds);
+      if (in_tree)
+        PUSH(scratch, counted, each->values.items[v].holds);
+      if (each->values.items[v].negative)
+        PUSH(scratch, negatives, each->values.items[v].holds);
+    }
+    if (values.count && values.count != 2)
+      PUSH(scratch, rules, circuit_exactly_one(&logic, values.items, values.count));
+  }
+  PUSH(scratch, rules, circuit_at_most_one(&logic, negatives.items, negatives.count));
+  for (size_t c = 0; c < model->constraints.count; c++)
+    PUSH(scratch, rules, model->constraints.items[c].holds);
+  wire valid = circuit_fold(&logic, GATE_AND, rules.items, rules.count);
+  TRY(logic.status);
+  clause_set clauses;
+  TRY(clauses_of(scratch, &logic, valid, &counted, &clauses));
+  return count_solutions(job, scratch, &clauses, budget, count);
+}
+
+/* CM_OVER_LIMIT, without a message, once the budget is spent. */
+typedef cm_status row_counter(job *job, arena *scratch, const row_tree *tree, uint64_t budget,
+                              natural *count);
+
+static cm_status count_bound(job *job, const row_tree *tree, natural *count) {
+  static const struct {
+    row_counter *count;
+    uint64_t budget;
+  } attempts[] = {{count_in_diagram, QUICK_STEPS},
+                  {count_by_search, SEARCH_STEPS},
+                  {count_in_diagram, PATIENT_STEPS}};
+  for (size_t a = 0; a < COUNT_OF(attempts); a++) {
+    arena *scratch = arena_child(job->arena);
+    NEED(scratch);
+    *count = (natural){0};
+    cm_status status = attempts[a].count(job, scratch, tree, attempts[a].budget, count);
+    arena_free(scratch);
+    if (status != CM_OVER_LIMIT)
+      return status;
+  }
+  return refuse(job, NOWHERE,
+                "the constraints are too tangled to count the rows in seconds; "
+                "--strategy tway needs no count, and neither does full with --limit");
+}
+
+cm_status count_rows(job *job, const params *model, natural *count) {
+  bool *constrained, *is_bound;
+  TRY(mark_constrained(job->arena, model, &constrained));
+  ALLOC(job->arena, is_bound, model->parameters.count);
+  index_list bound = {0};
+  for (uint32_t p = 0; p < model->parameters.count; p++) {
+    const parameter *each = &model->parameters.items[p];
+    is_bound[p] = !each->result && (has_negative(each) || parameter_is_marked(each, constrained));
+    if (is_bound[p])
+      PUSH(job->arena, bound, p);
+  }
+  row_tree tree;
+  TRY(tree_open(job->arena, model, bound, &tree));
+  TRY(count_bound(job, &tree, count));
+  return multiply_sizes(job->arena, model, is_bound, count);
+}
+
+cm_status params_full_size(const request *request, natural *size) {
+  kept_rows kept;
+  request->job->muted++;
+  cm_status status = keep_rows(request, &kept);
+  request->job->muted--;
+  TRY(status);
+  TRY(count_rows(request->job, &kept.rest, size));
+  return natural_add_word(request->job->arena, size, kept.tests.tests.count, 0);
+}
+
+static cm_status add_size(arena *arena, figure_list *figures, const char *name, size_t size) {
+  const char *text = text_format(arena, "%zu", size);
+  NEED(text);
+  PUSH(arena, *figures, (figure){.name = name, .value = text, .of_model = true});
+  return CM_OK;
+}
+
+/* A shard's share is the number of rows that `full` writes into it. */
+static cm_status add_share(arena *arena, figure_list *figures, const char *name, natural *count,
+                           shard part) {
+  if (part.index < natural_divide_word(count, part.count))
+    TRY(natural_add_word(arena, count, 1, 0));
+  const char *text = natural_text(arena, count);
+  NEED(text);
+  PUSH(arena, *figures, (figure){.name = name, .value = text});
+  return CM_OK;
+}
+
+cm_status params_count(const request *request, figure_list *figures) {
+  arena *arena = request->job->arena;
+  const params *model = &request->model->params;
+  if (request->settings->as_pict) {
+    uint64_t combinations;
+    TRY(params_tuple_count(request, &combinations));
+    return add_size(arena, figures, "combinations", combinations);
+  }
+  natural all = {0}, valid = {0};
+  TRY(natural_set(arena, &all, 1));
+  TRY(multiply_sizes(arena, model, NULL, &all));
+  TRY(count_rows(request->job, model, &valid));
+  size_t values = 0;
+  for (size_t p = 0; p < model->parameters.count; p++)
+    values += model->parameters.items[p].values.count - (model->parameters.items[p].when != NULL);
+  TRY(add_size(arena, figures, "parameters", model->parameters.count));
+  TRY(add_size(arena, figures, "values", values));
+  TRY(add_share(arena, figures, "rows", &all, request->settings->shard));
+  return add_share(arena, figures, "valid", &valid, request->settings->shard);
+}

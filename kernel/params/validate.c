@@ -1,0 +1,77 @@
+/* What makes a parameter model unusable. */
+#include "base/limits.h"
+#include "kernel/logic/conflict.h"
+#include "kernel/params/row_solver.h"
+#include "kernel/suite/strategies.h"
+
+/* Each sub-model is one, and so is each input outside them. */
+static cm_status count_units(arena *arena, const params *model, size_t *units, bool *grouped) {
+  bool *in_submodel;
+  ALLOC(arena, in_submodel, model->parameters.count);
+  *units = 0;
+  for (size_t g = 0; g < model->groups.count; g++) {
+    const group *each = &model->groups.items[g];
+    *units += !each->plain;
+    for (size_t m = 0; m < each->members.count && !each->plain; m++)
+      in_submodel[each->members.items[m]] = true;
+  }
+  *grouped = *units;
+  for (size_t p = 0; p < model->parameters.count; p++)
+    *units += !in_submodel[p] && !model->parameters.items[p].result;
+  return CM_OK;
+}
+
+/* Elsewhere a strength that is too large stands for the largest; in PICT only /o:max does. */
+static cm_status require_order_fits(const request *request) {
+  uint64_t order = request->settings->strength;
+  size_t units;
+  bool has_submodels;
+  TRY(count_units(request->job->arena, &request->model->params, &units, &has_submodels));
+  if (order <= units || order == LIMIT_PARAMETERS)
+    return CM_OK;
+  send_error_of_kind(request->job, "model", NOWHERE,
+                     "the order is larger than the number of %s, which is %zu; try /o:max",
+                     has_submodels ? "sub-models and parameters outside them" : "parameters",
+                     units);
+  return CM_INVALID;
+}
+
+/* With negative values alone, no test would show that the system accepts anything. */
+static cm_status require_positive_row(job *job, arena *scratch, const params *original) {
+  params model = *original;
+  TRY(circuit_copy(scratch, &original->logic, &model.logic));
+  wire positive = wire_not(params_any_negative(&model, &model.logic));
+  solver *sat;
+  bool possible;
+  TRY(row_solver_open(job, scratch, &model, &sat));
+  TRY(solver_solve(sat, &positive, 1, &possible));
+  if (possible)
+    return CM_OK;
+  TRY(require_consistent(job, &model.logic, model.well_formed, &model.constraints));
+  const char *lines;
+  TRY(blame(&(blamer){.job = job, .arena = scratch, .model = &model}, &positive, 1, &lines));
+  send_error_of_kind(job, "contradiction",
+                     (location){.source = model.constraints.items->where.source},
+                     "every row has a negative value, because of %s; allow one without", lines);
+  return CM_INVALID;
+}
+
+cm_status params_validate(const request *request) {
+  job *job = request->job;
+  const params *model = &request->model->params;
+  if (model->parameters.count == params_result_count(model)) {
+    send_error_of_kind(job, "model", (location){.source = request->model->source},
+                       "the model declares no parameter%s",
+                       model->parameters.count ? " that is not a result" : "");
+    return CM_INVALID;
+  }
+  if (request->settings->as_pict)
+    TRY(require_order_fits(request));
+  if (!model->constraints.count)
+    return CM_OK;
+  arena *scratch = arena_child(job->arena);
+  NEED(scratch);
+  TRY(require_positive_row(job, scratch, model));
+  arena_free(scratch);
+  return CM_OK;
+}

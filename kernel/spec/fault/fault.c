@@ -1,0 +1,170 @@
+#include "kernel/spec/fault/fault.h"
+
+#include "base/limits.h"
+
+typedef struct lister {
+  arena *arena;
+  fault_list *list;
+  const spec *spec;
+  unsigned classes;
+  uint32_t *operand_of; /* for each cause, the last gate found to have it as an operand */
+} lister;
+
+static bool is_cause(const spec *spec, wire signal) {
+  return wire_gate(signal) >= 1 && wire_gate(signal) <= spec->causes.count;
+}
+
+static bool is_written_and_or(const spec *spec, size_t index) {
+  return spec->origins[index].written && spec->logic.gates.items[index].op != GATE_XOR;
+}
+
+uint64_t count_faults(const spec *spec, unsigned classes) {
+  uint64_t count = 0, causes = spec->causes.count;
+  for (size_t index = 1; index < spec->relation_gates; index++) {
+    const gate *gate = &spec->logic.gates.items[index];
+    count += 2 + 2 * (uint64_t)gate->count;
+    if (classes == STUCK_FAULTS)
+      continue;
+    count += gate->count + (is_written_and_or(spec, index) ? 1 + 2 * causes : 0);
+    for (size_t i = 0; i < gate->count; i++)
+      count += is_cause(spec, gate_operands(&spec->logic, gate)[i]) ? causes - 1 : 0;
+  }
+  return count + (classes == STUCK_FAULTS ? 0 : 3 * causes);
+}
+
+static cm_status add_place(lister *state, size_t gate, size_t operand, wire right) {
+  fault_list *list = state->list;
+  PUSH(state->arena, list->places,
+       (place){(uint32_t)gate, (uint32_t)operand, right, (uint32_t)list->faults.count});
+  return CM_OK;
+}
+
+/* At the last place. The list has room for all. */
+static void add_fault(lister *state, fault_class class, wire wrong) {
+  fault_list *list = state->list;
+  list->faults.items[list->faults.count++] =
+      (fault){(list->places.count - 1) & 0x1fffffff, class & 7, wrong};
+}
+
+/* A boundary lies between two neighbouring numbers that the comparison tells apart. Moved by a
+   step either way, it gets one of the two wrong. */
+static cm_status add_threshold_faults(lister *state, size_t index) {
+  const cause *compared = &state->spec->causes.items[index];
+  fault_list *list = state->list;
+  if (compared->input == NO_INDEX || list->space.first_step[compared->input] == NO_INDEX)
+    return CM_OK;
+  const input *number = &state->spec->inputs.items[compared->input];
+  const int64_t *samples = number->samples.items;
+  size_t at = input_sample_from(number, compared->constant), last = number->samples.count - 1;
+  for (size_t k = at - MIN(at, 1); k <= MIN(at + 1, last); k++) {
+    bool holds = holds_for(compared, samples[k]);
+    if (holds == holds_for(compared, samples[k - MIN(k, 1)]) &&
+        holds == holds_for(compared, samples[MIN(k + 1, last)]))
+      continue;
+    wire taken = rule_space_sample(&list->space, compared->input, k);
+    PUSH(state->arena, list->boundaries, (boundary){(uint32_t)list->faults.count, (cell)k});
+    add_fault(state, FAULT_THRESHOLD, circuit_xor(&list->space.logic, cause_wire(index), taken));
+  }
+  return CM_OK;
+}
+
+static cm_status add_output_faults(lister *state, size_t index) {
+  const spec *spec = state->spec;
+  const gate *gate = &spec->logic.gates.items[index];
+  TRY(add_place(state, index, NO_INDEX, gate_wire(index)));
+  add_fault(state, FAULT_STUCK, WIRE_FALSE);
+  add_fault(state, FAULT_STUCK, WIRE_TRUE);
+  if (state->classes == STUCK_FAULTS)
+    return CM_OK;
+  if (is_written_and_or(spec, index))
+    add_fault(state, FAULT_OPERATOR,
+              circuit_gate(&state->list->space.logic, gate->op == GATE_AND ? GATE_OR : GATE_AND,
+                           gate_operands(&spec->logic, gate), gate->count));
+  return gate->op == GATE_INPUT ? add_threshold_faults(state, index - 1) : CM_OK;
+}
+
+static cm_status add_operand_faults(lister *state, size_t index, size_t position, wire operand) {
+  PUSH(state->arena, state->list->uses[wire_gate(operand)], (uint32_t)state->list->places.count);
+  TRY(add_place(state, index, position, operand));
+  add_fault(state, FAULT_STUCK, WIRE_FALSE);
+  add_fault(state, FAULT_STUCK, WIRE_TRUE);
+  if (state->classes == STUCK_FAULTS)
+    return CM_OK;
+  add_fault(state, FAULT_NEGATED, wire_not(operand));
+  if (!is_cause(state->spec, operand))
+    return CM_OK;
+  state->operand_of[wire_gate(operand) - 1] = (uint32_t)index;
+  for (size_t other = 0; other < state->spec->causes.count; other++)
+    if (wire_gate(cause_wire(other)) != wire_gate(operand))
+      add_fault(state, FAULT_REPLACED, wire_is(cause_wire(other), !wire_negated(operand)));
+  return CM_OK;
+}
+
+static cm_status add_extra_faults(lister *state, size_t index) {
+  const gate *gate = &state->spec->logic.gates.items[index];
+  TRY(add_place(state, index, gate->count, gate->op == GATE_AND ? WIRE_TRUE : WIRE_FALSE));
+  for (size_t other = 0; other < state->spec->causes.count; other++)
+    if (state->operand_of[other] != index) {
+      add_fault(state, FAULT_EXTRA, cause_wire(other));
+      add_fault(state, FAULT_EXTRA, wire_not(cause_wire(other)));
+    }
+  return CM_OK;
+}
+
+static cm_status add_all_faults(lister *state) {
+  const spec *spec = state->spec;
+  fault_list *list = state->list;
+  for (size_t index = 1; index < list->gate_count; index++) {
+    const gate *gate = &spec->logic.gates.items[index];
+    list->first_place[index] = (uint32_t)list->places.count;
+    TRY(add_output_faults(state, index));
+    for (size_t i = 0; i < gate->count; i++)
+      TRY(add_operand_faults(state, index, i, gate_operands(&spec->logic, gate)[i]));
+    if (state->classes != STUCK_FAULTS && is_written_and_or(spec, index))
+      TRY(add_extra_faults(state, index));
+  }
+  list->first_place[list->gate_count] = (uint32_t)list->places.count;
+  TRY(add_place(state, list->gate_count, NO_INDEX, WIRE_FALSE));
+  return list->space.logic.status;
+}
+
+cm_status list_faults(job *job, arena *arena, const spec *spec, unsigned classes,
+                      fault_list *list) {
+  uint64_t count = count_faults(spec, classes);
+  if (count > LIMIT_FAULTS)
+    return refuse(job, NOWHERE, "the spec has about %s faults, and the limit is %s; %s",
+                  grouped(count).text, grouped(LIMIT_FAULTS).text,
+                  count_faults(spec, STUCK_FAULTS) <= LIMIT_FAULTS
+                      ? "use --strategy mcdc, which has far fewer"
+                      : "split the spec, or use --strategy tway");
+
+  *list = (fault_list){.gate_count = spec->relation_gates};
+  lister state = {arena, list, spec, classes, NULL};
+  TRY(rule_space_open(arena, spec, classes & 1U << FAULT_THRESHOLD, &list->space));
+  ALLOC(arena, list->faults.items, count);
+  ALLOC(arena, list->first_place, list->gate_count + 1);
+  ALLOC(arena, list->uses, list->gate_count);
+  ALLOC(arena, list->is_effect, list->gate_count);
+  ALLOC(arena, state.operand_of, spec->causes.count);
+  for (size_t i = 0; i < spec->effects.count; i++)
+    list->is_effect[wire_gate(spec->effects.items[i].value)] = true;
+  return add_all_faults(&state);
+}
+
+cell threshold_sample(const fault_list *list, size_t index) {
+  size_t low = 0, high = list->boundaries.count - 1;
+  while (low < high) {
+    size_t middle = low + (high - low) / 2;
+    if (list->boundaries.items[middle].fault < index)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return list->boundaries.items[low].sample;
+}
+
+cm_status copy_faults(arena *arena, const index_list *faults, index_list *copy) {
+  *copy = (index_list){.count = faults->count, .capacity = faults->count};
+  NEED(copy->items = arena_copy(arena, faults->items, faults->count, sizeof *faults->items));
+  return CM_OK;
+}

@@ -1,0 +1,48 @@
+/* mcdc and mutation: few tests that reveal every fault that any valid test can. */
+#include "kernel/spec/fault/present.h"
+#include "kernel/spec/fault/verify.h"
+#include "kernel/suite/strategies.h"
+
+static void summarize_faults(const request *request, const fault_list *list,
+                             const selection *chosen) {
+  size_t revealed = chosen->revealable.count, hidden = list->faults.count - revealed;
+  size_t count = rule_count(&chosen->rules);
+  if (request_window(request, count).count < count || request->settings->only)
+    return; /* it would not be true of the part that is written */
+  if (hidden == 0)
+    summarize(request->job, "all %s faults revealed", grouped(revealed).text);
+  else
+    summarize(request->job, "%s faults revealed, and no test can reveal the other %s",
+              grouped(revealed).text, grouped(hidden).text);
+}
+
+static cm_status fault_suite(const request *request, unsigned classes, suite *tests) {
+  arena *arena;
+  fault_list list;
+  start_list starts;
+  selection chosen;
+  bool small;
+  NEED(arena = arena_child(request->job->arena));
+  TRY(list_faults(request->job, arena, &request->model->spec, classes, &list));
+  TRY(find_starts(request, arena, &list.space, &starts));
+  TRY(select_exactly(request, arena, &list, &starts, &chosen, &small));
+  if (!small)
+    TRY(select_by_search(request, arena, &list, &starts, &chosen));
+  TRY(order_by_use(request->job, arena, &list, starts.tests.count, &chosen));
+  TRY(add_rule_tests(request, &list.space, &starts, &chosen.rules, tests));
+  TRY(verify_suite(request, &list, &chosen.revealable, tests));
+  if (request->settings->explain)
+    TRY(explain_tests(request, arena, &list, &starts, &chosen, tests));
+  tests->minimal = chosen.minimal && !request->kept;
+  summarize_faults(request, &list, &chosen);
+  arena_free(arena);
+  return CM_OK;
+}
+
+cm_status spec_mcdc(const request *request, suite *tests) {
+  return fault_suite(request, STUCK_FAULTS, tests);
+}
+
+cm_status spec_mutation(const request *request, suite *tests) {
+  return fault_suite(request, ALL_FAULTS, tests);
+}

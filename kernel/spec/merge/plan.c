@@ -1,0 +1,106 @@
+/* Finds the table to start from, or refuses the job. */
+#include <math.h>
+
+#include "base/limits.h"
+#include "kernel/spec/merge/guard.h"
+#include "kernel/spec/merge/table.h"
+#include "partition/workers.h"
+
+#define WAY_FORWARD "--strategy mcdc or mutation gives a small suite at any size"
+
+enum {
+  MOST_STEPS = 15000000, /* of the diagram, at effort 1: a few seconds */
+  FEW_RULES = 2000       /* the search makes up for a poor start */
+};
+
+/* The size of a first cover depends on the order of the causes, often by a factor of two. */
+typedef struct contest {
+  job *job;
+  const spec *spec;
+  uint64_t budget; /* for each order */
+  survey entries[ORDER_KINDS];
+} contest;
+
+static cm_status enter_order(void *context, size_t item, size_t worker) {
+  (void)worker;
+  contest *orders = context;
+  order_kind kind = (order_kind)item;
+  return survey_outcomes(orders->job, orders->spec, &kind, orders->budget, &orders->entries[item]);
+}
+
+static cm_status try_other_orders(job *job, const spec *spec, uint64_t budget, survey *best) {
+  contest orders = {.job = job, .spec = spec, .budget = budget};
+  for (size_t i = 0; i < ORDER_KINDS; i++)
+    NEED(orders.entries[i].arena = arena_child(job->arena));
+  TRY(parallel_for(job, MIN(usable_workers(job), ORDER_KINDS), ORDER_KINDS, enter_order, &orders));
+  for (size_t i = 0; i < ORDER_KINDS; i++) {
+    const survey *entry = &orders.entries[i];
+    bool better = entry->complete && entry->rules < best->rules;
+    arena_free(better ? best->arena : entry->arena);
+    if (better)
+      *best = *entry;
+  }
+  return CM_OK;
+}
+
+/* The relations as they are get a short turn, since guarding them has a cost for every gate. */
+static cm_status find_start(job *job, const spec *plain, uint64_t budget, survey *found) {
+  const spec *guarded, *used = plain;
+  TRY(guard_relations(job->arena, plain, &guarded));
+  uint64_t turn = guarded ? budget / 8 : budget;
+  NEED(found->arena = arena_child(job->arena));
+  TRY(survey_outcomes(job, plain, NULL, turn, found));
+  if (!found->complete && guarded) {
+    arena_clear(found->arena);
+    *found = (survey){.arena = found->arena};
+    used = guarded;
+    turn = budget;
+    /* The declared order keeps each input's comparisons together. */
+    const order_kind declared = ORDER_DECLARED;
+    TRY(survey_outcomes(job, guarded, plain->inputs.count > 0 ? &declared : NULL, turn, found));
+  }
+  if (!found->complete || found->rules <= FEW_RULES ||
+      found->rules < 2 * (double)found->outcomes.count)
+    return CM_OK;
+  uint64_t spent = turn - found->dd->budget;
+  return try_other_orders(job, used, MIN(2 * spent, MOST_STEPS / ORDER_KINDS), found);
+}
+
+static cm_status refuse_size(job *job, const survey *found) {
+  const char *size = found->rules < 1e15
+                         ? text_format(job->arena, "%s", grouped((uint64_t)found->rules).text)
+                         : text_format(job->arena, "2^%.0f", floor(log2(MIN(found->rules, 1e308))));
+  NEED(size);
+  return refuse(job, NOWHERE,
+                "the merged table has %s %s rules, past the limit of %s; " WAY_FORWARD,
+                found->complete ? "about" : "over", size, grouped(LIMIT_MERGED_RULES).text);
+}
+
+static cm_status refuse_work(job *job, size_t causes, const survey *found) {
+  const char *so_far = found->rules == 0 ? ""
+                                         : text_format(job->arena, " (%s merged rules so far)",
+                                                       grouped((uint64_t)found->rules).text);
+  NEED(so_far);
+  return refuse(job, NOWHERE,
+                "merging this table of 2^%zu rules is past the limit on work%s; --effort raises "
+                "that limit, and " WAY_FORWARD,
+                causes, so_far);
+}
+
+cm_status plan_table(const request *request, merged_table *table) {
+  job *job = request->job;
+  const spec *spec = &request->model->spec;
+  if (spec->causes.count > LIMIT_MERGE_CAUSES)
+    return refuse(job, NOWHERE, "%s causes are past merge's limit of %s; " WAY_FORWARD,
+                  grouped(spec->causes.count).text, grouped(LIMIT_MERGE_CAUSES).text);
+  *table = (merged_table){.request = request};
+  survey *found = &table->found;
+  TRY(find_start(job, spec, (uint64_t)(MOST_STEPS * MAX(1, request->settings->effort)), found));
+  if (found->rules > LIMIT_MERGED_RULES)
+    return refuse_size(job, found);
+  if (!found->complete)
+    return refuse_work(job, spec->causes.count, found);
+  TRY(region_copy(job->arena, found->dd, found->valid, &table->valid));
+  return cube_list_open(job->arena, cube_width(spec->causes.count), (size_t)found->rules,
+                        &table->cubes);
+}

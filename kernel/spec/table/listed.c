@@ -1,0 +1,279 @@
+#include "kernel/spec/table/listed.h"
+
+#include "kernel/logic/bit_matrix.h"
+#include "kernel/spec/fault/start.h"
+#include "kernel/suite/strategies.h"
+
+/* A pin is a kept or hand-written test. It claims one rule that it falls under. */
+typedef struct listing {
+  const request *request;
+  const spec *spec;
+  const sink *out;
+  bool merged, numbered;
+  suite pins;
+  bool *values; /* for each pin, its causes */
+  bool *leads;  /* for each pin, whether it comes before the rules */
+  size_t leading, leading_claims;
+  map claims; /* to the pin: from a merged rule's id, or from a plain rule's causes */
+  bool *rule; /* room for one */
+  /* While merged rules are matched */
+  bit_matrix true_in; /* for each cause, the pins in which it holds */
+  bit_matrix open;    /* one row: the pins that have no rule yet */
+  size_t first_open;
+  uint64_t rule_count;
+  /* Where pins lead, the rules' own ids and places no longer hold. */
+  bool renumbered;
+  range window;
+  uint64_t position, last_id;
+} listing;
+
+static bool *values_of(const listing *list, size_t pin) {
+  return list->values + pin * list->spec->causes.count;
+}
+
+static slice causes_key(const listing *list, const bool *rule) {
+  return (slice){(const char *)rule, list->spec->causes.count * sizeof *rule};
+}
+
+static slice id_key(const test *rule) { return (slice){(const char *)&rule->id, sizeof rule->id}; }
+
+static cm_status list_pins(listing *list) {
+  arena *arena = list->pins.arena;
+  TRY(spec_starting_tests(list->request, &list->pins));
+  size_t count = list->pins.tests.count;
+  ALLOC(arena, list->values, count * list->spec->causes.count);
+  ALLOC(arena, list->leads, count);
+  ALLOC(arena, list->rule, list->spec->causes.count);
+  for (size_t i = 0; i < count; i++) {
+    const test *pin = &list->pins.tests.items[i];
+    spec_get_rule(list->spec, list->request->columns, pin->cells, values_of(list, i));
+    list->leads[i] = pin->id != 0 || pin->line != 0;
+  }
+  /* New tests never take the id of an old one, not even of one that was dropped. */
+  const suite *kept = list->request->kept;
+  for (size_t i = 0; kept && i < kept->tests.count; i++)
+    list->last_id = MAX(list->last_id, kept->tests.items[i].id);
+  return CM_OK;
+}
+
+/* ---- Which pin claims which rule ----------------------------------------------------------- */
+
+static cm_status claim_plain_rules(listing *list) {
+  list->numbered = true;
+  for (uint32_t i = 0; i < list->pins.tests.count; i++) {
+    uint32_t first = i;
+    TRY(map_intern(&list->claims, causes_key(list, values_of(list, i)), &first));
+    test *owner = &list->pins.tests.items[first], *pin = &list->pins.tests.items[i];
+    list->leading_claims += first == i && list->leads[i];
+    if (first != i && !list->leads[i])
+      NEED(owner->name = text_format(list->pins.arena, "%s%s%s", owner->name ? owner->name : "",
+                                     owner->name ? ", " : "", pin->name));
+  }
+  return CM_OK;
+}
+
+static uint32_t first_open_pin_under(listing *list, const test *rule) {
+  const spec *spec = list->spec;
+  spec_get_rule(spec, list->request->columns, rule->cells, list->rule);
+  for (size_t word = list->first_open / WORD_BITS; word < list->open.stride; word++) {
+    uint64_t under = list->open.words[word];
+    for (size_t i = 0; under && i < spec->causes.count; i++)
+      if (!spec_leaves_free(spec, rule, i))
+        under &= matrix_row(&list->true_in, i)[word] ^ (list->rule[i] ? 0 : UINT64_MAX);
+    if (under)
+      return (uint32_t)(word * WORD_BITS + lowest_one(under));
+  }
+  return NO_INDEX;
+}
+
+static cm_status offer_rule(void *context, const test *rule) {
+  listing *list = context;
+  list->rule_count++;
+  list->numbered = rule->rule != NULL;
+  uint32_t index = rule->validity == RULE_VALID ? first_open_pin_under(list, rule) : NO_INDEX;
+  if (index == NO_INDEX)
+    return CM_OK;
+  bit_clear(list->open.words, index);
+  list->first_open = row_next_one(&list->open, 0, list->first_open);
+  list->leading_claims += list->leads[index];
+
+  suite copies = {.arena = list->pins.arena, .width = list->pins.width};
+  TRY(suite_add_copy(&copies, rule));
+  test *pin = &list->pins.tests.items[index];
+  pin->any = copies.tests.items[0].any;
+  pin->pattern = copies.tests.items[0].pattern;
+  pin->rule = copies.tests.items[0].rule;
+  return map_intern(&list->claims, id_key(rule), &index);
+}
+
+static cm_status offer_rules(void *context, const batch *rules, arena *scratch,
+                             const buffer *bytes) {
+  (void)bytes;
+  listing *list = context;
+  return batch_visit(rules, list->request->columns, scratch, offer_rule, list);
+}
+
+/* Streams the first `count` rules of the whole table. */
+static cm_status stream_whole(const listing *list, uint64_t count, rule_streamer *rules,
+                              void *context, const sink *out) {
+  settings unbounded = *list->request->settings;
+  unbounded.limit = count;
+  unbounded.shard = (shard){0, 1};
+  request whole = *list->request;
+  whole.settings = &unbounded;
+  return rules(context, &whole, out);
+}
+
+static cm_status claim_merged_rules(listing *list, rule_streamer *rules, void *context) {
+  arena *arena = list->pins.arena;
+  size_t count = list->pins.tests.count;
+  TRY(matrix_open(arena, list->spec->causes.count, count, &list->true_in));
+  TRY(matrix_open(arena, 1, count, &list->open));
+  for (size_t pin = 0; pin < count; pin++) {
+    bit_set(list->open.words, pin);
+    for (size_t i = 0; i < list->spec->causes.count; i++)
+      if (values_of(list, pin)[i])
+        bit_set(matrix_row(&list->true_in, i), pin);
+  }
+  TRY(stream_whole(list, UINT64_MAX, rules, context, &(sink){list, .commit = offer_rules}));
+  FOR_EACH_ONE (pin, &list->open, 0) {
+    list->leads[pin] = true;
+    ALLOC(arena, list->pins.tests.items[pin].any, list->pins.width);
+  }
+  return CM_OK;
+}
+
+/* ---- The stream ---------------------------------------------------------------------------- */
+
+typedef struct rewriting {
+  listing *list;
+  suite tests;
+} rewriting;
+
+static cm_status append(rewriting *next, const test *shown, uint64_t id) {
+  listing *list = next->list;
+  if (list->renumbered) {
+    id = id ? id : ++list->last_id;
+    if (list->position++ - list->window.first >= list->window.count)
+      return CM_OK;
+  }
+  TRY(suite_add_copy(&next->tests, shown));
+  next->tests.tests.items[next->tests.tests.count - 1].id = id;
+  return CM_OK;
+}
+
+static cm_status rewrite_rule(void *context, const test *rule) {
+  rewriting *next = context;
+  listing *list = next->list;
+  uint64_t id = list->renumbered ? 0 : rule->id;
+  if (!list->merged)
+    spec_get_rule(list->spec, list->request->columns, rule->cells, list->rule);
+  uint32_t pin =
+      map_find(&list->claims, list->merged ? id_key(rule) : causes_key(list, list->rule));
+  if (pin == NO_INDEX || rule->validity != RULE_VALID)
+    return append(next, rule, id);
+  test named = *rule;
+  named.cells = list->pins.tests.items[pin].cells;
+  named.name = list->pins.tests.items[pin].name;
+  return list->leads[pin] ? CM_OK : append(next, &named, id);
+}
+
+static cm_status pass_on(const rewriting *next) {
+  const listing *list = next->list;
+  const sink *out = list->out;
+  if (next->tests.tests.count > 0) {
+    const test *tests = next->tests.tests.items;
+    batch rewritten = {.count = next->tests.tests.count, .first_id = tests[0].id, .tests = tests};
+    buffer bytes = {.arena = next->tests.arena};
+    if (out->encode)
+      TRY(out->encode(out->context, &rewritten, bytes.arena, &bytes));
+    TRY(buffer_status(&bytes));
+    TRY(out->commit(out->context, &rewritten, bytes.arena, &bytes));
+  }
+  bool done = list->renumbered && list->position >= list->window.first + list->window.count;
+  return done ? CM_STOP : CM_OK;
+}
+
+/* A packed batch without a pin keeps its speed. */
+static bool passes_unchanged(const listing *list, const batch *rules) {
+  if (list->renumbered || !rules->rules)
+    return false;
+  size_t fixed = rules->rules->cause_count - rules->rules->low_causes;
+  for (size_t pin = 0; pin < list->pins.tests.count; pin++)
+    if (fixed == 0 || memcmp(values_of(list, pin), rules->rules->high, fixed * sizeof(bool)) == 0)
+      return false;
+  return true;
+}
+
+static cm_status encode_rules(const void *context, const batch *rules, arena *scratch,
+                              buffer *bytes) {
+  const listing *list = context;
+  if (!list->out->encode || !passes_unchanged(list, rules))
+    return CM_OK;
+  return list->out->encode(list->out->context, rules, scratch, bytes);
+}
+
+static cm_status commit_rules(void *context, const batch *rules, arena *scratch,
+                              const buffer *bytes) {
+  listing *list = context;
+  if (passes_unchanged(list, rules))
+    return list->out->commit(list->out->context, rules, scratch, bytes);
+  rewriting next = {list, {.arena = scratch, .width = list->pins.width}};
+  TRY(batch_visit(rules, list->request->columns, scratch, rewrite_rule, &next));
+  return pass_on(&next);
+}
+
+static cm_status find_window(listing *list) {
+  const request *request = list->request;
+  uint64_t total = list->merged ? list->rule_count : UINT64_MAX;
+  if (!list->merged && request->settings->shard.count > 1) {
+    natural size = {0};
+    TRY(spec_full_size(request, &size));
+    total = natural_clamp(&size);
+  }
+  list->window =
+      request_window(request, saturating_add(total, list->leading - list->leading_claims));
+  return CM_OK;
+}
+
+static cm_status stream_leading(listing *list) {
+  rewriting next = {list, {.arena = list->pins.arena, .width = list->pins.width}};
+  for (size_t i = 0; i < list->pins.tests.count; i++) {
+    test *pin = &list->pins.tests.items[i];
+    if (!list->leads[i])
+      continue;
+    if (list->numbered && !pin->rule)
+      NEED(pin->rule = spec_rule_number(list->pins.arena, list->spec, values_of(list, i)));
+    TRY(append(&next, pin, pin->id));
+  }
+  return pass_on(&next);
+}
+
+cm_status stream_listed(const request *request, bool merged, rule_streamer *rules, void *context,
+                        const sink *out) {
+  const spec *spec = &request->model->spec;
+  if (!request->kept && spec->hand_tests.count == 0)
+    return rules(context, request, out);
+  arena *arena = arena_child(request->job->arena);
+  NEED(arena);
+  listing list = {.request = request,
+                  .spec = spec,
+                  .out = out,
+                  .merged = merged,
+                  .pins = {.arena = arena, .width = request->columns->count},
+                  .claims.arena = arena};
+  TRY(list_pins(&list));
+  TRY(merged ? claim_merged_rules(&list, rules, context) : claim_plain_rules(&list));
+  for (size_t i = 0; i < list.pins.tests.count; i++)
+    list.leading += list.leads[i];
+  sink rewriter = {&list, encode_rules, commit_rules, out->unhurried};
+  list.renumbered = list.leading > 0 || list.last_id > 0;
+  if (!list.renumbered)
+    return rules(context, request, &rewriter);
+
+  TRY(find_window(&list));
+  cm_status status = stream_leading(&list);
+  if (status != CM_OK)
+    return status == CM_STOP ? CM_OK : status;
+  return stream_whole(&list, list.window.first + list.window.count, rules, context, &rewriter);
+}

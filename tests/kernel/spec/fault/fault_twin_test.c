@@ -1,0 +1,229 @@
+/* Each part of kernel/spec/fault/ against mutants that are built and run one by one. */
+#include "base/sort.h"
+#include "kernel/spec/fault/pack.h"
+#include "kernel/spec/fault/prove.h"
+#include "kernel/spec/fault/selection.h"
+#include "kernel/spec/fault/simulate.h"
+#include "kernel/spec/fault/verify.h"
+#include "kernel/spec/fault/witness.h"
+#include "kernel/suite/strategies.h"
+#include "tests/support/harness.h"
+#include "tests/support/mutants.h"
+#include "tests/support/random_spec.h"
+
+enum { SPECS = 120 };
+
+typedef struct subject {
+  mutant_table table;
+  fault_list list;
+  const char *strategy;
+} subject;
+
+/* Odd seeds take all classes of faults, and even ones the stuck-at faults. */
+static subject load_subject(harness *bench, uint64_t seed, size_t causes) {
+  spec_recipe recipe = {.causes = causes,
+                        .effects = 1 + seed % 3,
+                        .nodes = seed % 4,
+                        .masks = seed % 5 / 4,
+                        .inputs = seed / 2 % 3,
+                        .constraints = seed / 6 % 3};
+  recipe.causes -= MIN(2 * recipe.inputs, causes - 1);
+  assert_ok(harness_load(bench, "random.ceg", random_spec(bench->arena, seed, recipe)));
+  subject made = {kill_mutants(bench->arena, bench->model, seed % 2),
+                  .strategy = seed % 2 ? "mutation" : "mcdc"};
+  assert_ok(list_faults(bench->job, bench->arena, &bench->model->spec,
+                        seed % 2 ? ALL_FAULTS : STUCK_FAULTS, &made.list));
+  assert_int_equal(made.list.faults.count, made.table.killed.rows);
+  return made;
+}
+
+static suite empty_suite(harness *bench) {
+  return (suite){.arena = bench->arena, .width = bench->model->columns.count};
+}
+
+static suite suite_of(harness *bench, const subject *tested, const rule_list *rules) {
+  suite tests = empty_suite(bench);
+  assert_ok(add_rule_tests(&bench->request, &tested->list.space, NULL, rules, &tests));
+  return tests;
+}
+
+static suite generated(harness *bench, const subject *tested) {
+  suite tests = empty_suite(bench);
+  suite_builder *build = strcmp(tested->strategy, "mcdc") == 0 ? spec_mcdc : spec_mutation;
+  assert_ok(build(&bench->request, &tests));
+  return tests;
+}
+
+static void assert_complete_and_irredundant(const mutant_table *table, const suite *tests) {
+  size_t all = killable(table);
+  assert_int_equal(killed_by(table, tests, SIZE_MAX), all);
+  for (size_t i = 0; i < tests->tests.count; i++)
+    assert_true(killed_by(table, tests, i) < all);
+}
+
+static void small_suite_kills_every_mutant_that_a_valid_test_can(void **state) {
+  harness *bench = *state;
+  harness_set(bench, "effort=0.01");
+  for (uint64_t seed = 0; seed < SPECS; seed++) {
+    subject tested = load_subject(bench, seed, 7);
+    suite tests = generated(bench, &tested);
+    assert_complete_and_irredundant(&tested.table, &tests);
+  }
+}
+
+static size_t fewest_by_trying_all(const bit_matrix *killed) {
+  size_t fewest = killed->columns;
+  for (uint64_t chosen = 0; chosen < UINT64_C(1) << killed->columns; chosen++) {
+    size_t mutant = 0;
+    while (mutant < killed->rows && (!killed->words[mutant] || killed->words[mutant] & chosen))
+      mutant++;
+    fewest = mutant == killed->rows ? MIN(fewest, count_ones(chosen)) : fewest;
+  }
+  return fewest;
+}
+
+static void tiny_suite_is_the_minimum(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < SPECS; seed++) {
+    subject tested = load_subject(bench, seed, 4);
+    if (tested.table.killed.columns > 16)
+      continue;
+    suite tests = generated(bench, &tested);
+    assert_true(tests.minimal);
+    assert_int_equal(tests.tests.count, fewest_by_trying_all(&tested.table.killed));
+  }
+}
+
+static void searched_suite_kills_every_mutant_with_no_test_to_spare(void **state) {
+  harness *bench = *state;
+  harness_set(bench, "effort=0.001");
+  for (uint64_t seed = 0; seed < SPECS; seed++) {
+    subject tested = load_subject(bench, seed, 8);
+    start_list starts;
+    selection chosen;
+    assert_ok(find_starts(&bench->request, bench->arena, &tested.list.space, &starts));
+    assert_ok(select_by_search(&bench->request, bench->arena, &tested.list, &starts, &chosen));
+    suite tests = suite_of(bench, &tested, &chosen.rules);
+    assert_complete_and_irredundant(&tested.table, &tests);
+  }
+}
+
+static index_list every_fault(harness *bench, const fault_list *list) {
+  return (index_list){identity_indexes(bench->arena, list->faults.count), list->faults.count,
+                      list->faults.count};
+}
+
+static void solver_alone_tells_hidden_faults_from_the_others(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < SPECS; seed++) {
+    subject tested = load_subject(bench, seed, 6);
+    index_list open = every_fault(bench, &tested.list);
+    rule_list found = rule_list_of(bench->arena, &tested.list.space);
+    prover proofs;
+    simulator sim;
+    assert_ok(prover_open(&bench->request, bench->arena, &tested.list, &proofs));
+    assert_ok(simulator_open(bench->job, bench->arena, &tested.list, WORD_BITS, &sim));
+    while (open.count > 0) {
+      assert_ok(prove_some(&proofs, &open, &found));
+      uint64_t *firsts = arena_alloc(bench->arena, rule_count(&found), sizeof *firsts);
+      assert_ok(drop_revealed_by(&sim, &found, &open, firsts));
+    }
+    suite tests = suite_of(bench, &tested, &found);
+    assert_int_equal(killed_by(&tested.table, &tests, SIZE_MAX), killable(&tested.table));
+    open = every_fault(bench, &tested.list);
+    drop_hidden(&proofs, &open);
+    assert_int_equal(open.count, killable(&tested.table));
+  }
+}
+
+static void packed_rules_kill_the_mutants_that_packing_takes_off_the_list(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < SPECS; seed++) {
+    subject tested = load_subject(bench, seed, 9);
+    rule_list packed = rule_list_of(bench->arena, &tested.list.space);
+    witnesses found;
+    assert_ok(find_witnesses(&bench->request, bench->arena, &tested.list, NULL, &found));
+    assert_ok(pack_faults(&bench->request, &tested.list, &found.rules, &found.revealable, &packed));
+    suite tests = suite_of(bench, &tested, &packed);
+    assert_int_equal(killed_by(&tested.table, &tests, SIZE_MAX) + found.revealable.count,
+                     killable(&tested.table));
+  }
+}
+
+static coverage judged(harness *bench, const subject *tested, const suite *tests) {
+  coverage found = {.arena = bench->arena};
+  request asked = bench->request;
+  asked.strategy = tested->strategy;
+  assert_ok(spec_coverage(&asked, tests, &found));
+  return found;
+}
+
+static void coverage_counts_the_mutants_that_a_suite_kills(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < SPECS; seed++) {
+    subject tested = load_subject(bench, seed, 7);
+    suite like = {.tests.count = seed % 8 == 7 ? 700 : seed % 8 * 3}, tests = empty_suite(bench);
+    assert_ok(spec_sample(&bench->request, &like, &tests));
+    assert_int_equal(tests.tests.count, like.tests.count);
+    coverage found = judged(bench, &tested, &tests);
+    size_t covered = 0, total = 0, first_gains = 0;
+    for (size_t i = 0; i < found.measures.count; i++) {
+      covered += found.measures.items[i].covered;
+      total += found.measures.items[i].total;
+      first_gains += tests.tests.count > 0 ? found.measures.items[i].gains[0] : 0;
+    }
+    assert_int_equal(covered, killed_by(&tested.table, &tests, SIZE_MAX));
+    assert_int_equal(total, killable(&tested.table));
+    assert_int_equal(found.counts[FINDING_MISSING], total - covered);
+    assert_int_equal(found.counts[FINDING_INVALID] + found.counts[FINDING_WRONG], 0);
+    tests.tests.count = MIN(tests.tests.count, 1);
+    assert_int_equal(first_gains, killed_by(&tested.table, &tests, SIZE_MAX));
+  }
+}
+
+static void each_test_kills_the_most_that_any_later_one_would(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < SPECS / 2; seed++) {
+    subject tested = load_subject(bench, seed, 5);
+    suite tests = generated(bench, &tested), prefix = empty_suite(bench);
+    for (size_t at = 0; at < tests.tests.count; at++) {
+      assert_ok(suite_add_copy(&prefix, &tests.tests.items[at]));
+      size_t most = killed_by(&tested.table, &prefix, SIZE_MAX);
+      for (size_t later = tests.tests.count; later-- > at;) {
+        prefix.tests.items[at] = tests.tests.items[later];
+        assert_true(killed_by(&tested.table, &prefix, SIZE_MAX) <= most);
+      }
+    }
+  }
+}
+
+static void self_check_notices_a_missing_or_wrong_test(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < SPECS / 2; seed++) {
+    subject tested = load_subject(bench, seed, 5);
+    suite tests = generated(bench, &tested);
+    witnesses found;
+    assert_ok(find_witnesses(&bench->request, bench->arena, &tested.list, NULL, &found));
+    assert_ok(verify_suite(&bench->request, &tested.list, &found.revealable, &tests));
+    tests.tests.count--;
+    assert_int_equal(verify_suite(&bench->request, &tested.list, &found.revealable, &tests),
+                     CM_INTERNAL);
+    tests.tests.items[tests.tests.count++].cells[tests.width - 1] ^= 1;
+    assert_int_equal(verify_suite(&bench->request, &tested.list, &found.revealable, &tests),
+                     CM_INTERNAL);
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      HARNESS_TEST(small_suite_kills_every_mutant_that_a_valid_test_can),
+      HARNESS_TEST(tiny_suite_is_the_minimum),
+      HARNESS_TEST(searched_suite_kills_every_mutant_with_no_test_to_spare),
+      HARNESS_TEST(solver_alone_tells_hidden_faults_from_the_others),
+      HARNESS_TEST(packed_rules_kill_the_mutants_that_packing_takes_off_the_list),
+      HARNESS_TEST(coverage_counts_the_mutants_that_a_suite_kills),
+      HARNESS_TEST(each_test_kills_the_most_that_any_later_one_would),
+      HARNESS_TEST(self_check_notices_a_missing_or_wrong_test),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
