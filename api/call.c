@@ -62,6 +62,7 @@ cm_status call_open(cm_job *handle) {
   job *job = &handle->job;
   job->threads = handle->settings.threads;
   job->allowed = handle->settings.allow;
+  job->verbose = handle->settings.verbose;
   job->results = job->errors = job->warnings = job->summary.size = job->muted = 0;
   job->summary.failed = false;
   arena_free(job->arena);

@@ -94,6 +94,8 @@ static const option_row options[] = {
    CHARACTER, AT(negative_prefix)},
   {{"as-pict", NULL, "PICT's leniency, with models and seed rows", "pict"},
    SWITCH, AT(as_pict)},
+  {{"verbose", NULL, "show each phase's time, work and result", WORKING},
+   SWITCH, AT(verbose)},
   {{"threads", "N", "how many threads to use (all usable cores)", WORKING},
    WHOLE, AT(threads), 1, LIMIT_THREADS},
   {{"memory", "SIZE", "the most memory to use, as in 512M or 4G (3/4 of what there is)",

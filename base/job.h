@@ -33,6 +33,7 @@ typedef struct job {
   size_t errors, warnings; /* sent so far; allowed warnings do not count */
   text_list allowed;       /* kinds of warning that are sent as notes */
   unsigned muted;          /* while above 0, messages and summaries are dropped */
+  bool verbose;            /* see base/phase.h */
   atomic_bool cancelled;
   pthread_mutex_t lock; /* around the callbacks */
   cm_message_callback *on_message;

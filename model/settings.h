@@ -39,4 +39,5 @@ typedef struct settings {
   /* Resources */
   uint64_t threads, memory; /* 0 unless set */
   text_list allow;
+  bool verbose;
 } settings;

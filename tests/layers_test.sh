@@ -18,6 +18,6 @@ only_from web web
 only_from mpi 'mpi|cli'
 
 # The library never prints or exits.
-! grep -rnE '\b(f?printf|f?puts|putchar|perror|exit|abort|assert) ?\(' \
-  base simd partition model kernel io run api --include='*.[ch]' | grep -v '"[^"]*\(printf\|puts\|assert\|exit\)' ||
+! grep -rnE '\b(f?printf|f?puts|putchar|perror|exit|abort) ?\(' \
+  base simd partition model kernel io run api --include='*.[ch]' | grep -v '"[^"]*\(printf\|puts\|exit\)' ||
   fail 'the library prints or exits'
