@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernel/machine/tour/shorten.h"
-#include "kernel/nearby.h"
 #include "model/verdict.h"
+#include "run/valid_neighbour.h"
 
 typedef cm_status test_trial(void *context, const test *test, bool *failed);
 

@@ -1,38 +1,38 @@
 #include "kernel/spec/check/inspection.h"
 
 #include "kernel/logic/conflict.h"
+#include "kernel/spec/fault/atpg.h"
 #include "kernel/spec/fault/describe.h"
-#include "kernel/spec/fault/witness.h"
 
 enum {
   WIDENING_CONFLICTS = 1000, /* for showing that an example can do without a cause */
   MOST_CAUSES_TOLD = 24      /* an example that needs more is told as one rule */
 };
 
-cm_status inspection_open(const request *request, arena *arena, inspection *look) {
+cm_status inspection_open(const request *request, arena *arena, spec_inspection *look) {
   const spec *spec = &request->model->spec;
-  witnesses found;
-  *look =
-      (inspection){.job = request->job, .arena = arena, .spec = spec, .columns = request->columns};
+  atpg_result found;
+  *look = (spec_inspection){
+      .job = request->job, .arena = arena, .spec = spec, .columns = request->columns};
   look->is_table = strcmp(request->model->format, "ceg") != 0;
   TRY(list_faults(look->job, arena, spec, STUCK_FAULTS, &look->list));
-  TRY(find_witnesses(request, arena, &look->list, NULL, &found));
+  TRY(run_atpg(request, arena, &look->list, NULL, &found));
   look->hidden = found.hidden;
-  TRY(observer_open(arena, &look->list, true, &look->watch));
-  TRY(solver_open(look->job, arena, &look->watch.logic, &look->sat));
+  TRY(miter_open(arena, &look->list, true, &look->miter));
+  TRY(solver_open(look->job, arena, &look->miter.logic, &look->sat));
   for (size_t i = 0; i < spec->causes.count; i++)
     solver_prefer(look->sat, wire_not(cause_wire(i)));
   look->inputs_agree = WIRE_TRUE;
   for (size_t i = spec->constraints.count - spec->inputs.count; i < spec->constraints.count; i++)
     look->inputs_agree =
-        circuit_and(&look->watch.logic, look->inputs_agree, spec->constraints.items[i].holds);
+        circuit_and(&look->miter.logic, look->inputs_agree, spec->constraints.items[i].holds);
   ALLOC(arena, look->cells, request->columns->count);
   ALLOC(arena, look->rule, spec->causes.count);
   ALLOC(arena, look->words, spec->logic.gates.count);
   return CM_OK;
 }
 
-cm_status find_example(inspection *look, wire given, wire wanted, bool *found) {
+cm_status find_example(spec_inspection *look, wire given, wire wanted, bool *found) {
   TRY(solver_solve(look->sat, (wire[]){given, wanted}, 2, found));
   if (!*found)
     return CM_OK;
@@ -83,7 +83,7 @@ static const char *only_choice(const spec *spec, const wire *causes, size_t coun
 
 /* An input's comparisons stand together, the highest first. A number that they bound gets a value
  * at the end. */
-static void add_causes(buffer *out, const inspection *look, const wire *causes, size_t count) {
+static void add_causes(buffer *out, const spec_inspection *look, const wire *causes, size_t count) {
   const spec *spec = look->spec;
   buffer numbers = {.arena = out->arena};
   for (size_t first = 0, end; first < count; first = end) {
@@ -110,7 +110,7 @@ static void add_causes(buffer *out, const inspection *look, const wire *causes, 
 
 /* If the assumptions but for number `spared` cannot hold together, keeps the first two and the
    others that the solver blames. */
-static cm_status narrow(inspection *look, wire_list *assumed, size_t spared, bool *narrowed) {
+static cm_status narrow(spec_inspection *look, wire_list *assumed, size_t spared, bool *narrowed) {
   wire set_aside = assumed->items[spared];
   answer possible;
   assumed->items[spared] = WIRE_TRUE;
@@ -127,7 +127,7 @@ static cm_status narrow(inspection *look, wire_list *assumed, size_t spared, boo
   return CM_OK;
 }
 
-cm_status generalize_example(inspection *look, wire given, wire wanted, situation *found) {
+cm_status generalize_example(spec_inspection *look, wire given, wire wanted, situation *found) {
   wire_list assumed = {0};
   PUSH(look->arena, assumed, given);
   PUSH(look->arena, assumed, wire_not(wanted));
@@ -148,31 +148,31 @@ cm_status generalize_example(inspection *look, wire given, wire wanted, situatio
     add_causes(&text, look, causes, count);
   }
   NEED(found->text = buffer_string(&text));
-  found->holds = circuit_fold(&look->watch.logic, GATE_AND, causes, count);
+  found->holds = circuit_fold(&look->miter.logic, GATE_AND, causes, count);
   return CM_OK;
 }
 
-cm_status blame_constraints(inspection *look, wire impossible, index_list *culprits,
+cm_status blame_constraints(spec_inspection *look, wire impossible, index_list *culprits,
                             const char **labels) {
   TRY(find_conflict(look->arena, look->sat, &look->spec->constraints, &impossible, 1, culprits));
   NEED(*labels = conflict_labels(look->arena, &look->spec->constraints, culprits));
   return CM_OK;
 }
 
-void show_constraints(const inspection *look, const char *kind, const index_list *culprits) {
+void show_constraints(const spec_inspection *look, const char *kind, const index_list *culprits) {
   for (size_t i = 0; i < culprits->count; i++) {
     const constraint *shown = &look->spec->constraints.items[culprits->items[i]];
     note(look->job, kind, shown->where, "this is %s", shown->label);
   }
 }
 
-void note_untold(const inspection *look, const char *kind, size_t count) {
+void note_untold(const spec_inspection *look, const char *kind, size_t count) {
   if (count > MOST_FINDINGS)
     note(look->job, kind, NOWHERE, "%s more of this kind %s not shown",
          grouped(count - MOST_FINDINGS).text, count - MOST_FINDINGS == 1 ? "is" : "are");
 }
 
-const char *relation_name(const inspection *look, const relation *named, const target *given) {
+const char *relation_name(const spec_inspection *look, const relation *named, const target *given) {
   if (!look->is_table)
     return named->label;
   return is_row(look, given) ? given->name : named->condition_text;

@@ -2,13 +2,13 @@
 #pragma once
 
 #include "kernel/logic/solve.h"
-#include "kernel/spec/fault/observe.h"
+#include "kernel/spec/fault/miter.h"
 #include "model/request.h"
 
 /* Past this many findings of a kind, the rest are only counted. */
 enum { MOST_FINDINGS = 50 };
 
-typedef struct inspection {
+typedef struct spec_inspection {
   job *job;
   arena *arena;
   const spec *spec;
@@ -17,14 +17,14 @@ typedef struct inspection {
   wire inputs_agree; /* each input has a value, whatever the constraints say */
   fault_list list;
   bool *hidden;    /* for each stuck-at fault: no valid rule reveals it */
-  observer watch;  /* its circuit takes the wires that questions need */
+  miter miter;     /* its circuit takes the wires that questions need */
   solver *sat;     /* requires no constraint */
   bool *rule;      /* the last example */
   uint64_t *words; /* all gates' values in it */
   cell *cells;     /* scratch */
-} inspection;
+} spec_inspection;
 
-cm_status inspection_open(const request *request, arena *arena, inspection *look);
+cm_status inspection_open(const request *request, arena *arena, spec_inspection *look);
 
 /* The effects, then the nodes. */
 static inline size_t target_count(const spec *spec) {
@@ -37,18 +37,18 @@ static inline const target *target_at(const spec *spec, size_t index) {
 }
 
 /* Whether holding a place at this value changes no effect in any valid rule. */
-static inline bool never_shows(const inspection *look, size_t place, bool value) {
+static inline bool never_shows(const spec_inspection *look, size_t place, bool value) {
   return look->hidden[stuck_fault(&look->list, place, value)];
 }
 
-static inline size_t output_place(const inspection *look, wire signal) {
+static inline size_t output_place(const spec_inspection *look, wire signal) {
   return look->list.first_place[wire_gate(signal)];
 }
 
 /* Looks for an example in which both wires hold. */
-cm_status find_example(inspection *look, wire given, wire wanted, bool *found);
+cm_status find_example(spec_inspection *look, wire given, wire wanted, bool *found);
 
-static inline bool holds_in_example(const inspection *look, wire signal) {
+static inline bool holds_in_example(const spec_inspection *look, wire signal) {
   return wire_word(look->words, signal) & 1;
 }
 
@@ -58,35 +58,35 @@ typedef struct situation {
 } situation;
 
 /* Keeps of the example only the causes that make `wanted` hold wherever `given` does. */
-cm_status generalize_example(inspection *look, wire given, wire wanted, situation *found);
+cm_status generalize_example(spec_inspection *look, wire given, wire wanted, situation *found);
 
 /* The constraints that rule the wire out, as "Y[1] and Y[3]"; "" if it needs none. */
-cm_status blame_constraints(inspection *look, wire impossible, index_list *culprits,
+cm_status blame_constraints(spec_inspection *look, wire impossible, index_list *culprits,
                             const char **labels);
 
 /* Shows the line of each such constraint. */
-void show_constraints(const inspection *look, const char *kind, const index_list *culprits);
+void show_constraints(const spec_inspection *look, const char *kind, const index_list *culprits);
 
 /* A decision table has a node for each of its rules, and its user knows no relations. */
-static inline bool is_row(const inspection *look, const target *given) {
+static inline bool is_row(const spec_inspection *look, const target *given) {
   return look->is_table && (wire_gate(given->value) >= look->list.gate_count ||
                             !look->list.is_effect[wire_gate(given->value)]);
 }
 
-const char *relation_name(const inspection *look, const relation *named, const target *given);
+const char *relation_name(const spec_inspection *look, const relation *named, const target *given);
 
 /* Counts a finding, and says whether it is still to be told. */
 static inline bool is_told(size_t *count) { return ++*count <= MOST_FINDINGS; }
 
-void note_untold(const inspection *look, const char *kind, size_t count);
+void note_untold(const spec_inspection *look, const char *kind, size_t count);
 
 /* Effects that never or always happen, and causes that are fixed or change nothing. */
-cm_status check_effects(inspection *look);
-cm_status check_causes(inspection *look);
+cm_status check_effects(spec_inspection *look);
+cm_status check_causes(spec_inspection *look);
 
 /* Valid inputs with no outcome, and inputs with two that exclude each other. */
-cm_status check_gaps(inspection *look);
-cm_status check_conflicts(inspection *look);
+cm_status check_gaps(spec_inspection *look);
+cm_status check_conflicts(spec_inspection *look);
 
 /* Relations that never apply or change nothing, and such operands. */
-cm_status check_relations(inspection *look);
+cm_status check_relations(spec_inspection *look);

@@ -1,113 +1,145 @@
-#include "kernel/spec/fault/coverage.h"
-
+/* The faults that a suite reveals, those that it misses, and the tests that it could do without. */
+#include "kernel/spec/coverage.h"
 #include "base/limits.h"
-#include "kernel/params/array/array.h"
-#include "kernel/spec/fault/fault.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/fault/atpg.h"
+#include "kernel/spec/fault/describe.h"
+#include "kernel/spec/fault/simulate.h"
 
-static bool is_strategy(const request *request, const char *name) {
-  return strcmp(request->strategy, name) == 0;
+static const char *const class_names[FAULT_CLASSES] = {
+    [FAULT_STUCK] = "stuck-at faults",    [FAULT_THRESHOLD] = "moved thresholds",
+    [FAULT_OPERATOR] = "wrong operators", [FAULT_NEGATED] = "negated operands",
+    [FAULT_REPLACED] = "replaced causes", [FAULT_EXTRA] = "extra causes"};
+
+typedef struct fault_grading {
+  const judgement *review;
+  fault_list list;
+  rule_list rules;    /* of the usable tests */
+  index_list test_of; /* for each rule */
+  index_list open[FAULT_CLASSES];
+  uint64_t *firsts[FAULT_CLASSES]; /* for each rule, the faults that it is the first to reveal */
+  index_list revealed, missed;
+} fault_grading;
+
+static cm_status list_usable_rules(fault_grading *count) {
+  const judgement *review = count->review;
+  uint64_t *known;
+  count->rules = rule_list_of(review->arena, &count->list.space);
+  ALLOC(review->arena, known, count->rules.matrix.stride);
+  for (uint32_t i = 0; i < review->tests->tests.count; i++) {
+    if (!review->usable[i])
+      continue;
+    TRY(rules_add(&count->rules, NULL));
+    rule_from_cells(&count->list.space, review->request->columns,
+                    review->tests->tests.items[i].cells,
+                    rule_at(&count->rules, count->test_of.count), known);
+    PUSH(review->arena, count->test_of, i);
+  }
+  return CM_OK;
 }
 
-static bool lists_rules(const request *request) {
-  return is_strategy(request, "full") || is_strategy(request, "bubble") ||
-         is_strategy(request, "merge");
+static cm_status simulate_suite(fault_grading *count) {
+  const judgement *review = count->review;
+  size_t rules = rule_count(&count->rules);
+  simulator sim;
+  for (uint32_t index = 0; index < count->list.faults.count; index++)
+    PUSH(review->arena, count->open[count->list.faults.items[index].class], index);
+  for (fault_class class = 0; class < FAULT_CLASSES; class ++)
+    ALLOC(review->arena, count->firsts[class], rules);
+  TRY(simulator_open(review->request->job, review->arena, &count->list, MIN(rules, LINE_BITS),
+                     &sim));
+  for (size_t first = 0; first < rules; first += LINE_BITS) {
+    TRY(progress(review->request->job, "simulating faults", (double)first / (double)rules));
+    TRY(simulate_rules(&sim, &count->rules, first));
+    for (fault_class class = 0; class < FAULT_CLASSES; class ++)
+      drop_revealed(&sim, &count->open[class], count->firsts[class] + first);
+  }
+  return CM_OK;
 }
 
-static cm_status add_breach(const judgement *review, intake *read, size_t index) {
-  if (!coverage_lists(review->found, FINDING_INVALID)) {
-    review->found->counts[FINDING_INVALID]++;
+/* An unrevealed fault is missed only if some valid test would reveal it. */
+static cm_status sort_out_faults(fault_grading *count) {
+  const judgement *review = count->review;
+  index_list unrevealed = {0};
+  size_t next[FAULT_CLASSES] = {0};
+  for (uint32_t index = 0; index < count->list.faults.count; index++) {
+    fault_class class = count->list.faults.items[index].class;
+    const index_list *open = &count->open[class];
+    bool is_open = next[class] < open->count && open->items[next[class]] == index;
+    next[class] += is_open;
+    PUSH(review->arena, *(is_open ? &unrevealed : &count->revealed), index);
+  }
+  atpg_result found;
+  TRY(run_atpg(review->request, review->arena, &count->list, &unrevealed, &found));
+  count->missed = found.revealable;
+  return CM_OK;
+}
+
+static cm_status add_missed(const fault_grading *count, uint32_t index) {
+  coverage *found = count->review->found;
+  if (!coverage_lists(found, FINDING_MISSING)) {
+    found->counts[FINDING_MISSING]++;
     return CM_OK;
   }
-  buffer breach = {.arena = review->arena};
-  TRY(describe_breach(read, index, &breach));
-  NEED(buffer_string(&breach));
-  return coverage_add(review->found, FINDING_INVALID, "%s breaks %s",
-                      name_of_test(review->tests, index).text, breach.bytes);
+  buffer text = {.arena = count->review->arena};
+  describe_fault(&text, &count->list, count->review->request->columns, index);
+  NEED(buffer_string(&text));
+  return coverage_add(found, FINDING_MISSING, "%s", text.bytes);
 }
 
-static cm_status add_wrong_effects(const judgement *review, const intake *read, size_t index) {
-  const spec *spec = read->space->spec;
-  const cell *cells = review->tests->tests.items[index].cells;
-  buffer expects = {.arena = review->arena};
-  for (size_t i = 0; i < spec->effects.count; i++) {
-    const column *effect = &review->request->columns->items[spec->first_effect + i];
-    cell expected = column_value(effect, cells[spec->first_effect + i]);
-    bool happens = wire_word(read->words, spec->effects.items[i].value) >> (index % WORD_BITS) & 1;
-    if (expected != CELL_NONE && expected != happens)
-      buffer_format(&expects, "%s%s%s", expects.size ? " and " : "", expected ? "" : "no ",
-                    effect->name);
+static cm_status add_measure(const fault_grading *count, fault_class class, bool promised) {
+  coverage *found = count->review->found;
+  measure added = {.name = class_names[class], .promised = promised};
+  ALLOC(found->arena, added.gains, count->review->tests->tests.count);
+  for (size_t rule = 0; rule < count->test_of.count; rule++)
+    added.covered += added.gains[count->test_of.items[rule]] = count->firsts[class][rule];
+  added.total = added.covered;
+  for (size_t i = 0; i < count->missed.count; i++) {
+    if (count->list.faults.items[count->missed.items[i]].class != class)
+      continue;
+    added.total++;
+    if (promised)
+      TRY(add_missed(count, count->missed.items[i]));
   }
-  if (expects.size == 0)
-    return buffer_status(&expects);
-  NEED(buffer_string(&expects));
-  return coverage_add(review->found, FINDING_WRONG, "%s expects %s, but the spec says otherwise",
-                      name_of_test(review->tests, index).text, expects.bytes);
-}
-
-cm_status add_needless_test(const judgement *review, size_t index, const char *why) {
-  const spec *spec = &review->request->model->spec;
-  const char *name = review->tests->tests.items[index].name;
-  for (size_t i = 0; name && i < spec->hand_tests.count; i++)
-    if (strcmp(name, spec->hand_tests.items[i].name) == 0)
-      return CM_OK;
-  return coverage_add(review->found, FINDING_NEEDLESS, "%s %s",
-                      name_of_test(review->tests, index).text, why);
-}
-
-static const char *first_empty_column(const judgement *review, size_t index) {
-  for (size_t i = 0; i < review->request->model->spec.first_effect; i++)
-    if (review->tests->tests.items[index].cells[i] == CELL_NONE)
-      return review->request->columns->items[i].name;
-  return NULL;
-}
-
-static cm_status judge_tests(const judgement *review, intake *read, bool may_leave_open) {
-  for (size_t i = 0; i < review->tests->tests.count; i++) {
-    if (i % WORD_BITS == 0) {
-      TRY(job_poll(review->request->job));
-      intake_evaluate(read, i);
-    }
-    const char *empty = may_leave_open ? NULL : first_empty_column(review, i);
-    review->usable[i] = read->valid[i] && !empty;
-    if (!read->valid[i])
-      TRY(add_breach(review, read, i));
-    else if (empty)
-      TRY(coverage_add(review->found, FINDING_INVALID, "%s has no value for %s",
-                       name_of_test(review->tests, i).text, empty));
-    else if (intake_is_whole(read, i))
-      TRY(add_wrong_effects(review, read, i));
-  }
+  if (added.total > 0 || class == FAULT_STUCK)
+    PUSH(found->arena, found->measures, added);
   return CM_OK;
 }
 
-static cm_status judge_promise(const judgement *review, intake *read) {
+/* Keeps the tests that reveal a fault first, and then of those the ones that reveal one last. The
+   others can all go together. */
+static cm_status add_needless(fault_grading *count) {
+  const judgement *review = count->review;
+  bool *is_first, *is_last;
+  ALLOC(review->arena, is_first, count->test_of.count);
+  for (size_t rule = 0; rule < count->test_of.count; rule++)
+    for (fault_class class = 0; class < FAULT_CLASSES; class ++)
+      is_first[rule] |= count->firsts[class][rule] > 0;
+  rules_keep(&count->rules, is_first);
+  TRY(mark_last_revealers(review->request->job, review->arena, &count->list, &count->rules,
+                          &count->revealed, &is_last));
+  for (size_t rule = 0, kept = 0; rule < count->test_of.count; rule++)
+    if (!(is_first[rule] && is_last[kept++]))
+      TRY(add_needless_test(review, count->test_of.items[rule], "reveals no fault of its own"));
+  return CM_OK;
+}
+
+static cm_status grade_faults(const judgement *review, unsigned classes, bool promised) {
   const request *request = review->request;
-  bool too_many = count_faults(&request->model->spec, ALL_FAULTS) > LIMIT_FAULTS;
-  unsigned of_interest = too_many ? STUCK_FAULTS : ALL_FAULTS;
-  if (review->found->all_measures) {
-    TRY(judge_faults(review, of_interest, false));
-    return spec_tuple_coverage(request, review->tests, review->usable, review->found);
-  }
-  if (lists_rules(request))
-    return judge_rules(review, read);
-  if (is_strategy(request, "tway"))
-    return spec_tuple_coverage(request, review->tests, review->usable, review->found);
-  if (is_strategy(request, "myers"))
-    return judge_faults(review, of_interest, false);
-  return judge_faults(review, is_strategy(request, "mcdc") ? STUCK_FAULTS : ALL_FAULTS, true);
+  fault_grading count = {.review = review};
+  TRY(list_faults(request->job, review->arena, &request->model->spec, classes, &count.list));
+  TRY(list_usable_rules(&count));
+  TRY(simulate_suite(&count));
+  TRY(sort_out_faults(&count));
+  for (fault_class class = 0; class < FAULT_CLASSES; class ++)
+    TRY(add_measure(&count, class, promised));
+  return promised ? add_needless(&count) : CM_OK;
 }
 
-cm_status spec_coverage(const request *request, const suite *tests, coverage *found) {
-  judgement review = {.request = request, .tests = tests, .found = found};
-  rule_space space;
-  intake read;
-  NEED(review.arena = arena_child(request->job->arena));
-  ALLOC(review.arena, review.usable, tests->tests.count);
-  TRY(rule_space_open(review.arena, &request->model->spec, false, &space));
-  TRY(take_in(request, review.arena, &space, tests, &read));
-  TRY(judge_tests(&review, &read, !found->all_measures && lists_rules(request)));
-  TRY(judge_promise(&review, &read));
-  arena_free(review.arena);
-  return CM_OK;
+cm_status judge_faults(const judgement *review, bool stuck_only) {
+  return grade_faults(review, stuck_only ? STUCK_FAULTS : ALL_FAULTS, true);
+}
+
+cm_status measure_faults(const judgement *review) {
+  bool too_many = count_faults(&review->request->model->spec, ALL_FAULTS) > LIMIT_FAULTS;
+  return grade_faults(review, too_many ? STUCK_FAULTS : ALL_FAULTS, false);
 }

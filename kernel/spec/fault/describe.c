@@ -101,19 +101,3 @@ bool fault_repeats_another(const fault_list *list, size_t index) {
     return list->space.logic.gates.items[at->gate].count == 1;
   return list->uses[at->gate].count == 1 && !list->is_effect[at->gate];
 }
-
-void describe_cells(buffer *out, const spec *spec, const layout *columns, const cell *cells) {
-  size_t listed = 0, unlisted = 0;
-  for (size_t i = 0; i < spec->first_effect; i++) {
-    const column *shown = &columns->items[i];
-    if (shown->type == COLUMN_BOOLEAN && column_value(shown, cells[i]) != 1) {
-      unlisted++;
-      continue;
-    }
-    buffer_format(out, "%s%s", listed++ ? ", " : "", shown->name);
-    if (shown->type != COLUMN_BOOLEAN)
-      buffer_format(out, " = %s", column_text(shown, cells[i]));
-  }
-  if (unlisted > 0)
-    buffer_text(out, listed ? " and no other cause" : "no cause at all");
-}

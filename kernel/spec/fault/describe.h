@@ -1,4 +1,4 @@
-/* Faults and rules in the spec's own words. */
+/* Faults in the spec's own words. */
 #pragma once
 
 #include "kernel/spec/fault/fault.h"
@@ -13,6 +13,3 @@ bool fault_repeats_another(const fault_list *list, size_t index);
 
 /* Appends, for example, "member in 'adult and member'". */
 void describe_place(buffer *out, const spec *spec, const place *at);
-
-/* Appends the true causes and the inputs' values: "member, age = 18 and no other cause". */
-void describe_cells(buffer *out, const spec *spec, const layout *columns, const cell *cells);

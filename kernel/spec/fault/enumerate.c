@@ -5,7 +5,7 @@
 /* Gate visits, past which the spec does not count as small. */
 enum { MOST_WORK = 20000000 };
 
-typedef struct sieve {
+typedef struct rule_enumerator {
   const rule_space *space;
   index_list cone; /* the gates that validity depends on, falling */
   bool *in_cone;
@@ -13,9 +13,9 @@ typedef struct sieve {
   uint64_t *lanes;
   bool *alive;
   uint64_t work;
-} sieve;
+} rule_enumerator;
 
-static cm_status sieve_open(arena *arena, size_t most, sieve *state) {
+static cm_status enumerator_open(arena *arena, size_t most, rule_enumerator *state) {
   const circuit *logic = &state->space->logic;
   ALLOC(arena, state->in_cone, logic->gates.count);
   ALLOC(arena, state->surely, 2 * logic->gates.count);
@@ -34,7 +34,7 @@ static cm_status sieve_open(arena *arena, size_t most, sieve *state) {
   return CM_OK;
 }
 
-static void evaluate_partly(sieve *state, uint32_t index, size_t set_count) {
+static void evaluate_partly(rule_enumerator *state, uint32_t index, size_t set_count) {
   const gate *gate = &state->space->logic.gates.items[index];
   uint64_t *surely = state->surely, yes = 0, no = UINT64_MAX;
   bool inverse = gate->op == GATE_AND;
@@ -53,7 +53,7 @@ static void evaluate_partly(sieve *state, uint32_t index, size_t set_count) {
   state->work += gate->count + 1;
 }
 
-static void drop_invalid(sieve *state, rule_list *rules, size_t set_count) {
+static void drop_invalid(rule_enumerator *state, rule_list *rules, size_t set_count) {
   for (size_t first = 0; first < rule_count(rules); first += WORD_BITS) {
     size_t count = lanes_from_run(rules, first, state->lanes);
     for (size_t at = state->cone.count; at-- > 0;)
@@ -75,10 +75,10 @@ static cm_status set_both_ways(rule_list *rules, size_t variable) {
 
 cm_status enumerate_rules(job *job, const rule_space *space, size_t most, rule_list *rules,
                           bool *listed) {
-  sieve state = {.space = space};
+  rule_enumerator state = {.space = space};
   arena *scratch;
   NEED(scratch = arena_child(rules->arena));
-  TRY(sieve_open(scratch, most + 1, &state));
+  TRY(enumerator_open(scratch, most + 1, &state));
   TRY(rules_add(rules, NULL));
   *listed = true;
   for (size_t variable = 0; variable < space->variables.count && *listed; variable++) {

@@ -2,13 +2,13 @@
 
 #include "base/limits.h"
 
-typedef struct lister {
+typedef struct fault_lister {
   arena *arena;
   fault_list *list;
   const spec *spec;
   unsigned classes;
   uint32_t *operand_of; /* for each cause, the last gate found to have it as an operand */
-} lister;
+} fault_lister;
 
 static bool is_cause(const spec *spec, wire signal) {
   return wire_gate(signal) >= 1 && wire_gate(signal) <= spec->causes.count;
@@ -32,7 +32,7 @@ uint64_t count_faults(const spec *spec, unsigned classes) {
   return count + (classes == STUCK_FAULTS ? 0 : 3 * causes);
 }
 
-static cm_status add_place(lister *state, size_t gate, size_t operand, wire right) {
+static cm_status add_place(fault_lister *state, size_t gate, size_t operand, wire right) {
   fault_list *list = state->list;
   PUSH(state->arena, list->places,
        (place){(uint32_t)gate, (uint32_t)operand, right, (uint32_t)list->faults.count});
@@ -40,7 +40,7 @@ static cm_status add_place(lister *state, size_t gate, size_t operand, wire righ
 }
 
 /* At the last place. The list has room for all. */
-static void add_fault(lister *state, fault_class class, wire wrong) {
+static void add_fault(fault_lister *state, fault_class class, wire wrong) {
   fault_list *list = state->list;
   list->faults.items[list->faults.count++] =
       (fault){(list->places.count - 1) & 0x1fffffff, class & 7, wrong};
@@ -48,7 +48,7 @@ static void add_fault(lister *state, fault_class class, wire wrong) {
 
 /* A boundary lies between two neighbouring numbers that the comparison tells apart. Moved by a
    step either way, it gets one of the two wrong. */
-static cm_status add_threshold_faults(lister *state, size_t index) {
+static cm_status add_threshold_faults(fault_lister *state, size_t index) {
   const cause *compared = &state->spec->causes.items[index];
   fault_list *list = state->list;
   if (compared->input == NO_INDEX || list->space.first_step[compared->input] == NO_INDEX)
@@ -68,7 +68,7 @@ static cm_status add_threshold_faults(lister *state, size_t index) {
   return CM_OK;
 }
 
-static cm_status add_output_faults(lister *state, size_t index) {
+static cm_status add_output_faults(fault_lister *state, size_t index) {
   const spec *spec = state->spec;
   const gate *gate = &spec->logic.gates.items[index];
   TRY(add_place(state, index, NO_INDEX, gate_wire(index)));
@@ -83,7 +83,8 @@ static cm_status add_output_faults(lister *state, size_t index) {
   return gate->op == GATE_INPUT ? add_threshold_faults(state, index - 1) : CM_OK;
 }
 
-static cm_status add_operand_faults(lister *state, size_t index, size_t position, wire operand) {
+static cm_status add_operand_faults(fault_lister *state, size_t index, size_t position,
+                                    wire operand) {
   PUSH(state->arena, state->list->uses[wire_gate(operand)], (uint32_t)state->list->places.count);
   TRY(add_place(state, index, position, operand));
   add_fault(state, FAULT_STUCK, WIRE_FALSE);
@@ -100,7 +101,7 @@ static cm_status add_operand_faults(lister *state, size_t index, size_t position
   return CM_OK;
 }
 
-static cm_status add_extra_faults(lister *state, size_t index) {
+static cm_status add_extra_faults(fault_lister *state, size_t index) {
   const gate *gate = &state->spec->logic.gates.items[index];
   TRY(add_place(state, index, gate->count, gate->op == GATE_AND ? WIRE_TRUE : WIRE_FALSE));
   for (size_t other = 0; other < state->spec->causes.count; other++)
@@ -111,7 +112,7 @@ static cm_status add_extra_faults(lister *state, size_t index) {
   return CM_OK;
 }
 
-static cm_status add_all_faults(lister *state) {
+static cm_status add_all_faults(fault_lister *state) {
   const spec *spec = state->spec;
   fault_list *list = state->list;
   for (size_t index = 1; index < list->gate_count; index++) {
@@ -139,7 +140,7 @@ cm_status list_faults(job *job, arena *arena, const spec *spec, unsigned classes
                       : "split the spec, or use --strategy tway");
 
   *list = (fault_list){.gate_count = spec->relation_gates};
-  lister state = {arena, list, spec, classes, NULL};
+  fault_lister state = {arena, list, spec, classes, NULL};
   TRY(rule_space_open(arena, spec, classes & 1U << FAULT_THRESHOLD, &list->space));
   ALLOC(arena, list->faults.items, count);
   ALLOC(arena, list->first_place, list->gate_count + 1);

@@ -2,7 +2,7 @@
    rule reveals it if the two wires differ and a change at that place is seen at an effect. */
 #pragma once
 
-#include "kernel/spec/fault/rules.h"
+#include "kernel/spec/rules.h"
 
 typedef enum fault_class {
   FAULT_STUCK,     /* a cause, an operator or one use of an operand is constant */

@@ -4,7 +4,7 @@
 #include "kernel/suite/strategies.h"
 
 static void summarize_faults(const request *request, const fault_list *list,
-                             const selection *chosen) {
+                             const rule_selection *chosen) {
   size_t revealed = chosen->revealable.count, hidden = list->faults.count - revealed;
   size_t count = rule_count(&chosen->rules);
   if (request_window(request, count).count < count || request->settings->only)
@@ -20,7 +20,7 @@ static cm_status fault_suite(const request *request, unsigned classes, suite *te
   arena *arena;
   fault_list list;
   start_list starts;
-  selection chosen;
+  rule_selection chosen;
   bool small;
   NEED(arena = arena_child(request->job->arena));
   TRY(list_faults(request->job, arena, &request->model->spec, classes, &list));

@@ -8,8 +8,8 @@
 enum { MOST_TABLE_BITS = 1 << 27, MOST_FAULTS_TOLD = 6 };
 
 /* A row for each rule: the faults that it reveals. */
-static cm_status tabulate(job *job, arena *arena, const fault_list *list, const selection *chosen,
-                          bit_matrix *reveals) {
+static cm_status tabulate(job *job, arena *arena, const fault_list *list,
+                          const rule_selection *chosen, bit_matrix *reveals) {
   size_t count = rule_count(&chosen->rules), faults = chosen->revealable.count;
   size_t stride = MAX(divide_up(faults * count, MOST_TABLE_BITS), 1);
   simulator sim;
@@ -47,7 +47,7 @@ static size_t most_useful(const bit_matrix *reveals, const uint32_t *rules, size
 }
 
 cm_status order_by_use(job *job, arena *arena, const fault_list *list, size_t start_count,
-                       selection *chosen) {
+                       rule_selection *chosen) {
   size_t count = rule_count(&chosen->rules), *gains;
   struct arena *scratch;
   bit_matrix reveals;
@@ -89,7 +89,7 @@ static void start_line(buffer *text) {
 }
 
 /* The plainest classes come first, since only a few faults are told. */
-static void tell_own_faults(const request *request, simulator *sim, const selection *chosen,
+static void tell_own_faults(const request *request, simulator *sim, const rule_selection *chosen,
                             purpose *purposes) {
   for (fault_class class = 0; class < FAULT_CLASSES; class ++)
     for (size_t i = 0; i < chosen->revealable.count; i++) {
@@ -105,7 +105,7 @@ static void tell_own_faults(const request *request, simulator *sim, const select
 }
 
 cm_status explain_tests(const request *request, arena *arena, const fault_list *list,
-                        const start_list *starts, const selection *chosen, suite *tests) {
+                        const start_list *starts, const rule_selection *chosen, suite *tests) {
   size_t count = rule_count(&chosen->rules);
   simulator sim;
   purpose *purposes;

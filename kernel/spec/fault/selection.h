@@ -2,18 +2,18 @@
 #pragma once
 
 #include "kernel/spec/fault/fault.h"
-#include "kernel/spec/fault/start.h"
+#include "kernel/spec/start.h"
 
-typedef struct selection {
+typedef struct rule_selection {
   rule_list rules;       /* one for each start, then the others, none of which can be left out */
   index_list revealable; /* the faults that some valid rule reveals, rising */
   bool minimal;
-} selection;
+} rule_selection;
 
 /* Solves the set cover of all faults by all valid rules, if that is `small` enough. */
 cm_status select_exactly(const request *request, arena *arena, const fault_list *list,
-                         const start_list *starts, selection *chosen, bool *small);
+                         const start_list *starts, rule_selection *chosen, bool *small);
 
 /* Finds a rule for each fault, then shrinks that suite. */
 cm_status select_by_search(const request *request, arena *arena, const fault_list *list,
-                           const start_list *starts, selection *chosen);
+                           const start_list *starts, rule_selection *chosen);

@@ -1,7 +1,7 @@
 #include "kernel/spec/fault/simulate.h"
 
 #include "kernel/logic/evaluate.h"
-#include "kernel/spec/fault/gate_word.h"
+#include "kernel/spec/gate_word.h"
 
 cm_status simulator_open(job *job, arena *arena, const fault_list *list, size_t capacity,
                          simulator *sim) {

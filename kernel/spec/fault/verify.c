@@ -3,7 +3,7 @@
 #include "kernel/spec/fault/frontier.h"
 
 /* Up to 64 tests at a time. */
-typedef struct audit {
+typedef struct fault_injector {
   const request *request;
   const spec *spec;
   const fault_list *list;
@@ -17,9 +17,9 @@ typedef struct audit {
   index_list touched;
   frontier ahead;
   bool *rule;
-} audit;
+} fault_injector;
 
-static uint64_t tests_with(const audit *block, size_t column, cell value) {
+static uint64_t tests_with(const fault_injector *block, size_t column, cell value) {
   uint64_t lanes = 0;
   for (size_t lane = 0; lane < block->count; lane++) {
     cell shown = block->tests[lane].cells[column];
@@ -29,7 +29,7 @@ static uint64_t tests_with(const audit *block, size_t column, cell value) {
   return lanes;
 }
 
-static bool load_right_tests(audit *block) {
+static bool load_right_tests(fault_injector *block) {
   const spec *spec = block->spec;
   memset(block->words, 0, spec->logic.gates.count * sizeof *block->words);
   for (size_t lane = 0; lane < block->count; lane++) {
@@ -49,11 +49,11 @@ static uint64_t apply(gate_op op, uint64_t a, uint64_t b) {
   return op == GATE_AND ? a & b : op == GATE_OR ? a | b : a ^ b;
 }
 
-static gate_op operator_of(const audit *block, size_t gate) {
+static gate_op operator_of(const fault_injector *block, size_t gate) {
   return block->spec->logic.gates.items[gate].op;
 }
 
-static uint64_t evaluate_as(const audit *block, size_t index, gate_op op) {
+static uint64_t evaluate_as(const fault_injector *block, size_t index, gate_op op) {
   const gate *gate = &block->spec->logic.gates.items[index];
   uint64_t value = op == GATE_AND ? UINT64_MAX : 0;
   for (size_t i = 0; i < gate->count; i++)
@@ -62,7 +62,7 @@ static uint64_t evaluate_as(const audit *block, size_t index, gate_op op) {
 }
 
 /* Joins the operands before each place, and then those after it. */
-static void join_other_operands(audit *block) {
+static void join_other_operands(fault_injector *block) {
   const fault_list *list = block->list;
   for (size_t gate = 1; gate < list->gate_count; gate++) {
     gate_op op = operator_of(block, gate);
@@ -80,12 +80,12 @@ static void join_other_operands(audit *block) {
 }
 
 /* The value of a place's gate with this operand there. */
-static uint64_t gate_with(const audit *block, size_t at, wire operand) {
+static uint64_t gate_with(const fault_injector *block, size_t at, wire operand) {
   return apply(operator_of(block, block->list->places.items[at].gate), block->others[at],
                wire_word(block->words, operand));
 }
 
-static uint64_t faulty_value(const audit *block, size_t index) {
+static uint64_t faulty_value(const fault_injector *block, size_t index) {
   const place *at = fault_place(block->list, index);
   fault injected = block->list->faults.items[index];
   if (injected.class == FAULT_OPERATOR)
@@ -100,7 +100,7 @@ static uint64_t faulty_value(const audit *block, size_t index) {
   return gate_with(block, injected.place, injected.wrong);
 }
 
-static void change_gate(audit *block, uint32_t gate, uint64_t value) {
+static void change_gate(fault_injector *block, uint32_t gate, uint64_t value) {
   index_list uses = block->list->uses[gate];
   block->saved[gate] = block->words[gate];
   block->words[gate] = value;
@@ -113,7 +113,7 @@ static void change_gate(audit *block, uint32_t gate, uint64_t value) {
 }
 
 /* The tests in which flipping a gate changes an effect. */
-static uint64_t tests_that_notice(audit *block, uint32_t gate) {
+static uint64_t tests_that_notice(fault_injector *block, uint32_t gate) {
   uint64_t noticed = 0;
   change_gate(block, gate, ~block->words[gate]);
   while (block->ahead.count > 0) {
@@ -133,7 +133,7 @@ static uint64_t tests_that_notice(audit *block, uint32_t gate) {
   return noticed & low_ones(block->count);
 }
 
-static cm_status strike_revealed(audit *block, index_list *open) {
+static cm_status drop_noticed(fault_injector *block, index_list *open) {
   uint32_t gate = NO_INDEX;
   uint64_t noticed = 0;
   size_t left = 0;
@@ -154,7 +154,7 @@ static cm_status strike_revealed(audit *block, index_list *open) {
 cm_status verify_suite(const request *request, const fault_list *list, const index_list *revealable,
                        const suite *tests) {
   const spec *spec = list->space.spec;
-  audit block = {.request = request, .spec = spec, .list = list};
+  fault_injector block = {.request = request, .spec = spec, .list = list};
   index_list open;
   arena *scratch;
   NEED(scratch = arena_child(request->job->arena));
@@ -172,7 +172,7 @@ cm_status verify_suite(const request *request, const fault_list *list, const ind
     if (!load_right_tests(&block))
       return fail(request->job, CM_INTERNAL, "self-check: a test is invalid or wrong");
     join_other_operands(&block);
-    TRY(strike_revealed(&block, &open));
+    TRY(drop_noticed(&block, &open));
   }
   if (open.count > 0)
     return fail(request->job, CM_INTERNAL, "self-check: the suite misses %zu faults", open.count);

@@ -38,9 +38,9 @@ static cm_status minimise_one(void *context, size_t item, size_t worker) {
   arena_clear(task.scratch);
   memset(task.cover.words, 0, own->count * task.cover.width * sizeof *task.cover.words);
   cube_set_list(&table->found.store, own->first_cover, &task.cover);
-  TRY(region_copy(task.scratch, table->found.dd, own->off, &task.off));
+  TRY(bdd_freeze(task.scratch, table->found.dd, own->off, &task.off));
   TRY(cover_exactly(&task));
-  TRY(cover_reshape(&task));
+  TRY(cover_reduce_expand(&task));
   TRY(cover_verify(&task));
 
   size_t done = own->count + atomic_fetch_add(&shared->cubes_done, own->count);

@@ -1,14 +1,14 @@
 #include "kernel/spec/merge/outcomes.h"
 
 /* The valid combinations that agree on the first `depth` effects. */
-typedef struct part {
+typedef struct partial_outcome {
   bdd combinations;
   uint32_t depth;
   bool last_happens;
-} part;
+} partial_outcome;
 
 static cm_status build_diagram(job *job, const spec *spec, const order_kind *kind, uint64_t budget,
-                               survey *found, bdd *functions) {
+                               outcome_covers *found, bdd *functions) {
   size_t count = spec->effects.count + 1;
   wire *wires;
   ALLOC(found->arena, wires, count);
@@ -24,7 +24,8 @@ static cm_status build_diagram(job *job, const spec *spec, const order_kind *kin
   return diagram_add_wires(found->dd, &spec->logic, wires, count, functions);
 }
 
-static cm_status add_outcome(survey *found, bdd on, const uint64_t *happens, size_t effects) {
+static cm_status add_outcome(outcome_covers *found, bdd on, const uint64_t *happens,
+                             size_t effects) {
   bdd off = diagram_and(found->dd, found->valid, bdd_not(on));
   cover first;
   TRY(cover_irredundant(&found->store, on, bdd_not(off), &first));
@@ -36,14 +37,14 @@ static cm_status add_outcome(survey *found, bdd on, const uint64_t *happens, siz
 }
 
 /* Depth first, so that outcomes with the earlier effects come first. */
-static cm_status split_by_effects(survey *found, const bdd *effects, size_t count) {
+static cm_status split_by_effects(outcome_covers *found, const bdd *effects, size_t count) {
   diagram *dd = found->dd;
   uint64_t *happens;
-  LIST(part) waiting = {0};
+  LIST(partial_outcome) waiting = {0};
   ALLOC(found->arena, happens, words_for(count));
-  PUSH(found->arena, waiting, (part){.combinations = found->valid});
+  PUSH(found->arena, waiting, (partial_outcome){.combinations = found->valid});
   while (waiting.count > 0) {
-    part next = waiting.items[--waiting.count];
+    partial_outcome next = waiting.items[--waiting.count];
     if (next.combinations == BDD_FALSE)
       continue;
     if (next.depth > 0)
@@ -59,14 +60,14 @@ static cm_status split_by_effects(survey *found, const bdd *effects, size_t coun
     if (dd->budget == 0)
       return CM_OVER_LIMIT;
     dd->budget--;
-    PUSH(found->arena, waiting, (part){without, next.depth + 1, false});
-    PUSH(found->arena, waiting, (part){with, next.depth + 1, true});
+    PUSH(found->arena, waiting, (partial_outcome){without, next.depth + 1, false});
+    PUSH(found->arena, waiting, (partial_outcome){with, next.depth + 1, true});
   }
   return CM_OK;
 }
 
-cm_status survey_outcomes(job *job, const spec *spec, const order_kind *kind, uint64_t budget,
-                          survey *found) {
+cm_status cover_outcomes(job *job, const spec *spec, const order_kind *kind, uint64_t budget,
+                         outcome_covers *found) {
   bdd *functions;
   ALLOC(found->arena, functions, spec->effects.count + 1);
   cm_status status = build_diagram(job, spec, kind, budget, found, functions);

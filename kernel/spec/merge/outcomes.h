@@ -14,7 +14,7 @@ typedef struct outcome {
 } outcome;
 
 /* Start one as `survey found = {.arena = arena};`. */
-typedef struct survey {
+typedef struct outcome_covers {
   arena *arena;
   diagram *dd;
   bdd valid;
@@ -23,8 +23,8 @@ typedef struct survey {
   LIST(uint64_t) effects; /* for each outcome, whole words with a bit for each effect */
   double rules;           /* in the first covers together */
   bool complete;          /* else the budget ran out */
-} survey;
+} outcome_covers;
 
 /* With the causes in this kind of order; for NULL, in the one that gives a diagram soonest. */
-cm_status survey_outcomes(job *job, const spec *spec, const order_kind *kind, uint64_t budget,
-                          survey *found);
+cm_status cover_outcomes(job *job, const spec *spec, const order_kind *kind, uint64_t budget,
+                         outcome_covers *found);

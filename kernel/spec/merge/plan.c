@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/limits.h"
-#include "kernel/spec/merge/guard.h"
+#include "kernel/spec/merge/care_set.h"
 #include "kernel/spec/merge/table.h"
 #include "partition/workers.h"
 
@@ -14,27 +14,28 @@ enum {
 };
 
 /* The size of a first cover depends on the order of the causes, often by a factor of two. */
-typedef struct contest {
+typedef struct order_trial {
   job *job;
   const spec *spec;
   uint64_t budget; /* for each order */
-  survey entries[ORDER_KINDS];
-} contest;
+  outcome_covers entries[ORDER_KINDS];
+} order_trial;
 
-static cm_status enter_order(void *context, size_t item, size_t worker) {
+static cm_status try_order(void *context, size_t item, size_t worker) {
   (void)worker;
-  contest *orders = context;
+  order_trial *orders = context;
   order_kind kind = (order_kind)item;
-  return survey_outcomes(orders->job, orders->spec, &kind, orders->budget, &orders->entries[item]);
+  return cover_outcomes(orders->job, orders->spec, &kind, orders->budget, &orders->entries[item]);
 }
 
-static cm_status try_other_orders(job *job, const spec *spec, uint64_t budget, survey *best) {
-  contest orders = {.job = job, .spec = spec, .budget = budget};
+static cm_status try_other_orders(job *job, const spec *spec, uint64_t budget,
+                                  outcome_covers *best) {
+  order_trial orders = {.job = job, .spec = spec, .budget = budget};
   for (size_t i = 0; i < ORDER_KINDS; i++)
     NEED(orders.entries[i].arena = arena_child(job->arena));
-  TRY(parallel_for(job, MIN(usable_workers(job), ORDER_KINDS), ORDER_KINDS, enter_order, &orders));
+  TRY(parallel_for(job, MIN(usable_workers(job), ORDER_KINDS), ORDER_KINDS, try_order, &orders));
   for (size_t i = 0; i < ORDER_KINDS; i++) {
-    const survey *entry = &orders.entries[i];
+    const outcome_covers *entry = &orders.entries[i];
     bool better = entry->complete && entry->rules < best->rules;
     arena_free(better ? best->arena : entry->arena);
     if (better)
@@ -44,20 +45,20 @@ static cm_status try_other_orders(job *job, const spec *spec, uint64_t budget, s
 }
 
 /* The relations as they are get a short turn, since guarding them has a cost for every gate. */
-static cm_status find_start(job *job, const spec *plain, uint64_t budget, survey *found) {
-  const spec *guarded, *used = plain;
-  TRY(guard_relations(job->arena, plain, &guarded));
-  uint64_t turn = guarded ? budget / 8 : budget;
+static cm_status find_start(job *job, const spec *plain, uint64_t budget, outcome_covers *found) {
+  const spec *restricted, *used = plain;
+  TRY(restrict_to_care_set(job->arena, plain, &restricted));
+  uint64_t turn = restricted ? budget / 8 : budget;
   NEED(found->arena = arena_child(job->arena));
-  TRY(survey_outcomes(job, plain, NULL, turn, found));
-  if (!found->complete && guarded) {
+  TRY(cover_outcomes(job, plain, NULL, turn, found));
+  if (!found->complete && restricted) {
     arena_clear(found->arena);
-    *found = (survey){.arena = found->arena};
-    used = guarded;
+    *found = (outcome_covers){.arena = found->arena};
+    used = restricted;
     turn = budget;
     /* The declared order keeps each input's comparisons together. */
     const order_kind declared = ORDER_DECLARED;
-    TRY(survey_outcomes(job, guarded, plain->inputs.count > 0 ? &declared : NULL, turn, found));
+    TRY(cover_outcomes(job, restricted, plain->inputs.count > 0 ? &declared : NULL, turn, found));
   }
   if (!found->complete || found->rules <= FEW_RULES ||
       found->rules < 2 * (double)found->outcomes.count)
@@ -66,7 +67,7 @@ static cm_status find_start(job *job, const spec *plain, uint64_t budget, survey
   return try_other_orders(job, used, MIN(2 * spent, MOST_STEPS / ORDER_KINDS), found);
 }
 
-static cm_status refuse_size(job *job, const survey *found) {
+static cm_status refuse_size(job *job, const outcome_covers *found) {
   const char *size = found->rules < 1e15
                          ? text_format(job->arena, "%s", grouped((uint64_t)found->rules).text)
                          : text_format(job->arena, "2^%.0f", floor(log2(MIN(found->rules, 1e308))));
@@ -76,7 +77,7 @@ static cm_status refuse_size(job *job, const survey *found) {
                 found->complete ? "about" : "over", size, grouped(LIMIT_MERGED_RULES).text);
 }
 
-static cm_status refuse_work(job *job, size_t causes, const survey *found) {
+static cm_status refuse_work(job *job, size_t causes, const outcome_covers *found) {
   const char *so_far = found->rules == 0 ? ""
                                          : text_format(job->arena, " (%s merged rules so far)",
                                                        grouped((uint64_t)found->rules).text);
@@ -94,13 +95,13 @@ cm_status plan_table(const request *request, merged_table *table) {
     return refuse(job, NOWHERE, "%s causes are past merge's limit of %s; " WAY_FORWARD,
                   grouped(spec->causes.count).text, grouped(LIMIT_MERGE_CAUSES).text);
   *table = (merged_table){.request = request};
-  survey *found = &table->found;
+  outcome_covers *found = &table->found;
   TRY(find_start(job, spec, (uint64_t)(MOST_STEPS * MAX(1, request->settings->effort)), found));
   if (found->rules > LIMIT_MERGED_RULES)
     return refuse_size(job, found);
   if (!found->complete)
     return refuse_work(job, spec->causes.count, found);
-  TRY(region_copy(job->arena, found->dd, found->valid, &table->valid));
+  TRY(bdd_freeze(job->arena, found->dd, found->valid, &table->valid));
   return cube_list_open(job->arena, cube_width(spec->causes.count), (size_t)found->rules,
                         &table->cubes);
 }

@@ -1,5 +1,5 @@
 /* From a merged table's cubes to tests, each with valid values for its free causes. */
-#include "kernel/spec/fault/free_causes.h"
+#include "kernel/spec/fault/x_filling.h"
 #include "kernel/spec/merge/table.h"
 #include "kernel/spec/table/listed.h"
 #include "kernel/suite/stream.h"
@@ -19,9 +19,9 @@ typedef struct rule_source {
 static cm_status make_rules(const merged_table *table, size_t first, size_t count, arena *arena,
                             rule_block *rules) {
   size_t causes = table->found.dd->variable_count, width = table->cubes.width;
-  probe valid;
+  cube_query valid;
   uint64_t *point;
-  TRY(probe_open(arena, &table->valid, &valid));
+  TRY(cube_query_open(arena, &table->valid, &valid));
   ALLOC(arena, point, width);
   ALLOC(arena, rules->values, count * causes);
   ALLOC(arena, rules->free_causes, count * causes);
@@ -29,7 +29,7 @@ static cm_status make_rules(const merged_table *table, size_t first, size_t coun
   for (size_t i = 0; i < count; i++) {
     const uint64_t *cube = cube_at(&table->cubes, first + i);
     cube_copy(point, cube, width);
-    probe_narrow(&valid, point);
+    query_narrow(&valid, point);
     for (size_t level = 0; level < causes; level++) {
       size_t item = i * causes + table->found.dd->variable_at[level];
       rules->values[item] = bit_get(point, literal_of(level, true));
@@ -111,6 +111,6 @@ cm_status stream_merged(const merged_table *table, const sink *out) {
   rule_source source = {.table = table, .spec = &table->request->model->spec};
   rule_block *tuned = &source.tuned;
   TRY(make_rules(table, 0, MIN(table->cubes.count, FREE_CAUSE_RULES), job->arena, tuned));
-  TRY(choose_free_causes(job, source.spec, tuned->values, tuned->free_causes, tuned->count));
+  TRY(fill_free_causes(job, source.spec, tuned->values, tuned->free_causes, tuned->count));
   return stream_listed(table->request, true, stream_rules, &source, out);
 }

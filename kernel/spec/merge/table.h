@@ -1,8 +1,8 @@
 /* A merged decision table: for each outcome, the cubes that cover it. */
 #pragma once
 
+#include "kernel/spec/merge/frozen_bdd.h"
 #include "kernel/spec/merge/outcomes.h"
-#include "kernel/spec/merge/region.h"
 #include "model/batch.h"
 #include "model/request.h"
 
@@ -11,8 +11,8 @@ enum { LIMIT_MERGE_CAUSES = 2000 };
 
 typedef struct merged_table {
   const request *request;
-  survey found;
-  region valid;
+  outcome_covers found;
+  frozen_bdd valid;
   cube_list cubes;
 } merged_table;
 

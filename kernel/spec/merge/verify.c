@@ -45,9 +45,9 @@ cm_status cover_verify(cover_task *task) {
   diagram *dd;
   bdd off, valid;
   TRY(diagram_open(task->job, task->scratch, task->off.levels, NULL, UINT64_MAX, &dd));
-  cm_status status = region_function(&task->off, dd, &off);
+  cm_status status = bdd_thaw(&task->off, dd, &off);
   if (status == CM_OK)
-    status = region_function(task->valid, dd, &valid);
+    status = bdd_thaw(task->valid, dd, &valid);
   if (status != CM_OK)
     return status == CM_OVER_LIMIT ? CM_NO_MEMORY : status;
   bdd held = unite(dd, &task->cover, 0, task->cover.count, 0, valid);

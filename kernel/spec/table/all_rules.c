@@ -3,11 +3,11 @@
 #include "kernel/spec/table/tile.h"
 #include "kernel/suite/stream.h"
 
-typedef struct listing {
+typedef struct all_rules_source {
   const request *request;
   rule_judge *survives;
   const void *context;
-} listing;
+} all_rules_source;
 
 static void spell_rules(size_t causes, uint64_t first, size_t count, bool *rules) {
   for (size_t i = 0; i < count; i++, rules += causes)
@@ -36,7 +36,7 @@ static void blank_impossible_inputs(const request *request, const bool *rule, bo
 
 static cm_status fill_rules(const void *context, uint64_t first, size_t count, arena *scratch,
                             test *tests) {
-  const listing *list = context;
+  const all_rules_source *list = context;
   const spec *spec = &list->request->model->spec;
   size_t causes = spec->causes.count;
   uint64_t *words;
@@ -75,5 +75,6 @@ cm_status stream_all_rules(const request *request, rule_judge *survives, const v
                            const sink *out) {
   uint64_t total = saturating_add(low_ones(request->model->spec.causes.count), 1);
   TRY(require_shardable(request, total));
-  return stream_tests(request, total, fill_rules, &(listing){request, survives, context}, out);
+  return stream_tests(request, total, fill_rules, &(all_rules_source){request, survives, context},
+                      out);
 }

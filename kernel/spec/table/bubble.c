@@ -22,22 +22,22 @@ enum {
 #define WAY_FORWARD "use --strategy merge, which never lists the rules, or --strategy mcdc"
 
 typedef struct bubble {
-  merged_table table;
+  bubble_table table;
   uint64_t *before; /* for each tile and for the end, the survivors before it */
 } bubble;
 
-static void pack_high(const merged_table *table, const bool *rule, uint64_t *high) {
+static void pack_high(const bubble_table *table, const bool *rule, uint64_t *high) {
   for (size_t bit = 0; bit < table->shape.high_causes; bit++)
     if (rule[table->shape.high_causes - 1 - bit])
       bit_set(high, bit);
 }
 
-void merged_tile_high(const merged_table *table, const merged_tile *tile, bool *rule) {
+void bubble_tile_high(const bubble_table *table, const bubble_tile *tile, bool *rule) {
   for (size_t bit = 0; bit < table->shape.high_causes; bit++)
     rule[table->shape.high_causes - 1 - bit] = bit_get(tile->high, bit);
 }
 
-static cm_status list_tiles(merged_table *table) {
+static cm_status list_tiles(bubble_table *table) {
   job *job = table->job;
   const tiling *shape = &table->shape;
   size_t most = MIN(TILES_MOST, HIGH_BITS_MOST / (shape->high_causes + 1));
@@ -51,7 +51,7 @@ static cm_status list_tiles(merged_table *table) {
                     "bubble merging visits at most %s blocks of %s rules, and this spec's valid "
                     "rules lie in more; " WAY_FORWARD,
                     grouped(most).text, grouped(UINT64_C(1) << shape->low_causes).text);
-    merged_tile added = {0};
+    bubble_tile added = {0};
     ALLOC(job->arena, added.high, table->high_words);
     pack_high(table, walk.high, added.high);
     PUSH(job->arena, table->tiles, added);
@@ -63,9 +63,9 @@ static cm_status list_tiles(merged_table *table) {
 static cm_status merge_all(const request *request, bubble *merged) {
   job *job = request->job;
   const spec *spec = &request->model->spec;
-  merged_table *table = &merged->table;
+  bubble_table *table = &merged->table;
   size_t low = low_causes_for(spec, TILE_CELLS, POSITION_BITS);
-  *table = (merged_table){.job = job,
+  *table = (bubble_table){.job = job,
                           .spec = spec,
                           .survivor_words = words_for(free_bit(spec, spec->causes.count)),
                           .high_words = words_for(spec->causes.count - low)};
@@ -97,7 +97,7 @@ static void read_free_causes(const spec *spec, const uint64_t *survivor, bool *f
 static cm_status fill_survivors(const void *context, uint64_t first, size_t count, arena *scratch,
                                 test *tests) {
   const bubble *merged = context;
-  const merged_table *table = &merged->table;
+  const bubble_table *table = &merged->table;
   const spec *spec = table->spec;
   size_t index = 0;
   bool *rule, *free_causes;
@@ -109,11 +109,11 @@ static cm_status fill_survivors(const void *context, uint64_t first, size_t coun
   for (size_t i = 0; i < count; i++) {
     while (merged->before[index + 1] <= first + i)
       index++;
-    const merged_tile *tile = &table->tiles.items[index];
+    const bubble_tile *tile = &table->tiles.items[index];
     size_t within = first + i - merged->before[index];
     const uint64_t *survivor = tile->survivors + within * table->survivor_words;
     if (i == 0 || within == 0)
-      merged_tile_high(table, tile, rule);
+      bubble_tile_high(table, tile, rule);
     tile_place_rule(&table->shape, survivor_position(survivor), rule);
     TRY(rule_to_test(scratch, spec, rule, &tests[i]));
     for (size_t effect = 0; effect < spec->effects.count; effect++)
@@ -124,7 +124,7 @@ static cm_status fill_survivors(const void *context, uint64_t first, size_t coun
   return CM_OK;
 }
 
-static bool tile_is_after(const merged_table *table, size_t index, const bool *rule) {
+static bool tile_is_after(const bubble_table *table, size_t index, const bool *rule) {
   size_t high_causes = table->shape.high_causes;
   for (size_t cause = 0; cause < high_causes; cause++)
     if (bit_get(table->tiles.items[index].high, high_causes - 1 - cause) != rule[cause])
@@ -133,12 +133,12 @@ static bool tile_is_after(const merged_table *table, size_t index, const bool *r
 }
 
 /* The survivor that a valid rule became, or NULL if it was absorbed. */
-static const uint64_t *find_survivor(const merged_table *table, const bool *rule) {
+static const uint64_t *find_survivor(const bubble_table *table, const bool *rule) {
   size_t index = 0, within = 0, position = 0, size = table->survivor_words;
   for (size_t stride = TILES_MOST; stride; stride /= 2)
     if (index + stride < table->tiles.count && !tile_is_after(table, index + stride, rule))
       index += stride;
-  const merged_tile *tile = &table->tiles.items[index];
+  const bubble_tile *tile = &table->tiles.items[index];
   for (size_t cause = table->shape.high_causes; cause < table->spec->causes.count; cause++)
     position = 2 * position + rule[cause];
   for (size_t stride = 1 << POSITION_BITS; stride; stride /= 2)
@@ -150,7 +150,7 @@ static const uint64_t *find_survivor(const merged_table *table, const bool *rule
 }
 
 static bool judge_rule(const void *context, const bool *rule, bool *free_causes) {
-  const merged_table *table = context;
+  const bubble_table *table = context;
   const uint64_t *survivor = find_survivor(table, rule);
   if (survivor)
     read_free_causes(table->spec, survivor, free_causes);

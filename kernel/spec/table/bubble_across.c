@@ -7,18 +7,18 @@
 enum { SURVIVORS_WORTH_THREADS = 1 << 16 };
 
 typedef struct tile_pair {
-  merged_tile *lower, *upper;
+  bubble_tile *lower, *upper;
 } tile_pair;
 
 /* One cause's pass. Tiles that agree on all earlier causes form a run. */
-typedef struct pass {
-  const merged_table *table;
+typedef struct bubble_pass {
+  const bubble_table *table;
   arena *arena;
   size_t bit;                    /* of a tile's `high` */
   uint32_t *run_start, *run_end; /* by the run's last tile, and by its first */
   LIST(tile_pair) pairs;
   size_t survivors; /* in those pairs */
-} pass;
+} bubble_pass;
 
 static bool same_words(const uint64_t *a, const uint64_t *b, size_t count) {
   return a[0] == b[0] && (count == 1 || memcmp(a, b, count * sizeof *a) == 0);
@@ -26,7 +26,7 @@ static bool same_words(const uint64_t *a, const uint64_t *b, size_t count) {
 
 static cm_status merge_pair(void *context, size_t item, size_t worker) {
   (void)worker;
-  const pass *work = context;
+  const bubble_pass *work = context;
   tile_pair pair = work->pairs.items[item];
   size_t size = work->table->survivor_words;
   size_t freed = free_bit(work->table->spec, work->table->shape.low_causes + work->bit);
@@ -47,7 +47,7 @@ static cm_status merge_pair(void *context, size_t item, size_t worker) {
 }
 
 /* Compares two tiles by the causes after the pass's own. */
-static int compare_tails(const pass *work, const merged_tile *a, const merged_tile *b) {
+static int compare_tails(const bubble_pass *work, const bubble_tile *a, const bubble_tile *b) {
   for (size_t at = words_for(work->bit); at-- > 0;) {
     uint64_t tail = low_ones(work->bit - at * WORD_BITS);
     if ((a->high[at] & tail) != (b->high[at] & tail))
@@ -57,12 +57,12 @@ static int compare_tails(const pass *work, const merged_tile *a, const merged_ti
 }
 
 /* Joins the run that starts at tile `border` to the one before it, and lists their pairs. */
-static cm_status join_runs(pass *work, size_t border) {
-  merged_tile *tiles = work->table->tiles.items;
+static cm_status join_runs(bubble_pass *work, size_t border) {
+  bubble_tile *tiles = work->table->tiles.items;
   uint32_t first = work->run_start[border - 1], last = work->run_end[border];
   work->run_start[last] = first;
   work->run_end[first] = last;
-  merged_tile *lower = tiles + first, *upper = tiles + border;
+  bubble_tile *lower = tiles + first, *upper = tiles + border;
   while (lower < tiles + border && upper <= tiles + last) {
     int order = compare_tails(work, lower, upper);
     if (order == 0 && lower->count && upper->count) {
@@ -76,7 +76,7 @@ static cm_status join_runs(pass *work, size_t border) {
 }
 
 /* The highest bit in which a tile differs from the one before it. */
-static uint64_t border_bit(const merged_table *table, size_t border) {
+static uint64_t border_bit(const bubble_table *table, size_t border) {
   const uint64_t *a = table->tiles.items[border - 1].high, *b = table->tiles.items[border].high;
   size_t at = table->high_words - 1;
   while (a[at] == b[at])
@@ -84,10 +84,10 @@ static uint64_t border_bit(const merged_table *table, size_t border) {
   return at * WORD_BITS + WORD_BITS - 1 - (unsigned)__builtin_clzll(a[at] ^ b[at]);
 }
 
-cm_status merge_across_tiles(merged_table *table) {
+cm_status merge_across_tiles(bubble_table *table) {
   if (table->tiles.count < 2)
     return CM_OK;
-  pass work = {.table = table, .arena = table->job->arena};
+  bubble_pass work = {.table = table, .arena = table->job->arena};
   size_t count = table->tiles.count - 1;
   uint64_t *borders; /* each one's bit, then its tile */
   ALLOC(work.arena, borders, count);

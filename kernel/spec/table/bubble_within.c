@@ -18,7 +18,7 @@ typedef struct merger {
 } merger;
 
 typedef struct merging {
-  merged_table *table;
+  bubble_table *table;
   merger *mergers;
   _Atomic uint64_t survivors;
   uint64_t most;
@@ -42,7 +42,7 @@ static void absorb_partners(uint64_t *restrict alive, const uint64_t *pairs, siz
     alive[at] &= ~(pairs[at - distance / WORD_BITS] << distance % WORD_BITS);
 }
 
-static void merge_on_cause(const merged_table *table, merger *self, size_t bit) {
+static void merge_on_cause(const bubble_table *table, merger *self, size_t bit) {
   const tiling *shape = &table->shape;
   const simd *simd = shape->logic.simd;
   size_t words = shape->words, distance = (size_t)1 << bit;
@@ -57,7 +57,7 @@ static void merge_on_cause(const merged_table *table, merger *self, size_t bit) 
   absorb_partners(alive, pairs, distance, words);
 }
 
-static void list_survivors(const merged_table *table, const merger *self, uint64_t *next) {
+static void list_survivors(const bubble_table *table, const merger *self, uint64_t *next) {
   size_t trait_count = table->spec->effects.count + table->shape.low_causes;
   for (size_t at = 0; at < table->shape.words; at++) {
     uint64_t alive = self->tile.valid[at], *survivor_at[WORD_BITS];
@@ -73,10 +73,10 @@ static void list_survivors(const merged_table *table, const merger *self, uint64
 
 static cm_status merge_tile(void *context, size_t item, size_t worker) {
   merging *work = context;
-  const merged_table *table = work->table;
+  const bubble_table *table = work->table;
   merger *self = &work->mergers[worker];
-  merged_tile *merged = &table->tiles.items[item];
-  merged_tile_high(table, merged, self->high);
+  bubble_tile *merged = &table->tiles.items[item];
+  bubble_tile_high(table, merged, self->high);
   tile_evaluate(&self->tile, self->high);
   for (size_t bit = 0; bit < table->shape.low_causes; bit++)
     merge_on_cause(table, self, bit);
@@ -88,7 +88,7 @@ static cm_status merge_tile(void *context, size_t item, size_t worker) {
   return progress(table->job, "merging", (double)item / (double)table->tiles.count);
 }
 
-static cm_status hire_merger(const merged_table *table, merger *self) {
+static cm_status merger_open(const bubble_table *table, merger *self) {
   const tiling *shape = &table->shape;
   size_t effect_count = table->spec->effects.count;
   NEED(self->arena = arena_child(table->job->arena));
@@ -103,11 +103,11 @@ static cm_status hire_merger(const merged_table *table, merger *self) {
   return CM_OK;
 }
 
-cm_status merge_within_tiles(merged_table *table, uint64_t most) {
+cm_status merge_within_tiles(bubble_table *table, uint64_t most) {
   size_t workers = table->tiles.count < TILES_WORTH_THREADS ? 1 : usable_workers(table->job);
   merging work = {.table = table, .most = most};
   ALLOC(table->job->arena, work.mergers, workers);
   for (size_t i = 0; i < workers; i++)
-    TRY(hire_merger(table, &work.mergers[i]));
+    TRY(merger_open(table, &work.mergers[i]));
   return parallel_for(table->job, workers, table->tiles.count, merge_tile, &work);
 }

@@ -1,8 +1,8 @@
 /* The `full` strategy: every valid rule, in rule order, streamed a tile at a time. */
 #include <stdalign.h>
 
+#include "kernel/spec/count/count.h"
 #include "kernel/spec/table/all_rules.h"
-#include "kernel/spec/table/count.h"
 #include "kernel/spec/table/listed.h"
 #include "kernel/spec/table/tile_walk.h"
 #include "kernel/suite/strategies.h"
@@ -16,12 +16,12 @@ enum {
   CELLS_WORTH_THREADS = 1 << 22,
 };
 
-typedef struct lister {
+typedef struct tile_worker {
   alignas(CACHE_LINE) tile tile;
   bool *rule;       /* starts with the claimed tile's high causes */
   uint64_t skipped; /* valid rules of that tile that lie before the window */
   rule_tile packed;
-} lister;
+} tile_worker;
 
 typedef struct full_table {
   const request *request;
@@ -29,12 +29,12 @@ typedef struct full_table {
   tiling shape;
   tile_walk walk;
   uint64_t skipped; /* for the next claim */
-  lister *listers;
+  tile_worker *tile_workers;
 } full_table;
 
 static cm_status claim_tile(void *context, size_t worker) {
   full_table *table = context;
-  lister *self = &table->listers[worker];
+  tile_worker *self = &table->tile_workers[worker];
   TRY(tile_walk_next(&table->walk));
   memcpy(self->rule, table->walk.high, table->shape.high_causes);
   self->skipped = table->skipped;
@@ -51,7 +51,8 @@ static void clear_first_ones(uint64_t *words, uint64_t count) {
 }
 
 /* An input's value is no single bit, so such rules go as plain tests. */
-static cm_status unpack_tile(const full_table *table, lister *self, arena *scratch, batch *batch) {
+static cm_status unpack_tile(const full_table *table, tile_worker *self, arena *scratch,
+                             batch *batch) {
   const spec *spec = table->spec;
   size_t width = table->request->columns->count;
   test *made;
@@ -73,7 +74,7 @@ static cm_status unpack_tile(const full_table *table, lister *self, arena *scrat
 
 static cm_status fill_tile(void *context, size_t worker, arena *scratch, batch *batch) {
   const full_table *table = context;
-  lister *self = &table->listers[worker];
+  tile_worker *self = &table->tile_workers[worker];
   batch->count = tile_evaluate(&self->tile, self->rule) - self->skipped;
   clear_first_ones(self->tile.valid, self->skipped);
   if (table->spec->inputs.count)
@@ -82,10 +83,10 @@ static cm_status fill_tile(void *context, size_t worker, arena *scratch, batch *
   return CM_OK;
 }
 
-static cm_status hire_listers(arena *arena, full_table *table, size_t workers) {
+static cm_status open_tile_workers(arena *arena, full_table *table, size_t workers) {
   const spec *spec = table->spec;
-  ALLOC(arena, table->listers, workers);
-  for (lister *self = table->listers; self < table->listers + workers; self++) {
+  ALLOC(arena, table->tile_workers, workers);
+  for (tile_worker *self = table->tile_workers; self < table->tile_workers + workers; self++) {
     TRY(tile_open(arena, &table->shape, &self->tile));
     ALLOC(arena, self->rule, spec->causes.count + CACHE_LINE);
     self->packed = (rule_tile){.cause_count = spec->causes.count,
@@ -129,7 +130,7 @@ static cm_status stream_rules(void *context, const request *request, const sink 
                          .expected = window.count < UINT64_MAX ? window.count : 0,
                          .claim = claim_tile,
                          .fill = fill_tile};
-  TRY(hire_listers(job->arena, &table, source.workers));
+  TRY(open_tile_workers(job->arena, &table, source.workers));
   return stream_batches(job, &source, window, out);
 }
 

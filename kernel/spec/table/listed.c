@@ -1,11 +1,11 @@
 #include "kernel/spec/table/listed.h"
 
 #include "kernel/logic/bit_matrix.h"
-#include "kernel/spec/fault/start.h"
+#include "kernel/spec/start.h"
 #include "kernel/suite/strategies.h"
 
 /* A pin is a kept or hand-written test. It claims one rule that it falls under. */
-typedef struct listing {
+typedef struct rule_listing {
   const request *request;
   const spec *spec;
   const sink *out;
@@ -25,19 +25,19 @@ typedef struct listing {
   bool renumbered;
   range window;
   uint64_t position, last_id;
-} listing;
+} rule_listing;
 
-static bool *values_of(const listing *list, size_t pin) {
+static bool *values_of(const rule_listing *list, size_t pin) {
   return list->values + pin * list->spec->causes.count;
 }
 
-static slice causes_key(const listing *list, const bool *rule) {
+static slice causes_key(const rule_listing *list, const bool *rule) {
   return (slice){(const char *)rule, list->spec->causes.count * sizeof *rule};
 }
 
 static slice id_key(const test *rule) { return (slice){(const char *)&rule->id, sizeof rule->id}; }
 
-static cm_status list_pins(listing *list) {
+static cm_status list_pins(rule_listing *list) {
   arena *arena = list->pins.arena;
   TRY(spec_starting_tests(list->request, &list->pins));
   size_t count = list->pins.tests.count;
@@ -58,7 +58,7 @@ static cm_status list_pins(listing *list) {
 
 /* ---- Which pin claims which rule ----------------------------------------------------------- */
 
-static cm_status claim_plain_rules(listing *list) {
+static cm_status claim_plain_rules(rule_listing *list) {
   list->numbered = true;
   for (uint32_t i = 0; i < list->pins.tests.count; i++) {
     uint32_t first = i;
@@ -72,7 +72,7 @@ static cm_status claim_plain_rules(listing *list) {
   return CM_OK;
 }
 
-static uint32_t first_open_pin_under(listing *list, const test *rule) {
+static uint32_t first_open_pin_under(rule_listing *list, const test *rule) {
   const spec *spec = list->spec;
   spec_get_rule(spec, list->request->columns, rule->cells, list->rule);
   for (size_t word = list->first_open / WORD_BITS; word < list->open.stride; word++) {
@@ -87,7 +87,7 @@ static uint32_t first_open_pin_under(listing *list, const test *rule) {
 }
 
 static cm_status offer_rule(void *context, const test *rule) {
-  listing *list = context;
+  rule_listing *list = context;
   list->rule_count++;
   list->numbered = rule->rule != NULL;
   uint32_t index = rule->validity == RULE_VALID ? first_open_pin_under(list, rule) : NO_INDEX;
@@ -109,12 +109,12 @@ static cm_status offer_rule(void *context, const test *rule) {
 static cm_status offer_rules(void *context, const batch *rules, arena *scratch,
                              const buffer *bytes) {
   (void)bytes;
-  listing *list = context;
+  rule_listing *list = context;
   return batch_visit(rules, list->request->columns, scratch, offer_rule, list);
 }
 
 /* Streams the first `count` rules of the whole table. */
-static cm_status stream_whole(const listing *list, uint64_t count, rule_streamer *rules,
+static cm_status stream_whole(const rule_listing *list, uint64_t count, rule_streamer *rules,
                               void *context, const sink *out) {
   settings unbounded = *list->request->settings;
   unbounded.limit = count;
@@ -124,7 +124,7 @@ static cm_status stream_whole(const listing *list, uint64_t count, rule_streamer
   return rules(context, &whole, out);
 }
 
-static cm_status claim_merged_rules(listing *list, rule_streamer *rules, void *context) {
+static cm_status claim_merged_rules(rule_listing *list, rule_streamer *rules, void *context) {
   arena *arena = list->pins.arena;
   size_t count = list->pins.tests.count;
   TRY(matrix_open(arena, list->spec->causes.count, count, &list->true_in));
@@ -146,12 +146,12 @@ static cm_status claim_merged_rules(listing *list, rule_streamer *rules, void *c
 /* ---- The stream ---------------------------------------------------------------------------- */
 
 typedef struct rewriting {
-  listing *list;
+  rule_listing *list;
   suite tests;
 } rewriting;
 
 static cm_status append(rewriting *next, const test *shown, uint64_t id) {
-  listing *list = next->list;
+  rule_listing *list = next->list;
   if (list->renumbered) {
     id = id ? id : ++list->last_id;
     if (list->position++ - list->window.first >= list->window.count)
@@ -164,7 +164,7 @@ static cm_status append(rewriting *next, const test *shown, uint64_t id) {
 
 static cm_status rewrite_rule(void *context, const test *rule) {
   rewriting *next = context;
-  listing *list = next->list;
+  rule_listing *list = next->list;
   uint64_t id = list->renumbered ? 0 : rule->id;
   if (!list->merged)
     spec_get_rule(list->spec, list->request->columns, rule->cells, list->rule);
@@ -179,7 +179,7 @@ static cm_status rewrite_rule(void *context, const test *rule) {
 }
 
 static cm_status pass_on(const rewriting *next) {
-  const listing *list = next->list;
+  const rule_listing *list = next->list;
   const sink *out = list->out;
   if (next->tests.tests.count > 0) {
     const test *tests = next->tests.tests.items;
@@ -195,7 +195,7 @@ static cm_status pass_on(const rewriting *next) {
 }
 
 /* A packed batch without a pin keeps its speed. */
-static bool passes_unchanged(const listing *list, const batch *rules) {
+static bool passes_unchanged(const rule_listing *list, const batch *rules) {
   if (list->renumbered || !rules->rules)
     return false;
   size_t fixed = rules->rules->cause_count - rules->rules->low_causes;
@@ -207,7 +207,7 @@ static bool passes_unchanged(const listing *list, const batch *rules) {
 
 static cm_status encode_rules(const void *context, const batch *rules, arena *scratch,
                               buffer *bytes) {
-  const listing *list = context;
+  const rule_listing *list = context;
   if (!list->out->encode || !passes_unchanged(list, rules))
     return CM_OK;
   return list->out->encode(list->out->context, rules, scratch, bytes);
@@ -215,7 +215,7 @@ static cm_status encode_rules(const void *context, const batch *rules, arena *sc
 
 static cm_status commit_rules(void *context, const batch *rules, arena *scratch,
                               const buffer *bytes) {
-  listing *list = context;
+  rule_listing *list = context;
   if (passes_unchanged(list, rules))
     return list->out->commit(list->out->context, rules, scratch, bytes);
   rewriting next = {list, {.arena = scratch, .width = list->pins.width}};
@@ -223,7 +223,7 @@ static cm_status commit_rules(void *context, const batch *rules, arena *scratch,
   return pass_on(&next);
 }
 
-static cm_status find_window(listing *list) {
+static cm_status find_window(rule_listing *list) {
   const request *request = list->request;
   uint64_t total = list->merged ? list->rule_count : UINT64_MAX;
   if (!list->merged && request->settings->shard.count > 1) {
@@ -236,7 +236,7 @@ static cm_status find_window(listing *list) {
   return CM_OK;
 }
 
-static cm_status stream_leading(listing *list) {
+static cm_status stream_leading(rule_listing *list) {
   rewriting next = {list, {.arena = list->pins.arena, .width = list->pins.width}};
   for (size_t i = 0; i < list->pins.tests.count; i++) {
     test *pin = &list->pins.tests.items[i];
@@ -256,12 +256,12 @@ cm_status stream_listed(const request *request, bool merged, rule_streamer *rule
     return rules(context, request, out);
   arena *arena = arena_child(request->job->arena);
   NEED(arena);
-  listing list = {.request = request,
-                  .spec = spec,
-                  .out = out,
-                  .merged = merged,
-                  .pins = {.arena = arena, .width = request->columns->count},
-                  .claims.arena = arena};
+  rule_listing list = {.request = request,
+                       .spec = spec,
+                       .out = out,
+                       .merged = merged,
+                       .pins = {.arena = arena, .width = request->columns->count},
+                       .claims.arena = arena};
   TRY(list_pins(&list));
   TRY(merged ? claim_merged_rules(&list, rules, context) : claim_plain_rules(&list));
   for (size_t i = 0; i < list.pins.tests.count; i++)

@@ -1,12 +1,12 @@
 #include "kernel/spec/table/tile_walk.h"
 
-#include "kernel/spec/table/count.h"
+#include "kernel/spec/count/count.h"
 
 enum {
   BUDGET_LEAST = 1 << 14,
   BUDGET_DOUBLINGS = 6,
   /* Evaluating this many tiles takes about as long as one leap. */
-  PATIENCE_MOST = 256,
+  MOST_TILES_BEFORE_SOLVING = 256,
 };
 
 /* Steps the first `*depth` values to the next in rule order, and cuts `depth` after the one that
@@ -24,7 +24,7 @@ static uint64_t models_from(const tile_walk *walk, bdd f, size_t level) {
   return saturating_multiply(walk->models[f], idle < WORD_BITS ? UINT64_C(1) << idle : UINT64_MAX);
 }
 
-static cm_status count_models(tile_walk *walk) {
+static cm_status count_node_models(tile_walk *walk) {
   const diagram *dd = walk->dd;
   ALLOC(walk->arena, walk->models, 2 * dd->node_count);
   walk->models[BDD_TRUE] = 1;
@@ -73,7 +73,7 @@ static cm_status can_start(tile_walk *walk, size_t depth, bool *possible) {
 }
 
 /* Moves to the first tile, from the current one on, that has a valid rule. */
-static cm_status leap(tile_walk *walk) {
+static cm_status solve_for_next_tile(tile_walk *walk) {
   if (!walk->sat) {
     TRY(solver_open(walk->job, walk->arena, &walk->spec->logic, &walk->sat));
     solver_require(walk->sat, walk->spec->valid);
@@ -98,21 +98,21 @@ static cm_status leap(tile_walk *walk) {
 }
 
 static cm_status probe_tiles(tile_walk *walk, bool advance) {
-  for (size_t tried = 0; tried < walk->patience; tried++) {
+  for (size_t tried = 0; tried < walk->tiles_before_solving; tried++) {
     size_t depth = walk->high_causes;
     if ((advance || tried) && !step_prefix(walk->high, &depth))
       return CM_STOP;
     memset(walk->high + depth, 0, walk->high_causes - depth);
     if (tile_evaluate(&walk->probe, walk->high)) {
-      walk->patience = PATIENCE_MOST;
+      walk->tiles_before_solving = MOST_TILES_BEFORE_SOLVING;
       return CM_OK;
     }
   }
-  walk->patience = MAX(walk->patience / 2, 1);
-  return leap(walk);
+  walk->tiles_before_solving = MAX(walk->tiles_before_solving / 2, 1);
+  return solve_for_next_tile(walk);
 }
 
-static cm_status seek_by_census(tile_walk *walk, uint64_t *rank) {
+static cm_status seek_by_counting(tile_walk *walk, uint64_t *rank) {
   for (size_t depth = 0; depth < walk->high_causes && *rank; depth++) {
     natural valid;
     walk->assumed[depth] = wire_not(cause_wire(depth));
@@ -126,15 +126,15 @@ static cm_status seek_by_census(tile_walk *walk, uint64_t *rank) {
 }
 
 static cm_status open_without_diagram(tile_walk *walk, size_t low_causes) {
-  census question;
+  count_query question;
   natural valid = {0};
   walk->dd = NULL;
-  walk->patience = PATIENCE_MOST;
+  walk->tiles_before_solving = MOST_TILES_BEFORE_SOLVING;
   ALLOC(walk->arena, walk->assumed, walk->high_causes);
   TRY(tiling_make(walk->arena, walk->spec, low_causes, 0, &walk->shape));
   TRY(tile_open(walk->arena, &walk->shape, &walk->probe));
   TRY(ask_valid_rules(walk->arena, walk->spec, NULL, 0, &question));
-  cm_status status = census_take(walk->job, &question, CENSUS_GLANCE, walk->arena, &valid);
+  cm_status status = count_models(walk->job, &question, COUNT_WORK_QUICK, walk->arena, &valid);
   walk->total = status == CM_OK ? natural_clamp(&valid) : 0;
   return status == CM_OVER_LIMIT ? CM_OK : status;
 }
@@ -160,7 +160,7 @@ cm_status tile_walk_open(job *job, arena *arena, const spec *spec, size_t low_ca
     return open_without_diagram(walk, low_causes);
   }
   TRY(status);
-  TRY(count_models(walk));
+  TRY(count_node_models(walk));
   walk->total = models_from(walk, walk->rest[0], 0);
   descend(walk, 0, &(uint64_t){0});
   return CM_OK;
@@ -177,7 +177,7 @@ cm_status tile_walk_count(tile_walk *walk) {
 
 cm_status tile_walk_seek(tile_walk *walk, uint64_t *rank) {
   if (!walk->dd)
-    return seek_by_census(walk, rank);
+    return seek_by_counting(walk, rank);
   descend(walk, 0, rank);
   return CM_OK;
 }

@@ -2,7 +2,7 @@
 
 #include "base/bits.h"
 #include "base/random.h"
-#include "kernel/spec/merge/guard.h"
+#include "kernel/spec/merge/care_set.h"
 #include "kernel/spec/merge/task.h"
 #include "tests/support/random_spec.h"
 
@@ -41,16 +41,16 @@ static bool can_be_widened(const twin *both, bit_cube cube) {
 }
 
 static bit_cube cube_of(const harness *bench, const twin *both, const test *merged) {
-  const spec *read = &bench->model->spec;
+  const spec *screened = &bench->model->spec;
   bool rule[MOST_CAUSES];
   bit_cube cube = {0};
-  spec_get_rule(read, &bench->model->columns, merged->cells, rule);
-  for (size_t i = 0; i < read->causes.count; i++) {
-    cube.fixed = 2 * cube.fixed + !spec_leaves_free(read, merged, i);
+  spec_get_rule(screened, &bench->model->columns, merged->cells, rule);
+  for (size_t i = 0; i < screened->causes.count; i++) {
+    cube.fixed = 2 * cube.fixed + !spec_leaves_free(screened, merged, i);
     cube.values = 2 * cube.values + rule[i];
   }
-  for (size_t i = 0; i < read->effects.count; i++)
-    cube.outcome |= merged->cells[read->first_effect + i] << i;
+  for (size_t i = 0; i < screened->effects.count; i++)
+    cube.outcome |= merged->cells[screened->first_effect + i] << i;
   assert_int_equal(both->outcomes[cube.values], cube.outcome);
   cube.values &= cube.fixed;
   return cube;
@@ -58,14 +58,14 @@ static bit_cube cube_of(const harness *bench, const twin *both, const test *merg
 
 static twin merge_both_ways(harness *bench, const char *text, const char *options) {
   assert_ok(harness_load(bench, "m.ceg", text));
-  const spec *read = &bench->model->spec;
-  twin both = {.rules = 1u << read->causes.count};
+  const spec *screened = &bench->model->spec;
+  twin both = {.rules = 1u << screened->causes.count};
   both.outcomes = arena_alloc(bench->arena, both.rules, sizeof *both.outcomes);
-  bool rule[MOST_CAUSES], *gates = arena_alloc(bench->arena, read->logic.gates.count, 1);
+  bool rule[MOST_CAUSES], *gates = arena_alloc(bench->arena, screened->logic.gates.count, 1);
   for (uint32_t bits = 0; bits < both.rules; bits++) {
-    rule_from_bits(read, bits, rule);
-    bool valid = evaluate_rule(read, rule, gates) == NO_INDEX;
-    both.outcomes[bits] = valid ? (int)outcome_bits(read, gates) : EXCLUDED;
+    rule_from_bits(screened, bits, rule);
+    bool valid = evaluate_rule(screened, rule, gates) == NO_INDEX;
+    both.outcomes[bits] = valid ? (int)outcome_bits(screened, gates) : EXCLUDED;
   }
   harness_set(bench, "strategy=merge");
   suite merged = harness_suite(bench, options);
@@ -215,14 +215,14 @@ static void a_guarded_spec_agrees_with_the_original_on_valid_rules(void **state)
     assert_ok(harness_load(
         bench, "m.ceg",
         text_format(bench->arena, "%sM(e0, e1)\n", random_spec(bench->arena, seed, recipe))));
-    const spec *plain = &bench->model->spec, *guarded;
-    assert_ok(guard_relations(bench->arena, plain, &guarded));
-    bool rule[MOST_CAUSES], *gates = arena_alloc(bench->arena, guarded->logic.gates.count, 1);
+    const spec *plain = &bench->model->spec, *restricted;
+    assert_ok(restrict_to_care_set(bench->arena, plain, &restricted));
+    bool rule[MOST_CAUSES], *gates = arena_alloc(bench->arena, restricted->logic.gates.count, 1);
     for (uint64_t bits = 0; bits < UINT64_C(1) << plain->causes.count; bits++) {
       rule_from_bits(plain, bits, rule);
-      bool valid = evaluate_rule(guarded, rule, gates) == NO_INDEX;
-      assert_int_equal(wire_value(gates, guarded->valid), valid);
-      assert_true(!valid || outcome_bits(guarded, gates) == outcome_bits(plain, gates));
+      bool valid = evaluate_rule(restricted, rule, gates) == NO_INDEX;
+      assert_int_equal(wire_value(gates, restricted->valid), valid);
+      assert_true(!valid || outcome_bits(restricted, gates) == outcome_bits(plain, gates));
     }
   }
 }
@@ -266,14 +266,14 @@ static void exclusive_causes_are_named_and_not_implied(void **state) {
 static void the_self_check_rejects_a_cover_that_takes_in_too_much_or_too_little(void **state) {
   harness *bench = *state;
   diagram *dd;
-  region valid;
+  frozen_bdd valid;
   assert_ok(diagram_open(bench->job, bench->arena, 2, NULL, 100, &dd));
-  assert_ok(region_copy(bench->arena, dd, BDD_TRUE, &valid));
+  assert_ok(bdd_freeze(bench->arena, dd, BDD_TRUE, &valid));
   const uint64_t first_true = 1 << literal_of(0, true);
   uint64_t cubes[] = {first_true, 0, first_true | 1 << literal_of(1, true)};
   for (size_t i = 0; i < COUNT_OF(cubes); i++) {
     cover_task task = {bench->job, bench->arena, &valid, .cover = {&cubes[i], 1, 1}};
-    assert_ok(region_copy(bench->arena, dd, bdd_not(diagram_variable(dd, 0)), &task.off));
+    assert_ok(bdd_freeze(bench->arena, dd, bdd_not(diagram_variable(dd, 0)), &task.off));
     assert_int_equal(cover_verify(&task), i == 0 ? CM_OK : CM_INTERNAL);
   }
 }

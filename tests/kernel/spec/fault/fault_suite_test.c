@@ -1,5 +1,5 @@
 /* mcdc, mutation and myers as their users see them. */
-#include "kernel/spec/fault/free_causes.h"
+#include "kernel/spec/fault/x_filling.h"
 #include "tests/support/harness.h"
 #include "tests/support/random_spec.h"
 
@@ -218,7 +218,7 @@ static void free_causes_get_valid_values_that_reveal_faults(void **state) {
   assert_ok(harness_load(bench, "m.ceg", with(bench, three_causes, "cause d\nE(b, d)\n")));
   bool rules[] = {false, false, false, true, false, false, false, false};
   const bool any[] = {false, true, true, true, true, false, true, false};
-  assert_ok(choose_free_causes(bench->job, &bench->model->spec, rules, any, 2));
+  assert_ok(fill_free_causes(bench->job, &bench->model->spec, rules, any, 2));
   const bool best[] = {false, true, true, false, true, false, true, false};
   assert_memory_equal(rules, best, sizeof best);
 }

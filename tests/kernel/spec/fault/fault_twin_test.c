@@ -1,11 +1,11 @@
 /* Each part of kernel/spec/fault/ against mutants that are built and run one by one. */
 #include "base/sort.h"
-#include "kernel/spec/fault/pack.h"
-#include "kernel/spec/fault/prove.h"
+#include "kernel/spec/fault/atpg.h"
+#include "kernel/spec/fault/dynamic_compaction.h"
+#include "kernel/spec/fault/sat_atpg.h"
 #include "kernel/spec/fault/selection.h"
 #include "kernel/spec/fault/simulate.h"
 #include "kernel/spec/fault/verify.h"
-#include "kernel/spec/fault/witness.h"
 #include "kernel/suite/strategies.h"
 #include "tests/support/harness.h"
 #include "tests/support/mutants.h"
@@ -100,7 +100,7 @@ static void searched_suite_kills_every_mutant_with_no_test_to_spare(void **state
   for (uint64_t seed = 0; seed < SPECS; seed++) {
     subject tested = load_subject(bench, seed, 8);
     start_list starts;
-    selection chosen;
+    rule_selection chosen;
     assert_ok(find_starts(&bench->request, bench->arena, &tested.list.space, &starts));
     assert_ok(select_by_search(&bench->request, bench->arena, &tested.list, &starts, &chosen));
     suite tests = suite_of(bench, &tested, &chosen.rules);
@@ -119,19 +119,19 @@ static void solver_alone_tells_hidden_faults_from_the_others(void **state) {
     subject tested = load_subject(bench, seed, 6);
     index_list open = every_fault(bench, &tested.list);
     rule_list found = rule_list_of(bench->arena, &tested.list.space);
-    prover proofs;
+    sat_atpg atpg;
     simulator sim;
-    assert_ok(prover_open(&bench->request, bench->arena, &tested.list, &proofs));
+    assert_ok(sat_atpg_open(&bench->request, bench->arena, &tested.list, &atpg));
     assert_ok(simulator_open(bench->job, bench->arena, &tested.list, WORD_BITS, &sim));
     while (open.count > 0) {
-      assert_ok(prove_some(&proofs, &open, &found));
+      assert_ok(sat_atpg_settle_some(&atpg, &open, &found));
       uint64_t *firsts = arena_alloc(bench->arena, rule_count(&found), sizeof *firsts);
       assert_ok(drop_revealed_by(&sim, &found, &open, firsts));
     }
     suite tests = suite_of(bench, &tested, &found);
     assert_int_equal(killed_by(&tested.table, &tests, SIZE_MAX), killable(&tested.table));
     open = every_fault(bench, &tested.list);
-    drop_hidden(&proofs, &open);
+    drop_hidden(&atpg, &open);
     assert_int_equal(open.count, killable(&tested.table));
   }
 }
@@ -141,9 +141,10 @@ static void packed_rules_kill_the_mutants_that_packing_takes_off_the_list(void *
   for (uint64_t seed = 0; seed < SPECS; seed++) {
     subject tested = load_subject(bench, seed, 9);
     rule_list packed = rule_list_of(bench->arena, &tested.list.space);
-    witnesses found;
-    assert_ok(find_witnesses(&bench->request, bench->arena, &tested.list, NULL, &found));
-    assert_ok(pack_faults(&bench->request, &tested.list, &found.rules, &found.revealable, &packed));
+    atpg_result found;
+    assert_ok(run_atpg(&bench->request, bench->arena, &tested.list, NULL, &found));
+    assert_ok(compact_dynamically(&bench->request, &tested.list, &found.rules, &found.revealable,
+                                  &packed));
     suite tests = suite_of(bench, &tested, &packed);
     assert_int_equal(killed_by(&tested.table, &tests, SIZE_MAX) + found.revealable.count,
                      killable(&tested.table));
@@ -202,8 +203,8 @@ static void self_check_notices_a_missing_or_wrong_test(void **state) {
   for (uint64_t seed = 0; seed < SPECS / 2; seed++) {
     subject tested = load_subject(bench, seed, 5);
     suite tests = generated(bench, &tested);
-    witnesses found;
-    assert_ok(find_witnesses(&bench->request, bench->arena, &tested.list, NULL, &found));
+    atpg_result found;
+    assert_ok(run_atpg(&bench->request, bench->arena, &tested.list, NULL, &found));
     assert_ok(verify_suite(&bench->request, &tested.list, &found.revealable, &tests));
     tests.tests.count--;
     assert_int_equal(verify_suite(&bench->request, &tested.list, &found.revealable, &tests),

@@ -1,0 +1,16 @@
+#include "kernel/spec/check/inspection.h"
+#include "kernel/suite/strategies.h"
+
+cm_status spec_check(const request *request) {
+  arena *scratch;
+  spec_inspection look;
+  NEED(scratch = arena_child(request->job->arena));
+  TRY(inspection_open(request, scratch, &look));
+  TRY(check_conflicts(&look));
+  TRY(check_gaps(&look));
+  TRY(check_effects(&look));
+  TRY(check_causes(&look));
+  TRY(check_relations(&look));
+  arena_free(scratch);
+  return CM_OK;
+}

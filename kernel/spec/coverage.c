@@ -1,0 +1,112 @@
+#include "kernel/spec/coverage.h"
+
+#include "kernel/params/array/array.h"
+#include "kernel/suite/strategies.h"
+
+static bool is_strategy(const request *request, const char *name) {
+  return strcmp(request->strategy, name) == 0;
+}
+
+static bool lists_rules(const request *request) {
+  return is_strategy(request, "full") || is_strategy(request, "bubble") ||
+         is_strategy(request, "merge");
+}
+
+static cm_status add_breach(const judgement *review, screened_tests *screened, size_t index) {
+  if (!coverage_lists(review->found, FINDING_INVALID)) {
+    review->found->counts[FINDING_INVALID]++;
+    return CM_OK;
+  }
+  buffer breach = {.arena = review->arena};
+  TRY(describe_breach(screened, index, &breach));
+  NEED(buffer_string(&breach));
+  return coverage_add(review->found, FINDING_INVALID, "%s breaks %s",
+                      name_of_test(review->tests, index).text, breach.bytes);
+}
+
+static cm_status add_wrong_effects(const judgement *review, const screened_tests *screened,
+                                   size_t index) {
+  const spec *spec = screened->space->spec;
+  const cell *cells = review->tests->tests.items[index].cells;
+  buffer expects = {.arena = review->arena};
+  for (size_t i = 0; i < spec->effects.count; i++) {
+    const column *effect = &review->request->columns->items[spec->first_effect + i];
+    cell expected = column_value(effect, cells[spec->first_effect + i]);
+    bool happens =
+        wire_word(screened->words, spec->effects.items[i].value) >> (index % WORD_BITS) & 1;
+    if (expected != CELL_NONE && expected != happens)
+      buffer_format(&expects, "%s%s%s", expects.size ? " and " : "", expected ? "" : "no ",
+                    effect->name);
+  }
+  if (expects.size == 0)
+    return buffer_status(&expects);
+  NEED(buffer_string(&expects));
+  return coverage_add(review->found, FINDING_WRONG, "%s expects %s, but the spec says otherwise",
+                      name_of_test(review->tests, index).text, expects.bytes);
+}
+
+cm_status add_needless_test(const judgement *review, size_t index, const char *why) {
+  const spec *spec = &review->request->model->spec;
+  const char *name = review->tests->tests.items[index].name;
+  for (size_t i = 0; name && i < spec->hand_tests.count; i++)
+    if (strcmp(name, spec->hand_tests.items[i].name) == 0)
+      return CM_OK;
+  return coverage_add(review->found, FINDING_NEEDLESS, "%s %s",
+                      name_of_test(review->tests, index).text, why);
+}
+
+static const char *first_empty_column(const judgement *review, size_t index) {
+  for (size_t i = 0; i < review->request->model->spec.first_effect; i++)
+    if (review->tests->tests.items[index].cells[i] == CELL_NONE)
+      return review->request->columns->items[i].name;
+  return NULL;
+}
+
+static cm_status judge_tests(const judgement *review, screened_tests *screened,
+                             bool may_leave_open) {
+  for (size_t i = 0; i < review->tests->tests.count; i++) {
+    if (i % WORD_BITS == 0) {
+      TRY(job_poll(review->request->job));
+      screened_evaluate(screened, i);
+    }
+    const char *empty = may_leave_open ? NULL : first_empty_column(review, i);
+    review->usable[i] = screened->valid[i] && !empty;
+    if (!screened->valid[i])
+      TRY(add_breach(review, screened, i));
+    else if (empty)
+      TRY(coverage_add(review->found, FINDING_INVALID, "%s has no value for %s",
+                       name_of_test(review->tests, i).text, empty));
+    else if (screened_is_whole(screened, i))
+      TRY(add_wrong_effects(review, screened, i));
+  }
+  return CM_OK;
+}
+
+static cm_status judge_promise(const judgement *review, screened_tests *screened) {
+  const request *request = review->request;
+  if (review->found->all_measures) {
+    TRY(measure_faults(review));
+    return spec_tuple_coverage(request, review->tests, review->usable, review->found);
+  }
+  if (lists_rules(request))
+    return judge_rules(review, screened);
+  if (is_strategy(request, "tway"))
+    return spec_tuple_coverage(request, review->tests, review->usable, review->found);
+  if (is_strategy(request, "myers"))
+    return measure_faults(review);
+  return judge_faults(review, is_strategy(request, "mcdc"));
+}
+
+cm_status spec_coverage(const request *request, const suite *tests, coverage *found) {
+  judgement review = {.request = request, .tests = tests, .found = found};
+  rule_space space;
+  screened_tests screened;
+  NEED(review.arena = arena_child(request->job->arena));
+  ALLOC(review.arena, review.usable, tests->tests.count);
+  TRY(rule_space_open(review.arena, &request->model->spec, false, &space));
+  TRY(screen_tests(request, review.arena, &space, tests, &screened));
+  TRY(judge_tests(&review, &screened, !found->all_measures && lists_rules(request)));
+  TRY(judge_promise(&review, &screened));
+  arena_free(review.arena);
+  return CM_OK;
+}

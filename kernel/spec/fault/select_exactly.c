@@ -1,0 +1,119 @@
+#include "kernel/logic/set_cover.h"
+#include "kernel/spec/fault/enumerate.h"
+#include "kernel/spec/fault/simulate.h"
+#include "kernel/spec/fault/static_compaction.h"
+#include "kernel/suite/effort.h"
+
+enum { MOST_RULES = 1 << 15, MOST_TABLE_BITS = 1 << 28, DEFAULT_WORK = 500000000 };
+
+typedef struct fault_dictionary {
+  arena *arena;
+  rule_list rules; /* all valid ones */
+  simulator sim;
+  bit_matrix covers; /* the rules that will do for each start, then those that reveal each fault */
+} fault_dictionary;
+
+static void mark_rules_for_start(fault_dictionary *dictionary, const start_list *starts,
+                                 size_t index) {
+  const rule_space *space = &dictionary->sim.list->space;
+  uint64_t *row = matrix_row(&dictionary->covers, index);
+  for (size_t word = 0; word < dictionary->covers.stride; word++) {
+    row[word] = dictionary->sim.counted[word] &
+                simulated_word(&dictionary->sim, starts->tests.items[index].condition, word);
+    FOR_EACH_ONE (variable, &starts->given.matrix, index) {
+      bool value = bit_get(rule_at(&starts->rules, index), variable);
+      row[word] &=
+          simulated_word(&dictionary->sim, wire_is(space->variables.items[variable], value), word);
+    }
+  }
+}
+
+static cm_status fill_dictionary(fault_dictionary *dictionary, const start_list *starts,
+                                 index_list *revealable) {
+  const fault_list *list = dictionary->sim.list;
+  size_t rows = starts->tests.count;
+  TRY(simulate_rules(&dictionary->sim, &dictionary->rules, 0));
+  TRY(matrix_open(dictionary->arena, rows + list->faults.count, rule_count(&dictionary->rules),
+                  &dictionary->covers));
+  for (size_t i = 0; i < starts->tests.count; i++)
+    mark_rules_for_start(dictionary, starts, i);
+  for (uint32_t index = 0; index < list->faults.count; index++) {
+    uint64_t *row = matrix_row(&dictionary->covers, rows), any = 0;
+    for (size_t word = 0; word < dictionary->covers.stride; word++)
+      any |= row[word] = revealing_word(&dictionary->sim, index, word);
+    if (any) {
+      revealable->items[revealable->count++] = index;
+      rows++;
+    }
+  }
+  dictionary->covers.rows = rows;
+  return CM_OK;
+}
+
+static cm_status find_cover(const request *request, fault_dictionary *dictionary,
+                            set_cover *cover) {
+  allowance budget = allowance_of(request->settings);
+  do
+    TRY(set_cover_solve(request->job, dictionary->arena, &dictionary->covers,
+                        allowed_work(&budget, DEFAULT_WORK), request->settings->seed, cover));
+  while (!cover->minimal && allowance_extend(&budget, 1.5));
+  allowance_summarize(request->job, &budget);
+  return CM_OK;
+}
+
+/* Gives each start a rule of the cover that no other has taken. Where two need the same one, the
+   second keeps its own, and the suite is larger than the cover. */
+static cm_status take_rules(fault_dictionary *dictionary, const start_list *starts,
+                            const set_cover *cover, rule_selection *chosen) {
+  const index_list *sets = &cover->sets;
+  bool *taken;
+  ALLOC(dictionary->arena, taken, sets->count);
+  for (size_t i = 0; i < starts->tests.count; i++) {
+    size_t at = 0;
+    while (at < sets->count &&
+           (taken[at] || !bit_get(matrix_row(&dictionary->covers, i), sets->items[at])))
+      at++;
+    if (at < sets->count)
+      taken[at] = true;
+    TRY(rules_add(&chosen->rules, at < sets->count ? rule_at(&dictionary->rules, sets->items[at])
+                                                   : rule_at(&starts->rules, i)));
+  }
+  for (size_t at = 0; at < sets->count; at++)
+    if (!taken[at])
+      TRY(rules_add(&chosen->rules, rule_at(&dictionary->rules, sets->items[at])));
+  return CM_OK;
+}
+
+/* A start's own rule may make others needless. The cover has had the user's effort or time. */
+static cm_status compact_briefly(const request *request, const fault_list *list,
+                                 const start_list *starts, rule_selection *chosen) {
+  settings brief = {.seed = request->settings->seed, .effort = 1};
+  struct request asked = *request;
+  asked.settings = &brief;
+  return compact_statically(&asked, list, starts, chosen);
+}
+
+cm_status select_exactly(const request *request, arena *arena, const fault_list *list,
+                         const start_list *starts, rule_selection *chosen, bool *small) {
+  fault_dictionary dictionary;
+  NEED(dictionary.arena = arena_child(arena));
+  dictionary.rules = rule_list_of(dictionary.arena, &list->space);
+  size_t goals = list->faults.count + starts->tests.count + list->space.logic.gates.count;
+  TRY(enumerate_rules(request->job, &list->space, MIN(MOST_RULES, MOST_TABLE_BITS / goals),
+                      &dictionary.rules, small));
+  if (*small) {
+    set_cover cover;
+    *chosen = (rule_selection){.rules = rule_list_of(arena, &list->space)};
+    RESERVE(arena, chosen->revealable, list->faults.count + 1);
+    TRY(simulator_open(request->job, dictionary.arena, list, rule_count(&dictionary.rules),
+                       &dictionary.sim));
+    TRY(fill_dictionary(&dictionary, starts, &chosen->revealable));
+    TRY(find_cover(request, &dictionary, &cover));
+    TRY(take_rules(&dictionary, starts, &cover, chosen));
+    if (rule_count(&chosen->rules) > cover.sets.count)
+      TRY(compact_briefly(request, list, starts, chosen));
+    chosen->minimal = cover.minimal && rule_count(&chosen->rules) == cover.sets.count;
+  }
+  arena_free(dictionary.arena);
+  return CM_OK;
+}

@@ -1,0 +1,110 @@
+#include "kernel/spec/fault/x_filling.h"
+
+#include "base/sort.h"
+#include "kernel/spec/fault/simulate.h"
+#include "kernel/spec/gate_word.h"
+#include "kernel/spec/justify.h"
+
+enum {
+  MOST_FAULTS = 200000, /* with more, only the stuck-at faults count */
+  MOST_WORK = 300000000,
+  CLIMBS = 3,
+  STUCK_WEIGHT = 64 /* a stuck-at fault is the likelier slip, and there are few of them */
+};
+
+typedef struct x_filler {
+  fault_list list;
+  simulator sim;
+  justifier justifier;
+  index_list open;
+  uint64_t *lanes, *guides;
+} x_filler;
+
+/* Lane 0 keeps the rule. The others flip free causes: half of them at first, then fewer. */
+static cm_status try_variants(x_filler *state, const bool *rule, const bool *any, size_t climb) {
+  const rule_space *space = &state->list.space;
+  for (size_t i = 0; i < space->spec->causes.count; i++) {
+    uint64_t flips = all_or_none(any[i]) << 1;
+    for (size_t halving = 0; halving <= climb && flips; halving++)
+      flips &= rng_next(&state->justifier.random);
+    state->guides[i] = all_or_none(rule[i]);
+    state->lanes[i] = state->guides[i] ^ flips;
+  }
+  TRY(justify(&state->justifier, &space->logic, space->valid, state->guides, state->lanes));
+  return simulate_lanes(&state->sim, state->lanes);
+}
+
+static size_t best_variant(x_filler *state) {
+  uint64_t gains[WORD_BITS] = {0};
+  for (size_t i = 0; i < state->open.count; i++) {
+    uint32_t index = state->open.items[i];
+    uint64_t weight = state->list.faults.items[index].class == FAULT_STUCK ? STUCK_WEIGHT : 1;
+    for (uint64_t lanes = revealing_word(&state->sim, index, 0); lanes; lanes &= lanes - 1) {
+      gains[lowest_one(lanes)] += weight;
+      state->sim.work++;
+    }
+  }
+  state->sim.work += 3 * state->open.count;
+  size_t best = 0;
+  for (size_t lane = 1; lane < WORD_BITS; lane++)
+    best = gains[lane] > gains[best] ? lane : best;
+  return best;
+}
+
+static cm_status choose_for_rule(x_filler *state, bool *rule, const bool *any) {
+  size_t best = 0, left = 0;
+  for (size_t climb = 0; climb < CLIMBS; climb++) {
+    TRY(try_variants(state, rule, any, climb));
+    best = best_variant(state);
+    for (size_t i = 0; i < state->list.space.spec->causes.count; i++)
+      rule[i] = state->lanes[i] >> best & 1;
+  }
+  for (size_t i = 0; i < state->open.count; i++)
+    if (!(revealing_word(&state->sim, state->open.items[i], 0) >> best & 1))
+      state->open.items[left++] = state->open.items[i];
+  state->open.count = left;
+  return CM_OK;
+}
+
+/* Rules with little choice go first, so that the others can see to what is left. */
+static cm_status order_by_freedom(arena *arena, const bool *any, size_t width, size_t count,
+                                  uint64_t **order) {
+  ALLOC(arena, *order, count);
+  for (size_t rule = 0; rule < count; rule++) {
+    uint64_t free = 0;
+    for (size_t i = 0; i < width; i++)
+      free += any[rule * width + i];
+    (*order)[rule] = free << 32 | rule;
+  }
+  sort_words(*order, count);
+  return CM_OK;
+}
+
+cm_status fill_free_causes(job *job, const spec *spec, bool *rules, const bool *any, size_t count) {
+  unsigned classes = ALL_FAULTS & ~(1U << FAULT_THRESHOLD);
+  if (count_faults(spec, classes) > MOST_FAULTS)
+    classes = STUCK_FAULTS;
+  if (count_faults(spec, classes) > MOST_FAULTS)
+    return CM_OK;
+  size_t width = spec->causes.count;
+  arena *scratch;
+  uint64_t *order;
+  NEED(scratch = arena_child(job->arena));
+  x_filler state = {.justifier = {.arena = scratch, .random = rng_stream(0, 0)}};
+  TRY(list_faults(job, scratch, spec, classes, &state.list));
+  TRY(simulator_open(job, scratch, &state.list, WORD_BITS, &state.sim));
+  TRY(order_by_freedom(scratch, any, width, count, &order));
+  state.open.count = state.list.faults.count;
+  NEED(state.open.items = identity_indexes(scratch, state.open.count));
+  ALLOC(scratch, state.lanes, width);
+  ALLOC(scratch, state.guides, width);
+  for (size_t i = 0;
+       i < count && state.open.count > 0 && state.sim.work + state.justifier.work < MOST_WORK;
+       i++) {
+    size_t rule = (uint32_t)order[i];
+    TRY(job_poll(job));
+    TRY(choose_for_rule(&state, rules + rule * width, any + rule * width));
+  }
+  arena_free(scratch);
+  return CM_OK;
+}

@@ -1,0 +1,171 @@
+#include "kernel/spec/start.h"
+
+#include "kernel/spec/screen.h"
+
+static cm_status drop_invalid(screened_tests *screened, start_list *starts) {
+  const request *request = screened->request;
+  buffer breach = {.arena = screened->arena};
+  for (size_t i = 0; i < rule_count(&screened->rules); i++) {
+    const test *kept = &request->kept->tests.items[i];
+    if (screened->valid[i]) {
+      PUSH(screened->arena, starts->tests, (start){kept, kept->name, WIRE_TRUE});
+      continue;
+    }
+    breach.size = 0;
+    TRY(describe_breach(screened, i, &breach));
+    warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: it breaks %s",
+         name_of_test(request->kept, i).text, buffer_string(&breach));
+  }
+  rules_keep(&screened->rules, screened->valid);
+  rules_keep(&screened->given, screened->valid);
+  return buffer_status(&breach);
+}
+
+/* A kept test that meets a `test` line is that test, so a suite kept twice does not grow. */
+static cm_status match_hand_tests(screened_tests *screened, start_list *starts, bool by_name,
+                                  bool *matched) {
+  const spec *spec = screened->space->spec;
+  for (size_t i = 0; i < starts->tests.count && spec->hand_tests.count > 0; i++) {
+    start *kept = &starts->tests.items[i];
+    if (i % WORD_BITS == 0) {
+      TRY(job_poll(screened->request->job));
+      screened_evaluate(screened, i);
+    }
+    for (size_t k = 0; k < spec->hand_tests.count && (kept->name != NULL) == by_name; k++) {
+      const hand_test *written = &spec->hand_tests.items[k];
+      if (by_name && strcmp(kept->name, written->name) != 0)
+        continue;
+      kept->name = NULL;
+      if (!matched[k] && wire_word(screened->words, written->condition) >> (i % WORD_BITS) & 1) {
+        *kept = (start){kept->kept, written->name, written->condition};
+        matched[k] = true;
+        break;
+      }
+    }
+  }
+  return CM_OK;
+}
+
+/* The effects that a test expects, as a wire. Tests that expect the same share one. */
+static cm_status expected_outcome(const screened_tests *screened, rule_space *space,
+                                  const test *kept, map *outcomes, wire *outcome) {
+  const spec *spec = space->spec;
+  slice key = {(const char *)(kept->cells + spec->first_effect),
+               spec->effects.count * sizeof(cell)};
+  if ((*outcome = map_find(outcomes, key)) != NO_INDEX)
+    return CM_OK;
+  wire_list expected = {0};
+  for (size_t i = 0; i < spec->effects.count; i++) {
+    size_t column = spec->first_effect + i;
+    cell value = column_value(&screened->request->columns->items[column], kept->cells[column]);
+    if (value != CELL_NONE)
+      PUSH(screened->arena, expected, wire_is(spec->effects.items[i].value, value));
+  }
+  *outcome = circuit_fold(&space->logic, GATE_AND, expected.items, expected.count);
+  return map_intern(outcomes, key, outcome);
+}
+
+/* What a kept test lacks, as after a cause is added, should not change what it expects. */
+static cm_status keep_outcomes(screened_tests *screened, rule_space *space, start_list *starts) {
+  map outcomes = {.arena = screened->arena};
+  for (size_t i = 0; i < starts->tests.count; i++) {
+    start *open = &starts->tests.items[i];
+    wire outcome;
+    bool possible;
+    if (screened_is_whole(screened, i))
+      continue;
+    TRY(expected_outcome(screened, space, open->kept, &outcomes, &outcome));
+    wire both = circuit_and(&space->logic, open->condition, outcome);
+    TRY(screened_fill(screened, i, both, &possible));
+    open->condition = possible ? both : open->condition;
+  }
+  return CM_OK;
+}
+
+cm_status find_starts(const request *request, arena *arena, rule_space *space, start_list *starts) {
+  const spec *spec = space->spec;
+  screened_tests screened;
+  bool *matched;
+  *starts = (start_list){0};
+  ALLOC(arena, matched, spec->hand_tests.count);
+  TRY(screen_tests(request, arena, space, request->kept, &screened));
+  TRY(drop_invalid(&screened, starts));
+  TRY(match_hand_tests(&screened, starts, true, matched));
+  TRY(match_hand_tests(&screened, starts, false, matched));
+  TRY(keep_outcomes(&screened, space, starts));
+  for (size_t i = 0; i < spec->hand_tests.count; i++) {
+    const hand_test *written = &spec->hand_tests.items[i];
+    bool possible;
+    if (matched[i])
+      continue;
+    TRY(rules_add(&screened.rules, NULL));
+    TRY(rules_add(&screened.given, NULL));
+    TRY(screened_fill(&screened, starts->tests.count, written->condition, &possible));
+    if (!possible)
+      return CM_INTERNAL; /* spec_validate has passed */
+    PUSH(arena, starts->tests, (start){NULL, written->name, written->condition});
+  }
+  starts->rules = screened.rules;
+  starts->given = screened.given;
+  return CM_OK;
+}
+
+static cm_status restore_start(const spec *spec, const start *from, arena *arena, test *made) {
+  if (from->name)
+    NEED(made->name = text_copy(arena, slice_of(from->name)));
+  if (!from->kept)
+    return CM_OK;
+  made->id = from->kept->id;
+  for (size_t i = 0; i < spec->first_effect; i++)
+    if (from->kept->cells[i] != CELL_NONE)
+      made->cells[i] = from->kept->cells[i];
+  return CM_OK;
+}
+
+static void warn_of_corrections(const request *request, const test *kept, const test *made) {
+  const layout *columns = request->columns;
+  for (size_t i = request->model->spec.first_effect; i < columns->count; i++) {
+    cell expected = column_value(&columns->items[i], kept->cells[i]);
+    if (expected != CELL_NONE && expected != made->cells[i])
+      warn(request->job, "corrected-test", NOWHERE, "kept %s now expects %s%s",
+           name_of_test(request->kept, kept - request->kept->tests.items).text,
+           expected ? "no " : "", columns->items[i].name);
+  }
+}
+
+cm_status add_rule_tests(const request *request, const rule_space *space, const start_list *starts,
+                         const rule_list *rules, suite *tests) {
+  const spec *spec = space->spec;
+  size_t first = tests->tests.count, start_count = starts ? starts->tests.count : 0;
+  arena *scratch;
+  bool *causes;
+  NEED(scratch = arena_child(request->job->arena));
+  ALLOC(scratch, causes, spec->causes.count);
+  for (size_t i = 0; i < rule_count(rules); i++) {
+    test *made;
+    TRY(suite_add(tests, &made));
+    rule_to_cells(space, rule_at(rules, i), causes, made->cells);
+    if (i < start_count)
+      TRY(restore_start(spec, &starts->tests.items[i], tests->arena, made));
+  }
+  if (rule_count(rules) > 0)
+    TRY(spec_set_effects(scratch, spec, request->columns, &tests->tests.items[first],
+                         rule_count(rules)));
+  for (size_t i = 0; i < start_count; i++)
+    if (starts->tests.items[i].kept)
+      warn_of_corrections(request, starts->tests.items[i].kept, &tests->tests.items[first + i]);
+  arena_free(scratch);
+  return CM_OK;
+}
+
+cm_status spec_starting_tests(const request *request, suite *tests) {
+  arena *scratch;
+  rule_space space;
+  start_list starts;
+  NEED(scratch = arena_child(request->job->arena));
+  TRY(rule_space_open(scratch, &request->model->spec, false, &space));
+  TRY(find_starts(request, scratch, &space, &starts));
+  TRY(add_rule_tests(request, &space, &starts, &starts.rules, tests));
+  arena_free(scratch);
+  return CM_OK;
+}
