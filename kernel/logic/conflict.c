@@ -2,16 +2,16 @@
 
 #include "base/sort.h"
 
-typedef struct inquiry {
+typedef struct core_minimization {
   solver *sat;
   const constraint_list *constraints;
   wire *assumed; /* the caller's, then room for the suspects' */
   size_t given;
   index_list *suspects;
-} inquiry;
+} core_minimization;
 
 /* If the suspects but for number `spared` still conflict, keeps those that the solver blames. */
-static cm_status narrow(const inquiry *ask, size_t spared, bool *narrowed) {
+static cm_status narrow(const core_minimization *ask, size_t spared, bool *narrowed) {
   index_list *suspects = ask->suspects;
   size_t count = ask->given, kept = 0;
   for (size_t i = 0; i < suspects->count; i++)
@@ -36,7 +36,7 @@ cm_status find_conflict(arena *arena, solver *sat, const constraint_list *constr
   NEED(culprits->items);
   struct arena *scratch;
   NEED(scratch = arena_child(arena));
-  inquiry ask = {sat, constraints, NULL, count, culprits};
+  core_minimization ask = {sat, constraints, NULL, count, culprits};
   ALLOC(scratch, ask.assumed, count + constraints->count);
   for (size_t i = 0; i < count; i++)
     ask.assumed[i] = assumed[i];

@@ -14,26 +14,26 @@ enum {
   SIFTED_SIZE_LEAST = 1 << 10,
 };
 
-typedef struct racer {
+typedef struct order_trial {
   arena *nodes; /* holds the diagram */
-  translation work;
+  diagram_translation work;
   size_t turns;
   uint64_t reached[TURNS_MOST]; /* the operations finished by the end of each turn */
-} racer;
+} order_trial;
 
-typedef struct race {
+typedef struct order_portfolio {
   job *job;
   arena *arena, *scratch;
-  blueprint plan;
+  gate_schedule plan;
   uint64_t budget;
-  racer racers[ORDER_KINDS + 1]; /* the last one sifts */
-  racer *winner;
+  order_trial racers[ORDER_KINDS + 1]; /* the last one sifts */
+  order_trial *winner;
   size_t sifted_size;
   int64_t allowance; /* of steps; sifting may overdraw it */
-} race;
+} order_portfolio;
 
-static cm_status enter(race *field, racer *entrant, order_kind kind) {
-  const blueprint *plan = &field->plan;
+static cm_status enter(order_portfolio *field, order_trial *entrant, order_kind kind) {
+  const gate_schedule *plan = &field->plan;
   uint32_t *order;
   diagram *dd;
   NEED(entrant->nodes = arena_child(field->arena));
@@ -43,7 +43,7 @@ static cm_status enter(race *field, racer *entrant, order_kind kind) {
 }
 
 /* CM_STOP ends the race: with a winner, or because the budget is spent. */
-static cm_status take_turn(race *field, racer *runner, uint64_t steps) {
+static cm_status take_turn(order_portfolio *field, order_trial *runner, uint64_t steps) {
   diagram *dd = runner->work.dd;
   dd->status = CM_OK;
   dd->budget = MIN(steps, field->budget);
@@ -57,7 +57,7 @@ static cm_status take_turn(race *field, racer *runner, uint64_t steps) {
   return CM_STOP;
 }
 
-static cm_status count_needed_nodes(arena *arena, const translation *work, size_t *size) {
+static cm_status count_needed_nodes(arena *arena, const diagram_translation *work, size_t *size) {
   struct arena *scratch = arena_child(arena);
   const uint32_t *uses;
   NEED(scratch);
@@ -69,8 +69,8 @@ static cm_status count_needed_nodes(arena *arena, const translation *work, size_
   return CM_OK;
 }
 
-static cm_status sift(race *field, racer *runner) {
-  translation *work = &runner->work;
+static cm_status sift(order_portfolio *field, order_trial *runner) {
+  diagram_translation *work = &runner->work;
   arena *nodes = arena_child(field->arena);
   NEED(nodes);
   TRY(diagram_sift(work->dd, work->functions, work->function_count, &field->budget, nodes,
@@ -82,9 +82,9 @@ static cm_status sift(race *field, racer *runner) {
 }
 
 /* Sifts whenever the nodes that are still needed have doubled. */
-static cm_status take_sifting_turn(race *field, order_kind leader, uint64_t steps) {
-  racer *runner = &field->racers[ORDER_KINDS];
-  const translation *work = &runner->work;
+static cm_status take_sifting_turn(order_portfolio *field, order_kind leader, uint64_t steps) {
+  order_trial *runner = &field->racers[ORDER_KINDS];
+  const diagram_translation *work = &runner->work;
   if (!runner->nodes)
     TRY(enter(field, runner, leader));
   for (field->allowance += (int64_t)steps; field->allowance > 0;) {
@@ -99,15 +99,15 @@ static cm_status take_sifting_turn(race *field, order_kind leader, uint64_t step
   return CM_OK;
 }
 
-static uint64_t turn_length(const race *field, size_t turn) {
+static uint64_t turn_length(const order_portfolio *field, size_t turn) {
   uint64_t steps = FIRST_TURN + field->plan.logic->operands.count;
   for (size_t i = 0; i < turn; i++)
     steps += steps / 2;
   return steps;
 }
 
-static cm_status run_to_turn(race *field, order_kind kind, size_t last) {
-  racer *runner = &field->racers[kind];
+static cm_status run_to_turn(order_portfolio *field, order_kind kind, size_t last) {
+  order_trial *runner = &field->racers[kind];
   if (!runner->nodes)
     TRY(enter(field, runner, kind));
   for (; runner->turns <= last; runner->turns++) {
@@ -119,7 +119,7 @@ static cm_status run_to_turn(race *field, order_kind kind, size_t last) {
 
 /* Judged after the same number of steps. The lead changes only for a clear gain, as the steps that
    the old leader was ahead are lost. */
-static order_kind find_leader(const race *field, order_kind leader, size_t turn) {
+static order_kind find_leader(const order_portfolio *field, order_kind leader, size_t turn) {
   uint64_t best = field->racers[leader].reached[turn];
   best += best / CLEAR_GAIN;
   for (order_kind kind = 0; kind < ORDER_KINDS; kind++)
@@ -130,7 +130,7 @@ static order_kind find_leader(const race *field, order_kind leader, size_t turn)
   return leader;
 }
 
-static cm_status run_race(race *field) {
+static cm_status run_race(order_portfolio *field) {
   order_kind leader = ORDER_DECLARED;
   for (size_t turn = 0; turn + LEADERS_TURNS < TURNS_MOST; turn++) {
     for (order_kind kind = 0; kind < ORDER_KINDS; kind++)
@@ -149,9 +149,10 @@ static cm_status run_race(race *field) {
 
 cm_status diagram_build(job *job, arena *arena, const circuit *logic, const wire *wires,
                         size_t count, uint64_t budget, diagram **built, bdd *functions) {
-  race field = {.job = job, .arena = arena, .scratch = arena_child(arena), .budget = budget};
+  order_portfolio field = {
+      .job = job, .arena = arena, .scratch = arena_child(arena), .budget = budget};
   NEED(field.scratch);
-  TRY(blueprint_draw(field.scratch, logic, wires, count, &field.plan));
+  TRY(schedule_gates(field.scratch, logic, wires, count, &field.plan));
   cm_status status = run_race(&field);
   if (field.winner) {
     translation_collect(&field.winner->work, functions);

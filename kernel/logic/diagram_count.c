@@ -7,7 +7,7 @@
 
 /* Counts of one width. A node holds a slot only until its last parent is counted, since with
    thousands of variables each count takes kilobytes. */
-typedef struct tally {
+typedef struct diagram_counting {
   const diagram *dd;
   arena *arena;
   size_t limbs;
@@ -16,7 +16,7 @@ typedef struct tally {
   uint32_t *uses, *slot_of;
   LIST(uint64_t) slots;
   index_list free_slots;
-} tally;
+} diagram_counting;
 
 uint32_t *diagram_uses(arena *arena, const diagram *dd, const bdd *functions, size_t count) {
   uint32_t *uses = arena_alloc(arena, dd->node_count, sizeof *uses);
@@ -32,19 +32,19 @@ uint32_t *diagram_uses(arena *arena, const diagram *dd, const bdd *functions, si
   return uses;
 }
 
-static uint64_t *slot(const tally *sums, size_t index) {
+static uint64_t *slot(const diagram_counting *sums, size_t index) {
   return sums->slots.items + sums->slot_of[index] * sums->limbs;
 }
 
 /* Valid until the next call. */
-static uint64_t *models_of(tally *sums, bdd f) {
+static uint64_t *models_of(diagram_counting *sums, bdd f) {
   if (!(f & 1))
     return slot(sums, f / 2);
   mpn_sub_n(sums->operand, sums->all, slot(sums, f / 2), (mp_size_t)sums->limbs);
   return sums->operand;
 }
 
-static cm_status take_slot(tally *sums, size_t index) {
+static cm_status take_slot(diagram_counting *sums, size_t index) {
   if (sums->free_slots.count) {
     sums->slot_of[index] = sums->free_slots.items[--sums->free_slots.count];
     return CM_OK;
@@ -55,13 +55,13 @@ static cm_status take_slot(tally *sums, size_t index) {
   return CM_OK;
 }
 
-static cm_status release(tally *sums, bdd f) {
+static cm_status release(diagram_counting *sums, bdd f) {
   if (--sums->uses[f / 2] == 0)
     PUSH(sums->arena, sums->free_slots, sums->slot_of[f / 2]);
   return CM_OK;
 }
 
-static cm_status count_nodes(tally *sums) {
+static cm_status count_nodes(diagram_counting *sums) {
   TRY(take_slot(sums, 0));
   memset(slot(sums, 0), 0, sums->limbs * sizeof(uint64_t));
   for (size_t index = 1; index < sums->dd->node_count; index++) {
@@ -79,8 +79,8 @@ static cm_status count_nodes(tally *sums) {
   return CM_OK;
 }
 
-static cm_status count_functions(tally *sums, const bdd *functions, size_t count, arena *arena,
-                                 natural *counts) {
+static cm_status count_functions(diagram_counting *sums, const bdd *functions, size_t count,
+                                 arena *arena, natural *counts) {
   const diagram *dd = sums->dd;
   ALLOC(sums->arena, sums->all, sums->limbs);
   ALLOC(sums->arena, sums->operand, sums->limbs);
@@ -99,7 +99,7 @@ static cm_status count_functions(tally *sums, const bdd *functions, size_t count
 
 cm_status diagram_count(const diagram *dd, const bdd *functions, size_t count, arena *arena,
                         natural *counts) {
-  tally sums = {
+  diagram_counting sums = {
       .dd = dd, .arena = arena_child(dd->arena), .limbs = words_for(dd->variable_count + 2)};
   NEED(sums.arena);
   cm_status status = count_functions(&sums, functions, count, arena, counts);

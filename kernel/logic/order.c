@@ -57,13 +57,13 @@ cm_status order_gates(arena *arena, const circuit *logic, const wire *wires, siz
 }
 
 /* The gates as an undirected graph. */
-typedef struct graph {
+typedef struct gate_graph {
   uint32_t *first; /* of each gate's neighbours, and of the end */
   uint32_t *neighbours;
-} graph;
+} gate_graph;
 
 static cm_status link_gates(arena *arena, const circuit *logic, const index_list *gates,
-                            graph *links) {
+                            gate_graph *links) {
   ALLOC(arena, links->first, logic->gates.count + 1);
   ALLOC(arena, links->neighbours, 2 * logic->operands.count);
   for (size_t i = 0; i < gates->count; i++) {
@@ -85,13 +85,13 @@ static cm_status link_gates(arena *arena, const circuit *logic, const index_list
   return CM_OK;
 }
 
-static bool is_hub(const graph *links, uint32_t gate) {
+static bool is_hub(const gate_graph *links, uint32_t gate) {
   return links->first[gate + 1] - links->first[gate] > HUB_NEIGHBOURS;
 }
 
 /* Lists the gates that `start` leads to, the nearest first, and marks them. A hub is listed but
    leads nowhere, since through it everything is near everything. Returns how many there are. */
-static size_t spread(const graph *links, uint32_t start, uint8_t mark, uint8_t *marks,
+static size_t spread(const gate_graph *links, uint32_t start, uint8_t mark, uint8_t *marks,
                      uint32_t *reached) {
   size_t count = 0;
   marks[reached[count++] = start] = mark;
@@ -108,7 +108,7 @@ static size_t spread(const graph *links, uint32_t start, uint8_t mark, uint8_t *
 /* Cuthill and McKee's order: each connected part breadth first, from one of its far ends. */
 static cm_status band_gates(arena *arena, const circuit *logic, index_list *gates) {
   enum { SCOUTED = 1, PLACED };
-  graph links;
+  gate_graph links;
   uint8_t *marks;
   uint32_t *banded;
   TRY(link_gates(arena, logic, gates, &links));

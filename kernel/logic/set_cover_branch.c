@@ -10,42 +10,42 @@ static const double MARGIN = 1e-6;
 
 typedef enum set_state { SET_OPEN, SET_TAKEN, SET_BARRED } set_state;
 
-typedef struct decision {
+typedef struct branch_decision {
   uint32_t set;
   bool forced; /* the other way needs no trying */
-} decision;
+} branch_decision;
 
-typedef struct tree {
+typedef struct branch_and_bound {
   cover_core *core;
   uint64_t until;
   uint8_t *state;
   uint32_t *times_covered;
-  decision *trail;
+  branch_decision *trail;
   size_t depth, taken;
   index_list open_sets, uncovered; /* at this node */
   double *price;
   double *cost;   /* of an open set: 1 less the prices of its uncovered elements */
   int32_t *slope; /* of the bound, as an element's price rises */
-} tree;
+} branch_and_bound;
 
-static void count_covered(tree *node, uint32_t set, int change) {
+static void count_covered(branch_and_bound *node, uint32_t set, int change) {
   index_list elements = node->core->elements_of[set];
   for (size_t i = 0; i < elements.count; i++)
     node->times_covered[elements.items[i]] += change;
   node->taken += change;
 }
 
-static void decide(tree *node, uint32_t set, set_state state, bool forced) {
-  node->trail[node->depth++] = (decision){set, forced};
+static void decide(branch_and_bound *node, uint32_t set, set_state state, bool forced) {
+  node->trail[node->depth++] = (branch_decision){set, forced};
   node->state[set] = (uint8_t)state;
   if (state == SET_TAKEN)
     count_covered(node, set, 1);
 }
 
 /* Moves to the next untried branch; false if there is none. */
-static bool backtrack(tree *node) {
+static bool backtrack(branch_and_bound *node) {
   while (node->depth > 0) {
-    decision last = node->trail[--node->depth];
+    branch_decision last = node->trail[--node->depth];
     if (node->state[last.set] == SET_TAKEN)
       count_covered(node, last.set, -1);
     node->state[last.set] = SET_OPEN;
@@ -57,7 +57,7 @@ static bool backtrack(tree *node) {
   return false;
 }
 
-static void list_open(tree *node) {
+static void list_open(branch_and_bound *node) {
   node->open_sets.count = node->uncovered.count = 0;
   for (uint32_t set = 0; set < node->core->set_count; set++)
     if (node->state[set] == SET_OPEN)
@@ -71,7 +71,7 @@ static void list_open(tree *node) {
 }
 
 /* The bound that the prices give. Sets the costs and the slopes. */
-static double priced_bound(tree *node) {
+static double priced_bound(branch_and_bound *node) {
   double bound = (double)node->taken;
   for (size_t i = 0; i < node->uncovered.count; i++) {
     bound += node->price[node->uncovered.items[i]];
@@ -95,7 +95,7 @@ static double priced_bound(tree *node) {
 }
 
 /* Moves the prices up the slopes, far enough to gain `rise` if the slopes held. */
-static void adjust_prices(tree *node, double rise) {
+static void adjust_prices(branch_and_bound *node, double rise) {
   double norm = 0;
   for (size_t i = 0; i < node->uncovered.count; i++) {
     uint32_t element = node->uncovered.items[i];
@@ -109,11 +109,11 @@ static void adjust_prices(tree *node, double rise) {
   node->core->work += 4 * node->uncovered.count;
 }
 
-static bool rules_out_better(const tree *node, double bound) {
+static bool rules_out_better(const branch_and_bound *node, double bound) {
   return bound > (double)node->core->best.count - 1 + MARGIN;
 }
 
-static double tune_prices(tree *node) {
+static double tune_prices(branch_and_bound *node) {
   size_t steps = node->depth == 0 ? ROOT_STEPS : NODE_STEPS, stalled = 0;
   double bound = priced_bound(node), highest = bound, pace = 1;
   while (steps-- > 0 && !rules_out_better(node, bound) && node->core->work < node->until) {
@@ -132,7 +132,7 @@ static double tune_prices(tree *node) {
 }
 
 /* Takes the cheapest set of the element that has the fewest left. False if that has none. */
-static bool branch(tree *node) {
+static bool branch(branch_and_bound *node) {
   size_t fewest = SIZE_MAX;
   uint32_t choice = NO_INDEX;
   for (size_t i = 0; i < node->uncovered.count && fewest > 0; i++) {
@@ -156,7 +156,7 @@ static bool branch(tree *node) {
 }
 
 /* Keeps the taken sets, which cover everything, less those that later ones made needless. */
-static void record_cover(tree *node) {
+static void record_cover(branch_and_bound *node) {
   index_list *best = &node->core->best;
   best->count = 0;
   for (size_t i = 0; i < node->depth; i++) {
@@ -180,7 +180,7 @@ static void record_cover(tree *node) {
 }
 
 /* Goes one level down; false if no better cover lies there. */
-static bool descend(tree *node) {
+static bool descend(branch_and_bound *node) {
   if (node->taken >= node->core->best.count)
     return false;
   list_open(node);
@@ -198,7 +198,7 @@ static bool descend(tree *node) {
 }
 
 cm_status cover_branch(arena *arena, cover_core *core, uint64_t until) {
-  tree node = {.core = core, .until = until};
+  branch_and_bound node = {.core = core, .until = until};
   ALLOC(arena, node.state, core->set_count);
   ALLOC(arena, node.trail, core->set_count);
   ALLOC(arena, node.open_sets.items, core->set_count);

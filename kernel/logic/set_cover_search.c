@@ -4,14 +4,14 @@
 #include "kernel/logic/set_cover_core.h"
 
 /* Indexes in any order, each of which can be taken out at once. */
-typedef struct bag {
+typedef struct indexed_set {
   uint32_t *items, *position;
   size_t count;
-} bag;
+} indexed_set;
 
-typedef struct search {
+typedef struct weighting_search {
   cover_core *core;
-  bag chosen, uncovered;
+  indexed_set chosen, uncovered;
   uint32_t *times_covered;
   uint32_t *coverers; /* the XOR of an element's chosen sets, which names a lone one */
   int64_t *weight;
@@ -19,33 +19,33 @@ typedef struct search {
   uint64_t *changed_at; /* the step at which a set last came or went */
   uint64_t step;
   rng random;
-} search;
+} weighting_search;
 
-static cm_status bag_open(arena *arena, size_t capacity, bag *bag) {
-  ALLOC(arena, bag->items, capacity);
-  ALLOC(arena, bag->position, capacity);
+static cm_status bag_open(arena *arena, size_t capacity, indexed_set *indexed_set) {
+  ALLOC(arena, indexed_set->items, capacity);
+  ALLOC(arena, indexed_set->position, capacity);
   return CM_OK;
 }
 
-static void bag_add(bag *bag, uint32_t item) {
-  bag->position[item] = (uint32_t)bag->count;
-  bag->items[bag->count++] = item;
+static void bag_add(indexed_set *indexed_set, uint32_t item) {
+  indexed_set->position[item] = (uint32_t)indexed_set->count;
+  indexed_set->items[indexed_set->count++] = item;
 }
 
-static void bag_remove(bag *bag, uint32_t item) {
-  uint32_t last = bag->items[--bag->count];
-  bag->items[bag->position[item]] = last;
-  bag->position[last] = bag->position[item];
+static void bag_remove(indexed_set *indexed_set, uint32_t item) {
+  uint32_t last = indexed_set->items[--indexed_set->count];
+  indexed_set->items[indexed_set->position[item]] = last;
+  indexed_set->position[last] = indexed_set->position[item];
 }
 
-static void add_to_scores(search *state, uint32_t element, int64_t change) {
+static void add_to_scores(weighting_search *state, uint32_t element, int64_t change) {
   index_list sets = state->core->sets_of[element];
   for (size_t i = 0; i < sets.count; i++)
     state->score[sets.items[i]] += change;
   state->core->work += sets.count;
 }
 
-static void add_set(search *state, uint32_t set) {
+static void add_set(weighting_search *state, uint32_t set) {
   index_list elements = state->core->elements_of[set];
   int64_t gain = state->score[set];
   for (size_t i = 0; i < elements.count; i++) {
@@ -64,7 +64,7 @@ static void add_set(search *state, uint32_t set) {
   bag_add(&state->chosen, set);
 }
 
-static void remove_set(search *state, uint32_t set) {
+static void remove_set(weighting_search *state, uint32_t set) {
   index_list elements = state->core->elements_of[set];
   state->score[set] = 0;
   for (size_t i = 0; i < elements.count; i++) {
@@ -84,7 +84,8 @@ static void remove_set(search *state, uint32_t set) {
 
 /* The set with the best score, and of those the one unchanged for longest. Passes over `tabu`
    unless there is no other. */
-static uint32_t best_of(search *state, const uint32_t *sets, size_t count, uint32_t tabu) {
+static uint32_t best_of(weighting_search *state, const uint32_t *sets, size_t count,
+                        uint32_t tabu) {
   uint32_t best = sets[0] == tabu ? sets[count - 1] : sets[0];
   for (size_t i = 1; i < count; i++) {
     uint32_t set = sets[i];
@@ -97,11 +98,11 @@ static uint32_t best_of(search *state, const uint32_t *sets, size_t count, uint3
   return best;
 }
 
-static uint32_t cheapest_chosen(search *state, uint32_t tabu) {
+static uint32_t cheapest_chosen(weighting_search *state, uint32_t tabu) {
   return best_of(state, state->chosen.items, state->chosen.count, tabu);
 }
 
-static uint32_t cover_some_element(search *state, uint32_t tabu) {
+static uint32_t cover_some_element(weighting_search *state, uint32_t tabu) {
   uint32_t element = state->uncovered.items[rng_below(&state->random, state->uncovered.count)];
   index_list sets = state->core->sets_of[element];
   uint32_t set = best_of(state, sets.items, sets.count, tabu);
@@ -110,7 +111,7 @@ static uint32_t cover_some_element(search *state, uint32_t tabu) {
 }
 
 /* Keeps the chosen sets, which cover everything, as the best cover. */
-static void record_cover(search *state) {
+static void record_cover(weighting_search *state) {
   for (size_t i = state->chosen.count; i-- > 0;)
     if (state->score[state->chosen.items[i]] == 0)
       remove_set(state, state->chosen.items[i]);
@@ -119,7 +120,7 @@ static void record_cover(search *state) {
   memcpy(best->items, state->chosen.items, best->count * sizeof *best->items);
 }
 
-static cm_status search_open(arena *arena, search *state) {
+static cm_status search_open(arena *arena, weighting_search *state) {
   const cover_core *core = state->core;
   TRY(bag_open(arena, core->set_count, &state->chosen));
   TRY(bag_open(arena, core->element_count, &state->uncovered));
@@ -139,7 +140,7 @@ static cm_status search_open(arena *arena, search *state) {
 }
 
 cm_status cover_search(arena *arena, cover_core *core, uint64_t until, uint64_t seed) {
-  search state = {.core = core, .random = rng_stream(seed, 0)};
+  weighting_search state = {.core = core, .random = rng_stream(seed, 0)};
   TRY(search_open(arena, &state));
   while (state.uncovered.count > 0)
     cover_some_element(&state, NO_INDEX);

@@ -16,30 +16,30 @@ typedef struct counted_node {
 } counted_node;
 
 /* The nodes of one variable. */
-typedef struct layer {
+typedef struct sifted_level {
   index_list buckets;
   size_t size;
-} layer;
+} sifted_level;
 
 typedef struct sifter {
   job *job;
   arena *arena;
   size_t variable_count, size;
   uint32_t *variable_at, *level_of;
-  layer *layers;
+  sifted_level *layers;
   LIST(counted_node) nodes;
   uint32_t unused; /* a chain of nodes */
   uint64_t visits, most_visits;
 } sifter;
 
-static uint32_t *bucket_of(const layer *own, bdd low, bdd high) {
+static uint32_t *bucket_of(const sifted_level *own, bdd low, bdd high) {
   uint64_t hash = low * 0x9e3779b97f4a7c15 + high * 0xc2b2ae3d27d4eb4f;
   return &own->buckets.items[(hash >> 32) & (own->buckets.count - 1)];
 }
 
 static void link_node(sifter *work, uint32_t index) {
   counted_node *node = &work->nodes.items[index];
-  layer *own = &work->layers[node->variable];
+  sifted_level *own = &work->layers[node->variable];
   uint32_t *bucket = bucket_of(own, node->low, node->high);
   node->next = *bucket;
   *bucket = index;
@@ -47,7 +47,7 @@ static void link_node(sifter *work, uint32_t index) {
 }
 
 /* Empties a layer into a chain, and sizes its table for `expected` nodes. */
-static cm_status drain_layer(sifter *work, layer *own, size_t expected, uint32_t *chain) {
+static cm_status drain_layer(sifter *work, sifted_level *own, size_t expected, uint32_t *chain) {
   *chain = 0;
   for (size_t i = 0; i < own->buckets.count; i++) {
     for (uint32_t index = own->buckets.items[i], next; index; index = next) {
@@ -203,7 +203,7 @@ static cm_status copy_in(sifter *work, const diagram *dd, bdd *functions, size_t
     PUSH(work->arena, work->nodes, copy);
     work->layers[copy.variable].size++;
   }
-  for (layer *own = work->layers; own < work->layers + work->variable_count; own++)
+  for (sifted_level *own = work->layers; own < work->layers + work->variable_count; own++)
     TRY(drain_layer(work, own, own->size, &none));
   for (uint32_t index = 1; index < work->nodes.count; index++)
     link_node(work, index);
@@ -230,7 +230,7 @@ static cm_status copy_out(sifter *work, bdd *functions, size_t count, diagram *d
 }
 
 static int by_falling_size(const void *context, uint32_t a, uint32_t b) {
-  const layer *layers = context;
+  const sifted_level *layers = context;
   return (layers[a].size < layers[b].size) - (layers[a].size > layers[b].size);
 }
 

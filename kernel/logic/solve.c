@@ -3,17 +3,17 @@
 #include "kernel/logic/cadical.h"
 
 /* What the solver knows of a gate. */
-typedef struct mapping {
+typedef struct gate_variable {
   int variable;   /* 0 until the gate is needed */
   int preference; /* 1 for true, -1 for false */
-} mapping;
+} gate_variable;
 
 struct solver {
   job *job;
   arena *arena;
   const circuit *logic;
   cadical *engine;
-  LIST(mapping) gates;
+  LIST(gate_variable) gates;
   index_list unencoded; /* gates that have a variable, and no clauses yet */
   wire_list required;
   LIST(int) literals;
@@ -50,7 +50,7 @@ static int known_literal(const solver *sat, wire signal) {
 static cm_status translate(solver *sat, const wire *wires, size_t count) {
   RESERVE(sat->arena, sat->literals, count);
   for (size_t i = 0; i < count; i++) {
-    mapping *known = &sat->gates.items[wire_gate(wires[i])];
+    gate_variable *known = &sat->gates.items[wire_gate(wires[i])];
     if (!known->variable) {
       known->variable = ++sat->variables;
       PUSH(sat->arena, sat->unencoded, wire_gate(wires[i]));
@@ -157,7 +157,7 @@ void solver_require_any(solver *sat, const wire *wires, size_t count) {
 void solver_prefer(solver *sat, wire holds) {
   if (sat->status != CM_OK || (sat->status = follow_circuit(sat)) != CM_OK)
     return;
-  mapping *known = &sat->gates.items[wire_gate(holds)];
+  gate_variable *known = &sat->gates.items[wire_gate(holds)];
   known->preference = wire_negated(holds) ? -1 : 1;
   if (known->variable)
     cadical_prefer(sat->engine, known->preference * known->variable);
@@ -185,7 +185,7 @@ cm_status solver_solve(solver *sat, const wire *assumed, size_t count, bool *pos
 }
 
 bool solver_value(const solver *sat, wire signal) {
-  mapping known = {0};
+  gate_variable known = {0};
   if (wire_gate(signal) < sat->gates.count)
     known = sat->gates.items[wire_gate(signal)];
   bool value = known.variable ? cadical_value(sat->engine, known.variable) : known.preference > 0;

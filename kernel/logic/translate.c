@@ -3,9 +3,9 @@
 #include "base/sort.h"
 #include "kernel/logic/order.h"
 
-cm_status blueprint_draw(arena *arena, const circuit *logic, const wire *wires, size_t count,
-                         blueprint *plan) {
-  *plan = (blueprint){.logic = logic, .wires = wires, .wire_count = count, .widest = 1};
+cm_status schedule_gates(arena *arena, const circuit *logic, const wire *wires, size_t count,
+                         gate_schedule *plan) {
+  *plan = (gate_schedule){.logic = logic, .wires = wires, .wire_count = count, .widest = 1};
   TRY(order_gates(arena, logic, wires, count, &plan->gates));
   ALLOC(arena, plan->last_use, logic->gates.count);
   for (uint32_t place = 0; place < plan->gates.count; place++) {
@@ -19,19 +19,21 @@ cm_status blueprint_draw(arena *arena, const circuit *logic, const wire *wires, 
   return CM_OK;
 }
 
-cm_status translation_open(arena *arena, const blueprint *plan, diagram *dd, translation *work) {
-  *work = (translation){plan, dd, .function_count = plan->logic->gates.count + plan->widest};
+cm_status translation_open(arena *arena, const gate_schedule *plan, diagram *dd,
+                           diagram_translation *work) {
+  *work =
+      (diagram_translation){plan, dd, .function_count = plan->logic->gates.count + plan->widest};
   ALLOC(arena, work->functions, work->function_count);
   ALLOC(arena, work->sorted, plan->widest);
   return CM_OK;
 }
 
-static bdd wire_function(const translation *work, wire signal) {
+static bdd wire_function(const diagram_translation *work, wire signal) {
   return work->functions[wire_gate(signal)] ^ wire_negated(signal);
 }
 
 /* Lists a gate's operands by their top level, negated for an OR. */
-static void take_parts(translation *work, const gate *gate, bdd *parts) {
+static void take_parts(diagram_translation *work, const gate *gate, bdd *parts) {
   const wire *operands = gate_operands(work->plan->logic, gate);
   for (size_t i = 0; i < gate->count; i++) {
     bdd f = wire_function(work, operands[i]) ^ (gate->op == GATE_OR);
@@ -48,7 +50,7 @@ static void take_parts(translation *work, const gate *gate, bdd *parts) {
 }
 
 /* Joins neighbours, then neighbouring results, which keeps the partial ones small. */
-static cm_status build_gate(translation *work, const gate *gate, bdd *result) {
+static cm_status build_gate(diagram_translation *work, const gate *gate, bdd *result) {
   bdd *parts = work->functions + work->plan->logic->gates.count;
   if (!work->gap)
     take_parts(work, gate, parts);
@@ -66,8 +68,8 @@ static cm_status build_gate(translation *work, const gate *gate, bdd *result) {
   return CM_OK;
 }
 
-cm_status translation_advance(translation *work) {
-  const blueprint *plan = work->plan;
+cm_status translation_advance(diagram_translation *work) {
+  const gate_schedule *plan = work->plan;
   for (; work->place < plan->gates.count; work->place++) {
     uint32_t index = plan->gates.items[work->place];
     const gate *gate = &plan->logic->gates.items[index];
@@ -80,17 +82,17 @@ cm_status translation_advance(translation *work) {
   return CM_OK;
 }
 
-void translation_collect(const translation *work, bdd *functions) {
+void translation_collect(const diagram_translation *work, bdd *functions) {
   for (size_t i = 0; i < work->plan->wire_count; i++)
     functions[i] = wire_function(work, work->plan->wires[i]);
 }
 
 static cm_status add_wires(arena *scratch, diagram *dd, const circuit *logic, const wire *wires,
                            size_t count, bdd *functions) {
-  blueprint plan;
-  translation work;
+  gate_schedule plan;
+  diagram_translation work;
   TRY(dd->status);
-  TRY(blueprint_draw(scratch, logic, wires, count, &plan));
+  TRY(schedule_gates(scratch, logic, wires, count, &plan));
   TRY(translation_open(scratch, &plan, dd, &work));
   TRY(translation_advance(&work));
   translation_collect(&work, functions);

@@ -5,17 +5,17 @@
 #include "kernel/logic/diagram.h"
 
 /* What is to be built; the same for every variable order. */
-typedef struct blueprint {
+typedef struct gate_schedule {
   const circuit *logic;
   const wire *wires;
   size_t wire_count;
   index_list gates;   /* in the order of building */
   uint32_t *last_use; /* for each gate, the last place in that order that needs it */
   size_t widest;      /* the most operands of one gate */
-} blueprint;
+} gate_schedule;
 
-typedef struct translation {
-  const blueprint *plan;
+typedef struct diagram_translation {
+  const gate_schedule *plan;
   diagram *dd;
   /* The function of each gate, then the parts of the gate under way: all that is still needed. */
   bdd *functions;
@@ -23,15 +23,16 @@ typedef struct translation {
   uint64_t *sorted;
   size_t place, gap, part; /* the gate under way, and the next two of its parts to join */
   uint64_t operations;     /* finished so far */
-} translation;
+} diagram_translation;
 
-cm_status blueprint_draw(arena *arena, const circuit *logic, const wire *wires, size_t count,
-                         blueprint *plan);
+cm_status schedule_gates(arena *arena, const circuit *logic, const wire *wires, size_t count,
+                         gate_schedule *plan);
 
-cm_status translation_open(arena *arena, const blueprint *plan, diagram *dd, translation *work);
+cm_status translation_open(arena *arena, const gate_schedule *plan, diagram *dd,
+                           diagram_translation *work);
 
 /* Goes on until it is done, or the diagram's status stops it. */
-cm_status translation_advance(translation *work);
+cm_status translation_advance(diagram_translation *work);
 
-/* Once it is done: the function of each of the blueprint's wires. */
-void translation_collect(const translation *work, bdd *functions);
+/* Once it is done: the function of each of the schedule's wires. */
+void translation_collect(const diagram_translation *work, bdd *functions);

@@ -1,15 +1,16 @@
 /* What is suspicious in a parameter model: in full for `check`, and briefly after `generate`. */
-#include "kernel/params/inspect.h"
+#include "kernel/params/check.h"
 #include "kernel/suite/strategies.h"
 
 enum { REMARK_WORK = 1 << 23, CHECK_WORK = 1 << 26, MOST_REMARKS = 10, DEFAULT_STRENGTH = 2 };
 
-static cm_status open_inspection(const request *request, uint64_t work, inspection *look) {
+static cm_status open_checker(const request *request, uint64_t work, params_checker *look) {
   job *job = request->job;
   const params *model = &request->model->params;
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  *look = (inspection){job, scratch, model, .why = {job, scratch, model, NULL}, .work_left = work};
+  *look =
+      (params_checker){job, scratch, model, .why = {job, scratch, model, NULL}, .work_left = work};
   TRY(mark_constrained(scratch, model, &look->constrained));
   return row_solver_open(job, scratch, model, &look->sat);
 }
@@ -17,8 +18,8 @@ static cm_status open_inspection(const request *request, uint64_t work, inspecti
 cm_status params_remark(const request *request) {
   if (!request->model->params.constraints.count)
     return CM_OK;
-  inspection look;
-  TRY(open_inspection(request, REMARK_WORK, &look));
+  params_checker look;
+  TRY(open_checker(request, REMARK_WORK, &look));
   TRY(find_impossible_values(&look, request->settings->as_pict ? SIZE_MAX : MOST_REMARKS));
   arena_free(look.arena);
   return CM_OK;
@@ -31,8 +32,8 @@ cm_status params_check(const request *request) {
   size_t strength = request->settings->strength ? request->settings->strength
                     : model->strength           ? model->strength
                                                 : DEFAULT_STRENGTH;
-  inspection look;
-  TRY(open_inspection(request, CHECK_WORK, &look));
+  params_checker look;
+  TRY(open_checker(request, CHECK_WORK, &look));
   TRY(find_impossible_values(&look, SIZE_MAX));
   look.work_left = CHECK_WORK;
   TRY(find_idle_constraints(&look));

@@ -2,14 +2,14 @@
    diagram if it is small, and else by a search that splits them into independent components. */
 #include "kernel/params/count.h"
 
+#include "kernel/logic/model_count.h"
 #include "kernel/params/array/array.h"
-#include "kernel/params/components.h"
 #include "kernel/params/kept.h"
 #include "kernel/params/row_solver.h"
 #include "kernel/params/tree.h"
 #include "kernel/suite/strategies.h"
 
-enum { QUICK_STEPS = 1 << 18, PATIENT_STEPS = 1 << 23, SEARCH_STEPS = 3 << 28 };
+enum { QUICK_STEPS = 1 << 18, LONG_STEPS = 1 << 23, SEARCH_STEPS = 3 << 28 };
 
 static bool has_negative(const parameter *checked) {
   for (size_t v = 0; v < checked->values.count; v++)
@@ -71,8 +71,8 @@ static cm_status count_by_search(job *job, arena *scratch, const row_tree *tree,
     PUSH(scratch, rules, model->constraints.items[c].holds);
   wire valid = circuit_fold(&logic, GATE_AND, rules.items, rules.count);
   TRY(logic.status);
-  clause_set clauses;
-  TRY(clauses_of(scratch, &logic, valid, &counted, &clauses));
+  cnf clauses;
+  TRY(cnf_of_wire(scratch, &logic, valid, &counted, &clauses));
   return count_solutions(job, scratch, &clauses, budget, count);
 }
 
@@ -86,7 +86,7 @@ static cm_status count_bound(job *job, const row_tree *tree, natural *count) {
     uint64_t budget;
   } attempts[] = {{count_in_diagram, QUICK_STEPS},
                   {count_by_search, SEARCH_STEPS},
-                  {count_in_diagram, PATIENT_STEPS}};
+                  {count_in_diagram, LONG_STEPS}};
   for (size_t a = 0; a < COUNT_OF(attempts); a++) {
     arena *scratch = arena_child(job->arena);
     NEED(scratch);

@@ -1,19 +1,19 @@
 #include "kernel/logic/conflict.h"
-#include "kernel/params/inspect.h"
+#include "kernel/params/check.h"
 
 /* The constraints are tried from the last to the first, so that of two equal ones the later is
    reported. One that is reported backs up no other, so all of them can be removed together. */
-typedef struct trial {
-  inspection *look;
+typedef struct redundancy_check {
+  params_checker *look;
   circuit logic;
   solver *sat;
   wire *before; /* for each constraint, that all earlier ones hold */
   enum { NEEDED, ALWAYS_TRUE, IMPLIED } * verdicts;
-} trial;
+} redundancy_check;
 
-static cm_status open_trial(inspection *look, trial *test) {
+static cm_status open_redundancy_check(params_checker *look, redundancy_check *test) {
   const constraint_list *all = &look->model->constraints;
-  *test = (trial){.look = look};
+  *test = (redundancy_check){.look = look};
   TRY(circuit_copy(look->arena, &look->model->logic, &test->logic));
   ALLOC(look->arena, test->before, all->count);
   ALLOC(look->arena, test->verdicts, all->count);
@@ -25,7 +25,7 @@ static cm_status open_trial(inspection *look, trial *test) {
   return CM_OK;
 }
 
-static cm_status judge(trial *test, size_t c) {
+static cm_status judge(redundancy_check *test, size_t c) {
   wire holds = test->look->model->constraints.items[c].holds;
   wire assumed[] = {wire_not(holds), test->before[c]};
   bool breakable;
@@ -35,22 +35,22 @@ static cm_status judge(trial *test, size_t c) {
     return CM_OK;
   }
   solver *unconstrained;
-  TRY(blamer_solver(&test->look->why, &unconstrained));
+  TRY(unconstrained_solver(&test->look->why, &unconstrained));
   TRY(solver_solve(unconstrained, assumed, 1, &breakable));
   test->verdicts[c] = breakable ? IMPLIED : ALWAYS_TRUE;
   return CM_OK;
 }
 
-static cm_status report_implied(const trial *test, const constraint *implied,
+static cm_status report_implied(const redundancy_check *test, const constraint *implied,
                                 const constraint_list *needed) {
-  inspection *look = test->look;
+  params_checker *look = test->look;
   const char *lines = "the others";
-  if (can_afford(look, CALLS_TO_BLAME)) {
+  if (can_afford(look, CALLS_PER_CONFLICT)) {
     solver *sat;
     index_list culprits;
     arena *scratch = arena_child(look->arena);
     NEED(scratch);
-    TRY(blamer_solver(&look->why, &sat));
+    TRY(unconstrained_solver(&look->why, &sat));
     TRY(find_conflict(scratch, sat, needed, &(wire){wire_not(implied->holds)}, 1, &culprits));
     NEED(lines = conflict_labels(look->arena, needed, &culprits));
     arena_free(scratch);
@@ -60,11 +60,11 @@ static cm_status report_implied(const trial *test, const constraint *implied,
   return CM_OK;
 }
 
-cm_status find_idle_constraints(inspection *look) {
+cm_status find_idle_constraints(params_checker *look) {
   const constraint_list *all = &look->model->constraints;
   uint64_t work = look->work_left;
-  trial test;
-  TRY(open_trial(look, &test));
+  redundancy_check test;
+  TRY(open_redundancy_check(look, &test));
   size_t untried = all->count;
   while (untried && can_afford(look, 2))
     TRY(judge(&test, --untried));

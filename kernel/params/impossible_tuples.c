@@ -2,28 +2,28 @@
    about the rest, and each yes adds a row. */
 #include "base/bits.h"
 #include "base/random.h"
-#include "kernel/params/inspect.h"
+#include "kernel/params/check.h"
 
-enum { MOST_NOTES = 20, MOST_STRENGTH = 6, WITNESS_WORDS = 16 };
+enum { MOST_NOTES = 20, LONGEST_CHECKED = 6, WITNESS_WORDS = 16 };
 
-typedef struct candidate {
+typedef struct witnessed_value {
   uint32_t parameter;
   const value *value;
   uint64_t rows[WITNESS_WORDS]; /* those that have it; the oldest make way */
-} candidate;
+} witnessed_value;
 
 typedef struct tuple_search {
-  inspection *look;
-  LIST(candidate) candidates; /* the possible values of the constrained inputs, in order */
-  index_list *naming;         /* for each parameter, the constraints that name it */
+  params_checker *look;
+  LIST(witnessed_value) candidates; /* the possible values of the constrained inputs, in order */
+  index_list *naming;               /* for each parameter, the constraints that name it */
   size_t row_count, notes, size;
-  const candidate *chosen[MOST_STRENGTH];
-  wire wires[MOST_STRENGTH + 1];
+  const witnessed_value *chosen[LONGEST_CHECKED];
+  wire wires[LONGEST_CHECKED + 1];
   rng random;
 } tuple_search;
 
 static cm_status list_candidates(tuple_search *search) {
-  const inspection *look = search->look;
+  const params_checker *look = search->look;
   for (uint32_t p = 0; p < look->model->parameters.count; p++) {
     const parameter *each = &look->model->parameters.items[p];
     if (each->result || !parameter_is_marked(each, look->constrained))
@@ -31,7 +31,7 @@ static cm_status list_candidates(tuple_search *search) {
     for (size_t v = 0; v < each->values.count; v++)
       if (!look->impossible[p][v] && !each->values.items[v].absent)
         PUSH(look->arena, search->candidates,
-             (candidate){.parameter = p, .value = &each->values.items[v]});
+             (witnessed_value){.parameter = p, .value = &each->values.items[v]});
   }
   return CM_OK;
 }
@@ -69,7 +69,7 @@ static void add_witness(tuple_search *search) {
   solver *sat = search->look->sat;
   size_t row = search->row_count++ % ((size_t)WITNESS_WORDS * WORD_BITS);
   for (size_t i = 0; i < search->candidates.count; i++) {
-    candidate *each = &search->candidates.items[i];
+    witnessed_value *each = &search->candidates.items[i];
     bit_clear(each->rows, row);
     if (solver_value(sat, each->value->holds))
       bit_set(each->rows, row);
@@ -120,7 +120,7 @@ static bool lists(const index_list *sorted, uint32_t wanted) {
 /* Whether one constraint forbids the chosen values by itself. It must name all their parameters. */
 static cm_status is_stated(tuple_search *search, bool *stated) {
   solver *sat;
-  TRY(blamer_solver(&search->look->why, &sat));
+  TRY(unconstrained_solver(&search->look->why, &sat));
   const index_list *suspects = &search->naming[search->chosen[0]->parameter];
   bool possible = true;
   for (size_t s = 0; s < suspects->count && possible; s++) {
@@ -140,12 +140,12 @@ static cm_status is_stated(tuple_search *search, bool *stated) {
 }
 
 static cm_status report_tuple(tuple_search *search) {
-  inspection *look = search->look;
+  params_checker *look = search->look;
   const parameter *parameters = look->model->parameters.items;
   if (search->notes++ == MOST_NOTES)
     return CM_STOP;
   const char *lines;
-  TRY(blame(&look->why, search->wires, search->size, &lines));
+  TRY(explain_conflict(&look->why, search->wires, search->size, &lines));
   buffer values = {.arena = look->arena};
   for (size_t i = 0; i < search->size; i++)
     buffer_format(&values, "%s%s = %s",
@@ -180,13 +180,13 @@ static cm_status examine(tuple_search *search) {
 static cm_status choose(tuple_search *search, size_t place, size_t first, bool has_negative) {
   if (place == search->size)
     return examine(search);
-  inspection *look = search->look;
+  params_checker *look = search->look;
   if (look->work_left <= search->candidates.count - first)
     return CM_STOP;
   look->work_left -= search->candidates.count - first;
   TRY(job_poll(look->job));
   for (size_t i = first; i < search->candidates.count; i++) {
-    const candidate *next = &search->candidates.items[i];
+    const witnessed_value *next = &search->candidates.items[i];
     if ((place && search->chosen[place - 1]->parameter == next->parameter) ||
         (has_negative && next->value->negative))
       continue;
@@ -196,12 +196,12 @@ static cm_status choose(tuple_search *search, size_t place, size_t first, bool h
   return CM_OK;
 }
 
-cm_status find_impossible_tuples(inspection *look, size_t strength) {
+cm_status find_impossible_tuples(params_checker *look, size_t strength) {
   tuple_search search = {.look = look, .random = rng_stream(0, 0)};
   TRY(list_candidates(&search));
   TRY(index_constraints(&search));
   cm_status status = CM_OK;
-  for (search.size = 2; search.size <= MIN(strength, MOST_STRENGTH) && status == CM_OK;
+  for (search.size = 2; search.size <= MIN(strength, LONGEST_CHECKED) && status == CM_OK;
        search.size++)
     status = choose(&search, 0, 0, false);
   if (status == CM_STOP && search.notes > MOST_NOTES)

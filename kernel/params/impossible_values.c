@@ -1,16 +1,16 @@
-#include "kernel/params/inspect.h"
+#include "kernel/params/check.h"
 
-typedef struct survey {
-  inspection *look;
+typedef struct value_check {
+  params_checker *look;
   index_list parameters; /* the constrained ones */
   bool **seen;           /* in a valid row, for each of their values */
   cell *row;
   size_t impossible;
-} survey;
+} value_check;
 
 /* Notes the solver's row, and steers the next one towards values that it has not shown. */
-static void note_row(const survey *values) {
-  const inspection *look = values->look;
+static void note_row(const value_check *values) {
+  const params_checker *look = values->look;
   cell *row = values->row;
   for (size_t i = 0; i < values->parameters.count; i++)
     row[i] = solved_value(look->sat, &look->model->parameters.items[values->parameters.items[i]]);
@@ -24,7 +24,7 @@ static void note_row(const survey *values) {
 }
 
 /* Values that no constraint names stand or fall together, if they are equally negative. */
-static size_t first_of_its_class(const inspection *look, const parameter *owner, size_t v,
+static size_t first_of_its_class(const params_checker *look, const parameter *owner, size_t v,
                                  size_t unnamed[2]) {
   const value *each = &owner->values.items[v];
   if (look->constrained[wire_gate(each->holds)])
@@ -34,8 +34,8 @@ static size_t first_of_its_class(const inspection *look, const parameter *owner,
 }
 
 /* CM_STOP once the work has run out. */
-static cm_status survey_parameter(survey *values, size_t i) {
-  inspection *look = values->look;
+static cm_status check_parameter(value_check *values, size_t i) {
+  params_checker *look = values->look;
   const parameter *owner = &look->model->parameters.items[values->parameters.items[i]];
   bool *impossible = look->impossible[values->parameters.items[i]];
   size_t unnamed[2] = {SIZE_MAX, SIZE_MAX};
@@ -55,9 +55,9 @@ static cm_status survey_parameter(survey *values, size_t i) {
   return CM_OK;
 }
 
-static cm_status open_survey(inspection *look, survey *values) {
+static cm_status open_value_check(params_checker *look, value_check *values) {
   const params *model = look->model;
-  *values = (survey){.look = look};
+  *values = (value_check){.look = look};
   ALLOC(look->arena, look->impossible, model->parameters.count);
   ALLOC(look->arena, values->seen, model->parameters.count);
   ALLOC(look->arena, values->row, model->parameters.count);
@@ -74,10 +74,10 @@ static cm_status open_survey(inspection *look, survey *values) {
   return CM_OK;
 }
 
-static cm_status report_value(inspection *look, const parameter *owner, const value *lost) {
+static cm_status report_value(params_checker *look, const parameter *owner, const value *lost) {
   const char *lines = "";
-  if (can_afford(look, CALLS_TO_BLAME))
-    TRY(blame(&look->why, &lost->holds, 1, &lines));
+  if (can_afford(look, CALLS_PER_CONFLICT))
+    TRY(explain_conflict(&look->why, &lost->holds, 1, &lines));
   const char *because = *lines ? ", because of " : "";
   if (lost->absent)
     note(look->job, "idle-condition", owner->where, "'%s' applies in every row%s%s", owner->name,
@@ -88,13 +88,13 @@ static cm_status report_value(inspection *look, const parameter *owner, const va
   return CM_OK;
 }
 
-cm_status find_impossible_values(inspection *look, size_t most_named) {
-  survey values;
-  TRY(open_survey(look, &values));
+cm_status find_impossible_values(params_checker *look, size_t most_named) {
+  value_check values;
+  TRY(open_value_check(look, &values));
   uint64_t work = look->work_left;
   cm_status status = CM_OK;
   for (size_t i = 0; i < values.parameters.count && status == CM_OK; i++)
-    status = survey_parameter(&values, i);
+    status = check_parameter(&values, i);
   if (status != CM_STOP)
     TRY(status);
 

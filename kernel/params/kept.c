@@ -1,8 +1,8 @@
 #include "kernel/params/kept.h"
 
-#include "kernel/params/array/validity.h"
 #include "kernel/params/finish.h"
 #include "kernel/params/row_solver.h"
+#include "kernel/params/validity.h"
 
 typedef struct keeper {
   const request *request;
@@ -23,7 +23,7 @@ static size_t list_inputs(const keeper *keep, const test *row) {
   return count;
 }
 
-/* Takes the first valid values, which keeps the result free of the solver's whims. */
+/* Takes the first valid values, which keeps the result independent of the solver's choices. */
 static cm_status complete(keeper *keep, test *row) {
   const params *model = &keep->request->model->params;
   size_t count = list_inputs(keep, row);

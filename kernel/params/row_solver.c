@@ -17,7 +17,7 @@ cell solved_value(const solver *sat, const parameter *solved) {
   return found;
 }
 
-cm_status blamer_solver(blamer *why, solver **sat) {
+cm_status unconstrained_solver(conflict_finder *why, solver **sat) {
   if (!why->sat) {
     TRY(solver_open(why->job, why->arena, &why->model->logic, &why->sat));
     solver_require(why->sat, why->model->well_formed);
@@ -26,9 +26,10 @@ cm_status blamer_solver(blamer *why, solver **sat) {
   return CM_OK;
 }
 
-cm_status blame(blamer *why, const wire *ruled_out, size_t count, const char **lines) {
+cm_status explain_conflict(conflict_finder *why, const wire *ruled_out, size_t count,
+                           const char **lines) {
   solver *sat;
-  TRY(blamer_solver(why, &sat));
+  TRY(unconstrained_solver(why, &sat));
   arena *scratch = arena_child(why->arena);
   NEED(scratch);
   index_list culprits;

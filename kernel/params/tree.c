@@ -159,7 +159,7 @@ cm_status subtree_open(job *job, arena *arena, const row_tree *tree, size_t dept
   return count_leaves(arena, opened);
 }
 
-tree_node subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell *row) {
+tree_position subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell *row) {
   const row_tree *tree = part->tree;
   memcpy(row, part->prefix, tree->model->parameters.count * sizeof *row);
   bdd f = part->root;
@@ -174,7 +174,7 @@ tree_node subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell
     }
     row[tree->levels.items[level]] = (cell)chosen;
   }
-  return (tree_node){f, rank, leaves_from(part, f, tree->first_bit[depth])};
+  return (tree_position){f, rank, leaves_from(part, f, tree->first_bit[depth])};
 }
 
 static void set_bits(uint64_t *words, size_t first, size_t end) {

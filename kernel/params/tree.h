@@ -38,14 +38,14 @@ cm_status subtree_open(job *job, arena *arena, const row_tree *tree, size_t dept
                        const cell *prefix, uint64_t budget, subtree *opened);
 
 /* A node on the way to a leaf. */
-typedef struct tree_node {
+typedef struct tree_position {
   bdd below;     /* at a leaf, it stands for what the constraints leave of the results */
   uint64_t rank; /* of that leaf, among the node's */
   uint64_t size;
-} tree_node;
+} tree_position;
 
 /* Goes towards the leaf of this rank as far as `depth`, and sets the cells of the levels above. */
-tree_node subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell *row);
+tree_position subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell *row);
 
 /* Sets a bit for each valid leaf of a node at `depth`, counting the invalid ones too. */
 void subtree_mark_leaves(const subtree *part, bdd below, size_t depth, uint64_t *valid);

@@ -49,7 +49,8 @@ static cm_status require_positive_row(job *job, arena *scratch, const params *or
     return CM_OK;
   TRY(require_consistent(job, &model.logic, model.well_formed, &model.constraints));
   const char *lines;
-  TRY(blame(&(blamer){.job = job, .arena = scratch, .model = &model}, &positive, 1, &lines));
+  TRY(explain_conflict(&(conflict_finder){.job = job, .arena = scratch, .model = &model}, &positive,
+                       1, &lines));
   send_error_of_kind(job, "contradiction",
                      (location){.source = model.constraints.items->where.source},
                      "every row has a negative value, because of %s; allow one without", lines);

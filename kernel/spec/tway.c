@@ -3,7 +3,7 @@
 #include "kernel/params/array/tway.h"
 #include "kernel/params/array/array.h"
 #include "kernel/params/array/measure.h"
-#include "kernel/params/array/validity.h"
+#include "kernel/params/validity.h"
 #include "kernel/spec/start.h"
 #include "kernel/suite/strategies.h"
 

@@ -3,9 +3,9 @@
 
 #include "kernel/params/array/plan.h"
 #include "kernel/params/array/tway.h"
-#include "kernel/params/array/validity.h"
 #include "kernel/params/array/verify.h"
 #include "kernel/params/finish.h"
+#include "kernel/params/validity.h"
 #include "kernel/suite/strategies.h"
 
 /* Of the usual work, for an array that is one of many. */
@@ -20,10 +20,10 @@ cm_status covering_array(const request *request, const params *model, size_t str
   budget limit = {
       {.effort = settings->effort}, .share = BRIEF_SHARE, .seed = settings->seed, .alone = true};
   suite made = {.arena = scratch, .width = model->parameters.count};
-  promise promise;
-  TRY(promise_open(scratch, model, strength, &promise));
-  TRY(plan_array(job, &promise, &limit, &made));
-  TRY(verify_array(job, &promise, &made));
+  tuple_criterion criterion;
+  TRY(criterion_open(scratch, model, strength, &criterion));
+  TRY(plan_array(job, &criterion, &limit, &made));
+  TRY(verify_array(job, &criterion, &made));
   for (size_t r = 0; r < made.tests.count; r++)
     TRY(suite_add_copy(rows, &made.tests.items[r]));
   rows->minimal = made.minimal;
@@ -34,16 +34,16 @@ cm_status covering_array(const request *request, const params *model, size_t str
 cm_status extend_to_array(const request *request, const params *model, suite *rows) {
   job *job = request->job;
   budget limit = {allowance_of(request->settings), .share = 1, .seed = request->settings->seed};
-  promise promise;
-  TRY(promise_of_request(request, job->arena, model, &promise));
-  TRY(plan_array(job, &promise, &limit, rows));
+  tuple_criterion criterion;
+  TRY(criterion_of_request(request, job->arena, model, &criterion));
+  TRY(plan_array(job, &criterion, &limit, rows));
   allowance_summarize(job, &limit.allowed);
-  return verify_array(job, &promise, rows);
+  return verify_array(job, &criterion, rows);
 }
 
 /* Appends the test with plain values. Its expected results steer how its empty cells are filled, if
    they can be right; PICT ignores those of a seed. */
-static cm_status add_kept(const request *request, inspector *check, const test *kept,
+static cm_status add_kept(const request *request, row_validator *check, const test *kept,
                           suite *tests) {
   const layout *columns = request->columns;
   TRY(suite_add_copy(tests, kept));
@@ -54,7 +54,7 @@ static cm_status add_kept(const request *request, inspector *check, const test *
     expects |= columns->items[c].expected && cells[c] != CELL_NONE;
   }
   if (expects && !request->settings->as_pict)
-    TRY(inspect_rows(check, (row_list){&(const cell *){cells}, 1, 1}, &right));
+    TRY(validate_rows(check, (row_list){&(const cell *){cells}, 1, 1}, &right));
   for (size_t c = 0; c < columns->count && !right; c++)
     if (columns->items[c].expected)
       cells[c] = CELL_NONE;
@@ -87,8 +87,8 @@ cm_status params_tway(const request *request, suite *tests) {
   arena *scratch = arena_child(request->job->arena);
   NEED(scratch);
   index_list origins;
-  inspector check;
-  TRY(inspector_open(request->job, scratch, model, &check));
+  row_validator check;
+  TRY(row_validator_open(request->job, scratch, model, &check));
   TRY(screen_kept(request, scratch, &origins));
   for (size_t r = 0; r < origins.count; r++)
     TRY(add_kept(request, &check, &request->kept->tests.items[origins.items[r]], tests));

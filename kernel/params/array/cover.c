@@ -1,31 +1,31 @@
 #include "kernel/params/array/cover.h"
 
-#include "kernel/params/array/bound.h"
-#include "kernel/params/array/narrow.h"
 #include "kernel/params/array/order.h"
-#include "kernel/params/array/shrink.h"
-#include "kernel/params/array/weights.h"
+#include "kernel/params/encoding/simplify.h"
+#include "kernel/params/search/lower_bound.h"
+#include "kernel/params/search/portfolio.h"
+#include "kernel/params/search/value_weights.h"
 
 /* Opens the space, and again without what the constraints turn out to rule out. */
-static cm_status open_narrowed(task *task, solver *sat, uint64_t seed, space *space,
-                               finder *finder) {
+static cm_status open_simplified(array_task *task, solver *sat, uint64_t seed, space *space,
+                                 row_builder *builder) {
   arena *first = arena_child(task->arena);
   NEED(first);
   TRY(space_open(first, task, NULL, space));
-  TRY(finder_open(first, space, sat, seed, finder));
-  narrowing *known = NULL;
+  TRY(row_builder_open(first, space, sat, seed, builder));
+  factor_facts *known = NULL;
   if (space->clauses.count)
-    TRY(narrow_factors(task->arena, finder, &known));
+    TRY(simplify_factors(task->arena, builder, &known));
   if (!known)
     return CM_OK;
   arena_free(first);
   TRY(space_open(task->arena, task, known, space));
-  return finder_open(task->arena, space, sat, seed, finder);
+  return row_builder_open(task->arena, space, sat, seed, builder);
 }
 
 /* Makes given rows of those that fit the task, with all that their cells imply. */
-static cm_status take_given(finder *finder, const suite *rows, index_list *origins) {
-  space *space = finder->space;
+static cm_status take_given(row_builder *builder, const suite *rows, index_list *origins) {
+  space *space = builder->space;
   literal *literals;
   ALLOC(space->task->arena, literals, rows->width);
   for (uint32_t r = 0; r < rows->tests.count; r++) {
@@ -38,9 +38,9 @@ static cm_status take_given(finder *finder, const suite *rows, index_list *origi
         possible &= literals[count++] != NO_INDEX;
       }
     if (possible)
-      TRY(finder_start(finder, literals, count, &possible));
+      TRY(row_builder_start(builder, literals, count, &possible));
     if (possible) {
-      TRY(rowset_add(&space->given, finder->domains.sole));
+      TRY(rowset_add(&space->given, builder->domains.sole));
       PUSH(space->task->arena, *origins, r);
     }
   }
@@ -58,28 +58,28 @@ static cm_status hand_back(const space *space, const rowset *made, const index_l
   return CM_OK;
 }
 
-cm_status cover_task(task *task, budget *limit, suite *rows) {
+cm_status cover_task(array_task *task, budget *limit, suite *rows) {
   solver *sat;
   bool any_valid;
   rows->minimal = true;
-  TRY(finder_open_solver(task, &sat, &any_valid));
+  TRY(task_open_solver(task, &sat, &any_valid));
   if (!any_valid)
     return CM_OK;
 
   space space;
-  finder finder;
+  row_builder builder;
   table_list tables;
   index_list origins = {0};
-  TRY(open_narrowed(task, sat, limit->seed, &space, &finder));
+  TRY(open_simplified(task, sat, limit->seed, &space, &builder));
   TRY(tuple_tables_open(task->arena, &space, &tables));
-  TRY(take_given(&finder, rows, &origins));
+  TRY(take_given(&builder, rows, &origins));
 
   rowset made = {.arena = task->arena, .width = space.columns};
   size_t fewest;
-  TRY(build_greedily(&finder, &tables, NULL, &made));
+  TRY(build_greedily(&builder, &tables, NULL, &made));
   TRY(fewest_rows(&space, &made, &fewest));
-  TRY(shrink_rows(&finder, &tables, &fewest, limit, &made));
-  TRY(apply_weights(&space, limit->seed, &made));
+  TRY(shrink_rows(&builder, &tables, &fewest, limit, &made));
+  TRY(apply_value_weights(&space, limit->seed, &made));
   TRY(order_rows(&space, &tables, &made));
   rows->minimal = made.count == fewest;
   return hand_back(&space, &made, &origins, rows);

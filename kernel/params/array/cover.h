@@ -1,10 +1,10 @@
 /* Carrying out one task. */
 #pragma once
 
-#include "kernel/params/array/budget.h"
-#include "kernel/params/array/task.h"
+#include "kernel/params/encoding/task.h"
+#include "kernel/params/search/budget.h"
 
 /* Extends `rows`, whose cells are parameters' values or empty, until they meet the task's demands.
    Those that can become valid rows of the task are filled in, and the others are left alone and
    count for nothing. Sets `rows->minimal` to whether no fewer new rows would do. */
-cm_status cover_task(task *task, budget *limit, suite *rows);
+cm_status cover_task(array_task *task, budget *limit, suite *rows);

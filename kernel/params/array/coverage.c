@@ -1,7 +1,7 @@
 /* Judging a suite of a parameter model. */
 #include "kernel/params/array/measure.h"
-#include "kernel/params/array/validity.h"
 #include "kernel/params/results.h"
+#include "kernel/params/validity.h"
 #include "kernel/suite/strategies.h"
 
 typedef struct review {
@@ -41,13 +41,13 @@ static cm_status compare_results(review *judge, size_t index, const cell *result
 }
 
 /* Where results are unknowns, finding them also tells whether the inputs are valid. */
-static cm_status judge_with_results(review *judge, inspector *check) {
+static cm_status judge_with_results(review *judge, row_validator *check) {
   result_finder *finder;
   TRY(results_open(judge->request->job, judge->arena, judge->model, &finder));
   for (size_t r = 0; r < judge->values.tests.count; r++) {
     const cell *values = judge->values.tests.items[r].cells;
     if (!has_all_inputs(judge->model, values)) {
-      TRY(inspect_rows(check, (row_list){&values, 1, 1}, &judge->valid[r]));
+      TRY(validate_rows(check, (row_list){&values, 1, 1}, &judge->valid[r]));
       continue;
     }
     memcpy(judge->key, values, judge->values.width * sizeof *values);
@@ -60,12 +60,12 @@ static cm_status judge_with_results(review *judge, inspector *check) {
 }
 
 static cm_status judge_tests(review *judge) {
-  inspector check;
+  row_validator check;
   row_list rows;
-  TRY(inspector_open(judge->request->job, judge->arena, judge->model, &check));
+  TRY(row_validator_open(judge->request->job, judge->arena, judge->model, &check));
   TRY(list_rows(judge->arena, &judge->values, &rows));
   TRY(params_result_count(judge->model) ? judge_with_results(judge, &check)
-                                        : inspect_rows(&check, rows, judge->valid));
+                                        : validate_rows(&check, rows, judge->valid));
   for (size_t r = 0; r < rows.count; r++) {
     const char *reason = "";
     if (judge->valid[r])

@@ -1,25 +1,25 @@
-/* A quick covering array of the model holds every possible tuple. Surveyed after the suite's rows,
+/* A quick covering array of the model holds every possible tuple. Indexed after the suite's rows,
    it shows what they miss, and nothing is left for the solver. */
 #include "kernel/params/array/measure.h"
 
 #include "kernel/params/array/array.h"
 #include "kernel/params/array/plan.h"
-#include "kernel/params/array/validity.h"
+#include "kernel/params/validity.h"
 
 /* `compare` goes without triples where there are more. */
 static const double MOST_COMPARED_TRIPLES = 2e8;
 
-typedef struct gauge {
+typedef struct tuple_measurement {
   const tuple_inquiry *asked;
   coverage *found;
   arena *arena;
-  promise promise;
-  survey sheet;
-  index_list test_of; /* for each surveyed row; NO_INDEX if it is of the reference array */
+  tuple_criterion criterion;
+  tuple_index lookup;
+  index_list test_of; /* for each indexed row; NO_INDEX if it is of the reference array */
   uint64_t **firsts;  /* for each worker and row, the tuples that the row is the first to hold */
   bool *useful;       /* for each test */
   buffer text;
-} gauge;
+} tuple_measurement;
 
 void describe_value(buffer *out, const params *model, size_t parameter, size_t value) {
   const struct parameter *own = &model->parameters.items[parameter];
@@ -27,12 +27,13 @@ void describe_value(buffer *out, const params *model, size_t parameter, size_t v
                 own->values.items[value].names.items[0]);
 }
 
-static cm_status add_rows(gauge *meter, const suite *from, bool negative, row_list *rows) {
+static cm_status add_rows(tuple_measurement *meter, const suite *from, bool negative,
+                          row_list *rows) {
   const tuple_inquiry *asked = meter->asked;
   for (uint32_t r = 0; r < from->tests.count; r++) {
     const cell *cells = from->tests.items[r].cells;
     if ((from == asked->values && asked->usable && !asked->usable[r]) ||
-        promise_row_is_negative(&meter->promise, cells) != negative)
+        criterion_row_is_negative(&meter->criterion, cells) != negative)
       continue;
     PUSH(meter->arena, *rows, cells);
     PUSH(meter->arena, meter->test_of, from == asked->values ? r : NO_INDEX);
@@ -42,37 +43,37 @@ static cm_status add_rows(gauge *meter, const suite *from, bool negative, row_li
 
 /* A row with a negative value counts only for the tuples that no other row can hold, so all those
    rows come last. */
-static cm_status open_survey(gauge *meter) {
+static cm_status open_index(tuple_measurement *meter) {
   job *job = meter->asked->request->job;
   suite reference = {.arena = meter->arena, .width = meter->asked->values->width};
   budget none = {0};
   row_list rows = {0};
-  TRY(plan_rows(job, &meter->promise, POSITIVE_ROWS, &none, &reference));
-  if (meter->promise.has_negatives)
-    TRY(plan_rows(job, &meter->promise, ANY_ROWS, &none, &reference));
-  for (int negative = 0; negative <= meter->promise.has_negatives; negative++) {
+  TRY(plan_rows(job, &meter->criterion, POSITIVE_ROWS, &none, &reference));
+  if (meter->criterion.has_negatives)
+    TRY(plan_rows(job, &meter->criterion, ANY_ROWS, &none, &reference));
+  for (int negative = 0; negative <= meter->criterion.has_negatives; negative++) {
     TRY(add_rows(meter, meter->asked->values, negative, &rows));
     TRY(add_rows(meter, &reference, negative, &rows));
   }
-  return survey_open(job, meter->arena, &meter->promise, rows, &meter->sheet);
+  return tuple_index_open(job, meter->arena, &meter->criterion, rows, &meter->lookup);
 }
 
 static cm_status count_firsts(void *context, size_t worker, const tuple_run *run) {
-  uint64_t *firsts = ((gauge *)context)->firsts[worker];
+  uint64_t *firsts = ((tuple_measurement *)context)->firsts[worker];
   for (size_t i = 0; i < run->count; i++)
     if (run->first_rows[i] != NO_INDEX)
       firsts[run->first_rows[i]]++;
   return CM_OK;
 }
 
-static void describe_item(gauge *meter, uint32_t index) {
-  item each = meter->sheet.items.items[index];
-  describe_value(&meter->text, meter->promise.model, each.parameter, each.value);
+static void describe_item(tuple_measurement *meter, uint32_t index) {
+  item each = meter->lookup.items.items[index];
+  describe_value(&meter->text, meter->criterion.model, each.parameter, each.value);
 }
 
 static cm_status list_missing(void *context, size_t worker, const tuple_run *run) {
   (void)worker;
-  gauge *meter = context;
+  tuple_measurement *meter = context;
   for (size_t i = 0; i < run->count; i++) {
     if (!coverage_lists(meter->found, FINDING_MISSING))
       return CM_STOP;
@@ -93,14 +94,14 @@ static const char *name_of_length(arena *arena, size_t length) {
   return length <= COUNT_OF(names) ? names[length - 1] : text_format(arena, "%zu-tuples", length);
 }
 
-static cm_status count_tuples(gauge *meter, size_t length, measure *counted) {
+static cm_status count_tuples(tuple_measurement *meter, size_t length, measure *counted) {
   arena *scratch = arena_child(meter->arena);
   NEED(scratch);
-  size_t workers = survey_workers(&meter->sheet, length), rows = meter->sheet.rows.count;
+  size_t workers = tuple_index_workers(&meter->lookup, length), rows = meter->lookup.rows.count;
   ALLOC(scratch, meter->firsts, workers);
   for (size_t i = 0; i < workers; i++)
     ALLOC(scratch, meter->firsts[i], rows);
-  TRY(survey_walk(&meter->sheet, length, workers, count_firsts, meter));
+  TRY(tuple_index_walk(&meter->lookup, length, workers, count_firsts, meter));
   for (size_t i = 0; i < workers; i++)
     for (size_t r = 0; r < rows; r++) {
       uint32_t own = meter->test_of.items[r];
@@ -115,7 +116,7 @@ static cm_status count_tuples(gauge *meter, size_t length, measure *counted) {
   return CM_OK;
 }
 
-static cm_status add_measure(gauge *meter, size_t length, bool promised) {
+static cm_status add_measure(tuple_measurement *meter, size_t length, bool promised) {
   coverage *found = meter->found;
   measure added = {.promised = promised};
   NEED(added.name = name_of_length(found->arena, length));
@@ -125,13 +126,13 @@ static cm_status add_measure(gauge *meter, size_t length, bool promised) {
   if (!promised || added.covered == added.total)
     return CM_OK;
   uint64_t missing = found->counts[FINDING_MISSING] + added.total - added.covered;
-  TRY(survey_walk(&meter->sheet, length, 1, list_missing, meter));
+  TRY(tuple_index_walk(&meter->lookup, length, 1, list_missing, meter));
   found->counts[FINDING_MISSING] = missing;
   return CM_OK;
 }
 
 /* A test that is the first to show a result is of use too. */
-static cm_status note_new_results(gauge *meter) {
+static cm_status note_new_results(tuple_measurement *meter) {
   const tuple_inquiry *asked = meter->asked;
   for (size_t p = 0; p < asked->model->parameters.count; p++) {
     const column *each = &asked->request->columns->items[p];
@@ -150,7 +151,7 @@ static cm_status note_new_results(gauge *meter) {
   return CM_OK;
 }
 
-static cm_status list_needless(gauge *meter) {
+static cm_status list_needless(tuple_measurement *meter) {
   const tuple_inquiry *asked = meter->asked;
   TRY(note_new_results(meter));
   for (size_t r = 0; r < asked->tests->tests.count; r++)
@@ -167,17 +168,18 @@ static size_t compared_length(const params *model) {
 }
 
 cm_status measure_tuples(const tuple_inquiry *asked, coverage *found) {
-  gauge meter = {asked, found, .arena = arena_child(asked->request->job->arena)};
+  tuple_measurement meter = {asked, found, .arena = arena_child(asked->request->job->arena)};
   NEED(meter.arena);
   meter.text.arena = meter.arena;
-  promise own;
-  TRY(promise_of_request(asked->request, meter.arena, asked->model, &own));
-  meter.promise = own;
+  tuple_criterion own;
+  TRY(criterion_of_request(asked->request, meter.arena, asked->model, &own));
+  meter.criterion = own;
   if (found->all_measures)
-    TRY(promise_plain(meter.arena, asked->model, compared_length(asked->model), &meter.promise));
+    TRY(criterion_plain(meter.arena, asked->model, compared_length(asked->model),
+                        &meter.criterion));
   ALLOC(meter.arena, meter.useful, asked->values->tests.count);
-  TRY(open_survey(&meter));
-  size_t longest = meter.promise.highest, shortest = found->all_measures && longest > 1 ? 2 : 1;
+  TRY(open_index(&meter));
+  size_t longest = meter.criterion.highest, shortest = found->all_measures && longest > 1 ? 2 : 1;
   for (size_t length = shortest; length <= longest; length++) {
     bool promised = !found->all_measures || (own.even && length <= own.strength);
     TRY(add_measure(&meter, length, asked->promised && promised));
@@ -189,18 +191,18 @@ cm_status measure_tuples(const tuple_inquiry *asked, coverage *found) {
 }
 
 typedef struct combination_count {
-  const survey *sheet;
+  const tuple_index *lookup;
   uint32_t *parameters; /* room for a tuple's, and one more */
   uint64_t total;
 } combination_count;
 
 static bool is_part_of_longer(const combination_count *count, size_t length) {
-  const promise *promise = count->sheet->promise;
-  for (uint32_t p = 0; length < promise->highest && p < promise->model->parameters.count; p++) {
+  const tuple_criterion *criterion = count->lookup->criterion;
+  for (uint32_t p = 0; length < criterion->highest && p < criterion->model->parameters.count; p++) {
     size_t place = 0;
     for (count->parameters[length] = p; count->parameters[place] != p;)
       place++;
-    if (place == length && promise_includes(promise, count->parameters, length + 1))
+    if (place == length && criterion_includes(criterion, count->parameters, length + 1))
       return true;
   }
   return false;
@@ -209,7 +211,7 @@ static bool is_part_of_longer(const combination_count *count, size_t length) {
 static cm_status count_combinations(void *context, size_t worker, const tuple_run *run) {
   (void)worker;
   combination_count *count = context;
-  const item *items = count->sheet->items.items;
+  const item *items = count->lookup->items.items;
   for (size_t k = 0; k < run->stem_size; k++)
     count->parameters[k] = items[run->stem[k]].parameter;
   for (size_t i = 0; i < run->count; i++) {
@@ -224,17 +226,17 @@ cm_status params_tuple_count(const request *request, uint64_t *count) {
   arena *scratch = arena_child(request->job->arena);
   NEED(scratch);
   suite reference = {.arena = scratch, .width = model->parameters.count};
-  promise promise;
+  tuple_criterion criterion;
   row_list rows;
-  survey sheet;
-  combination_count counted = {.sheet = &sheet};
-  TRY(promise_of_request(request, scratch, model, &promise));
-  TRY(plan_rows(request->job, &promise, POSITIVE_ROWS, &(budget){0}, &reference));
+  tuple_index lookup;
+  combination_count counted = {.lookup = &lookup};
+  TRY(criterion_of_request(request, scratch, model, &criterion));
+  TRY(plan_rows(request->job, &criterion, POSITIVE_ROWS, &(budget){0}, &reference));
   TRY(list_rows(scratch, &reference, &rows));
-  TRY(survey_open(request->job, scratch, &promise, rows, &sheet));
-  ALLOC(scratch, counted.parameters, promise.highest + 1);
-  for (size_t length = 1; length <= promise.highest; length++)
-    TRY(survey_walk(&sheet, length, 1, count_combinations, &counted));
+  TRY(tuple_index_open(request->job, scratch, &criterion, rows, &lookup));
+  ALLOC(scratch, counted.parameters, criterion.highest + 1);
+  for (size_t length = 1; length <= criterion.highest; length++)
+    TRY(tuple_index_walk(&lookup, length, 1, count_combinations, &counted));
   *count = counted.total;
   arena_free(scratch);
   return CM_OK;

@@ -1,7 +1,7 @@
 /* How many of a model's tuples a suite holds. */
 #pragma once
 
-#include "kernel/params/array/promise.h"
+#include "kernel/params/criterion.h"
 #include "model/report.h"
 
 typedef struct tuple_inquiry {

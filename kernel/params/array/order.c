@@ -19,7 +19,7 @@ static uint64_t visit_row(ranking *state, size_t row, bool take) {
   state->work = 1;
   for (size_t i = 0; i < state->tables->count; i++) {
     tuple_table *table = &state->tables->items[i];
-    const layer *layer = table->layer;
+    const tuple_layer *layer = table->layer;
     size_t count = 0;
     for (size_t c = 0; c < layer->columns.count; c++)
       if (bit_get(layer->literals, cells[layer->columns.items[c]]))

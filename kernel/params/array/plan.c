@@ -2,12 +2,13 @@
 
 #include "kernel/params/array/cover.h"
 
-cm_status plan_rows(job *job, const promise *promise, row_kind kind, budget *limit, suite *rows) {
+cm_status plan_rows(job *job, const tuple_criterion *criterion, row_kind kind, budget *limit,
+                    suite *rows) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  task work;
-  TRY(task_open(job, scratch, promise, kind, &work));
-  TRY(task_demand_promise(&work));
+  array_task work;
+  TRY(task_open(job, scratch, criterion, kind, &work));
+  TRY(task_demand_criterion(&work));
   TRY(cover_task(&work, limit, rows));
   arena_free(scratch);
   return CM_OK;
@@ -21,20 +22,20 @@ static cm_status copy_rows(arena *arena, const suite *rows, suite *copy) {
 }
 
 /* For each different row of the group's own array, the wire that says that a row has it. */
-static cm_status wire_group_rows(task *whole, const group *group, const suite *rows,
+static cm_status wire_group_rows(array_task *whole, const group *group, const suite *rows,
                                  wire_list *wires) {
-  const promise *promise = whole->promise;
+  const tuple_criterion *criterion = whole->criterion;
   map seen = {.arena = rows->arena};
   wire_list cells = {0};
   for (size_t r = 0; r < rows->tests.count; r++) {
     const cell *values = rows->tests.items[r].cells;
-    bool usable = !promise_row_is_negative(promise, values);
+    bool usable = !criterion_row_is_negative(criterion, values);
     cells.count = 0;
     for (size_t i = 0; i < group->members.count; i++) {
       uint32_t p = group->members.items[i];
       usable &= values[p] != CELL_NONE;
-      if (usable && promise->orders[p])
-        PUSH(rows->arena, cells, params_holds(promise->model, p, values[p]));
+      if (usable && criterion->orders[p])
+        PUSH(rows->arena, cells, params_holds(criterion->model, p, values[p]));
     }
     uint32_t index = (uint32_t)wires->count;
     if (!usable || !cells.count)
@@ -55,16 +56,16 @@ static budget usual_budget(const budget *limit) {
 }
 
 /* Makes the rows of a sub-model's array the values of one factor. */
-static cm_status add_submodel(task *whole, const group *group, const budget *limit,
+static cm_status add_submodel(array_task *whole, const group *group, const budget *limit,
                               const suite *kept, demand *units) {
   arena *scratch = arena_child(whole->arena);
   NEED(scratch);
   budget own = usual_budget(limit);
-  task part;
+  array_task part;
   suite rows;
   wire_list wires = {0};
   TRY(copy_rows(scratch, kept, &rows));
-  TRY(task_open(whole->job, scratch, whole->promise, POSITIVE_ROWS, &part));
+  TRY(task_open(whole->job, scratch, whole->criterion, POSITIVE_ROWS, &part));
   TRY(task_demand_group(&part, group));
   TRY(cover_task(&part, &own, &rows));
   TRY(wire_group_rows(whole, group, &rows, &wires));
@@ -77,55 +78,56 @@ static cm_status add_submodel(task *whole, const group *group, const budget *lim
 
 /* As PICT does it: each sub-model takes only the rows of its own array, and those combine with the
    other parameters like values. What this leaves uncovered is for the next task. */
-static cm_status combine_submodels(job *job, const promise *promise, budget *limit, suite *rows) {
-  const params *model = promise->model;
+static cm_status combine_submodels(job *job, const tuple_criterion *criterion, budget *limit,
+                                   suite *rows) {
+  const params *model = criterion->model;
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  task whole;
-  demand units = {.strength = promise->strength};
-  TRY(task_open(job, scratch, promise, POSITIVE_ROWS, &whole));
+  array_task whole;
+  demand units = {.strength = criterion->strength};
+  TRY(task_open(job, scratch, criterion, POSITIVE_ROWS, &whole));
   for (uint32_t p = 0; p < model->parameters.count; p++)
-    if (promise->orders[p] && !promise_in_submodel(promise, p))
+    if (criterion->orders[p] && !criterion_in_submodel(criterion, p))
       PUSH(scratch, units.factors, p);
   for (size_t g = 0; g < model->groups.count; g++)
     if (!model->groups.items[g].plain)
       TRY(add_submodel(&whole, &model->groups.items[g], limit, rows, &units));
   PUSH(scratch, whole.demands, units);
-  TRY(task_demand_promise(&whole));
+  TRY(task_demand_criterion(&whole));
   TRY(cover_task(&whole, limit, rows));
   arena_free(scratch);
   return CM_OK;
 }
 
-static cm_status is_complete(job *job, const promise *promise, const budget *limit,
+static cm_status is_complete(job *job, const tuple_criterion *criterion, const budget *limit,
                              const suite *rows, bool *complete) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
   budget own = usual_budget(limit);
   suite trial;
   TRY(copy_rows(scratch, rows, &trial));
-  TRY(plan_rows(job, promise, POSITIVE_ROWS, &own, &trial));
+  TRY(plan_rows(job, criterion, POSITIVE_ROWS, &own, &trial));
   *complete = trial.tests.count == rows->tests.count;
   arena_free(scratch);
   return CM_OK;
 }
 
 /* The first search that runs out of time fixes the effort, so it leaves as much for the others. */
-cm_status plan_array(job *job, const promise *promise, budget *limit, suite *rows) {
+cm_status plan_array(job *job, const tuple_criterion *criterion, budget *limit, suite *rows) {
   double deadline = limit->allowed.deadline;
   bool kept = rows->tests.count > 0, complete = false;
-  if (promise->has_submodels && kept)
-    TRY(is_complete(job, promise, limit, rows, &complete));
-  if (promise->has_submodels && !complete) {
-    allowance_share(&limit->allowed, deadline, 2 + promise->has_negatives);
-    TRY(combine_submodels(job, promise, limit, rows));
+  if (criterion->has_submodels && kept)
+    TRY(is_complete(job, criterion, limit, rows, &complete));
+  if (criterion->has_submodels && !complete) {
+    allowance_share(&limit->allowed, deadline, 2 + criterion->has_negatives);
+    TRY(combine_submodels(job, criterion, limit, rows));
   }
-  allowance_share(&limit->allowed, deadline, 1 + promise->has_negatives);
-  TRY(plan_rows(job, promise, POSITIVE_ROWS, limit, rows));
-  bool minimal = rows->minimal && !kept && !promise->has_submodels;
-  if (promise->has_negatives) {
+  allowance_share(&limit->allowed, deadline, 1 + criterion->has_negatives);
+  TRY(plan_rows(job, criterion, POSITIVE_ROWS, limit, rows));
+  bool minimal = rows->minimal && !kept && !criterion->has_submodels;
+  if (criterion->has_negatives) {
     allowance_share(&limit->allowed, deadline, 1);
-    TRY(plan_rows(job, promise, ANY_ROWS, limit, rows));
+    TRY(plan_rows(job, criterion, ANY_ROWS, limit, rows));
   }
   rows->minimal &= minimal;
   return CM_OK;

@@ -1,40 +1,40 @@
 /* Random valid rows, the baseline that `compare` holds the strategies against. */
 #include "base/sort.h"
-#include "kernel/params/array/finder.h"
+#include "kernel/params/encoding/row_builder.h"
 #include "kernel/params/finish.h"
 #include "kernel/suite/strategies.h"
 
 /* Takes the columns in a random order, and draws for each among the values that are left. */
-static cm_status draw_row(finder *rows, uint32_t *columns, literal *choices) {
+static cm_status draw_row(row_builder *rows, uint32_t *columns, literal *choices) {
   const space *space = rows->space;
   bool possible;
-  TRY(finder_start(rows, NULL, 0, &possible));
+  TRY(row_builder_start(rows, NULL, 0, &possible));
   rng_shuffle(&rows->random, columns, space->shown);
   for (size_t i = 0; i < space->shown; i++) {
     size_t count = 0;
     for (literal l = space->first.items[columns[i]]; l < space->first.items[columns[i] + 1]; l++)
       if (bit_get(rows->domains.possible, l))
         choices[count++] = l;
-    finder_extend(rows, &choices[rng_below(&rows->random, count)], 1);
+    row_builder_extend(rows, &choices[rng_below(&rows->random, count)], 1);
   }
   return job_poll(space->task->job);
 }
 
-static cm_status draw_rows(const request *request, arena *scratch, const promise *promise,
+static cm_status draw_rows(const request *request, arena *scratch, const tuple_criterion *criterion,
                            row_kind kind, size_t count, suite *tests) {
-  task work;
+  array_task work;
   solver *sat;
   bool any_valid;
-  TRY(task_open(request->job, scratch, promise, kind, &work));
-  TRY(finder_open_solver(&work, &sat, &any_valid));
+  TRY(task_open(request->job, scratch, criterion, kind, &work));
+  TRY(task_open_solver(&work, &sat, &any_valid));
   if (!any_valid)
     return CM_OK;
   space space;
-  finder rows;
+  row_builder rows;
   uint32_t *columns;
   literal *choices;
   TRY(space_open(scratch, &work, NULL, &space));
-  TRY(finder_open(scratch, &space, sat, request->settings->seed, &rows));
+  TRY(row_builder_open(scratch, &space, sat, request->settings->seed, &rows));
   NEED(columns = identity_indexes(scratch, space.shown));
   ALLOC(scratch, choices, space.literals);
   for (size_t r = 0; r < count; r++) {
@@ -60,11 +60,11 @@ cm_status params_sample(const request *request, const suite *like, suite *tests)
   size_t negative = 0;
   for (size_t r = 0; r < like->tests.count; r++)
     negative += shows_negative(request->columns, &like->tests.items[r]);
-  promise promise;
-  TRY(promise_plain(scratch, model, 1, &promise));
-  TRY(draw_rows(request, scratch, &promise, POSITIVE_ROWS, like->tests.count - negative, tests));
+  tuple_criterion criterion;
+  TRY(criterion_plain(scratch, model, 1, &criterion));
+  TRY(draw_rows(request, scratch, &criterion, POSITIVE_ROWS, like->tests.count - negative, tests));
   if (negative)
-    TRY(draw_rows(request, scratch, &promise, ANY_ROWS, negative, tests));
+    TRY(draw_rows(request, scratch, &criterion, ANY_ROWS, negative, tests));
   arena_free(scratch);
   return finish_rows(request->job, model, request->columns, tests);
 }

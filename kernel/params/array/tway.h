@@ -1,7 +1,7 @@
 /* What `tway` does alike for parameter models and for specs. */
 #pragma once
 
-#include "kernel/params/array/promise.h"
+#include "kernel/params/criterion.h"
 
 /* Extends `rows` to a checked covering array, with the request's strength and effort. Under --time
    it adds to the summary. */

@@ -1,6 +1,6 @@
 #include "kernel/params/array/verify.h"
 
-#include "kernel/params/array/validity.h"
+#include "kernel/params/validity.h"
 
 /* Tuples that are in no row. Each entry is a stem's wires, a count, and that many last wires. */
 typedef struct gap_list {
@@ -8,22 +8,23 @@ typedef struct gap_list {
   wire_list entries;
 } gap_list;
 
-typedef struct audit {
+typedef struct array_check {
   job *job;
   arena *arena;
   row_kind kind;
-  survey sheet;
+  tuple_index lookup;
   gap_list *gaps; /* for each worker */
   circuit logic;
   solver *sat; /* opened when it is first needed */
-} audit;
+} array_check;
 
 /* Whether some row holds the tuple but for one item of its stem. */
-static bool part_is_held(const survey *sheet, const tuple_run *run, uint32_t last, size_t omitted) {
-  for (size_t w = 0; w < sheet->row_words; w++) {
-    uint64_t rows = survey_holders(sheet, last)[w];
+static bool part_is_held(const tuple_index *lookup, const tuple_run *run, uint32_t last,
+                         size_t omitted) {
+  for (size_t w = 0; w < lookup->row_words; w++) {
+    uint64_t rows = item_holders(lookup, last)[w];
     for (size_t i = 0; i < run->stem_size; i++)
-      rows &= i == omitted ? UINT64_MAX : survey_holders(sheet, run->stem[i])[w];
+      rows &= i == omitted ? UINT64_MAX : item_holders(lookup, run->stem[i])[w];
     if (rows)
       return true;
   }
@@ -31,39 +32,39 @@ static bool part_is_held(const survey *sheet, const tuple_run *run, uint32_t las
 }
 
 /* A tuple with a part that is in no row has been settled along with that part. */
-static bool needs_proof(const survey *sheet, const tuple_run *run, uint32_t last) {
+static bool needs_proof(const tuple_index *lookup, const tuple_run *run, uint32_t last) {
   for (size_t omitted = 0; run->stem_size > 1 && omitted < run->stem_size; omitted++)
-    if (!part_is_held(sheet, run, last, omitted))
+    if (!part_is_held(lookup, run, last, omitted))
       return false;
   return true;
 }
 
-static wire item_wire(const survey *sheet, uint32_t index) {
-  item each = sheet->items.items[index];
-  return params_holds(sheet->promise->model, each.parameter, each.value);
+static wire item_wire(const tuple_index *lookup, uint32_t index) {
+  item each = lookup->items.items[index];
+  return params_holds(lookup->criterion->model, each.parameter, each.value);
 }
 
 static cm_status note_gaps(void *context, size_t worker, const tuple_run *run) {
-  const audit *check = context;
+  const array_check *check = context;
   gap_list *own = &check->gaps[worker];
   size_t count_at = 0, count = 0;
   for (size_t i = 0; i < run->count; i++) {
-    if (run->first_rows[i] != NO_INDEX || !needs_proof(&check->sheet, run, run->lasts[i]))
+    if (run->first_rows[i] != NO_INDEX || !needs_proof(&check->lookup, run, run->lasts[i]))
       continue;
     if (!count++) {
       for (size_t k = 0; k < run->stem_size; k++)
-        PUSH(own->arena, own->entries, item_wire(&check->sheet, run->stem[k]));
+        PUSH(own->arena, own->entries, item_wire(&check->lookup, run->stem[k]));
       count_at = own->entries.count;
       PUSH(own->arena, own->entries, 0);
     }
-    PUSH(own->arena, own->entries, item_wire(&check->sheet, run->lasts[i]));
+    PUSH(own->arena, own->entries, item_wire(&check->lookup, run->lasts[i]));
     own->entries.items[count_at]++;
   }
   return CM_OK;
 }
 
-static cm_status open_solver(audit *check) {
-  const params *model = check->sheet.promise->model;
+static cm_status open_solver(array_check *check) {
+  const params *model = check->lookup.criterion->model;
   TRY(circuit_copy(check->arena, &model->logic, &check->logic));
   TRY(solver_open(check->job, check->arena, &check->logic, &check->sat));
   solver_require(check->sat, params_valid(model, &check->logic));
@@ -74,7 +75,7 @@ static cm_status open_solver(audit *check) {
 
 /* One question settles all the gaps of a stem. Their clause holds only under a switch, so the
    solver can forget it. */
-static cm_status prove_impossible(audit *check, gap_list *gaps, size_t stem_size) {
+static cm_status prove_impossible(array_check *check, gap_list *gaps, size_t stem_size) {
   for (size_t at = 0; at < gaps->entries.count;) {
     if (!check->sat)
       TRY(open_solver(check));
@@ -93,47 +94,47 @@ static cm_status prove_impossible(audit *check, gap_list *gaps, size_t stem_size
   return CM_OK;
 }
 
-static cm_status check_tuples(audit *check) {
-  for (size_t length = 1; length <= check->sheet.promise->highest; length++) {
-    size_t workers = survey_workers(&check->sheet, length);
+static cm_status check_tuples(array_check *check) {
+  for (size_t length = 1; length <= check->lookup.criterion->highest; length++) {
+    size_t workers = tuple_index_workers(&check->lookup, length);
     ALLOC(check->arena, check->gaps, workers);
     for (size_t i = 0; i < workers; i++)
       NEED(check->gaps[i].arena = arena_child(check->arena));
-    TRY(survey_walk(&check->sheet, length, workers, note_gaps, check));
+    TRY(tuple_index_walk(&check->lookup, length, workers, note_gaps, check));
     for (size_t i = 0; i < workers; i++)
       TRY(prove_impossible(check, &check->gaps[i], length - 1));
   }
   return CM_OK;
 }
 
-static cm_status check_kind(job *job, arena *scratch, const promise *promise, row_kind kind,
-                            row_list all) {
-  audit check = {job, scratch, .kind = kind};
+static cm_status check_kind(job *job, arena *scratch, const tuple_criterion *criterion,
+                            row_kind kind, row_list all) {
+  array_check check = {job, scratch, .kind = kind};
   row_list rows = {0};
   for (size_t r = 0; r < all.count; r++)
-    if (kind == ANY_ROWS || !promise_row_is_negative(promise, all.items[r]))
+    if (kind == ANY_ROWS || !criterion_row_is_negative(criterion, all.items[r]))
       PUSH(scratch, rows, all.items[r]);
-  TRY(survey_open(job, scratch, promise, rows, &check.sheet));
-  survey_omit_constants(&check.sheet);
+  TRY(tuple_index_open(job, scratch, criterion, rows, &check.lookup));
+  tuple_index_omit_constants(&check.lookup);
   return check_tuples(&check);
 }
 
-cm_status verify_array(job *job, const promise *promise, const suite *rows) {
+cm_status verify_array(job *job, const tuple_criterion *criterion, const suite *rows) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  inspector judge;
+  row_validator judge;
   row_list all;
   bool *valid;
   ALLOC(scratch, valid, rows->tests.count);
   TRY(list_rows(scratch, rows, &all));
-  TRY(inspector_open(job, scratch, promise->model, &judge));
-  TRY(inspect_rows(&judge, all, valid));
+  TRY(row_validator_open(job, scratch, criterion->model, &judge));
+  TRY(validate_rows(&judge, all, valid));
   for (size_t r = 0; r < all.count; r++)
     if (!valid[r])
       return fail(job, CM_INTERNAL, "the self-check found a test that breaks a constraint");
-  TRY(check_kind(job, scratch, promise, ANY_ROWS, all));
-  if (promise->has_negatives)
-    TRY(check_kind(job, scratch, promise, POSITIVE_ROWS, all));
+  TRY(check_kind(job, scratch, criterion, ANY_ROWS, all));
+  if (criterion->has_negatives)
+    TRY(check_kind(job, scratch, criterion, POSITIVE_ROWS, all));
   arena_free(scratch);
   return CM_OK;
 }

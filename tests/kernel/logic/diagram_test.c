@@ -67,11 +67,11 @@ static void a_build_may_stop_and_be_sifted_at_any_point(void **state) {
   for (uint64_t seed = 0; seed < SEEDS; seed++) {
     wire wires[WIRES];
     bdd functions[WIRES], again[WIRES];
-    blueprint plan;
-    translation work;
+    gate_schedule plan;
+    diagram_translation work;
     diagram *dd;
     const circuit *logic = &load_random(bench, seed, wires)->logic;
-    assert_ok(blueprint_draw(bench->arena, logic, wires, WIRES, &plan));
+    assert_ok(schedule_gates(bench->arena, logic, wires, WIRES, &plan));
     assert_ok(diagram_open(bench->job, bench->arena, CAUSES, NULL, 0, &dd));
     assert_ok(translation_open(bench->arena, &plan, dd, &work));
     for (uint64_t steps = 1; translation_advance(&work) == CM_OVER_LIMIT; steps += 7) {

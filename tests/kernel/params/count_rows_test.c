@@ -1,5 +1,5 @@
 #include "base/random.h"
-#include "kernel/params/components.h"
+#include "kernel/logic/model_count.h"
 #include "tests/support/harness.h"
 #include "tests/support/random_params.h"
 
@@ -21,8 +21,8 @@ static void the_count_is_that_of_brute_force(void **state) {
 
 static cm_status search(harness *bench, const circuit *logic, wire holds, const wire_list *counted,
                         uint64_t budget, natural *count) {
-  clause_set clauses;
-  TRY(clauses_of(bench->arena, logic, holds, counted, &clauses));
+  cnf clauses;
+  TRY(cnf_of_wire(bench->arena, logic, holds, counted, &clauses));
   return count_solutions(bench->job, bench->arena, &clauses, budget, count);
 }
 

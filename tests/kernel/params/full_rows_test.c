@@ -1,6 +1,6 @@
 #include "base/sort.h"
 #include "kernel/params/finish.h"
-#include "kernel/params/walk.h"
+#include "kernel/params/full/walk.h"
 #include "tests/support/random_params.h"
 #include "tests/support/row_text.h"
 

@@ -1,8 +1,8 @@
 #include "tests/support/harness.h"
 
 #include "base/bits.h"
-#include "kernel/params/array/algebra/galois.h"
-#include "kernel/params/array/algebra/recipe.h"
+#include "kernel/params/algebra/construction.h"
+#include "kernel/params/algebra/galois.h"
 
 enum { MOST_COLUMNS = 64 };
 
@@ -101,19 +101,20 @@ static void formulas_reach_the_known_sizes(void **state) {
   }
 }
 
-typedef cm_status recipe_lister(arena *, const shape *, size_t, recipe_list *);
+typedef cm_status recipe_lister(arena *, const shape *, size_t, construction_list *);
 
-/* Tries each recipe that is not too hard, and returns the fewest rows that any has given. */
+/* Tries each construction that is not too hard, and returns the fewest rows that any has given. */
 static size_t cook_all(harness *bench, recipe_lister *list, shape wanted, size_t most) {
-  recipe_list recipes = {0};
+  construction_list constructions = {0};
   size_t fewest = SIZE_MAX;
-  assert_ok(list(bench->arena, &wanted, most + 1, &recipes));
-  for (size_t i = 0; i < recipes.count; i++) {
-    const recipe *each = &recipes.items[i];
+  assert_ok(list(bench->arena, &wanted, most + 1, &constructions));
+  for (size_t i = 0; i < constructions.count; i++) {
+    const construction *each = &constructions.items[i];
     suite rows = {bench->arena, .width = wanted.columns};
-    attempt run = {&wanted, bench->arena, rng_stream(1, i), .allowed = 2000000, .made = &rows};
+    construction_attempt run = {&wanted, bench->arena, rng_stream(1, i), .allowed = 2000000,
+                                .made = &rows};
     if (each->hardness < 0.7)
-      assert_ok(each->cook(each, &run));
+      assert_ok(each->build(each, &run));
     if (!rows.tests.count)
       continue;
     assert_true(rows.tests.count <= each->rows);

@@ -1,28 +1,28 @@
 #include "tests/support/harness.h"
 
-#include "kernel/params/array/greedy.h"
-#include "kernel/params/array/search.h"
+#include "kernel/params/greedy/aetg.h"
+#include "kernel/params/search/tabu_search.h"
 #include "tests/support/random_params.h"
 
 typedef struct rig {
-  promise promise;
-  task task;
+  tuple_criterion criterion;
+  array_task task;
   space space;
-  finder finder;
+  row_builder builder;
 } rig;
 
 static void open_rig(harness *bench, const params *model, size_t strength, rig *made) {
   solver *sat;
   bool any_valid;
-  assert_ok(promise_open(bench->arena, model, strength, &made->promise));
-  assert_ok(task_open(bench->job, bench->arena, &made->promise, ANY_ROWS, &made->task));
-  assert_ok(task_demand_promise(&made->task));
-  assert_ok(finder_open_solver(&made->task, &sat, &any_valid));
+  assert_ok(criterion_open(bench->arena, model, strength, &made->criterion));
+  assert_ok(task_open(bench->job, bench->arena, &made->criterion, ANY_ROWS, &made->task));
+  assert_ok(task_demand_criterion(&made->task));
+  assert_ok(task_open_solver(&made->task, &sat, &any_valid));
   made->space.columns = 0;
   if (!any_valid)
     return;
   assert_ok(space_open(bench->arena, &made->task, NULL, &made->space));
-  assert_ok(finder_open(bench->arena, &made->space, sat, 1, &made->finder));
+  assert_ok(row_builder_open(bench->arena, &made->space, sat, 1, &made->builder));
 }
 
 /* A model of five parameters under a tangle of shared gates of all kinds. */
@@ -79,62 +79,63 @@ static void the_clauses_allow_exactly_the_valid_rows(void **state) {
       cell values[5];
       bool possible;
       space_get_values(&own.space, cells, values);
-      assert_ok(finder_start(&own.finder, cells, 5, &possible));
+      assert_ok(row_builder_start(&own.builder, cells, 5, &possible));
       assert_int_equal(possible, params_first_broken(&model, values, words) == NO_INDEX);
     } while (next_row(&own.space, cells));
   }
   assert_true(hidden > 50);
 }
 
-static size_t count_holders(const board *board, const literal *tuple, size_t size) {
+static size_t count_holders(const cover_counts *counts, const literal *tuple, size_t size) {
   size_t count = 0;
-  for (size_t r = 0; r < board->count; r++) {
+  for (size_t r = 0; r < counts->count; r++) {
     size_t held = 0;
     for (size_t i = 0; i < size; i++)
-      held += board_cells(board, r)[board->space->column_of.items[tuple[i]]] == tuple[i];
+      held += row_cells(counts, r)[counts->space->column_of.items[tuple[i]]] == tuple[i];
     count += held == size;
   }
   return count;
 }
 
 /* Adds 1 to the cells of each tuple of the row that no other row holds. */
-static void add_sole_tuples(const board *board, const layer *layer, size_t row, uint32_t *losses) {
+static void add_sole_tuples(const cover_counts *counts, const tuple_layer *layer, size_t row,
+                            uint32_t *losses) {
   for (unsigned set = 0; set < 1U << layer->columns.count; set++) {
     literal tuple[16];
     size_t size = 0;
     for (unsigned left = set; left; left &= left - 1) {
-      tuple[size] = board_cells(board, row)[layer->columns.items[lowest_one(left)]];
+      tuple[size] = row_cells(counts, row)[layer->columns.items[lowest_one(left)]];
       size += bit_get(layer->literals, tuple[size]);
     }
     if (size != layer->strength || size != count_ones(set) ||
-        !space_wants(board->space, layer, tuple) || count_holders(board, tuple, size) != 1)
+        !space_wants(counts->space, layer, tuple) || count_holders(counts, tuple, size) != 1)
       continue;
     for (size_t i = 0; i < size; i++)
-      losses[board->space->column_of.items[tuple[i]]]++;
+      losses[counts->space->column_of.items[tuple[i]]]++;
   }
 }
 
-static void assert_figures_right(const board *board) {
-  const space *space = board->space;
-  for (size_t r = 0; r < board->count; r++) {
+static void assert_figures_right(const cover_counts *counts) {
+  const space *space = counts->space;
+  for (size_t r = 0; r < counts->count; r++) {
     uint32_t losses[16] = {0};
     for (size_t i = 0; i < space->layers.count; i++)
-      add_sole_tuples(board, &space->layers.items[i], r, losses);
-    assert_memory_equal(losses, board_losses(board, r), space->shown * sizeof *losses);
+      add_sole_tuples(counts, &space->layers.items[i], r, losses);
+    assert_memory_equal(losses, cell_losses(counts, r), space->shown * sizeof *losses);
   }
-  for (size_t i = 0; i < board->backlog.missing.count; i++)
-    assert_int_equal(count_holders(board, backlog_tuple(&board->backlog, i),
-                                   board->backlog.missing.items[i].size),
+  for (size_t i = 0; i < counts->weights.missing.count; i++)
+    assert_int_equal(count_holders(counts, missing_literals(&counts->weights, i),
+                                   counts->weights.missing.items[i].size),
                      0);
 }
 
-static void change_row(board *board, size_t row, const literal *cells) {
-  change changes[64];
+static void change_row(cover_counts *counts, size_t row, const literal *cells) {
+  cell_change changes[64];
   size_t count = 0;
-  for (size_t c = 0; c < board->space->columns; c++)
-    if (board_cells(board, row)[c] != cells[c])
-      changes[count++] = (change){board_cells(board, row)[c], cells[c]};
-  board_change(board, row, changes, count);
+  for (size_t c = 0; c < counts->space->columns; c++)
+    if (row_cells(counts, row)[c] != cells[c])
+      changes[count++] = (cell_change){row_cells(counts, row)[c], cells[c]};
+  cover_counts_change(counts, row, changes, count);
 }
 
 static void the_board_keeps_its_figures_through_changes_and_drops(void **state) {
@@ -144,21 +145,21 @@ static void the_board_keeps_its_figures_through_changes_and_drops(void **state) 
         harness_load(bench, "m.pict", random_params_text(bench->arena, seed, WITH_EVERYTHING)));
     rig own;
     table_list tables;
-    board board;
+    cover_counts counts;
     open_rig(bench, &bench->model->params, 2 + seed % 3, &own);
     rowset rows = {.arena = bench->arena, .width = own.space.columns};
     assert_ok(tuple_tables_open(bench->arena, &own.space, &tables));
-    assert_ok(build_greedily(&own.finder, &tables, NULL, &rows));
-    assert_ok(board_open(bench->arena, &own.space, rows.count, &board));
-    board_load(&board, &rows);
+    assert_ok(build_greedily(&own.builder, &tables, NULL, &rows));
+    assert_ok(cover_counts_open(bench->arena, &own.space, rows.count, &counts));
+    cover_counts_load(&counts, &rows);
     rng random = rng_stream(seed, 0);
-    for (size_t step = 0; step < 8 && board.count; step++) {
-      assert_figures_right(&board);
-      size_t row = rng_below(&random, board.count);
+    for (size_t step = 0; step < 8 && counts.count; step++) {
+      assert_figures_right(&counts);
+      size_t row = rng_below(&random, counts.count);
       if (step % 4 == 3)
-        board_drop(&board, row);
+        cover_counts_drop(&counts, row);
       else
-        change_row(&board, row, rowset_row(&rows, rng_below(&random, rows.count)));
+        change_row(&counts, row, rowset_row(&rows, rng_below(&random, rows.count)));
     }
   }
 }

@@ -235,18 +235,18 @@ static void the_self_check_notices_a_missing_row_and_an_invalid_one(void **state
   const params *model = &bench->model->params;
   harness_suite(bench, "");
   suite rows = {bench->arena, .width = 3};
-  promise promise;
-  assert_ok(promise_open(bench->arena, model, 2, &promise));
+  tuple_criterion criterion;
+  assert_ok(criterion_open(bench->arena, model, 2, &criterion));
   assert_ok(covering_array(&bench->request, model, 2, &rows));
   assert_true(rows.minimal);
   for (size_t r = 0; r < rows.tests.count; r++) {
     test spared = rows.tests.items[r];
     rows.tests.items[r] = rows.tests.items[r ? 0 : 1];
-    assert_int_equal(verify_array(bench->job, &promise, &rows), CM_INTERNAL);
+    assert_int_equal(verify_array(bench->job, &criterion, &rows), CM_INTERNAL);
     rows.tests.items[r] = spared;
   }
   assert_ok(suite_add_copy(&rows, &(test){.cells = (cell[]){1, 1, 0}}));
-  assert_int_equal(verify_array(bench->job, &promise, &rows), CM_INTERNAL);
+  assert_int_equal(verify_array(bench->job, &criterion, &rows), CM_INTERNAL);
 }
 
 static void assert_pair_in_suite(const suite *tests, const cell *cells, size_t a, size_t b) {
@@ -268,9 +268,9 @@ static bool next_cells(const layout *columns, size_t width, cell *cells) {
 static void a_spec_gets_every_pair_of_causes_and_inputs_with_its_effects(void **state) {
   harness *bench = *state;
   for (uint64_t seed = 0; seed < 60; seed++) {
-    spec_recipe recipe = {
+    spec_recipe construction = {
         .causes = 5, .effects = 2, .nodes = 2, .constraints = seed % 5, .inputs = seed % 3};
-    assert_ok(harness_load(bench, "m.ceg", random_spec(bench->arena, seed, recipe)));
+    assert_ok(harness_load(bench, "m.ceg", random_spec(bench->arena, seed, construction)));
     const spec *spec = &bench->model->spec;
     const layout *columns = &bench->model->columns;
     suite tests = harness_suite(bench, "strategy=tway effort=0.02");

@@ -1,8 +1,0 @@
-/* What the constraints leave of a task's factors. Feature models lose most of theirs this way. */
-#pragma once
-
-#include "kernel/params/array/finder.h"
-
-/* Finds every impossible value, and the factors that propagation shows to follow another. `*known`
-   is NULL if there is neither. */
-cm_status narrow_factors(arena *arena, finder *rows, narrowing **known);

@@ -1,9 +1,0 @@
-/* Making a complete suite smaller, by algebra and by searches that run side by side. */
-#pragma once
-
-#include "kernel/params/array/budget.h"
-#include "kernel/params/array/greedy.h"
-
-/* Stops at `*fewest` rows, a lower bound that it raises if it can prove a suite minimal. */
-cm_status shrink_rows(finder *finder, table_list *tables, size_t *fewest, budget *limit,
-                      rowset *rows);

@@ -1,0 +1,52 @@
+#include "kernel/params/search/tuple_weights.h"
+
+#include <string.h>
+
+enum { FIRST_CAPACITY = 256, SLOTS_PER_TUPLE = 4 };
+
+cm_status tuple_weights_open(arena *arena, size_t stride, tuple_weights *opened) {
+  *opened = (tuple_weights){.arena = arena, .capacity = FIRST_CAPACITY, .stride = stride};
+  ALLOC(arena, opened->slots, opened->capacity);
+  return CM_OK;
+}
+
+void tuple_weights_clear(tuple_weights *weights) {
+  memset(weights->slots, 0, weights->capacity * sizeof *weights->slots);
+  weights->count = weights->missing.count = 0;
+}
+
+static cm_status grow(tuple_weights *weights) {
+  const weight_slot *old = weights->slots;
+  ALLOC(weights->arena, weights->slots, 2 * weights->capacity);
+  weights->capacity *= 2;
+  for (size_t slot = 0; slot < weights->capacity / 2; slot++)
+    if (old[slot].weight)
+      *tuple_weights_find(weights, old[slot].key) = old[slot];
+  return CM_OK;
+}
+
+cm_status mark_missing(tuple_weights *weights, uint64_t key, const literal *tuple, size_t size) {
+  if (SLOTS_PER_TUPLE * weights->count >= weights->capacity)
+    TRY(grow(weights));
+  size_t place = weights->missing.count;
+  weight_slot *own = tuple_weights_find(weights, key);
+  weights->count += !own->weight;
+  *own = (weight_slot){key, own->weight + !own->weight, (uint32_t)place};
+  RESERVE(weights->arena, weights->literals, (place + 1) * weights->stride);
+  PUSH(weights->arena, weights->missing, (missing_tuple){key, own->weight, (uint32_t)size});
+  for (size_t i = 0; i < size; i++)
+    weights->literals.items[place * weights->stride + i] = tuple[i];
+  return CM_OK;
+}
+
+uint32_t mark_covered(tuple_weights *weights, uint64_t key) {
+  weight_slot *own = tuple_weights_find(weights, key);
+  size_t place = own->place, last = --weights->missing.count;
+  own->weight = weights->missing.items[place].weight;
+  const missing_tuple *moved = &weights->missing.items[last];
+  tuple_weights_find(weights, moved->key)->place = (uint32_t)place;
+  for (size_t i = 0; i < moved->size; i++)
+    weights->literals.items[place * weights->stride + i] = missing_literals(weights, last)[i];
+  weights->missing.items[place] = *moved;
+  return own->weight;
+}

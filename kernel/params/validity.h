@@ -1,0 +1,31 @@
+/* Whether rows keep a model's constraints, and if not, why. */
+#pragma once
+
+#include "kernel/logic/solve.h"
+#include "kernel/params/tuple_index.h"
+
+typedef struct row_validator {
+  job *job;
+  arena *arena;
+  const params *model;
+  uint64_t *words; /* for each gate */
+  solver *sat;     /* of well-formed rows; opened when it is first needed */
+  wire_list assumed;
+} row_validator;
+
+cm_status row_validator_open(job *job, arena *arena, const params *model, row_validator *opened);
+
+/* Sets for each row whether some valid row has its values. Cells may be empty. */
+cm_status validate_rows(row_validator *check, row_list rows, bool *valid);
+
+/* Of a row that is not valid: "breaks line 7", or "has two negative values, of A and B". */
+cm_status explain_invalid(row_validator *check, const cell *values, const char **reason);
+
+/* The values that the tests' cells stand for, results left empty. `*values` has a test for each. */
+cm_status input_values(arena *arena, const layout *columns, size_t width, const suite *tests,
+                       suite *values);
+
+cm_status list_rows(arena *arena, const suite *tests, row_list *rows);
+
+/* Lists the tests of --keep that allow a valid row, and warns of each other one. */
+cm_status screen_kept(const request *request, arena *arena, index_list *usable);
