@@ -1,7 +1,7 @@
 /* Finding the smallest cause of a failure, by running further valid tests. */
 #pragma once
 
-#include "kernel/machine/tour/shorten.h"
+#include "kernel/machine/minimize.h"
 #include "model/verdict.h"
 #include "run/valid_neighbour.h"
 
@@ -13,7 +13,7 @@ typedef struct isolator {
   test_trial *trial;
   void *context;
   neighbourhood *near;
-  shortener *cutter;
+  tour_minimizer *minimizer;
   uint64_t runs;
 } isolator;
 

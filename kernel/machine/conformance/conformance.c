@@ -2,13 +2,13 @@
 #include <math.h>
 
 #include "base/limits.h"
-#include "kernel/machine/conformance/finish.h"
-#include "kernel/machine/conformance/judge.h"
+#include "kernel/machine/conformance/multistart.h"
+#include "kernel/machine/conformance/postamble.h"
 #include "kernel/machine/conformance/proof.h"
-#include "kernel/machine/conformance/smallest.h"
 #include "kernel/machine/conformance/wp.h"
-#include "kernel/machine/tour/data.h"
-#include "kernel/machine/tour/kept.h"
+#include "kernel/machine/data.h"
+#include "kernel/machine/kept.h"
+#include "kernel/machine/mutants.h"
 #include "kernel/suite/strategies.h"
 
 enum { LIMIT_CONFORMANCE_STEPS = 100000000, LIMIT_CONFORMANCE_COMPARISONS = 1000000000 };
@@ -17,7 +17,7 @@ static const state *state_of(const request *request, const mealy *m, uint32_t nu
   return &request->model->machine.states.items[m->origin[number]];
 }
 
-static void note_equivalent_states(const request *request, const domain *d) {
+static void note_equivalent_states(const request *request, const fault_domain *d) {
   size_t noted = 0;
   for (uint32_t s = 0; s < d->whole.states && noted < LIMIT_ERRORS; s++) {
     const state *own = state_of(request, &d->whole, s);
@@ -33,7 +33,8 @@ static void note_equivalent_states(const request *request, const domain *d) {
   }
 }
 
-static cm_status warn_of_unreached_states(const request *request, arena *arena, const domain *d) {
+static cm_status warn_of_unreached_states(const request *request, arena *arena,
+                                          const fault_domain *d) {
   const machine *machine = &request->model->machine;
   bool *reached;
   ALLOC(arena, reached, machine->states.count);
@@ -49,15 +50,15 @@ static cm_status warn_of_unreached_states(const request *request, arena *arena, 
   return CM_OK;
 }
 
-static const char *way_to_shrink(const domain *d) {
+static const char *way_to_shrink(const fault_domain *d) {
   return d->whole.states > d->minimal.states ? "merge the equivalent states"
          : d->extra > 0                      ? "lower --extra-states"
                                              : "test the machine's parts one by one";
 }
 
-/* The proof compares each node of each move's region with each state. Choosing the words by their
-   price takes a few more such passes over the moves. */
-static cm_status check_work(const request *request, const domain *d, bool textbook) {
+/* The proof compares each node of each move's traversal set with each state. Choosing the words by
+   their cost takes a few more such passes over the moves. */
+static cm_status check_work(const request *request, const fault_domain *d, bool textbook) {
   enum { PASSES_TO_CHOOSE = 3 };
   double pass = (double)move_count(&d->minimal) * d->minimal.states;
   double proof = pass * pow(d->minimal.inputs, d->extra);
@@ -72,7 +73,7 @@ static cm_status check_work(const request *request, const domain *d, bool textbo
                 proof <= LIMIT_CONFORMANCE_COMPARISONS ? "wp" : "pairs");
 }
 
-static cm_status check_size(const request *request, arena *arena, const domain *d,
+static cm_status check_size(const request *request, arena *arena, const fault_domain *d,
                             const characterization *w) {
   double steps;
   TRY(wp_steps(arena, d, w, &steps));
@@ -100,7 +101,8 @@ static cm_status check_lengths(const request *request, const suite *tests) {
 
 /* Proves the finished tests complete from nothing but their steps, and runs them on every machine
    with a single fault. */
-static cm_status verify(const request *request, arena *arena, const domain *d, const suite *tests) {
+static cm_status verify(const request *request, arena *arena, const fault_domain *d,
+                        const suite *tests) {
   index_list unconfirmed = {0};
   coverage found = {.arena = arena, .all_measures = true};
   TRY(prove_suite(request, arena, d, tests, &unconfirmed));
@@ -113,11 +115,11 @@ static cm_status verify(const request *request, arena *arena, const domain *d, c
 }
 
 static cm_status build_in(const request *request, arena *arena, bool textbook, suite *tests) {
-  domain d;
+  fault_domain d;
   characterization w;
-  uint32_t *way_out;
-  TRY(domain_open(request, arena, &d));
-  TRY(find_ways_out(request, arena, &d, &way_out));
+  uint32_t *postamble;
+  TRY(fault_domain_open(request, arena, &d));
+  TRY(find_postambles(request, arena, &d, &postamble));
   TRY(warn_of_unreached_states(request, arena, &d));
   note_equivalent_states(request, &d);
   TRY(check_work(request, &d, textbook));
@@ -128,8 +130,8 @@ static cm_status build_in(const request *request, arena *arena, bool textbook, s
   suite tours = {.arena = arena, .width = tests->width};
   TRY(keep_valid_tours(request, tests));
   TRY(textbook ? wp_tests(request, arena, &d, &w, tests, &words)
-               : smallest_tests(request, arena, &d, tests, &words));
-  TRY(add_finished(arena, &d, way_out, &words, tests->width ? &tours : tests));
+               : multistart_tests(request, arena, &d, tests, &words));
+  TRY(add_with_postambles(arena, &d, postamble, &words, tests->width ? &tours : tests));
   if (tests->width)
     TRY(add_with_data(request, &tours, tests));
   TRY(check_lengths(request, tests));

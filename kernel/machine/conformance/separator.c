@@ -5,8 +5,8 @@
 enum { BEAM_WIDTH = 3, SEEN_SLOTS = 1024, SAMPLED_RIVALS = 256 };
 
 /* A word, and what it does to the rivals. */
-typedef struct candidate {
-  cursor subject;
+typedef struct beam_word {
+  tree_cursor subject;
   uint32_t prefix, input; /* the candidate that it extends, in `history` */
   uint32_t first, alive;  /* the rivals that a longer word may still tell apart, in `pool` */
   uint32_t lost;          /* those that have met the subject's state */
@@ -15,60 +15,62 @@ typedef struct candidate {
   uint64_t fingerprint; /* of the states of all these */
   float paid;           /* for trying the word at the rivals that it tells apart */
   float rank;
-} candidate;
+} beam_word;
 
 struct separator_search {
-  const domain *d;
-  const tariff *tariff;
-  evidence *e;
+  const fault_domain *d;
+  const cost_model *costs;
+  observation_tree *tree;
   rng random;
-  float growth;    /* of the words needed, as the rivals double */
-  float doubt;     /* how far a rival that is alive counts as lost */
-  float foresight; /* the weight of `farthest` */
+  float words_per_doubling; /* of the words needed, as the rivals double */
+  float alive_weight;       /* how far a rival that is alive counts as lost */
+  float separation_weight;  /* the weight of `farthest` */
   float noise;
 
-  float unit; /* the price of a further word */
-  LIST(candidate) history;
+  float unit; /* the cost of a further word */
+  LIST(beam_word) history;
   rival_list pool;
-  candidate beam[BEAM_WIDTH], best;
+  beam_word beam[BEAM_WIDTH], best;
   size_t beam_count;
   uint64_t seen[SEEN_SLOTS]; /* the fingerprints of the search with this `salt` */
   uint64_t salt;
 };
 
-cm_status separator_open(const domain *d, const tariff *tariff, separator_search **opened) {
-  ALLOC(tariff->routes->e->arena, *opened, 1);
+cm_status separator_open(const fault_domain *d, const cost_model *costs,
+                         separator_search **opened) {
+  ALLOC(costs->growing->tree->arena, *opened, 1);
   (*opened)->d = d;
-  (*opened)->tariff = tariff;
-  (*opened)->e = tariff->routes->e;
+  (*opened)->costs = costs;
+  (*opened)->tree = costs->growing->tree;
   return CM_OK;
 }
 
 void separator_vary(separator_search *search, rng *random) {
   search->random = rng_stream(rng_next(random), 0);
-  search->growth = 0.1F + 0.7F * random_fraction(random);
-  search->doubt = 0.1F + 0.8F * random_fraction(random);
-  search->foresight = random_fraction(random);
+  search->words_per_doubling = 0.1F + 0.7F * random_fraction(random);
+  search->alive_weight = 0.1F + 0.8F * random_fraction(random);
+  search->separation_weight = random_fraction(random);
   search->noise = random_fraction(random);
 }
 
 /* What it will take to tell the subject from this many rivals, by further words. The logarithm is
    linear between powers of two, which every C library rounds alike. */
-static float outlook(const separator_search *s, uint32_t rivals, uint32_t hardness) {
+static float estimate_remaining_cost(const separator_search *s, uint32_t rivals,
+                                     uint32_t hardness) {
   enum { USUAL_LENGTH = 2 };
   int exponent;
   float fraction = frexpf((float)rivals, &exponent);
-  float further_words = s->growth * ((float)exponent + 2 * fraction - 2);
+  float further_words = s->words_per_doubling * ((float)exponent + 2 * fraction - 2);
   return rivals ? s->unit + (float)hardness + further_words * (s->unit + USUAL_LENGTH) : 0;
 }
 
 /* Appends the rivals that stay alive to `kept`. If that is NULL, the word is only to be ranked, and
    among very many rivals each of a sample stands for the next `stride`. */
-static candidate extend(const separator_search *s, uint32_t prefix, uint32_t input, rival *kept) {
-  const mealy *m = s->e->m;
-  const candidate *from = &s->history.items[prefix];
+static beam_word extend(const separator_search *s, uint32_t prefix, uint32_t input, rival *kept) {
+  const mealy *m = s->tree->m;
+  const beam_word *from = &s->history.items[prefix];
   move own = mealy_step(m, from->subject.state, input);
-  candidate to = {cursor_step(s->tariff, from->subject, input),
+  beam_word to = {cursor_step(s->costs, from->subject, input),
                   prefix,
                   input,
                   .lost = from->lost,
@@ -81,25 +83,25 @@ static candidate extend(const separator_search *s, uint32_t prefix, uint32_t inp
     uint32_t weight = MIN(stride, from->alive - i);
     move other = mealy_step(m, r->place.state, input);
     if (other.output != own.output) {
-      to.paid += (float)weight * r->share *
-                 cursor_price(s->tariff, cursor_step(s->tariff, r->place, input));
+      to.paid +=
+          (float)weight * r->share * cursor_cost(s->costs, cursor_step(s->costs, r->place, input));
     } else if (other.next == own.next) {
       to.lost += weight;
       to.hardest_lost = MAX(to.hardest_lost, r->hardness);
     } else {
       if (kept)
-        kept[to.alive] = (rival){cursor_step(s->tariff, r->place, input), r->share, r->hardness};
+        kept[to.alive] = (rival){cursor_step(s->costs, r->place, input), r->share, r->hardness};
       to.alive += weight;
       to.hardest_alive = MAX(to.hardest_alive, r->hardness);
       to.farthest = MAX(to.farthest, separation_of(s->d, own.next, other.next));
       to.fingerprint += scramble(other.next + 1);
     }
   }
-  s->e->work += from->alive / stride + 4;
+  s->tree->work += from->alive / stride + 4;
   return to;
 }
 
-static void offer_to_beam(separator_search *s, candidate offered) {
+static void offer_to_beam(separator_search *s, beam_word offered) {
   size_t place = s->beam_count;
   for (size_t i = 0; i < s->beam_count; i++)
     if (s->beam[i].fingerprint == offered.fingerprint)
@@ -114,29 +116,31 @@ static void offer_to_beam(separator_search *s, candidate offered) {
   s->beam[place] = offered;
 }
 
-static void judge(separator_search *s, candidate c, size_t rivals) {
+static void rank_word(separator_search *s, beam_word c, size_t rivals) {
   float spent = c.paid + s->noise * random_fraction(&s->random);
-  float if_lost = outlook(s, c.lost + c.alive, MAX(c.hardest_lost, c.hardest_alive));
-  float if_parted = outlook(s, c.lost, c.hardest_lost);
-  c.rank = spent + cursor_price(s->tariff, c.subject) + if_lost;
+  float if_lost =
+      estimate_remaining_cost(s, c.lost + c.alive, MAX(c.hardest_lost, c.hardest_alive));
+  float if_parted = estimate_remaining_cost(s, c.lost, c.hardest_lost);
+  c.rank = spent + cursor_cost(s->costs, c.subject) + if_lost;
   if (c.lost + c.alive < rivals && c.rank < s->best.rank)
     s->best = c;
 
   spent += c.subject.cost + if_parted;
   bool may_win = c.subject.at != NO_INDEX || spent + 1 < s->best.rank;
-  c.rank = spent + s->doubt * (if_lost - if_parted) + s->foresight * (float)c.farthest;
+  c.rank =
+      spent + s->alive_weight * (if_lost - if_parted) + s->separation_weight * (float)c.farthest;
   if (c.alive > 0 && may_win && s->seen[c.fingerprint % SEEN_SLOTS] != c.fingerprint)
     offer_to_beam(s, c);
 }
 
 static cm_status settle_beam(separator_search *s) {
   for (size_t i = 0; i < s->beam_count; i++) {
-    RESERVE(s->e->arena, s->pool, s->pool.count + s->beam[i].alive);
-    candidate c = extend(s, s->beam[i].prefix, s->beam[i].input, s->pool.items + s->pool.count);
+    RESERVE(s->tree->arena, s->pool, s->pool.count + s->beam[i].alive);
+    beam_word c = extend(s, s->beam[i].prefix, s->beam[i].input, s->pool.items + s->pool.count);
     c.first = (uint32_t)s->pool.count;
     s->pool.count += c.alive;
     s->seen[c.fingerprint % SEEN_SLOTS] = c.fingerprint;
-    PUSH(s->e->arena, s->history, c);
+    PUSH(s->tree->arena, s->history, c);
   }
   return CM_OK;
 }
@@ -145,29 +149,29 @@ static cm_status run_beam(separator_search *s, size_t rivals, size_t longest) {
   for (size_t first = 0, length = 0; first < s->history.count && length < longest; length++) {
     s->beam_count = 0;
     for (; first < s->history.count; first++)
-      for (uint32_t input = 0; input < s->e->m->inputs; input++)
-        judge(s, extend(s, (uint32_t)first, input, NULL), rivals);
+      for (uint32_t input = 0; input < s->tree->m->inputs; input++)
+        rank_word(s, extend(s, (uint32_t)first, input, NULL), rivals);
     TRY(settle_beam(s));
   }
   return CM_OK;
 }
 
 static cm_status add_best(separator_search *s, word_list *words) {
-  const candidate *history = s->history.items;
-  for (const candidate *c = &s->best; c != history; c = &history[c->prefix])
-    PUSH(s->e->arena, words->inputs, 0);
+  const beam_word *history = s->history.items;
+  for (const beam_word *c = &s->best; c != history; c = &history[c->prefix])
+    PUSH(s->tree->arena, words->inputs, 0);
   uint32_t *input = words->inputs.items + words->inputs.count;
-  for (const candidate *c = &s->best; c != history; c = &history[c->prefix])
+  for (const beam_word *c = &s->best; c != history; c = &history[c->prefix])
     *--input = c->input;
-  return word_close(s->e->arena, words);
+  return word_close(s->tree->arena, words);
 }
 
 static size_t count_parted(const separator_search *s, uint32_t state, const rival_list *rivals,
                            word tried) {
   size_t parted = 0;
   for (size_t r = 0; r < rivals->count; r++)
-    parted += separating_length(s->e->m, tried, state, rivals->items[r].place.state) > 0;
-  s->e->work += rivals->count * tried.length / 2;
+    parted += separating_length(s->tree->m, tried, state, rivals->items[r].place.state) > 0;
+  s->tree->work += rivals->count * tried.length / 2;
   return parted;
 }
 
@@ -180,7 +184,7 @@ static cm_status add_better(separator_search *s, const rival_list *rivals, rival
   size_t by_beam = s->best.rank < INFINITY ? rivals->count - s->best.lost - s->best.alive : 0;
   if (FAR_MORE * by_beam < rivals->count) {
     size_t inputs = words->inputs.count;
-    TRY(add_separator(s->e->arena, s->d, state, hardest.place.state, words));
+    TRY(add_separator(s->tree->arena, s->d, state, hardest.place.state, words));
     if (count_parted(s, state, rivals, word_at(words, words->ends.count - 1)) > FAR_MORE * by_beam)
       return CM_OK;
     words->inputs.count = inputs;
@@ -189,10 +193,10 @@ static cm_status add_better(separator_search *s, const rival_list *rivals, rival
   return add_best(s, words);
 }
 
-cm_status find_separator(separator_search *search, cursor subject, rival_list *rivals,
+cm_status find_separator(separator_search *search, tree_cursor subject, rival_list *rivals,
                          word_list *words) {
   enum { SPARE_LENGTH = 8 };
-  arena *arena = search->e->arena;
+  arena *arena = search->tree->arena;
   rival hardest = rivals->items[0];
   search->history.count = search->pool.count = 0;
   for (size_t r = 0; r < rivals->count; r++) {
@@ -200,8 +204,8 @@ cm_status find_separator(separator_search *search, cursor subject, rival_list *r
     if (rivals->items[r].hardness > hardest.hardness)
       hardest = rivals->items[r];
   }
-  PUSH(arena, search->history, (candidate){subject, .alive = (uint32_t)rivals->count});
-  search->unit = word_price(search->tariff, subject);
+  PUSH(arena, search->history, (beam_word){subject, .alive = (uint32_t)rivals->count});
+  search->unit = word_cost(search->costs, subject);
   search->best.rank = INFINITY;
   search->salt = rng_next(&search->random);
   TRY(run_beam(search, rivals->count, 2 * hardest.hardness + SPARE_LENGTH));
@@ -210,7 +214,7 @@ cm_status find_separator(separator_search *search, cursor subject, rival_list *r
   word found = word_at(words, words->ends.count - 1);
   size_t kept = 0;
   for (size_t r = 0; r < rivals->count; r++)
-    if (!separating_length(search->e->m, found, subject.state, rivals->items[r].place.state))
+    if (!separating_length(search->tree->m, found, subject.state, rivals->items[r].place.state))
       rivals->items[kept++] = rivals->items[r];
   rivals->count = kept;
   return CM_OK;

@@ -6,12 +6,12 @@
 /* ---- Words that tell states apart ---------------------------------------------------------- */
 
 /* For one word, the states in groups that answer it alike. */
-typedef struct answers {
+typedef struct response_groups {
   uint16_t *group; /* of each state */
   uint16_t *size;  /* of each group */
-} answers;
+} response_groups;
 
-typedef LIST(answers) answer_list;
+typedef LIST(response_groups) response_list;
 
 /* Splits the groups, so that a group's states also agree in `keys`. */
 static cm_status split_groups(arena *scratch, size_t states, uint16_t *group,
@@ -29,12 +29,12 @@ static cm_status split_groups(arena *scratch, size_t states, uint16_t *group,
 typedef struct characterizer {
   job *job;
   arena *arena, *scratch;
-  const domain *d;
-  uint32_t *at, *keys; /* for each state */
-  answer_list answers; /* for each word */
+  const fault_domain *d;
+  uint32_t *at, *keys;     /* for each state */
+  response_list responses; /* for each word */
 } characterizer;
 
-static cm_status group_by_answer(characterizer *c, word asked, answers *groups) {
+static cm_status group_by_answer(characterizer *c, word asked, response_groups *groups) {
   const mealy *m = &c->d->minimal;
   ALLOC(c->arena, groups->group, m->states);
   ALLOC(c->arena, groups->size, m->states);
@@ -68,10 +68,10 @@ static cm_status choose_words(characterizer *c, word_list *words) {
       a++;
       continue;
     }
-    answers groups;
+    response_groups groups;
     TRY(add_separator(c->arena, c->d, a, b, words));
     TRY(group_by_answer(c, word_at(words, words->ends.count - 1), &groups));
-    PUSH(c->arena, c->answers, groups);
+    PUSH(c->arena, c->responses, groups);
     for (uint32_t state = 0; state < states; state++)
       c->keys[state] = groups.group[state];
     TRY(split_groups(c->scratch, states, group, c->keys));
@@ -79,7 +79,7 @@ static cm_status choose_words(characterizer *c, word_list *words) {
   return CM_OK;
 }
 
-static size_t count_alike(const answers *groups, uint32_t state, const uint32_t *rivals,
+static size_t count_alike(const response_groups *groups, uint32_t state, const uint32_t *rivals,
                           size_t count) {
   size_t alike = 0;
   for (size_t r = 0; r < count; r++)
@@ -93,11 +93,11 @@ static cm_status choose_identifier(characterizer *c, const word_list *words, uin
   uint32_t *alike = c->at, count = c->d->minimal.states;
   for (uint32_t other = 0; other < count; other++)
     alike[other] = other;
-  while (count > 1 && c->answers.count > 0) {
+  while (count > 1 && c->responses.count > 0) {
     uint32_t best = 0, kept = 0;
     size_t fewest = SIZE_MAX;
-    for (uint32_t w = 0; w < c->answers.count; w++) {
-      const answers *groups = &c->answers.items[w];
+    for (uint32_t w = 0; w < c->responses.count; w++) {
+      const response_groups *groups = &c->responses.items[w];
       size_t left = identifier->count ? count_alike(groups, state, alike, count)
                                       : groups->size[groups->group[state]];
       if (left < fewest ||
@@ -107,7 +107,7 @@ static cm_status choose_identifier(characterizer *c, const word_list *words, uin
       }
     }
     PUSH(c->arena, *identifier, best);
-    const uint16_t *group = c->answers.items[best].group;
+    const uint16_t *group = c->responses.items[best].group;
     for (uint32_t r = 0; r < count; r++)
       if (group[alike[r]] == group[state])
         alike[kept++] = alike[r];
@@ -116,7 +116,7 @@ static cm_status choose_identifier(characterizer *c, const word_list *words, uin
   return progress(c->job, "characterizing states", (double)state / c->d->minimal.states);
 }
 
-cm_status characterize(job *job, arena *arena, const domain *d, characterization *found) {
+cm_status characterize(job *job, arena *arena, const fault_domain *d, characterization *found) {
   uint32_t states = d->minimal.states;
   characterizer c = {.job = job, .arena = arena, .d = d};
   *found = (characterization){0};
@@ -137,7 +137,7 @@ typedef struct arrivals {
   double count, steps;
 } arrivals;
 
-cm_status wp_steps(arena *arena, const domain *d, const characterization *w, double *steps) {
+cm_status wp_steps(arena *arena, const fault_domain *d, const characterization *w, double *steps) {
   const mealy *m = &d->minimal;
   arrivals *now, *next;
   ALLOC(arena, now, m->states);
@@ -170,53 +170,55 @@ cm_status wp_steps(arena *arena, const domain *d, const characterization *w, dou
   return CM_OK;
 }
 
-static cm_status try_word(evidence *e, uint32_t at, word tried) {
-  return evidence_add(e, &at, tried);
+static cm_status try_word(observation_tree *tree, uint32_t at, word tried) {
+  return observation_add(tree, &at, tried);
 }
 
 /* Each node up to `extra` inputs beyond the basis gets all the words, and each one input further
    its state's identifier. */
-static cm_status grow_tree(job *job, const domain *d, const characterization *w, evidence *e) {
-  index_list level = {identity_indexes(e->arena, e->m->states), e->m->states, e->m->states};
+static cm_status grow_tree(job *job, const fault_domain *d, const characterization *w,
+                           observation_tree *tree) {
+  index_list level = {identity_indexes(tree->arena, tree->m->states), tree->m->states,
+                      tree->m->states};
   NEED(level.items);
   for (uint32_t beyond = 0; beyond <= d->extra; beyond++) {
     index_list next = {0};
     for (size_t i = 0; i < level.count; i++) {
-      for (uint32_t input = 0; input < e->m->inputs; input++) {
+      for (uint32_t input = 0; input < tree->m->inputs; input++) {
         uint32_t child = level.items[i];
-        TRY(evidence_add(e, &child, (word){&input, 1}));
-        if (!in_basis(e, child))
-          PUSH(e->arena, next, child);
+        TRY(observation_add(tree, &child, (word){&input, 1}));
+        if (!in_basis(tree, child))
+          PUSH(tree->arena, next, child);
       }
       for (size_t j = 0; j < w->words.ends.count; j++)
-        TRY(try_word(e, level.items[i], word_at(&w->words, j)));
+        TRY(try_word(tree, level.items[i], word_at(&w->words, j)));
       TRY(progress(job, "building", beyond == d->extra ? (double)i / (double)level.count : 0));
     }
     level = next;
   }
   for (size_t i = 0; i < level.count; i++) {
-    const index_list *identifier = &w->identifier[e->nodes.items[level.items[i]].state];
+    const index_list *identifier = &w->identifier[tree->nodes.items[level.items[i]].state];
     for (size_t j = 0; j < identifier->count; j++)
-      TRY(try_word(e, level.items[i], word_at(&w->words, identifier->items[j])));
+      TRY(try_word(tree, level.items[i], word_at(&w->words, identifier->items[j])));
   }
   return CM_OK;
 }
 
-cm_status wp_tests(const request *request, arena *arena, const domain *d, const characterization *w,
-                   const suite *kept, word_list *tests) {
-  evidence e;
+cm_status wp_tests(const request *request, arena *arena, const fault_domain *d,
+                   const characterization *w, const suite *kept, word_list *tests) {
+  observation_tree tree;
   struct arena *scratch;
   NEED(scratch = arena_child(arena));
-  TRY(evidence_open(scratch, &d->minimal, &e));
-  TRY(add_tests(d, &request->model->machine, kept, &e));
-  uint32_t first_new = (uint32_t)e.nodes.count;
-  TRY(grow_tree(request->job, d, w, &e));
+  TRY(observation_open(scratch, &d->minimal, &tree));
+  TRY(add_tests(d, &request->model->machine, kept, &tree));
+  uint32_t first_new = (uint32_t)tree.nodes.count;
+  TRY(grow_tree(request->job, d, w, &tree));
   index_list path = {0};
-  for (uint32_t leaf = first_new, from; leaf < e.nodes.count; leaf++) {
-    if (e.nodes.items[leaf].child != NO_INDEX)
+  for (uint32_t leaf = first_new, from; leaf < tree.nodes.count; leaf++) {
+    if (tree.nodes.items[leaf].child != NO_INDEX)
       continue;
     path.count = 0;
-    TRY(evidence_path(&e, leaf, &path, &from));
+    TRY(observation_path(&tree, leaf, &path, &from));
     TRY(add_access(arena, &d->minimal, from, &tests->inputs));
     TRY(word_add(arena, tests, (word){path.items, path.count}));
   }

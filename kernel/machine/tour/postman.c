@@ -1,6 +1,6 @@
 /* Edmonds and Johnson's postman tour. Every final node leads to one further node, the end, and the
    end leads back to the root, so that all tests together are one circuit. */
-#include "kernel/machine/tour/flow.h"
+#include "kernel/machine/tour/min_cost_flow.h"
 #include "kernel/machine/tour/route.h"
 
 #include "base/sort.h"
@@ -9,33 +9,33 @@
 enum { HOPEFUL_ROUNDS = 3 };
 
 typedef struct postman {
-  errand *task;
+  routing_problem *problem;
   arena *scratch;
-  graph network; /* an arc's `transition` is its index in the errand's graph, if it is there */
+  graph network; /* an arc's `transition` is its index in the problem's graph, if it is there */
   uint32_t end;
-  bool *required;  /* for each arc of the errand's graph */
+  bool *required;  /* for each arc of the problem's graph */
   uint64_t *flows; /* for each arc of the network, how often it is taken */
   int64_t *excess;
 } postman;
 
 static cm_status build_network(postman *post) {
-  const graph *places = post->task->places;
+  const graph *digraph = post->problem->digraph;
   graph *network = &post->network;
-  *network = (graph){.arena = post->scratch, .root = places->root};
-  post->end = (uint32_t)places->nodes.count;
-  RESERVE(post->scratch, network->arcs, places->arcs.count + post->end + 1);
-  for (uint32_t i = 0; i < places->arcs.count; i++)
+  *network = (graph){.arena = post->scratch, .root = digraph->root};
+  post->end = (uint32_t)digraph->nodes.count;
+  RESERVE(post->scratch, network->arcs, digraph->arcs.count + post->end + 1);
+  for (uint32_t i = 0; i < digraph->arcs.count; i++)
     PUSH(post->scratch, network->arcs,
-         (arc){places->arcs.items[i].from, places->arcs.items[i].to, i, NO_INDEX});
+         (arc){digraph->arcs.items[i].from, digraph->arcs.items[i].to, i, NO_INDEX});
   for (uint32_t i = 0; i <= post->end; i++) {
     PUSH(post->scratch, network->nodes, (node){0});
-    if (i < post->end && places->nodes.items[i].final && places->nodes.items[i].depth != FAR)
+    if (i < post->end && digraph->nodes.items[i].final && digraph->nodes.items[i].depth != FAR)
       PUSH(post->scratch, network->arcs, (arc){i, post->end, NO_INDEX, NO_INDEX});
   }
-  PUSH(post->scratch, network->arcs, (arc){post->end, places->root, NO_INDEX, NO_INDEX});
+  PUSH(post->scratch, network->arcs, (arc){post->end, digraph->root, NO_INDEX, NO_INDEX});
   ALLOC(post->scratch, post->flows, network->arcs.count);
   ALLOC(post->scratch, post->excess, network->nodes.count);
-  post->task->work += 8 * network->arcs.count;
+  post->problem->work += 8 * network->arcs.count;
   return graph_finish(network);
 }
 
@@ -51,14 +51,14 @@ static cm_status balance(postman *post, uint64_t *cost) {
     post->excess[step->to] += is_required(post, step);
     post->excess[step->from] -= is_required(post, step);
   }
-  TRY(balance_flow(post->task->job, network, post->end, post->excess, post->flows,
-                   &post->task->work));
+  TRY(balance_flow(post->problem->job, network, post->end, post->excess, post->flows,
+                   &post->problem->work));
   *cost = 0;
   for (size_t i = 0; i < network->arcs.count; i++) {
     post->flows[i] += is_required(post, &network->arcs.items[i]);
     *cost += network->arcs.items[i].to == post->end ? 0 : post->flows[i];
   }
-  return route_admit(post->task->job, *cost);
+  return route_admit(post->problem->job, *cost);
 }
 
 static uint32_t leader_of(uint32_t *leaders, uint32_t at) {
@@ -74,7 +74,7 @@ static void unite(uint32_t *leaders, const arc *step) {
 
 /* Requires a way from the root into each cycle that stands apart. */
 static cm_status join_cycles(postman *post, bool hopeful, bool *whole) {
-  const graph *network = &post->network, *places = post->task->places;
+  const graph *network = &post->network, *digraph = post->problem->digraph;
   uint32_t *leaders = identity_indexes(post->scratch, network->nodes.count);
   NEED(leaders);
   bool *busy;
@@ -87,16 +87,16 @@ static cm_status join_cycles(postman *post, bool hopeful, bool *whole) {
     }
   }
   *whole = true;
-  for (size_t i = 0; i < places->by_depth.count; i++) {
-    uint32_t at = places->by_depth.items[i];
-    if (!busy[at] || leader_of(leaders, at) == leader_of(leaders, places->root))
+  for (size_t i = 0; i < digraph->by_depth.count; i++) {
+    uint32_t at = digraph->by_depth.items[i];
+    if (!busy[at] || leader_of(leaders, at) == leader_of(leaders, digraph->root))
       continue;
     *whole = false;
-    while (leader_of(leaders, at) != leader_of(leaders, places->root)) {
-      uint32_t way_in = places->nodes.items[at].way_in;
+    while (leader_of(leaders, at) != leader_of(leaders, digraph->root)) {
+      uint32_t way_in = digraph->nodes.items[at].way_in;
       post->required[way_in] = true;
-      unite(leaders, &places->arcs.items[way_in]);
-      at = places->arcs.items[way_in].from;
+      unite(leaders, &digraph->arcs.items[way_in]);
+      at = digraph->arcs.items[way_in].from;
     }
   }
   return CM_OK;
@@ -127,15 +127,15 @@ static cm_status trace_circuit(postman *post, route *found) {
       break;
     }
   }
-  return unfilled ? fail(post->task->job, CM_INTERNAL, "the postman's tour is not one circuit")
+  return unfilled ? fail(post->problem->job, CM_INTERNAL, "the postman's tour is not one circuit")
                   : CM_OK;
 }
 
-cm_status postman_route(errand *task, const index_list *required, arena *arena, route *found,
-                        size_t *bound) {
-  postman post = {.task = task, .scratch = arena_child(arena)};
+cm_status postman_route(routing_problem *problem, const index_list *required, arena *arena,
+                        route *found, size_t *bound) {
+  postman post = {.problem = problem, .scratch = arena_child(arena)};
   NEED(post.scratch);
-  ALLOC(post.scratch, post.required, task->places->arcs.count);
+  ALLOC(post.scratch, post.required, problem->digraph->arcs.count);
   for (size_t i = 0; i < required->count; i++)
     post.required[required->items[i]] = true;
   TRY(build_network(&post));
@@ -154,7 +154,7 @@ cm_status postman_route(errand *task, const index_list *required, arena *arena, 
   ALLOC(arena, found->items, cost);
   found->count = found->capacity = cost;
   TRY(trace_circuit(&post, found));
-  task->work += 4 * cost;
+  problem->work += 4 * cost;
   arena_free(post.scratch);
   return CM_OK;
 }

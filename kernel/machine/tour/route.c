@@ -1,6 +1,6 @@
 #include "kernel/machine/tour/route.h"
 
-#include "kernel/machine/tour/limits.h"
+#include "kernel/machine/limits.h"
 #include "kernel/suite/effort.h"
 
 enum {
@@ -14,14 +14,14 @@ enum {
   PATIENCE = 3 /* postman's tours in a row that gain nothing, before a fresh start */
 };
 
-typedef struct search {
-  errand *task;
+typedef struct route_search {
+  routing_problem *problem;
   arena *scratch; /* cleared after each round */
   route *best;    /* empty at first */
   size_t bound;   /* no route costs less */
   size_t width;   /* of the next beam */
   uint64_t beam_work;
-} search;
+} route_search;
 
 cm_status route_admit(job *job, uint64_t cost) {
   if (cost <= LIMIT_SUITE_STEPS)
@@ -32,53 +32,55 @@ cm_status route_admit(job *job, uint64_t cost) {
                 grouped(LIMIT_SUITE_STEPS).text);
 }
 
-static cm_status offer(search *hunt, const route *found) {
-  route *best = hunt->best;
+static cm_status offer(route_search *search, const route *found) {
+  route *best = search->best;
   if (!found->count || (best->count && found->count >= best->count))
     return CM_OK;
-  RESERVE(hunt->task->job->arena, *best, found->count);
+  RESERVE(search->problem->job->arena, *best, found->count);
   memcpy(best->items, found->items, found->count * sizeof *found->items);
   best->count = found->count;
   return CM_OK;
 }
 
 /* Replaces `found` with the postman's route through the arcs, cut to length. */
-static cm_status deliver(search *hunt, const index_list *required, route *found, size_t *bound) {
+static cm_status join_by_postman(route_search *search, const index_list *required, route *found,
+                                 size_t *bound) {
   route whole = {0};
-  TRY(postman_route(hunt->task, required, hunt->scratch, &whole, bound));
+  TRY(postman_route(search->problem, required, search->scratch, &whole, bound));
   *found = whole;
-  if (hunt->task->max_length != FAR || whole.count > *bound) {
+  if (search->problem->max_length != FAR || whole.count > *bound) {
     *found = (route){0};
-    TRY(split_route(hunt->task, &whole, hunt->scratch, found));
+    TRY(split_route(search->problem, &whole, search->scratch, found));
   }
-  return offer(hunt, found);
+  return offer(search, found);
 }
 
 /* For each goal, one of the route's arcs that reach it, at random. */
-static cm_status choose_arcs(search *hunt, const route *found, index_list *chosen) {
-  errand *task = hunt->task;
+static cm_status choose_arcs(route_search *search, const route *found, index_list *chosen) {
+  routing_problem *problem = search->problem;
   uint32_t *visits;
-  ALLOC(hunt->scratch, visits, task->goal_count);
-  ALLOC(hunt->scratch, chosen->items, task->goal_count);
-  chosen->count = task->goal_count;
+  ALLOC(search->scratch, visits, problem->goal_count);
+  ALLOC(search->scratch, chosen->items, problem->goal_count);
+  chosen->count = problem->goal_count;
   for (size_t i = 0; i < found->count; i++) {
     uint32_t step = found->items[i];
-    uint32_t goal = step == ROUTE_RESET ? NO_INDEX : task->places->arcs.items[step].goal;
-    if (goal != NO_INDEX && rng_below(&task->random, ++visits[goal]) == 0)
+    uint32_t goal = step == ROUTE_RESET ? NO_INDEX : problem->digraph->arcs.items[step].goal;
+    if (goal != NO_INDEX && rng_below(&problem->random, ++visits[goal]) == 0)
       chosen->items[goal] = step;
   }
   return CM_OK;
 }
 
 /* Keeps one arc for each goal and lets the postman join them anew, as long as that gains. */
-static cm_status polish(search *hunt, route found, size_t patience) {
-  TRY(offer(hunt, &found));
-  uint64_t stop = hunt->task->work + DEFAULT_WORK;
+static cm_status local_search(route_search *search, route found, size_t patience) {
+  TRY(offer(search, &found));
+  uint64_t stop = search->problem->work + DEFAULT_WORK;
   size_t least = found.count, bound;
-  for (size_t idle = 0; idle < patience && least > hunt->bound && hunt->task->work < stop; idle++) {
+  for (size_t idle = 0; idle < patience && least > search->bound && search->problem->work < stop;
+       idle++) {
     index_list chosen = {0};
-    TRY(choose_arcs(hunt, &found, &chosen));
-    TRY(deliver(hunt, &chosen, &found, &bound));
+    TRY(choose_arcs(search, &found, &chosen));
+    TRY(join_by_postman(search, &chosen, &found, &bound));
     if (found.count < least) {
       least = found.count;
       idle = 0;
@@ -87,62 +89,67 @@ static cm_status polish(search *hunt, route found, size_t patience) {
   return CM_OK;
 }
 
-static cm_status start_afresh(search *hunt, size_t patience) {
+static cm_status restart_greedily(route_search *search, size_t patience) {
   route found = {0}, trimmed = {0};
-  TRY(greedy_route(hunt->task, hunt->scratch, &found));
-  TRY(split_route(hunt->task, &found, hunt->scratch, &trimmed));
-  return polish(hunt, trimmed, patience);
+  TRY(nearest_neighbour_route(search->problem, search->scratch, &found));
+  TRY(split_route(search->problem, &found, search->scratch, &trimmed));
+  return local_search(search, trimmed, patience);
 }
 
 /* Beams get about half of the work, each twice as wide as the last. */
-static bool beam_is_due(const search *hunt) {
-  const errand *task = hunt->task;
-  uint64_t degree = task->places->arcs.count / task->places->by_depth.count + 1;
-  uint64_t moves = hunt->width * hunt->best->count * degree;
-  return task->goal_count <= BEAM_GOALS && moves <= BEAM_MOVES &&
-         moves <= FREE_MOVES + task->work / 8 && hunt->beam_work <= task->work / 2 + FREE_MOVES;
+static bool beam_is_due(const route_search *search) {
+  const routing_problem *problem = search->problem;
+  uint64_t degree = problem->digraph->arcs.count / problem->digraph->by_depth.count + 1;
+  uint64_t moves = search->width * search->best->count * degree;
+  return problem->goal_count <= BEAM_GOALS && moves <= BEAM_MOVES &&
+         moves <= FREE_MOVES + problem->work / 8 &&
+         search->beam_work <= problem->work / 2 + FREE_MOVES;
 }
 
-static cm_status cast_beam(search *hunt) {
-  uint64_t before = hunt->task->work;
+static cm_status run_beam(route_search *search) {
+  uint64_t before = search->problem->work;
   route found = {0};
   bool exact;
-  TRY(beam_route(hunt->task, hunt->width, hunt->best->count, hunt->scratch, &found, &exact));
-  hunt->width *= 2;
-  hunt->beam_work += hunt->task->work - before;
+  TRY(beam_route(search->problem, search->width, search->best->count, search->scratch, &found,
+                 &exact));
+  search->width *= 2;
+  search->beam_work += search->problem->work - before;
   if (exact)
-    hunt->bound = found.count ? found.count : hunt->best->count;
-  return found.count ? polish(hunt, found, PATIENCE) : CM_OK;
+    search->bound = found.count ? found.count : search->best->count;
+  return found.count ? local_search(search, found, PATIENCE) : CM_OK;
 }
 
 /* Where each goal has one arc, the postman's route is the best, or else a bound on it. */
-static cm_status start_exactly(search *hunt, bool *single) {
-  const graph *places = hunt->task->places;
+static cm_status start_exactly(route_search *search, bool *single) {
+  const graph *digraph = search->problem->digraph;
   index_list required = {0};
-  for (uint32_t i = 0; i < places->arcs.count; i++)
-    if (places->arcs.items[i].goal != NO_INDEX)
-      PUSH(hunt->scratch, required, i);
-  *single = required.count == hunt->task->goal_count;
-  return *single ? deliver(hunt, &required, &(route){0}, &hunt->bound) : CM_OK;
+  for (uint32_t i = 0; i < digraph->arcs.count; i++)
+    if (digraph->arcs.items[i].goal != NO_INDEX)
+      PUSH(search->scratch, required, i);
+  *single = required.count == search->problem->goal_count;
+  return *single ? join_by_postman(search, &required, &(route){0}, &search->bound) : CM_OK;
 }
 
-cm_status shortest_route(errand *task, const settings *settings, route *best, bool *proven) {
-  search hunt = {task, arena_child(task->job->arena), best, task->goal_count + 1, FIRST_WIDTH, 0};
-  NEED(hunt.scratch);
+cm_status shortest_route(routing_problem *problem, const settings *settings, route *best,
+                         bool *proven) {
+  route_search search = {
+      problem, arena_child(problem->job->arena), best, problem->goal_count + 1, FIRST_WIDTH, 0};
+  NEED(search.scratch);
   allowance allowed = allowance_of(settings);
   bool single;
-  TRY(start_exactly(&hunt, &single));
+  TRY(start_exactly(&search, &single));
   size_t patience = single ? 0 : PATIENCE;
-  if (!single || (best->count > hunt.bound && task->max_length != FAR))
-    TRY(start_afresh(&hunt, patience));
-  while (best->count > hunt.bound && allowance_covers(&allowed, task->work, DEFAULT_WORK)) {
-    TRY(progress(task->job, "shortening", allowance_used(&allowed, task->work, DEFAULT_WORK)));
-    arena_clear(hunt.scratch);
-    TRY(beam_is_due(&hunt) ? cast_beam(&hunt) : start_afresh(&hunt, patience));
-    task->work += ROUND_WORK;
+  if (!single || (best->count > search.bound && problem->max_length != FAR))
+    TRY(restart_greedily(&search, patience));
+  while (best->count > search.bound && allowance_covers(&allowed, problem->work, DEFAULT_WORK)) {
+    TRY(progress(problem->job, "shortening",
+                 allowance_used(&allowed, problem->work, DEFAULT_WORK)));
+    arena_clear(search.scratch);
+    TRY(beam_is_due(&search) ? run_beam(&search) : restart_greedily(&search, patience));
+    problem->work += ROUND_WORK;
   }
-  *proven = best->count == hunt.bound;
-  allowance_summarize(task->job, &allowed);
-  arena_free(hunt.scratch);
+  *proven = best->count == search.bound;
+  allowance_summarize(problem->job, &allowed);
+  arena_free(search.scratch);
   return CM_OK;
 }

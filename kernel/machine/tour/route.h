@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/random.h"
-#include "kernel/machine/tour/graph.h"
+#include "kernel/machine/graph.h"
 #include "model/settings.h"
 
 /* The arcs of one test after another, each test followed by ROUTE_RESET. So a route's count is its
@@ -12,35 +12,36 @@ typedef index_list route;
 
 #define ROUTE_RESET NO_INDEX
 
-typedef struct errand {
+typedef struct routing_problem {
   job *job;
-  const graph *places; /* trimmed to `max_length`; its goals are numbered without gaps */
+  const graph *digraph; /* trimmed to `max_length`; its goals are numbered without gaps */
   size_t goal_count;
   uint32_t max_length; /* or FAR */
   rng random;
   uint64_t work; /* in arcs looked at, or the like */
-} errand;
+} routing_problem;
 
 /* Searches as long as --effort or --time say; the route is in the job's arena. */
-cm_status shortest_route(errand *task, const settings *settings, route *best, bool *proven);
+cm_status shortest_route(routing_problem *problem, const settings *settings, route *best,
+                         bool *proven);
 
 /* Its parts follow. Each appends to an empty route, in `arena`. */
 
 /* Always heads for the nearest goal. */
-cm_status greedy_route(errand *task, arena *arena, route *found);
+cm_status nearest_neighbour_route(routing_problem *problem, arena *arena, route *found);
 
 /* Takes all `required` arcs, however long its tests get. No route that takes them all costs less
    than `bound`, and this one meets it unless they lie in separate cycles. */
-cm_status postman_route(errand *task, const index_list *required, arena *arena, route *found,
-                        size_t *bound);
+cm_status postman_route(routing_problem *problem, const index_list *required, arena *arena,
+                        route *found, size_t *bound);
 
 /* Cuts a route into tests that keep to the length, in the cheapest way. */
-cm_status split_route(errand *task, const route *whole, arena *arena, route *found);
+cm_status split_route(routing_problem *problem, const route *whole, arena *arena, route *found);
 
 /* Looks for a route that costs less than `ceiling`, keeping `width` partial routes of each cost.
    If that was room for all, it is `exact`: its route is the best, or there is none. */
-cm_status beam_route(errand *task, size_t width, size_t ceiling, arena *arena, route *found,
-                     bool *exact);
+cm_status beam_route(routing_problem *problem, size_t width, size_t ceiling, arena *arena,
+                     route *found, bool *exact);
 
 /* Refuses a route that would cost this much, if that is past the limit. */
 cm_status route_admit(job *job, uint64_t cost);

@@ -3,74 +3,75 @@
    and out. Stretching either end never shortens it, so the starts that fit form a window. */
 #include "kernel/machine/tour/route.h"
 
-typedef struct stop {
+typedef struct goal_visit {
   uint32_t position;  /* in the route */
   uint32_t earliest;  /* the first stop of its test there */
   uint32_t start;     /* the first stop of the best test that ends here */
   int64_t lead, cost; /* its way in less its position; the least cost of all stops before it */
-} stop;
+} goal_visit;
 
-typedef LIST(stop) stop_list;
+typedef LIST(goal_visit) goal_visit_list;
 
-static cm_status list_stops(const errand *task, const route *whole, arena *arena,
-                            stop_list *stops) {
-  const graph *places = task->places;
+static cm_status list_visits(const routing_problem *problem, const route *whole, arena *arena,
+                             goal_visit_list *visits) {
+  const graph *digraph = problem->digraph;
   bool *reached;
-  ALLOC(arena, reached, task->goal_count);
+  ALLOC(arena, reached, problem->goal_count);
   for (uint32_t i = 0, earliest = 0; i < whole->count; i++) {
     if (whole->items[i] == ROUTE_RESET) {
-      earliest = (uint32_t)stops->count;
+      earliest = (uint32_t)visits->count;
       continue;
     }
-    const arc *step = &places->arcs.items[whole->items[i]];
+    const arc *step = &digraph->arcs.items[whole->items[i]];
     if (step->goal == NO_INDEX || reached[step->goal])
       continue;
     reached[step->goal] = true;
-    PUSH(arena, *stops,
-         (stop){i, earliest, .lead = (int64_t)places->nodes.items[step->from].depth - i});
+    PUSH(arena, *visits,
+         (goal_visit){i, earliest, .lead = (int64_t)digraph->nodes.items[step->from].depth - i});
   }
   return CM_OK;
 }
 
-static int64_t opening_cost(const stop *start) { return start->cost + start->lead; }
+static int64_t opening_cost(const goal_visit *start) { return start->cost + start->lead; }
 
-static void choose_starts(const errand *task, const route *whole, const stop_list *all,
-                          uint32_t *window) {
-  const graph *places = task->places;
-  stop *stops = all->items;
+static void choose_starts(const routing_problem *problem, const route *whole,
+                          const goal_visit_list *all, uint32_t *window) {
+  const graph *digraph = problem->digraph;
+  goal_visit *visits = all->items;
   int64_t cost = 0;
   for (uint32_t last = 0, head = 0, tail = 0; last < all->count; last++) {
-    stop *end = &stops[last];
+    goal_visit *end = &visits[last];
     end->cost = cost;
-    while (tail > head && opening_cost(&stops[window[tail - 1]]) >= opening_cost(end))
+    while (tail > head && opening_cost(&visits[window[tail - 1]]) >= opening_cost(end))
       tail--;
     window[tail++] = last;
-    uint32_t to = places->arcs.items[whole->items[end->position]].to;
-    int64_t closing = (int64_t)end->position + 1 + places->nodes.items[to].to_end;
-    while (window[head] < end->earliest || stops[window[head]].lead + closing > task->max_length)
+    uint32_t to = digraph->arcs.items[whole->items[end->position]].to;
+    int64_t closing = (int64_t)end->position + 1 + digraph->nodes.items[to].to_end;
+    while (window[head] < end->earliest ||
+           visits[window[head]].lead + closing > problem->max_length)
       head++;
     end->start = window[head];
-    cost = opening_cost(&stops[end->start]) + closing + 1;
+    cost = opening_cost(&visits[end->start]) + closing + 1;
   }
 }
 
-cm_status split_route(errand *task, const route *whole, arena *arena, route *found) {
-  const graph *places = task->places;
-  stop_list stops = {0};
+cm_status split_route(routing_problem *problem, const route *whole, arena *arena, route *found) {
+  const graph *digraph = problem->digraph;
+  goal_visit_list visits = {0};
   uint32_t *window;
-  TRY(list_stops(task, whole, arena, &stops));
-  ALLOC(arena, window, stops.count);
-  choose_starts(task, whole, &stops, window);
-  for (size_t left = stops.count; left > 0; left = stops.items[left - 1].start) {
-    uint32_t last = stops.items[left - 1].position;
-    uint32_t first = stops.items[stops.items[left - 1].start].position;
-    TRY(append_way_in(arena, places, places->arcs.items[whole->items[first]].from, found));
+  TRY(list_visits(problem, whole, arena, &visits));
+  ALLOC(arena, window, visits.count);
+  choose_starts(problem, whole, &visits, window);
+  for (size_t left = visits.count; left > 0; left = visits.items[left - 1].start) {
+    uint32_t last = visits.items[left - 1].position;
+    uint32_t first = visits.items[visits.items[left - 1].start].position;
+    TRY(append_way_in(arena, digraph, digraph->arcs.items[whole->items[first]].from, found));
     for (uint32_t i = first; i <= last; i++)
       PUSH(arena, *found, whole->items[i]);
-    TRY(append_way_out(arena, places, places->arcs.items[whole->items[last]].to, found));
+    TRY(append_way_out(arena, digraph, digraph->arcs.items[whole->items[last]].to, found));
     PUSH(arena, *found, ROUTE_RESET);
-    TRY(route_admit(task->job, found->count));
+    TRY(route_admit(problem->job, found->count));
   }
-  task->work += 4 * (whole->count + found->count);
+  problem->work += 4 * (whole->count + found->count);
   return CM_OK;
 }

@@ -1,5 +1,5 @@
 /* The promise of wp and conformance, and their judge, against brute force. */
-#include "kernel/machine/conformance/judge.h"
+#include "kernel/machine/mutants.h"
 #include "tests/support/random_mealy.h"
 
 static const char *const strategies[] = {"wp", "conformance"};

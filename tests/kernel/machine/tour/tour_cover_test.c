@@ -1,5 +1,5 @@
 /* The covering strategies, against every walk of small random machines. */
-#include "kernel/machine/tour/shorten.h"
+#include "kernel/machine/minimize.h"
 #include "kernel/suite/strategies.h"
 #include "tests/support/toy_machine.h"
 
@@ -201,9 +201,9 @@ static void samples_and_shortened_tours_can_be_walked(void **state) {
     assert_ok(machine_sample(&bench->request, &tests, &samples));
     assert_true(samples.tests.count);
     assert_walkable(&toy, &samples);
-    shortener *cutter;
-    assert_ok(shortener_open(&bench->request, &cutter));
-    assert_ok(shorter_tours(cutter, tests.tests.items, &shorter));
+    tour_minimizer *minimizer;
+    assert_ok(minimizer_open(&bench->request, &minimizer));
+    assert_ok(shorter_tours(minimizer, tests.tests.items, &shorter));
     assert_walkable(&toy, &shorter);
     for (size_t i = 0; i < shorter.tests.count; i++, offered++) {
       assert_true(shorter.tests.items[i].step_count < tests.tests.items->step_count);

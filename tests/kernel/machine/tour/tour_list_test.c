@@ -1,5 +1,5 @@
 /* The strategy `tours`: its order, its counts and its shards. */
-#include "kernel/machine/tour/census.h"
+#include "kernel/machine/tour_count.h"
 #include "kernel/suite/strategies.h"
 #include "tests/support/toy_machine.h"
 
@@ -114,13 +114,13 @@ static void a_far_shard_is_found_without_walking_to_it(void **state) {
   harness *bench = *state;
   load_complete(bench, 1, 2);
   harness_set(bench, "max-length=60 max-repeat=60");
-  atlas land;
+  reachability reach;
   tour_space space;
-  walker place;
+  tour_iterator place;
   uint64_t number = 0x0123456789abcdef;
-  assert_ok(atlas_open(&bench->request, &land));
-  assert_ok(tour_space_open(&land, &space));
-  assert_ok(walker_open(bench->arena, &space, &place));
+  assert_ok(reachability_open(&bench->request, &reach));
+  assert_ok(tour_space_open(&reach, &space));
+  assert_ok(iterator_open(bench->arena, &space, &place));
   assert_ok(seek_tour(&place, number));
   assert_int_equal(place.depth, 60);
   for (uint32_t i = 0; i < place.depth; i++)
@@ -131,13 +131,13 @@ static void where_groups_are_too_many_the_paths_are_walked(void **state) {
   harness *bench = *state;
   load_complete(bench, 20, 1);
   harness_set(bench, "max-length=5");
-  atlas land;
+  reachability reach;
   tour_space space;
   natural walked = {0};
   bool exact;
-  assert_ok(atlas_open(&bench->request, &land));
-  assert_ok(tour_space_open(&land, &space));
-  assert_ok(count_tours(&space, DILIGENCE_GLANCE, &walked, &exact));
+  assert_ok(reachability_open(&bench->request, &reach));
+  assert_ok(tour_space_open(&reach, &space));
+  assert_ok(count_tours(&space, COUNT_QUICKLY, &walked, &exact));
   uint64_t expected = 0;
   for (uint32_t path = 0; path < 3200000; path++) {
     uint32_t steps[] = {path / 160000, path / 8000, path / 400 % 400, path / 20 % 400, path % 400};

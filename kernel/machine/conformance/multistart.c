@@ -1,0 +1,108 @@
+#include "kernel/machine/conformance/multistart.h"
+
+#include "kernel/machine/conformance/spyh.h"
+#include "kernel/suite/effort.h"
+#include "partition/workers.h"
+
+enum {
+  DEFAULT_WORK = 120000000,
+  LEAST_WORK = 200000,    /* that an attempt counts for: a tiny machine needs few */
+  PARALLEL_WORK = 300000, /* of an attempt that is worth a thread */
+  ROUND_SIZE = 4,         /* attempts that vary the same best one, and can run side by side */
+  FRESH_ROUNDS = 2,       /* the first rounds draw all their weights anew */
+};
+
+typedef struct spyh_attempt {
+  spyh_weights weights;
+  arena *arena;
+  spyh_suite built;
+} spyh_attempt;
+
+typedef struct multistart {
+  spyh_problem problem;
+  spyh_attempt attempts[ROUND_SIZE];
+  uint64_t work;
+  spyh_weights best;
+  uint64_t best_cost;
+  arena *arena;
+  word_list *tests; /* of the best */
+} multistart;
+
+static const spyh_weights default_weights = {.rival_weight = 1,
+                                             .end_weight = 1,
+                                             .blocked_weight = 2,
+                                             .depth_weight = 0.2F,
+                                             .target_weight = 1,
+                                             .noise = 0.1F};
+
+/* Draws a value anew, mostly near `low`: always if `fresh`, else one time in three. */
+static void vary(rng *random, bool fresh, float *value, float low, float high) {
+  float fraction = random_fraction(random);
+  if (fresh || rng_below(random, 3) == 0)
+    *value = low + (high - low) * fraction * fraction;
+}
+
+static spyh_weights varied(spyh_weights t, rng random, bool fresh) {
+  t.seed = rng_next(&random);
+  vary(&random, fresh, &t.rival_weight, 0.1F, 4);
+  vary(&random, fresh, &t.end_weight, 0, 3);
+  vary(&random, fresh, &t.blocked_weight, 0, 6);
+  vary(&random, fresh, &t.depth_weight, -0.5F, 2);
+  vary(&random, fresh, &t.target_weight, -0.5F, 4);
+  vary(&random, fresh, &t.noise, 0.01F, 2);
+  return t;
+}
+
+static cm_status make_attempt(void *context, size_t item, size_t worker) {
+  (void)worker;
+  multistart *c = context;
+  spyh_attempt *a = &c->attempts[item];
+  return spyh_build(&c->problem, &a->weights, a->arena, &a->built);
+}
+
+static cm_status run_round(multistart *c, size_t size, size_t workers) {
+  TRY(parallel_for(c->problem.request->job, MIN(workers, size), size, make_attempt, c));
+  for (spyh_attempt *a = c->attempts; a < c->attempts + size; a++) {
+    c->work += MAX(a->built.tree.work, LEAST_WORK);
+    if (a->built.growing.cost < c->best_cost) {
+      c->best = a->weights;
+      c->best_cost = a->built.growing.cost;
+      c->tests->inputs.count = c->tests->ends.count = 0;
+      TRY(growing_tests(&a->built.growing, c->arena, c->tests));
+    }
+    arena_clear(a->arena);
+  }
+  return CM_OK;
+}
+
+/* A round is held if the effort covers it, going by the work of the first attempt. */
+static cm_status improve(multistart *c, allowance *allowed) {
+  job *job = c->problem.request->job;
+  const settings *settings = c->problem.request->settings;
+  uint64_t round_work = ROUND_SIZE * c->work;
+  size_t workers = c->work >= PARALLEL_WORK ? usable_workers(job) : 1;
+  for (uint64_t round = 0;
+       c->best_cost > 0 && allowance_covers(allowed, c->work + round_work, DEFAULT_WORK); round++) {
+    TRY(progress(job, "searching", allowance_used(allowed, c->work, DEFAULT_WORK)));
+    for (size_t i = 0; i < ROUND_SIZE; i++)
+      c->attempts[i].weights =
+          varied(c->best, rng_stream(settings->seed, round * ROUND_SIZE + i), round < FRESH_ROUNDS);
+    TRY(run_round(c, ROUND_SIZE, workers));
+  }
+  allowance_summarize(job, allowed);
+  return CM_OK;
+}
+
+cm_status multistart_tests(const request *request, arena *arena, const fault_domain *d,
+                           const suite *kept, word_list *tests) {
+  allowance allowed = allowance_of(request->settings);
+  multistart c = {.best_cost = UINT64_MAX, .arena = arena, .tests = tests};
+  TRY(spyh_open(request, arena, d, kept, &c.problem));
+  for (size_t i = 0; i < ROUND_SIZE; i++)
+    NEED(c.attempts[i].arena = arena_child(arena));
+  c.attempts[0].weights = default_weights;
+  c.attempts[0].weights.seed = request->settings->seed;
+  TRY(run_round(&c, 1, 1));
+  c.problem.reports_progress = false;
+  return improve(&c, &allowed);
+}

@@ -1,0 +1,13 @@
+/* The sizes past which work on a machine is refused or cut short. docs/limits.md lists them. */
+#pragma once
+
+enum {
+  LIMIT_CALLS = 100000,        /* of tokens, by one transition */
+  LIMIT_VALUE_PAIRS = 1 << 20, /* that one operator of a guard meets */
+  LIMIT_UNFOLDING = 1 << 23,   /* words that describe the configurations a machine can be in */
+  LIMIT_ARCS = 1 << 24,        /* of any graph that is derived from a machine */
+  LIMIT_PRIME_STEPS = 1 << 21, /* in all prime paths */
+  LIMIT_SUITE_STEPS = 1 << 28, /* in a suite that is built whole */
+  LIMIT_TOUR_LENGTH = 1 << 20, /* for the strategy `tours` */
+  LIMIT_NAMED_GAPS = 100,      /* warnings of one kind; the rest are counted */
+};

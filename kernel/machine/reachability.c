@@ -1,0 +1,146 @@
+#include "kernel/machine/reachability.h"
+
+#include "base/bits.h"
+#include "kernel/machine/limits.h"
+
+bool tour_variables(const reachability *reach, const test *tour, uint64_t *used) {
+  bool any = false;
+  for (size_t word = 0; word < reach->words; word++) {
+    used[word] = 0;
+    for (size_t i = 0; i < tour->step_count; i++)
+      used[word] |= reach->uses[tour->steps[i] * reach->words + word];
+    any |= used[word] != 0;
+  }
+  return any;
+}
+
+cm_status reachability_open(const request *request, reachability *reach) {
+  const machine *machine = &request->model->machine;
+  uint64_t max_length = request->settings->max_length;
+  *reach =
+      (reachability){request, request->job, machine, machine_has_exits(machine),
+                     .max_length = max_length && max_length < FAR ? (uint32_t)max_length : FAR};
+  uint32_t start;
+  TRY(machine_start(reach->job, machine, request->settings->start, &start));
+  TRY(requirements_open(reach->job, machine, &reach->data));
+  reach->words = words_for(machine->variables.count);
+  TRY(machine_uses(reach->job->arena, machine, &reach->uses));
+  return graph_of_states(reach->job->arena, machine, start, &reach->states);
+}
+
+static void improve(feasibility *known, feasibility found) { *known = MAX(*known, found); }
+
+cm_status reachability_explore(reachability *reach) {
+  const machine *machine = reach->machine;
+  const graph *digraph = &reach->product;
+  TRY(unfold(&reach->data, &reach->states, reach->max_length, &reach->product, &reach->cut));
+  ALLOC(reach->job->arena, reach->of_states, machine->states.count);
+  ALLOC(reach->job->arena, reach->of_transitions, machine->transitions.count);
+  reach->of_states[reach->states.root] = INFEASIBLE_DEAD_END;
+  for (size_t i = 0; i < digraph->arcs.count; i++) {
+    const arc *step = &digraph->arcs.items[i];
+    const node *from = &digraph->nodes.items[step->from], *to = &digraph->nodes.items[step->to];
+    if (from->depth == FAR)
+      continue;
+    feasibility found = to->to_end == FAR                                     ? INFEASIBLE_DEAD_END
+                        : shortest_through(digraph, step) > reach->max_length ? INFEASIBLE_TOO_LONG
+                                                                              : FEASIBLE;
+    improve(&reach->of_transitions[step->transition], found);
+    improve(&reach->of_states[from->state], found);
+    improve(&reach->of_states[to->state], found);
+  }
+  for (size_t i = 0; i < machine->transitions.count; i++)
+    if (reach->of_states[machine->transitions.items[i].from] != INFEASIBLE_UNREACHED)
+      improve(&reach->of_transitions[i], INFEASIBLE_BLOCKED);
+  return CM_OK;
+}
+
+bool gap_is_named(gap_count *gaps) { return ++gaps->count <= LIMIT_NAMED_GAPS; }
+
+void gaps_close(job *job, const gap_count *gaps) {
+  if (gaps->count > LIMIT_NAMED_GAPS)
+    warn(job, gaps->kind, NOWHERE, "the same goes for %s more %s",
+         grouped(gaps->count - LIMIT_NAMED_GAPS).text, gaps->things);
+}
+
+/* A state that no transition touches is most likely a misspelt exit. */
+static const char *misspelling_hint(const reachability *reach, uint32_t lone) {
+  const graph *states = &reach->states;
+  if (states->first_in[lone] < states->first_in[lone + 1] ||
+      states->first_out[lone] < states->first_out[lone + 1])
+    return "";
+  nearest guess = {.wanted = slice_of(reach->machine->states.items[lone].name)};
+  for (size_t i = 0; i < reach->machine->states.count; i++)
+    if (i != lone)
+      nearest_offer(&guess, reach->machine->states.items[i].name);
+  return nearest_hint(reach->job->arena, &guess);
+}
+
+static const struct reason {
+  const char *state_kind, *of_state, *transition_kind, *of_transition;
+} REASONS[] = {
+    [INFEASIBLE_UNREACHED] = {"unreachable-state", "no path from the start leads to it",
+                              "unreachable-transition", "no path from the start leads to it"},
+    [INFEASIBLE_BLOCKED] = {NULL, NULL, "dead-guard", "its guard never holds"},
+    [INFEASIBLE_DEAD_END] = {"dead-end", "no path leads from it to an exit", "dead-end",
+                             "no path leads on from it to an exit"},
+    [INFEASIBLE_TOO_LONG] = {"too-long", "that takes more steps than --max-length", "too-long",
+                             "that takes more steps than --max-length"},
+};
+
+static cm_status report_infeasible(const reachability *reach, feasibility lacking) {
+  const machine *machine = reach->machine;
+  const struct reason *why = &REASONS[lacking];
+  const char *doubt = is_cut(&reach->cut) ? ", as far as the search went" : "";
+  gap_count states = {why->state_kind, "states", 0},
+            steps = {why->transition_kind, "transitions", 0};
+  for (uint32_t i = 0; i < machine->states.count; i++)
+    if (reach->of_states[i] == lacking && gap_is_named(&states))
+      warn(reach->job, states.kind, machine->states.items[i].where,
+           "no test can include the state '%s': %s%s%s", machine->states.items[i].name,
+           why->of_state, doubt, misspelling_hint(reach, i));
+  gaps_close(reach->job, &states);
+  for (uint32_t i = 0; i < machine->transitions.count; i++) {
+    if (reach->of_transitions[i] != lacking || !gap_is_named(&steps))
+      continue;
+    const char *text = transition_text(reach->job->arena, machine, i);
+    NEED(text);
+    warn(reach->job, steps.kind, machine->transitions.items[i].where,
+         "no test can include the transition '%s': %s%s", text, why->of_transition, doubt);
+  }
+  gaps_close(reach->job, &steps);
+  return CM_OK;
+}
+
+void reachability_report_cut(const reachability *reach) {
+  const cutoff *cut = &reach->cut;
+  if (cut->exploded)
+    warn(reach->job, "search-cut", NOWHERE,
+         "the counters and variables take too many combinations, so only some were searched; to "
+         "have all searched, use fewer in guards, or bound them");
+  else if (cut->unbounded)
+    warn(reach->job, "search-cut", cut->unbounded->where,
+         "the counter '%s' has no bound in sight, so the search stopped somewhere beyond %s; to "
+         "have all its values searched, bound it with a guard",
+         cut->unbounded->name, grouped(cut->bound).text);
+}
+
+cm_status reachability_report(const reachability *reach) {
+  size_t usable = 0, count = reach->machine->transitions.count;
+  for (size_t i = 0; i < count; i++)
+    usable += reach->of_transitions[i] == FEASIBLE;
+  for (feasibility lacking = 0; lacking < FEASIBLE; lacking++)
+    TRY(report_infeasible(reach, lacking));
+  if (usable < count)
+    reachability_report_cut(reach);
+  if (usable)
+    return CM_OK;
+  const state *start = &reach->machine->states.items[reach->states.root];
+  if (reach->of_states[reach->states.root] == INFEASIBLE_TOO_LONG)
+    return invalid(reach->job, NOWHERE, "no test is as short as --max-length %u; raise it",
+                   reach->max_length);
+  return invalid(reach->job, start->where, "the machine has no test: %s '%s'%s",
+                 reach->has_exits ? "no path leads to an exit from"
+                                  : "no transition can be taken in",
+                 start->name, misspelling_hint(reach, reach->states.root));
+}

@@ -1,0 +1,27 @@
+/* Whether a test can be walked. It runs the machine itself, with none of the graphs or caps that
+   tests are built from. */
+#pragma once
+
+#include "kernel/machine/reachability.h"
+#include "model/term.h"
+
+typedef struct replayer {
+  reachability *reach;
+  bool ends_anywhere; /* as conformance tests do: exits and --max-length are not their concern */
+  cell *values;       /* of the last valid test, with every variable that it uses filled in */
+  uint64_t *used;
+  valuation now;
+  buffer why;
+} replayer;
+
+/* For the tests of the request's strategy. */
+cm_status replayer_open(reachability *reach, replayer *replay);
+
+/* `*why` is NULL for a valid test; else it says what is wrong, until the next call. A test that
+   leaves a variable empty is valid if some value makes it so. */
+cm_status replay_test(replayer *replay, const test *walked, const char **why);
+
+/* CM_INTERNAL unless each test is valid and has all its data. */
+cm_status verify_tests(reachability *reach, const suite *tests);
+
+bool is_conformance(const request *request);
