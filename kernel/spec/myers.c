@@ -12,6 +12,7 @@
 #include "kernel/spec/random_patterns.h"
 #include "kernel/spec/start.h"
 #include "kernel/suite/strategies.h"
+#include "kernel/spec/cone.h"
 
 enum { MOST_STEPS = 200000000, SOLVER_STEPS_PER_GATE = 4 };
 
@@ -44,10 +45,6 @@ static wire expand_xor(circuit *logic, wire a, wire b) {
   return circuit_or(logic, first, circuit_and(logic, wire_not(a), b));
 }
 
-static wire expanded_wire(const backtracer *trace, wire signal) {
-  return trace->expanded[wire_gate(signal)] ^ wire_negated(signal);
-}
-
 static cm_status expand_relations(backtracer *trace) {
   const spec *spec = trace->space.spec;
   circuit *logic = &trace->space.logic;
@@ -55,9 +52,7 @@ static cm_status expand_relations(backtracer *trace) {
   ALLOC(trace->arena, trace->expanded, spec->relation_gates);
   for (size_t index = 1; index < spec->relation_gates; index++) {
     const gate *gate = &spec->logic.gates.items[index];
-    operands.count = 0;
-    for (size_t i = 0; i < gate->count; i++)
-      PUSH(trace->arena, operands, expanded_wire(trace, gate_operands(&spec->logic, gate)[i]));
+    TRY(map_operands(trace->arena, &spec->logic, index, trace->expanded, &operands));
     wire *result = &trace->expanded[index];
     if (gate->op == GATE_INPUT)
       *result = gate_wire(index);
@@ -177,7 +172,7 @@ static cm_status trace_effects(backtracer *trace) {
   for (size_t i = 0; i < spec->effects.count && !is_past_limit(trace); i++) {
     undo_to(trace, 0, 0);
     memset(trace->spent, 0, 2 * trace->space.logic.gates.count * sizeof *trace->spent);
-    set_wire(trace, expanded_wire(trace, spec->effects.items[i].value), true);
+    set_wire(trace, wire_image(trace->expanded, spec->effects.items[i].value), true);
     for (bool found = true; found && !is_past_limit(trace);) {
       if (trace->choices.count < trace->agenda.count) {
         PUSH(trace->arena, trace->choices,

@@ -6,6 +6,7 @@
 #include "kernel/params/validity.h"
 #include "kernel/spec/start.h"
 #include "kernel/suite/strategies.h"
+#include "kernel/spec/cone.h"
 
 static cm_status add_parameters(const spec *spec, const layout *columns, params *view) {
   for (size_t c = 0; c < spec->first_effect; c++) {
@@ -48,26 +49,17 @@ static cm_status copy_constraints(arena *scratch, const spec *spec, params *view
   const circuit *logic = &spec->logic;
   bool *needed;
   wire_list operands = {0};
-  ALLOC(scratch, needed, logic->gates.count);
-  for (size_t i = 0; i < spec->constraints.count; i++)
-    needed[wire_gate(spec->constraints.items[i].holds)] = true;
-  for (size_t g = logic->gates.count; g--;)
-    for (size_t i = 0; needed[g] && i < logic->gates.items[g].count; i++)
-      needed[wire_gate(gate_operands(logic, &logic->gates.items[g])[i])] = true;
+  TRY(mark_cone(scratch, logic, spec->valid, &needed));
   for (size_t g = 1; g < logic->gates.count; g++) {
     const gate *each = &logic->gates.items[g];
     if (!needed[g] || each->op == GATE_INPUT)
       continue;
-    operands.count = 0;
-    for (size_t i = 0; i < each->count; i++) {
-      wire operand = gate_operands(logic, each)[i];
-      PUSH(scratch, operands, image[wire_gate(operand)] ^ wire_negated(operand));
-    }
+    TRY(map_operands(scratch, logic, g, image, &operands));
     image[g] = circuit_fold(&view->logic, each->op, operands.items, operands.count);
   }
   for (size_t i = 0; i < spec->constraints.count; i++) {
     constraint copy = spec->constraints.items[i];
-    copy.holds = image[wire_gate(copy.holds)] ^ wire_negated(copy.holds);
+    copy.holds = wire_image(image, copy.holds);
     PUSH(scratch, view->constraints, copy);
   }
   return view->logic.status;

@@ -1,5 +1,6 @@
 /* Effects and causes that never vary, and causes that vary to no purpose. */
 #include "kernel/spec/check/inspection.h"
+#include "kernel/spec/cone.h"
 
 static void show_relations(const spec_inspection *look, const char *kind, const target *effect) {
   for (size_t i = 0; i < MIN(effect->relations.count, 3); i++) {
@@ -45,19 +46,6 @@ cm_status check_effects(spec_inspection *look) {
   }
   note_untold(look, "impossible-effect", found[false]);
   note_untold(look, "constant-effect", found[true]);
-  return CM_OK;
-}
-
-/* Marks the gates that the constraints read. */
-static cm_status mark_constrained(const spec_inspection *look, bool **marks) {
-  const circuit *logic = &look->spec->logic;
-  ALLOC(look->arena, *marks, logic->gates.count);
-  (*marks)[wire_gate(look->spec->valid)] = true;
-  for (size_t index = wire_gate(look->spec->valid); index > 0; index--) {
-    const gate *gate = &logic->gates.items[index];
-    for (size_t i = 0; i < gate->count && (*marks)[index]; i++)
-      (*marks)[wire_gate(gate_operands(logic, gate)[i])] = true;
-  }
   return CM_OK;
 }
 
@@ -109,7 +97,7 @@ cm_status check_causes(spec_inspection *look) {
   const spec *spec = look->spec;
   size_t fixed = 0, idle = 0;
   bool *constrained;
-  TRY(mark_constrained(look, &constrained));
+  TRY(mark_cone(look->arena, &spec->logic, spec->valid, &constrained));
   for (size_t i = 0; i < spec->causes.count; i++) {
     size_t gate = wire_gate(cause_wire(i)), place = output_place(look, cause_wire(i));
     bool is_used = look->list.uses[gate].count > 0, is_fixed = false, value;

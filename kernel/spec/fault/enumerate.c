@@ -2,6 +2,8 @@
    shows it to be invalid. So forty causes in a few exclusive groups are still a small spec. */
 #include "kernel/spec/fault/enumerate.h"
 
+#include "kernel/spec/cone.h"
+
 /* Gate visits, past which the spec does not count as small. */
 enum { MOST_WORK = 20000000 };
 
@@ -17,20 +19,14 @@ typedef struct rule_enumerator {
 
 static cm_status enumerator_open(arena *arena, size_t most, rule_enumerator *state) {
   const circuit *logic = &state->space->logic;
-  ALLOC(arena, state->in_cone, logic->gates.count);
+  TRY(mark_cone(arena, logic, state->space->valid, &state->in_cone));
   ALLOC(arena, state->surely, 2 * logic->gates.count);
   ALLOC(arena, state->lanes, state->space->variables.count);
   ALLOC(arena, state->alive, 2 * most);
   state->surely[WIRE_TRUE] = UINT64_MAX;
-  state->in_cone[wire_gate(state->space->valid)] = true;
-  for (uint32_t index = wire_gate(state->space->valid); index > 0; index--) {
-    if (!state->in_cone[index])
-      continue;
-    PUSH(arena, state->cone, index);
-    const gate *gate = &logic->gates.items[index];
-    for (size_t i = 0; i < gate->count; i++)
-      state->in_cone[wire_gate(gate_operands(logic, gate)[i])] = true;
-  }
+  for (uint32_t index = wire_gate(state->space->valid); index > 0; index--)
+    if (state->in_cone[index])
+      PUSH(arena, state->cone, index);
   return CM_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "kernel/spec/fault/miter.h"
 
+#include "kernel/spec/cone.h"
+
 /* A change at `gate` is seen if `early` holds; or if it `reaches` the gate that all its other ways
    pass, and is seen from there. */
 typedef struct dominator_step {
@@ -55,13 +57,8 @@ static cm_status copy_cone(miter *miter, dominator_step *through) {
   frontier_spread(&miter->ahead, miter->list, index);
   while (miter->ahead.count > 0) {
     index = frontier_take(&miter->ahead, index);
-    const gate *gate = &logic->gates.items[index];
-    for (size_t i = 0; i < gate->count; i++) {
-      wire operand = gate_operands(logic, gate)[i];
-      PUSH(miter->arena, miter->operands,
-           miter->changed[wire_gate(operand)] ^ wire_negated(operand));
-    }
-    miter->changed[index] = fold_operands(miter, gate->op);
+    TRY(map_operands(miter->arena, logic, index, miter->changed, &miter->operands));
+    miter->changed[index] = fold_operands(miter, logic->gates.items[index].op);
     PUSH(miter->arena, miter->cone, index);
     if (miter->ahead.count > 0)
       frontier_spread(&miter->ahead, miter->list, index);

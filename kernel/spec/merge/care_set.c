@@ -1,5 +1,7 @@
 #include "kernel/spec/merge/care_set.h"
 
+#include "kernel/spec/cone.h"
+
 /* Joins the constraints that use no relation. */
 static cm_status find_care_set(arena *arena, const spec *original, circuit *logic, wire *care) {
   bool *related;
@@ -18,36 +20,30 @@ static cm_status find_care_set(arena *arena, const spec *original, circuit *logi
   return logic->status;
 }
 
-static wire twin_of(const wire *twins, wire signal) {
-  return twins[wire_gate(signal)] ^ wire_negated(signal);
-}
-
 cm_status restrict_to_care_set(arena *arena, const spec *original, const spec **restricted) {
   spec *copy = arena_copy(arena, original, 1, sizeof *original);
   NEED(copy);
   circuit *logic = &copy->logic;
-  wire care, *twins;
+  wire care, *image;
   TRY(circuit_copy(arena, &original->logic, logic));
   TRY(find_care_set(arena, original, logic, &care));
   *restricted = care == WIRE_TRUE ? NULL : copy;
 
-  ALLOC(arena, twins, original->logic.gates.count);
+  ALLOC(arena, image, original->logic.gates.count);
   wire_list operands = {0};
   for (size_t i = 1; *restricted && i < original->logic.gates.count; i++) {
     const gate *next = &original->logic.gates.items[i];
-    operands.count = 0;
-    for (size_t k = 0; k < next->count; k++)
-      PUSH(arena, operands, twin_of(twins, gate_operands(&original->logic, next)[k]));
-    twins[i] = next->op == GATE_INPUT
+    TRY(map_operands(arena, &original->logic, i, image, &operands));
+    image[i] = next->op == GATE_INPUT
                    ? gate_wire(i)
                    : circuit_fold(logic, next->op, operands.items, operands.count);
     if (next->op != GATE_INPUT && next->count > 1 && i < original->relation_gates)
-      twins[i] = circuit_and(logic, twins[i], care);
+      image[i] = circuit_and(logic, image[i], care);
   }
   NEED(copy->effects.items =
            arena_copy(arena, original->effects.items, original->effects.count, sizeof(target)));
   for (size_t i = 0; i < copy->effects.count; i++)
-    copy->effects.items[i].value = twin_of(twins, copy->effects.items[i].value);
-  copy->valid = twin_of(twins, original->valid);
+    copy->effects.items[i].value = wire_image(image, copy->effects.items[i].value);
+  copy->valid = wire_image(image, original->valid);
   return logic->status;
 }
