@@ -92,25 +92,39 @@ const char *input_text(arena *arena, const input *input, int64_t value) {
 
 /* ---- Samples ------------------------------------------------------------------------------- */
 
-/* Samples come in rising order; those outside the range or already taken are passed over. */
-static cm_status add_sample(arena *arena, input *input, int64_t value) {
-  int64_t last = input->samples.items[input->samples.count - 1];
-  if (value <= last || value > input->high)
-    return CM_OK;
-  if (value - last > 1)
-    PUSH(arena, input->samples, last + (value - last) / 2);
+static cm_status add_sample(arena *arena, input *input, int64_t value, bool in_gap) {
   PUSH(arena, input->samples, value);
+  PUSH(arena, input->in_gap, in_gap);
   return CM_OK;
 }
 
-cm_status input_take_samples(arena *arena, input *input, const cause *causes) {
-  PUSH(arena, input->samples, input->low);
+static uint64_t offset_in_range(const input *input, int64_t value) {
+  return (uint64_t)(MIN(MAX(value, input->low), input->high) - input->low);
+}
+
+cm_status input_take_samples(arena *arena, input *input, const cause *causes, const cause *tested,
+                             size_t tested_count) {
+  LIST(uint64_t) offsets = {0};
+  PUSH(arena, offsets, offset_in_range(input, input->high));
   for (size_t choice = 1; choice < input->choices.count; choice++)
-    PUSH(arena, input->samples, (int64_t)choice);
-  for (size_t i = input->cause_count; i-- > 0;)
+    PUSH(arena, offsets, choice);
+  for (size_t i = 0; i < input->cause_count; i++)
     for (int step = -1; step <= 1; step++)
-      TRY(add_sample(arena, input, causes[input->first_cause + i].constant + step));
-  return add_sample(arena, input, input->high);
+      PUSH(arena, offsets, offset_in_range(input, causes[input->first_cause + i].constant + step));
+  for (size_t i = 0; i < tested_count; i++)
+    PUSH(arena, offsets, offset_in_range(input, tested[i].constant));
+  sort_words(offsets.items, offsets.count);
+
+  TRY(add_sample(arena, input, input->low, false));
+  for (size_t i = 0; i < offsets.count; i++) {
+    int64_t last = input->samples.items[input->samples.count - 1];
+    int64_t value = input->low + (int64_t)offsets.items[i];
+    if (value - last > 1)
+      TRY(add_sample(arena, input, last + (value - last) / 2, true));
+    if (value > last)
+      TRY(add_sample(arena, input, value, false));
+  }
+  return CM_OK;
 }
 
 size_t input_sample_from(const input *input, int64_t value) {

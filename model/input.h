@@ -24,9 +24,11 @@ typedef struct input {
   text_list choices; /* empty for a number */
   int64_t low, high;
   unsigned decimals;
-  /* What its column's values stand for, rising: both ends, each constant that it is compared with
-     along with its neighbours, and the middle of each gap between those. Every choice is here. */
+  /* What its column's values stand for, rising: both ends, each constant of its causes along with
+     its neighbours, each number in a `test` line, and the middle of each gap between those. Every
+     choice is here. */
   LIST(int64_t) samples;
+  LIST(bool) in_gap; /* for each sample: it is such a middle, and stands for the whole gap */
   uint32_t first_cause, cause_count; /* its comparisons, by falling constant; there may be none */
   uint32_t column;
 } input;
@@ -59,7 +61,9 @@ const char *input_text(arena *arena, const input *input, int64_t value);
 
 /* In the functions below, `causes` and `rule` have an item for each of the spec's causes. */
 
-cm_status input_take_samples(arena *arena, input *input, const cause *causes);
+/* `tested` are the input's comparisons that only `test` lines make. */
+cm_status input_take_samples(arena *arena, input *input, const cause *causes, const cause *tested,
+                             size_t tested_count);
 
 /* The index of the first sample that is at least `value`, else of the last. */
 size_t input_sample_from(const input *input, int64_t value);

@@ -138,14 +138,6 @@ cell spec_classify(const spec *spec, size_t column, slice number) {
       value < typed->low || value > typed->high)
     return CELL_NONE;
   size_t above = input_sample_from(typed, value);
-  if (typed->samples.items[above] == value)
-    return (cell)above;
-  /* The value lies in a gap, so one of the two samples around it is that gap's middle. */
-  for (size_t i = 0; i < typed->cause_count; i++) {
-    int64_t distance =
-        spec->causes.items[typed->first_cause + i].constant - typed->samples.items[above];
-    if (distance >= -1 && distance <= 1)
-      return (cell)(above - 1);
-  }
-  return (cell)(above == typed->samples.count - 1 ? above - 1 : above);
+  bool stands_for_it = typed->samples.items[above] == value || typed->in_gap.items[above];
+  return (cell)(stands_for_it ? above : above - 1);
 }

@@ -37,7 +37,7 @@ typedef struct hand_test {
   const char *name;
   const char *text; /* its condition */
   location where;
-  wire condition;
+  wire condition; /* in the spec's `test_logic` */
 } hand_test;
 
 /* The gates below `relation_gates` are the causes and the relations exactly as written: an OR
@@ -55,6 +55,10 @@ typedef struct spec {
   constraint_list constraints; /* as written, then one for each input that ties its comparisons */
   index_list conflicts;        /* the M constraints among them */
   LIST(hand_test) hand_tests;
+  /* A comparison that only `test` lines make is no cause, so it adds no rule and no fault. If there
+     are such lines, `test_logic` is `logic`, then an input for each of these, then their gates. */
+  LIST(cause) test_comparisons;
+  circuit test_logic;
   wire valid; /* all constraints hold */
   /* A valid rule without it is a gap in the spec. It is what COMPLETE lines ask for; without one,
      that some effect happens, where there are several. */

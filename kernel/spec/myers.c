@@ -9,10 +9,10 @@
    The choices multiply. Where that gives too many combinations, they are added instead: a wire
    whose ways have all been tried for this effect takes only its first that gives a valid test. */
 #include "base/limits.h"
+#include "kernel/spec/cone.h"
 #include "kernel/spec/random_patterns.h"
 #include "kernel/spec/start.h"
 #include "kernel/suite/strategies.h"
-#include "kernel/spec/cone.h"
 
 enum { MOST_STEPS = 200000000, SOLVER_STEPS_PER_GATE = 4 };
 

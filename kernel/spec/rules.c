@@ -1,5 +1,7 @@
 #include "kernel/spec/rules.h"
 
+#include "kernel/spec/cone.h"
+
 static wire from_sample(const rule_space *space, size_t input, size_t sample) {
   if (sample == 0)
     return WIRE_TRUE;
@@ -25,41 +27,79 @@ static wire comparison_by_steps(rule_space *space, const cause *compared) {
   return holds;
 }
 
-static cm_status add_steps(arena *arena, rule_space *space) {
+/* Gives steps to the inputs that are `wanted`, and makes it part of `valid` that they rise in turn
+   and agree with the causes. Sets `ties` to that part. */
+static cm_status add_steps(arena *arena, rule_space *space, const bool *wanted, wire *ties) {
   const spec *spec = space->spec;
   circuit *logic = &space->logic;
-  wire_list ties = {0};
-  PUSH(arena, ties, spec->valid);
+  wire_list parts = {0};
+  PUSH(arena, parts, space->valid);
   for (size_t i = 0; i < spec->inputs.count; i++) {
-    if (spec->inputs.items[i].choices.count > 0)
+    if (!wanted[i])
       continue;
     space->first_step[i] = (uint32_t)space->variables.count;
     for (size_t k = 1; k < spec->inputs.items[i].samples.count; k++) {
       wire step = circuit_input(logic);
       PUSH(arena, space->variables, step);
-      PUSH(arena, ties, circuit_or(logic, wire_not(step), from_sample(space, i, k - 1)));
+      PUSH(arena, parts, circuit_or(logic, wire_not(step), from_sample(space, i, k - 1)));
     }
   }
   for (size_t i = 0; i < spec->causes.count; i++) {
     const cause *compared = &spec->causes.items[i];
-    if (compared->input == NO_INDEX || space->first_step[compared->input] == NO_INDEX)
+    if (compared->input == NO_INDEX || !wanted[compared->input])
       continue;
     wire differs = circuit_xor(logic, cause_wire(i), comparison_by_steps(space, compared));
-    PUSH(arena, ties, wire_not(differs));
+    PUSH(arena, parts, wire_not(differs));
   }
-  space->valid = circuit_fold(logic, GATE_AND, ties.items, ties.count);
+  space->valid = circuit_fold(logic, GATE_AND, parts.items, parts.count);
+  if (ties)
+    *ties = circuit_fold(logic, GATE_AND, parts.items + 1, parts.count - 1);
   return logic->status;
 }
 
 cm_status rule_space_open(arena *arena, const spec *spec, bool with_steps, rule_space *space) {
-  *space = (rule_space){.spec = spec, .valid = spec->valid};
+  bool *is_number;
+  *space = (rule_space){.spec = spec, .valid = spec->valid, .boundaries_matter = with_steps};
   TRY(circuit_copy(arena, &spec->logic, &space->logic));
   for (size_t i = 0; i < spec->causes.count; i++)
     PUSH(arena, space->variables, cause_wire(i));
   ALLOC(arena, space->first_step, spec->inputs.count);
-  for (size_t i = 0; i < spec->inputs.count; i++)
+  ALLOC(arena, is_number, spec->inputs.count);
+  for (size_t i = 0; i < spec->inputs.count; i++) {
     space->first_step[i] = NO_INDEX;
-  return with_steps ? add_steps(arena, space) : CM_OK;
+    is_number[i] = spec->inputs.items[i].choices.count == 0;
+  }
+  return with_steps ? add_steps(arena, space, is_number, NULL) : CM_OK;
+}
+
+cm_status rule_space_add_tests(arena *arena, rule_space *space, wire **conditions) {
+  const spec *spec = space->spec;
+  const cause *tested = spec->test_comparisons.items;
+  size_t shared = spec->logic.gates.count;
+  bool *lacks_steps;
+  wire *image, ties;
+  wire_list operands = {0};
+  ALLOC(arena, lacks_steps, spec->inputs.count);
+  for (size_t i = 0; i < spec->test_comparisons.count; i++)
+    lacks_steps[tested[i].input] = space->first_step[tested[i].input] == NO_INDEX;
+  TRY(add_steps(arena, space, lacks_steps, &ties));
+
+  ALLOC(arena, image, spec->test_logic.gates.count);
+  for (size_t index = 0; index < spec->test_logic.gates.count; index++) {
+    gate_op op = spec->test_logic.gates.items[index].op;
+    TRY(map_operands(arena, &spec->test_logic, index, image, &operands));
+    if (index < shared)
+      image[index] = gate_wire(index);
+    else if (op == GATE_INPUT)
+      image[index] = comparison_by_steps(space, &tested[index - shared]);
+    else
+      image[index] = circuit_fold(&space->logic, op, operands.items, operands.count);
+  }
+  ALLOC(arena, *conditions, spec->hand_tests.count);
+  for (size_t i = 0; i < spec->hand_tests.count; i++)
+    (*conditions)[i] =
+        circuit_and(&space->logic, ties, wire_image(image, spec->hand_tests.items[i].condition));
+  return space->logic.status;
 }
 
 static void decide(uint64_t *rule, uint64_t *known, size_t variable, bool value) {
@@ -88,12 +128,13 @@ void rule_from_cells(const rule_space *space, const layout *columns, const cell 
   }
 }
 
-void rule_to_cells(const rule_space *space, const uint64_t *rule, bool *causes, cell *cells) {
+void rule_to_cells(const rule_space *space, const uint64_t *rule, bool by_steps, bool *causes,
+                   cell *cells) {
   const spec *spec = space->spec;
   for (size_t i = 0; i < spec->causes.count; i++)
     causes[i] = bit_get(rule, i);
   spec_set_cells(spec, causes, cells);
-  for (size_t i = 0; i < spec->inputs.count; i++) {
+  for (size_t i = 0; i < spec->inputs.count && by_steps; i++) {
     if (space->first_step[i] == NO_INDEX)
       continue;
     const input *number = &spec->inputs.items[i];

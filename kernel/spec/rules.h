@@ -1,5 +1,5 @@
 /* A spec's tests as rows of bits. Such a rule has a bit for each variable: the causes, and then,
-   where boundaries matter, the steps that say which sample each numeric input takes. */
+   where boundaries or `test` lines need them, the steps that say which sample an input takes. */
 #pragma once
 
 #include "base/buffer.h"
@@ -8,13 +8,18 @@
 
 typedef struct rule_space {
   const spec *spec;
-  circuit logic;        /* the spec's, and more; its inputs are the variables */
-  wire_list variables;  /* their wires */
-  uint32_t *first_step; /* for each input, or NO_INDEX; its step k is "above sample k" */
-  wire valid;           /* the constraints hold, and the steps agree with the comparisons */
+  circuit logic;          /* the spec's, and more; its inputs are the variables */
+  wire_list variables;    /* their wires */
+  uint32_t *first_step;   /* for each input, or NO_INDEX; its step k is "above sample k" */
+  wire valid;             /* the constraints hold, and the steps agree with the comparisons */
+  bool boundaries_matter; /* every numeric input has steps */
 } rule_space;
 
 cm_status rule_space_open(arena *arena, const spec *spec, bool with_steps, rule_space *space);
+
+/* Gives each `test` line's condition as a wire. Adds the steps that they need, so it comes before
+   any list of rules is made. */
+cm_status rule_space_add_tests(arena *arena, rule_space *space, wire **conditions);
 
 /* Holds where the input, which must have steps, takes this sample. */
 wire rule_space_sample(rule_space *space, size_t input, size_t sample);
@@ -28,8 +33,10 @@ static inline bool holds_for(const cause *compared, int64_t value) {
 void rule_from_cells(const rule_space *space, const layout *columns, const cell *cells,
                      uint64_t *rule, uint64_t *known);
 
-/* Sets all cells but the effects. `causes` is scratch, with room for each cause. */
-void rule_to_cells(const rule_space *space, const uint64_t *rule, bool *causes, cell *cells);
+/* Sets all cells but the effects. Unless `by_steps`, each input gets the least value that agrees
+   with the causes. `causes` is scratch, with room for each cause. */
+void rule_to_cells(const rule_space *space, const uint64_t *rule, bool by_steps, bool *causes,
+                   cell *cells);
 
 /* Appends the true causes and the inputs' values: "member, age = 18 and no other cause". */
 void describe_cells(buffer *out, const spec *spec, const layout *columns, const cell *cells);

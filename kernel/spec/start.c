@@ -22,8 +22,8 @@ static cm_status drop_invalid(screened_tests *screened, start_list *starts) {
 }
 
 /* A kept test that meets a `test` line is that test, so a suite kept twice does not grow. */
-static cm_status match_hand_tests(screened_tests *screened, start_list *starts, bool by_name,
-                                  bool *matched) {
+static cm_status match_hand_tests(screened_tests *screened, const wire *conditions,
+                                  start_list *starts, bool by_name, bool *matched) {
   const spec *spec = screened->space->spec;
   for (size_t i = 0; i < starts->tests.count && spec->hand_tests.count > 0; i++) {
     start *kept = &starts->tests.items[i];
@@ -36,8 +36,8 @@ static cm_status match_hand_tests(screened_tests *screened, start_list *starts, 
       if (by_name && strcmp(kept->name, written->name) != 0)
         continue;
       kept->name = NULL;
-      if (!matched[k] && wire_word(screened->words, written->condition) >> (i % WORD_BITS) & 1) {
-        *kept = (start){kept->kept, written->name, written->condition};
+      if (!matched[k] && wire_word(screened->words, conditions[k]) >> (i % WORD_BITS) & 1) {
+        *kept = (start){kept->kept, written->name, conditions[k]};
         matched[k] = true;
         break;
       }
@@ -86,12 +86,14 @@ cm_status find_starts(const request *request, arena *arena, rule_space *space, s
   const spec *spec = space->spec;
   screened_tests screened;
   bool *matched;
+  wire *conditions;
   *starts = (start_list){0};
   ALLOC(arena, matched, spec->hand_tests.count);
+  TRY(rule_space_add_tests(arena, space, &conditions));
   TRY(screen_tests(request, arena, space, request->kept, &screened));
   TRY(drop_invalid(&screened, starts));
-  TRY(match_hand_tests(&screened, starts, true, matched));
-  TRY(match_hand_tests(&screened, starts, false, matched));
+  TRY(match_hand_tests(&screened, conditions, starts, true, matched));
+  TRY(match_hand_tests(&screened, conditions, starts, false, matched));
   TRY(keep_outcomes(&screened, space, starts));
   for (size_t i = 0; i < spec->hand_tests.count; i++) {
     const hand_test *written = &spec->hand_tests.items[i];
@@ -100,10 +102,10 @@ cm_status find_starts(const request *request, arena *arena, rule_space *space, s
       continue;
     TRY(rules_add(&screened.rules, NULL));
     TRY(rules_add(&screened.given, NULL));
-    TRY(screened_fill(&screened, starts->tests.count, written->condition, &possible));
+    TRY(screened_fill(&screened, starts->tests.count, conditions[i], &possible));
     if (!possible)
       return CM_INTERNAL; /* spec_validate has passed */
-    PUSH(arena, starts->tests, (start){NULL, written->name, written->condition});
+    PUSH(arena, starts->tests, (start){NULL, written->name, conditions[i]});
   }
   starts->rules = screened.rules;
   starts->given = screened.given;
@@ -144,7 +146,8 @@ cm_status add_rule_tests(const request *request, const rule_space *space, const 
   for (size_t i = 0; i < rule_count(rules); i++) {
     test *made;
     TRY(suite_add(tests, &made));
-    rule_to_cells(space, rule_at(rules, i), causes, made->cells);
+    rule_to_cells(space, rule_at(rules, i), space->boundaries_matter || i < start_count, causes,
+                  made->cells);
     if (i < start_count)
       TRY(restore_start(spec, &starts->tests.items[i], tests->arena, made));
   }

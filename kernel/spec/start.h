@@ -22,7 +22,7 @@ typedef struct start_list {
   rule_list given; /* the variables whose values are given */
 } start_list;
 
-/* Adds gates to the space. */
+/* Adds gates and variables to the space. */
 cm_status find_starts(const request *request, arena *arena, rule_space *space, start_list *starts);
 
 /* Appends a test for each rule, the first ones being the starts. */

@@ -4,9 +4,9 @@
 #include "kernel/params/array/array.h"
 #include "kernel/params/array/measure.h"
 #include "kernel/params/validity.h"
+#include "kernel/spec/cone.h"
 #include "kernel/spec/start.h"
 #include "kernel/suite/strategies.h"
-#include "kernel/spec/cone.h"
 
 static cm_status add_parameters(const spec *spec, const layout *columns, params *view) {
   for (size_t c = 0; c < spec->first_effect; c++) {

@@ -42,7 +42,8 @@ static cm_status open_diagram(rule_coverage *rules) {
 
 static bool leaves_free(const rule_coverage *rules, size_t index, size_t cause) {
   const test *merged = &rules->review->tests->tests.items[index];
-  return !bit_get(rule_at(&rules->screened->given, index), cause) || spec_leaves_free(rules->spec, merged, cause);
+  return !bit_get(rule_at(&rules->screened->given, index), cause) ||
+         spec_leaves_free(rules->spec, merged, cause);
 }
 
 static void assume_fixed_causes(rule_coverage *rules, size_t index) {

@@ -65,6 +65,8 @@ static cm_status claim_plain_rules(rule_listing *list) {
     TRY(map_intern(&list->claims, causes_key(list, values_of(list, i)), &first));
     test *owner = &list->pins.tests.items[first], *pin = &list->pins.tests.items[i];
     list->leading_claims += first == i && list->leads[i];
+    /* Two numbers of one rule need a test each. */
+    list->leads[i] |= memcmp(owner->cells, pin->cells, list->pins.width * sizeof(cell)) != 0;
     if (first != i && !list->leads[i])
       NEED(owner->name = text_format(list->pins.arena, "%s%s%s", owner->name ? owner->name : "",
                                      owner->name ? ", " : "", pin->name));
@@ -166,11 +168,13 @@ static cm_status rewrite_rule(void *context, const test *rule) {
   rewriting *next = context;
   rule_listing *list = next->list;
   uint64_t id = list->renumbered ? 0 : rule->id;
+  if (rule->validity != RULE_VALID) /* it may lack an input's value, and no test falls under it */
+    return append(next, rule, id);
   if (!list->merged)
     spec_get_rule(list->spec, list->request->columns, rule->cells, list->rule);
   uint32_t pin =
       map_find(&list->claims, list->merged ? id_key(rule) : causes_key(list, list->rule));
-  if (pin == NO_INDEX || rule->validity != RULE_VALID)
+  if (pin == NO_INDEX)
     return append(next, rule, id);
   test named = *rule;
   named.cells = list->pins.tests.items[pin].cells;

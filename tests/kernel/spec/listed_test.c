@@ -53,6 +53,55 @@ static void hand_tests_of_one_plain_rule_share_it(void **state) {
   assert_string_equal(named(&tests, "p, q")->rule, "8");
 }
 
+#define ADULT "input age: 0..120\ninput plan: a, b, c\neffect x\nif age >= 18 and plan = a then x\n"
+#define NUMBERS "test p: age = 70 and plan = c\ntest q: age = 80 and plan = c\ntest r: age > 119\n"
+
+static const char *shown(harness *bench, const suite *tests, const char *name, size_t column) {
+  return column_text(&bench->request.columns->items[column], named(tests, name)->cells[column]);
+}
+
+static void a_number_in_a_hand_test_adds_no_cause_rule_or_fault(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg", ADULT));
+  const char *plain = text_copy(bench->arena, slice_of(harness_count(bench, "")));
+  generate(bench, "strategy=mutation");
+  assert_contains(cm_job_summary(bench->handle), "all 22 faults revealed");
+  assert_ok(harness_load(bench, "m.ceg", ADULT NUMBERS));
+  assert_string_equal(harness_count(bench, ""), plain);
+  generate(bench, "strategy=mutation");
+  assert_contains(cm_job_summary(bench->handle), "all 22 faults revealed");
+}
+
+static void every_strategy_gives_a_hand_test_its_numbers(void **state) {
+  static const char *const all[] = {"full", "bubble", "merge", "mcdc", "mutation", "myers", "tway"};
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg", ADULT NUMBERS));
+  for (size_t i = 0; i < COUNT_OF(all); i++) {
+    suite tests = harness_suite(bench, text_format(bench->arena, "strategy=%s", all[i]));
+    assert_string_equal(shown(bench, &tests, "p", 0), "70");
+    assert_string_equal(shown(bench, &tests, "q", 0), "80");
+    assert_string_equal(shown(bench, &tests, "q", 1), "c");
+    assert_string_equal(shown(bench, &tests, "r", 0), "120");
+  }
+}
+
+static void a_number_that_the_constraints_exclude_is_an_error(void **state) {
+  harness *bench = *state;
+  harness_load(bench, "m.ceg", ADULT "require age < 65\ntest p: age = 70\n");
+  assert_int_equal(cm_generate(bench->handle, bench->model, &bench->output), CM_INVALID);
+  assert_contains(harness_messages(bench), "test p cannot keep Y[1]");
+}
+
+static void all_rules_lists_impossible_inputs_beside_a_hand_test(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg",
+                         "input n: 0..9\neffect x\nif n > 6 or n < 2 then x\ntest p: n = 4\n"));
+  suite tests = harness_suite(bench, "strategy=full all-rules");
+  assert_int_equal(tests.tests.count, 4);
+  assert_int_equal(tests.tests.items[3].cells[0], CELL_NONE);
+  assert_string_equal(shown(bench, &tests, "p", 0), "4");
+}
+
 static void kept_tests_lead_with_their_ids_and_only_missing_rules_follow(void **state) {
   harness *bench = *state;
   assert_ok(harness_load(bench, "m.ceg", "cause a, b\neffect x\nif a then x\nE(a, b)\n"));
@@ -106,6 +155,10 @@ int main(void) {
       HARNESS_TEST(a_hand_test_names_its_rule_and_gives_it_its_values),
       HARNESS_TEST(a_second_hand_test_under_one_merged_rule_is_a_test_of_its_own),
       HARNESS_TEST(hand_tests_of_one_plain_rule_share_it),
+      HARNESS_TEST(a_number_in_a_hand_test_adds_no_cause_rule_or_fault),
+      HARNESS_TEST(every_strategy_gives_a_hand_test_its_numbers),
+      HARNESS_TEST(a_number_that_the_constraints_exclude_is_an_error),
+      HARNESS_TEST(all_rules_lists_impossible_inputs_beside_a_hand_test),
       HARNESS_TEST(kept_tests_lead_with_their_ids_and_only_missing_rules_follow),
       HARNESS_TEST(keeping_a_table_changes_nothing),
       HARNESS_TEST(shards_join_into_the_whole),

@@ -74,7 +74,7 @@ typedef struct draft {
   map labels;           /* of relations, constraints and tests, to their lines */
   map comparison_keys;
   LIST(cause) comparisons;     /* as first met */
-  uint32_t *comparison_causes; /* the cause that each becomes */
+  uint32_t *comparison_causes; /* each one's cause, or LIMIT_CAUSES + its test comparison */
   LIST(expression) expressions;
   LIST(statement) statements;
 } draft;

@@ -86,6 +86,12 @@ static cm_status reduce_operator(builder *build, const expression *typed, size_t
   }
 }
 
+static wire comparison_wire(const builder *build, uint32_t comparison) {
+  uint32_t index = build->file->comparison_causes[comparison];
+  return index < LIMIT_CAUSES ? cause_wire(index)
+                              : gate_wire(build->spec->logic.gates.count + index - LIMIT_CAUSES);
+}
+
 /* Pushes the expression's value. Its depth is bounded by LIMIT_NESTING. */
 static cm_status push_expression(builder *build, uint32_t index) {
   const draft *file = build->file;
@@ -93,7 +99,7 @@ static cm_status push_expression(builder *build, uint32_t index) {
   if (typed->op == EXPRESSION_TRUE)
     return push(build, WIRE_TRUE);
   if (typed->op == EXPRESSION_COMPARISON)
-    return push(build, cause_wire(file->comparison_causes[typed->index]));
+    return push(build, comparison_wire(build, typed->index));
   if (typed->op == EXPRESSION_NAME) {
     const symbol *named = &file->symbols.items[typed->index];
     return push(build,
@@ -147,14 +153,12 @@ static cm_status build_conditions(builder *build) {
   built->decided = WIRE_TRUE;
   for (size_t i = 0; i < build->file->statements.count; i++) {
     const statement *line = &build->file->statements.items[i];
-    if (line->kind == STATEMENT_RELATION || line->kind == STATEMENT_MASK)
+    if (line->kind != STATEMENT_CONSTRAINT && line->kind != STATEMENT_COMPLETE)
       continue;
     TRY(push_expression(build, line->root));
     wire holds = build->stack.items[--build->stack.count];
     if (line->kind == STATEMENT_CONSTRAINT)
       built->constraints.items[line->index].holds = holds;
-    else if (line->kind == STATEMENT_TEST)
-      built->hand_tests.items[line->index].condition = holds;
     else
       built->decided = circuit_and(build->logic, built->decided, holds);
   }
@@ -182,6 +186,22 @@ static cm_status build_validity(builder *build) {
   return build->logic->status;
 }
 
+static cm_status build_tests(builder *build) {
+  spec *built = build->spec;
+  build->logic = &built->test_logic;
+  TRY(circuit_copy(build->file->kept, &built->logic, build->logic));
+  for (size_t i = 0; i < built->test_comparisons.count; i++)
+    circuit_input(build->logic);
+  for (size_t i = 0; i < build->file->statements.count; i++) {
+    const statement *line = &build->file->statements.items[i];
+    if (line->kind != STATEMENT_TEST)
+      continue;
+    TRY(push_expression(build, line->root));
+    built->hand_tests.items[line->index].condition = build->stack.items[--build->stack.count];
+  }
+  return CM_OK;
+}
+
 static cm_status build_all(builder *build, const index_list *order, size_t needed) {
   draft *file = build->file;
   TRY(circuit_open(file->kept, build->logic));
@@ -201,7 +221,8 @@ static cm_status build_all(builder *build, const index_list *order, size_t neede
   for (size_t i = needed; i < order->count; i++)
     TRY(build_target(build, &file->symbols.items[order->items[i]]));
   TRY(build_conditions(build));
-  return build_validity(build);
+  TRY(build_validity(build));
+  return build->spec->hand_tests.count > 0 ? build_tests(build) : CM_OK;
 }
 
 cm_status build_gates(draft *file, const index_list *order, size_t needed) {

@@ -20,16 +20,40 @@ static int by_falling_constant(const void *context, uint32_t a, uint32_t b) {
          (comparisons[a].constant > comparisons[b].constant);
 }
 
+/* Sets `comparison_causes` to NO_INDEX for the comparisons that only `test` lines make. */
+static void mark_test_comparisons(draft *file) {
+  for (size_t i = 0; i < file->comparisons.count; i++)
+    file->comparison_causes[i] = NO_INDEX;
+  for (size_t i = 0; i < file->statements.count; i++) {
+    const statement *line = &file->statements.items[i];
+    for (uint32_t at = line->first_expression; at <= line->root; at++)
+      if (line->kind != STATEMENT_TEST && file->expressions.items[at].op == EXPRESSION_COMPARISON)
+        file->comparison_causes[file->expressions.items[at].index] = 0;
+  }
+}
+
 static cm_status add_comparisons(draft *file, symbol *named) {
-  input *compared = &file->spec->inputs.items[named->index];
+  spec *built = file->spec;
+  input *compared = &built->inputs.items[named->index];
   index_list *own = &named->comparisons;
+  size_t first_tested = built->test_comparisons.count;
   sort_indexes(own->items, own->count, by_falling_constant, file->comparisons.items);
-  compared->first_cause = (uint32_t)file->spec->causes.count;
-  compared->cause_count = (uint32_t)own->count;
-  for (size_t i = 0; i < own->count; i++)
-    TRY(add_cause(file, file->comparisons.items[own->items[i]],
-                  &file->comparison_causes[own->items[i]]));
-  return input_take_samples(file->kept, compared, file->spec->causes.items);
+  compared->first_cause = (uint32_t)built->causes.count;
+  RESERVE(file->kept, built->test_comparisons, 1);
+  for (size_t i = 0; i < own->count; i++) {
+    cause made = file->comparisons.items[own->items[i]];
+    uint32_t *index = &file->comparison_causes[own->items[i]];
+    if (*index != NO_INDEX) {
+      TRY(add_cause(file, made, index));
+    } else {
+      *index = LIMIT_CAUSES + (uint32_t)built->test_comparisons.count;
+      PUSH(file->kept, built->test_comparisons, made);
+    }
+  }
+  compared->cause_count = (uint32_t)built->causes.count - compared->first_cause;
+  return input_take_samples(file->kept, compared, built->causes.items,
+                            built->test_comparisons.items + first_tested,
+                            built->test_comparisons.count - first_tested);
 }
 
 static cm_status add_member(draft *file, symbol *named) {
@@ -62,6 +86,7 @@ static cm_status add_member(draft *file, symbol *named) {
 
 cm_status list_members(draft *file) {
   ALLOC(file->scratch, file->comparison_causes, file->comparisons.count);
+  mark_test_comparisons(file);
   for (size_t i = 0; i < file->symbols.count; i++)
     TRY(add_member(file, &file->symbols.items[i]));
   return CM_OK;
