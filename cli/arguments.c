@@ -1,5 +1,7 @@
 #include "cli/arguments.h"
 
+#include <assert.h>
+#include <getopt.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,7 +10,7 @@
 
 #define TO_FILE "write to FILE, which only a complete result replaces"
 
-static const command commands[] = {
+static const subcommand commands[] = {
     {"generate", "MODEL", "write a suite", 1, TO_FILE, NULL},
     {"count", "MODEL", "exact numbers, without writing the suite", 1, TO_FILE, "table json"},
     {"check", "MODEL", "what is wrong or suspicious in the model", 1, NULL, "text json"},
@@ -23,11 +25,11 @@ static const command commands[] = {
     {"pict", "MODEL [/o:3 ...]", "PICT's command line", 0, NULL, NULL},
 };
 
-const command *command_at(size_t index) {
+const subcommand *command_at(size_t index) {
   return index < sizeof commands / sizeof *commands ? &commands[index] : NULL;
 }
 
-const command *find_command(const char *name) {
+const subcommand *find_command(const char *name) {
   for (size_t i = 0; command_at(i); i++)
     if (!strcmp(name, commands[i].name))
       return &commands[i];
@@ -44,16 +46,9 @@ const command *find_command(const char *name) {
   return NULL;
 }
 
-bool option_applies(const cm_option *option, const command *command) {
+bool option_applies(const cm_option *option, const subcommand *command) {
   /* No command's name is part of another's. */
   return strstr(option->commands, command->name) != NULL;
-}
-
-static const cm_option *find_option(const char *name) {
-  const cm_option *option;
-  for (size_t i = 0; (option = cm_option_at(i)) && strcmp(option->name, name) != 0; i++) {
-  }
-  return option;
 }
 
 /* The options that the program itself must know of. */
@@ -68,56 +63,74 @@ static void remember(invocation *call, const char *name, const char *value) {
   call->sharded |= !strcmp(name, "shard");
 }
 
-/* Reads "--name value", "--name=value" or "-o value", and moves past it. */
-static bool read_option(char ***cursor, cm_job *job, invocation *call) {
-  static const cm_option output = {"output", "FILE", "", ""};
-  char *name = *(*cursor)++;
-  name += name[1] == '-' ? 2 : 1;
-  const char *value = NULL;
-  char *equals = strchr(name, '=');
-  if (equals) {
-    *equals = '\0';
-    value = equals + 1;
+/* What getopt returns. The job's option number i is JOB_OPTION + i. */
+enum { OPERAND = 1, NO_VALUE = ':', HELP = 'h', OUTPUT = 'o', JOB_OPTION = 256, MOST_OPTIONS = 128 };
+
+static void list_options(struct option list[static MOST_OPTIONS]) {
+  size_t count = 0;
+  for (const cm_option *each; (each = cm_option_at(count)); count++) {
+    assert(count + 5 < MOST_OPTIONS);
+    list[count] = (struct option){each->name, each->value ? required_argument : optional_argument,
+                                  NULL, JOB_OPTION + (int)count};
   }
-  bool is_output = !strcmp(name, "o") || !strcmp(name, output.name);
-  const cm_option *option = is_output ? &output : find_option(name);
-  if (!option)
-    return cm_job_set(job, name, "") == CM_OK;
-  if (is_output ? !call->command->output : !option_applies(option, call->command))
+  list[count++] = (struct option){"output", required_argument, NULL, OUTPUT};
+  list[count++] = (struct option){"o", required_argument, NULL, OUTPUT};
+  list[count++] = (struct option){"help", no_argument, NULL, HELP};
+  list[count++] = (struct option){"h", no_argument, NULL, HELP};
+  list[count] = (struct option){0};
+}
+
+/* getopt also takes a prefix of a name, which a later option could make ambiguous; we do not. */
+static bool take_option(int code, char *typed, cm_job *job, invocation *call) {
+  static const cm_option output = {"output", "FILE", "", ""};
+  const char *value = code == NO_VALUE ? "" : optarg ? optarg : "true";
+  code = code == NO_VALUE ? optopt : code;
+  char *name = typed + (typed[1] == '-' ? 2 : 1);
+  name[strcspn(name, "=")] = '\0';
+  const cm_option *option = code == OUTPUT       ? &output
+                            : code >= JOB_OPTION ? cm_option_at(code - JOB_OPTION)
+                                                 : NULL;
+  if (code == HELP)
+    return call->help = true;
+  if (!option || (strcmp(name, option->name) != 0 && strcmp(name, "o") != 0))
+    return cm_job_set(job, name, "") == CM_OK; /* fails, and suggests a name */
+  if (code == OUTPUT ? !call->command->output : !option_applies(option, call->command))
     return !usage_error("--%s does not apply to %s; see 'casemill %s --help'", option->name,
                         call->command->name, call->command->name);
-  if (!value)
-    value = !option->value ? "true" : **cursor ? *(*cursor)++ : "";
   if (!*value && option->value)
     return !usage_error("--%s needs a value: --%s %s", option->name, option->name, option->value);
   remember(call, option->name, value);
-  return is_output || cm_job_set(job, name, value) == CM_OK;
+  return code == OUTPUT || cm_job_set(job, name, value) == CM_OK;
 }
 
-bool read_arguments(const command *command, char **arguments, cm_job *job, invocation *call) {
+static bool take_operand(const char *operand, invocation *call) {
+  const subcommand *command = call->command;
+  if (call->operand_count == command->operand_count)
+    return !usage_error("unexpected '%s'; the usage is: casemill %s %s", operand, command->name,
+                        command->operands);
+  call->operands[call->operand_count++] = operand;
+  return true;
+}
+
+bool read_arguments(const subcommand *command, int count, char **arguments, cm_job *job,
+                    invocation *call) {
+  struct option options[MOST_OPTIONS];
+  list_options(options);
   *call = (invocation){command, .output = "-"};
-  bool takes_rest = strstr(command->operands, "-- "), options_ended = false;
-  int count = 0;
-  while (*arguments && !call->rest) {
-    const char *next = *arguments;
-    bool is_option = !options_ended && next[0] == '-' && next[1];
-    if (is_option && (!strcmp(next, "--help") || !strcmp(next, "-h")))
-      return call->help = true;
-    if (is_option && !strcmp(next, "--")) {
-      options_ended = true;
-      arguments++;
-      call->rest = takes_rest ? arguments : NULL;
-    } else if (is_option) {
-      if (!read_option(&arguments, job, call))
-        return false;
-    } else if (count < command->operand_count) {
-      call->operands[count++] = *arguments++;
-    } else {
-      return !usage_error("unexpected '%s'; the usage is: casemill %s %s", next, command->name,
-                          command->operands);
-    }
+  /* The "-" keeps operands in their places, and the ":" leaves the messages to us. */
+  for (int at = optind, code; (code = getopt_long_only(count, arguments, "-:", options, NULL)) != -1;
+       at = optind) {
+    if (code == OPERAND ? !take_operand(optarg, call)
+                        : !take_option(code, arguments[at], job, call))
+      return false;
+    if (call->help)
+      return true;
   }
-  if (count < command->operand_count || (takes_rest && (!call->rest || !*call->rest)))
+  call->rest = strstr(command->operands, "-- ") ? arguments + optind : NULL;
+  for (int at = optind; at < count && !call->rest; at++)
+    if (!take_operand(arguments[at], call))
+      return false;
+  if (call->operand_count < command->operand_count || (call->rest && !*call->rest))
     return !usage_error("too few arguments; the usage is: casemill %s %s", command->name,
                         command->operands);
   return true;

@@ -3,26 +3,27 @@
 
 #include "casemill.h"
 
-typedef struct command {
+typedef struct subcommand {
   const char *name;
   const char *operands; /* as the help shows them */
   const char *help;
   int operand_count;   /* before any "--" */
   const char *output;  /* the help for -o; NULL where it does not apply */
   const char *formats; /* of its report, separated by spaces; or NULL */
-} command;
+} subcommand;
 
 /* NULL past the last. */
-const command *command_at(size_t index);
+const subcommand *command_at(size_t index);
 
 /* NULL, after a message, if there is none of this name. */
-const command *find_command(const char *name);
+const subcommand *find_command(const char *name);
 
-bool option_applies(const cm_option *option, const command *command);
+bool option_applies(const cm_option *option, const subcommand *command);
 
 typedef struct invocation {
-  const command *command;
+  const subcommand *command;
   const char *operands[2];
+  int operand_count;
   const char *output;                      /* "-" unless given */
   const char *format;                      /* or NULL */
   const char *suite, *keep, *junit, *html; /* the files that these options name, or NULL */
@@ -30,8 +31,8 @@ typedef struct invocation {
   bool help, sharded;
 } invocation;
 
-/* Reads the NULL-terminated `arguments` after the command's name. False after a message. */
-bool read_arguments(const command *command, char **arguments, cm_job *job, invocation *call);
+/* Reads `arguments`, which start with the command's name, once. False after a message. */
+bool read_arguments(const subcommand *command, int count, char **arguments, cm_job *job, invocation *call);
 
 /* False, after a message, if carrying it out would destroy an input or fill a terminal with a
    workbook. */

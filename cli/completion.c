@@ -19,7 +19,7 @@ static bool has_choices(const cm_option *option) {
          !strcmp(option->name, "from") || !strcmp(option->name, "for");
 }
 
-static void print_choices(const command *command, const cm_option *option) {
+static void print_choices(const subcommand *command, const cm_option *option) {
   if (!strcmp(option->name, "strategy"))
     print_names(cm_strategy_at);
   else if (!strcmp(option->name, "for"))
@@ -33,7 +33,7 @@ static void print_choices(const command *command, const cm_option *option) {
 }
 
 void print_bash_completion(void) {
-  const command *each;
+  const subcommand *each;
   const cm_option *option;
   puts("_casemill() {\n  local current=${COMP_WORDS[COMP_CWORD]} words=\n"
        "  case ${COMP_WORDS[1]}:${COMP_WORDS[COMP_CWORD - 1]}:$current in");
@@ -62,7 +62,7 @@ static void print_quoted(const char *text) {
     printf(*text == '\'' ? "'\\%c'" : *text == ':' ? "\\%c" : "%c", *text);
 }
 
-static void print_zsh_option(const command *command, const cm_option *option) {
+static void print_zsh_option(const subcommand *command, const cm_option *option) {
   printf(" \\\n    '--%s[", option->name);
   print_quoted(option->help);
   putchar(']');
@@ -77,7 +77,7 @@ static void print_zsh_option(const command *command, const cm_option *option) {
 }
 
 void print_zsh_completion(void) {
-  const command *each;
+  const subcommand *each;
   printf("#compdef casemill\nlocal -a subcommands=(");
   for (size_t i = 0; (each = command_at(i)); i++) {
     printf("\n  '%s:", each->name);

@@ -8,7 +8,7 @@ enum { LABEL_WIDTH = 26 };
 void print_overview(void) {
   puts("casemill turns causes and effects, parameters or a state machine into a small test suite.\n"
        "\nCommands:");
-  const command *each;
+  const subcommand *each;
   for (size_t i = 0; (each = command_at(i)); i++)
     printf("  casemill %-8s %-18s %s\n", each->name, each->operands, each->help);
   puts("\nModels, by extension or --from:");
@@ -34,7 +34,7 @@ static void print_choices(const char *title, const cm_choice *(*table)(size_t), 
              each->default_for & kinds ? " (default)" : "");
 }
 
-void print_command_help(const command *command) {
+void print_command_help(const subcommand *command) {
   printf("Usage: casemill %s %s\n  %s\n\nOptions:\n", command->name, command->operands,
          command->help);
   if (command->output)

@@ -4,7 +4,7 @@
 #include "cli/arguments.h"
 
 void print_overview(void);
-void print_command_help(const command *command);
+void print_command_help(const subcommand *command);
 
 void print_manual_page(void);
 void print_bash_completion(void);

@@ -98,11 +98,11 @@ static cm_status carry_out(const invocation *call, cm_job *job, const cm_model *
   return saved == CM_OK ? status : saved;
 }
 
-static int work(const command *command, char **arguments, cm_job *job) {
+static int work(const subcommand *command, int count, char **arguments, cm_job *job) {
   terminal screen;
   invocation call;
   terminal_attach(&screen, job);
-  if (!read_arguments(command, arguments, job, &call))
+  if (!read_arguments(command, count, arguments, job, &call))
     return 2;
   if (call.help) {
     print_command_help(command);
@@ -162,11 +162,11 @@ static int dispatch(int count, char **arguments) {
     return pict_command(count - 2, arguments + 2);
   if (!strcmp(name, "serve"))
     return serve_command(count - 2, arguments + 2);
-  const command *command = find_command(name);
+  const subcommand *command = find_command(name);
   if (!command)
     return 2;
   cm_job *job = cm_job_new();
-  int status = job ? work(command, arguments + 2, job) : exit_status(CM_NO_MEMORY);
+  int status = job ? work(command, count - 1, arguments + 1, job) : exit_status(CM_NO_MEMORY);
   cm_job_free(job);
   return status;
 }

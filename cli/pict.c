@@ -17,13 +17,13 @@ typedef enum pict_status {
   PICT_BAD_SEED_FILE = 6
 } pict_status;
 
-typedef struct session {
+typedef struct pict_run {
   pict_options options;
   bool loaded;
   bool named_lost_value;
   pict_status failure; /* by the first error */
   unsigned long long rows;
-} session;
+} pict_run;
 
 /* ---- Messages ------------------------------------------------------------------------------ */
 
@@ -31,14 +31,14 @@ static bool is_kind(const cm_message *message, const char *kind) {
   return !strcmp(message->kind, kind);
 }
 
-static bool is_about_seeds(const session *run, const cm_message *message) {
+static bool is_about_seeds(const pict_run *run, const cm_message *message) {
   const char *file = run->options.seed_rows;
   return run->loaded && file &&
          (message->file ? !strcmp(message->file, file)
                         : is_kind(message, "dropped-test") || strstr(message->text, file));
 }
 
-static pict_status status_of_error(const session *run, const cm_message *message) {
+static pict_status status_of_error(const pict_run *run, const cm_message *message) {
   if (is_kind(message, "constraint") || is_kind(message, "contradiction"))
     return PICT_BAD_CONSTRAINTS;
   if (!run->loaded || is_kind(message, "model"))
@@ -46,7 +46,7 @@ static pict_status status_of_error(const session *run, const cm_message *message
   return is_about_seeds(run, message) ? PICT_BAD_SEED_FILE : PICT_GENERATION_ERROR;
 }
 
-static const char *prefix_of(const session *run, const cm_message *message) {
+static const char *prefix_of(const pict_run *run, const cm_message *message) {
   if (message->level == CM_ERROR) {
     pict_status status = status_of_error(run, message);
     return status == PICT_BAD_SEED_FILE      ? "Seeding Error"
@@ -59,7 +59,7 @@ static const char *prefix_of(const session *run, const cm_message *message) {
 }
 
 static void show_message(void *context, const cm_message *message) {
-  session *run = context;
+  pict_run *run = context;
   if (message->level == CM_NOTE)
     return;
   if (message->level == CM_ERROR && run->failure == PICT_DONE)
@@ -94,7 +94,7 @@ static void put_json_text(const char *text) {
       putchar(*text);
 }
 
-static void put_json_row(const session *run, const cm_test *test) {
+static void put_json_row(const pict_run *run, const cm_test *test) {
   fputs(run->rows ? ",\n  [\n" : "[\n  [\n", stdout);
   for (size_t f = 0; f < test->field_count; f++) {
     fputs("    {\n      \"key\": \"", stdout);
@@ -106,7 +106,7 @@ static void put_json_row(const session *run, const cm_test *test) {
   }
 }
 
-static void put_text_row(const session *run, const cm_test *test) {
+static void put_text_row(const pict_run *run, const cm_test *test) {
   for (size_t f = 0; f < test->field_count && !run->rows; f++)
     printf("%s%c", test->fields[f].name, f + 1 < test->field_count ? '\t' : '\n');
   for (size_t f = 0; f < test->field_count; f++) {
@@ -118,7 +118,7 @@ static void put_text_row(const session *run, const cm_test *test) {
 }
 
 static cm_status put_row(void *context, const cm_test *test) {
-  session *run = context;
+  pict_run *run = context;
   if (!run->options.statistics)
     (run->options.json ? put_json_row : put_text_row)(run, test);
   run->rows++;
@@ -134,7 +134,7 @@ static cm_status put_digits(void *context, const void *bytes, size_t size) {
   return CM_OK;
 }
 
-static cm_status put_statistics(const session *run, cm_job *job, const cm_model *model,
+static cm_status put_statistics(const pict_run *run, cm_job *job, const cm_model *model,
                                 long seconds) {
   fputs("Combinations:   ", stdout);
   cm_status status = cm_count(job, model, &(cm_output){.write = put_digits});
@@ -145,7 +145,7 @@ static cm_status put_statistics(const session *run, cm_job *job, const cm_model 
 
 /* ---- The command --------------------------------------------------------------------------- */
 
-static cm_status generate(session *run, cm_job *job) {
+static cm_status generate(pict_run *run, cm_job *job) {
   time_t start = time(NULL);
   cm_model *model;
   cm_status status = cm_model_load(job, run->options.model, &model);
@@ -164,7 +164,7 @@ static cm_status generate(session *run, cm_job *job) {
 }
 
 static pict_status run_job(int count, char **arguments, cm_job *job) {
-  session run = {.failure = PICT_DONE};
+  pict_run run = {.failure = PICT_DONE};
   if (!pict_read_options(count, arguments, job, &run.options))
     return PICT_BAD_OPTION;
   cm_job_on_message(job, show_message, &run);

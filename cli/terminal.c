@@ -1,6 +1,7 @@
 #include "cli/terminal.h"
 
 #include <errno.h>
+#include <jansson.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -21,15 +22,13 @@ void terminal_clear_progress(terminal *screen) {
   screen->showing = false;
 }
 
-/* A model's text must not steer the terminal, nor end a JSON string. */
+/* A model's text must not steer the terminal. */
 static void print_escaped(FILE *stream, const char *text, bool as_json) {
   for (const unsigned char *at = (const unsigned char *)text; *at; at++) {
     bool wide_control = at[0] == 0xC2 && at[1] >= 0x80 && at[1] < 0xA0;
     at += wide_control;
-    if (wide_control || *at == 0x7F || (*at < ' ' && (as_json || *at != '\n')))
+    if (wide_control || *at == 0x7F || (*at < ' ' && *at != '\n'))
       fprintf(stream, as_json ? "\\u%04x" : "\\x%02x", *at);
-    else if (as_json && (*at == '"' || *at == '\\'))
-      fprintf(stream, "\\%c", *at);
     else
       fputc(*at, stream);
   }
@@ -39,13 +38,31 @@ void terminal_print(FILE *stream, const char *text) { print_escaped(stream, text
 
 static const char *const level_names[] = {"note", "warning", "error"};
 
+/* A file's name need not be UTF-8, as JSON must. */
+static json_t *valid_string(const char *text) {
+  json_t *string = json_string(text);
+  char *ascii = string ? NULL : strdup(text);
+  for (char *at = ascii; at && *at; at++)
+    if (*at & 0x80)
+      *at = '?';
+  string = string ? string : json_string(ascii);
+  free(ascii);
+  return string;
+}
+
 static void print_json(FILE *stream, const cm_message *message) {
-  fprintf(stream, "{\"level\": \"%s\", \"kind\": \"%s\", \"file\": \"", level_names[message->level],
-          message->kind);
-  print_escaped(stream, message->file ? message->file : "", true);
-  fprintf(stream, "\", \"line\": %u, \"column\": %u, \"text\": \"", message->line, message->column);
-  print_escaped(stream, message->text, true);
-  fputs("\"}\n", stream);
+  json_t *object =
+      json_pack("{ss ss so sI sI so}", "level", level_names[message->level], "kind", message->kind,
+                "file", valid_string(message->file ? message->file : ""), "line",
+                (json_int_t)message->line, "column", (json_int_t)message->column, "text",
+                valid_string(message->text));
+  char *line = json_dumps(object, 0);
+  if (!line)
+    exit(exit_status(CM_NO_MEMORY));
+  print_escaped(stream, line, true);
+  fputc('\n', stream);
+  free(line);
+  json_decref(object);
 }
 
 static void print_text(FILE *stream, bool colour, const cm_message *message) {

@@ -10,21 +10,21 @@
 
 enum { PARTS_FOR_A_RANK = 4, TESTS_IN_A_PART = 2000000, SUMMARY_BYTES = 1000 };
 
-typedef struct team {
+typedef struct mpi_run {
   int rank, ranks;
   invocation call;
   cm_job *job;
   cm_model *model;
   const char *name;        /* of the output file, or NULL */
   const cm_output *output; /* at rank 0 */
-} team;
+} mpi_run;
 
-static void set(const team *all, const char *option, const char *value) {
+static void set(const mpi_run *all, const char *option, const char *value) {
   abort_unless_ok(cm_job_set(all->job, option, value));
 }
 
 static cm_status make_part(void *context, int index, int count, const cm_output *output) {
-  const team *all = context;
+  const mpi_run *all = context;
   char shard[32];
   snprintf(shard, sizeof shard, "%d/%d", index + 1, count);
   set(all, "shard", shard);
@@ -33,7 +33,7 @@ static cm_status make_part(void *context, int index, int count, const cm_output 
   return cm_generate(all->job, all->model, output);
 }
 
-static void count_together(team *all) {
+static void count_together(mpi_run *all) {
   int parts = PARTS_FOR_A_RANK * (all->ranks - 1);
   if (all->rank) {
     set(all, "format", "json");
@@ -48,7 +48,7 @@ static void count_together(team *all) {
   free(counts.bytes);
 }
 
-static void enumerate_together(team *all, const cm_plan *plan) {
+static void enumerate_together(mpi_run *all, const cm_plan *plan) {
   uint64_t parts =
       plan->divisible_tests / TESTS_IN_A_PART + PARTS_FOR_A_RANK * (uint64_t)(all->ranks - 1);
   int count = parts < INT32_MAX ? (int)parts : INT32_MAX;
@@ -64,7 +64,7 @@ static void enumerate_together(team *all, const cm_plan *plan) {
 
 /* Each rank searches with a seed of its own. The lowest rank wins a tie, so the result is that of
    one process unless another seed does better. */
-static void search_together(const team *all, const cm_plan *plan) {
+static void search_together(const mpi_run *all, const cm_plan *plan) {
   char seed[32], summary[SUMMARY_BYTES];
   store suite = {0};
   cm_output keeper = store_output(&suite, all->name);
@@ -90,7 +90,7 @@ static void search_together(const team *all, const cm_plan *plan) {
   free(suite.bytes);
 }
 
-static void work(team *all) {
+static void work(mpi_run *all) {
   bool counting = !strcmp(all->call.command->name, "count"),
        shared = all->ranks > 1 && !all->call.sharded;
   cm_plan plan = {.strategy = ""};
@@ -109,12 +109,12 @@ static void work(team *all) {
   }
 }
 
-static bool read_command(team *all, char **arguments) {
+static bool read_command(mpi_run *all, int count, char **arguments) {
   const char *name = arguments[1] ? arguments[1] : "";
   if (strcmp(name, "count") != 0 && strcmp(name, "generate") != 0)
     return !usage_error(
         "the usage is: mpirun casemill-mpi count|generate MODEL [casemill's options]");
-  if (!read_arguments(find_command(name), arguments + 2, all->job, &all->call))
+  if (!read_arguments(find_command(name), count - 1, arguments + 1, all->job, &all->call))
     return false;
   if (all->call.help)
     return !usage_error("the options are those of 'casemill %s --help'", name);
@@ -125,11 +125,11 @@ static bool read_command(team *all, char **arguments) {
 }
 
 /* Rank 0 goes first, so that a wrong command or model is reported once. */
-static cm_status prepare(team *all, char **arguments) {
+static cm_status prepare(mpi_run *all, int count, char **arguments) {
   int status = CM_OK;
   for (int turn = 0; turn < 2 && status == CM_OK; turn++) {
     if (turn == (all->rank > 0))
-      status = read_command(all, arguments)
+      status = read_command(all, count, arguments)
                    ? (int)cm_model_load(all->job, all->call.operands[0], &all->model)
                    : CM_INVALID;
     MPI_Allreduce(MPI_IN_PLACE, &status, 1, MPI_INT, MPI_MAX, MPI_COMM_WORLD);
@@ -138,7 +138,7 @@ static cm_status prepare(team *all, char **arguments) {
 }
 
 int main(int count, char **arguments) {
-  team all = {.job = cm_job_new()};
+  mpi_run all = {.job = cm_job_new()};
   terminal screen;
   int threading;
   /* A suite's bytes may come from any of the job's threads, though from one at a time. */
@@ -148,7 +148,7 @@ int main(int count, char **arguments) {
   abort_unless_ok(all.job ? CM_OK : CM_NO_MEMORY);
   terminal_attach(&screen, all.job);
   screen.errors_only = all.rank > 0;
-  cm_status status = prepare(&all, arguments);
+  cm_status status = prepare(&all, count, arguments);
   cm_file *file = NULL;
   if (status == CM_OK && !all.rank) {
     abort_unless_ok(cm_file_open(all.job, all.call.output, &file));
