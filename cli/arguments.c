@@ -64,7 +64,14 @@ static void remember(invocation *call, const char *name, const char *value) {
 }
 
 /* What getopt returns. The job's option number i is JOB_OPTION + i. */
-enum { OPERAND = 1, NO_VALUE = ':', HELP = 'h', OUTPUT = 'o', JOB_OPTION = 256, MOST_OPTIONS = 128 };
+enum {
+  OPERAND = 1,
+  NO_VALUE = ':',
+  HELP = 'h',
+  OUTPUT = 'o',
+  JOB_OPTION = 256,
+  MOST_OPTIONS = 128
+};
 
 static void list_options(struct option list[static MOST_OPTIONS]) {
   size_t count = 0;
@@ -118,8 +125,8 @@ bool read_arguments(const subcommand *command, int count, char **arguments, cm_j
   list_options(options);
   *call = (invocation){command, .output = "-"};
   /* The "-" keeps operands in their places, and the ":" leaves the messages to us. */
-  for (int at = optind, code; (code = getopt_long_only(count, arguments, "-:", options, NULL)) != -1;
-       at = optind) {
+  for (int at = optind, code;
+       (code = getopt_long_only(count, arguments, "-:", options, NULL)) != -1; at = optind) {
     if (code == OPERAND ? !take_operand(optarg, call)
                         : !take_option(code, arguments[at], job, call))
       return false;

@@ -32,7 +32,8 @@ typedef struct invocation {
 } invocation;
 
 /* Reads `arguments`, which start with the command's name, once. False after a message. */
-bool read_arguments(const subcommand *command, int count, char **arguments, cm_job *job, invocation *call);
+bool read_arguments(const subcommand *command, int count, char **arguments, cm_job *job,
+                    invocation *call);
 
 /* False, after a message, if carrying it out would destroy an input or fill a terminal with a
    workbook. */

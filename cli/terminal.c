@@ -51,11 +51,10 @@ static json_t *valid_string(const char *text) {
 }
 
 static void print_json(FILE *stream, const cm_message *message) {
-  json_t *object =
-      json_pack("{ss ss so sI sI so}", "level", level_names[message->level], "kind", message->kind,
-                "file", valid_string(message->file ? message->file : ""), "line",
-                (json_int_t)message->line, "column", (json_int_t)message->column, "text",
-                valid_string(message->text));
+  json_t *object = json_pack(
+      "{ss ss so sI sI so}", "level", level_names[message->level], "kind", message->kind, "file",
+      valid_string(message->file ? message->file : ""), "line", (json_int_t)message->line, "column",
+      (json_int_t)message->column, "text", valid_string(message->text));
   char *line = json_dumps(object, 0);
   if (!line)
     exit(exit_status(CM_NO_MEMORY));

@@ -4,6 +4,9 @@
 #include "model/batch.h"
 #include "model/request.h"
 
+/* Of our XML document. */
+enum { DOCUMENT_VERSION = 1 };
+
 /* Reads `model->source` into the model. Reports as many errors as it can, up to LIMIT_ERRORS.
    `on_disk` says whether the source's name is a path, beside which other files may be read. */
 typedef cm_status model_reader(job *job, const settings *settings, bool on_disk, model *model);

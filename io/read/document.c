@@ -1,11 +1,9 @@
 #include "io/read/document.h"
 
-#include <inttypes.h>
-
 #include "base/limits.h"
+#include "io/formats.h"
 #include "io/read/source.h"
 #include "io/syntax/xml.h"
-#include "io/write/escape.h"
 
 static cm_status open_part(job *job, const source *file, const char *name, const xmlNode **part) {
   const xmlNode *root;
@@ -69,80 +67,64 @@ cm_status unwrap_document(job *job, model *model, settings *reading) {
                        &model->source);
 }
 
-static void put_attributes(const xmlNode *node, const char *const *names, buffer *out) {
+static json_t *attributes_json(const xmlNode *node, const char *const *names) {
+  json_t *object = json_object();
   for (; *names; names++)
-    if (xml_attribute(node, *names)) {
-      buffer_format(out, "\"%s\": ", *names);
-      put_json(out, xml_attribute(node, *names));
-      buffer_char(out, ',');
-    }
+    if (xml_attribute(node, *names))
+      object = json_put(object, *names, json_string(xml_attribute(node, *names)));
+  return object;
 }
 
-/* Members end in a comma; the last one's gives way to the bracket. */
-static void close_members(buffer *out, const char *bracket) {
-  out->size -= out->size && out->bytes[out->size - 1] == ',';
-  buffer_text(out, bracket);
+static json_t *steps_json(const xmlNode *steps) {
+  static const char *const names[] = {"from", "action", "to", "output", "edge", NULL};
+  json_t *list = json_array();
+  for (const xmlNode *step = xml_child(steps, "step"); step; step = xml_next(step, "step"))
+    list = json_push(list, attributes_json(step, names));
+  return list;
 }
 
-static cm_status put_values(const xmlNode *test, const char *key, buffer *out) {
-  buffer any = {.arena = out->arena};
+/* Sets `*repeated` to a column that has two values. */
+static json_t *test_json(arena *scratch, const xmlNode *test, const char **repeated) {
+  json_t *object = attributes_json(test, (const char *[]){"id", "name", "validity", NULL});
+  json_t *values = json_object(), *any = json_array();
   if (xml_attribute(test, "any"))
-    put_json(&any, xml_attribute(test, "any"));
-  buffer_format(out, "\"%s\": {", key);
+    any = json_push(any, json_string(xml_attribute(test, "any")));
   for (const xmlNode *value = xml_child(test, "value"); value; value = xml_next(value, "value")) {
-    const char *column = xml_attribute(value, "column"), *text;
+    const char *column = xml_attribute(value, "column");
     if (!column || has_flag(value, "unset"))
       continue;
-    NEED(text = xml_text(out->arena, value));
-    put_json(out, column);
-    buffer_char(out, ':');
-    put_json(out, text);
-    buffer_char(out, ',');
-    if (has_flag(value, "any")) {
-      buffer_text(&any, any.size ? "," : "");
-      put_json(&any, column);
-    }
+    *repeated = json_object_get(values, column) ? column : *repeated;
+    values = json_put(values, column, json_string(xml_text(scratch, value)));
+    if (has_flag(value, "any"))
+      any = json_push(any, json_string(column));
   }
-  close_members(out, "},");
-  NEED(buffer_string(&any));
-  if (any.size)
-    buffer_format(out, "\"any\": [%s],", any.bytes);
-  return CM_OK;
-}
-
-static cm_status put_test(const xmlNode *test, buffer *out) {
+  if (!any || json_array_size(any))
+    object = json_put(object, "any", any);
+  else
+    json_decref(any);
   const xmlNode *steps = xml_child(test, "steps");
-  const char *id = xml_attribute(test, "id");
-  int64_t number;
-  buffer_char(out, '{');
-  if (id && slice_to_integer(slice_of(id), &number))
-    buffer_format(out, "\"id\": %" PRId64 ",", number);
-  put_attributes(test, (const char *[]){"name", "validity", NULL}, out);
-  TRY(put_values(test, steps ? "data" : "values", out));
-  if (steps) {
-    buffer_text(out, "\"steps\": [");
-    for (const xmlNode *step = xml_child(steps, "step"); step; step = xml_next(step, "step")) {
-      buffer_char(out, '{');
-      put_attributes(step, (const char *[]){"from", "action", "to", "output", "edge", NULL}, out);
-      close_members(out, "},");
-    }
-    close_members(out, "]");
-  }
-  close_members(out, "}\n");
-  return CM_OK;
+  object = json_put(object, steps ? "data" : "values", values);
+  return steps ? json_put(object, "steps", steps_json(steps)) : object;
 }
 
-cm_status document_tests(job *job, const source *file, const source **jsonl) {
+bool is_document(const source *file) {
+  return file->text[strspn(file->text, " \t\n")] == '<' && strstr(file->text, "<casemill ");
+}
+
+cm_status visit_document_tests(job *job, const source *file, json_test_visitor *visit,
+                               void *context) {
   const xmlNode *suite;
   TRY(open_part(job, file, "suite", &suite));
-  buffer text = {.arena = job->arena};
-  uint32_t line = 1;
-  for (const xmlNode *test = xml_child(suite, "test"); test;
-       test = xml_next(test, "test"), line++) {
-    for (; line < xml_location(file, test).line; line++)
-      buffer_char(&text, '\n');
-    TRY(put_test(test, &text));
+  for (const xmlNode *test = xml_child(suite, "test"); test; test = xml_next(test, "test")) {
+    const char *repeated = NULL;
+    location where = xml_location(file, test);
+    json_t *object = test_json(job->arena, test, &repeated);
+    NEED(object);
+    cm_status status = repeated ? invalid(job, where, "'%s' has two values; remove one", repeated)
+                                : visit(context, object, where);
+    json_decref(object);
+    TRY(status);
+    TRY(job_poll(job));
   }
-  NEED(buffer_string(&text));
-  return source_decode(job, job->arena, file->name, (slice){text.bytes, text.size}, NULL, jsonl);
+  return CM_OK;
 }

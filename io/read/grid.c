@@ -2,7 +2,7 @@
 
 #include <csv.h>
 
-#include "io/write/escape.h"
+#include "io/syntax/csv.h"
 
 enum { LINES_SAMPLED = 50 };
 

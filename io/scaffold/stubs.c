@@ -1,7 +1,7 @@
 #include "io/scaffold/stubs.h"
 
+#include "io/title.h"
 #include "io/write/model/elements.h"
-#include "io/write/suite/sheet.h"
 
 /* Both leave a wide margin to what one Java class can hold. */
 enum { LIMIT_STUBS = 10000, LIMIT_STUB_PARAMETERS = 200 };

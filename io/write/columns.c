@@ -1,5 +1,7 @@
 #include "io/write/columns.h"
 
+#include <assert.h>
+
 #include "io/write/escape.h"
 
 cm_status table_cell(text_table *table, const char *format, ...) {
@@ -21,6 +23,7 @@ void end_padded_line(buffer *out) {
 
 cm_status put_table(buffer *out, const text_table *table) {
   size_t columns = strlen(table->alignment), *widths;
+  assert(table->cells.count % columns == 0);
   ALLOC(table->arena, widths, columns);
   for (size_t i = 0; i < table->cells.count; i++)
     widths[i % columns] = MAX(widths[i % columns], plain_width(table->cells.items[i]));

@@ -15,12 +15,12 @@
 
 enum { LARGEST_SIZE = 10000, COLUMN_GAP = 26, EDGES_PLACED_EXACTLY = 300 };
 
-typedef struct drawing {
+typedef struct box_graph {
   Agraph_t *graph;
   Agnode_t *nodes[DRAWN_NODES];
   Agedge_t *edges[DRAWN_EDGES];
   size_t node_count, edge_count;
-} drawing;
+} box_graph;
 
 /* Graphviz takes `char *` for text that it only reads. */
 static void set(void *object, const char *attribute, const char *value) {
@@ -37,7 +37,7 @@ static bool is_size(int width, int height) {
   return width >= 0 && width <= LARGEST_SIZE && height >= 0 && height <= LARGEST_SIZE;
 }
 
-static bool add_node(drawing *picture, json_t *given) {
+static bool add_node(box_graph *picture, json_t *given) {
   int width, height;
   const char *rank = NULL;
   if (json_unpack(given, "{si si s?s}", "width", &width, "height", &height, "rank", &rank) != 0 ||
@@ -57,7 +57,7 @@ static bool add_node(drawing *picture, json_t *given) {
   return true;
 }
 
-static bool add_edge(drawing *picture, json_t *given) {
+static bool add_edge(box_graph *picture, json_t *given) {
   int from, to, width = 0, height = 0;
   if (json_unpack(given, "{si si s?i s?i}", "from", &from, "to", &to, "width", &width, "height",
                   &height) != 0 ||
@@ -76,7 +76,7 @@ static bool add_edge(drawing *picture, json_t *given) {
   return true;
 }
 
-static cm_status build(drawing *picture, json_t *given) {
+static cm_status build(box_graph *picture, json_t *given) {
   json_t *nodes = NULL, *edges = NULL;
   int gap = 0;
   bool sound =
@@ -112,7 +112,7 @@ static json_t *route_of(Agedge_t *edge) {
                    ED_label(edge) ? point_of(ED_label(edge)->pos) : NULL);
 }
 
-static json_t *places_of(const drawing *picture) {
+static json_t *places_of(const box_graph *picture) {
   json_t *nodes = json_array(), *edges = json_array();
   for (size_t i = 0; i < picture->node_count; i++)
     json_array_append_new(nodes, point_of(ND_coord(picture->nodes[i])));
@@ -121,10 +121,10 @@ static json_t *places_of(const drawing *picture) {
   return json_pack("{so so}", "nodes", nodes, "edges", edges);
 }
 
-cm_status lay_out(const task *work) {
+cm_status lay_out(const page_request *work) {
   GVC_t *context = gvContext();
   agseterr(AGMAX);
-  drawing picture = {.graph = agopen((char *)"drawing", Agdirected, NULL)};
+  box_graph picture = {.graph = agopen((char *)"drawing", Agdirected, NULL)};
   json_t *given = json_loadb(work->body, work->body_size, 0, NULL);
   cm_status status = build(&picture, given);
   json_decref(given);

@@ -32,7 +32,7 @@ static void number_values(pair_map *map, json_t *parameter) {
   json_array_append_new(map->numbers, numbers);
 }
 
-static cm_status open_map(const task *work, pair_map *map) {
+static cm_status open_map(const page_request *work, pair_map *map) {
   bytes text = {.bound = RESULT_MIB << 20};
   cm_output output = output_into(&text);
   cm_status status = cm_outline(work->job, work->model, &output);
@@ -89,7 +89,7 @@ static cm_status mark_missing(void *context, const cm_test *test) {
 }
 
 /* The pairs that the constraints allow are exactly those of any pairwise suite. */
-static cm_status find_missing(const task *work, pair_map *map) {
+static cm_status find_missing(const page_request *work, pair_map *map) {
   cm_job *job = task_job();
   if (!job)
     return CM_NO_MEMORY;
@@ -113,7 +113,7 @@ static json_t *describe_map(const pair_map *map) {
   return json_pack("{si sb so}", "tests", map->tests, "cut", map->cut, "first", rows);
 }
 
-cm_status map_pairs(const task *work) {
+cm_status map_pairs(const page_request *work) {
   pair_map map = {.numbers = json_array()};
   cm_status status = open_map(work, &map);
   if (status == CM_OK)

@@ -6,14 +6,14 @@
 #include "casemill.h"
 #include "web/bytes.h"
 
-typedef struct task {
+typedef struct page_request {
   cm_job *job;
   const char *name; /* of the model's file */
   const char *body;
   size_t body_size;
   const cm_model *model; /* the body, for the actions that need it read */
   const cm_output *output;
-} task;
+} page_request;
 
 /* A job under the cap on memory, whose messages and progress go to the page; or NULL. */
 cm_job *task_job(void);
@@ -25,7 +25,7 @@ cm_output output_into(bytes *all);
 cm_status write_json(const cm_output *output, json_t *value);
 
 /* Places the boxes and arrows of a drawing. */
-cm_status lay_out(const task *work);
+cm_status lay_out(const page_request *work);
 
 /* Finds the first test that holds each pair of a parameter model's values. */
-cm_status map_pairs(const task *work);
+cm_status map_pairs(const page_request *work);

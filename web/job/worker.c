@@ -12,16 +12,16 @@
 #include "web/job/task.h"
 #include "web/job/window.h"
 
-static cm_status decode(const task *work) {
+static cm_status decode(const page_request *work) {
   return cm_decode(work->job, work->name, work->body, work->body_size, work->output);
 }
 
-static cm_status check(const task *work) { return cm_check(work->job, work->model); }
+static cm_status check(const page_request *work) { return cm_check(work->job, work->model); }
 
 typedef struct action {
   const char *name;
   cm_status (*command)(cm_job *, const cm_model *, const cm_output *); /* or else `perform` */
-  cm_status (*perform)(const task *);
+  cm_status (*perform)(const page_request *);
   bool without_model;
 } action;
 
@@ -90,7 +90,7 @@ static cm_status set_options(cm_job *job, json_t *options) {
   return status;
 }
 
-static cm_status perform(const action *chosen, task *work) {
+static cm_status perform(const action *chosen, page_request *work) {
   if (chosen->without_model)
     return chosen->perform(work);
   cm_model *model;
@@ -104,7 +104,7 @@ static cm_status perform(const action *chosen, task *work) {
   return status;
 }
 
-static cm_status follow(json_t *header, task work, window *view) {
+static cm_status follow(json_t *header, page_request work, window *view) {
   const char *wanted;
   json_t *options = NULL;
   json_int_t skip = 0, take = 0;
@@ -132,7 +132,7 @@ static cm_status answer(cm_job *job, const bytes *request, bytes *result, window
   size_t header_size = (size_t)(end - request->start) + 1;
   json_t *header = json_loadb(request->start, header_size, 0, NULL);
   cm_output output = output_into(result);
-  task work = {
+  page_request work = {
       .job = job, .body = end + 1, .body_size = request->size - header_size, .output = &output};
   cm_status status = follow(header, work, view);
   json_decref(header);

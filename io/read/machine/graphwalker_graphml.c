@@ -4,7 +4,7 @@
 #include "io/formats.h"
 #include "io/read/machine/graphwalker.h"
 #include "io/syntax/xml.h"
-#include "io/write/suite/sheet.h"
+#include "io/title.h"
 
 enum { LIMIT_NAME_BYTES = 1000 };
 

@@ -3,7 +3,7 @@
 
 #include "io/formats.h"
 #include "io/read/machine/graphwalker.h"
-#include "io/write/suite/sheet.h"
+#include "io/title.h"
 
 typedef struct reader {
   job *job;

@@ -1,5 +1,7 @@
 #include "io/read/suite/header.h"
 
+#include "io/read/suite/rows.h"
+
 enum { ROWS_SEARCHED = 30 };
 
 typedef struct headings {
@@ -61,31 +63,22 @@ static cm_status match_row(const headings *names, const grid_row *row, size_t wi
   return CM_OK;
 }
 
-static uint32_t claim(const grid_row *row, bool *used, const char *heading) {
-  for (uint32_t at = 0; at < row->cells.count; at++)
-    if (!used[at] && slice_is_word(slice_trim(slice_of(row->cells.items[at])), heading)) {
-      used[at] = true;
-      return at;
-    }
-  return NO_INDEX;
-}
-
 /* The columns that we write beside the model's. */
 static void claim_remarks(const request *request, const grid_row *row, bool *used,
                           suite_header *header) {
   header->id = header->name = header->any = header->validity = NO_INDEX;
   if (request->settings->as_pict)
     return;
-  header->id = claim(row, used, "id");
-  header->name = claim(row, used, "name");
+  header->id = claim_heading(row, used, "id");
+  header->name = claim_heading(row, used, "name");
   if (request->model->kind == CM_PARAMS) {
-    claim(row, used, "negative");
+    claim_heading(row, used, "negative");
     return;
   }
-  header->any = claim(row, used, "any");
-  header->validity = claim(row, used, "validity");
-  claim(row, used, "rule");
-  claim(row, used, "purpose");
+  header->any = claim_heading(row, used, "any");
+  header->validity = claim_heading(row, used, "validity");
+  claim_heading(row, used, "rule");
+  claim_heading(row, used, "purpose");
 }
 
 static cm_status report_strays(const request *request, const headings *names, location where,

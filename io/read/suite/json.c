@@ -1,7 +1,30 @@
 #include "io/read/suite/json.h"
 
 #include "base/map.h"
-#include "io/read/suite/json_lines.h"
+
+bool holds_json_tests(const source *file) {
+  return file->text[strspn(file->text, " \t\n")] == '{' || is_document(file);
+}
+
+cm_status visit_json_tests(job *job, const source *file, json_test_visitor *visit, void *context) {
+  if (is_document(file))
+    return visit_document_tests(job, file, visit, context);
+  location where = {file, 1, 0};
+  for (slice rest = {file->text, file->size}, line; slice_split(&rest, '\n', &line); where.line++) {
+    if (!slice_trim(line).size)
+      continue;
+    json_error_t error;
+    json_t *object = json_loadb(line.start, line.size, JSON_REJECT_DUPLICATES, &error);
+    cm_status status = json_is_object(object)
+                           ? visit(context, object, where)
+                           : invalid(job, where, "expected a test as one JSON object on a line: %s",
+                                     object ? "it is no object" : error.text);
+    json_decref(object);
+    TRY(status);
+    TRY(job_poll(job));
+  }
+  return CM_OK;
+}
 
 /* The first row holds the headings, and grows as new keys are met. */
 typedef struct flattener {
@@ -67,5 +90,7 @@ cm_status read_json_grid(job *job, arena *arena, const source *file, grid *rows)
   PUSH(arena, *rows, (grid_row){.line = 1});
   PUSH(arena, rows->items[0].cells, "id");
   TRY(map_intern(&table.positions, slice_of("-id"), &(uint32_t){0}));
-  return visit_json_lines(job, file, add_test, &table);
+  TRY(visit_json_tests(job, file, add_test, &table));
+  rows->count -= rows->count == 1;
+  return CM_OK;
 }

@@ -1,6 +1,6 @@
 #include "io/read/suite/rows.h"
 
-#include "io/write/escape.h"
+#include "io/syntax/csv.h"
 
 static cm_status add_word(map *words, const char *text) {
   return text && strspn(text, "\"'") ? map_intern(words, slice_of(text), &(uint32_t){0}) : CM_OK;
@@ -68,4 +68,27 @@ cm_status read_suite_grid(const request *request, const source *file, grid *rows
   TRY(read_grid(job, job->arena, &(source){file->name, text.bytes, .size = text.size}, rows));
   arena_free(scratch);
   return CM_OK;
+}
+
+bool is_heading(const char *text, const char *heading) {
+  return slice_is_word(slice_trim(slice_of(text)), heading);
+}
+
+uint32_t claim_heading(const grid_row *header, bool *claimed, const char *heading) {
+  const text_list *cells = &header->cells;
+  for (int loosely = 0; loosely < 2; loosely++)
+    for (uint32_t at = 0; at < cells->count; at++)
+      if (!claimed[at] &&
+          (loosely ? is_heading(cells->items[at], heading) : !strcmp(cells->items[at], heading))) {
+        claimed[at] = true;
+        return at;
+      }
+  return NO_INDEX;
+}
+
+bool repeats_header(const grid_row *row, const grid_row *header) {
+  for (size_t i = 0; i < header->cells.count; i++)
+    if (strcmp(grid_cell(row, i), header->cells.items[i]) != 0)
+      return false;
+  return true;
 }

@@ -7,3 +7,11 @@
 /* As `read_grid`, but our own TSV holds text as it was typed where a spreadsheet's would quote it:
    so a cell that is one of the model's words is that word, quotes and all. */
 cm_status read_suite_grid(const request *request, const source *file, grid *rows);
+
+/* But for blanks around it and the case of its letters. */
+bool is_heading(const char *text, const char *heading);
+
+/* Marks the position of a heading that is not yet claimed, an exact one first; or NO_INDEX. */
+uint32_t claim_heading(const grid_row *header, bool *claimed, const char *heading);
+
+bool repeats_header(const grid_row *row, const grid_row *header);

@@ -3,14 +3,14 @@
 #include <inttypes.h>
 
 #include "base/limits.h"
-#include "io/read/document.h"
 #include "io/read/suite/cell.h"
 #include "io/read/suite/header.h"
+#include "io/read/suite/ids.h"
 #include "io/read/suite/json.h"
 #include "io/read/suite/rows.h"
 #include "io/read/suite/tours.h"
 
-typedef struct reading {
+typedef struct suite_reader {
   const request *request;
   const source *file;
   suite_use use;
@@ -19,10 +19,10 @@ typedef struct reading {
   cell_reader cells;
   map names; /* of the columns, and then of a spec's causes */
   size_t longest_name;
-  map ids;
+  id_register ids;
   size_t unknown_values;
   suite *tests;
-} reading;
+} suite_reader;
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " \t\n"); }
 
@@ -30,8 +30,8 @@ static cm_status read_rows(const request *request, const source *file, grid *row
   job *job = request->job;
   if (request->settings->as_pict)
     return read_plain_grid(job->arena, file, rows);
-  return *skip_blanks(file->text) == '{' ? read_json_grid(job, job->arena, file, rows)
-                                         : read_suite_grid(request, file, rows);
+  return holds_json_tests(file) ? read_json_grid(job, job->arena, file, rows)
+                                : read_suite_grid(request, file, rows);
 }
 
 static const char *value_hint(arena *arena, const column *column, const char *text) {
@@ -42,8 +42,8 @@ static const char *value_hint(arena *arena, const column *column, const char *te
 }
 
 /* Sets `*fits` if the test can stay. Only the first few get a hint, which is slow to find. */
-static cm_status report_value(reading *in, const test *test, const column *column, const char *text,
-                              bool *fits) {
+static cm_status report_value(suite_reader *in, const test *test, const column *column,
+                              const char *text, bool *fits) {
   job *job = in->request->job;
   location where = {in->file, test->line, 0};
   *fits = in->use == SUITE_TO_KEEP;
@@ -64,7 +64,7 @@ static cm_status report_value(reading *in, const test *test, const column *colum
 }
 
 /* Takes off the longest run of words that is a name, or else one word. */
-static uint32_t take_name(const reading *in, slice *rest) {
+static uint32_t take_name(const suite_reader *in, slice *rest) {
   const char *start = rest->start;
   uint32_t found = NO_INDEX;
   slice ahead = *rest, word;
@@ -80,7 +80,7 @@ static uint32_t take_name(const reading *in, slice *rest) {
 }
 
 /* The names of free columns and comparisons, between spaces; a name may hold spaces too. */
-static cm_status read_any(const reading *in, const char *text, test *test) {
+static cm_status read_any(const suite_reader *in, const char *text, test *test) {
   const spec *spec = &in->request->model->spec;
   size_t width = in->tests->width;
   char *pattern = NULL;
@@ -112,7 +112,7 @@ static cm_status read_any(const reading *in, const char *text, test *test) {
   return CM_OK;
 }
 
-static cm_status index_names(reading *in) {
+static cm_status index_names(suite_reader *in) {
   const layout *columns = in->request->columns;
   const spec *spec = &in->request->model->spec;
   for (uint32_t i = 0; i < columns->count + spec->causes.count; i++) {
@@ -124,30 +124,14 @@ static cm_status index_names(reading *in) {
   return CM_OK;
 }
 
-static bool read_id(const char *text, uint64_t *id) {
-  double number;
-  if (!slice_to_real(slice_of(text), &number) || !(number >= 1 && number < 1e15))
-    return false;
-  *id = (uint64_t)number;
-  return (double)*id == number;
-}
-
 /* An id such as "TC-07" becomes the test's name, or the start of it. */
-static cm_status identify(reading *in, const grid_row *row, uint64_t *last_id, test *test) {
+static cm_status identify(suite_reader *in, const grid_row *row, test *test) {
   const char *id = grid_cell(row, in->header.id), *name = grid_cell(row, in->header.name);
-  bool numbered = read_id(id, &test->id);
+  test->id = read_id(id);
   test->name = *name ? name : NULL;
-  if (*id && !numbered)
+  if (*id && !test->id)
     NEED(test->name = *name ? text_format(in->tests->arena, "%s: %s", id, name) : id);
-  uint32_t first = row->line;
-  if (numbered)
-    TRY(map_intern(&in->ids, (slice){(const char *)&test->id, sizeof test->id}, &first));
-  if (!numbered || first != row->line)
-    test->id = ++*last_id;
-  if (first != row->line)
-    warn(in->request->job, "repeated-id", (location){in->file, row->line, 0},
-         "line %u has the id %s too; this test becomes %" PRIu64, first, id, test->id);
-  return CM_OK;
+  return settle_id(&in->ids, test);
 }
 
 /* Whether --all-rules marks a rule so when it is absorbed or excluded. Any other text is from
@@ -161,25 +145,25 @@ static bool marks_no_test(const spec *spec, const char *validity) {
 
 /* Whether an empty cell is left for the strategy to fill, rather than read as an empty value. A
    kept parameter that did not apply may do so now. */
-static bool empty_is_open(const reading *in, size_t column) {
+static bool empty_is_open(const suite_reader *in, size_t column) {
   const model *model = in->request->model;
   return in->request->settings->as_pict || (in->use == SUITE_TO_KEEP && model->kind == CM_PARAMS &&
                                             model->params.parameters.items[column].when);
 }
 
-static cm_status read_test(reading *in, const grid_row *row, uint64_t *last_id) {
+static cm_status read_test(suite_reader *in, const grid_row *row) {
   const layout *columns = in->cells.columns;
   bool fits = true, blank = true;
   for (size_t i = 0; i < columns->count; i++)
     blank &= !*grid_cell(row, in->header.columns[i]);
   /* A remark below the tests, or a rule that --all-rules listed as excluded or absorbed. */
-  if ((blank && !read_id(grid_cell(row, in->header.id), &(uint64_t){0})) ||
+  if ((blank && !read_id(grid_cell(row, in->header.id))) ||
       marks_no_test(&in->request->model->spec, grid_cell(row, in->header.validity)))
     return CM_OK;
   test *test;
   TRY(suite_add(in->tests, &test));
   test->line = row->line;
-  TRY(identify(in, row, last_id, test));
+  TRY(identify(in, row, test));
   for (size_t i = 0; i < columns->count && fits; i++) {
     const char *text = grid_cell(row, in->header.columns[i]);
     bool known = true;
@@ -194,15 +178,8 @@ static cm_status read_test(reading *in, const grid_row *row, uint64_t *last_id) 
   return job_poll(in->request->job);
 }
 
-static bool repeats(const grid_row *row, const grid_row *header) {
-  for (size_t i = 0; i < header->cells.count; i++)
-    if (strcmp(grid_cell(row, i), header->cells.items[i]) != 0)
-      return false;
-  return true;
-}
-
 /* A separator typed within a cell moves all the cells after it. */
-static void warn_of_long_row(const reading *in, const grid_row *header, const grid_row *end) {
+static void warn_of_long_row(const suite_reader *in, const grid_row *header, const grid_row *end) {
   for (const grid_row *row = header + 1; row < end; row++)
     for (size_t at = header->cells.count; at < row->cells.count; at++)
       if (*row->cells.items[at]) {
@@ -214,16 +191,14 @@ static void warn_of_long_row(const reading *in, const grid_row *header, const gr
       }
 }
 
-static cm_status read_tests(reading *in, const grid *rows) {
+static cm_status read_tests(suite_reader *in, const grid *rows) {
   const grid_row *header = &rows->items[in->header.row], *end = rows->items + rows->count;
-  uint64_t last_id = 0, id;
   for (const grid_row *row = header + 1; row < end; row++)
-    if (read_id(grid_cell(row, in->header.id), &id))
-      last_id = MAX(last_id, id);
+    in->ids.last = MAX(in->ids.last, read_id(grid_cell(row, in->header.id)));
   /* Joined shards repeat the header. */
   for (const grid_row *row = header + 1; row < end; row++)
-    if (in->header.id == NO_INDEX || !repeats(row, header))
-      TRY(read_test(in, row, &last_id));
+    if (in->header.id == NO_INDEX || !repeats_header(row, header))
+      TRY(read_test(in, row));
   if (!in->request->settings->as_pict)
     warn_of_long_row(in, header, end);
   if (in->use == SUITE_TO_KEEP && in->unknown_values > LIMIT_ERRORS)
@@ -241,12 +216,15 @@ cm_status read_suite(request *request, const source *file, suite_use use, covera
   if (*start == '[' && *skip_blanks(start + 1) == '{')
     return invalid(job, ((location){.source = file}),
                    "this is a JSON array; write a test to a line, as jq -c '.[]' does");
-  if (*start == '<' && strstr(start, "<casemill "))
-    TRY(document_tests(job, file, &file));
   if (request->model->kind == CM_MACHINE)
     return read_tours(request, file, tests);
-  reading in = {request,       file, use, found, .names.arena = job->arena, .ids.arena = job->arena,
-                .tests = tests};
+  suite_reader in = {request,
+                     file,
+                     use,
+                     found,
+                     .names.arena = job->arena,
+                     .ids = {job, file, .lines.arena = job->arena},
+                     .tests = tests};
   grid rows;
   TRY(read_rows(request, file, &rows));
   if (!rows.count) {

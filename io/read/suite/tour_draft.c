@@ -1,6 +1,7 @@
 #include "io/read/suite/tour_draft.h"
 
 #include "base/bits.h"
+#include "io/read/suite/ids.h"
 
 /* A spreadsheet may have changed the case of a name such as "true". */
 static cm_status folded_key(tour_resolver *in, uint32_t state, const char *name, slice *key) {
@@ -169,10 +170,7 @@ static void clear_unused(const tour_resolver *in, const tour_draft *draft, test 
 
 /* An id such as "TC-07" becomes the test's name. */
 static cm_status identify(arena *arena, const tour_draft *draft, test *tour) {
-  double number;
-  if (slice_to_real(slice_of(draft->id), &number) && number >= 1 && number < 1e15 &&
-      (double)(uint64_t)number == number)
-    tour->id = (uint64_t)number;
+  tour->id = read_id(draft->id);
   const char *name = *draft->name || tour->id ? draft->name : draft->id;
   if (*name)
     NEED(tour->name = text_copy(arena, slice_of(name)));

@@ -3,7 +3,7 @@
 #include "base/sort.h"
 #include "io/read/suite/rows.h"
 
-typedef enum field {
+typedef enum step_field {
   FIELD_ID,
   FIELD_STEP,
   FIELD_FROM,
@@ -13,7 +13,7 @@ typedef enum field {
   FIELD_EDGE,
   FIELD_NAME,
   FIELDS
-} field;
+} step_field;
 
 static const char *const HEADINGS[] = {"id", "step",   "from", "action",
                                        "to", "output", "edge", "name"};
@@ -37,20 +37,8 @@ typedef struct row_reader {
   LIST(bundle) bundles;
 } row_reader;
 
-static bool is_heading(const char *text, const char *heading) {
-  return slice_is_word(slice_trim(slice_of(text)), heading);
-}
-
-static uint32_t claim(row_reader *in, const char *heading) {
-  const text_list *cells = &in->header->cells;
-  for (int loosely = 0; loosely < 2; loosely++)
-    for (uint32_t at = 0; at < cells->count; at++)
-      if (!in->claimed[at] &&
-          (loosely ? is_heading(cells->items[at], heading) : !strcmp(cells->items[at], heading))) {
-        in->claimed[at] = true;
-        return at;
-      }
-  return NO_INDEX;
+static uint32_t claim(const row_reader *in, const char *heading) {
+  return claim_heading(in->header, in->claimed, heading);
 }
 
 static const grid_row *find_header(const grid *rows) {
@@ -83,7 +71,7 @@ static cm_status claim_columns(row_reader *in) {
   const machine *machine = in->resolver->machine;
   ALLOC(in->job->arena, in->claimed, in->header->cells.count);
   ALLOC(in->job->arena, in->variables, machine->variables.count);
-  for (field each = 0; each < FIELD_NAME; each++) {
+  for (step_field each = 0; each < FIELD_NAME; each++) {
     bool applies =
         each == FIELD_OUTPUT ? machine->mealy : each != FIELD_EDGE || in->resolver->edges;
     in->fields[each] = applies ? claim(in, HEADINGS[each]) : NO_INDEX;
@@ -93,14 +81,14 @@ static cm_status claim_columns(row_reader *in) {
   in->fields[FIELD_NAME] = claim(in, HEADINGS[FIELD_NAME]);
   claim(in, "calls");
   claim(in, "purpose");
-  for (field each = 0; each <= (machine->mealy ? FIELD_OUTPUT : FIELD_TO); each++)
+  for (step_field each = 0; each <= (machine->mealy ? FIELD_OUTPUT : FIELD_TO); each++)
     TRY(check_column(in, HEADINGS[each], in->fields[each]));
   for (size_t i = 0; i < machine->variables.count; i++)
     TRY(check_column(in, machine->variables.items[i].name, in->variables[i]));
   return CM_OK;
 }
 
-static const char *field_of(const row_reader *in, size_t row, field which) {
+static const char *field_of(const row_reader *in, size_t row, step_field which) {
   return grid_cell(&in->rows.items[row], in->fields[which]);
 }
 
@@ -112,11 +100,9 @@ static double step_number(const row_reader *in, size_t row) {
 
 /* Not a remark, nor the header again, as joined shards have it. */
 static bool is_step(const row_reader *in, size_t row) {
-  bool repeats = true;
-  for (size_t at = 0; at < in->header->cells.count; at++)
-    repeats &= strcmp(grid_cell(&in->rows.items[row], at), in->header->cells.items[at]) == 0;
-  return !repeats && (*field_of(in, row, FIELD_ACTION) || *field_of(in, row, FIELD_TO) ||
-                      *field_of(in, row, FIELD_EDGE));
+  return !repeats_header(&in->rows.items[row], in->header) &&
+         (*field_of(in, row, FIELD_ACTION) || *field_of(in, row, FIELD_TO) ||
+          *field_of(in, row, FIELD_EDGE));
 }
 
 static cm_status bundle_rows(row_reader *in) {

@@ -1,8 +1,7 @@
 #include "io/read/suite/tours.h"
 
-#include <inttypes.h>
-
-#include "io/read/suite/json_lines.h"
+#include "io/read/suite/ids.h"
+#include "io/read/suite/json.h"
 #include "io/read/suite/tour_rows.h"
 
 typedef struct line_reader {
@@ -51,34 +50,23 @@ static cm_status read_lines(tour_resolver *resolver, const source *file, suite *
   job *job = resolver->request->job;
   line_reader in = {resolver, arena_child(job->arena), tests};
   NEED(in.scratch);
-  return visit_json_lines(job, file, read_object, &in);
+  return visit_json_tests(job, file, read_object, &in);
 }
 
 static cm_status number_tests(job *job, const source *file, suite *tests) {
-  test *end = tests->tests.items + tests->tests.count;
-  map lines = {.arena = job->arena};
-  uint64_t last = 0;
-  for (const test *tour = tests->tests.items; tour < end; tour++)
-    last = MAX(last, tour->id);
-  for (test *tour = tests->tests.items; tour < end; tour++) {
-    uint32_t first = tour->line;
-    if (tour->id)
-      TRY(map_intern(&lines, (slice){(const char *)&tour->id, sizeof tour->id}, &first));
-    if (first != tour->line)
-      warn(job, "repeated-id", (location){file, tour->line, 0},
-           "line %u has the id %" PRIu64 " too; this test becomes %" PRIu64, first, tour->id,
-           last + 1);
-    if (!tour->id || first != tour->line)
-      tour->id = ++last;
-  }
+  id_register ids = {job, file, .lines.arena = job->arena};
+  for (size_t i = 0; i < tests->tests.count; i++)
+    ids.last = MAX(ids.last, tests->tests.items[i].id);
+  for (size_t i = 0; i < tests->tests.count; i++)
+    TRY(settle_id(&ids, &tests->tests.items[i]));
   return CM_OK;
 }
 
 cm_status read_tours(const request *request, const source *file, suite *tests) {
   tour_resolver resolver;
   TRY(resolver_open(request, &resolver));
-  bool json = file->text[strspn(file->text, " \t\n")] == '{';
-  TRY(json ? read_lines(&resolver, file, tests) : read_tour_rows(&resolver, file, tests));
+  TRY(holds_json_tests(file) ? read_lines(&resolver, file, tests)
+                             : read_tour_rows(&resolver, file, tests));
   if (tests->tests.count)
     return number_tests(request->job, file, tests);
   warn(request->job, "empty-suite", (location){.source = file}, "the file holds no tests");

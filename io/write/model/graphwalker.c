@@ -2,9 +2,9 @@
 #include <math.h>
 
 #include "io/formats.h"
+#include "io/title.h"
 #include "io/write/escape.h"
 #include "io/write/model/javascript.h"
-#include "io/write/suite/sheet.h"
 
 enum { MILLION = 1000000 };
 

@@ -4,118 +4,98 @@
 #include "io/write/model/fsm.h"
 #include "io/write/model/outline.h"
 
-static void put_names(outline *json, const char *key, const text_list *names) {
-  put_fsm_names(&json->phrase, names);
-  outline_phrase(json, key);
+static json_t *names_json(const text_list *names, buffer *phrase) {
+  put_fsm_names(phrase, names);
+  return json_take(phrase);
 }
 
-static void put_condition(outline *json, const char *key, const machine *machine,
-                          const term *condition) {
+static json_t *condition_json(const machine *machine, const term *condition, buffer *phrase) {
   if (condition)
-    put_fsm_term(&json->phrase, machine, condition);
-  outline_phrase(json, key);
+    put_fsm_term(phrase, machine, condition);
+  return json_take(phrase);
 }
 
-static void put_states(outline *json, const char *key, const machine *machine, bool only_exits) {
-  outline_open(json, key, '[');
+static json_t *states_json(const machine *machine, bool only_exits) {
+  json_t *list = json_array();
   for (size_t i = 0; i < machine->states.count; i++)
     if (!only_exits || machine->states.items[i].exit)
-      outline_text(json, NULL, machine->states.items[i].name);
-  outline_close(json, ']');
+      list = json_push(list, json_string(machine->states.items[i].name));
+  return list;
 }
 
-static void put_lines(outline *json, const char *key, const location *lines, size_t count) {
-  outline_open(json, key, '[');
-  for (size_t i = 0; i < count; i++) {
-    outline_statement(json, lines[i]);
-    outline_close(json, '}');
-  }
-  outline_close(json, ']');
+static json_t *lines_json(const location *lines, size_t count) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < count; i++)
+    list = json_push(list, json_pack("{si}", "line", lines[i].line));
+  return list;
 }
 
-static void put_transition(outline *json, const machine *machine, const transition *step,
-                           const char *edge) {
-  outline_statement(json, step->where);
-  outline_text(json, "from", machine->states.items[step->from].name);
-  outline_text(json, "to", machine->states.items[step->to].name);
-  outline_text(json, "action", step->action);
-  outline_text(json, "output", step->output);
-  outline_text(json, "edge", edge);
-  put_condition(json, "guard", machine, step->guard);
-  put_fsm_commands(&json->phrase, machine, step);
-  outline_phrase(json, "commands");
+static json_t *transition_json(const machine *machine, const transition *step, const char *edge,
+                               buffer *phrase) {
+  json_t *item =
+      json_pack("{si ss ss ss ss ss so}", "line", step->where.line, "from",
+                machine->states.items[step->from].name, "to", machine->states.items[step->to].name,
+                "action", step->action, "output", or_empty(step->output), "edge", or_empty(edge),
+                "guard", condition_json(machine, step->guard, phrase));
+  put_fsm_commands(phrase, machine, step);
+  item = json_put(item, "commands", json_take(phrase));
   if (step->weight != 1)
-    put_fsm_weight(&json->phrase, step->weight);
-  outline_phrase(json, "weight");
-  outline_close(json, '}');
+    put_fsm_weight(phrase, step->weight);
+  return json_put(item, "weight", json_take(phrase));
 }
 
-static void put_routines(outline *json, const char *key, const machine *machine,
-                         const routine *routines, size_t count) {
-  outline_open(json, key, '[');
+static json_t *routines_json(const machine *machine, const routine *routines, size_t count,
+                             buffer *phrase) {
+  json_t *list = json_array();
   for (const routine *each = routines; count--; each++) {
-    outline_statement(json, each->where);
-    outline_text(json, "name", each->name);
-    put_names(json, "parameters", &each->parameters);
-    put_fsm_calls(&json->phrase, machine, each);
-    outline_phrase(json, "calls");
-    outline_close(json, '}');
+    json_t *item = json_pack("{si ss so}", "line", each->where.line, "name", each->name,
+                             "parameters", names_json(&each->parameters, phrase));
+    put_fsm_calls(phrase, machine, each);
+    list = json_push(list, json_put(item, "calls", json_take(phrase)));
   }
-  outline_close(json, ']');
+  return list;
 }
 
-static void put_variables(outline *json, const machine *machine) {
-  outline_open(json, "variables", '[');
-  for (size_t i = 0; i < machine->variables.count; i++) {
-    const variable *each = &machine->variables.items[i];
-    outline_statement(json, each->where);
-    outline_text(json, "name", each->name);
-    put_names(json, "values", &each->values);
-    outline_close(json, '}');
-  }
-  outline_close(json, ']');
-  outline_open(json, "requirements", '[');
-  for (size_t i = 0; i < machine->requirements.count; i++) {
-    outline_statement(json, machine->requirements.items[i].where);
-    put_condition(json, "condition", machine, machine->requirements.items[i].condition);
-    outline_close(json, '}');
-  }
-  outline_close(json, ']');
+static json_t *variable_json(const variable *each, buffer *phrase) {
+  return json_pack("{si ss so}", "line", each->where.line, "name", each->name, "values",
+                   names_json(&each->values, phrase));
 }
 
-static void put_counters(outline *json, const machine *machine) {
-  outline_open(json, "counters", '[');
-  for (size_t i = 0; i < machine->counters.count; i++) {
-    const counter *each = &machine->counters.items[i];
-    outline_statement(json, each->where);
-    outline_text(json, "name", each->name);
-    if (each->boolean)
-      buffer_text(&json->phrase, each->initial ? "true" : "false");
-    else
-      buffer_format(&json->phrase, "%" PRId64, each->initial);
-    outline_phrase(json, "initial");
-    outline_close(json, '}');
-  }
-  outline_close(json, ']');
+static json_t *requirement_json(const machine *machine, const requirement *each, buffer *phrase) {
+  return json_pack("{si so}", "line", each->where.line, "condition",
+                   condition_json(machine, each->condition, phrase));
 }
 
-cm_status outline_machine(outline *json, arena *scratch, const machine *machine) {
+static json_t *counter_json(const counter *each) {
+  json_t *initial = each->boolean ? json_string(each->initial ? "true" : "false")
+                                  : json_sprintf("%" PRId64, each->initial);
+  return json_pack("{si ss so}", "line", each->where.line, "name", each->name, "initial", initial);
+}
+
+json_t *outline_machine(const machine *machine, buffer *phrase) {
   const char **edges;
-  TRY(machine_edges(scratch, machine, &edges));
-  outline_text(json, "kind", "machine");
-  put_states(json, "states", machine, false);
-  put_states(json, "exits", machine, true);
-  outline_text(json, "entry",
-               machine->entry == NO_INDEX ? NULL : machine->states.items[machine->entry].name);
-  put_lines(json, "entryStatements", &machine->entry_where, machine->entry_where.line > 0);
-  put_lines(json, "exitStatements", machine->exit_lines.items, machine->exit_lines.count);
-  outline_open(json, "transitions", '[');
+  if (machine_edges(phrase->arena, machine, &edges) != CM_OK)
+    return NULL;
+  json_t *transitions = json_array(), *variables = json_array();
+  json_t *requirements = json_array(), *counters = json_array();
   for (size_t i = 0; i < machine->transitions.count; i++)
-    put_transition(json, machine, &machine->transitions.items[i], edges ? edges[i] : NULL);
-  outline_close(json, ']');
-  put_routines(json, "tokens", machine, machine->tokens.items, machine->tokens.count);
-  put_routines(json, "functions", machine, machine->functions.items, machine->functions.count);
-  put_variables(json, machine);
-  put_counters(json, machine);
-  return CM_OK;
+    transitions = json_push(transitions, transition_json(machine, &machine->transitions.items[i],
+                                                         edges ? edges[i] : NULL, phrase));
+  for (size_t i = 0; i < machine->variables.count; i++)
+    variables = json_push(variables, variable_json(&machine->variables.items[i], phrase));
+  for (size_t i = 0; i < machine->requirements.count; i++)
+    requirements =
+        json_push(requirements, requirement_json(machine, &machine->requirements.items[i], phrase));
+  for (size_t i = 0; i < machine->counters.count; i++)
+    counters = json_push(counters, counter_json(&machine->counters.items[i]));
+  return json_pack(
+      "{ss so so ss so so so so so so so so}", "kind", "machine", "states",
+      states_json(machine, false), "exits", states_json(machine, true), "entry",
+      machine->entry == NO_INDEX ? "" : machine->states.items[machine->entry].name,
+      "entryStatements", lines_json(&machine->entry_where, machine->entry_where.line > 0),
+      "exitStatements", lines_json(machine->exit_lines.items, machine->exit_lines.count),
+      "transitions", transitions, "tokens",
+      routines_json(machine, machine->tokens.items, machine->tokens.count, phrase), "functions",
+      routines_json(machine, machine->functions.items, machine->functions.count, phrase),
+      "variables", variables, "requirements", requirements, "counters", counters);
 }

@@ -2,103 +2,50 @@
 #include "io/read/spec/ceg/ceg.h"
 #include "io/write/model/outline.h"
 
-static void put_signal(outline *json, location where, const char *name, const char *description,
-                       wire value) {
-  outline_statement(json, where);
-  outline_text(json, "name", name);
-  outline_text(json, "description", description);
-  outline_number(json, "wire", value);
-  outline_close(json, '}');
+static json_t *signal_json(location where, const char *name, const char *description, wire value) {
+  return json_pack("{si ss ss si}", "line", where.line, "name", name, "description",
+                   or_empty(description), "wire", value);
 }
 
-static void put_targets(outline *json, const char *key, const target *targets, size_t count) {
-  outline_open(json, key, '[');
+static json_t *targets_json(const target *targets, size_t count) {
+  json_t *list = json_array();
   for (const target *each = targets; count--; each++)
-    put_signal(json, each->where, each->name, each->description, each->value);
-  outline_close(json, ']');
+    list = json_push(list, signal_json(each->where, each->name, each->description, each->value));
+  return list;
 }
 
-static void put_causes(outline *json, const spec *spec) {
-  outline_open(json, "causes", '[');
-  for (size_t i = 0; i < spec->causes.count; i++) {
-    const cause *each = &spec->causes.items[i];
-    if (each->input == NO_INDEX)
-      put_signal(json, each->where, each->name, each->description, cause_wire(i));
+static json_t *input_json(const input *each, buffer *phrase) {
+  for (size_t k = 0; k < each->choices.count; k++) {
+    buffer_text(phrase, k ? ", " : "");
+    put_ceg_name(phrase, each->choices.items[k]);
   }
-  outline_close(json, ']');
-}
-
-static void put_inputs(outline *json, const spec *spec) {
-  outline_open(json, "inputs", '[');
-  for (size_t i = 0; i < spec->inputs.count; i++) {
-    const input *each = &spec->inputs.items[i];
-    outline_statement(json, each->where);
-    outline_text(json, "name", each->name);
-    outline_texts(json, "choices", &each->choices);
-    for (size_t k = 0; k < each->choices.count; k++) {
-      buffer_text(&json->phrase, k ? ", " : "");
-      put_ceg_name(&json->phrase, each->choices.items[k]);
-    }
-    if (each->choices.count == 0)
-      buffer_format(&json->phrase, "%s..%s", steps_text(each->low, each->decimals).text,
-                    steps_text(each->high, each->decimals).text);
-    outline_phrase(json, "domain");
-    outline_close(json, '}');
-  }
-  outline_close(json, ']');
+  if (each->choices.count == 0)
+    buffer_format(phrase, "%s..%s", steps_text(each->low, each->decimals).text,
+                  steps_text(each->high, each->decimals).text);
+  return json_pack("{si ss so so}", "line", each->where.line, "name", each->name, "choices",
+                   json_texts(&each->choices), "domain", json_take(phrase));
 }
 
 /* A comparison holds or not for a value below its constant, at it, and above it. A choice's
    constant is the choice's index. */
-static void put_comparisons(outline *json, const spec *spec) {
-  outline_open(json, "comparisons", '[');
-  for (size_t i = 0; i < spec->causes.count; i++) {
-    const cause *each = &spec->causes.items[i];
-    if (each->input == NO_INDEX)
-      continue;
-    outline_open(json, NULL, '{');
-    outline_text(json, "name", each->name);
-    outline_number(json, "wire", cause_wire(i));
-    outline_number(json, "input", each->input);
-    outline_text(json, "constant",
-                 steps_text(each->constant, spec->inputs.items[each->input].decimals).text);
-    outline_open(json, "holds", '[');
-    for (int side = -1; side <= 1; side++)
-      outline_flag(json, NULL, comparison_holds(each->compare, side, 0));
-    outline_close(json, ']');
-    outline_close(json, '}');
-  }
-  outline_close(json, ']');
+static json_t *comparison_json(const spec *spec, size_t index) {
+  const cause *each = &spec->causes.items[index];
+  return json_pack("{ss si si ss s[bbb]}", "name", each->name, "wire", cause_wire(index), "input",
+                   each->input, "constant",
+                   steps_text(each->constant, spec->inputs.items[each->input].decimals).text,
+                   "holds", comparison_holds(each->compare, -1, 0),
+                   comparison_holds(each->compare, 0, 0), comparison_holds(each->compare, 1, 0));
 }
 
-static void open_labelled(outline *json, location where, const char *label, const char *text) {
-  outline_statement(json, where);
-  outline_text(json, "label", label);
-  outline_text(json, "text", text);
+static json_t *relation_json(const relation *each) {
+  return json_pack("{si ss ss ss so}", "line", each->where.line, "label", or_empty(each->label),
+                   "text", each->text, "condition", or_empty(each->condition_text), "targets",
+                   json_texts(&each->targets));
 }
 
-static void put_relations(outline *json, const spec *spec) {
-  outline_open(json, "relations", '[');
-  for (size_t i = 0; i < spec->relations.count; i++) {
-    const relation *each = &spec->relations.items[i];
-    open_labelled(json, each->where, each->label, each->text);
-    outline_text(json, "condition", each->condition_text);
-    outline_texts(json, "targets", &each->targets);
-    outline_close(json, '}');
-  }
-  outline_close(json, ']');
-}
-
-static void put_hand_tests(outline *json, const spec *spec) {
-  outline_open(json, "tests", '[');
-  for (size_t i = 0; i < spec->hand_tests.count; i++) {
-    const hand_test *each = &spec->hand_tests.items[i];
-    outline_statement(json, each->where);
-    outline_text(json, "name", each->name);
-    outline_text(json, "condition", each->text);
-    outline_close(json, '}');
-  }
-  outline_close(json, ']');
+static json_t *hand_test_json(const hand_test *each) {
+  return json_pack("{si ss ss}", "line", each->where.line, "name", each->name, "condition",
+                   each->text);
 }
 
 /* The gates up to the last effect or node. Those of constraints and tests come later. */
@@ -109,39 +56,37 @@ static size_t drawn_gates(const spec *spec) {
   return count;
 }
 
-static void put_gates(outline *json, const spec *spec) {
+static json_t *gates_json(const spec *spec) {
   static const char *const names[] = {
       [GATE_INPUT] = "input", [GATE_AND] = "and", [GATE_OR] = "or", [GATE_XOR] = "xor"};
-  outline_open(json, "gates", '[');
+  json_t *list = json_array();
   for (size_t i = 0, count = drawn_gates(spec); i < count; i++) {
     const gate *each = &spec->logic.gates.items[i];
-    outline_open(json, NULL, '{');
-    outline_text(json, "op", names[each->op]);
-    outline_open(json, "operands", '[');
+    json_t *operands = json_array();
     for (size_t k = 0; k < each->count; k++)
-      outline_number(json, NULL, gate_operands(&spec->logic, each)[k]);
-    outline_close(json, ']');
-    outline_close(json, '}');
+      operands = json_push(operands, json_integer(gate_operands(&spec->logic, each)[k]));
+    list = json_push(list, json_pack("{ss so}", "op", names[each->op], "operands", operands));
   }
-  outline_close(json, ']');
+  return list;
 }
 
-typedef struct walk {
+typedef struct fanin_search {
   const circuit *logic;
   size_t drawn;
-  uint32_t *seen_by; /* for each gate, the last walk that reached it, from 1 */
+  uint32_t *seen_by; /* for each gate, the last search that reached it, from 1 */
   uint32_t *queue;
   uint32_t number;
-} walk;
+} fanin_search;
 
 /* The drawn gates that a constraint reads. */
-static void put_members(outline *json, walk *search, wire holds) {
+static json_t *members_json(fanin_search *search, wire holds) {
+  json_t *list = json_array();
   size_t count = 0;
   search->queue[count++] = wire_gate(holds);
   search->seen_by[wire_gate(holds)] = ++search->number;
   for (size_t next = 0; next < count; next++) {
     if (search->queue[next] < search->drawn) {
-      outline_number(json, NULL, search->queue[next]);
+      list = json_push(list, json_integer(search->queue[next]));
       continue;
     }
     const gate *each = &search->logic->gates.items[search->queue[next]];
@@ -152,43 +97,56 @@ static void put_members(outline *json, walk *search, wire holds) {
       search->seen_by[operand] = search->number;
     }
   }
+  return list;
+}
+
+static json_t *constraint_json(location where, const char *label, const char *text, json_t *gates) {
+  return json_pack("{si ss ss so}", "line", where.line, "label", or_empty(label), "text", text,
+                   "gates", gates);
 }
 
 /* Masks stand among the constraints, as they do in textbooks; their gates are in the circuit. */
-static cm_status put_constraints(outline *json, arena *scratch, const spec *spec) {
-  walk search = {.logic = &spec->logic, .drawn = drawn_gates(spec)};
-  ALLOC(scratch, search.seen_by, spec->logic.gates.count);
-  ALLOC(scratch, search.queue, spec->logic.gates.count);
-  outline_open(json, "constraints", '[');
+static json_t *constraints_json(const spec *spec, arena *scratch) {
+  size_t gates = spec->logic.gates.count;
+  fanin_search search = {&spec->logic, drawn_gates(spec),
+                         .seen_by = arena_alloc(scratch, gates, sizeof *search.seen_by),
+                         .queue = arena_alloc(scratch, gates, sizeof *search.queue)};
+  if (!search.seen_by || !search.queue)
+    return NULL;
+  json_t *list = json_array();
   for (size_t i = 0; i < spec->constraints.count; i++) {
     const constraint *each = &spec->constraints.items[i];
-    if (!each->text)
-      continue;
-    open_labelled(json, each->where, each->label, each->text);
-    outline_open(json, "gates", '[');
-    put_members(json, &search, each->holds);
-    outline_close(json, ']');
-    outline_close(json, '}');
+    if (each->text)
+      list = json_push(list, constraint_json(each->where, each->label, each->text,
+                                             members_json(&search, each->holds)));
   }
   for (size_t i = 0; i < spec->masks.count; i++) {
     const relation *each = &spec->masks.items[i];
-    open_labelled(json, each->where, each->label, each->text);
-    outline_texts(json, "gates", &(text_list){0});
-    outline_close(json, '}');
+    list = json_push(list, constraint_json(each->where, each->label, each->text, json_array()));
   }
-  outline_close(json, ']');
-  return CM_OK;
+  return list;
 }
 
-cm_status outline_spec(outline *json, arena *scratch, const spec *spec) {
-  outline_text(json, "kind", "spec");
-  put_causes(json, spec);
-  put_inputs(json, spec);
-  put_comparisons(json, spec);
-  put_targets(json, "effects", spec->effects.items, spec->effects.count);
-  put_targets(json, "nodes", spec->nodes.items, spec->nodes.count);
-  put_relations(json, spec);
-  put_hand_tests(json, spec);
-  put_gates(json, spec);
-  return put_constraints(json, scratch, spec);
+json_t *outline_spec(const spec *spec, buffer *phrase) {
+  json_t *causes = json_array(), *comparisons = json_array(), *inputs = json_array();
+  json_t *relations = json_array(), *tests = json_array();
+  for (size_t i = 0; i < spec->causes.count; i++) {
+    const cause *each = &spec->causes.items[i];
+    if (each->input == NO_INDEX)
+      causes =
+          json_push(causes, signal_json(each->where, each->name, each->description, cause_wire(i)));
+    else
+      comparisons = json_push(comparisons, comparison_json(spec, i));
+  }
+  for (size_t i = 0; i < spec->inputs.count; i++)
+    inputs = json_push(inputs, input_json(&spec->inputs.items[i], phrase));
+  for (size_t i = 0; i < spec->relations.count; i++)
+    relations = json_push(relations, relation_json(&spec->relations.items[i]));
+  for (size_t i = 0; i < spec->hand_tests.count; i++)
+    tests = json_push(tests, hand_test_json(&spec->hand_tests.items[i]));
+  return json_pack(
+      "{ss so so so so so so so so so}", "kind", "spec", "causes", causes, "inputs", inputs,
+      "comparisons", comparisons, "effects", targets_json(spec->effects.items, spec->effects.count),
+      "nodes", targets_json(spec->nodes.items, spec->nodes.count), "relations", relations, "tests",
+      tests, "gates", gates_json(spec), "constraints", constraints_json(spec, phrase->arena));
 }

@@ -1,6 +1,6 @@
 #include "io/write/report/comparison.h"
 
-#include <inttypes.h>
+#include <math.h>
 
 #include "base/natural.h"
 #include "io/write/columns.h"
@@ -119,45 +119,40 @@ cm_status write_contest_csv(const request *request, const contest *results, buff
   return buffer_status(out);
 }
 
-static cm_status put_json_measure(const contestant *each, const measure *own, buffer *out) {
-  const measure *random = find_measure(&each->random, own->name);
+static json_t *curve_json(arena *scratch, const measure *own, uint64_t tests) {
   curve points;
-  TRY(measure_curve(out->arena, own, each->size, &points));
-  buffer_text(out, "{\"name\": ");
-  put_json(out, own->name);
-  buffer_format(out, ", \"covered\": %" PRIu64 ", \"total\": %" PRIu64, own->covered, own->total);
-  if (random)
-    buffer_format(out, ", \"random\": %" PRIu64, random->covered);
-  buffer_text(out, ", \"curve\": [");
+  json_t *list = measure_curve(scratch, own, tests, &points) == CM_OK ? json_array() : NULL;
   for (size_t i = 0; i < points.count; i++)
-    buffer_format(out, "%s[%" PRIu64 ", %" PRIu64 "]", i ? ", " : "", points.items[i].tests,
-                  points.items[i].covered);
-  buffer_text(out, "]}");
-  return CM_OK;
+    list = json_push(list, json_pack("[II]", (json_int_t)points.items[i].tests,
+                                     (json_int_t)points.items[i].covered));
+  return list;
+}
+
+static json_t *measures_json(arena *scratch, const contestant *each) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < each->own.measures.count; i++) {
+    const measure *own = &each->own.measures.items[i];
+    const measure *random = find_measure(&each->random, own->name);
+    json_t *item = measure_json(own);
+    if (random)
+      item = json_put(item, "random", json_integer((json_int_t)random->covered));
+    list = json_push(list, json_put(item, "curve", curve_json(scratch, own, each->size)));
+  }
+  return list;
 }
 
 cm_status write_contest_json(const request *request, const contest *results, buffer *out) {
-  buffer_text(out, "{\"strategies\": [");
+  json_t *list = json_array();
   for (size_t i = 0; i < results->count; i++) {
     const contestant *each = &results->items[i];
-    buffer_format(out, "%s\n{\"name\": \"%s\"", i ? "," : "", each->strategy);
-    if (each->tests)
-      buffer_format(out, ", \"tests\": \"%s\"", each->tests);
+    json_t *item = json_pack("{ss ss*}", "name", each->strategy, "tests", each->tests);
     if (each->seconds >= 0 && request->model->kind == CM_MACHINE)
-      buffer_format(out, ", \"steps\": %" PRIu64, each->steps);
+      item = json_put(item, "steps", json_integer((json_int_t)each->steps));
     if (each->seconds >= 0)
-      buffer_format(out, ", \"seconds\": %s", seconds_text(each->seconds).text);
-    if (each->note) {
-      buffer_text(out, ", \"note\": ");
-      put_json(out, each->note);
-    }
-    buffer_text(out, ", \"measures\": [");
-    for (size_t m = 0; m < each->own.measures.count; m++) {
-      buffer_text(out, m ? ", " : "");
-      TRY(put_json_measure(each, &each->own.measures.items[m], out));
-    }
-    buffer_text(out, "]}");
+      item = json_put(item, "seconds", json_real(round(1000 * each->seconds) / 1000));
+    if (each->note)
+      item = json_put(item, "note", json_string(each->note));
+    list = json_push(list, json_put(item, "measures", measures_json(out->arena, each)));
   }
-  buffer_text(out, "\n]}\n");
-  return buffer_status(out);
+  return put_json_line(out, json_pack("{so}", "strategies", list));
 }

@@ -1,10 +1,10 @@
 /* `compare` as a page: the table, and for each measure a plot of coverage against tests. */
 #include <math.h>
 
+#include "io/title.h"
 #include "io/write/escape.h"
 #include "io/write/page.h"
 #include "io/write/report/comparison.h"
-#include "io/write/suite/sheet.h"
 
 enum { WIDTH = 420, HEIGHT = 270, LEFT = 44, RIGHT = 400, TOP = 12, BOTTOM = 228 };
 

@@ -1,6 +1,6 @@
 #include "io/write/report/reports.h"
 
-#include <inttypes.h>
+#include <assert.h>
 #include <stdio.h>
 
 #include "base/natural.h"
@@ -31,23 +31,24 @@ cm_status write_figures_table(const figure_list *figures, buffer *out) {
   return put_table(out, &table);
 }
 
-void write_figures_json(const figure_list *figures, buffer *out) {
-  buffer_char(out, '{');
+/* A count is a string, since it may pass what a reader's numbers hold exactly. */
+static json_t *put_figure(json_t *object, const figure *each) {
+  if (!each->name)
+    return object;
+  return json_put(object, each->name,
+                  each->of_model ? json_loads(each->value, JSON_DECODE_ANY, NULL)
+                                 : json_string(each->value));
+}
+
+cm_status write_figures_json(const figure_list *figures, buffer *out) {
+  json_t *all = json_object();
   for (size_t i = 0; i < figures->count; i++) {
     const figure *each = &figures->items[i];
-    buffer_text(out, i ? ", " : "");
-    if (each->group && (!i || !same_group(each - 1, each))) {
-      put_json(out, each->group);
-      buffer_text(out, ": {");
-    }
-    if (each->name) {
-      put_json(out, each->name);
-      buffer_format(out, each->of_model ? ": %s" : ": \"%s\"", each->value);
-    }
-    if (each->group && (i + 1 == figures->count || !same_group(each, each + 1)))
-      buffer_char(out, '}');
+    json_t *group = each->group ? json_incref(json_object_get(all, each->group)) : NULL;
+    all = each->group ? json_put(all, each->group, put_figure(group ? group : json_object(), each))
+                      : put_figure(all, each);
   }
-  buffer_text(out, "}\n");
+  return put_json_line(out, all);
 }
 
 short_text percentage(uint64_t part, uint64_t whole) {
@@ -100,26 +101,30 @@ cm_status write_coverage_table(const coverage *found, buffer *out) {
   return buffer_status(out);
 }
 
-void write_coverage_json(const char *strategy, size_t tests, const coverage *found, buffer *out) {
-  buffer_format(out, "{\"strategy\": \"%s\", \"tests\": %zu, \"complete\": %s, \"measures\": [",
-                strategy, tests, coverage_complete(found) ? "true" : "false");
+json_t *measure_json(const measure *each) {
+  assert(each->covered <= each->total);
+  return json_pack("{ss sI sI}", "name", each->name, "covered", (json_int_t)each->covered, "total",
+                   (json_int_t)each->total);
+}
+
+cm_status write_coverage_json(const char *strategy, size_t tests, const coverage *found,
+                              buffer *out) {
+  json_t *measures = json_array();
   for (size_t i = 0; i < found->measures.count; i++) {
     const measure *each = &found->measures.items[i];
-    buffer_text(out, i ? ", {\"name\": " : "{\"name\": ");
-    put_json(out, each->name);
-    buffer_format(out, ", \"covered\": %" PRIu64 ", \"total\": %" PRIu64 ", \"promised\": %s}",
-                  each->covered, each->total, each->promised ? "true" : "false");
+    measures =
+        json_push(measures, json_put(measure_json(each), "promised", json_boolean(each->promised)));
   }
-  buffer_char(out, ']');
+  json_t *report = json_pack("{ss sI sb so}", "strategy", strategy, "tests", (json_int_t)tests,
+                             "complete", coverage_complete(found), "measures", measures);
   for (finding_kind kind = 0; kind < FINDING_KINDS; kind++) {
-    buffer_format(out, ", \"%s\": {\"count\": %" PRIu64 ", \"listed\": [", finding_names[kind].key,
-                  found->counts[kind]);
-    for (size_t i = 0, listed = 0; i < found->findings.count; i++)
-      if (found->findings.items[i].kind == kind) {
-        buffer_text(out, listed++ ? ", " : "");
-        put_json(out, found->findings.items[i].text);
-      }
-    buffer_text(out, "]}");
+    json_t *listed = json_array();
+    for (size_t i = 0; i < found->findings.count; i++)
+      if (found->findings.items[i].kind == kind)
+        listed = json_push(listed, json_string(found->findings.items[i].text));
+    report =
+        json_put(report, finding_names[kind].key,
+                 json_pack("{sI so}", "count", (json_int_t)found->counts[kind], "listed", listed));
   }
-  buffer_text(out, "}\n");
+  return put_json_line(out, report);
 }

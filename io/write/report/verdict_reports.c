@@ -1,10 +1,10 @@
 /* The files that `run` writes: JUnit XML, and a page. */
 #include <inttypes.h>
 
+#include "io/title.h"
 #include "io/write/escape.h"
 #include "io/write/page.h"
 #include "io/write/report/verdicts.h"
-#include "io/write/suite/sheet.h"
 
 static const char *test_lines(const request *request, const test *test, arena *arena) {
   buffer text = {.arena = arena};

@@ -7,36 +7,36 @@
 /* The rows above those of the model's columns. */
 enum { ROW_RULE, ROW_VALIDITY, ROW_NAME, HEAD_ROWS };
 
-typedef struct sheet {
+typedef struct rule_columns {
   const request *request;
   const suite_shape *shape;
   const suite *tests;
   buffer spare;
   size_t name_width, description_width, *widths, total_width;
-} sheet;
+} rule_columns;
 
-static bool is_shown(const sheet *table, size_t row) {
+static bool is_shown(const rule_columns *table, size_t row) {
   if (row == ROW_VALIDITY)
     return table->request->settings->all_rules;
   return row != ROW_NAME || table->shape->named;
 }
 
-static const column *column_of(const sheet *table, size_t row) {
+static const column *column_of(const rule_columns *table, size_t row) {
   return row < HEAD_ROWS ? NULL : &table->request->columns->items[row - HEAD_ROWS];
 }
 
-static const char *row_name(const sheet *table, size_t row) {
+static const char *row_name(const rule_columns *table, size_t row) {
   static const char *const heads[] = {"rule", "validity", "name"};
   return row < HEAD_ROWS ? heads[row] : column_of(table, row)->name;
 }
 
-static const char *row_description(const sheet *table, size_t row) {
+static const char *row_description(const rule_columns *table, size_t row) {
   const column *shown = column_of(table, row);
   return shown && shown->description ? shown->description : "";
 }
 
 /* Valid until the next call. */
-static const char *entry_text(sheet *table, size_t row, const test *rule) {
+static const char *entry_text(rule_columns *table, size_t row, const test *rule) {
   const spec *spec = &table->request->model->spec;
   buffer *spare = &table->spare;
   spare->size = 0;
@@ -60,7 +60,7 @@ static const char *entry_text(sheet *table, size_t row, const test *rule) {
   return buffer_string(spare) ? spare->bytes : "";
 }
 
-static cm_status measure_sheet(sheet *table, size_t rows) {
+static cm_status measure_columns(rule_columns *table, size_t rows) {
   size_t count = table->tests->tests.count;
   ALLOC(table->spare.arena, table->widths, count);
   for (size_t row = 0; row < rows; row++) {
@@ -82,7 +82,7 @@ static cm_status measure_sheet(sheet *table, size_t rows) {
   return CM_OK;
 }
 
-static void put_row(sheet *table, size_t row, buffer *out) {
+static void put_row(rule_columns *table, size_t row, buffer *out) {
   put_padded(out, row_name(table, row), table->name_width);
   put_padded(out, row_description(table, row), table->description_width);
   for (size_t i = 0; i < table->tests->tests.count; i++) {
@@ -92,7 +92,7 @@ static void put_row(sheet *table, size_t row, buffer *out) {
   end_padded_line(out);
 }
 
-static void put_purposes(sheet *table, buffer *out) {
+static void put_purposes(rule_columns *table, buffer *out) {
   const char *gap = "\n";
   for (size_t i = 0; i < table->tests->tests.count; i++) {
     const test *rule = &table->tests->tests.items[i];
@@ -107,9 +107,10 @@ static void put_purposes(sheet *table, buffer *out) {
 
 cm_status write_decision_table(const request *request, const suite_shape *shape, const suite *tests,
                                buffer *out) {
-  sheet table = {.request = request, .shape = shape, .tests = tests, .spare.arena = out->arena};
+  rule_columns table = {
+      .request = request, .shape = shape, .tests = tests, .spare.arena = out->arena};
   size_t rows = HEAD_ROWS + request->columns->count;
-  TRY(measure_sheet(&table, rows));
+  TRY(measure_columns(&table, rows));
   for (size_t row = 0; row < rows; row++) {
     if (row == HEAD_ROWS || row == HEAD_ROWS + request->model->spec.first_effect) {
       buffer_repeat(out, '=', table.total_width);

@@ -1,9 +1,9 @@
 /* A suite as a Cucumber feature: a scenario for each test. */
 #include <inttypes.h>
 
+#include "io/title.h"
 #include "io/write/escape.h"
 #include "io/write/suite/each.h"
-#include "io/write/suite/sheet.h"
 
 /* The first step under a keyword has it; the following ones say "And". */
 static void begin_step(buffer *out, const char **last, const char *keyword) {

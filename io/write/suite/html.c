@@ -1,12 +1,13 @@
 /* A suite as a self-contained page. */
+#include "io/title.h"
 #include "io/write/escape.h"
 #include "io/write/page.h"
 #include "io/write/suite/sheet.h"
 
-static void put_headings(const sheet *sheet, buffer *out) {
+static void put_headings(const suite_sheet *sheet, buffer *out) {
   buffer_text(out, "<table>\n<thead><tr>");
   for (size_t i = 0; i < sheet->headings.count; i++) {
-    const heading *each = &sheet->headings.items[i];
+    const sheet_heading *each = &sheet->headings.items[i];
     buffer_text(out, each->expected ? "<th class=\"expected\">" : "<th>");
     put_markup(out, each->name);
     if (each->description && *each->description)
@@ -18,7 +19,7 @@ static void put_headings(const sheet *sheet, buffer *out) {
 
 cm_status write_html(const request *request, const suite_shape *shape, const suite *tests,
                      buffer *out) {
-  sheet sheet;
+  suite_sheet sheet;
   arena *scratch;
   const char *subtitle;
   TRY(sheet_open(request, shape, &sheet));

@@ -40,13 +40,6 @@ static void put_cell(const line_format *format, size_t index, cell shown, buffer
     put_json(out, text);
 }
 
-static void put_member(const char *key, const char *text, buffer *out) {
-  if (text) {
-    buffer_format(out, ", \"%s\": ", key);
-    put_json(out, text);
-  }
-}
-
 static void put_outcome(const line_format *format, const test *test, buffer *out) {
   const layout *columns = format->request->columns;
   size_t first = first_effect(format), between = sizeof before_any + sizeof after_any - 2;
@@ -64,18 +57,6 @@ static void put_outcome(const line_format *format, const test *test, buffer *out
   }
 }
 
-static void put_purpose(const char *purpose, buffer *spare, buffer *out) {
-  buffer_text(out, ", \"purpose\": [");
-  for (slice rest = slice_trim(slice_of(purpose)), item;
-       rest.size && slice_split(&rest, '\n', &item);) {
-    spare->size = 0;
-    buffer_add(spare, item.start, item.size);
-    put_json(out, buffer_string(spare) ? spare->bytes : "");
-    buffer_text(out, rest.size ? ", " : "");
-  }
-  buffer_char(out, ']');
-}
-
 static const char *negative_column(const layout *columns, const test *test) {
   for (size_t i = 0; i < columns->count; i++)
     if (test->cells[i] != CELL_NONE && columns->items[i].entries.items[test->cells[i]].negative)
@@ -87,18 +68,18 @@ static cm_status put_line(const line_format *format, const test *test, buffer *s
   const request *request = format->request;
   buffer_text(out, LEAD);
   buffer_number(out, test->id);
-  put_member("name", test->name, out);
+  put_json_after(out, ", \"name\": ", test->name);
   put_cells(format, test, 0, first_effect(format), out);
   if (request->model->kind == CM_SPEC)
     put_outcome(format, test, out);
   buffer_char(out, '}');
   if (request->model->kind == CM_PARAMS)
-    put_member("negative", negative_column(request->columns, test), out);
-  put_member("rule", test->rule, out);
+    put_json_after(out, ", \"negative\": ", negative_column(request->columns, test));
+  put_json_after(out, ", \"rule\": ", test->rule);
   if (request->settings->all_rules)
-    put_member("validity", remark_text(request, test, REMARK_VALIDITY, spare), out);
+    put_json_after(out, ", \"validity\": ", remark_text(request, test, REMARK_VALIDITY, spare));
   if (test->purpose)
-    put_purpose(test->purpose, spare, out);
+    put_json_purpose(test->purpose, spare, out);
   buffer_text(out, "}\n");
   return buffer_status(spare);
 }

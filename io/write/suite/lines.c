@@ -1,5 +1,7 @@
 #include "io/write/suite/lines.h"
 
+#include <assert.h>
+
 #include "io/write/suite/packed.h"
 
 char *copy_cells(const line_format *format, const cell *cells, size_t first, size_t end, char *to) {
@@ -9,6 +11,7 @@ char *copy_cells(const line_format *format, const cell *cells, size_t first, siz
 }
 
 void put_cells(const line_format *format, const test *test, size_t first, size_t end, buffer *out) {
+  assert(first <= end && end <= format->request->columns->count);
   char *to = buffer_room(out, format->longest + COPY_BLOCK);
   if (to)
     out->size += (size_t)(copy_cells(format, test->cells, first, end, to) - to);

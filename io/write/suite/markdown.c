@@ -26,7 +26,7 @@ static void put_rows(buffer *out, const text_list *cells, size_t width) {
 }
 
 static cm_status put_test(const void *context, const test *test, arena *scratch, buffer *out) {
-  const sheet *sheet = context;
+  const suite_sheet *sheet = context;
   text_list cells;
   TRY(sheet_rows(sheet, scratch, test, &cells));
   put_rows(out, &cells, sheet->headings.count);
@@ -35,7 +35,7 @@ static cm_status put_test(const void *context, const test *test, arena *scratch,
 
 cm_status open_markdown(const request *request, const suite_shape *shape, encoder *out) {
   arena *arena = request->job->arena;
-  sheet *sheet;
+  suite_sheet *sheet;
   text_list cells = {0};
   ALLOC(arena, sheet, 1);
   TRY(sheet_open(request, shape, sheet));

@@ -1,5 +1,6 @@
 #include "io/write/suite/remarks.h"
 
+#include "io/write/escape.h"
 #include "io/write/suite/spans.h"
 
 const char *remark_heading(remark which) {
@@ -62,4 +63,17 @@ const char *remark_text(const request *request, const test *test, remark which, 
     buffer_text(spare, name);
   }
   return buffer_string(spare) ? spare->bytes : "";
+}
+
+void put_json_purpose(const char *purpose, buffer *spare, buffer *out) {
+  buffer_text(out, ", \"purpose\": [");
+  for (slice rest = slice_trim(slice_of(purpose)), item;
+       rest.size && slice_split(&rest, '\n', &item);) {
+    spare->size = 0;
+    buffer_add(spare, item.start, item.size);
+    out->failed |= !buffer_string(spare);
+    put_json(out, spare->failed ? "" : spare->bytes);
+    buffer_text(out, rest.size ? ", " : "");
+  }
+  buffer_char(out, ']');
 }

@@ -25,3 +25,6 @@ const char *next_free_name(const request *request, const test *test, size_t *at)
 
 /* Its text for a test, which may be built in `spare`; "" if that fails. */
 const char *remark_text(const request *request, const test *test, remark which, buffer *spare);
+
+/* A purpose as a further member of a JSON object. */
+void put_json_purpose(const char *purpose, buffer *spare, buffer *out);

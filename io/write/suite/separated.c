@@ -4,14 +4,14 @@
 #include "io/write/suite/remarks.h"
 #include "io/write/suite/steps.h"
 
-typedef struct dialect {
+typedef struct cell_syntax {
   char separator;
   void (*put)(buffer *out, const char *text);
-} dialect;
+} cell_syntax;
 
-static const dialect csv = {',', put_csv}, tsv = {'\t', put_tsv};
+static const cell_syntax csv = {',', put_csv}, tsv = {'\t', put_tsv};
 
-static void put_next(const dialect *style, const char *text, buffer *out) {
+static void put_next(const cell_syntax *style, const char *text, buffer *out) {
   buffer_char(out, style->separator);
   style->put(out, text);
 }
@@ -21,7 +21,7 @@ static void put_cell(const line_format *format, size_t column, cell shown, buffe
 }
 
 static cm_status put_line(const line_format *format, const test *test, buffer *spare, buffer *out) {
-  const dialect *style = format->style;
+  const cell_syntax *style = format->style;
   buffer_number(out, test->id);
   put_cells(format, test, 0, format->request->columns->count, out);
   for (size_t i = 0; i < format->remark_count; i++)
@@ -31,7 +31,9 @@ static cm_status put_line(const line_format *format, const test *test, buffer *s
 }
 
 static cm_status open_separated(const request *request, const suite_shape *shape,
-                                const dialect *style, encoder *out) {
+                                const cell_syntax *style, encoder *out) {
+  if (request->model->kind == CM_MACHINE)
+    return open_machine_separated(request, shape, style->separator, out);
   line_format format = {request, *shape, style, put_cell, put_line, .end = "\n"};
   format.remark_count = list_remarks(request, shape, false, format.remarks);
   format.lead = format.remark_count ? NULL : "";
@@ -52,9 +54,18 @@ static bool is_ascii(const char *text) {
 
 static bool suite_is_ascii(const request *request) {
   const spec *spec = &request->model->spec;
-  const settings *settings = request->settings;
-  bool ascii =
-      !(settings->explain || settings->all_rules) || is_ascii(request->model->source->text);
+  const machine *machine = &request->model->machine;
+  /* Purposes, labels and the arguments of calls may quote any part of the model's text. */
+  bool quotes_text = request->model->kind == CM_MACHINE
+                         ? machine->variables.count || machine->tokens.count
+                         : request->settings->explain || request->settings->all_rules;
+  bool ascii = !quotes_text || is_ascii(request->model->source->text);
+  for (size_t i = 0; i < machine->states.count; i++)
+    ascii &= is_ascii(machine->states.items[i].name);
+  for (size_t i = 0; i < machine->transitions.count; i++) {
+    const transition *step = &machine->transitions.items[i];
+    ascii &= is_ascii(step->action) && is_ascii(step->output) && is_ascii(step->edge);
+  }
   for (size_t i = 0; i < request->columns->count; i++) {
     const column *each = &request->columns->items[i];
     ascii &= is_ascii(each->name);
@@ -69,8 +80,6 @@ static bool suite_is_ascii(const request *request) {
 }
 
 cm_status open_csv(const request *request, const suite_shape *shape, encoder *out) {
-  if (request->model->kind == CM_MACHINE)
-    return open_machine_separated(request, shape, ',', out);
   /* Without a BOM, Excel reads UTF-8 as the system's legacy encoding. */
   if (!suite_is_ascii(request))
     buffer_text(&out->head, "\xEF\xBB\xBF");
@@ -78,7 +87,5 @@ cm_status open_csv(const request *request, const suite_shape *shape, encoder *ou
 }
 
 cm_status open_tsv(const request *request, const suite_shape *shape, encoder *out) {
-  if (request->model->kind == CM_MACHINE)
-    return open_machine_separated(request, shape, '\t', out);
   return open_separated(request, shape, &tsv, out);
 }

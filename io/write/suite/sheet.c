@@ -1,42 +1,36 @@
 #include "io/write/suite/sheet.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "io/write/model/fsm.h"
 
-slice model_title(const model *model) {
-  const char *name = model->source->name, *slash = strrchr(name, '/');
-  name = slash ? slash + 1 : name;
-  const char *dot = strrchr(name, '.');
-  return (slice){name, dot && dot > name ? (size_t)(dot - name) : strlen(name)};
-}
-
-cm_status sheet_open(const request *request, const suite_shape *shape, sheet *opened) {
+cm_status sheet_open(const request *request, const suite_shape *shape, suite_sheet *opened) {
   static const char *const step_headings[] = {"step", "from", "action", "to"};
   arena *arena = request->job->arena;
   const machine *machine = &request->model->machine;
   bool tours = request->model->kind == CM_MACHINE;
-  *opened = (sheet){.request = request};
-  PUSH(arena, opened->headings, (heading){.name = "id"});
+  *opened = (suite_sheet){.request = request};
+  PUSH(arena, opened->headings, (sheet_heading){.name = "id"});
   for (size_t i = 0; tours && i < COUNT_OF(step_headings); i++)
-    PUSH(arena, opened->headings, (heading){step_headings[i], .expected = i == 3});
+    PUSH(arena, opened->headings, (sheet_heading){step_headings[i], .expected = i == 3});
   if (machine->mealy)
-    PUSH(arena, opened->headings, (heading){"output", .expected = true});
+    PUSH(arena, opened->headings, (sheet_heading){"output", .expected = true});
   TRY(machine_edges(arena, machine, &opened->edges));
   if (opened->edges)
-    PUSH(arena, opened->headings, (heading){.name = "edge"});
+    PUSH(arena, opened->headings, (sheet_heading){.name = "edge"});
   opened->first_column = opened->headings.count;
   for (size_t i = 0; i < request->columns->count; i++) {
     const column *each = &request->columns->items[i];
-    PUSH(arena, opened->headings, (heading){each->name, each->description, each->expected});
+    PUSH(arena, opened->headings, (sheet_heading){each->name, each->description, each->expected});
   }
   if (machine->tokens.count)
-    PUSH(arena, opened->headings, (heading){.name = "calls"});
+    PUSH(arena, opened->headings, (sheet_heading){.name = "calls"});
   opened->remark_count = list_remarks(request, shape, false, opened->remarks);
   if (tours && request->settings->explain)
     opened->remarks[opened->remark_count++] = REMARK_PURPOSE;
   for (size_t i = 0; i < opened->remark_count; i++)
-    PUSH(arena, opened->headings, (heading){.name = remark_heading(opened->remarks[i])});
+    PUSH(arena, opened->headings, (sheet_heading){.name = remark_heading(opened->remarks[i])});
   return CM_OK;
 }
 
@@ -67,7 +61,7 @@ static cm_status add(arena *scratch, text_list *cells, const char *text) {
   return CM_OK;
 }
 
-static cm_status add_step(arena *scratch, const sheet *sheet, const test *test, size_t index,
+static cm_status add_step(arena *scratch, const suite_sheet *sheet, const test *test, size_t index,
                           text_list *cells) {
   const machine *machine = &sheet->request->model->machine;
   if (!test->step_count) {
@@ -86,7 +80,7 @@ static cm_status add_step(arena *scratch, const sheet *sheet, const test *test, 
   return sheet->edges ? add(scratch, cells, edge ? edge : "") : CM_OK;
 }
 
-cm_status sheet_rows(const sheet *sheet, arena *scratch, const test *test, text_list *cells) {
+cm_status sheet_rows(const suite_sheet *sheet, arena *scratch, const test *test, text_list *cells) {
   const request *request = sheet->request;
   const machine *machine = &request->model->machine;
   const char *id = text_format(scratch, "%" PRIu64, test->id);
@@ -108,5 +102,6 @@ cm_status sheet_rows(const sheet *sheet, arena *scratch, const test *test, text_
       TRY(buffer_status(&spare));
     }
   }
+  assert(cells->count % sheet->headings.count == 0);
   return CM_OK;
 }

@@ -3,28 +3,25 @@
 
 #include "io/write/suite/remarks.h"
 
-typedef struct heading {
+typedef struct sheet_heading {
   const char *name;
   const char *description; /* or NULL */
   bool expected;
-} heading;
+} sheet_heading;
 
-typedef struct sheet {
+typedef struct suite_sheet {
   const request *request;
-  LIST(heading) headings;
+  LIST(sheet_heading) headings;
   const char **edges;  /* for each transition, if the sheet has that column; else NULL */
   size_t first_column; /* of the model's, among the headings */
   remark remarks[REMARKS];
   size_t remark_count;
-} sheet;
+} suite_sheet;
 
-cm_status sheet_open(const request *request, const suite_shape *shape, sheet *opened);
+cm_status sheet_open(const request *request, const suite_shape *shape, suite_sheet *opened);
 
 /* Sets `cells` to the test's rows, one after another, all in `scratch`. */
-cm_status sheet_rows(const sheet *sheet, arena *scratch, const test *test, text_list *cells);
+cm_status sheet_rows(const suite_sheet *sheet, arena *scratch, const test *test, text_list *cells);
 
 /* As in `type("two words", 3)`. */
 void put_token_call(buffer *out, const machine *machine, const token_call *made);
-
-/* The model's file name without folder and extension, as a title. */
-slice model_title(const model *model);

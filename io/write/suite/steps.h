@@ -3,8 +3,8 @@
 
 #include "io/formats.h"
 
-encoder_opener open_machine_jsonl, open_machine_text, open_machine_table;
+encoder_opener open_machine_jsonl, open_machine_table;
 
-/* csv for ',' and tsv for '\t': a row for each step. Writes its own BOM where csv needs one. */
+/* csv for ',' and tsv for '\t': a row for each step. */
 cm_status open_machine_separated(const request *request, const suite_shape *shape, char separator,
                                  encoder *out);

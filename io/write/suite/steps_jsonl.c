@@ -1,6 +1,7 @@
 /* Tours as jsonl. A step's text is made once, beforehand, and the steps that a tour shares with the
    one before it are copied from that one's line in a single move. */
 #include "io/write/escape.h"
+#include "io/write/suite/remarks.h"
 #include "io/write/suite/steps.h"
 
 /* A step's piece is its text with ", " after it. */
@@ -14,31 +15,24 @@ typedef struct json_format {
   size_t longest;
 } json_format;
 
-static void put_member(buffer *out, const char *lead, const char *text) {
-  if (text) {
-    buffer_text(out, lead);
-    put_json(out, text);
-  }
-}
-
 /* Takes the calls of this step off the front of the list. */
 static void put_step(const json_format *format, uint32_t index, uint32_t position,
                      token_call_list *calls, buffer *out) {
   const machine *machine = &format->request->model->machine;
   const transition *step = &machine->transitions.items[index];
-  put_member(out, "{\"from\": ", machine->states.items[step->from].name);
-  put_member(out, ", \"action\": ", step->action);
-  put_member(out, ", \"to\": ", machine->states.items[step->to].name);
-  put_member(out, ", \"output\": ", step->output);
-  put_member(out, ", \"edge\": ", format->edges ? format->edges[index] : NULL);
+  put_json_after(out, "{\"from\": ", machine->states.items[step->from].name);
+  put_json_after(out, ", \"action\": ", step->action);
+  put_json_after(out, ", \"to\": ", machine->states.items[step->to].name);
+  put_json_after(out, ", \"output\": ", step->output);
+  put_json_after(out, ", \"edge\": ", format->edges ? format->edges[index] : NULL);
   buffer_text(out, machine->tokens.count ? ", \"calls\": [" : "");
   for (size_t made = 0; calls->count && calls->items->step == position;
        calls->items++, calls->count--) {
     const routine *token = &machine->tokens.items[calls->items->token];
-    put_member(out, made++ ? ", {\"token\": " : "{\"token\": ", token->name);
+    put_json_after(out, made++ ? ", {\"token\": " : "{\"token\": ", token->name);
     buffer_text(out, ", \"args\": [");
     for (size_t i = 0; i < token->parameters.count; i++)
-      put_member(out, i ? ", " : "", calls->items->arguments[i]);
+      put_json_after(out, i ? ", " : "", calls->items->arguments[i]);
     buffer_text(out, "]}");
   }
   buffer_text(out, machine->tokens.count ? "]}, " : "}, ");
@@ -48,21 +42,10 @@ static void put_data(const layout *columns, const test *tour, buffer *out) {
   buffer_text(out, ", \"data\": {");
   for (size_t i = 0, listed = 0; i < columns->count; i++)
     if (tour->cells[i] != CELL_NONE) {
-      put_member(out, listed++ ? ", " : "", columns->items[i].name);
-      put_member(out, ": ", column_text(&columns->items[i], tour->cells[i]));
+      put_json_after(out, listed++ ? ", " : "", columns->items[i].name);
+      put_json_after(out, ": ", column_text(&columns->items[i], tour->cells[i]));
     }
   buffer_char(out, '}');
-}
-
-static cm_status put_purpose(const char *purpose, arena *scratch, buffer *out) {
-  buffer_text(out, ", \"purpose\": [");
-  for (slice rest = slice_of(purpose), item; rest.size && slice_split(&rest, '\n', &item);) {
-    const char *text = text_copy(scratch, item);
-    NEED(text);
-    put_member(out, item.start == purpose ? "" : ", ", text);
-  }
-  buffer_char(out, ']');
-  return CM_OK;
 }
 
 static cm_status put_any_tour(const json_format *format, const test *tour, uint64_t id,
@@ -73,9 +56,9 @@ static cm_status put_any_tour(const json_format *format, const test *tour, uint6
   TRY(machine_calls(scratch, &request->model->machine, request->columns, tour, &calls));
   buffer_text(out, ID);
   buffer_number(out, id);
-  put_member(out, ", \"name\": ", tour->name);
+  put_json_after(out, ", \"name\": ", tour->name);
   if (tour->purpose)
-    TRY(put_purpose(tour->purpose, scratch, out));
+    put_json_purpose(tour->purpose, &(buffer){.arena = scratch}, out);
   if (request->columns->count)
     put_data(request->columns, tour, out);
   buffer_text(out, STEPS);
@@ -96,13 +79,13 @@ static cm_status put_any_tour(const json_format *format, const test *tour, uint6
 }
 
 /* The start of a line, with an id that counts up in place. */
-typedef struct opening {
+typedef struct line_start {
   char text[sizeof ID + LONGEST_ID + sizeof STEPS];
   size_t size;
   uint64_t id;
-} opening;
+} line_start;
 
-static void set_id(opening *start, uint64_t id) {
+static void set_id(line_start *start, uint64_t id) {
   bool follows = start->size && id == start->id + 1;
   start->id = id;
   for (size_t at = start->size - sizeof STEPS; follows && at >= sizeof ID - 1; at--) {
@@ -121,7 +104,7 @@ static void set_id(opening *start, uint64_t id) {
 
 /* The last tour that was written from pieces alone. */
 typedef struct last_line {
-  opening start;
+  line_start start;
   const uint32_t *steps;
   uint32_t shareable; /* all its steps but the last, whose gap is gone */
   size_t offset;      /* of its first step, in the output */

@@ -1,7 +1,9 @@
-/* The text format: each test of a spec or a parameter model in the model's own words. */
+/* The text format: each test in the model's own words. */
+#include "io/write/columns.h"
 #include "io/write/escape.h"
+#include "io/write/suite/each.h"
+#include "io/write/suite/sheet.h"
 #include "io/write/suite/spans.h"
-#include "io/write/suite/steps.h"
 
 enum { HEADING_WIDTH = 10 };
 
@@ -14,7 +16,7 @@ typedef struct page {
 } page;
 
 static void begin_item(page *text) {
-  buffer_format(text->out, "  %-*s", HEADING_WIDTH - 2, text->heading ? text->heading : "");
+  buffer_format(text->out, "  %-*s ", HEADING_WIDTH - 3, text->heading ? text->heading : "");
   text->heading = NULL;
 }
 
@@ -54,7 +56,7 @@ static void put_title(page *text, const test *test) {
   buffer_char(out, '\n');
 }
 
-static cm_status end_test(page *text, const test *test) {
+static cm_status put_purpose(page *text, const test *test) {
   text->heading = "for";
   slice rest = slice_of(test->purpose ? test->purpose : ""), line;
   while (rest.size > 0 && slice_split(&rest, '\n', &line)) {
@@ -62,8 +64,7 @@ static cm_status end_test(page *text, const test *test) {
     NEED(item);
     put_item(text, item);
   }
-  buffer_char(text->out, '\n');
-  return buffer_status(text->out);
+  return CM_OK;
 }
 
 /* ---- Specs --------------------------------------------------------------------------------- */
@@ -106,11 +107,9 @@ static void put_cause(page *text, const test *test, size_t index) {
   buffer_char(text->out, '\n');
 }
 
-static cm_status put_spec_test(void *context, const test *test) {
-  page *text = context;
+static cm_status put_spec_test(page *text, const test *test) {
   const spec *spec = &text->request->model->spec;
   const layout *columns = text->request->columns;
-  put_title(text, test);
   text->heading = "given";
   for (size_t i = 0; i < spec->first_effect; i++) {
     const input *given = spec_input_at(spec, i);
@@ -127,7 +126,7 @@ static cm_status put_spec_test(void *context, const test *test) {
       put_item(text, own_words(&columns->items[i]));
   if (text->heading)
     put_item(text, "no effect");
-  return end_test(text, test);
+  return put_purpose(text, test);
 }
 
 /* ---- Parameters ---------------------------------------------------------------------------- */
@@ -145,25 +144,70 @@ static void put_values(page *text, const test *test, bool expected) {
   }
 }
 
-static cm_status put_params_test(void *context, const test *test) {
-  page *text = context;
-  put_title(text, test);
+static cm_status put_params_test(page *text, const test *test) {
   put_values(text, test, false);
   put_values(text, test, true);
-  return end_test(text, test);
+  return put_purpose(text, test);
 }
 
-static cm_status encode(const void *context, const batch *batch, arena *scratch, buffer *bytes) {
-  const request *request = context;
-  page text = {.request = request, .out = bytes, .spare.arena = scratch};
-  return batch_visit(batch, request->columns, scratch,
-                     request->model->kind == CM_SPEC ? put_spec_test : put_params_test, &text);
+/* ---- Machines ------------------------------------------------------------------------------ */
+
+/* An item that was put together in `spare`, which it empties. */
+static cm_status put_spare(page *text) {
+  NEED(buffer_string(&text->spare));
+  begin_item(text);
+  put_plain(text->out, text->spare.bytes);
+  end_padded_line(text->out);
+  text->spare.size = 0;
+  return CM_OK;
+}
+
+static cm_status put_tour(page *text, const test *tour) {
+  const layout *columns = text->request->columns;
+  const machine *machine = &text->request->model->machine;
+  buffer *line = &text->spare;
+  token_call_list calls = {0};
+  TRY(machine_calls(line->arena, machine, columns, tour, &calls));
+  TRY(put_purpose(text, tour));
+  text->heading = "given";
+  for (size_t i = 0; i < columns->count; i++)
+    if (tour->cells[i] != CELL_NONE) {
+      begin_item(text);
+      put_assignment(text->out, &columns->items[i], tour->cells[i]);
+      end_padded_line(text->out);
+    }
+  short_text number;
+  for (size_t i = 0, made = 0; i < tour->step_count; i++) {
+    const transition *step = &machine->transitions.items[tour->steps[i]];
+    number = grouped(i + 1);
+    text->heading = number.text;
+    buffer_format(line, "in %s, %s; expect ", machine->states.items[step->from].name,
+                  *step->action ? step->action : "go on");
+    if (step->output && *step->output)
+      buffer_format(line, "%s, then ", step->output);
+    buffer_text(line, machine->states.items[step->to].name);
+    TRY(put_spare(text));
+    for (; made < calls.count && calls.items[made].step == i; made++) {
+      buffer_text(line, "  ");
+      put_token_call(line, machine, &calls.items[made]);
+      TRY(put_spare(text));
+    }
+  }
+  return CM_OK;
+}
+
+static cm_status put_test(const void *context, const test *test, arena *scratch, buffer *out) {
+  page text = {.request = context, .out = out, .spare.arena = scratch};
+  cm_kind kind = text.request->model->kind;
+  put_title(&text, test);
+  TRY((kind == CM_SPEC     ? put_spec_test
+       : kind == CM_PARAMS ? put_params_test
+                           : put_tour)(&text, test));
+  buffer_char(out, '\n');
+  return buffer_status(out);
 }
 
 cm_status open_text(const request *request, const suite_shape *shape, encoder *out) {
-  if (request->model->kind == CM_MACHINE)
-    return open_machine_text(request, shape, out);
-  out->context = request;
-  out->encode = encode;
-  return CM_OK;
+  (void)shape;
+  return encode_each(request, put_test, request, out);
 }

@@ -1,10 +1,10 @@
 /* Tours as GraphWalker and AltWalker list them: the names of edges and vertices, in turn. Neither
    knows of more than one walk, so a step of its own asks for the reset between two tests. */
 #include "io/formats.h"
+#include "io/title.h"
 #include "io/write/escape.h"
 #include "io/write/model/elements.h"
 #include "io/write/suite/each.h"
-#include "io/write/suite/sheet.h"
 
 #define RESET_STEP "reset_system"
 
@@ -71,10 +71,8 @@ static void put_data(const walk_writer *w, const test *test, const char *open, c
   for (size_t c = 0; test && c < w->columns->count; c++) {
     if (test->cells[c] == CELL_NONE)
       continue;
-    buffer_text(out, any ? between : open);
-    put_json(out, w->columns->items[c].name);
-    buffer_char(out, ':');
-    put_json(out, column_text(&w->columns->items[c], test->cells[c]));
+    put_json_after(out, any ? between : open, w->columns->items[c].name);
+    put_json_after(out, ":", column_text(&w->columns->items[c], test->cells[c]));
     any = true;
   }
   buffer_text(out, any ? close : "");
@@ -84,16 +82,13 @@ static void put_data(const walk_writer *w, const test *test, const char *open, c
 
 static void put_line(const walk_writer *w, const element *passed, const test *test,
                      const char *output, buffer *out) {
-  buffer_text(out, "{\"currentElementName\":");
-  put_json(out, passed->name);
+  put_json_after(out, "{\"currentElementName\":", passed->name);
   if (w->several_models) {
-    buffer_text(out, ",\"modelName\":");
-    put_json(out, passed->model);
+    put_json_after(out, ",\"modelName\":", passed->model);
   }
   put_data(w, test, ",\"data\":[{", "},{", "}]", out);
   if (output) {
-    buffer_text(out, ",\"properties\":[{\"output\":");
-    put_json(out, output);
+    put_json_after(out, ",\"properties\":[{\"output\":", output);
     buffer_text(out, "}]");
   }
   buffer_text(out, "}\n");
@@ -117,16 +112,12 @@ cm_status open_graphwalker_lines(const request *request, const suite_shape *shap
 
 static void put_step(const walk_writer *w, const element *passed, const test *test,
                      const char *output, buffer *out) {
-  buffer_text(out, out->size > strlen("[") ? ",\n  {\"id\":" : "\n  {\"id\":");
-  put_json(out, passed->id);
-  buffer_text(out, ",\"name\":");
-  put_json(out, passed->name);
-  buffer_text(out, ",\"modelName\":");
-  put_json(out, passed->model);
+  put_json_after(out, out->size > strlen("[") ? ",\n  {\"id\":" : "\n  {\"id\":", passed->id);
+  put_json_after(out, ",\"name\":", passed->name);
+  put_json_after(out, ",\"modelName\":", passed->model);
   put_data(w, test, ",\"data\":{", ",", "}", out);
   if (output) {
-    buffer_text(out, ",\"properties\":{\"output\":");
-    put_json(out, output);
+    put_json_after(out, ",\"properties\":{\"output\":", output);
     buffer_char(out, '}');
   }
   buffer_char(out, '}');

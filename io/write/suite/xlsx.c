@@ -4,7 +4,6 @@
 #include <unistd.h>
 #include <xlsxwriter.h>
 
-#include "io/read/source.h"
 #include "io/write/escape.h"
 #include "io/write/suite/sheet.h"
 
@@ -61,7 +60,7 @@ static cm_status put_cell(workbook *to, arena *scratch, size_t column, const cha
   return error ? CM_NO_MEMORY : CM_OK;
 }
 
-static cm_status put_headings(workbook *to, arena *scratch, const sheet *sheet) {
+static cm_status put_headings(workbook *to, arena *scratch, const suite_sheet *sheet) {
   lxw_format *styles[2];
   for (int expected = 0; expected < 2; expected++) {
     NEED(styles[expected] = workbook_add_format(to->book));
@@ -70,7 +69,7 @@ static cm_status put_headings(workbook *to, arena *scratch, const sheet *sheet) 
     format_set_bg_color(styles[expected], expected ? 0xE2EFDA : 0xDDEBF7);
   }
   for (size_t i = 0; i < sheet->headings.count; i++) {
-    const heading *each = &sheet->headings.items[i];
+    const sheet_heading *each = &sheet->headings.items[i];
     TRY(put_cell(to, scratch, i, each->name, styles[each->expected]));
   }
   to->rows++;
@@ -78,7 +77,7 @@ static cm_status put_headings(workbook *to, arena *scratch, const sheet *sheet) 
   return CM_OK;
 }
 
-static cm_status fill(workbook *to, const sheet *sheet, const suite *tests) {
+static cm_status fill(workbook *to, const suite_sheet *sheet, const suite *tests) {
   size_t width = sheet->headings.count;
   arena *scratch;
   NEED(scratch = arena_child(to->job->arena));
@@ -108,7 +107,7 @@ static void close_file(void *descriptor) { close(*(int *)descriptor); }
 
 cm_status write_xlsx(const request *request, const suite_shape *shape, const suite *tests,
                      buffer *out) {
-  sheet sheet;
+  suite_sheet sheet;
   TRY(sheet_open(request, shape, &sheet));
   if (sheet.headings.count > LXW_COL_MAX)
     return refuse(request->job, NOWHERE, "a worksheet holds at most %s columns; write csv",
@@ -131,8 +130,11 @@ cm_status write_xlsx(const request *request, const suite_shape *shape, const sui
   TRY(status);
   if (error)
     return fail(request->job, CM_IO_ERROR, "cannot write the workbook: %s", lxw_strerror(error));
-  slice bytes;
-  TRY(read_bytes(request->job, out->arena, path, &bytes));
-  buffer_add(out, bytes.start, bytes.size);
-  return buffer_status(out);
+  ssize_t size = lseek(*descriptor, 0, SEEK_END);
+  char *bytes;
+  NEED(bytes = buffer_room(out, (size_t)size));
+  if (pread(*descriptor, bytes, (size_t)size, 0) != size)
+    return fail(request->job, CM_IO_ERROR, "cannot read the workbook back: %s", strerror(errno));
+  out->size += (size_t)size;
+  return CM_OK;
 }

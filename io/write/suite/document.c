@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <libxml/xmlwriter.h>
 
-#include "io/read/document.h"
+#include "io/formats.h"
+#include "io/title.h"
 #include "io/write/model/pict.h"
 #include "io/write/suite/sheet.h"
 
