@@ -1,10 +1,12 @@
-/* Makes a wire hold in 64 rules at once, changing each of them little. */
+/* Line justification by backtracing, as in Goel's PODEM (1981): makes a wire hold in 64 rules at
+   once, changing each of them little. A rule in which it holds is the guide, so nothing is undone.
+ */
 #pragma once
 
 #include "base/random.h"
 #include "model/circuit.h"
 
-/* Start one as `steering wheel = {.arena = arena, .random = stream};`. */
+/* Start one as `justifier tracer = {.arena = arena, .random = stream};`. */
 typedef struct justifier {
   arena *arena;
   rng random;
@@ -14,7 +16,7 @@ typedef struct justifier {
 } justifier;
 
 /* `lanes` and `guides` have a word for each of the circuit's inputs, and the goal must hold in
-   every guide. Traces the goal back, as a test generator does, to inputs in which a lane differs
+   every guide. Traces the goal back to inputs in which a lane differs
    from its guide, and changes those until the goal holds. */
 cm_status justify(justifier *justifier, const circuit *logic, wire goal, const uint64_t *guides,
                   uint64_t *lanes);

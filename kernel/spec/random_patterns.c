@@ -1,6 +1,6 @@
 #include "kernel/spec/random_patterns.h"
 
-/* A solver's rules cost far more than steered ones, so each guides many. */
+/* A solver's rules cost far more than justified ones, so each guides many. */
 enum { FIRST_GUIDES = 16, MOST_GUIDES = 1024, GUIDES_PER_CALL = 4 };
 
 void prefer_random_rule(solver *sat, const rule_space *space, rng *random) {

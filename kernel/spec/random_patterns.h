@@ -1,4 +1,4 @@
-/* Random valid rules. */
+/* Random patterns: valid rules, 64 at a time, made so by justifying the constraints. */
 #pragma once
 
 #include "kernel/logic/solve.h"

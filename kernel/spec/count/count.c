@@ -23,7 +23,7 @@ static rule_range rules_of_shard(size_t cause_count, shard part) {
   return rules;
 }
 
-/* The fewest shards, a power of two, that could each be swept; else 0. */
+/* The fewest shards, a power of two, that could each be counted exhaustively; else 0. */
 static cm_status find_enough_shards(arena *arena, count_query question, uint64_t *shards) {
   for (*shards = 2; *shards <= SHARDS_WORTH_NAMING;) {
     double work;

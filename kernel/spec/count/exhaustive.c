@@ -4,13 +4,8 @@
 #include <string.h>
 
 #include "kernel/spec/count/exhaustive_plan.h"
+#include "kernel/spec/count/knobs.h"
 #include "partition/workers.h"
-
-/* How many times fewer steps a plan takes than the network has, on tangled logic. */
-enum { PLANNING_GAIN = 6 };
-
-/* Below this, starting threads costs more than they save. */
-#define THREADED_WORK 4e6
 
 typedef struct exhaustive_worker {
   uint64_t *columns, *gate_words, *sums;

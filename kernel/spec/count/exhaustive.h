@@ -1,9 +1,10 @@
-/* Counting by visiting every rule, a tile at a time. Only causes that matter are visited. */
+/* Exhaustive bit-parallel simulation: counts by visiting every rule, a tile at a time. Only causes
+   that matter are visited. */
 #pragma once
 
 #include "kernel/spec/count/model_count.h"
 
-/* About how much work the sweep will be; INFINITY if far too many causes matter. */
+/* About how much work it will be; INFINITY if far too many causes matter. */
 cm_status exhaustive_estimate(arena *arena, const count_query *question, double *work);
 
 size_t exhaustive_workers(job *job, double work);

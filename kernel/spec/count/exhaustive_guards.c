@@ -1,11 +1,7 @@
-/* A condition whose causes all number the work items lets the sweep skip whole items. */
+/* A condition whose causes all number the work items lets the count skip whole items. */
 #include "base/random.h"
 #include "kernel/spec/count/exhaustive_plan.h"
-
-enum { SAMPLE_WORDS = 16 };
-
-/* A cause spent on a guard is lost to the other roles, so it must save this share of the rules. */
-#define LEAST_SAVING 0.012
+#include "kernel/spec/count/knobs.h"
 
 typedef struct guard_candidate {
   uint64_t causes; /* a bit for each place in the list of causes */
@@ -31,13 +27,13 @@ static void sample_exclusions(const count_query *question, uint64_t *words,
                               guard_candidate *candidates) {
   const circuit *logic = question->logic;
   rng random = rng_stream(0, 0);
-  for (size_t round = 0; round < SAMPLE_WORDS; round++) {
+  for (size_t round = 0; round < GUARD_SAMPLE_WORDS; round++) {
     for (size_t index = 1; index < logic->gates.count; index++)
       words[index] = rng_next(&random);
     circuit_evaluate(logic, words);
     for (size_t i = 0; i < question->condition_count; i++)
       candidates[i].excluded += count_ones(~wire_word(words, question->conditions[i])) /
-                                (double)(SAMPLE_WORDS * WORD_BITS);
+                                (double)(GUARD_SAMPLE_WORDS * WORD_BITS);
   }
 }
 
@@ -45,7 +41,7 @@ static uint64_t take_best(const guard_candidate *candidates, size_t count, size_
   uint64_t taken = 0;
   for (;;) {
     uint64_t best = 0;
-    double best_saving = LEAST_SAVING;
+    double best_saving = GUARD_LEAST_SAVING;
     for (size_t i = 0; i < count; i++) {
       uint64_t added = candidates[i].causes & ~taken;
       if (!added || count_ones(taken | added) > most)

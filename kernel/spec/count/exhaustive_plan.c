@@ -1,21 +1,10 @@
 #include "kernel/spec/count/exhaustive_plan.h"
 
 #include "kernel/logic/order.h"
+#include "kernel/spec/count/knobs.h"
 #include "partition/topology.h"
 
-enum {
-  TILE_CAUSES = 13,
-  TILE_CAUSES_LEAST = 11, /* in shorter columns, starting a step costs more than doing it */
-  GUARDED_MOST = 12,
-  UNROLLED_MOST = 12,
-  INNER_LEAST = 3,
-  SURELY_CACHED = 512 << 10, /* bytes */
-};
-
 _Static_assert(1 << TILE_CAUSES == RUN_WORDS * WORD_BITS, "a tile has the quickest width");
-
-/* About a millisecond: long enough to hide the steps that run once, and short enough to share. */
-#define ITEM_WORK 2e6
 
 cm_status exhaustive_causes(arena *arena, const count_query *question, index_list *causes) {
   wire_list roots = {0};

@@ -1,4 +1,4 @@
-/* The plan of a sweep. Each cause that matters gets one of three roles:
+/* The plan of an exhaustive count. Each cause that matters gets one of three roles:
 
    - a *tile* cause counts through the bits of a column;
    - an *unrolled* cause is gone: the program holds a copy of the logic for each of its values,
@@ -17,10 +17,10 @@ enum { EXHAUSTIVE_CAUSES_MOST = 60 };
 
 typedef struct exhaustive_plan {
   index_list tile;
-  index_list outer; /* the fastest first, and the leading causes of the census's range last */
+  index_list outer; /* the fastest first, and the leading causes of the query's range last */
   size_t unrolled, inner_bits;
   wire_list guards; /* conditions on an item's causes alone, which the steps take for granted */
-  step_list steps;  /* sum i is that of the census's wire i */
+  step_list steps;  /* sum i is that of the query's wire i */
   /* Where to start when counter bit i is the highest that changed; from `inner_bits` on, at 0. */
   size_t resume[EXHAUSTIVE_CAUSES_MOST + 1];
   size_t column_count, words;

@@ -65,7 +65,7 @@ static cm_status pack_by_level(arena *arena, const network *net, const exhaustiv
   return network_pack(arena, net, costs, packed);
 }
 
-/* Outputs that are the same wire, and count for the same one of the census's. */
+/* Outputs that are the same wire, and count for the same one of the query's. */
 typedef struct output_sum {
   wire signal;
   uint32_t target, copies;

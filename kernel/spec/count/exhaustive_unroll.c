@@ -4,17 +4,7 @@
 
 #include "base/sort.h"
 #include "kernel/spec/count/exhaustive_plan.h"
-
-enum {
-  TRIAL_WORK = 120,  /* for each node */
-  ROUND_SHARE = 100, /* the trials for one cause may take one part in this many of the work */
-  /* A processor predicts the course of a short program, and runs it twice as fast. */
-  SHORT_STEPS = 1400,
-  STEPS_MOST = 6000,
-};
-
-/* The most by which a cause may multiply the steps, if that makes or keeps the program long. */
-#define LONG_GROWTH_MOST 1.7
+#include "kernel/spec/count/knobs.h"
 
 typedef struct unrolling {
   arena *arena;
@@ -80,7 +70,7 @@ static cm_status find_best(const unrolling *current, unrolling *best, unrolling 
 }
 
 static bool is_too_long(const unrolling *current, double growth) {
-  return (double)current->steps.count * growth > SHORT_STEPS && growth > LONG_GROWTH_MOST;
+  return (double)current->steps.count * growth > UNROLL_SHORT_STEPS && growth > UNROLL_MOST_GROWTH;
 }
 
 cm_status exhaustive_unroll(arena *arena, size_t most, double work, index_list *causes,
@@ -92,9 +82,10 @@ cm_status exhaustive_unroll(arena *arena, size_t most, double work, index_list *
   NEED(other.arena = arena_child(arena));
   ALLOC(arena, growth, net->input_count);
   TRY(network_walk(current.arena, net, &current.steps));
-  for (size_t done = 0; done < most && current.steps.count < STEPS_MOST; done++) {
+  for (size_t done = 0; done < most && current.steps.count < UNROLL_MOST_STEPS; done++) {
     size_t size = current.net.nodes.count + current.net.outputs.count;
-    double tries = MIN(work / ROUND_SHARE / TRIAL_WORK / (double)size, (double)causes->count);
+    double tries =
+        MIN(work / UNROLL_SHARE / UNROLL_TRIAL_WORK / (double)size, (double)causes->count);
     /* Each cause tends to grow the network more than the one before. */
     if (tries < 1 || (done && is_too_long(&current, growth[current.cause])))
       break;

@@ -2,13 +2,7 @@
 
 #include "kernel/logic/diagram.h"
 #include "kernel/spec/count/exhaustive.h"
-
-enum {
-  DIAGRAM_STEP_WORK = 130,
-  EXHAUSTIVE_PER_DIAGRAM = 20, /* the diagram may waste one part in this many of the sweep's time */
-  DIAGRAM_STEPS_LEAST = 2000,  /* fewer do not pay for setting it up */
-  DIAGRAM_STEPS_MOST = 30000000,
-};
+#include "kernel/spec/count/knobs.h"
 
 /* Whether the first causes, read as a number, are at least `bound`. */
 static wire at_least(circuit *logic, size_t causes, uint64_t bound) {
@@ -54,8 +48,8 @@ static count_query single_wire(const count_query *question, size_t index) {
   return single;
 }
 
-/* Wires that depend on different causes may be far cheaper to sweep one by one. Lowers `work`, the
-   estimate for all together, if so. */
+/* Wires that depend on different causes may be far cheaper to simulate one by one. Lowers `work`,
+   the estimate for all together, if so. */
 static cm_status consider_apart(arena *scratch, const count_query *question, double *work,
                                 bool *apart) {
   double sum = 0;
@@ -79,8 +73,8 @@ cm_status least_exhaustive_work(arena *arena, const count_query *question, doubl
   return consider_apart(scratch, question, work, &apart);
 }
 
-/* The diagram has one thread, so the more share a sweep, the sooner it gives way. Whether there
-   is an answer never depends on that. */
+/* The diagram has one thread, so the more share a simulation, the sooner it gives way. Whether
+   there is an answer never depends on that. */
 static double diagram_work(job *job, double exhaustive_work, double limit) {
   if (exhaustive_work > limit)
     return limit;
@@ -97,7 +91,7 @@ static cm_status count_either_way(job *job, arena *scratch, const count_query *q
   if (steps >= DIAGRAM_STEPS_LEAST) {
     cm_status status = count_by_diagram(job, scratch, question,
                                         (uint64_t)MIN(steps, DIAGRAM_STEPS_MOST), arena, counts);
-    /* A sweep needs little memory. */
+    /* Simulation needs little memory. */
     if (status != CM_OVER_LIMIT && (status != CM_NO_MEMORY || work > limit))
       return status;
     for (size_t i = 0; i < question->wire_count; i++)

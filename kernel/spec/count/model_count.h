@@ -1,5 +1,5 @@
-/* Exact numbers of rules: by a decision diagram where the logic has structure, and by a sweep
-   over all rules where it has none. */
+/* Model counting, for exact numbers of rules: by a decision diagram where the logic has structure,
+   and by exhaustive simulation where it has none. */
 #pragma once
 
 #include "base/natural.h"
@@ -23,7 +23,7 @@ typedef struct count_query {
   wire guide; /* unless it is WIRE_FALSE, a variable order that suits it suits the wires */
 } count_query;
 
-/* Work counts the steps of a sweep over one line of a column, about half a nanosecond each. */
+/* Work counts the steps of a simulation over one line of a column, about half a nanosecond each. */
 #define COUNT_WORK_QUICK 2e7
 #define COUNT_WORK_MOST 4e12
 
@@ -32,5 +32,5 @@ typedef struct count_query {
 cm_status count_models(job *job, const count_query *question, double limit, arena *arena,
                        natural *counts);
 
-/* The work of the cheapest way to sweep, or INFINITY. */
+/* The work of the cheapest exhaustive count, or INFINITY. */
 cm_status least_exhaustive_work(arena *arena, const count_query *question, double *work);

@@ -1,12 +1,10 @@
 #include "kernel/spec/fault/atpg.h"
 
 #include "base/sort.h"
+#include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/sat_atpg.h"
 #include "kernel/spec/fault/simulate.h"
 #include "kernel/spec/random_patterns.h"
-
-/* A line of rules costs about as much to simulate as this many cost the solver. */
-enum { WORTHWHILE_YIELD = 8, RECENT_RULES = 1024 };
 
 typedef struct pattern_generator {
   arena *arena;
@@ -37,7 +35,7 @@ static cm_status try_rules(pattern_generator *state, const rule_list *rules, siz
 /* Long ANDs want most causes true and long ORs most false, so the odds vary. */
 static cm_status try_random_rules(pattern_generator *state) {
   static const unsigned eighths[LINE_WORDS] = {4, 4, 3, 5, 2, 6, 1, 7};
-  for (size_t yield = SIZE_MAX; yield >= WORTHWHILE_YIELD && state->open.count > 0;) {
+  for (size_t yield = SIZE_MAX; yield >= RANDOM_LEAST_YIELD && state->open.count > 0;) {
     state->tried.matrix.rows = 0;
     for (size_t word = 0; word < LINE_WORDS; word++)
       TRY(add_random_patterns(&state->source, eighths[word], &state->tried));
@@ -49,8 +47,8 @@ static cm_status try_random_rules(pattern_generator *state) {
 /* Hard faults come in families, which rules that differ in a few causes reveal. */
 static cm_status try_neighbours(pattern_generator *state) {
   size_t width = state->tried.matrix.columns, yield = rule_count(state->useful) ? SIZE_MAX : 0;
-  while (yield >= WORTHWHILE_YIELD && state->open.count > 0) {
-    size_t first = rule_count(state->useful) - MIN(rule_count(state->useful), RECENT_RULES);
+  while (yield >= RANDOM_LEAST_YIELD && state->open.count > 0) {
+    size_t first = rule_count(state->useful) - MIN(rule_count(state->useful), RANDOM_RECENT_RULES);
     state->tried.matrix.rows = 0;
     for (size_t word = 0; word < LINE_WORDS; word++)
       TRY(add_patterns_near(&state->source, state->useful, first, 1 + (width >> (word + 1)),
@@ -75,7 +73,7 @@ static cm_status settle_open_faults(const request *request, pattern_generator *s
     TRY(try_rules(state, &state->tried, &yield));
     if (yield == 0 && rule_count(&state->tried) > 0)
       return fail(request->job, CM_INTERNAL, "the solver and the simulator disagree on a fault");
-    if (yield >= WORTHWHILE_YIELD)
+    if (yield >= RANDOM_LEAST_YIELD)
       TRY(try_neighbours(state));
   }
   return CM_OK;

@@ -1,4 +1,5 @@
-/* Settles every fault: finds a valid rule that reveals it, or proves that there is none. */
+/* Automatic test pattern generation: for every fault, a valid rule that reveals it or the proof
+   that there is none. Random patterns with fault dropping come first, and SAT settles the rest. */
 #pragma once
 
 #include "kernel/spec/fault/fault.h"

@@ -1,9 +1,10 @@
-/* Keeps track, while a suite's rules change, of the faults that one rule or none reveals. */
+/* Detection counts: while a suite's rules change, whether none, one or several reveal each fault.
+ */
 #pragma once
 
 #include "kernel/spec/fault/simulate.h"
 
-/* The faults that only one rule reveals are that rule's own. */
+/* The faults that only one rule reveals are its essential faults. */
 typedef struct essential_faults {
   uint32_t first; /* of a list through `next`, which NO_INDEX ends */
   uint32_t count;

@@ -1,13 +1,9 @@
 #include "kernel/spec/fault/dynamic_compaction.h"
 
+#include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/sensitize.h"
 #include "kernel/spec/fault/simulate.h"
 #include "kernel/spec/random_patterns.h"
-
-/* The rules count as full once misses outrun fits by this much, a fit making up for several. */
-enum { MOST_MISSES = 64, MISSES_PER_FIT = 4, LEAST_FITS = 3 * WORD_BITS };
-
-static const uint64_t MOST_WORK = 6000000000;
 
 typedef struct dynamic_compactor {
   arena *arena;
@@ -31,7 +27,7 @@ static const uint64_t *guide_for(dynamic_compactor *state, uint32_t index) {
                  word * WORD_BITS + lowest_one(revealing_word(&state->of_guides, index, word)));
 }
 
-/* Steers all lanes to the fault, and keeps the first that changed no locked variable. */
+/* Sensitizes the fault in all lanes, and keeps the first that changed no locked variable. */
 static cm_status fit_fault(dynamic_compactor *state, uint32_t index) {
   sensitizer *sensitizer = &state->sensitizer;
   size_t width = state->guides->matrix.columns;
@@ -50,7 +46,7 @@ static cm_status fit_fault(dynamic_compactor *state, uint32_t index) {
   mark_care_inputs(&sensitizer->justifier, &sensitizer->miter.logic, sensitizer->revealed, lane,
                    state->locked);
   state->fits++;
-  state->misses -= MIN(state->misses, MISSES_PER_FIT);
+  state->misses -= MIN(state->misses, DYNAMIC_MISSES_PER_FIT);
   return CM_OK;
 }
 
@@ -79,8 +75,8 @@ static cm_status list_wanted(dynamic_compactor *state, const index_list *open) {
 }
 
 static bool has_room(const dynamic_compactor *state) {
-  return state->misses < MOST_MISSES &&
-         state->sensitizer.justifier.work + state->of_lanes.work < MOST_WORK;
+  return state->misses < DYNAMIC_MOST_MISSES &&
+         state->sensitizer.justifier.work + state->of_lanes.work < DYNAMIC_MOST_WORK;
 }
 
 /* Fitting one fault reveals others by chance, so the lanes are looked at again now and then. */
@@ -115,11 +111,11 @@ static cm_status compactor_open(const request *request, const fault_list *list,
 
 cm_status compact_dynamically(const request *request, const fault_list *list,
                               const rule_list *guides, index_list *open, rule_list *packed) {
-  dynamic_compactor state = {.guides = guides, .fits = LEAST_FITS};
+  dynamic_compactor state = {.guides = guides, .fits = DYNAMIC_LEAST_FITS};
   NEED(state.arena = arena_child(packed->arena));
   TRY(compactor_open(request, list, &state));
   rule_list fresh = rule_list_of(state.arena, &list->space);
-  while (open->count > 0 && state.fits >= LEAST_FITS) {
+  while (open->count > 0 && state.fits >= DYNAMIC_LEAST_FITS) {
     uint64_t firsts[WORD_BITS] = {0};
     fresh.matrix.rows = 0;
     TRY(add_random_patterns(&state.source, 4, &fresh));

@@ -1,6 +1,6 @@
-/* Dynamic compaction: fills 64 rules at a time with as many faults as fit. On a spec of hundreds of
-   causes it does in a second what local search, which simulates every change, would need minutes
-   for. */
+/* Dynamic compaction (Goel and Rosales, 1979): fills 64 rules at a time with as many faults as fit.
+   On a spec of hundreds of causes it does in a second what local search, which simulates every
+   change, would need minutes for. */
 #pragma once
 
 #include "kernel/spec/fault/fault.h"

@@ -3,9 +3,7 @@
 #include "kernel/spec/fault/enumerate.h"
 
 #include "kernel/spec/cone.h"
-
-/* Gate visits, past which the spec does not count as small. */
-enum { MOST_WORK = 20000000 };
+#include "kernel/spec/fault/knobs.h"
 
 typedef struct rule_enumerator {
   const rule_space *space;
@@ -83,7 +81,7 @@ cm_status enumerate_rules(job *job, const rule_space *space, size_t most, rule_l
     if (state.in_cone[wire_gate(space->variables.items[variable])])
       drop_invalid(&state, rules, variable + 1);
     state.work += rule_count(rules) * rules->matrix.stride;
-    *listed = rule_count(rules) <= most && state.work <= MOST_WORK;
+    *listed = rule_count(rules) <= most && state.work <= EXACT_ENUMERATION_WORK;
   }
   arena_free(scratch);
   return CM_OK;

@@ -1,4 +1,5 @@
-/* "A change at this place changes an effect" as a wire, for a solver or for steering to aim at. */
+/* The miter of the spec and a changed copy, after Larrabee (1992): "a change at this place changes
+   an effect" as a wire, to solve or to justify. */
 #pragma once
 
 #include "kernel/spec/fault/frontier.h"

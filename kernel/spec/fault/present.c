@@ -2,16 +2,16 @@
 
 #include "base/sort.h"
 #include "kernel/spec/fault/describe.h"
+#include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/simulate.h"
 
-/* A larger table of rules by faults is thinned to an even sample of the faults. */
-enum { MOST_TABLE_BITS = 1 << 27, MOST_FAULTS_TOLD = 6 };
+enum { MOST_FAULTS_TOLD = 6 };
 
 /* A row for each rule: the faults that it reveals. */
 static cm_status tabulate(job *job, arena *arena, const fault_list *list,
                           const rule_selection *chosen, bit_matrix *reveals) {
   size_t count = rule_count(&chosen->rules), faults = chosen->revealable.count;
-  size_t stride = MAX(divide_up(faults * count, MOST_TABLE_BITS), 1);
+  size_t stride = MAX(divide_up(faults * count, ORDER_MOST_BITS), 1);
   simulator sim;
   bit_matrix by_fault;
   TRY(simulator_open(job, arena, list, count, &sim));

@@ -2,18 +2,10 @@
 
 #include "base/limits.h"
 #include "kernel/spec/fault/describe.h"
+#include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/miter.h"
 #include "kernel/spec/random_patterns.h"
 #include "partition/workers.h"
-
-enum {
-  MOST_TASKS = 8, /* whatever the number of threads, so that results repeat */
-  FAULTS_PER_TASK = 64,
-  RULES_PER_TASK = 64, /* then simulation takes over, and settles many more faults for free */
-  FIRST_CONFLICTS = 1000,
-  SPARE_OPERANDS = 4000,
-  WORTH_THREADS = 400000 /* open faults times operands */
-};
 
 typedef struct solver_task {
   sat_atpg *atpg;
@@ -40,7 +32,7 @@ cm_status sat_atpg_open(const request *request, arena *arena, const fault_list *
 static cm_status renew_solver(solver_task *own) {
   const rule_space *space = &own->atpg->list->space;
   if (own->sat &&
-      own->miter.logic.operands.count < 2 * space->logic.operands.count + SPARE_OPERANDS)
+      own->miter.logic.operands.count < 2 * space->logic.operands.count + SAT_SPARE_OPERANDS)
     return CM_OK;
   arena_clear(own->solver_arena);
   miter_reset(&own->miter);
@@ -64,7 +56,7 @@ static uint64_t conflict_limit(const request *request) {
 }
 
 static uint64_t conflicts_for(const sat_atpg *atpg, uint32_t place) {
-  uint64_t conflicts = FIRST_CONFLICTS;
+  uint64_t conflicts = SAT_FIRST_CONFLICTS;
   for (size_t i = 0; i < atpg->attempts[place]; i++)
     conflicts *= 10;
   return MIN(conflicts, conflict_limit(atpg->request));
@@ -98,7 +90,7 @@ static cm_status run_task(void *context, size_t item, size_t worker) {
   const fault *all = own->atpg->list->faults.items;
   TRY(miter_open(own->arena, own->atpg->list, true, &own->miter));
   for (size_t at = 0;
-       at < own->fault_count && rule_count(&own->found) < RULES_PER_TASK && !own->is_stuck;) {
+       at < own->fault_count && rule_count(&own->found) < SAT_RULES_PER_TASK && !own->is_stuck;) {
     uint32_t place = all[own->faults[at]].place;
     for (own->left.count = 0; at < own->fault_count && all[own->faults[at]].place == place; at++)
       PUSH(own->arena, own->left, own->faults[at]);
@@ -176,9 +168,9 @@ static cm_status close_task(sat_atpg *atpg, const solver_task *own, rule_list *f
 cm_status sat_atpg_settle_some(sat_atpg *atpg, index_list *open, rule_list *found) {
   job *job = atpg->request->job;
   index_list urgent = most_urgent(atpg, open);
-  solver_task tasks[MOST_TASKS];
-  size_t count = MIN(divide_up(urgent.count, FAULTS_PER_TASK), MOST_TASKS);
-  bool is_large = urgent.count * atpg->list->space.logic.operands.count > WORTH_THREADS;
+  solver_task tasks[SAT_MOST_TASKS];
+  size_t count = MIN(divide_up(urgent.count, SAT_FAULTS_PER_TASK), SAT_MOST_TASKS);
+  bool is_large = urgent.count * atpg->list->space.logic.operands.count > SAT_WORTH_THREADS;
   arena *scratch;
   NEED(scratch = arena_child(atpg->arena));
   TRY(open_tasks(atpg, scratch, &urgent, tasks, count));

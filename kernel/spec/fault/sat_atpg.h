@@ -1,4 +1,5 @@
-/* Settles faults with the SAT solver: a rule that reveals one, or the proof that none does. */
+/* Test generation by SAT (Larrabee, 1992): a rule that reveals a fault, or the proof that none
+   does. */
 #pragma once
 
 #include "kernel/spec/fault/fault.h"

@@ -1,11 +1,9 @@
 /* The suite of a spec whose valid rules are too many to list. */
 #include "kernel/spec/fault/atpg.h"
 #include "kernel/spec/fault/dynamic_compaction.h"
+#include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/simulate.h"
 #include "kernel/spec/fault/static_compaction.h"
-
-/* Local search deals quickly with a suite no larger than this. */
-enum { WORTH_DYNAMIC_COMPACTION = 2 * WORD_BITS };
 
 /* A rule that was found late, for a hard fault, often reveals what earlier ones were kept for. */
 static cm_status drop_superseded(job *job, const fault_list *list, const index_list *faults,
@@ -37,7 +35,7 @@ cm_status select_by_search(const request *request, arena *arena, const fault_lis
   atpg_result found;
   TRY(run_atpg(request, arena, list, NULL, &found));
   TRY(drop_superseded(request->job, list, &found.revealable, &found.rules));
-  if (rule_count(&found.rules) > WORTH_DYNAMIC_COMPACTION)
+  if (rule_count(&found.rules) > DYNAMIC_LEAST_RULES)
     TRY(try_dynamic_compaction(request, list, &found.revealable, &found.rules));
   *chosen = (rule_selection){rule_list_of(arena, &list->space), found.revealable, false};
   TRY(rules_add_all(&chosen->rules, &starts->rules));

@@ -1,10 +1,10 @@
+/* The suite of a small spec: a minimum set cover of its fault dictionary. */
 #include "kernel/logic/set_cover.h"
 #include "kernel/spec/fault/enumerate.h"
+#include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/simulate.h"
 #include "kernel/spec/fault/static_compaction.h"
 #include "kernel/suite/effort.h"
-
-enum { MOST_RULES = 1 << 15, MOST_TABLE_BITS = 1 << 28, DEFAULT_WORK = 500000000 };
 
 typedef struct fault_dictionary {
   arena *arena;
@@ -55,7 +55,7 @@ static cm_status find_cover(const request *request, fault_dictionary *dictionary
   allowance budget = allowance_of(request->settings);
   do
     TRY(set_cover_solve(request->job, dictionary->arena, &dictionary->covers,
-                        allowed_work(&budget, DEFAULT_WORK), request->settings->seed, cover));
+                        allowed_work(&budget, EXACT_COVER_WORK), request->settings->seed, cover));
   while (!cover->minimal && allowance_extend(&budget, 1.5));
   allowance_summarize(request->job, &budget);
   return CM_OK;
@@ -99,7 +99,7 @@ cm_status select_exactly(const request *request, arena *arena, const fault_list 
   NEED(dictionary.arena = arena_child(arena));
   dictionary.rules = rule_list_of(dictionary.arena, &list->space);
   size_t goals = list->faults.count + starts->tests.count + list->space.logic.gates.count;
-  TRY(enumerate_rules(request->job, &list->space, MIN(MOST_RULES, MOST_TABLE_BITS / goals),
+  TRY(enumerate_rules(request->job, &list->space, MIN(EXACT_MOST_RULES, EXACT_MOST_BITS / goals),
                       &dictionary.rules, small));
   if (*small) {
     set_cover cover;

@@ -14,6 +14,6 @@ typedef struct rule_selection {
 cm_status select_exactly(const request *request, arena *arena, const fault_list *list,
                          const start_list *starts, rule_selection *chosen, bool *small);
 
-/* Finds a rule for each fault, then shrinks that suite. */
+/* Finds a rule for each fault, then compacts that suite. */
 cm_status select_by_search(const request *request, arena *arena, const fault_list *list,
                            const start_list *starts, rule_selection *chosen);

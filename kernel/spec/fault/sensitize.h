@@ -1,4 +1,5 @@
-/* Steers 64 valid rules so that each reveals a given fault, and stays valid. */
+/* Path sensitization: changes 64 valid rules so that each reveals a given fault and stays valid,
+   by justifying the fault's miter. */
 #pragma once
 
 #include "kernel/spec/fault/miter.h"
@@ -8,7 +9,7 @@ typedef struct sensitizer {
   miter miter;
   justifier justifier;
   uint64_t *guide_lanes;
-  wire revealed; /* holds where the last fault aimed at is revealed */
+  wire revealed; /* holds where the last such fault is revealed */
 } sensitizer;
 
 cm_status sensitizer_open(arena *arena, const fault_list *list, rng random, sensitizer *sensitizer);

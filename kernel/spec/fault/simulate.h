@@ -1,5 +1,6 @@
 /* Parallel-pattern fault simulation: which faults each of many rules reveals, a bit for each rule.
-   It traces critical paths back from the effects, and simulates a change only where paths fork. */
+   It traces critical paths back from the effects (Abramovici, Menon and Miller, 1983), and
+   simulates a change only where paths fork. */
 #pragma once
 
 #include "kernel/spec/fault/frontier.h"

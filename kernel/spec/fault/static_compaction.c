@@ -1,13 +1,9 @@
 #include "kernel/spec/fault/static_compaction.h"
 
 #include "kernel/spec/fault/detection_counts.h"
+#include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/sensitize.h"
 #include "kernel/suite/effort.h"
-
-/* By default the search goes on until it has done a few times the work that its best suite took. */
-enum { PERSISTENCE = 3, LEAST_WORK = 10000000, WORK_PER_PLACE = 200000 };
-
-static const uint64_t MOST_WORK = 2000000000;
 
 typedef struct static_compactor {
   const start_list *starts;
@@ -165,14 +161,14 @@ static cm_status compactor_open(const request *request, arena *arena, const faul
 }
 
 static uint64_t work_to_go_to(const static_compactor *state) {
-  uint64_t patience = LEAST_WORK + WORK_PER_PLACE * place_count(state->trial.list);
-  return MIN(PERSISTENCE * work_done(state) + patience, MOST_WORK);
+  uint64_t on_top = STATIC_LEAST_WORK + STATIC_WORK_PER_PLACE * place_count(state->trial.list);
+  return MIN(STATIC_WORK_FACTOR * work_done(state) + on_top, STATIC_MOST_WORK);
 }
 
 /* `usual` is where --effort 1 ends. Less effort lowers the most that it may come to. */
 static uint64_t work_limit(const allowance *budget, uint64_t usual) {
   return budget->effort > 1 ? allowed_work(budget, usual)
-                            : MIN(usual, allowed_work(budget, MOST_WORK));
+                            : MIN(usual, allowed_work(budget, STATIC_MOST_WORK));
 }
 
 cm_status compact_statically(const request *request, const fault_list *list,

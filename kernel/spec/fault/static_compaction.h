@@ -1,6 +1,7 @@
-/* Local search for a smaller suite. It drops the rule that matters least, and then finds a home for
-   each fault that was lost: it steers 64 of the other rules towards the fault, simulates them all
-   at once, and keeps the change that costs least. A fault weighs more the longer it stays lost. */
+/* Static compaction by essential fault reduction (Hamzaoglu and Patel, 1998), as a weighted local
+   search. It drops the rule with the fewest essential faults. For each fault that was lost, it
+   sensitizes 64 of the other rules, simulates them at once, and keeps the change that costs least.
+   A fault weighs more the longer it stays lost. */
 #pragma once
 
 #include "kernel/spec/fault/selection.h"

@@ -1,16 +1,10 @@
 #include "kernel/spec/fault/x_filling.h"
 
 #include "base/sort.h"
+#include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/simulate.h"
 #include "kernel/spec/gate_word.h"
 #include "kernel/spec/justify.h"
-
-enum {
-  MOST_FAULTS = 200000, /* with more, only the stuck-at faults count */
-  MOST_WORK = 300000000,
-  CLIMBS = 3,
-  STUCK_WEIGHT = 64 /* a stuck-at fault is the likelier slip, and there are few of them */
-};
 
 typedef struct x_filler {
   fault_list list;
@@ -38,7 +32,7 @@ static size_t best_variant(x_filler *state) {
   uint64_t gains[WORD_BITS] = {0};
   for (size_t i = 0; i < state->open.count; i++) {
     uint32_t index = state->open.items[i];
-    uint64_t weight = state->list.faults.items[index].class == FAULT_STUCK ? STUCK_WEIGHT : 1;
+    uint64_t weight = state->list.faults.items[index].class == FAULT_STUCK ? FILL_STUCK_WEIGHT : 1;
     for (uint64_t lanes = revealing_word(&state->sim, index, 0); lanes; lanes &= lanes - 1) {
       gains[lowest_one(lanes)] += weight;
       state->sim.work++;
@@ -53,7 +47,7 @@ static size_t best_variant(x_filler *state) {
 
 static cm_status choose_for_rule(x_filler *state, bool *rule, const bool *any) {
   size_t best = 0, left = 0;
-  for (size_t climb = 0; climb < CLIMBS; climb++) {
+  for (size_t climb = 0; climb < FILL_ROUNDS; climb++) {
     TRY(try_variants(state, rule, any, climb));
     best = best_variant(state);
     for (size_t i = 0; i < state->list.space.spec->causes.count; i++)
@@ -82,9 +76,9 @@ static cm_status order_by_freedom(arena *arena, const bool *any, size_t width, s
 
 cm_status fill_free_causes(job *job, const spec *spec, bool *rules, const bool *any, size_t count) {
   unsigned classes = ALL_FAULTS & ~(1U << FAULT_THRESHOLD);
-  if (count_faults(spec, classes) > MOST_FAULTS)
+  if (count_faults(spec, classes) > FILL_MOST_FAULTS)
     classes = STUCK_FAULTS;
-  if (count_faults(spec, classes) > MOST_FAULTS)
+  if (count_faults(spec, classes) > FILL_MOST_FAULTS)
     return CM_OK;
   size_t width = spec->causes.count;
   arena *scratch;
@@ -99,7 +93,7 @@ cm_status fill_free_causes(job *job, const spec *spec, bool *rules, const bool *
   ALLOC(scratch, state.lanes, width);
   ALLOC(scratch, state.guides, width);
   for (size_t i = 0;
-       i < count && state.open.count > 0 && state.sim.work + state.justifier.work < MOST_WORK;
+       i < count && state.open.count > 0 && state.sim.work + state.justifier.work < FILL_MOST_WORK;
        i++) {
     size_t rule = (uint32_t)order[i];
     TRY(job_poll(job));

@@ -5,5 +5,5 @@
 #include "model/spec.h"
 
 /* Makes a spec whose effects and validity agree with the original's on every valid combination.
-   `*guarded` is NULL if there is no constraint on the causes alone. */
+   `*restricted` is NULL if there is no constraint on the causes alone. */
 cm_status restrict_to_care_set(arena *arena, const spec *original, const spec **restricted);

@@ -1,7 +1,6 @@
 #include "kernel/spec/merge/cube_set.h"
 
-/* What a node and its entry in a map cost, in steps of the diagram. */
-enum { STEPS_PER_NODE = 4 };
+#include "kernel/spec/merge/knobs.h"
 
 cm_status cube_store_open(arena *arena, diagram *dd, cube_store *store) {
   *store = (cube_store){.arena = arena,
@@ -16,9 +15,9 @@ cm_status cube_store_open(arena *arena, diagram *dd, cube_store *store) {
 
 static cm_status add_node(cube_store *store, cube_node node, cube_set *added) {
   TRY(store->dd->status);
-  if (store->dd->budget < STEPS_PER_NODE)
+  if (store->dd->budget < STEPS_PER_CUBE_NODE)
     return CM_OVER_LIMIT;
-  store->dd->budget -= STEPS_PER_NODE;
+  store->dd->budget -= STEPS_PER_CUBE_NODE;
   if (node.with[0] == NO_CUBES && node.with[1] == NO_CUBES) {
     *added = node.without;
     return CM_OK;

@@ -1,4 +1,4 @@
-/* Davis, Logemann and Loveland's search, for a valid combination that escapes every rival. */
+/* Davis, Logemann and Loveland's search, for a valid combination outside every other cube. */
 #include "kernel/spec/merge/essential.h"
 
 cm_status essential_finder_open(arena *arena, const cube_list *cover, const frozen_bdd *valid,
@@ -24,7 +24,7 @@ static size_t gather_overlapping(essential_finder *finder, size_t index) {
   return count;
 }
 
-/* A rival that is escaped moves behind the others, where a backtracking search finds it again. */
+/* A cube that is escaped moves behind the others, where a backtracking search finds it again. */
 static void set_aside(essential_finder *finder, size_t other_cube, size_t *count) {
   uint64_t *escaped = cube_at(&finder->overlapping, other_cube),
            *last = cube_at(&finder->overlapping, --*count);
@@ -35,7 +35,7 @@ static void set_aside(essential_finder *finder, size_t other_cube, size_t *count
   }
 }
 
-/* How many of the rival's literals are not assumed yet: 0, 1, 2, or 3 for more. */
+/* How many of the cube's literals are not assumed yet: 0, 1, 2, or 3 for more. */
 static unsigned open_literals(const uint64_t *other_cube, const uint64_t *assumed, size_t width) {
   unsigned count = 0;
   for (size_t i = 0; i < width; i++)
@@ -44,7 +44,7 @@ static unsigned open_literals(const uint64_t *other_cube, const uint64_t *assume
   return count;
 }
 
-/* Assumes what is forced, and points at a rival with few ways out. False at a dead end. */
+/* Assumes what is forced, and points at a cube with few ways out. False at a dead end. */
 static bool propagate(essential_finder *finder, uint64_t *assumed, size_t *count,
                       size_t *tightest) {
   size_t width = finder->overlapping.width;
@@ -75,7 +75,7 @@ static bool propagate(essential_finder *finder, uint64_t *assumed, size_t *count
   return query_meets(&finder->valid, assumed);
 }
 
-/* Of the rival's open literals, the one that most rivals share. */
+/* Of the cube's open literals, the one that most overlapping cubes share. */
 static size_t commonest_literal(essential_finder *finder, const uint64_t *assumed, size_t count,
                                 size_t other_cube) {
   size_t best = 0, most = 0;
@@ -138,8 +138,9 @@ bool find_essential_supercube(essential_finder *finder, size_t index, uint64_t *
     return false;
   cube_copy(sample, finder->found, width);
   cube_copy(supercube, finder->found, width);
-  /* What the search has left at depth 0 holds for the whole duty. Each other literal of the hull
-     either has a counterexample, which widens the hull, or joins those. */
+  /* What the search has left at depth 0 holds for the whole essential part. Each other literal
+     of the supercube
+     either has a counterexample, which widens it, or joins those. */
   uint64_t *certain = cube_at(&finder->path, 0);
   query_add_implied(&finder->valid, certain);
   propagate(finder, certain, &count, &tightest);

@@ -1,5 +1,6 @@
-/* A cube's duty: the valid combinations that no other cube of its cover holds. A cube without a
-   duty can be dropped, and any cube that contains the duty can take its place. */
+/* A cube's essential part, as Espresso's reduce step needs it: the valid combinations that no other
+   cube of its cover holds. A cube without one is redundant, and any cube that contains that part
+   can take its place. */
 #pragma once
 
 #include "kernel/spec/merge/frozen_bdd.h"
@@ -18,9 +19,9 @@ typedef struct essential_finder {
 cm_status essential_finder_open(arena *arena, const cube_list *cover, const frozen_bdd *valid,
                                 essential_finder *finder);
 
-/* Finds a cube that lies in the duty of cube `index`. False if it has no duty. */
+/* Finds a cube that lies in the essential part of cube `index`. False if it has none. */
 bool find_essential_sample(essential_finder *finder, size_t index, uint64_t *sample);
 
-/* Also finds the narrowest cube that contains the duty. */
+/* Also finds its supercube: the narrowest cube that contains it. */
 bool find_essential_supercube(essential_finder *finder, size_t index, uint64_t *sample,
                               uint64_t *supercube);

@@ -18,10 +18,10 @@ typedef struct frozen_bdd {
 /* Only reads the diagram. */
 cm_status bdd_freeze(arena *arena, const diagram *dd, bdd function, frozen_bdd *copy);
 
-/* The region's function in a diagram with the same levels. */
+/* The same function in a diagram with the same levels. */
 cm_status bdd_thaw(const frozen_bdd *shape, diagram *dd, bdd *function);
 
-/* One thread's means of searching a region. */
+/* One thread's means of asking a frozen diagram about cubes. */
 typedef struct cube_query {
   const frozen_bdd *function;
   struct query_mark *marks; /* for each node, what the current search knows of it */
@@ -35,12 +35,12 @@ cm_status cube_query_open(arena *arena, const frozen_bdd *searched, cube_query *
 
 bool query_meets(cube_query *search, const uint64_t *cube);
 
-/* Narrows the cube until it lies in the region, preferring false causes. False if they are apart.
+/* Narrows the cube until it lies in the set, preferring false causes. False if they are apart.
  */
 bool query_narrow(cube_query *search, uint64_t *cube);
 
-/* Adds to a cube that meets the region the literals that all their common combinations have. */
+/* Adds to a cube that meets the set the literals that all their common combinations have. */
 void query_add_implied(cube_query *search, uint64_t *cube);
 
-/* Of a cube apart from the region: the literals without any one of which it would meet it. */
+/* Of a cube apart from the set: the literals without any one of which it would meet it. */
 void query_essential_literals(cube_query *search, const uint64_t *cube, uint64_t *vital);

@@ -1,10 +1,9 @@
 /* The `merge` strategy: the fewest rules that stand for every valid combination. Each outcome is
    a two-level minimisation of its own, with the excluded combinations as don't-cares. */
+#include "kernel/spec/merge/knobs.h"
 #include "kernel/spec/merge/table.h"
 #include "kernel/suite/effort.h"
 #include "kernel/suite/strategies.h"
-
-enum { MOST_EFFORT = 1000 };
 
 static bool is_minimal(const merged_table *table) {
   for (size_t i = 0; i < table->found.outcomes.count; i++)
@@ -19,7 +18,7 @@ static cm_status minimise(merged_table *table, allowance *budget) {
   allowance_share(budget, budget->deadline, 2);
   do
     TRY(minimise_covers(table, budget->effort));
-  while (!is_minimal(table) && budget->effort < MOST_EFFORT && allowance_extend(budget, 2));
+  while (!is_minimal(table) && budget->effort < MERGE_MOST_EFFORT && allowance_extend(budget, 2));
   return CM_OK;
 }
 

@@ -1,14 +1,9 @@
 /* Shares the search for a small table among the outcomes, which are independent. */
 #include "base/sort.h"
+#include "kernel/spec/merge/knobs.h"
 #include "kernel/spec/merge/table.h"
 #include "kernel/spec/merge/task.h"
 #include "partition/workers.h"
-
-/* In about nanoseconds, at effort 1. */
-#define WORK 2.5e9
-#define WORK_PER_CUBE 1e7
-
-enum { FEW_CUBES = 200 }; /* not worth starting threads for */
 
 typedef struct sharing {
   merged_table *table;
@@ -27,7 +22,7 @@ static cm_status minimise_one(void *context, size_t item, size_t worker) {
   sharing *shared = context;
   merged_table *table = shared->table;
   outcome *own = &table->found.outcomes.items[shared->order[item]];
-  double per_cube = MIN(WORK / table->found.rules, WORK_PER_CUBE);
+  double per_cube = MIN(MERGE_WORK / table->found.rules, MERGE_WORK_PER_CUBE);
   cover_task task = {.job = table->request->job,
                      .scratch = shared->scratch[worker],
                      .valid = &table->valid,
@@ -73,7 +68,7 @@ static void close_gaps(merged_table *table) {
 cm_status minimise_covers(merged_table *table, double effort) {
   job *job = table->request->job;
   size_t count = table->found.outcomes.count;
-  size_t workers = table->found.rules < FEW_CUBES ? 1 : MIN(usable_workers(job), count);
+  size_t workers = table->found.rules < MERGE_WORTH_THREADS ? 1 : MIN(usable_workers(job), count);
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
   sharing shared = {.table = table, .effort = effort, .order = identity_indexes(scratch, count)};

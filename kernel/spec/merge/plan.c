@@ -3,15 +3,11 @@
 
 #include "base/limits.h"
 #include "kernel/spec/merge/care_set.h"
+#include "kernel/spec/merge/knobs.h"
 #include "kernel/spec/merge/table.h"
 #include "partition/workers.h"
 
 #define WAY_FORWARD "--strategy mcdc or mutation gives a small suite at any size"
-
-enum {
-  MOST_STEPS = 15000000, /* of the diagram, at effort 1: a few seconds */
-  FEW_RULES = 2000       /* the search makes up for a poor start */
-};
 
 /* The size of a first cover depends on the order of the causes, often by a factor of two. */
 typedef struct order_trial {
@@ -44,7 +40,7 @@ static cm_status try_other_orders(job *job, const spec *spec, uint64_t budget,
   return CM_OK;
 }
 
-/* The relations as they are get a short turn, since guarding them has a cost for every gate. */
+/* The relations as they are get a short turn, since restricting them has a cost for every gate. */
 static cm_status find_start(job *job, const spec *plain, uint64_t budget, outcome_covers *found) {
   const spec *restricted, *used = plain;
   TRY(restrict_to_care_set(job->arena, plain, &restricted));
@@ -60,11 +56,11 @@ static cm_status find_start(job *job, const spec *plain, uint64_t budget, outcom
     const order_kind declared = ORDER_DECLARED;
     TRY(cover_outcomes(job, restricted, plain->inputs.count > 0 ? &declared : NULL, turn, found));
   }
-  if (!found->complete || found->rules <= FEW_RULES ||
+  if (!found->complete || found->rules <= FIRST_COVER_FEW_RULES ||
       found->rules < 2 * (double)found->outcomes.count)
     return CM_OK;
   uint64_t spent = turn - found->dd->budget;
-  return try_other_orders(job, used, MIN(2 * spent, MOST_STEPS / ORDER_KINDS), found);
+  return try_other_orders(job, used, MIN(2 * spent, FIRST_COVER_STEPS / ORDER_KINDS), found);
 }
 
 static cm_status refuse_size(job *job, const outcome_covers *found) {
@@ -96,7 +92,8 @@ cm_status plan_table(const request *request, merged_table *table) {
                   grouped(spec->causes.count).text, grouped(LIMIT_MERGE_CAUSES).text);
   *table = (merged_table){.request = request};
   outcome_covers *found = &table->found;
-  TRY(find_start(job, spec, (uint64_t)(MOST_STEPS * MAX(1, request->settings->effort)), found));
+  TRY(find_start(job, spec, (uint64_t)(FIRST_COVER_STEPS * MAX(1, request->settings->effort)),
+                 found));
   if (found->rules > LIMIT_MERGED_RULES)
     return refuse_size(job, found);
   if (!found->complete)

@@ -2,9 +2,8 @@
    combination, and solve that covering problem. Combinations are tabulated by whole subspaces. */
 #include "kernel/logic/set_cover.h"
 #include "kernel/spec/merge/cube_set.h"
+#include "kernel/spec/merge/knobs.h"
 #include "kernel/spec/merge/task.h"
-
-enum { MOST_PRIMES = 8192, MOST_ROWS = 32768, WORK_PER_STEP = 100 };
 
 typedef struct tabulation {
   arena *arena;
@@ -25,7 +24,7 @@ static bool rows_share(const uint64_t *a, const uint64_t *b, size_t words) {
 
 static cm_status add_row(tabulation *table, const uint64_t *primes) {
   size_t words = table->having.stride;
-  if (table->rows.count / words == MOST_ROWS)
+  if (table->rows.count / words == PRIMES_MOST_ROWS)
     return CM_OVER_LIMIT;
   RESERVE(table->arena, table->rows, table->rows.count + words);
   cube_copy(table->rows.items + table->rows.count, primes, words);
@@ -76,7 +75,7 @@ static cm_status list_primes(cover_task *task, tabulation *table, bdd off) {
   cube_set primes;
   cube_query valid;
   TRY(cube_store_open(table->arena, table->dd, &store));
-  TRY(all_primes(&store, bdd_not(off), 8 * MOST_PRIMES, &primes));
+  TRY(all_primes(&store, bdd_not(off), 8 * PRIMES_MOST, &primes));
   size_t count = (size_t)cube_set_size(&store, primes), width = task->cover.width;
   TRY(cube_list_open(table->arena, width, count, &table->primes));
   cube_set_list(&store, primes, &table->primes);
@@ -85,7 +84,7 @@ static cm_status list_primes(cover_task *task, tabulation *table, bdd off) {
   for (size_t i = 0; i < count; i++)
     if (query_meets(&valid, cube_at(&table->primes, i)))
       cube_copy(cube_at(&table->primes, table->primes.count++), cube_at(&table->primes, i), width);
-  return table->primes.count > MOST_PRIMES ? CM_OVER_LIMIT : CM_OK;
+  return table->primes.count > PRIMES_MOST ? CM_OVER_LIMIT : CM_OK;
 }
 
 static cm_status build_table(cover_task *task, tabulation *table, bit_matrix *covers) {
@@ -111,20 +110,20 @@ static cm_status build_table(cover_task *task, tabulation *table, bit_matrix *co
 
 cm_status cover_exactly(cover_task *task) {
   task->minimal = task->cover.count == 1;
-  if (task->minimal || task->cover.count > MOST_PRIMES)
+  if (task->minimal || task->cover.count > PRIMES_MOST)
     return CM_OK;
   tabulation table = {.arena = task->scratch, .seen.arena = task->scratch};
-  uint64_t steps = task->budget / 6 / WORK_PER_STEP;
+  uint64_t steps = task->budget / PRIMES_TABULATING_SHARE / PRIMES_WORK_PER_STEP;
   TRY(diagram_open(task->job, task->scratch, task->off.levels, NULL, steps, &table.dd));
   bit_matrix covers;
   cm_status status = build_table(task, &table, &covers);
-  task->budget -= (steps - table.dd->budget) * WORK_PER_STEP;
+  task->budget -= (steps - table.dd->budget) * PRIMES_WORK_PER_STEP;
   if (status != CM_OK)
     return status == CM_OVER_LIMIT ? CM_OK : status;
 
   set_cover chosen;
-  TRY(set_cover_solve(task->job, task->scratch, &covers, task->budget / 4, rng_next(&task->random),
-                      &chosen));
+  TRY(set_cover_solve(task->job, task->scratch, &covers, task->budget / PRIMES_COVERING_SHARE,
+                      rng_next(&task->random), &chosen));
   task->budget -= MIN(chosen.work, task->budget);
   task->minimal = chosen.minimal;
   if (chosen.sets.count > task->cover.count)

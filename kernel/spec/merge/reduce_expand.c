@@ -1,28 +1,22 @@
 /* Local search on a cover. It is Espresso's reduce and expand (Brayton, Hachtel, McMullen and
-   Sangiovanni-Vincentelli), but one cube at a time: the cube shrinks to its duty, and grows again
-   towards the duties of others. A cube that loses its whole duty is dropped at once. */
+   Sangiovanni-Vincentelli), but one cube at a time: the cube shrinks to its essential part, and
+   grows again towards those of others. A cube that is left without one is dropped at once. */
 #include "base/sort.h"
 #include "kernel/spec/merge/essential.h"
+#include "kernel/spec/merge/knobs.h"
 #include "kernel/spec/merge/task.h"
 
-enum {
-  IDLE_PASSES = 24,   /* passes without a gain, at effort 1 */
-  TARGETS_TRIED = 24, /* for each move */
-  WORK_PER_SCAN = 2,
-  WORK_PER_QUERY = 8
-};
-
 typedef enum cube_state {
-  STALE, /* its hull may be out of date */
+  STALE, /* its supercube may be out of date */
   FRESH,
-  STUCK /* fresh, and no other prime contains its hull */
+  STUCK /* fresh, and no other prime contains its supercube */
 } cube_state;
 
 typedef struct cover_search {
   cover_task *task;
   cube_list *cover;
   size_t width;
-  cube_list samples, supercubes; /* of each cube's duty; a sample always lies in it */
+  cube_list samples, supercubes; /* of each cube's essential part; a sample always lies in it */
   uint8_t *states;
   essential_finder essentials;
   cube_query off;
@@ -64,7 +58,7 @@ static void reduce(cover_search *run, size_t index) {
   run->states[index] = FRESH;
 }
 
-/* The duties of the cubes that meet this one are about to change. */
+/* The essential parts of the cubes that meet this one are about to change. */
 static void disturb(cover_search *run, const uint64_t *cube) {
   for (size_t i = 0; i < run->cover->count; i++)
     if (cubes_meet(cube_at(run->cover, i), cube, run->width))
@@ -81,7 +75,7 @@ static void drop(cover_search *run, size_t index) {
   run->states[index] = run->states[last];
 }
 
-/* Puts `moved` in the place of a cube, and drops those that it leaves without a duty. */
+/* Puts `moved` in the place of a cube, and drops those that it makes redundant. */
 static void commit_move(cover_search *run, size_t index) {
   disturb(run, cube_at(run->cover, index));
   cube_copy(cube_at(run->cover, index), run->moved, run->width);
@@ -112,7 +106,7 @@ static size_t list_loose_literals(cover_search *run, uint64_t mask) {
   return count;
 }
 
-/* As if one by one, but in fewer probes where most of them can go. */
+/* As if one by one, but in fewer queries where most of them can go. */
 static void take_out_each(cover_search *run, const uint32_t *literals, size_t count) {
   cube_copy(run->trial, run->moved, run->width);
   for (size_t i = 0; i < count; i++)
@@ -132,7 +126,7 @@ static void take_out_literals(cover_search *run, uint64_t mask) {
 
 typedef enum expand_goal { CONTAIN_SUPERCUBE, MEET_SAMPLE, MEET_SUPERCUBE } expand_goal;
 
-/* Widens `moved` to contain, or to meet, as many of the other cubes' duties as it can. */
+/* Widens `moved` to contain, or to meet, as many of the other cubes' essential parts as it can. */
 static bool expand_towards(cover_search *run, size_t index, expand_goal goal) {
   const cube_list *targets = goal == MEET_SAMPLE ? &run->samples : &run->supercubes;
   size_t count = 0, width = run->width;
@@ -148,8 +142,8 @@ static bool expand_towards(cover_search *run, size_t index, expand_goal goal) {
   run->essentials.steps += run->cover->count;
   rng_shuffle(&run->task->random, run->picks, count);
   bool grown = false;
-  for (size_t tried = 0; tried < (goal == CONTAIN_SUPERCUBE ? count : MIN(count, TARGETS_TRIED));
-       tried++) {
+  for (size_t tried = 0;
+       tried < (goal == CONTAIN_SUPERCUBE ? count : MIN(count, EXPAND_TARGETS_TRIED)); tried++) {
     const uint64_t *target = cube_at(targets, run->picks[tried]);
     for (size_t i = 0; i < width; i++)
       run->trial[i] =
@@ -211,7 +205,7 @@ static bool samples_are_independent(cover_search *run) {
   return true;
 }
 
-/* A pass in which the search for a duty gives up is undone. */
+/* A pass in which the search for an essential part gives up is undone. */
 static cm_status run_pass(cover_search *run, void (*visit)(cover_search *, size_t),
                           cube_list *undo) {
   undo->count = run->cover->count;
@@ -243,7 +237,7 @@ cm_status cover_reduce_expand(cover_task *task) {
   task->minimal = task->minimal || samples_are_independent(&run);
   task->budget -= MIN(rewording, task->budget / 4);
   for (size_t idle = 0;
-       !task->minimal && may_go_on(&run) && (double)idle < IDLE_PASSES * task->effort;) {
+       !task->minimal && may_go_on(&run) && (double)idle < EXPAND_IDLE_PASSES * task->effort;) {
     count = task->cover.count;
     TRY(run_pass(&run, reduce_and_expand, &undo));
     idle = task->cover.count < count ? 0 : idle + 1;

@@ -1,4 +1,5 @@
 /* From a merged table's cubes to tests, each with valid values for its free causes. */
+#include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/x_filling.h"
 #include "kernel/spec/merge/table.h"
 #include "kernel/spec/table/listed.h"
@@ -110,7 +111,7 @@ cm_status stream_merged(const merged_table *table, const sink *out) {
   job *job = table->request->job;
   rule_source source = {.table = table, .spec = &table->request->model->spec};
   rule_block *tuned = &source.tuned;
-  TRY(make_rules(table, 0, MIN(table->cubes.count, FREE_CAUSE_RULES), job->arena, tuned));
+  TRY(make_rules(table, 0, MIN(table->cubes.count, FILL_MOST_RULES), job->arena, tuned));
   TRY(fill_free_causes(job, source.spec, tuned->values, tuned->free_causes, tuned->count));
   return stream_listed(table->request, true, stream_rules, &source, out);
 }

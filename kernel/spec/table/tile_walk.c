@@ -5,7 +5,7 @@
 enum {
   BUDGET_LEAST = 1 << 14,
   BUDGET_DOUBLINGS = 6,
-  /* Evaluating this many tiles takes about as long as one leap. */
+  /* Evaluating this many tiles takes about as long as solving for the next. */
   MOST_TILES_BEFORE_SOLVING = 256,
 };
 

@@ -24,7 +24,7 @@ typedef struct tile_walk {
   /* Without a diagram */
   tiling shape;
   tile probe;
-  size_t tiles_before_solving; /* the tiles to try before a leap */
+  size_t tiles_before_solving; /* the tiles to try before the solver is asked */
   solver *sat;
   wire *assumed;
 } tile_walk;

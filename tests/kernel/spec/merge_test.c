@@ -41,16 +41,16 @@ static bool can_be_widened(const twin *both, bit_cube cube) {
 }
 
 static bit_cube cube_of(const harness *bench, const twin *both, const test *merged) {
-  const spec *screened = &bench->model->spec;
+  const spec *read = &bench->model->spec;
   bool rule[MOST_CAUSES];
   bit_cube cube = {0};
-  spec_get_rule(screened, &bench->model->columns, merged->cells, rule);
-  for (size_t i = 0; i < screened->causes.count; i++) {
-    cube.fixed = 2 * cube.fixed + !spec_leaves_free(screened, merged, i);
+  spec_get_rule(read, &bench->model->columns, merged->cells, rule);
+  for (size_t i = 0; i < read->causes.count; i++) {
+    cube.fixed = 2 * cube.fixed + !spec_leaves_free(read, merged, i);
     cube.values = 2 * cube.values + rule[i];
   }
-  for (size_t i = 0; i < screened->effects.count; i++)
-    cube.outcome |= merged->cells[screened->first_effect + i] << i;
+  for (size_t i = 0; i < read->effects.count; i++)
+    cube.outcome |= merged->cells[read->first_effect + i] << i;
   assert_int_equal(both->outcomes[cube.values], cube.outcome);
   cube.values &= cube.fixed;
   return cube;
@@ -58,14 +58,14 @@ static bit_cube cube_of(const harness *bench, const twin *both, const test *merg
 
 static twin merge_both_ways(harness *bench, const char *text, const char *options) {
   assert_ok(harness_load(bench, "m.ceg", text));
-  const spec *screened = &bench->model->spec;
-  twin both = {.rules = 1u << screened->causes.count};
+  const spec *read = &bench->model->spec;
+  twin both = {.rules = 1u << read->causes.count};
   both.outcomes = arena_alloc(bench->arena, both.rules, sizeof *both.outcomes);
-  bool rule[MOST_CAUSES], *gates = arena_alloc(bench->arena, screened->logic.gates.count, 1);
+  bool rule[MOST_CAUSES], *gates = arena_alloc(bench->arena, read->logic.gates.count, 1);
   for (uint32_t bits = 0; bits < both.rules; bits++) {
-    rule_from_bits(screened, bits, rule);
-    bool valid = evaluate_rule(screened, rule, gates) == NO_INDEX;
-    both.outcomes[bits] = valid ? (int)outcome_bits(screened, gates) : EXCLUDED;
+    rule_from_bits(read, bits, rule);
+    bool valid = evaluate_rule(read, rule, gates) == NO_INDEX;
+    both.outcomes[bits] = valid ? (int)outcome_bits(read, gates) : EXCLUDED;
   }
   harness_set(bench, "strategy=merge");
   suite merged = harness_suite(bench, options);
@@ -208,7 +208,7 @@ static void hundreds_of_causes_merge_without_enumeration(void **state) {
   assert_int_equal(harness_suite(bench, "strategy=merge").tests.count, 201);
 }
 
-static void a_guarded_spec_agrees_with_the_original_on_valid_rules(void **state) {
+static void a_spec_restricted_to_its_care_set_agrees_on_valid_rules(void **state) {
   harness *bench = *state;
   for (uint64_t seed = 0; seed < 30; seed++) {
     spec_recipe recipe = {4, 3, .nodes = 2, .constraints = 1, .masks = 1, .inputs = seed % 3};
@@ -286,7 +286,7 @@ int main(void) {
       HARNESS_TEST(a_search_may_end_at_any_point),
       HARNESS_TEST(the_table_is_the_same_at_any_thread_count),
       HARNESS_TEST(hundreds_of_causes_merge_without_enumeration),
-      HARNESS_TEST(a_guarded_spec_agrees_with_the_original_on_valid_rules),
+      HARNESS_TEST(a_spec_restricted_to_its_care_set_agrees_on_valid_rules),
       HARNESS_TEST(a_table_too_large_is_refused_with_its_size),
       HARNESS_TEST(a_table_that_is_cut_short_says_so),
       HARNESS_TEST(an_input_is_any_only_if_every_value_will_do),

@@ -136,7 +136,7 @@ static void solver_alone_tells_hidden_faults_from_the_others(void **state) {
   }
 }
 
-static void packed_rules_kill_the_mutants_that_packing_takes_off_the_list(void **state) {
+static void dynamic_compaction_kills_the_mutants_that_it_takes_off_the_list(void **state) {
   harness *bench = *state;
   for (uint64_t seed = 0; seed < SPECS; seed++) {
     subject tested = load_subject(bench, seed, 9);
@@ -221,7 +221,7 @@ int main(void) {
       HARNESS_TEST(tiny_suite_is_the_minimum),
       HARNESS_TEST(searched_suite_kills_every_mutant_with_no_test_to_spare),
       HARNESS_TEST(solver_alone_tells_hidden_faults_from_the_others),
-      HARNESS_TEST(packed_rules_kill_the_mutants_that_packing_takes_off_the_list),
+      HARNESS_TEST(dynamic_compaction_kills_the_mutants_that_it_takes_off_the_list),
       HARNESS_TEST(coverage_counts_the_mutants_that_a_suite_kills),
       HARNESS_TEST(each_test_kills_the_most_that_any_later_one_would),
       HARNESS_TEST(self_check_notices_a_missing_or_wrong_test),
