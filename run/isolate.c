@@ -2,8 +2,13 @@
 
 #include "base/random.h"
 
-enum { REPEATS = 2, OTHER_VALUES_TRIED = 3, MOST_COLUMNS_ONE_BY_ONE = 32 };
-enum { CONFIRMATIONS = 3, CONFIRMATIONS_AFTER_BLOCKS = 24 };
+enum {
+  REPEATS = 2,                     /* of a test, to see that it is not flaky */
+  OTHER_VALUES_TRIED = 3,          /* in a column, before its value counts as needless */
+  MOST_COLUMNS_ONE_BY_ONE = 32,    /* with more, blocks of columns are ruled out first */
+  CONFIRMATIONS = 3,               /* random tests with the needed values, which must all fail */
+  CONFIRMATIONS_AFTER_BLOCKS = 24, /* likewise, where blocks may have hidden a value */
+};
 
 static cm_status attempt(isolator *tool, const test *test, bool *failed) {
   tool->runs++;

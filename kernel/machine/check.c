@@ -91,8 +91,8 @@ static cm_status check_usage(job *job, const machine *machine) {
 static void check_sinks(const reachability *reach) {
   gap_count gaps = {"dead-end", "states", 0};
   for (size_t i = 0; !reach->has_exits && i < reach->machine->states.count; i++)
-    if (reach->of_states[i] != INFEASIBLE_UNREACHED &&
-        reach->states.first_out[i] == reach->states.first_out[i + 1] && gap_is_named(&gaps))
+    if (reach->of_states[i] != INFEASIBLE_UNREACHED && !out_degree(&reach->states, i) &&
+        gap_is_named(&gaps))
       warn(reach->job, gaps.kind, reach->machine->states.items[i].where,
            "no transition leaves the state '%s'; add one, or make it an exit",
            reach->machine->states.items[i].name);

@@ -92,8 +92,7 @@ static cm_status list_missing_tours(suite_audit *audit, const tour_space *space,
   TRY(iterator_open(audit->reach.job->arena, space, &path));
   for (; missing && coverage_lists(found, FINDING_MISSING); iterator_advance(&path)) {
     TRY(iterator_settle(&path));
-    if (map_find(present, (slice){(const char *)path.steps, path.depth * sizeof *path.steps}) !=
-        NO_INDEX)
+    if (map_find(present, KEY_OF(path.steps, path.depth)) != NO_INDEX)
       continue;
     buffer_text(&audit->text, "the tour '");
     put_path(&audit->text, audit->reach.machine, path.steps, path.depth);
@@ -120,7 +119,7 @@ static cm_status measure_tours(suite_audit *audit) {
   for (size_t i = 0; i < audit->tests->tests.count; i++) {
     const test *walked = &audit->tests->tests.items[i];
     size_t known = present.count;
-    slice steps = {(const char *)walked->steps, walked->step_count * sizeof *walked->steps};
+    slice steps = KEY_OF(walked->steps, walked->step_count);
     if (audit->valid[i] && iterator_follow(&path, walked))
       TRY(map_intern(&present, steps, &(uint32_t){0}));
     audit->needed[i] |= present.count > known;

@@ -30,12 +30,9 @@ static cm_status file_set(subsets *sets, uint32_t depth, uint32_t *index) {
 static cm_status expand(subsets *sets, uint32_t from) {
   const graph *given = sets->given;
   sets->moves.count = 0;
-  for (size_t i = from ? sets->ends.items[from - 1] : 0; i < sets->ends.items[from]; i++) {
-    const uint32_t *first = given->first_out + sets->members.items[i];
-    for (const arc *step = given->arcs.items + first[0]; step < given->arcs.items + first[1];
-         step++)
-      PUSH(sets->scratch, sets->moves, (uint64_t)step->transition << 32 | step->to);
-  }
+  for (size_t i = from ? sets->ends.items[from - 1] : 0; i < sets->ends.items[from]; i++)
+    FOR_ARCS_FROM(step, given, sets->members.items[i])
+  PUSH(sets->scratch, sets->moves, (uint64_t)step->transition << 32 | step->to);
   const uint64_t *moves = sets->moves.items;
   sort_words(sets->moves.items, sets->moves.count);
   for (size_t i = 0; i < sets->moves.count; i++) {

@@ -84,21 +84,9 @@ static cm_status tabulate_separations(arena *arena, const refinement *r, fault_d
   return CM_OK;
 }
 
-/* A transition that is stated twice has the input of its twin. */
-static cm_status number_inputs(arena *arena, const machine *machine, fault_domain *d) {
-  map inputs = {.arena = arena};
-  for (uint32_t input = 0; input < d->whole.inputs; input++) {
-    uint32_t first = d->whole.transition[move_index(&d->whole, 0, input)], index = input;
-    TRY(map_intern(&inputs, slice_of(machine->transitions.items[first].action), &index));
-  }
-  ALLOC(arena, d->input_of, machine->transitions.count);
-  for (size_t t = 0; t < machine->transitions.count; t++)
-    d->input_of[t] = map_find(&inputs, slice_of(machine->transitions.items[t].action));
-  return CM_OK;
-}
-
 cm_status fault_domain_open(const request *request, arena *arena, fault_domain *opened) {
-  TRY(mealy_open(request, arena, &opened->whole));
+  TRY(graph_of_states(request, arena, &opened->states));
+  TRY(mealy_open(request, arena, &opened->states, &opened->whole, &opened->input_of));
   if (opened->whole.states > LIMIT_CONFORMANCE_STATES)
     return refuse(request->job, NOWHERE,
                   "the machine has %s states, and %s takes at most %s; test its parts one by one, "
@@ -108,11 +96,11 @@ cm_status fault_domain_open(const request *request, arena *arena, fault_domain *
   refinement r = {.m = &opened->whole};
   TRY(refine(request->job, arena, &r));
   TRY(minimise(arena, &r, opened));
-  TRY(tabulate_separations(arena, &r, opened));
+
   /* A system that is built like the model has its equivalent states too. */
   opened->extra =
       (uint32_t)request->settings->extra_states + opened->whole.states - opened->minimal.states;
-  return number_inputs(arena, &request->model->machine, opened);
+  return tabulate_separations(arena, &r, opened);
 }
 
 static bool brings_closer(const fault_domain *d, uint32_t a, uint32_t b, uint32_t input) {
@@ -155,12 +143,4 @@ bool walks_from_start(const fault_domain *d, const machine *machine, const test 
     state = step->to;
   }
   return walk->validity == RULE_VALID;
-}
-
-cm_status inputs_of(arena *arena, const fault_domain *d, const test *walk, index_list *inputs) {
-  RESERVE(arena, *inputs, walk->step_count);
-  inputs->count = walk->step_count;
-  for (uint32_t i = 0; i < walk->step_count; i++)
-    inputs->items[i] = d->input_of[walk->steps[i]];
-  return CM_OK;
 }

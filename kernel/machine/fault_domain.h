@@ -4,12 +4,13 @@
 #include "kernel/machine/mealy.h"
 
 typedef struct fault_domain {
+  graph states;       /* the model's own */
   mealy whole;        /* the machine as the model has it */
   uint32_t *class_of; /* each of its states: the state of `minimal` that behaves alike */
   mealy minimal;
   uint32_t extra;       /* the states that a system may have beyond those of `minimal` */
   uint16_t *separation; /* for two states, the length of the shortest word that tells them apart */
-  uint32_t *input_of;   /* each of the model's transitions; NO_INDEX where it is out of reach */
+  uint32_t *input_of;   /* each of the model's transitions that is within reach */
 } fault_domain;
 
 /* Fails as mealy_open does, or with CM_OVER_LIMIT for too many states. */
@@ -27,6 +28,3 @@ cm_status add_separator(arena *arena, const fault_domain *d, uint32_t a, uint32_
 size_t separating_length(const mealy *m, word tried, uint32_t a, uint32_t b);
 
 bool walks_from_start(const fault_domain *d, const machine *machine, const test *walk);
-
-/* Sets `inputs` to those of a test that does. */
-cm_status inputs_of(arena *arena, const fault_domain *d, const test *walk, index_list *inputs);

@@ -5,8 +5,8 @@
 uint64_t most_pairs(const reachability *reach) {
   const graph *states = &reach->states;
   uint64_t count = 0;
-  for (const arc *step = states->arcs.items; step < states->arcs.items + states->arcs.count; step++)
-    count += states->first_out[step->to + 1] - states->first_out[step->to];
+  FOR_ARCS(step, states)
+  count += out_degree(states, step->to);
   return count;
 }
 
@@ -124,8 +124,8 @@ static cm_status label_steps(goal_set *goals) {
   goals->count = states ? reach->machine->states.count : reach->machine->transitions.count;
   goals->feasibilities = states ? reach->of_states : reach->of_transitions;
   TRY(graph_trim(reach->job->arena, &reach->product, reach->max_length, digraph));
-  for (arc *step = digraph->arcs.items; step < digraph->arcs.items + digraph->arcs.count; step++)
-    step->goal = states ? digraph->nodes.items[step->to].state : step->transition;
+  FOR_ARCS(step, digraph)
+  step->goal = states ? digraph->nodes.items[step->to].state : step->transition;
   return CM_OK;
 }
 

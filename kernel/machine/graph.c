@@ -78,8 +78,10 @@ cm_status graph_finish(graph *digraph) {
   return CM_OK;
 }
 
-cm_status graph_of_states(arena *arena, const machine *machine, uint32_t start, graph *digraph) {
-  *digraph = (graph){.arena = arena, .root = start};
+cm_status graph_of_states(const request *request, arena *arena, graph *digraph) {
+  const machine *machine = &request->model->machine;
+  *digraph = (graph){.arena = arena};
+  TRY(machine_start(request->job, machine, request->settings->start, &digraph->root));
   bool anywhere = !machine_has_exits(machine);
   for (uint32_t i = 0; i < machine->states.count; i++)
     PUSH(arena, digraph->nodes,

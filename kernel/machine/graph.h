@@ -1,7 +1,7 @@
 /* The graphs that tours are found in. A test is a walk from the root to a final node. */
 #pragma once
 
-#include "model/machine.h"
+#include "model/request.h"
 
 enum { FAR = INT32_MAX }; /* the distance where there is no way; two of them add up safely */
 
@@ -32,8 +32,23 @@ typedef struct graph {
 /* Groups the arcs by their source, in the order they were added, and measures the distances. */
 cm_status graph_finish(graph *digraph);
 
-/* The machine's own states and transitions, whatever their guards. */
-cm_status graph_of_states(arena *arena, const machine *machine, uint32_t start, graph *digraph);
+/* The machine's own states and transitions, whatever their guards, rooted where tests start. */
+cm_status graph_of_states(const request *request, arena *arena, graph *digraph);
+
+/* Loops in which `step` points to each arc of a finished graph, or to each that leaves a node. */
+#define FOR_ARCS(step, digraph)                                                                 \
+  for (arc *step = (digraph)->arcs.items; step < (digraph)->arcs.items + (digraph)->arcs.count; \
+       step++)
+#define FOR_ARCS_FROM(step, digraph, at)                                   \
+  for (const arc *step = (digraph)->arcs.items + (digraph)->first_out[at]; \
+       step < (digraph)->arcs.items + (digraph)->first_out[(at) + 1]; step++)
+
+static inline uint32_t out_degree(const graph *digraph, size_t at) {
+  return digraph->first_out[at + 1] - digraph->first_out[at];
+}
+
+/* An array as the key of a map. */
+#define KEY_OF(items, count) ((slice){(const char *)(items), (count) * sizeof *(items)})
 
 /* The length of the shortest test that takes the arc; FAR or more if there is none. */
 static inline uint32_t shortest_through(const graph *digraph, const arc *step) {

@@ -23,57 +23,33 @@ cm_status add_access(arena *arena, const mealy *m, uint32_t state, index_list *i
   return CM_OK;
 }
 
-/* The model's transitions, by the states that the start reaches. */
 typedef struct mealy_builder {
   const request *request;
   const machine *machine;
   arena *arena;
-  uint32_t *first_out, *next_out; /* lists of transitions, in the model's order */
-  uint32_t *number;               /* of each of the model's states, or NO_INDEX */
-  index_list reached;
+  const graph *states;
   uint32_t *input_of; /* each transition */
   text_list input_names;
   size_t errors;
 } mealy_builder;
 
-static cm_status link_transitions(mealy_builder *s) {
-  const machine *m = s->machine;
-  ALLOC(s->arena, s->first_out, m->states.count);
-  ALLOC(s->arena, s->next_out, m->transitions.count);
-  memset(s->first_out, 0xff, m->states.count * sizeof *s->first_out);
-  for (uint32_t t = (uint32_t)m->transitions.count; t-- > 0;) {
-    s->next_out[t] = s->first_out[m->transitions.items[t].from];
-    s->first_out[m->transitions.items[t].from] = t;
-  }
-  return CM_OK;
-}
-
-static cm_status explore(mealy_builder *s, uint32_t start) {
-  const machine *m = s->machine;
+static cm_status number_inputs(mealy_builder *s) {
   map inputs = {.arena = s->arena};
-  ALLOC(s->arena, s->number, m->states.count);
-  ALLOC(s->arena, s->input_of, m->transitions.count);
-  memset(s->number, 0xff, m->states.count * sizeof *s->number);
-  s->number[start] = 0;
-  PUSH(s->arena, s->reached, start);
-  for (size_t i = 0; i < s->reached.count; i++) {
-    for (uint32_t t = s->first_out[s->reached.items[i]]; t != NO_INDEX; t = s->next_out[t]) {
-      const transition *step = &m->transitions.items[t];
+  for (size_t i = 0; i < s->states->by_depth.count; i++)
+    FOR_ARCS_FROM(out, s->states, s->states->by_depth.items[i]) {
+      const transition *step = &s->machine->transitions.items[out->transition];
+      uint32_t *input = &s->input_of[out->transition];
       if (step->guard)
         return invalid(s->request->job, step->where,
                        "%s needs a machine without guards, but '%s' has one in state '%s'; make "
                        "what it reads a part of the states, or use --strategy transitions",
-                       s->request->strategy, step->action, m->states.items[step->from].name);
-      s->input_of[t] = (uint32_t)s->input_names.count;
-      TRY(map_intern(&inputs, slice_of(step->action), &s->input_of[t]));
-      if (s->input_of[t] == s->input_names.count)
+                       s->request->strategy, step->action,
+                       s->machine->states.items[step->from].name);
+      *input = (uint32_t)s->input_names.count;
+      TRY(map_intern(&inputs, slice_of(step->action), input));
+      if (*input == s->input_names.count)
         PUSH(s->arena, s->input_names, step->action);
-      if (s->number[step->to] == NO_INDEX) {
-        s->number[step->to] = (uint32_t)s->reached.count;
-        PUSH(s->arena, s->reached, step->to);
-      }
     }
-  }
   return CM_OK;
 }
 
@@ -98,11 +74,11 @@ static cm_status report_missing(mealy_builder *s, const state *lacking, const ui
 static cm_status read_row(mealy_builder *s, uint32_t from, uint32_t *row) {
   const machine *m = s->machine;
   memset(row, 0xff, s->input_names.count * sizeof *row);
-  for (uint32_t t = s->first_out[from]; t != NO_INDEX; t = s->next_out[t]) {
-    if (row[s->input_of[t]] == NO_INDEX)
-      row[s->input_of[t]] = t;
-    const transition *step = &m->transitions.items[t];
-    const transition *first = &m->transitions.items[row[s->input_of[t]]];
+  FOR_ARCS_FROM(out, s->states, from) {
+    uint32_t *entry = &row[s->input_of[out->transition]];
+    *entry = MIN(*entry, out->transition);
+    const transition *step = &m->transitions.items[out->transition],
+                     *first = &m->transitions.items[*entry];
     bool agree = step->to == first->to && strcmp(step->output, first->output) == 0;
     if (!agree && s->errors++ < LIMIT_ERRORS)
       send_error(s->request->job, step->where,
@@ -138,23 +114,27 @@ static void find_access_sequences(mealy *table) {
 
 static cm_status tabulate(mealy_builder *s, mealy *table) {
   map outputs = {.arena = s->arena};
-  uint32_t *row;
+  const index_list *reached = &s->states->by_depth;
+  uint32_t *row, *number;
   ALLOC(s->arena, row, s->input_names.count);
-  for (size_t i = 0; i < s->reached.count && s->errors < LIMIT_ERRORS; i++)
-    TRY(read_row(s, s->reached.items[i], row));
+  ALLOC(s->arena, number, s->states->nodes.count);
+  for (uint32_t i = 0; i < reached->count && s->errors < LIMIT_ERRORS; i++) {
+    number[reached->items[i]] = i;
+    TRY(read_row(s, reached->items[i], row));
+  }
   if (s->errors)
     return CM_INVALID;
 
-  *table = (mealy){.states = (uint32_t)s->reached.count, .inputs = (uint32_t)s->input_names.count};
+  *table = (mealy){.states = (uint32_t)reached->count, .inputs = (uint32_t)s->input_names.count};
   TRY(allocate(s->arena, table));
   for (uint32_t state = 0; state < table->states; state++) {
-    table->origin[state] = s->reached.items[state];
+    table->origin[state] = reached->items[state];
     TRY(read_row(s, table->origin[state], row));
     for (uint32_t input = 0; input < table->inputs; input++) {
       const transition *step = &s->machine->transitions.items[row[input]];
       uint32_t index = move_index(table, state, input);
       table->transition[index] = row[input];
-      table->moves[index] = (move){s->number[step->to], (uint32_t)outputs.count};
+      table->moves[index] = (move){number[step->to], (uint32_t)outputs.count};
       TRY(map_intern(&outputs, slice_of(step->output), &table->moves[index].output));
     }
   }
@@ -162,21 +142,21 @@ static cm_status tabulate(mealy_builder *s, mealy *table) {
   return CM_OK;
 }
 
-cm_status mealy_open(const request *request, arena *arena, mealy *table) {
-  mealy_builder s = {.request = request, .machine = &request->model->machine, .arena = arena};
+cm_status mealy_open(const request *request, arena *arena, const graph *states, mealy *table,
+                     uint32_t **input_of) {
+  mealy_builder s = {request, &request->model->machine, arena, .states = states};
   location file = {.source = request->model->source};
   if (!s.machine->mealy)
     return invalid(request->job, file,
                    "%s tells states apart by their outputs, and this machine has none; add them, "
                    "or use --strategy transitions",
                    request->strategy);
-  uint32_t start;
-  TRY(machine_start(request->job, s.machine, request->settings->start, &start));
-  TRY(link_transitions(&s));
-  TRY(explore(&s, start));
+  ALLOC(arena, s.input_of, s.machine->transitions.count);
+  *input_of = s.input_of;
+  TRY(number_inputs(&s));
   if (s.input_names.count == 0)
     return invalid(request->job, file, "no transition leaves '%s', where the tests start",
-                   s.machine->states.items[start].name);
+                   s.machine->states.items[states->root].name);
   return tabulate(&s, table);
 }
 

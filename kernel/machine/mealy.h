@@ -1,6 +1,7 @@
 /* A deterministic, complete Mealy machine as a table, which is what conformance testing needs. */
 #pragma once
 
+#include "kernel/machine/graph.h"
 #include "model/request.h"
 
 typedef struct move {
@@ -56,8 +57,10 @@ cm_status word_add(arena *arena, word_list *words, word added);
 cm_status add_access(arena *arena, const mealy *m, uint32_t state, index_list *inputs);
 
 /* The part of the request's machine that its start reaches. CM_INVALID, naming the states and
-   inputs in the way, unless that has outputs and no guards and is deterministic and complete. */
-cm_status mealy_open(const request *request, arena *arena, mealy *table);
+   inputs in the way, unless that has outputs and no guards and is deterministic and complete.
+   `input_of` is set for each transition in that part. */
+cm_status mealy_open(const request *request, arena *arena, const graph *states, mealy *table,
+                     uint32_t **input_of);
 
 /* The machine in which each class of states is one state. Classes count from 0 in the order of
    their first states. */

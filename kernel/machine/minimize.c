@@ -5,7 +5,11 @@
 #include "base/sort.h"
 #include "kernel/machine/replay.h"
 
-enum { EVERY_CUT_UP_TO = 40, MOST_CUTS = 1024, STEPS_IN_ALL = 1 << 22 };
+enum {
+  EVERY_CUT_UP_TO = 40,   /* steps; a longer tour gets only cuts of halving sizes */
+  MOST_CUTS = 1024,       /* tried in one call */
+  STEPS_IN_ALL = 1 << 22, /* of the candidates of one call */
+};
 
 struct tour_minimizer {
   reachability reach;
@@ -68,11 +72,10 @@ static uint32_t search(tour_minimizer *minimizer, uint32_t origin, uint32_t targ
     if (target == NO_INDEX ? states->nodes.items[at].final || minimizer->replay.ends_anywhere
                            : at == target)
       return at;
-    for (uint32_t i = states->first_out[at];
-         minimizer->distances[at] <= room && i < states->first_out[at + 1]; i++) {
-      const arc *step = &states->arcs.items[i];
+    FOR_ARCS_FROM(step, states, at) {
       const term *guard = minimizer->reach.machine->transitions.items[step->transition].guard;
-      if (minimizer->distances[step->to] || term_truth(&minimizer->replay.now, guard) == TRUTH_NO)
+      if (minimizer->distances[at] > room || minimizer->distances[step->to] ||
+          term_truth(&minimizer->replay.now, guard) == TRUTH_NO)
         continue;
       minimizer->distances[step->to] = minimizer->distances[at] + 1;
       minimizer->ways_in[step->to] = step->transition;
@@ -84,7 +87,7 @@ static uint32_t search(tour_minimizer *minimizer, uint32_t origin, uint32_t targ
 
 static cm_status offer(cut_list *work) {
   size_t known = work->seen.count;
-  slice key = {(const char *)work->steps.items, work->steps.count * sizeof *work->steps.items};
+  slice key = KEY_OF(work->steps.items, work->steps.count);
   if (work->steps.count)
     TRY(map_intern(&work->seen, key, &(uint32_t){0}));
   if (work->seen.count == known)

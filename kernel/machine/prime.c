@@ -25,9 +25,9 @@ static cm_status record(prime_search *search, size_t length) {
 /* Whether the path, which is no cycle, can grow at neither end. */
 static bool is_maximal(prime_search *search, uint32_t start, uint32_t end) {
   const graph *states = search->states;
-  for (uint32_t i = states->first_out[end]; i < states->first_out[end + 1]; i++)
-    if (states->arcs.items[i].to == start || !search->on_path[states->arcs.items[i].to])
-      return false;
+  FOR_ARCS_FROM(step, states, end)
+  if (step->to == start || !search->on_path[step->to])
+    return false;
   for (uint32_t i = states->first_in[start]; i < states->first_in[start + 1]; i++, search->work++)
     if (!search->on_path[states->arcs.items[states->incoming[i]].from])
       return false;

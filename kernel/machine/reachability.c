@@ -20,12 +20,10 @@ cm_status reachability_open(const request *request, reachability *reach) {
   *reach =
       (reachability){request, request->job, machine, machine_has_exits(machine),
                      .max_length = max_length && max_length < FAR ? (uint32_t)max_length : FAR};
-  uint32_t start;
-  TRY(machine_start(reach->job, machine, request->settings->start, &start));
   TRY(requirements_open(reach->job, machine, &reach->data));
   reach->words = words_for(machine->variables.count);
   TRY(machine_uses(reach->job->arena, machine, &reach->uses));
-  return graph_of_states(reach->job->arena, machine, start, &reach->states);
+  return graph_of_states(request, reach->job->arena, &reach->states);
 }
 
 static void improve(feasibility *known, feasibility found) { *known = MAX(*known, found); }
@@ -37,8 +35,7 @@ cm_status reachability_explore(reachability *reach) {
   ALLOC(reach->job->arena, reach->of_states, machine->states.count);
   ALLOC(reach->job->arena, reach->of_transitions, machine->transitions.count);
   reach->of_states[reach->states.root] = INFEASIBLE_DEAD_END;
-  for (size_t i = 0; i < digraph->arcs.count; i++) {
-    const arc *step = &digraph->arcs.items[i];
+  FOR_ARCS(step, digraph) {
     const node *from = &digraph->nodes.items[step->from], *to = &digraph->nodes.items[step->to];
     if (from->depth == FAR)
       continue;
@@ -66,8 +63,7 @@ void gaps_close(job *job, const gap_count *gaps) {
 /* A state that no transition touches is most likely a misspelt exit. */
 static const char *misspelling_hint(const reachability *reach, uint32_t lone) {
   const graph *states = &reach->states;
-  if (states->first_in[lone] < states->first_in[lone + 1] ||
-      states->first_out[lone] < states->first_out[lone + 1])
+  if (states->first_in[lone] < states->first_in[lone + 1] || out_degree(states, lone))
     return "";
   nearest guess = {.wanted = slice_of(reach->machine->states.items[lone].name)};
   for (size_t i = 0; i < reach->machine->states.count; i++)

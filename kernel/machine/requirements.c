@@ -1,12 +1,7 @@
 #include "kernel/machine/requirements.h"
 
 #include "base/bits.h"
-
-static uint32_t first_tied(uint32_t *ties, uint32_t variable) {
-  while (ties[variable] != variable)
-    variable = ties[variable] = ties[ties[variable]];
-  return variable;
-}
+#include "base/union_find.h"
 
 /* Ties the tree's variables to each other and to `other`, which may be NO_INDEX. */
 static uint32_t tie(uint32_t *ties, const term *tree, uint32_t other) {
@@ -17,10 +12,9 @@ static uint32_t tie(uint32_t *ties, const term *tree, uint32_t other) {
   uint32_t own = (uint32_t)tree->number;
   if (ties[own] == NO_INDEX)
     ties[own] = own;
-  own = first_tied(ties, own);
   if (other != NO_INDEX)
-    ties[MAX(own, other)] = MIN(own, other);
-  return MIN(own, other);
+    set_unite(ties, own, other);
+  return own;
 }
 
 cm_status requirements_open(job *job, const machine *machine, requirement_solver *data) {
@@ -33,7 +27,7 @@ cm_status requirements_open(job *job, const machine *machine, requirement_solver
     tie(data->ties, machine->requirements.items[i].condition, NO_INDEX);
   for (uint32_t i = 0; i < count; i++)
     if (data->ties[i] != NO_INDEX)
-      data->ties[i] = first_tied(data->ties, i);
+      data->ties[i] = set_find(data->ties, i);
   return CM_OK;
 }
 

@@ -34,8 +34,8 @@ typedef struct path_counter {
   arena *arena;
   struct count_limits left;
   uint32_t *components; /* for each state */
-  uint32_t *firsts,
-      *members; /* for each transition: the first of its family; if that, their number */
+  uint32_t *firsts;     /* for each transition, the first of its family ... */
+  uint32_t *members;    /* ... and if it is that, their number */
   path_layer now, next;
   uint32_t depth; /* of the paths in `now` */
   uint64_t *key;
@@ -98,7 +98,7 @@ static cm_status add_paths(path_counter *counter, size_t size, uint32_t depth,
   counter->left.words -= MIN(counter->left.words, size + paths->count + 4);
   path_layer *next = &counter->next;
   uint32_t index = (uint32_t)next->groups.count;
-  TRY(map_intern(&next->keys, (slice){(const char *)key, kept * sizeof *key}, &index));
+  TRY(map_intern(&next->keys, KEY_OF(key, kept), &index));
   if (index == next->groups.count) {
     NEED(key = arena_copy(next->arena, key, kept, sizeof *key));
     PUSH(next->arena, next->groups, (path_group){key, kept, {0}});
@@ -131,8 +131,7 @@ static cm_status extend_group(path_counter *counter, const path_group *from, uin
   const graph *paths = &space->paths;
   uint32_t room = length - counter->depth;
   bool stuck = true;
-  for (uint32_t i = paths->first_out[from->key[0]]; i < paths->first_out[from->key[0] + 1]; i++) {
-    const arc *step = &paths->arcs.items[i];
+  FOR_ARCS_FROM(step, paths, from->key[0]) {
     uint32_t fresh = counter->members[step->transition];
     bool leads = room && (ends_anywhere(space, length) || space->to_stop[step->to] < room);
     for (size_t use = 1; fresh && use < from->size; use++) {

@@ -12,8 +12,7 @@ static cm_status find_stops(tour_space *space) {
     space->shortest = space->longest;
     for (size_t i = 0; i < paths->nodes.count; i++) {
       node *path = &paths->nodes.items[i];
-      uint64_t needed =
-          (uint64_t)(paths->first_out[i + 1] - paths->first_out[i]) * space->max_repeat;
+      uint64_t needed = (uint64_t)(out_degree(paths, i)) * space->max_repeat;
       needed = MAX(needed, MAX(path->depth, 1));
       path->final = needed < space->longest;
       space->shortest = (uint32_t)MIN(space->shortest, needed);
@@ -38,16 +37,16 @@ static cm_status longest_path(const reachability *reach, uint64_t max_repeat, ui
   graph between = {.arena = arena};
   for (size_t i = 0; i <= states->nodes.count; i++)
     PUSH(arena, between.nodes, (node){0});
-  for (const arc *step = states->arcs.items; step < states->arcs.items + states->arcs.count; step++)
-    PUSH(arena, between.arcs, (arc){components[step->from], components[step->to], 0, NO_INDEX});
+  FOR_ARCS(step, states)
+  PUSH(arena, between.arcs, (arc){components[step->from], components[step->to], 0, NO_INDEX});
   TRY(graph_finish(&between));
   for (uint32_t from = 0; from < between.nodes.count; from++) {
     uint64_t within = 0, onwards = 0;
-    for (uint32_t i = between.first_out[from]; i < between.first_out[from + 1]; i++)
-      if (between.arcs.items[i].to == from)
-        within += max_repeat;
-      else
-        onwards = MAX(onwards, lengths[between.arcs.items[i].to] + 1);
+    FOR_ARCS_FROM(step, &between, from)
+    if (step->to == from)
+      within += max_repeat;
+    else
+      onwards = MAX(onwards, lengths[step->to] + 1);
     lengths[from] = within + onwards;
   }
   *longest = lengths[components[states->root]];
@@ -83,10 +82,9 @@ cm_status iterator_open(arena *arena, const tour_space *space, tour_iterator *pa
 
 bool iterator_is_stuck(const tour_iterator *path) {
   const graph *paths = &path->space->paths;
-  const uint32_t *first = paths->first_out + path->nodes[path->depth];
-  for (uint32_t i = first[0]; i < first[1]; i++)
-    if (path->uses[paths->arcs.items[i].transition] < path->space->max_repeat)
-      return false;
+  FOR_ARCS_FROM(step, paths, path->nodes[path->depth])
+  if (path->uses[step->transition] < path->space->max_repeat)
+    return false;
   return true;
 }
 

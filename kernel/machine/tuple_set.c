@@ -13,12 +13,8 @@ cm_status tuple_set_open(const reachability *reach, tuple_set *covered) {
   return CM_OK;
 }
 
-static slice bytes_of(const uint32_t *words, size_t count) {
-  return (slice){(const char *)words, count * sizeof *words};
-}
-
 bool tuple_set_has_tour(const tuple_set *covered, const test *tour) {
-  return map_find(&covered->tours, bytes_of(tour->steps, tour->step_count)) != NO_INDEX;
+  return map_find(&covered->tours, KEY_OF(tour->steps, tour->step_count)) != NO_INDEX;
 }
 
 /* The next combination in dictionary order; false after the last. */
@@ -38,7 +34,7 @@ cm_status tuple_set_add(tuple_set *covered, const test *tour, const cell *row, t
   const reachability *reach = covered->reach;
   arena *arena = reach->job->arena;
   uint32_t number = (uint32_t)covered->tours.count;
-  TRY(map_intern(&covered->tours, bytes_of(tour->steps, tour->step_count), &number));
+  TRY(map_intern(&covered->tours, KEY_OF(tour->steps, tour->step_count), &number));
   tour_variables(reach, tour, covered->used);
   covered->variables.count = covered->picks.count = *fresh = 0;
   for (uint32_t i = 0; i < reach->machine->variables.count; i++)
@@ -59,7 +55,7 @@ cm_status tuple_set_add(tuple_set *covered, const test *tour, const cell *row, t
     }
     size_t known = covered->tuples.count;
     if (complete)
-      TRY(map_intern(&covered->tuples, bytes_of(key, 2 * size + 1), &(uint32_t){0}));
+      TRY(map_intern(&covered->tuples, KEY_OF(key, 2 * size + 1), &(uint32_t){0}));
     *fresh += covered->tuples.count - known;
     if (visit && covered->tuples.count > known)
       TRY(visit(context, key, size));

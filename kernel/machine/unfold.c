@@ -10,8 +10,8 @@ enum {
   FREE_NODES = 2000,            /* the first so many may pass the bounds ... */
   FREE_NODES_IN_LENGTH = 50000, /* ... or so many, within --max-length */
   MAX_BOUND_SCALE = 64,         /* times the first */
-  ORDINARY_NODES =
-      20000, /* expanded beside the novel ones, where the configurations are too many */
+  BOUND_GROWTH = 8,             /* from one attempt to the next */
+  ORDINARY_NODES = 20000,       /* expanded beside the novel ones, after an explosion */
 };
 
 typedef struct exploration {
@@ -20,8 +20,7 @@ typedef struct exploration {
   requirement_solver *data;
   const graph *states;
   abstraction abstract;
-  size_t
-      width; /* of a configuration: its state, the remembered counters, the remembered variables */
+  size_t width; /* of a configuration: its state, then the live counters and variables */
 
   uint32_t max_depth, free_depth;
   uint64_t bound_scale; /* 0 for no bound */
@@ -92,7 +91,7 @@ static cm_status intern_configuration(product_search *search, uint32_t depth, ui
   size_t width = search->how->width, known = search->found->nodes.count;
   node fresh = search->how->states->nodes.items[search->next[0]];
   fresh.depth = depth;
-  slice key = {(const char *)search->next, width * sizeof *search->next};
+  slice key = KEY_OF(search->next, width);
   TRY(graph_intern(search->found, &search->keys, key, fresh, index));
   if (*index < known)
     return CM_OK;
@@ -140,9 +139,9 @@ static bool next_setting(product_search *search) {
 }
 
 static bool has_exploded(const product_search *search) {
-  size_t allowance = search->how->states->nodes.count * (WORDS_OF_A_NODE + 1) + LIMIT_UNFOLDING;
+  size_t room = search->how->states->nodes.count * (WORDS_OF_A_NODE + 1) + LIMIT_UNFOLDING;
   size_t words = search->configurations.count + search->found->nodes.count * WORDS_OF_A_NODE;
-  return words + search->features.count > allowance || search->trials > LIMIT_ARCS;
+  return words + search->features.count > room || search->trials > LIMIT_ARCS;
 }
 
 /* Takes the transition under each setting of the variables that decides it. */
@@ -172,9 +171,9 @@ static cm_status expand(product_search *search, uint32_t from) {
   for (size_t i = 0; i < how->abstract.variables.count; i++)
     search->values[how->abstract.variables.items[i]] =
         (cell)configuration[1 + how->abstract.counters.count + i];
-  const uint32_t *first = how->states->first_out + configuration[0];
-  for (uint32_t i = first[0]; i < first[1]; i++)
-    TRY(follow(search, from, &how->states->arcs.items[i]));
+  size_t state = (size_t)configuration[0];
+  FOR_ARCS_FROM(step, how->states, state)
+  TRY(follow(search, from, step));
   return from % 1024 ? CM_OK : progress(how->job, "following the guards", -1);
 }
 
@@ -255,12 +254,11 @@ static cm_status count_usable(const machine *machine, const graph *digraph, size
   bool *usable;
   ALLOC(digraph->arena, usable, machine->transitions.count);
   *count = 0;
-  for (const arc *step = digraph->arcs.items; step < digraph->arcs.items + digraph->arcs.count;
-       step++)
-    if (shortest_through(digraph, step) < FAR && !usable[step->transition]) {
-      usable[step->transition] = true;
-      ++*count;
-    }
+  FOR_ARCS(step, digraph)
+  if (shortest_through(digraph, step) < FAR && !usable[step->transition]) {
+    usable[step->transition] = true;
+    ++*count;
+  }
   return CM_OK;
 }
 
@@ -292,7 +290,7 @@ cm_status unfold(requirement_solver *data, const graph *states, uint32_t max_len
     if (lack.exploded && !how.by_novelty)
       how.by_novelty = true;
     else if (lack.unbounded && best < possible)
-      how.bound_scale *= 8;
+      how.bound_scale *= BOUND_GROWTH;
     else
       break;
   }

@@ -33,19 +33,20 @@ static void note_equivalent_states(const request *request, const fault_domain *d
   }
 }
 
-static cm_status warn_of_unreached_states(const request *request, arena *arena,
-                                          const fault_domain *d) {
-  const machine *machine = &request->model->machine;
-  bool *reached;
-  ALLOC(arena, reached, machine->states.count);
-  for (uint32_t s = 0; s < d->whole.states; s++)
-    reached[d->whole.origin[s]] = true;
-  for (size_t s = 0, warned = 0; s < machine->states.count && warned < LIMIT_ERRORS; s++) {
-    if (!reached[s])
-      warn(request->job, "unreachable-state", machine->states.items[s].where,
+static cm_status check_states(const request *request, const fault_domain *d) {
+  size_t warned = 0;
+  for (size_t s = 0; s < d->states.nodes.count; s++) {
+    const state *own = &request->model->machine.states.items[s];
+    const node *place = &d->states.nodes.items[s];
+    if (place->depth != FAR && place->to_end == FAR)
+      return invalid(request->job, own->where,
+                     "%s must test state '%s', but no way leads from it to an exit state; add one, "
+                     "or make it an exit",
+                     request->strategy, own->name);
+    if (place->depth == FAR && warned++ < LIMIT_ERRORS)
+      warn(request->job, "unreachable-state", own->where,
            "no test can reach state '%s', so it is not counted among the system's states",
-           machine->states.items[s].name);
-    warned += !reached[s];
+           own->name);
   }
   return CM_OK;
 }
@@ -114,13 +115,13 @@ static cm_status verify(const request *request, arena *arena, const fault_domain
   return CM_OK;
 }
 
-static cm_status build_in(const request *request, arena *arena, bool textbook, suite *tests) {
+static cm_status build(const request *request, bool textbook, suite *tests) {
+  arena *arena = arena_child(request->job->arena);
+  NEED(arena);
   fault_domain d;
   characterization w;
-  uint32_t *postamble;
   TRY(fault_domain_open(request, arena, &d));
-  TRY(find_postambles(request, arena, &d, &postamble));
-  TRY(warn_of_unreached_states(request, arena, &d));
+  TRY(check_states(request, &d));
   note_equivalent_states(request, &d);
   TRY(check_work(request, &d, textbook));
   TRY(characterize(request->job, arena, &d, &w));
@@ -131,22 +132,15 @@ static cm_status build_in(const request *request, arena *arena, bool textbook, s
   TRY(keep_valid_tours(request, tests));
   TRY(textbook ? wp_tests(request, arena, &d, &w, tests, &words)
                : multistart_tests(request, arena, &d, tests, &words));
-  TRY(add_with_postambles(arena, &d, postamble, &words, tests->width ? &tours : tests));
+  TRY(add_with_postambles(arena, &d, &words, tests->width ? &tours : tests));
   if (tests->width)
     TRY(add_with_data(request, &tours, tests));
   TRY(check_lengths(request, tests));
   TRY(verify(request, arena, &d, tests));
   summarize(request->job, "complete for systems of up to %s states",
             grouped(d.minimal.states + d.extra).text);
+  arena_free(arena);
   return CM_OK;
-}
-
-static cm_status build(const request *request, bool textbook, suite *tests) {
-  arena *scratch;
-  NEED(scratch = arena_child(request->job->arena));
-  cm_status status = build_in(request, scratch, textbook, tests);
-  arena_free(scratch);
-  return status;
 }
 
 cm_status machine_wp(const request *request, suite *tests) { return build(request, true, tests); }

@@ -4,12 +4,6 @@
 
 #include "kernel/machine/conformance/separator.h"
 
-enum { IDENTIFIERS_KEPT = 6, USES_FOR_A_TRY = 4, MOST_TRIES = 24, LARGEST_PRUNED = 32 };
-
-/* The work that a search may take for each step that it could save: this much, or for a large suite
-   each node's share of the second figure. */
-enum { WORK_FOR_A_STEP = 1500, WORK_TO_SHARE = 12000000 };
-
 /* A state's identifiers against the whole basis. */
 typedef struct identifier_cache {
   word_list identifiers[IDENTIFIERS_KEPT];
@@ -172,7 +166,7 @@ static cm_status search_identifier(state_identification *id, word_list *best, fl
   while (id->unsolved.count > 0)
     TRY(find_separator(id->search, id->subject, &id->unsolved, &id->draft));
   TRY(cost_of_identifier(id, &id->draft, INFINITY, &drafted));
-  if (id->draft.ends.count <= LARGEST_PRUNED)
+  if (id->draft.ends.count <= MOST_WORDS_PRUNED)
     TRY(prune_identifier(id, &id->draft, &drafted));
   id->caches[id->subject.state].search_work = (double)(id->tree->work - work);
   if (drafted < *cost) {

@@ -4,14 +4,6 @@
 #include "kernel/suite/effort.h"
 #include "partition/workers.h"
 
-enum {
-  DEFAULT_WORK = 120000000,
-  LEAST_WORK = 200000,    /* that an attempt counts for: a tiny machine needs few */
-  PARALLEL_WORK = 300000, /* of an attempt that is worth a thread */
-  ROUND_SIZE = 4,         /* attempts that vary the same best one, and can run side by side */
-  FRESH_ROUNDS = 2,       /* the first rounds draw all their weights anew */
-};
-
 typedef struct spyh_attempt {
   spyh_weights weights;
   arena *arena;
@@ -20,7 +12,7 @@ typedef struct spyh_attempt {
 
 typedef struct multistart {
   spyh_problem problem;
-  spyh_attempt attempts[ROUND_SIZE];
+  spyh_attempt attempts[ATTEMPTS_IN_A_ROUND];
   uint64_t work;
   spyh_weights best;
   uint64_t best_cost;
@@ -63,7 +55,7 @@ static cm_status make_attempt(void *context, size_t item, size_t worker) {
 static cm_status run_round(multistart *c, size_t size, size_t workers) {
   TRY(parallel_for(c->problem.request->job, MIN(workers, size), size, make_attempt, c));
   for (spyh_attempt *a = c->attempts; a < c->attempts + size; a++) {
-    c->work += MAX(a->built.tree.work, LEAST_WORK);
+    c->work += MAX(a->built.tree.work, ATTEMPT_LEAST_WORK);
     if (a->built.growing.cost < c->best_cost) {
       c->best = a->weights;
       c->best_cost = a->built.growing.cost;
@@ -79,15 +71,17 @@ static cm_status run_round(multistart *c, size_t size, size_t workers) {
 static cm_status improve(multistart *c, allowance *allowed) {
   job *job = c->problem.request->job;
   const settings *settings = c->problem.request->settings;
-  uint64_t round_work = ROUND_SIZE * c->work;
-  size_t workers = c->work >= PARALLEL_WORK ? usable_workers(job) : 1;
+  uint64_t round_work = ATTEMPTS_IN_A_ROUND * c->work;
+  size_t workers = c->work >= ATTEMPT_PARALLEL_WORK ? usable_workers(job) : 1;
   for (uint64_t round = 0;
-       c->best_cost > 0 && allowance_covers(allowed, c->work + round_work, DEFAULT_WORK); round++) {
-    TRY(progress(job, "searching", allowance_used(allowed, c->work, DEFAULT_WORK)));
-    for (size_t i = 0; i < ROUND_SIZE; i++)
+       c->best_cost > 0 && allowance_covers(allowed, c->work + round_work, MULTISTART_WORK);
+       round++) {
+    TRY(progress(job, "searching", allowance_used(allowed, c->work, MULTISTART_WORK)));
+    for (size_t i = 0; i < ATTEMPTS_IN_A_ROUND; i++)
       c->attempts[i].weights =
-          varied(c->best, rng_stream(settings->seed, round * ROUND_SIZE + i), round < FRESH_ROUNDS);
-    TRY(run_round(c, ROUND_SIZE, workers));
+          varied(c->best, rng_stream(settings->seed, round * ATTEMPTS_IN_A_ROUND + i),
+                 round < FRESH_ROUNDS);
+    TRY(run_round(c, ATTEMPTS_IN_A_ROUND, workers));
   }
   allowance_summarize(job, allowed);
   return CM_OK;
@@ -98,7 +92,7 @@ cm_status multistart_tests(const request *request, arena *arena, const fault_dom
   allowance allowed = allowance_of(request->settings);
   multistart c = {.best_cost = UINT64_MAX, .arena = arena, .tests = tests};
   TRY(spyh_open(request, arena, d, kept, &c.problem));
-  for (size_t i = 0; i < ROUND_SIZE; i++)
+  for (size_t i = 0; i < ATTEMPTS_IN_A_ROUND; i++)
     NEED(c.attempts[i].arena = arena_child(arena));
   c.attempts[0].weights = default_weights;
   c.attempts[0].weights.seed = request->settings->seed;

@@ -138,13 +138,13 @@ cm_status confirm_all(job *job, observation_tree *tree, uint32_t extra) {
 
 cm_status add_tests(const fault_domain *d, const machine *machine, const suite *tests,
                     observation_tree *tree) {
-  index_list inputs = {0};
   for (size_t t = 0; t < tests->tests.count; t++) {
+    const test *walk = &tests->tests.items[t];
     uint32_t at = 0;
-    if (!walks_from_start(d, machine, &tests->tests.items[t]))
+    if (!walks_from_start(d, machine, walk))
       continue;
-    TRY(inputs_of(tree->arena, d, &tests->tests.items[t], &inputs));
-    TRY(observation_add(tree, &at, (word){inputs.items, inputs.count}));
+    for (uint32_t i = 0; i < walk->step_count; i++)
+      TRY(observation_add(tree, &at, (word){&d->input_of[walk->steps[i]], 1}));
   }
   return CM_OK;
 }

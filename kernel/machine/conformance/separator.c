@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-enum { BEAM_WIDTH = 3, SEEN_SLOTS = 1024, SAMPLED_RIVALS = 256 };
-
 /* A word, and what it does to the rivals. */
 typedef struct beam_word {
   tree_cursor subject;
@@ -30,9 +28,9 @@ struct separator_search {
   float unit; /* the cost of a further word */
   LIST(beam_word) history;
   rival_list pool;
-  beam_word beam[BEAM_WIDTH], best;
+  beam_word beam[SEPARATOR_BEAM_WIDTH], best;
   size_t beam_count;
-  uint64_t seen[SEEN_SLOTS]; /* the fingerprints of the search with this `salt` */
+  uint64_t seen[SEPARATOR_SEEN_SLOTS]; /* the fingerprints of the search with this `salt` */
   uint64_t salt;
 };
 
@@ -57,11 +55,11 @@ void separator_vary(separator_search *search, rng *random) {
    linear between powers of two, which every C library rounds alike. */
 static float estimate_remaining_cost(const separator_search *s, uint32_t rivals,
                                      uint32_t hardness) {
-  enum { USUAL_LENGTH = 2 };
   int exponent;
   float fraction = frexpf((float)rivals, &exponent);
   float further_words = s->words_per_doubling * ((float)exponent + 2 * fraction - 2);
-  return rivals ? s->unit + (float)hardness + further_words * (s->unit + USUAL_LENGTH) : 0;
+  return rivals ? s->unit + (float)hardness + further_words * (s->unit + SEPARATOR_USUAL_LENGTH)
+                : 0;
 }
 
 /* Appends the rivals that stay alive to `kept`. If that is NULL, the word is only to be ranked, and
@@ -77,7 +75,7 @@ static beam_word extend(const separator_search *s, uint32_t prefix, uint32_t inp
                   .hardest_lost = from->hardest_lost,
                   .fingerprint = s->salt + own.next,
                   .paid = from->paid};
-  uint32_t stride = kept ? 1 : MAX(1, from->alive / SAMPLED_RIVALS);
+  uint32_t stride = kept ? 1 : MAX(1, from->alive / SEPARATOR_SAMPLE);
   for (uint32_t i = 0; i < from->alive; i += stride) {
     const rival *r = &s->pool.items[from->first + i];
     uint32_t weight = MIN(stride, from->alive - i);
@@ -106,7 +104,7 @@ static void offer_to_beam(separator_search *s, beam_word offered) {
   for (size_t i = 0; i < s->beam_count; i++)
     if (s->beam[i].fingerprint == offered.fingerprint)
       place = i;
-  if (place == BEAM_WIDTH)
+  if (place == SEPARATOR_BEAM_WIDTH)
     place--;
   if (place < s->beam_count && s->beam[place].rank <= offered.rank)
     return;
@@ -129,7 +127,7 @@ static void rank_word(separator_search *s, beam_word c, size_t rivals) {
   bool may_win = c.subject.at != NO_INDEX || spent + 1 < s->best.rank;
   c.rank =
       spent + s->alive_weight * (if_lost - if_parted) + s->separation_weight * (float)c.farthest;
-  if (c.alive > 0 && may_win && s->seen[c.fingerprint % SEEN_SLOTS] != c.fingerprint)
+  if (c.alive > 0 && may_win && s->seen[c.fingerprint % SEPARATOR_SEEN_SLOTS] != c.fingerprint)
     offer_to_beam(s, c);
 }
 
@@ -139,7 +137,7 @@ static cm_status settle_beam(separator_search *s) {
     beam_word c = extend(s, s->beam[i].prefix, s->beam[i].input, s->pool.items + s->pool.count);
     c.first = (uint32_t)s->pool.count;
     s->pool.count += c.alive;
-    s->seen[c.fingerprint % SEEN_SLOTS] = c.fingerprint;
+    s->seen[c.fingerprint % SEPARATOR_SEEN_SLOTS] = c.fingerprint;
     PUSH(s->tree->arena, s->history, c);
   }
   return CM_OK;
@@ -179,13 +177,13 @@ static size_t count_parted(const separator_search *s, uint32_t state, const riva
    word for the hardest rival may then do for most. */
 static cm_status add_better(separator_search *s, const rival_list *rivals, rival hardest,
                             word_list *words) {
-  enum { FAR_MORE = 8 };
   uint32_t state = s->history.items[0].subject.state;
   size_t by_beam = s->best.rank < INFINITY ? rivals->count - s->best.lost - s->best.alive : 0;
-  if (FAR_MORE * by_beam < rivals->count) {
+  if (SHORTEST_WORD_MARGIN * by_beam < rivals->count) {
     size_t inputs = words->inputs.count;
     TRY(add_separator(s->tree->arena, s->d, state, hardest.place.state, words));
-    if (count_parted(s, state, rivals, word_at(words, words->ends.count - 1)) > FAR_MORE * by_beam)
+    if (count_parted(s, state, rivals, word_at(words, words->ends.count - 1)) >
+        SHORTEST_WORD_MARGIN * by_beam)
       return CM_OK;
     words->inputs.count = inputs;
     words->ends.count--;
@@ -195,7 +193,6 @@ static cm_status add_better(separator_search *s, const rival_list *rivals, rival
 
 cm_status find_separator(separator_search *search, tree_cursor subject, rival_list *rivals,
                          word_list *words) {
-  enum { SPARE_LENGTH = 8 };
   arena *arena = search->tree->arena;
   rival hardest = rivals->items[0];
   search->history.count = search->pool.count = 0;
@@ -208,7 +205,7 @@ cm_status find_separator(separator_search *search, tree_cursor subject, rival_li
   search->unit = word_cost(search->costs, subject);
   search->best.rank = INFINITY;
   search->salt = rng_next(&search->random);
-  TRY(run_beam(search, rivals->count, 2 * hardest.hardness + SPARE_LENGTH));
+  TRY(run_beam(search, rivals->count, 2 * hardest.hardness + SEPARATOR_SPARE_LENGTH));
   TRY(add_better(search, rivals, hardest, words));
 
   word found = word_at(words, words->ends.count - 1);

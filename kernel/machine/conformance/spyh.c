@@ -5,14 +5,12 @@
 #include "base/sort.h"
 #include "kernel/machine/conformance/proof.h"
 
-enum { SAMPLED_STATES = 32, FARTHEST_COUNTED = 32, MOVES_CONSIDERED = 256 };
-
 /* ---- What all attempts share --------------------------------------------------------------- */
 
 /* The steps from each state to `target`, where a new test counts as one more than it takes. */
 static void measure_distances(const mealy *m, uint32_t target, uint32_t *distance) {
   for (uint32_t state = 0; state < m->states; state++)
-    distance[state] = state == target ? 0 : MIN(m->depth[target] + 1, FARTHEST_COUNTED);
+    distance[state] = state == target ? 0 : MIN(m->depth[target] + 1, REMOTENESS_CAP);
   for (bool shortened = true; shortened;) {
     shortened = false;
     for (uint32_t input = 0; input < m->inputs; input++) {
@@ -26,7 +24,7 @@ static void measure_distances(const mealy *m, uint32_t target, uint32_t *distanc
 }
 
 static cm_status estimate_remoteness(arena *arena, const mealy *m, float *remoteness) {
-  uint32_t samples = MIN(m->states, SAMPLED_STATES), *distance;
+  uint32_t samples = MIN(m->states, REMOTENESS_SAMPLES), *distance;
   ALLOC(arena, distance, m->states);
   for (uint32_t sample = 0; sample < samples; sample++) {
     measure_distances(m, sample * m->states / samples, distance);

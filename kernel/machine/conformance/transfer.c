@@ -5,7 +5,7 @@ typedef struct step_link {
   uint32_t before, input;
 } step_link;
 
-static const float cost_smoothing = 0.75F;
+static const float cost_smoothing = TRANSFER_SMOOTHING / 100.0F;
 
 cm_status growing_add_confirmed(growing_suite *r, uint32_t move) {
   const mealy *m = r->tree->m;

@@ -2,6 +2,7 @@
    along confirmed moves, or else by a new test. */
 #pragma once
 
+#include "kernel/machine/conformance/knobs.h"
 #include "kernel/machine/conformance/observation_tree.h"
 
 typedef struct growing_suite {

@@ -5,8 +5,6 @@
 #include "base/bits.h"
 #include "base/sort.h"
 
-enum { WORK_OF_A_MOVE = 24 };
-
 /* The last move of a partial route. */
 typedef struct beam_link {
   uint32_t before, move;
@@ -45,7 +43,7 @@ static cm_status extend(route_beam *search, const uint64_t *partial, uint32_t mo
   longer[PLACE] = (uint64_t)length << 32 | at;
   uint32_t to_end = digraph->nodes.items[at].to_end;
   uint64_t to_come = length || longer[LEFT] ? MAX(longer[LEFT], to_end) + 1 : 0;
-  problem->work += WORK_OF_A_MOVE + search->words;
+  problem->work += BEAM_MOVE_WORK + search->words;
   if (length + to_end > problem->max_length || search->cost + to_come >= search->ceiling)
     return CM_OK;
   size_t known = search->seen.count;

@@ -56,8 +56,8 @@ static cm_status relabel(goal_set *goals, routing_problem *problem) {
   if (!problem->goal_count && start < goals->count && goal_is_missing(goals, start))
     numbers[start] = (uint32_t)problem->goal_count++;
   graph *digraph = &goals->labelled;
-  for (arc *step = digraph->arcs.items; step < digraph->arcs.items + digraph->arcs.count; step++)
-    step->goal = step->goal == NO_INDEX ? NO_INDEX : numbers[step->goal];
+  FOR_ARCS(step, digraph)
+  step->goal = step->goal == NO_INDEX ? NO_INDEX : numbers[step->goal];
   return CM_OK;
 }
 

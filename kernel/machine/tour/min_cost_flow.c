@@ -22,8 +22,7 @@ typedef struct residual_arc {
 } residual_arc;
 
 static uint32_t residual_degree(const graph *network, uint32_t at) {
-  return network->first_out[at + 1] - network->first_out[at] + network->first_in[at + 1] -
-         network->first_in[at];
+  return out_degree(network, at) + network->first_in[at + 1] - network->first_in[at];
 }
 
 static inline residual_arc residual_from(const flow_solver *flow, uint32_t at, uint32_t number) {

@@ -1,9 +1,6 @@
 /* The nearest-neighbour heuristic: each test goes on to the closest goal that is still open. */
 #include "kernel/machine/tour/route.h"
 
-/* The arcs that all searches for a nearest goal may look at together, and that one always may. */
-enum { ARCS_IN_ALL = 200000000, ARCS_AT_LEAST = 500 };
-
 typedef struct bfs_label {
   uint32_t search; /* the last one that came here */
   uint32_t distance, way_in;
@@ -39,7 +36,7 @@ static uint32_t shallowest_open(nearest_neighbour *walk) {
 static uint32_t nearest_open(nearest_neighbour *walk, uint32_t radius) {
   routing_problem *problem = walk->problem;
   const graph *digraph = problem->digraph;
-  uint64_t stop = problem->work + MAX(ARCS_IN_ALL / problem->goal_count, ARCS_AT_LEAST);
+  uint64_t stop = problem->work + MAX(NEAREST_WORK / problem->goal_count, NEAREST_LEAST_WORK);
   walk->queue[0] = walk->at;
   walk->visits[walk->at] = (bfs_label){++walk->searches, 0, NO_INDEX};
   for (size_t head = 0, count = 1; head < count && problem->work < stop; head++) {

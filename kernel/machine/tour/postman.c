@@ -3,10 +3,7 @@
 #include "kernel/machine/tour/min_cost_flow.h"
 #include "kernel/machine/tour/route.h"
 
-#include "base/sort.h"
-
-/* After these, only required arcs count as joining cycles, which always ends the matter. */
-enum { HOPEFUL_ROUNDS = 3 };
+#include "base/union_find.h"
 
 typedef struct postman {
   routing_problem *problem;
@@ -61,41 +58,30 @@ static cm_status balance(postman *post, uint64_t *cost) {
   return route_admit(post->problem->job, *cost);
 }
 
-static uint32_t leader_of(uint32_t *leaders, uint32_t at) {
-  while (leaders[at] != at)
-    at = leaders[at] = leaders[leaders[at]];
-  return at;
-}
-
-static void unite(uint32_t *leaders, const arc *step) {
-  uint32_t first = leader_of(leaders, step->from);
-  leaders[first] = leader_of(leaders, step->to);
-}
-
 /* Requires a way from the root into each cycle that stands apart. */
-static cm_status join_cycles(postman *post, bool hopeful, bool *whole) {
+static cm_status join_cycles(postman *post, bool by_flow, bool *whole) {
   const graph *network = &post->network, *digraph = post->problem->digraph;
-  uint32_t *leaders = identity_indexes(post->scratch, network->nodes.count);
-  NEED(leaders);
+  uint32_t *cycles = identity_indexes(post->scratch, network->nodes.count);
+  NEED(cycles);
   bool *busy;
   ALLOC(post->scratch, busy, network->nodes.count);
   for (size_t i = 0; i < network->arcs.count; i++) {
     const arc *step = &network->arcs.items[i];
-    if (hopeful ? post->flows[i] > 0 : is_required(post, step)) {
-      unite(leaders, step);
+    if (by_flow ? post->flows[i] > 0 : is_required(post, step)) {
+      set_unite(cycles, step->from, step->to);
       busy[step->from] = busy[step->to] = true;
     }
   }
   *whole = true;
   for (size_t i = 0; i < digraph->by_depth.count; i++) {
     uint32_t at = digraph->by_depth.items[i];
-    if (!busy[at] || leader_of(leaders, at) == leader_of(leaders, digraph->root))
+    if (!busy[at] || set_find(cycles, at) == set_find(cycles, digraph->root))
       continue;
     *whole = false;
-    while (leader_of(leaders, at) != leader_of(leaders, digraph->root)) {
+    while (set_find(cycles, at) != set_find(cycles, digraph->root)) {
       uint32_t way_in = digraph->nodes.items[at].way_in;
       post->required[way_in] = true;
-      unite(leaders, &digraph->arcs.items[way_in]);
+      set_unite(cycles, at, digraph->arcs.items[way_in].from);
       at = digraph->arcs.items[way_in].from;
     }
   }
@@ -147,7 +133,7 @@ cm_status postman_route(routing_problem *problem, const index_list *required, ar
     TRY(join_cycles(&post, true, &whole));
     if (whole)
       break;
-    if (round == HOPEFUL_ROUNDS)
+    if (round == POSTMAN_JOINING_ROUNDS)
       TRY(join_cycles(&post, false, &whole));
     TRY(balance(&post, &cost));
   }

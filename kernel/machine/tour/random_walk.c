@@ -66,10 +66,9 @@ static cm_status default_length(const goal_set *goals, uint32_t *length) {
   const graph *digraph = &goals->labelled;
   uint32_t *needs;
   ALLOC(goals->reach->job->arena, needs, goals->count);
-  for (const arc *step = digraph->arcs.items; step < digraph->arcs.items + digraph->arcs.count;
-       step++)
-    if (!needs[step->goal] || shortest_through(digraph, step) < needs[step->goal])
-      needs[step->goal] = shortest_through(digraph, step);
+  FOR_ARCS(step, digraph)
+  if (!needs[step->goal] || shortest_through(digraph, step) < needs[step->goal])
+    needs[step->goal] = shortest_through(digraph, step);
   *length = SHORTEST_DEFAULT_LENGTH;
   for (size_t goal = 0; goal < goals->count; goal++)
     *length = MAX(*length, 2 * needs[goal]);

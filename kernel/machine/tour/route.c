@@ -3,17 +3,6 @@
 #include "kernel/machine/limits.h"
 #include "kernel/suite/effort.h"
 
-enum {
-  DEFAULT_WORK = 40000000,
-  ROUND_WORK = 4000, /* what a round costs before its first move */
-  BEAM_GOALS = 1024, /* with more, a beam is too narrow to help */
-  BEAM_MOVES =
-      1 << 22, /* the most that one beam may be expected to make, which bounds its memory */
-  FREE_MOVES = 1 << 15, /* a beam may make these however little has been done before */
-  FIRST_WIDTH = 64,
-  PATIENCE = 3 /* postman's tours in a row that gain nothing, before a fresh start */
-};
-
 typedef struct route_search {
   routing_problem *problem;
   arena *scratch; /* cleared after each round */
@@ -74,7 +63,7 @@ static cm_status choose_arcs(route_search *search, const route *found, index_lis
 /* Keeps one arc for each goal and lets the postman join them anew, as long as that gains. */
 static cm_status local_search(route_search *search, route found, size_t patience) {
   TRY(offer(search, &found));
-  uint64_t stop = search->problem->work + DEFAULT_WORK;
+  uint64_t stop = search->problem->work + ROUTE_WORK;
   size_t least = found.count, bound;
   for (size_t idle = 0; idle < patience && least > search->bound && search->problem->work < stop;
        idle++) {
@@ -101,9 +90,9 @@ static bool beam_is_due(const route_search *search) {
   const routing_problem *problem = search->problem;
   uint64_t degree = problem->digraph->arcs.count / problem->digraph->by_depth.count + 1;
   uint64_t moves = search->width * search->best->count * degree;
-  return problem->goal_count <= BEAM_GOALS && moves <= BEAM_MOVES &&
-         moves <= FREE_MOVES + problem->work / 8 &&
-         search->beam_work <= problem->work / 2 + FREE_MOVES;
+  return problem->goal_count <= BEAM_MOST_GOALS && moves <= BEAM_MOST_MOVES &&
+         moves <= BEAM_FREE_MOVES + problem->work / 8 &&
+         search->beam_work <= problem->work / 2 + BEAM_FREE_MOVES;
 }
 
 static cm_status run_beam(route_search *search) {
@@ -116,7 +105,7 @@ static cm_status run_beam(route_search *search) {
   search->beam_work += search->problem->work - before;
   if (exact)
     search->bound = found.count ? found.count : search->best->count;
-  return found.count ? local_search(search, found, PATIENCE) : CM_OK;
+  return found.count ? local_search(search, found, ROUTE_PATIENCE) : CM_OK;
 }
 
 /* Where each goal has one arc, the postman's route is the best, or else a bound on it. */
@@ -133,20 +122,20 @@ static cm_status start_exactly(route_search *search, bool *single) {
 cm_status shortest_route(routing_problem *problem, const settings *settings, route *best,
                          bool *proven) {
   route_search search = {
-      problem, arena_child(problem->job->arena), best, problem->goal_count + 1, FIRST_WIDTH, 0};
+      problem, arena_child(problem->job->arena), best, problem->goal_count + 1, BEAM_FIRST_WIDTH,
+      0};
   NEED(search.scratch);
   allowance allowed = allowance_of(settings);
   bool single;
   TRY(start_exactly(&search, &single));
-  size_t patience = single ? 0 : PATIENCE;
+  size_t patience = single ? 0 : ROUTE_PATIENCE;
   if (!single || (best->count > search.bound && problem->max_length != FAR))
     TRY(restart_greedily(&search, patience));
-  while (best->count > search.bound && allowance_covers(&allowed, problem->work, DEFAULT_WORK)) {
-    TRY(progress(problem->job, "shortening",
-                 allowance_used(&allowed, problem->work, DEFAULT_WORK)));
+  while (best->count > search.bound && allowance_covers(&allowed, problem->work, ROUTE_WORK)) {
+    TRY(progress(problem->job, "shortening", allowance_used(&allowed, problem->work, ROUTE_WORK)));
     arena_clear(search.scratch);
     TRY(beam_is_due(&search) ? run_beam(&search) : restart_greedily(&search, patience));
-    problem->work += ROUND_WORK;
+    problem->work += ROUTE_ROUND_WORK;
   }
   *proven = best->count == search.bound;
   allowance_summarize(problem->job, &allowed);

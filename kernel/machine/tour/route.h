@@ -4,6 +4,7 @@
 
 #include "base/random.h"
 #include "kernel/machine/graph.h"
+#include "kernel/machine/tour/knobs.h"
 #include "model/settings.h"
 
 /* The arcs of one test after another, each test followed by ROUTE_RESET. So a route's count is its
