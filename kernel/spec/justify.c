@@ -1,5 +1,7 @@
 #include "kernel/spec/justify.h"
 
+#include <assert.h>
+
 #include "kernel/spec/gate_word.h"
 
 /* Most lanes arrive within five rounds. One that has not by now simply becomes its guide. */
@@ -97,6 +99,7 @@ cm_status justify(justifier *justifier, const circuit *logic, wire goal, const u
                   uint64_t *lanes) {
   TRY(list_cone(justifier, logic, goal));
   evaluate_cone(justifier, logic, guides, justifier->guide.items);
+  assert(wire_word(justifier->guide.items, goal) == UINT64_MAX);
   for (size_t round = 0;; round++) {
     evaluate_cone(justifier, logic, lanes, justifier->now.items);
     uint64_t astray = ~wire_word(justifier->now.items, goal);

@@ -8,7 +8,10 @@
 
    The choices multiply. Where that gives too many combinations, they are added instead: a wire
    whose ways have all been tried for this effect takes only its first that gives a valid test. */
+#include <assert.h>
+
 #include "base/limits.h"
+#include "base/phase.h"
 #include "kernel/spec/cone.h"
 #include "kernel/spec/random_patterns.h"
 #include "kernel/spec/start.h"
@@ -74,6 +77,7 @@ static uint64_t way_count(const circuit *logic, wire signal) {
 
 /* False if the wire is already set the other way. The lists have room for every gate. */
 static bool set_wire(backtracer *trace, wire signal, bool is_traced) {
+  assert(trace->agenda.count <= trace->trail.count);
   trace->steps++;
   if (trace->holds[wire_not(signal)])
     return false;
@@ -212,6 +216,7 @@ cm_status spec_myers(const request *request, suite *tests) {
   TRY(rule_space_open(trace.arena, &request->model->spec, false, &trace.space));
   TRY(find_starts(request, trace.arena, &trace.space, &starts));
   TRY(backtracer_open(&trace, &starts));
+  phase tracing = phase_begin(request->job, "backtracing");
   TRY(trace_effects(&trace));
   trace.multiplies = !is_past_limit(&trace);
 
@@ -220,6 +225,7 @@ cm_status spec_myers(const request *request, suite *tests) {
   for (size_t i = 0; i < trace.space.variables.count; i++)
     solver_prefer(trace.sat, wire_not(trace.space.variables.items[i]));
   TRY(trace_effects(&trace));
+  phase_end(&tracing, trace.steps, "%s combinations", grouped(trace.combinations).text);
   if (is_past_limit(&trace))
     return refuse(request->job, NOWHERE,
                   "myers gives this spec more than the limit of %s combinations to try; use "

@@ -1,8 +1,11 @@
 #include "kernel/spec/rules.h"
 
+#include <assert.h>
+
 #include "kernel/spec/cone.h"
 
 static wire from_sample(const rule_space *space, size_t input, size_t sample) {
+  assert(space->first_step[input] != NO_INDEX);
   if (sample == 0)
     return WIRE_TRUE;
   if (sample == space->spec->inputs.items[input].samples.count)
@@ -174,6 +177,7 @@ void rules_keep(rule_list *rules, const bool *marked) {
 
 void lanes_from_rules(const rule_list *rules, const uint32_t *picks, size_t count,
                       uint64_t *lanes) {
+  assert(count <= WORD_BITS);
   for (size_t first = 0; first < rules->matrix.columns; first += WORD_BITS) {
     uint64_t square[WORD_BITS] = {0};
     for (size_t lane = 0; lane < count; lane++)

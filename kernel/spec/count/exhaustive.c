@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/phase.h"
 #include "kernel/spec/count/exhaustive_plan.h"
 #include "kernel/spec/count/knobs.h"
 #include "partition/workers.h"
@@ -106,6 +107,7 @@ cm_status count_exhaustively(job *job, arena *scratch, const count_query *questi
                              arena *arena, natural *counts) {
   exhaustive_run run = {.job = job, .question = question, .simd = simd_best()};
   const exhaustive_plan *plan = &run.plan;
+  phase counting = phase_begin(job, "counting by exhaustive simulation");
   TRY(exhaustive_plan_make(job, scratch, question, work, &run.plan));
   size_t item_bits = plan->outer.count - question->rules.causes - plan->inner_bits;
   run.items =
@@ -113,6 +115,8 @@ cm_status count_exhaustively(job *job, arena *scratch, const count_query *questi
   size_t workers = MIN(exhaustive_workers(job, work), run.items.count);
   TRY(open_workers(scratch, &run, workers));
   TRY(parallel_for(job, workers, run.items.count, count_item, &run));
+  phase_end(&counting, (uint64_t)work, "%zu steps over %zu tile, %zu unrolled and %zu outer causes",
+            plan->steps.count, plan->tile.count, plan->unrolled, plan->outer.count);
   /* A tile of less than a line holds each of its rules several times. */
   uint64_t repeats = plan->words * WORD_BITS >> plan->tile.count;
   size_t idle =

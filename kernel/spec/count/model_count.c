@@ -1,5 +1,6 @@
 #include "kernel/spec/count/model_count.h"
 
+#include "base/phase.h"
 #include "kernel/logic/diagram.h"
 #include "kernel/spec/count/exhaustive.h"
 #include "kernel/spec/count/knobs.h"
@@ -89,8 +90,10 @@ static cm_status count_either_way(job *job, arena *scratch, const count_query *q
   TRY(exhaustive_estimate(scratch, question, &work));
   double steps = diagram_work(job, work, limit) / DIAGRAM_STEP_WORK;
   if (steps >= DIAGRAM_STEPS_LEAST) {
+    phase building = phase_begin(job, "counting by decision diagram");
     cm_status status = count_by_diagram(job, scratch, question,
                                         (uint64_t)MIN(steps, DIAGRAM_STEPS_MOST), arena, counts);
+    phase_end(&building, 0, "%s", status == CM_OK ? "counted" : "too large");
     /* Simulation needs little memory. */
     if (status != CM_OVER_LIMIT && (status != CM_NO_MEMORY || work > limit))
       return status;

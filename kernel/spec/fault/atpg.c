@@ -1,5 +1,6 @@
 #include "kernel/spec/fault/atpg.h"
 
+#include "base/phase.h"
 #include "base/sort.h"
 #include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/sat_atpg.h"
@@ -65,7 +66,12 @@ static cm_status settle_open_faults(const request *request, pattern_generator *s
   TRY(simulator_open(request->job, state->arena, list, LINE_BITS, &state->sim));
   TRY(pattern_source_open(request->job, state->arena, &list->space, request->settings->seed,
                           &state->source));
+  phase random = phase_begin(request->job, "random patterns");
   TRY(try_random_rules(state));
+  size_t random_rules = rule_count(state->useful);
+  phase_end(&random, state->sim.work, "%s rules, and %s faults left", grouped(random_rules).text,
+            grouped(state->open.count).text);
+  phase solving = phase_begin(request->job, "test generation by SAT");
   while (state->open.count > 0) {
     size_t yield;
     state->tried.matrix.rows = 0;
@@ -76,6 +82,8 @@ static cm_status settle_open_faults(const request *request, pattern_generator *s
     if (yield >= RANDOM_LEAST_YIELD)
       TRY(try_neighbours(state));
   }
+  phase_end(&solving, 0, "%s more rules, from %s solver tasks",
+            grouped(rule_count(state->useful) - random_rules).text, grouped(atpg->round).text);
   return CM_OK;
 }
 

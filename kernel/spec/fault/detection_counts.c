@@ -1,5 +1,7 @@
 #include "kernel/spec/fault/detection_counts.h"
 
+#include <assert.h>
+
 enum { BEFORE = 1, AFTER = 2 };
 
 static void give_owner(detection_counts *counts, uint32_t index, uint32_t owner) {
@@ -19,6 +21,7 @@ static void give_owner(detection_counts *counts, uint32_t index, uint32_t owner)
 static void take_from_owner(detection_counts *counts, uint32_t index) {
   const fault_detection *own = &counts->detections[index];
   essential_faults *held = &counts->essentials[own->owner];
+  assert(own->owner < REVEALED_BY_SEVERAL && held->count > 0);
   *(own->previous == NO_INDEX ? &held->first : &counts->detections[own->previous].next) = own->next;
   if (own->next != NO_INDEX)
     counts->detections[own->next].previous = own->previous;
@@ -45,6 +48,7 @@ static cm_status record_loss(detection_counts *counts, uint32_t index, uint32_t 
     give_owner(counts, index, sole_revealer(&counts->sim, index, rule_count(&counts->rules)));
     return CM_OK;
   }
+  assert(own->owner == rule);
   take_from_owner(counts, index);
   own->owner = NO_INDEX;
   own->next = (uint32_t)counts->unrevealed.count;
@@ -111,6 +115,7 @@ cm_status detection_counts_replace(detection_counts *counts, uint32_t rule, cons
 cm_status detection_counts_drop(detection_counts *counts, uint32_t rule) {
   overwrite_simulation(counts, rule, NULL, 0);
   TRY(record_changes(counts, rule));
+  assert(counts->essentials[rule].count == 0);
   size_t last = --counts->rules.matrix.rows;
   overwrite_simulation(counts, rule, &counts->sim, last);
   overwrite_simulation(counts, last, NULL, 0);

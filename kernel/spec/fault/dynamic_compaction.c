@@ -1,5 +1,6 @@
 #include "kernel/spec/fault/dynamic_compaction.h"
 
+#include "base/phase.h"
 #include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/sensitize.h"
 #include "kernel/spec/fault/simulate.h"
@@ -112,6 +113,7 @@ static cm_status compactor_open(const request *request, const fault_list *list,
 cm_status compact_dynamically(const request *request, const fault_list *list,
                               const rule_list *guides, index_list *open, rule_list *packed) {
   dynamic_compactor state = {.guides = guides, .fits = DYNAMIC_LEAST_FITS};
+  phase packing = phase_begin(request->job, "dynamic compaction");
   NEED(state.arena = arena_child(packed->arena));
   TRY(compactor_open(request, list, &state));
   rule_list fresh = rule_list_of(state.arena, &list->space);
@@ -126,6 +128,9 @@ cm_status compact_dynamically(const request *request, const fault_list *list,
       TRY(rules_add_lanes(packed, state.lanes, (uint64_t)(firsts[lane] > 0) << lane));
     TRY(progress(request->job, "packing faults into tests", -1));
   }
+  phase_end(&packing, state.sensitizer.justifier.work + state.of_lanes.work,
+            "%s rules, and %s faults left", grouped(rule_count(packed)).text,
+            grouped(open->count).text);
   arena_free(state.arena);
   return CM_OK;
 }

@@ -2,6 +2,7 @@
    shows it to be invalid. So forty causes in a few exclusive groups are still a small spec. */
 #include "kernel/spec/fault/enumerate.h"
 
+#include "base/phase.h"
 #include "kernel/spec/cone.h"
 #include "kernel/spec/fault/knobs.h"
 
@@ -70,6 +71,7 @@ static cm_status set_both_ways(rule_list *rules, size_t variable) {
 cm_status enumerate_rules(job *job, const rule_space *space, size_t most, rule_list *rules,
                           bool *listed) {
   rule_enumerator state = {.space = space};
+  phase listing = phase_begin(job, "rule enumeration");
   arena *scratch;
   NEED(scratch = arena_child(rules->arena));
   TRY(enumerator_open(scratch, most + 1, &state));
@@ -83,6 +85,8 @@ cm_status enumerate_rules(job *job, const rule_space *space, size_t most, rule_l
     state.work += rule_count(rules) * rules->matrix.stride;
     *listed = rule_count(rules) <= most && state.work <= EXACT_ENUMERATION_WORK;
   }
+  phase_end(&listing, state.work, "%s valid rules",
+            *listed ? grouped(rule_count(rules)).text : "too many");
   arena_free(scratch);
   return CM_OK;
 }

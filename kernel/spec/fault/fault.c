@@ -1,6 +1,9 @@
 #include "kernel/spec/fault/fault.h"
 
+#include <assert.h>
+
 #include "base/limits.h"
+#include "base/phase.h"
 
 typedef struct fault_lister {
   arena *arena;
@@ -139,6 +142,7 @@ cm_status list_faults(job *job, arena *arena, const spec *spec, unsigned classes
                       ? "use --strategy mcdc, which has far fewer"
                       : "split the spec, or use --strategy tway");
 
+  phase listing = phase_begin(job, "fault listing");
   *list = (fault_list){.gate_count = spec->relation_gates};
   fault_lister state = {arena, list, spec, classes, NULL};
   TRY(rule_space_open(arena, spec, classes & 1U << FAULT_THRESHOLD, &list->space));
@@ -149,7 +153,11 @@ cm_status list_faults(job *job, arena *arena, const spec *spec, unsigned classes
   ALLOC(arena, state.operand_of, spec->causes.count);
   for (size_t i = 0; i < spec->effects.count; i++)
     list->is_effect[wire_gate(spec->effects.items[i].value)] = true;
-  return add_all_faults(&state);
+  TRY(add_all_faults(&state));
+  assert(list->faults.count <= count);
+  phase_end(&listing, 0, "%s faults at %s places", grouped(list->faults.count).text,
+            grouped(place_count(list)).text);
+  return CM_OK;
 }
 
 cell threshold_sample(const fault_list *list, size_t index) {
@@ -161,6 +169,7 @@ cell threshold_sample(const fault_list *list, size_t index) {
     else
       high = middle;
   }
+  assert(list->boundaries.items[low].fault == index);
   return list->boundaries.items[low].sample;
 }
 

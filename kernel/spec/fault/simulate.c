@@ -1,5 +1,7 @@
 #include "kernel/spec/fault/simulate.h"
 
+#include <assert.h>
+
 #include "kernel/logic/evaluate.h"
 #include "kernel/spec/gate_word.h"
 
@@ -153,6 +155,7 @@ cm_status simulate_rules(simulator *sim, const rule_list *rules, size_t first) {
 }
 
 cm_status simulate_lanes(simulator *sim, const uint64_t *lanes) {
+  assert(sim->words == 1);
   *sim->counted = UINT64_MAX;
   load_lanes(sim, 0, lanes);
   return simulate(sim);

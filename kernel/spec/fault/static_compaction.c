@@ -1,5 +1,7 @@
 #include "kernel/spec/fault/static_compaction.h"
 
+#include <assert.h>
+
 #include "kernel/spec/fault/detection_counts.h"
 #include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/sensitize.h"
@@ -137,6 +139,7 @@ static cm_status record_and_drop(static_compactor *state, rule_list *best, bool 
     TRY(job_poll(state->trial.job));
     TRY(drop_rule(state, least));
   }
+  assert(state->counts.unrevealed.count == 0 && rule_count(rules) <= rule_count(best));
   best->matrix.rows = rule_count(rules);
   for (size_t i = 0; i < rule_count(rules); i++)
     rule_copy(best, i, rule_at(rules, i));

@@ -1,5 +1,6 @@
 #include "kernel/spec/fault/x_filling.h"
 
+#include "base/phase.h"
 #include "base/sort.h"
 #include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/simulate.h"
@@ -80,6 +81,7 @@ cm_status fill_free_causes(job *job, const spec *spec, bool *rules, const bool *
     classes = STUCK_FAULTS;
   if (count_faults(spec, classes) > FILL_MOST_FAULTS)
     return CM_OK;
+  phase filling = phase_begin(job, "X-filling");
   size_t width = spec->causes.count;
   arena *scratch;
   uint64_t *order;
@@ -99,6 +101,9 @@ cm_status fill_free_causes(job *job, const spec *spec, bool *rules, const bool *
     TRY(job_poll(job));
     TRY(choose_for_rule(&state, rules + rule * width, any + rule * width));
   }
+  phase_end(&filling, state.sim.work + state.justifier.work, "%s of %s faults revealed",
+            grouped(state.list.faults.count - state.open.count).text,
+            grouped(state.list.faults.count).text);
   arena_free(scratch);
   return CM_OK;
 }

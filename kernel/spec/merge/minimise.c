@@ -1,4 +1,6 @@
 /* Shares the search for a small table among the outcomes, which are independent. */
+#include <assert.h>
+
 #include "base/sort.h"
 #include "kernel/spec/merge/knobs.h"
 #include "kernel/spec/merge/table.h"
@@ -38,6 +40,7 @@ static cm_status minimise_one(void *context, size_t item, size_t worker) {
   TRY(cover_reduce_expand(&task));
   TRY(cover_verify(&task));
 
+  assert(task.cover.count > 0 && task.cover.count <= own->count);
   size_t done = own->count + atomic_fetch_add(&shared->cubes_done, own->count);
   own->count = task.cover.count;
   own->minimal = task.minimal;

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "base/phase.h"
 #include "kernel/spec/merge/care_set.h"
 #include "kernel/spec/merge/knobs.h"
 #include "kernel/spec/merge/table.h"
@@ -92,8 +93,11 @@ cm_status plan_table(const request *request, merged_table *table) {
                   grouped(spec->causes.count).text, grouped(LIMIT_MERGE_CAUSES).text);
   *table = (merged_table){.request = request};
   outcome_covers *found = &table->found;
+  phase covering = phase_begin(job, "irredundant covers");
   TRY(find_start(job, spec, (uint64_t)(FIRST_COVER_STEPS * MAX(1, request->settings->effort)),
                  found));
+  phase_end(&covering, 0, "%.0f rules for %s outcomes", found->rules,
+            grouped(found->outcomes.count).text);
   if (found->rules > LIMIT_MERGED_RULES)
     return refuse_size(job, found);
   if (!found->complete)

@@ -1,6 +1,8 @@
 /* Local search on a cover. It is Espresso's reduce and expand (Brayton, Hachtel, McMullen and
    Sangiovanni-Vincentelli), but one cube at a time: the cube shrinks to its essential part, and
    grows again towards those of others. A cube that is left without one is dropped at once. */
+#include <assert.h>
+
 #include "base/sort.h"
 #include "kernel/spec/merge/essential.h"
 #include "kernel/spec/merge/knobs.h"
@@ -77,6 +79,7 @@ static void drop(cover_search *run, size_t index) {
 
 /* Puts `moved` in the place of a cube, and drops those that it makes redundant. */
 static void commit_move(cover_search *run, size_t index) {
+  assert(cube_contains(run->moved, cube_at(&run->supercubes, index), run->width));
   disturb(run, cube_at(run->cover, index));
   cube_copy(cube_at(run->cover, index), run->moved, run->width);
   disturb(run, run->moved);

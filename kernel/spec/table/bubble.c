@@ -5,6 +5,7 @@
 #include "kernel/spec/table/bubble.h"
 
 #include "base/limits.h"
+#include "base/phase.h"
 #include "kernel/spec/table/all_rules.h"
 #include "kernel/spec/table/listed.h"
 #include "kernel/spec/table/tile_walk.h"
@@ -70,6 +71,7 @@ static cm_status merge_all(const request *request, bubble *merged) {
                           .survivor_words = words_for(free_bit(spec, spec->causes.count)),
                           .high_words = words_for(spec->causes.count - low)};
   TRY(tiling_make(job->arena, spec, low, spec->effects.count, &table->shape));
+  phase merging = phase_begin(job, "bubble merging");
   TRY(list_tiles(table));
   cm_status status = merge_within_tiles(table, SURVIVORS_HELD_MOST);
   if (status == CM_OVER_LIMIT)
@@ -83,6 +85,8 @@ static cm_status merge_all(const request *request, bubble *merged) {
   for (size_t i = 0; i < table->tiles.count; i++)
     merged->before[i + 1] = merged->before[i] + table->tiles.items[i].count;
   uint64_t total = merged->before[table->tiles.count];
+  phase_end(&merging, 0, "%s rules in %s tiles", grouped(total).text,
+            grouped(table->tiles.count).text);
   if (total > LIMIT_MERGED_RULES)
     return refuse(job, NOWHERE, "the merged table has %s rules, and the limit is %s; " WAY_FORWARD,
                   grouped(total).text, grouped(LIMIT_MERGED_RULES).text);
