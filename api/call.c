@@ -74,6 +74,8 @@ cm_status call_begin(cm_job *handle, const model *model, request *request) {
   *request = (struct request){&handle->job, model, &handle->settings, .columns = &model->columns,
                               .outside_arrays = handle->settings.data_from ? outside_array : NULL};
   TRY(call_open(handle));
+  ALLOC(handle->job.arena, request->budget, 1);
+  *request->budget = budget_open(handle->settings.effort, handle->settings.time);
   return kind_of(model)->validate(request);
 }
 

@@ -38,12 +38,9 @@ static cm_status gather(void *context, const batch *batch, arena *scratch, const
 /* Adds what a random suite of the same size covers to `sum`, which has the suite's own measures. */
 static cm_status add_random_draw(request request, uint64_t draw, const suite *like, coverage *sum) {
   const kind_row *kind = kind_of(request.model);
-  settings drawing = *request.settings;
-  drawing.seed += draw;
-  request.settings = &drawing;
   suite random = {request.job->arena, .width = like->width};
   coverage found = {request.job->arena, .all_measures = true};
-  TRY(kind->sample(&request, like, &random));
+  TRY(kind->sample(&request, like, request.settings->seed + draw, &random));
   TRY(kind->judge(&request, &random, &found));
   for (size_t i = 0; i < sum->measures.count; i++) {
     const measure *reached = find_measure(&found, sum->measures.items[i].name);
@@ -141,7 +138,7 @@ static cm_status compare(cm_job *handle, const model *model, const cm_output *ou
   contest results = {0};
   const strategy_row *each;
   for (size_t i = 0; (each = strategy_at(i)); i++)
-    if (each->choice.kinds & model->kind && (!each->mealy_only || model->machine.mealy)) {
+    if (each->choice.kinds & model->kind && (!each->suits || each->suits(model))) {
       PUSH(arena, results, (contestant){0});
       TRY(enter_apart(request, each, &results.items[results.count - 1]));
     }

@@ -50,7 +50,7 @@ static cm_status write_stream(const request *request, const suite_shape *shape,
   out.started = request->settings->joined && part.index > 0;
   if (request->settings->joined && part.index + 1 < part.count)
     out.format.tail.size = 0;
-  TRY(produce_stream(request, &(sink){&out, encode, commit, false}));
+  TRY(produce_stream(request, &(sink){&out, encode, .commit = commit}));
   if (!out.stopped)
     return print(&out, &out.format.tail);
   request->job->summary.size = 0;

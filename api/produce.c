@@ -123,13 +123,14 @@ static cm_status commit_chosen(void *context, const batch *all, arena *scratch,
 
 static cm_status open_tally(const request *request, const sink *out, tally *count, sink *front) {
   *count = (tally){request, out, .only = NULL};
-  *front = (sink){count, out->encode ? encode_through : NULL, commit_through, out->unhurried};
+  suite_part part = {request->settings->limit, request->settings->shard};
+  *front = (sink){count, out->encode ? encode_through : NULL, commit_through, out->unhurried, part};
   if (request->settings->only) {
     selection *only;
     ALLOC(request->job->arena, only, 1);
     TRY(selection_read(request->job, request->settings->only, only));
     count->only = only;
-    *front = (sink){count, NULL, commit_chosen, out->unhurried};
+    *front = (sink){count, NULL, commit_chosen, out->unhurried, part};
   }
   return CM_OK;
 }

@@ -1,58 +1,12 @@
 #include "api/tables.h"
 
-static const kind_row kinds[] = {
-    {CM_SPEC, "a spec", spec_validate, spec_remark, spec_check, spec_count, spec_coverage,
-     spec_sample},
-    {CM_PARAMS, "a parameter model", params_validate, params_remark, params_check, params_count,
-     params_coverage, params_sample},
-    {CM_MACHINE, "a state machine", machine_validate, machine_remark, machine_check, machine_count,
-     machine_coverage, machine_sample},
-};
+#include "kernel/machine/strategies.h"
+#include "kernel/params/strategies.h"
+#include "kernel/spec/strategies.h"
+
+static const kind_row *const kinds[] = {&spec_kind, &params_kind, &machine_kind};
 
 // clang-format off
-static const strategy_row strategies[] = {
-  {{"full", "every valid rule, in rule order", .kinds = CM_SPEC},
-   .stream = spec_full, .size = spec_full_size, .numbered = true},
-  {{"bubble", "rules merged in pairs; they partition the valid ones", .kinds = CM_SPEC},
-   .stream = spec_bubble, .merged = true, .numbered = true},
-  {{"merge", "the fewest rules that stand for every valid one", .kinds = CM_SPEC},
-   .stream = spec_merge, .merged = true},
-  {{"mcdc", "reveals every stuck-at fault: masking MC/DC", .kinds = CM_SPEC},
-   .build = spec_mcdc},
-  {{"mutation", "as mcdc, and reveals slips of logic too", CM_SPEC, .default_for = CM_SPEC},
-   .build = spec_mutation},
-  {{"myers", "Myers's heuristic, a baseline that promises nothing", .kinds = CM_SPEC},
-   .build = spec_myers},
-  {{"tway", "every pair of causes, or tuple of --strength", .kinds = CM_SPEC},
-   .build = spec_tway},
-
-  {{"tway", "every pair of values, or tuple of --strength", CM_PARAMS, .default_for = CM_PARAMS},
-   .build = params_tway},
-  {{"each", "every value at least once", .kinds = CM_PARAMS},
-   .build = params_each},
-  {{"full", "every valid row; the last level changes fastest", .kinds = CM_PARAMS},
-   .stream = params_full, .size = params_full_size},
-  {{"fast", "every valid row; the first level changes fastest", .kinds = CM_PARAMS},
-   .stream = params_fast, .size = params_full_size},
-
-  {{"transitions", "every transition, in the fewest steps", CM_MACHINE, .default_for = CM_MACHINE},
-   .build = machine_transitions},
-  {{"states", "every state", .kinds = CM_MACHINE},
-   .build = machine_states},
-  {{"pairs", "every two transitions that can follow each other", .kinds = CM_MACHINE},
-   .build = machine_pairs},
-  {{"prime", "every prime path", .kinds = CM_MACHINE},
-   .build = machine_prime},
-  {{"tours", "every path within --max-length and --max-repeat", .kinds = CM_MACHINE},
-   .stream = machine_tours, .size = machine_tours_size},
-  {{"wp", "tells a Mealy machine from every other: the Wp-method", .kinds = CM_MACHINE},
-   .build = machine_wp, .mealy_only = true},
-  {{"conformance", "the promise of wp, in the smallest suite found", .kinds = CM_MACHINE},
-   .build = machine_conformance, .mealy_only = true},
-  {{"random", "weighted walks, until --limit or full coverage", .kinds = CM_MACHINE},
-   .build = machine_random},
-};
-
 static const suite_format_row suite_formats[] = {
   {{"table", "aligned columns", ANY_KIND, .default_for = ANY_KIND},
    .open = open_table},
@@ -117,14 +71,17 @@ static const model_format_row model_formats[] = {
 // clang-format on
 
 const kind_row *kind_of(const model *model) {
-  const kind_row *row = kinds;
-  while (row->kind != model->kind)
+  const kind_row *const *row = kinds;
+  while ((*row)->kind != model->kind)
     row++;
-  return row;
+  return *row;
 }
 
 const strategy_row *strategy_at(size_t index) {
-  return index < COUNT_OF(strategies) ? &strategies[index] : NULL;
+  for (size_t k = 0; k < COUNT_OF(kinds); index -= kinds[k++]->strategy_count)
+    if (index < kinds[k]->strategy_count)
+      return &kinds[k]->strategies[index];
+  return NULL;
 }
 
 const suite_format_row *suite_format_at(size_t index) {

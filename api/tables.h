@@ -2,27 +2,9 @@
 #pragma once
 
 #include "io/formats.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/suite/strategy.h"
 
 enum { ANY_KIND = CM_SPEC | CM_PARAMS | CM_MACHINE };
-
-typedef struct kind_row {
-  cm_kind kind;
-  const char *name; /* as in "for a state machine" */
-  model_inspector *validate, *remark, *check;
-  model_counter *count;
-  suite_judge *judge;
-  suite_sampler *sample;
-} kind_row;
-
-/* It either builds or streams. */
-typedef struct strategy_row {
-  cm_choice choice;
-  suite_builder *build;
-  suite_streamer *stream;
-  suite_counter *size; /* or NULL */
-  bool merged, numbered, mealy_only;
-} strategy_row;
 
 /* It either streams or writes a whole suite of at most `most_tests`. */
 typedef struct suite_format_row {

@@ -4,6 +4,7 @@
 #include "base/buffer.h"
 #include "base/natural.h"
 #include "model/suite.h"
+#include "partition/shard.h"
 
 /* Consecutive rules of a spec without inputs, as bit columns. */
 typedef struct rule_tile {
@@ -42,11 +43,26 @@ typedef cm_status test_visitor(void *context, const test *test);
 cm_status batch_visit(const batch *batch, const layout *columns, arena *scratch,
                       test_visitor *visit, void *context);
 
+/* The first `limit` tests of a suite, and of those one shard. Zeroed, it is the whole suite. */
+typedef struct suite_part {
+  uint64_t limit;
+  shard shard;
+} suite_part;
+
+static inline uint64_t part_limit(suite_part part) { return part.limit ? part.limit : UINT64_MAX; }
+
+/* Which of `total` tests it holds. Only for a shard need the total be less than UINT64_MAX. */
+static inline range part_window(suite_part part, uint64_t total) {
+  total = MIN(total, part_limit(part));
+  return part.shard.count > 1 ? shard_range(part.shard, total) : (range){0, total};
+}
+
 typedef struct sink {
   void *context;
   /* Pure, and run by many workers at once; may be NULL. `scratch` is cleared after the commit. */
   cm_status (*encode)(const void *context, const batch *batch, arena *scratch, buffer *bytes);
   /* Run in order. CM_STOP ends the stream. */
   cm_status (*commit)(void *context, const batch *batch, arena *scratch, const buffer *bytes);
-  bool unhurried; /* it may stop at any test, so no worker is to run ahead of it */
+  bool unhurried;  /* it may stop at any test, so no worker is to run ahead of it */
+  suite_part part; /* what it asks for */
 } sink;

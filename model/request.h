@@ -14,12 +14,12 @@ struct request {
   job *job;
   const model *model;
   const settings *settings;
-  const char *strategy;  /* the name of the one in use */
+  const char *strategy;  /* the name of the one in use, for messages */
   const layout *columns; /* the model's, and any entries that a suite's file has added */
-  /* The tests of --keep as they were read, or NULL. A strategy starts its suite with the valid
-     ones, ids and all; it fills their empty cells, corrects their expected results, and warns
-     of each one that it drops. */
+  /* The valid tests of --keep, or NULL. Each has an id; its cells are as they were read. */
   const suite *kept;
+  uint64_t last_id;                /* the highest that an old test has had, even a dropped one */
+  struct search_budget *budget;    /* see kernel/suite/effort.h */
   array_generator *outside_arrays; /* for --data-from, or NULL */
 };
 

@@ -62,6 +62,7 @@ typedef struct suite {
   LIST(test) tests;
   bool minimal;             /* it is proven that no smaller suite keeps the strategy's promise */
   const char *other_column; /* of the file that it was read from: one passed over; or NULL */
+  const void *certificate;  /* what a builder leaves for its verifier, in the job's arena */
 } suite;
 
 /* Appends a test of empty cells. The pointer holds until the next append. */

@@ -3,6 +3,9 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "base/phase.h"
+#include "base/text.h"
+
 /* Under --time the effort is a whole number of hundredths, so that it prints exactly. */
 enum { HUNDRED = 100 };
 
@@ -65,4 +68,45 @@ void allowance_summarize(job *job, const allowance *allowed) {
   if (allowed->timed)
     summarize(job, "--effort %" PRIu64 ".%02" PRIu64 " gives the same suite", effort / HUNDRED,
               effort % HUNDRED);
+}
+
+search_budget budget_open(double effort, double seconds) {
+  return allowance_of(&(settings){.effort = effort, .time = seconds});
+}
+
+uint64_t budget_work(const search_budget *budget, uint64_t unit) {
+  return allowed_work(budget, unit);
+}
+
+void budget_share(search_budget *budget, double end, size_t parts) {
+  allowance_share(budget, end, parts);
+}
+
+void budget_summarize(job *job, const search_budget *budget) { allowance_summarize(job, budget); }
+
+cm_status search_in_rounds(job *job, search_budget *budget, anytime_search *search) {
+  phase timed = phase_begin(job, search->name);
+  uint64_t rounds = 0;
+  for (; !search->finished && allowance_covers(budget, search->work, search->unit); rounds++) {
+    TRY(progress(job, search->name, allowance_used(budget, search->work, search->unit)));
+    TRY(search->round(search));
+  }
+  phase_end(&timed, search->work, "%s round%s, %s", grouped(rounds).text, plural(rounds),
+            search->finished ? "and no more can help" : "as far as the effort goes");
+  return CM_OK;
+}
+
+cm_status search_with_restarts(job *job, search_budget *budget, const char *name,
+                               search_attempt *attempt, void *context) {
+  /* An attempt takes about as long as all before it, so none starts after half of the time. */
+  double end = budget->deadline;
+  bool finished = false;
+  budget_share(budget, end, 2);
+  do {
+    phase timed = phase_begin(job, name);
+    TRY(attempt(context, budget->effort, &finished));
+    phase_end(&timed, 0, "effort %g%s", budget->effort, finished ? ", and no more can help" : "");
+  } while (!finished && allowance_extend(budget, 2));
+  budget->deadline = 0;
+  return CM_OK;
 }

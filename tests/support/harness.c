@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "api/produce.h"
+#include "kernel/suite/effort.h"
 
 static void on_message(void *context, const cm_message *message) {
   static const char *const levels[] = {"note", "warning", "error"};
@@ -23,9 +24,13 @@ static void reopen(harness *bench) {
   if (!bench->job->arena)
     bench->job->arena = arena_new(UINT64_MAX);
   bench->job->threads = bench->handle->settings.threads;
-  if (bench->model)
-    bench->request = (request){bench->job, bench->model, &bench->handle->settings,
-                               bench->handle->settings.strategy, .columns = &bench->model->columns};
+  if (!bench->model)
+    return;
+  const settings *settings = &bench->handle->settings;
+  search_budget *budget = arena_alloc(bench->arena, 1, sizeof *budget);
+  *budget = budget_open(settings->effort, settings->time);
+  bench->request = (request){bench->job,         bench->model,           settings,
+                             settings->strategy, &bench->model->columns, .budget = budget};
 }
 
 int harness_setup(void **state) {

@@ -270,7 +270,7 @@ cm_status stream_listed(const request *request, bool merged, rule_streamer *rule
   TRY(merged ? claim_merged_rules(&list, rules, context) : claim_plain_rules(&list));
   for (size_t i = 0; i < list.pins.tests.count; i++)
     list.leading += list.leads[i];
-  sink rewriter = {&list, encode_rules, commit_rules, out->unhurried};
+  sink rewriter = {&list, encode_rules, commit_rules, out->unhurried, out->part};
   list.renumbered = list.leading > 0 || list.last_id > 0;
   if (!list.renumbered)
     return rules(context, request, &rewriter);
