@@ -5,6 +5,7 @@
 #include "api/choose.h"
 #include "api/produce.h"
 #include "io/write/report/comparison.h"
+#include "kernel/suite/keep.h"
 
 enum { MOST_MEASURED = 100000, MOST_MEASURED_STEPS = 5000000 };
 enum { SMALL_SUITE = 50, DRAWS_FOR_A_SMALL_SUITE = 5 };
@@ -96,7 +97,8 @@ static void keep_first_error(void *context, const cm_message *message) {
 }
 
 /* Runs one strategy on memory of its own, which is freed before the next. */
-static cm_status enter_apart(request request, const strategy_row *strategy, contestant *result) {
+static cm_status enter_apart(request request, const strategy_row *strategy, const suite *old,
+                             contestant *result) {
   job *job = request.job;
   arena *results = job->arena, *own;
   buffer reason = {.arena = arena_child(results)};
@@ -110,7 +112,10 @@ static cm_status enter_apart(request request, const strategy_row *strategy, cont
   job->on_message = keep_first_error;
   job->message_context = &reason;
   job->arena = own;
-  cm_status status = enter(&request, strategy, results, result);
+  cm_status status =
+      old ? keep_valid_tests(kind_of(request.model), strategy, old, &request) : CM_OK;
+  if (status == CM_OK)
+    status = enter(&request, strategy, results, result);
   job->arena = results;
   job->on_message = on_message;
   job->message_context = context;
@@ -133,14 +138,15 @@ static cm_status compare(cm_job *handle, const model *model, const cm_output *ou
   size_t format;
   TRY(call_begin(handle, model, &request));
   TRY(choose_report_format(&request, output->name, formats, &format));
-  TRY(produce_read_kept(&request));
+  suite *old;
+  TRY(produce_read_old(&request, &old));
   arena *arena = request.job->arena;
   contest results = {0};
   const strategy_row *each;
   for (size_t i = 0; (each = strategy_at(i)); i++)
     if (each->choice.kinds & model->kind && (!each->suits || each->suits(model))) {
       PUSH(arena, results, (contestant){0});
-      TRY(enter_apart(request, each, &results.items[results.count - 1]));
+      TRY(enter_apart(request, each, old, &results.items[results.count - 1]));
     }
   buffer text = {.arena = arena};
   TRY(writers[format](&request, &results, &text));

@@ -7,8 +7,8 @@
 /* Picks the strategy and reads --keep. Call it once, before the functions below. */
 cm_status produce_prepare(request *request, suite_shape *shape);
 
-/* Only reads --keep, for a caller that names the strategies itself. */
-cm_status produce_read_kept(request *request);
+/* Only reads --keep, for a caller that names the strategies itself. NULL without that option. */
+cm_status produce_read_old(request *request, suite **old);
 
 /* Streams the suite, numbered and cut to --limit, --shard and --only, and writes the summary. */
 cm_status produce_stream(const request *request, const sink *out);

@@ -4,6 +4,7 @@
 #include "api/produce.h"
 #include "io/read/figures.h"
 #include "io/write/report/reports.h"
+#include "kernel/suite/driver.h"
 
 static const char *const report_formats[] = {"table", "json", NULL};
 
@@ -74,7 +75,7 @@ static cm_status judge(cm_job *handle, const model *model, const char *path,
   coverage found = {.arena = request.job->arena};
   TRY(produce_read(&request, path, &found, &tests));
   size_t read = tests.tests.count + found.counts[FINDING_INVALID];
-  TRY(kind_of(model)->judge(&request, &tests, &found));
+  TRY(judge_of(kind_of(model), strategy)(&request, &tests, &found));
   buffer text = {.arena = request.job->arena};
   if (json)
     write_coverage_json(request.strategy, read, &found, &text);

@@ -24,6 +24,10 @@ typedef cm_status suite_judge(const request *request, const suite *tests, covera
 /* Checks the strategy's whole suite, sharing no code with its builder. Fails with CM_INTERNAL. */
 typedef cm_status suite_verifier(const request *request, const suite *tests);
 
+/* For each test that the model rules out, sets its reason, such as "it breaks E(a, b)", in the
+   job's arena. Cells may be empty, and expected results play no part. */
+typedef cm_status suite_screener(const request *request, const suite *tests, const char **reasons);
+
 typedef struct strategy_row {
   cm_choice choice;
   suite_builder *build; /* it either builds or streams */
@@ -31,6 +35,7 @@ typedef struct strategy_row {
   suite_counter *size;    /* or NULL */
   suite_judge *judge;     /* NULL if it promises nothing */
   suite_verifier *verify; /* or NULL; a stream is verified if it is whole and fits in memory */
+  suite_screener *screen; /* or NULL for its kind's */
   /* Of the options that only some strategies use, its own, as in "seed effort time". */
   const char *options;
   bool (*suits)(const model *model); /* whether `compare` tries it; NULL for always */
@@ -40,10 +45,6 @@ typedef struct strategy_row {
      others, after `request->last_id`. */
   bool places_kept;
 } strategy_row;
-
-/* For each test that the model rules out, sets its reason, such as "it breaks E(a, b)", in the
-   job's arena. Cells may be empty, and expected results play no part. */
-typedef cm_status suite_screener(const request *request, const suite *tests, const char **reasons);
 
 /* Appends the starting tests: one for each of `request->kept`, in order, with its id, its empty
    cells filled and its results as the model has them; then those written by hand. */
@@ -73,3 +74,11 @@ typedef struct kind_row {
   suite_screener *screen;
   suite_starter *start;
 } kind_row;
+
+/* Whether a row's list, which may be NULL, holds this name. */
+static inline bool lists_option(const char *list, const char *name) {
+  for (slice rest = slice_of(list ? list : ""), each; slice_split(&rest, ' ', &each);)
+    if (slice_is(each, name))
+      return true;
+  return false;
+}

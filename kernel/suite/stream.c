@@ -123,11 +123,22 @@ cm_status stream_tests(const request *request, uint64_t total, test_filler *fill
                        const void *context, const sink *out) {
   size_t width = request->columns->count;
   size_t batch_size = MIN(CELLS_IN_A_BATCH / (width + 1) + 1, TESTS_IN_A_BATCH);
-  range window = request_window(request, total);
+  range window = part_window(out->part, total);
   size_t workers =
       window.count / batch_size < BATCHES_WORTH_THREADS ? 1 : usable_workers(request->job);
   indexed tests = {fill, context, width, batch_size, window, NULL};
   ALLOC(request->job->arena, tests.claimed, workers);
   batch_source source = {&tests, workers, window.count, claim_indexes, fill_indexes};
   return stream_batches(request->job, &source, window, out);
+}
+
+cm_status send_tests(const sink *out, const suite *tests) {
+  if (!tests->tests.count)
+    return CM_OK;
+  batch all = {tests->tests.count, tests->tests.items[0].id, .tests = tests->tests.items};
+  buffer bytes = {.arena = tests->arena};
+  if (out->encode)
+    TRY(out->encode(out->context, &all, tests->arena, &bytes));
+  TRY(buffer_status(&bytes));
+  return out->commit(out->context, &all, tests->arena, &bytes);
 }

@@ -24,6 +24,9 @@ cm_status stream_batches(job *job, const batch_source *source, range window, con
 typedef cm_status test_filler(const void *context, uint64_t first, size_t count, arena *scratch,
                               test *tests);
 
-/* Streams the request's window of a suite whose tests can be made in any order. */
+/* Streams the part that `out` asks for of a suite whose tests can be made in any order. */
 cm_status stream_tests(const request *request, uint64_t total, test_filler *fill,
                        const void *context, const sink *out);
+
+/* Hands over numbered tests as one batch, on the calling thread, with scratch from their arena. */
+cm_status send_tests(const sink *out, const suite *tests);

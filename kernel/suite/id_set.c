@@ -1,11 +1,11 @@
-#include "api/selection.h"
+#include "kernel/suite/id_set.h"
 
 #include <inttypes.h>
 
 #include "base/text.h"
 
-cm_status selection_read(job *job, const char *text, selection *chosen) {
-  *chosen = (selection){0};
+cm_status id_set_read(job *job, const char *text, id_set *chosen) {
+  *chosen = (id_set){0};
   for (slice rest = slice_of(text), item, from; slice_split(&rest, ',', &item);) {
     int64_t first, last;
     slice_split(&item, '-', &from);
@@ -18,7 +18,7 @@ cm_status selection_read(job *job, const char *text, selection *chosen) {
   return CM_OK;
 }
 
-bool selection_meet(selection *chosen, uint64_t first, uint64_t last) {
+bool id_set_meet(id_set *chosen, uint64_t first, uint64_t last) {
   bool named = false;
   for (id_range *each = chosen->ids.items; each < chosen->ids.items + chosen->ids.count; each++)
     if (first <= each->last && last >= each->first)
@@ -26,7 +26,7 @@ bool selection_meet(selection *chosen, uint64_t first, uint64_t last) {
   return named;
 }
 
-cm_status selection_check(job *job, const selection *chosen) {
+cm_status id_set_check(job *job, const id_set *chosen) {
   for (size_t i = 0; i < chosen->ids.count; i++)
     if (!chosen->ids.items[i].met)
       return invalid(job, NOWHERE, "--only names test %" PRIu64 ", which the suite does not have",
