@@ -275,6 +275,7 @@ cm_status stream_listed(const request *request, bool merged, rule_streamer *rule
   if (!list.renumbered)
     return rules(context, request, &rewriter);
 
+  rewriter.part = (suite_part){0};
   TRY(find_window(&list));
   cm_status status = stream_leading(&list);
   if (status != CM_OK)
