@@ -85,6 +85,17 @@ wire circuit_fold(circuit *logic, gate_op op, const wire *operands, size_t count
   return finish_gate(logic, op, kept_count) ^ flip;
 }
 
+wire circuit_fold_image(circuit *logic, const circuit *source, size_t gate, const wire *image) {
+  struct gate each = source->gates.items[gate];
+  assert(each.op != GATE_INPUT);
+  if (!has_room(logic, &(const wire *){NULL}, each.count))
+    return WIRE_FALSE;
+  wire *room = logic->operands.items + logic->operands.count;
+  for (size_t i = 0; i < each.count; i++)
+    room[i] = wire_image(image, gate_operands(source, &each)[i]);
+  return circuit_fold(logic, each.op, room, each.count);
+}
+
 wire circuit_and(circuit *logic, wire a, wire b) {
   return circuit_fold(logic, GATE_AND, (wire[]){a, b}, 2);
 }
@@ -126,6 +137,12 @@ wire circuit_at_most_one(circuit *logic, const wire *operands, size_t count) {
 
 wire circuit_exactly_one(circuit *logic, const wire *operands, size_t count) {
   return no_two(logic, operands, count, true);
+}
+
+void circuit_mark_cone(const circuit *logic, bool *marks) {
+  for (size_t g = logic->gates.count; g--;)
+    for (size_t i = 0; marks[g] && i < logic->gates.items[g].count; i++)
+      marks[wire_gate(gate_operands(logic, &logic->gates.items[g])[i])] = true;
 }
 
 void circuit_evaluate(const circuit *logic, uint64_t *words) {

@@ -1,6 +1,8 @@
 /* The one logic: relations and constraints of every kind of model are gates of a circuit. */
 #pragma once
 
+#include <assert.h>
+
 #include "base/job.h"
 
 /* A gate's output, plain or negated: 2 * gate + negated. Gate 0 is the constant false. */
@@ -54,6 +56,17 @@ wire circuit_or(circuit *logic, wire a, wire b);
 wire circuit_xor(circuit *logic, wire a, wire b);
 wire circuit_at_most_one(circuit *logic, const wire *operands, size_t count);
 wire circuit_exactly_one(circuit *logic, const wire *operands, size_t count);
+
+/* `image` has a wire for each gate of some circuit: what that gate has become in another. */
+static inline wire wire_image(const wire *image, wire signal) {
+  return image[wire_gate(signal)] ^ wire_negated(signal);
+}
+
+/* Folds a gate of `source`, which is no input, over the images of its operands. */
+wire circuit_fold_image(circuit *logic, const circuit *source, size_t gate, const wire *image);
+
+/* `marks` has an item for each gate. Marks also every gate that a marked one depends on. */
+void circuit_mark_cone(const circuit *logic, bool *marks);
 
 /* Evaluates 64 cases at once. `words` has one for each gate; the caller sets those of inputs. */
 void circuit_evaluate(const circuit *logic, uint64_t *words);

@@ -112,6 +112,13 @@ wire params_any_negative(const params *model, circuit *logic) {
   return any;
 }
 
+bool parameter_has_negative(const parameter *checked) {
+  for (size_t v = 0; v < checked->values.count; v++)
+    if (checked->values.items[v].negative)
+      return true;
+  return false;
+}
+
 size_t params_result_count(const params *model) {
   size_t count = 0;
   for (size_t p = 0; p < model->parameters.count; p++)

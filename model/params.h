@@ -68,6 +68,8 @@ wire params_valid(const params *model, circuit *logic);
 /* Some parameter has a negative value. `logic` is the model's, or a copy. */
 wire params_any_negative(const params *model, circuit *logic);
 
+bool parameter_has_negative(const parameter *checked);
+
 size_t params_result_count(const params *model);
 
 static inline wire params_holds(const params *model, size_t parameter, size_t value) {

@@ -1,18 +1,13 @@
-/* A wire as clauses that keep its number of solutions: every variable that is added is a function
-   of the inputs (Tseitin's encoding, in both directions). */
+/* A wire as clauses with the same number of solutions, prepared for counting those. */
 #pragma once
 
-#include "model/circuit.h"
+#include "kernel/logic/tseitin.h"
 
-typedef enum variable_role {
-  VARIABLE_UNUSED,
-  VARIABLE_COUNTED, /* a counted input, or a function of those alone */
-  VARIABLE_HIDDEN   /* it needs some value, and it does not matter how many will do */
-} variable_role;
-
-/* A variable is a gate's number, and a literal is a wire. */
 typedef struct cnf {
-  LIST(uint8_t) roles;
+  size_t variables;
+  /* For each variable, whether it is a counted input or a function of those alone. Any other needs
+     some value, and it does not matter how many will do. */
+  bool *counted;
   wire_list literals;
   index_list starts; /* of each clause in `literals`; then their end */
   /* The clauses that hold literal l are uses[first_use[l]] up to uses[first_use[l + 1]]. */

@@ -38,11 +38,10 @@ static void link_clause(const primal_graph *links, const wire *first, const wire
 
 static cm_status draw(arena *arena, const cnf *clauses, const bool *is_true, primal_graph *links) {
   uint32_t *vertex_of;
-  ALLOC(arena, vertex_of, clauses->roles.count);
-  for (uint32_t v = 0; v < clauses->roles.count; v++) {
+  ALLOC(arena, vertex_of, clauses->variables);
+  for (uint32_t v = 0; v < clauses->variables; v++) {
     vertex_of[v] = (uint32_t)links->variables.count;
-    if (clauses->roles.items[v] != VARIABLE_UNUSED && !is_true[gate_wire(v)] &&
-        !is_true[wire_not(gate_wire(v))])
+    if (!is_true[gate_wire(v)] && !is_true[wire_not(gate_wire(v))])
       PUSH(arena, links->variables, v);
   }
   if (links->variables.count > MOST_VERTICES)

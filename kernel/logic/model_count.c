@@ -103,7 +103,7 @@ static void gather_clause(model_counting *search, uint32_t clause) {
       return;
   for (const wire *at = first; at < end; at++) {
     if (search->is_true[wire_not(*at)]) {
-      gather_item(search, search->clauses->roles.count + clause);
+      gather_item(search, search->clauses->variables + clause);
       continue;
     }
     if (search->variable_visit[wire_gate(*at)] != search->visit)
@@ -127,7 +127,7 @@ static void gather(model_counting *search, uint32_t start) {
 }
 
 static bool is_counted(const model_counting *search, uint32_t variable) {
-  return search->clauses->roles.items[variable] == VARIABLE_COUNTED;
+  return search->clauses->counted[variable];
 }
 
 /* A hidden variable only when no other is left; then by rank, then the one in most clauses. */
@@ -242,7 +242,7 @@ static cm_status end_decision(model_counting *search, counting_frame *top) {
 
 static cm_status start(model_counting *search) {
   const cnf *clauses = search->clauses;
-  size_t variables = clauses->roles.count, clause_count = clauses->starts.count - 1;
+  size_t variables = clauses->variables, clause_count = clauses->starts.count - 1;
   ALLOC(search->arena, search->is_true, 2 * variables);
   ALLOC(search->arena, search->variable_visit, variables);
   ALLOC(search->arena, search->clause_visit, clause_count);
@@ -252,8 +252,7 @@ static cm_status start(model_counting *search) {
   ALLOC(search->arena, search->found_items, words_for(variables + clause_count));
   ALLOC(search->arena, search->rank, variables);
   for (uint32_t v = 0; v < variables; v++)
-    if (clauses->roles.items[v] != VARIABLE_UNUSED)
-      PUSH(search->arena, search->items, v);
+    PUSH(search->arena, search->items, v);
   TRY(push_frame(search, (component){.variable_count = search->items.count}));
   bool possible = true;
   for (uint32_t c = 0; c < clause_count && possible; c++)

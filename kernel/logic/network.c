@@ -109,17 +109,13 @@ cm_status network_from_circuit(arena *arena, const circuit *logic, const wire *o
   ALLOC(arena, needed, logic->gates.count);
   for (size_t i = 0; i < count; i++)
     needed[wire_gate(outputs[i])] = true;
-  for (size_t index = logic->gates.count - 1; index > 0; index--) {
-    const gate *gate = &logic->gates.items[index];
-    for (size_t i = 0; needed[index] && i < gate->count; i++)
-      needed[wire_gate(gate_operands(logic, gate)[i])] = true;
-  }
+  circuit_mark_cone(logic, needed);
   TRY(network_open(arena, logic->input_count, logic->gates.count, net));
   for (size_t index = 1; index < logic->gates.count; index++)
     if (needed[index])
       wire_of[index] = add_gate(net, logic, &logic->gates.items[index], wire_of);
   for (size_t i = 0; i < count; i++)
-    PUSH(arena, net->outputs, wire_of[wire_gate(outputs[i])] ^ wire_negated(outputs[i]));
+    PUSH(arena, net->outputs, wire_image(wire_of, outputs[i]));
   return net->status;
 }
 

@@ -21,21 +21,21 @@ typedef struct weighting_search {
   rng random;
 } weighting_search;
 
-static cm_status bag_open(arena *arena, size_t capacity, indexed_set *indexed_set) {
-  ALLOC(arena, indexed_set->items, capacity);
-  ALLOC(arena, indexed_set->position, capacity);
+static cm_status indexed_set_open(arena *arena, size_t capacity, indexed_set *set) {
+  ALLOC(arena, set->items, capacity);
+  ALLOC(arena, set->position, capacity);
   return CM_OK;
 }
 
-static void bag_add(indexed_set *indexed_set, uint32_t item) {
-  indexed_set->position[item] = (uint32_t)indexed_set->count;
-  indexed_set->items[indexed_set->count++] = item;
+static void indexed_set_add(indexed_set *set, uint32_t item) {
+  set->position[item] = (uint32_t)set->count;
+  set->items[set->count++] = item;
 }
 
-static void bag_remove(indexed_set *indexed_set, uint32_t item) {
-  uint32_t last = indexed_set->items[--indexed_set->count];
-  indexed_set->items[indexed_set->position[item]] = last;
-  indexed_set->position[last] = indexed_set->position[item];
+static void indexed_set_remove(indexed_set *set, uint32_t item) {
+  uint32_t last = set->items[--set->count];
+  set->items[set->position[item]] = last;
+  set->position[last] = set->position[item];
 }
 
 static void add_to_scores(weighting_search *state, uint32_t element, int64_t change) {
@@ -51,7 +51,7 @@ static void add_set(weighting_search *state, uint32_t set) {
   for (size_t i = 0; i < elements.count; i++) {
     uint32_t element = elements.items[i], before = state->times_covered[element]++;
     if (before == 0) {
-      bag_remove(&state->uncovered, element);
+      indexed_set_remove(&state->uncovered, element);
       add_to_scores(state, element, -state->weight[element]);
     } else if (before == 1) {
       state->score[state->coverers[element]] += state->weight[element];
@@ -61,7 +61,7 @@ static void add_set(weighting_search *state, uint32_t set) {
   state->score[set] = -gain;
   state->changed_at[set] = state->step;
   state->core->work += 4 * elements.count;
-  bag_add(&state->chosen, set);
+  indexed_set_add(&state->chosen, set);
 }
 
 static void remove_set(weighting_search *state, uint32_t set) {
@@ -71,7 +71,7 @@ static void remove_set(weighting_search *state, uint32_t set) {
     uint32_t element = elements.items[i], after = --state->times_covered[element];
     state->coverers[element] ^= set;
     if (after == 0) {
-      bag_add(&state->uncovered, element);
+      indexed_set_add(&state->uncovered, element);
       add_to_scores(state, element, state->weight[element]);
     } else if (after == 1) {
       state->score[state->coverers[element]] -= state->weight[element];
@@ -79,7 +79,7 @@ static void remove_set(weighting_search *state, uint32_t set) {
   }
   state->changed_at[set] = state->step;
   state->core->work += 4 * elements.count;
-  bag_remove(&state->chosen, set);
+  indexed_set_remove(&state->chosen, set);
 }
 
 /* The set with the best score, and of those the one unchanged for longest. Passes over `tabu`
@@ -122,15 +122,15 @@ static void record_cover(weighting_search *state) {
 
 static cm_status search_open(arena *arena, weighting_search *state) {
   const cover_core *core = state->core;
-  TRY(bag_open(arena, core->set_count, &state->chosen));
-  TRY(bag_open(arena, core->element_count, &state->uncovered));
+  TRY(indexed_set_open(arena, core->set_count, &state->chosen));
+  TRY(indexed_set_open(arena, core->element_count, &state->uncovered));
   ALLOC(arena, state->times_covered, core->element_count);
   ALLOC(arena, state->coverers, core->element_count);
   ALLOC(arena, state->weight, core->element_count);
   ALLOC(arena, state->score, core->set_count);
   ALLOC(arena, state->changed_at, core->set_count);
   for (uint32_t element = 0; element < core->element_count; element++) {
-    bag_add(&state->uncovered, element);
+    indexed_set_add(&state->uncovered, element);
     state->weight[element] = 1;
     add_to_scores(state, element, 1);
   }

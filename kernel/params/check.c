@@ -9,8 +9,8 @@ static cm_status open_checker(const request *request, uint64_t work, params_chec
   const params *model = &request->model->params;
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  *look =
-      (params_checker){job, scratch, model, .why = {job, scratch, model, NULL}, .work_left = work};
+  *look = (params_checker){job, scratch, model, .work_left = work};
+  TRY(row_validator_open(job, scratch, model, &look->why));
   TRY(mark_constrained(scratch, model, &look->constrained));
   return row_solver_open(job, scratch, model, &look->sat);
 }

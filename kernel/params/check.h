@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/params/row_solver.h"
+#include "kernel/params/validity.h"
 
 /* About what it costs to find the lines to blame. */
 enum { CALLS_PER_CONFLICT = 16 };
@@ -12,7 +13,7 @@ typedef struct params_checker {
   const params *model;
   bool *constrained; /* for each gate */
   solver *sat;       /* of the valid rows */
-  conflict_finder why;
+  row_validator why;
   uint64_t work_left; /* in gates: a call to the solver counts as a pass over the circuit */
   bool **impossible;  /* for each value of each parameter, once those have been looked for */
 } params_checker;

@@ -11,13 +11,6 @@
 
 enum { QUICK_STEPS = 1 << 18, LONG_STEPS = 1 << 23, SEARCH_STEPS = 3 << 28 };
 
-static bool has_negative(const parameter *checked) {
-  for (size_t v = 0; v < checked->values.count; v++)
-    if (checked->values.items[v].negative)
-      return true;
-  return false;
-}
-
 /* Multiplies by words, since a product of many small factors would take quadratic time. */
 static cm_status multiply_sizes(arena *arena, const params *model, const bool *left_out,
                                 natural *product) {
@@ -108,7 +101,8 @@ cm_status count_rows(job *job, const params *model, natural *count) {
   index_list bound = {0};
   for (uint32_t p = 0; p < model->parameters.count; p++) {
     const parameter *each = &model->parameters.items[p];
-    is_bound[p] = !each->result && (has_negative(each) || parameter_is_marked(each, constrained));
+    is_bound[p] =
+        !each->result && (parameter_has_negative(each) || parameter_is_marked(each, constrained));
     if (is_bound[p])
       PUSH(job->arena, bound, p);
   }

@@ -4,13 +4,6 @@
 
 enum { USUAL_STRENGTH = 2 };
 
-static bool has_negative(const parameter *each) {
-  for (size_t v = 0; v < each->values.count; v++)
-    if (each->values.items[v].negative)
-      return true;
-  return false;
-}
-
 cm_status criterion_plain(arena *arena, const params *model, size_t strength,
                           tuple_criterion *made) {
   *made = (tuple_criterion){.model = model, .even = true};
@@ -18,7 +11,7 @@ cm_status criterion_plain(arena *arena, const params *model, size_t strength,
   size_t inputs = 0;
   for (size_t p = 0; p < model->parameters.count; p++) {
     inputs += !model->parameters.items[p].result;
-    made->has_negatives |= has_negative(&model->parameters.items[p]);
+    made->has_negatives |= parameter_has_negative(&model->parameters.items[p]);
   }
   made->highest = made->strength = MIN(strength, inputs);
   for (size_t p = 0; p < model->parameters.count; p++)

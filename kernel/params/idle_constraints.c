@@ -34,9 +34,8 @@ static cm_status judge(redundancy_check *test, size_t c) {
     solver_require(test->sat, holds);
     return CM_OK;
   }
-  solver *unconstrained;
-  TRY(unconstrained_solver(&test->look->why, &unconstrained));
-  TRY(solver_solve(unconstrained, assumed, 1, &breakable));
+  TRY(open_unconstrained(&test->look->why));
+  TRY(solver_solve(test->look->why.sat, assumed, 1, &breakable));
   test->verdicts[c] = breakable ? IMPLIED : ALWAYS_TRUE;
   return CM_OK;
 }
@@ -46,12 +45,11 @@ static cm_status report_implied(const redundancy_check *test, const constraint *
   params_checker *look = test->look;
   const char *lines = "the others";
   if (can_afford(look, CALLS_PER_CONFLICT)) {
-    solver *sat;
     index_list culprits;
     arena *scratch = arena_child(look->arena);
     NEED(scratch);
-    TRY(unconstrained_solver(&look->why, &sat));
-    TRY(find_conflict(scratch, sat, needed, &(wire){wire_not(implied->holds)}, 1, &culprits));
+    TRY(find_conflict(scratch, look->why.sat, needed, &(wire){wire_not(implied->holds)}, 1,
+                      &culprits));
     NEED(lines = conflict_labels(look->arena, needed, &culprits));
     arena_free(scratch);
   }

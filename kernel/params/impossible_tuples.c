@@ -119,8 +119,7 @@ static bool lists(const index_list *sorted, uint32_t wanted) {
 
 /* Whether one constraint forbids the chosen values by itself. It must name all their parameters. */
 static cm_status is_stated(tuple_search *search, bool *stated) {
-  solver *sat;
-  TRY(unconstrained_solver(&search->look->why, &sat));
+  TRY(open_unconstrained(&search->look->why));
   const index_list *suspects = &search->naming[search->chosen[0]->parameter];
   bool possible = true;
   for (size_t s = 0; s < suspects->count && possible; s++) {
@@ -131,7 +130,7 @@ static cm_status is_stated(tuple_search *search, bool *stated) {
     if (named < search->size)
       continue;
     search->wires[search->size] = search->look->model->constraints.items[suspects->items[s]].holds;
-    TRY(solver_solve(sat, search->wires, search->size + 1, &possible));
+    TRY(solver_solve(search->look->why.sat, search->wires, search->size + 1, &possible));
     if (!can_afford(search->look, 1))
       return CM_STOP;
   }

@@ -27,10 +27,6 @@ typedef struct recoding {
   wire_list rules, negatives;
 } recoding;
 
-static wire recoded(const recoding *work, wire original) {
-  return work->wire_of[wire_gate(original)] ^ wire_negated(original);
-}
-
 /* Takes the next inputs as the parameter's digits, the highest first; `fixed` overrides them. */
 static cm_status recode_parameter(recoding *work, const parameter *encoded, cell fixed) {
   circuit *logic = &work->logic;
@@ -73,20 +69,6 @@ static wire at_most_one_negative(recoding *work) {
   return at_most_one;
 }
 
-static cm_status recode_gates(recoding *work, const circuit *original) {
-  wire_list operands = {0};
-  for (size_t g = 1; g < original->gates.count; g++) {
-    const gate *each = &original->gates.items[g];
-    if (each->op == GATE_INPUT)
-      continue;
-    RESERVE(work->logic.arena, operands, each->count);
-    for (size_t o = 0; o < each->count; o++)
-      operands.items[o] = recoded(work, gate_operands(original, each)[o]);
-    work->wire_of[g] = circuit_fold(&work->logic, each->op, operands.items, each->count);
-  }
-  return CM_OK;
-}
-
 static cm_status recode(arena *scratch, const subtree *part, recoding *work, wire *valid) {
   const row_tree *tree = part->tree;
   const params *model = tree->model;
@@ -99,10 +81,12 @@ static cm_status recode(arena *scratch, const subtree *part, recoding *work, wir
   for (size_t p = 0; p < model->parameters.count; p++)
     if (model->parameters.items[p].result)
       TRY(recode_parameter(work, &model->parameters.items[p], CELL_NONE));
-  TRY(recode_gates(work, &model->logic));
+  for (size_t g = 1; g < model->logic.gates.count; g++)
+    if (model->logic.gates.items[g].op != GATE_INPUT)
+      work->wire_of[g] = circuit_fold_image(&work->logic, &model->logic, g, work->wire_of);
   PUSH(scratch, work->rules, at_most_one_negative(work));
   for (size_t c = 0; c < model->constraints.count; c++)
-    PUSH(scratch, work->rules, recoded(work, model->constraints.items[c].holds));
+    PUSH(scratch, work->rules, wire_image(work->wire_of, model->constraints.items[c].holds));
   *valid = circuit_fold(&work->logic, GATE_AND, work->rules.items, work->rules.count);
   return work->logic.status;
 }

@@ -2,6 +2,7 @@
 #include "base/limits.h"
 #include "kernel/logic/conflict.h"
 #include "kernel/params/row_solver.h"
+#include "kernel/params/validity.h"
 #include "kernel/suite/strategies.h"
 
 /* Each sub-model is one, and so is each input outside them. */
@@ -49,8 +50,9 @@ static cm_status require_positive_row(job *job, arena *scratch, const params *or
     return CM_OK;
   TRY(require_consistent(job, &model.logic, model.well_formed, &model.constraints));
   const char *lines;
-  TRY(explain_conflict(&(conflict_finder){.job = job, .arena = scratch, .model = &model}, &positive,
-                       1, &lines));
+  row_validator why;
+  TRY(row_validator_open(job, scratch, &model, &why));
+  TRY(explain_conflict(&why, &positive, 1, &lines));
   send_error_of_kind(job, "contradiction",
                      (location){.source = model.constraints.items->where.source},
                      "every row has a negative value, because of %s; allow one without", lines);

@@ -1,8 +1,5 @@
 #include "kernel/params/validity.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
 #include "kernel/logic/conflict.h"
 
 cm_status input_values(arena *arena, const layout *columns, size_t width, const suite *tests,
@@ -59,12 +56,29 @@ static uint64_t evaluate_rows(row_validator *check, const cell *const *rows, siz
   return valid;
 }
 
+cm_status open_unconstrained(row_validator *check) {
+  if (!check->sat) {
+    TRY(solver_open(check->job, check->arena, &check->model->logic, &check->sat));
+    solver_require(check->sat, check->model->well_formed);
+  }
+  return CM_OK;
+}
+
+cm_status explain_conflict(row_validator *check, const wire *ruled_out, size_t count,
+                           const char **lines) {
+  arena *scratch = arena_child(check->arena);
+  NEED(scratch);
+  index_list culprits;
+  TRY(open_unconstrained(check));
+  TRY(find_conflict(scratch, check->sat, &check->model->constraints, ruled_out, count, &culprits));
+  NEED(*lines = conflict_labels(check->arena, &check->model->constraints, &culprits));
+  arena_free(scratch);
+  return CM_OK;
+}
+
 static cm_status assume_cells(row_validator *check, const cell *values) {
   const params *model = check->model;
-  if (!check->sat) {
-    TRY(solver_open(check->job, check->arena, &model->logic, &check->sat));
-    solver_require(check->sat, model->well_formed);
-  }
+  TRY(open_unconstrained(check));
   check->assumed.count = 0;
   for (size_t p = 0; p < model->parameters.count; p++)
     if (values[p] != CELL_NONE)

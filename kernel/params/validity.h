@@ -18,6 +18,14 @@ cm_status row_validator_open(job *job, arena *arena, const params *model, row_va
 /* Sets for each row whether some valid row has its values. Cells may be empty. */
 cm_status validate_rows(row_validator *check, row_list rows, bool *valid);
 
+/* Opens `check->sat`, unless it is open. */
+cm_status open_unconstrained(row_validator *check);
+
+/* Sets `lines` to the labels of constraints, none of them spare, that rule the wires out; to ""
+   if it takes none, as for two negative values. */
+cm_status explain_conflict(row_validator *check, const wire *ruled_out, size_t count,
+                           const char **lines);
+
 /* Of a row that is not valid: "breaks line 7", or "has two negative values, of A and B". */
 cm_status explain_invalid(row_validator *check, const cell *values, const char **reason);
 

@@ -6,11 +6,6 @@
 /* Gives a mark for each gate: whether it is in the root's fan-in cone. */
 cm_status mark_cone(arena *arena, const circuit *logic, wire root, bool **in_cone);
 
-/* An `image` holds, for each gate of one circuit, the wire that stands for it in a copy. */
-static inline wire wire_image(const wire *image, wire signal) {
-  return image[wire_gate(signal)] ^ wire_negated(signal);
-}
-
 /* Sets `operands` to the images of a gate's operands. */
 cm_status map_operands(arena *arena, const circuit *logic, size_t index, const wire *image,
                        wire_list *operands);

@@ -203,7 +203,7 @@ static cm_status write_clause(clause_derivation *work) {
 
 /* Writes the clauses of `guard` or `holds`. */
 static cm_status derive(clause_derivation *work, disjunct guard, wire holds) {
-  TRY(push_clause(work, guard, (disjunct){gates_plain(&work->gates, holds), NO_INDEX}));
+  TRY(push_clause(work, guard, (disjunct){wire_image(work->gates.plain, holds), NO_INDEX}));
   while (work->open.count) {
     pending_clause next = work->open.items[--work->open.count];
     RESERVE(work->scratch, work->current, next.size);

@@ -98,6 +98,16 @@ bool domains_assume(domains *state, literal assumed) {
   return false;
 }
 
+bool domains_assume_all(domains *state, const literal *literals, size_t count) {
+  checkpoint before = state->now;
+  for (size_t i = 0; i < count; i++)
+    if (!domains_assume(state, literals[i])) {
+      domains_undo(state, before);
+      return false;
+    }
+  return true;
+}
+
 void domains_undo(domains *state, checkpoint earlier) {
   while (state->now.removals > earlier.removals) {
     removal last = state->removals[--state->now.removals];

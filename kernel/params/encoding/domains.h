@@ -37,5 +37,6 @@ cm_status domains_open(arena *arena, const space *space, domains *opened);
 
 /* False, with nothing changed, if propagation shows that no valid row can add the literal. */
 bool domains_assume(domains *state, literal assumed);
+bool domains_assume_all(domains *state, const literal *literals, size_t count);
 
 void domains_undo(domains *state, checkpoint earlier);

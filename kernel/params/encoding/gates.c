@@ -22,23 +22,32 @@ void gates_add_literals(const gate_analysis *gates, wire with_column, uint64_t *
   }
 }
 
+static wire expand_xor(circuit *logic, gate each, const wire *plain) {
+  wire sum = WIRE_FALSE;
+  for (size_t i = 0; i < each.count; i++) {
+    wire next = wire_image(plain, gate_operands(logic, &each)[i]);
+    wire either = circuit_or(logic, sum, next), both = circuit_and(logic, sum, next);
+    sum = circuit_and(logic, either, wire_not(both));
+  }
+  return sum;
+}
+
 static cm_status replace_xors(arena *arena, circuit *logic, gate_analysis *made) {
   size_t count = logic->gates.count;
-  wire *plain;
-  ALLOC(arena, plain, count);
+  ALLOC(arena, made->plain, count);
   for (size_t g = 0; g < count; g++) {
     const gate each = logic->gates.items[g];
-    plain[g] = each.op == GATE_XOR ? WIRE_FALSE : gate_wire(g);
-    for (size_t i = 0; each.op == GATE_XOR && i < each.count; i++) {
-      wire next = gate_operands(logic, &each)[i];
-      next = plain[wire_gate(next)] ^ wire_negated(next);
-      wire either = circuit_or(logic, plain[g], next), both = circuit_and(logic, plain[g], next);
-      plain[g] = circuit_and(logic, either, wire_not(both));
-    }
+    bool changed = false;
+    for (size_t i = 0; i < each.count; i++)
+      changed |=
+          wire_image(made->plain, gate_operands(logic, &each)[i]) != gate_operands(logic, &each)[i];
+    made->plain[g] = each.op == GATE_XOR ? expand_xor(logic, each, made->plain)
+                     : changed           ? circuit_fold_image(logic, logic, g, made->plain)
+                                         : gate_wire(g);
   }
   ALLOC(arena, made->facts, logic->gates.count);
   for (size_t g = 0; g < logic->gates.count; g++)
-    made->facts[g] = (gate_facts){g < count ? plain[g] : gate_wire(g), .column = NO_INDEX};
+    made->facts[g].column = NO_INDEX;
   return logic->status;
 }
 
@@ -79,43 +88,27 @@ static cm_status note_column(arena *arena, gate_analysis *made, wire signal) {
   return CM_OK;
 }
 
-/* A gate whose operands are still being read. */
-typedef struct gate_visit {
-  wire signal;
-  uint32_t next;
-} gate_visit;
-
-typedef LIST(gate_visit) visit_stack;
-
-/* Takes in what the wire depends on, operands first. The gates that replace an XOR come after its
-   readers, so the order of the circuit would not do. */
-static cm_status read_wire(arena *arena, gate_analysis *made, visit_stack *open, wire signal) {
-  for (wire next = gates_plain(made, signal);;) {
-    if (!made->facts[wire_gate(next)].readers++)
-      PUSH(arena, *open, (gate_visit){gate_wire(wire_gate(next)), 0});
-    for (; open->count; open->count--) {
-      const gate_visit *top = &open->items[open->count - 1];
-      if (top->next < gates_at(made, top->signal)->count)
-        break;
-      TRY(note_column(arena, made, top->signal));
-    }
-    if (!open->count)
-      return CM_OK;
-    gate_visit *top = &open->items[open->count - 1];
-    next = gates_operand(made, top->signal, top->next++);
-  }
+static void count_readers(gate_analysis *made) {
+  const array_task *task = made->space->task;
+  gate_facts *facts = made->facts;
+  for (size_t i = 0; i < task->required.count; i++)
+    facts[wire_gate(wire_image(made->plain, task->required.items[i]))].readers++;
+  for (size_t f = task->criterion->model->parameters.count; f < task->factors.count; f++)
+    for (size_t v = 0; v < task->factors.items[f].count; v++)
+      facts[wire_gate(wire_image(made->plain, task->factors.items[f].values[v].holds))].readers++;
+  for (size_t g = made->logic->gates.count; g--;)
+    for (size_t i = 0; facts[g].readers && i < made->logic->gates.items[g].count; i++)
+      facts[wire_gate(gates_operand(made, gate_wire(g), i))].readers++;
 }
 
 cm_status gates_analyse(arena *arena, const space *space, gate_analysis *made) {
   array_task *task = space->task;
-  visit_stack open = {0};
   *made = (gate_analysis){space, .logic = &task->logic};
   TRY(replace_xors(arena, &task->logic, made));
   note_inputs(made);
-  for (size_t i = 0; i < task->required.count; i++)
-    TRY(read_wire(arena, made, &open, task->required.items[i]));
-  for (size_t f = task->criterion->model->parameters.count; f < task->factors.count; f++)
-    for (size_t v = 0; v < task->factors.items[f].count; v++)
-      TRY(read_wire(arena, made, &open, task->factors.items[f].values[v].holds));
+  count_readers(made);
+  for (size_t g = 0; g < task->logic.gates.count; g++)
+    if (made->facts[g].readers)
+      TRY(note_column(arena, made, gate_wire(g)));
   return CM_OK;
 }

@@ -5,7 +5,6 @@
 #include "kernel/params/encoding/space.h"
 
 typedef struct gate_facts {
-  wire plain;       /* the same function, and no XOR gate */
   uint32_t readers; /* gates that the constraints depend on, and the task itself */
   uint32_t column;  /* the only one that it depends on, or NO_INDEX */
   /* Of an input with a column: a value's wire, and its literal or NO_INDEX. */
@@ -17,15 +16,12 @@ typedef struct gate_facts {
 typedef struct gate_analysis {
   const space *space;
   const circuit *logic;
+  wire *plain;       /* for each gate that the task had, the same function without XOR */
   gate_facts *facts; /* for each gate */
 } gate_analysis;
 
 /* Adds gates to the task's circuit in place of XOR. */
 cm_status gates_analyse(arena *arena, const space *space, gate_analysis *made);
-
-static inline wire gates_plain(const gate_analysis *gates, wire signal) {
-  return gates->facts[wire_gate(signal)].plain ^ wire_negated(signal);
-}
 
 static inline const gate *gates_at(const gate_analysis *gates, wire signal) {
   return &gates->logic->gates.items[wire_gate(signal)];
@@ -37,8 +33,7 @@ static inline bool gates_is_conjunction(const gate_analysis *gates, wire signal)
 }
 
 static inline wire gates_operand(const gate_analysis *gates, wire signal, size_t index) {
-  wire operand = gate_operands(gates->logic, gates_at(gates, signal))[index];
-  return gates_plain(gates, operand) ^ wire_negated(signal);
+  return gate_operands(gates->logic, gates_at(gates, signal))[index] ^ wire_negated(signal);
 }
 
 /* These add to `words`, which start with the column's first. `excluded` may be NO_INDEX. */

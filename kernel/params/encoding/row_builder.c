@@ -67,21 +67,11 @@ cm_status row_builder_open(arena *arena, space *space, solver *sat, uint64_t see
   return ask_solver(opened, NULL, 0, &possible);
 }
 
-static bool assume_all(domains *state, const literal *literals, size_t count) {
-  checkpoint before = state->now;
-  for (size_t i = 0; i < count; i++)
-    if (!domains_assume(state, literals[i])) {
-      domains_undo(state, before);
-      return false;
-    }
-  return true;
-}
-
 cm_status row_builder_start(row_builder *rows, const literal *literals, size_t count,
                             bool *possible) {
   domains *state = &rows->domains;
   domains_undo(state, state->root);
-  *possible = assume_all(state, literals, count);
+  *possible = domains_assume_all(state, literals, count);
   if (!*possible || repair_row(&rows->repairer, state, state->root, &rows->witness, &rows->random))
     return CM_OK;
   TRY(ask_solver(rows, literals, count, possible));
@@ -93,7 +83,7 @@ cm_status row_builder_start(row_builder *rows, const literal *literals, size_t c
 bool row_builder_extend(row_builder *rows, const literal *literals, size_t count) {
   domains *state = &rows->domains;
   checkpoint before = state->now;
-  if (!assume_all(state, literals, count))
+  if (!domains_assume_all(state, literals, count))
     return false;
   if (repair_row(&rows->repairer, state, before, &rows->witness, &rows->random))
     return true;

@@ -60,10 +60,7 @@ static bool assume_tuple(domains *forced, const uint32_t *tuple) {
   for (size_t i = 1; i <= tuple[0]; i++)
     if (!bit_get(forced->possible, tuple[i]))
       return false;
-  for (size_t i = 1; i <= tuple[0]; i++)
-    if (!domains_assume(forced, tuple[i]))
-      return false;
-  return true;
+  return domains_assume_all(forced, tuple + 1, tuple[0]);
 }
 
 /* Keeps the witnesses that propagation shows not to fit with what is assumed. */

@@ -236,8 +236,7 @@ static void take_step(tabu_search *state) {
   tuple_weights *weights = &counts->weights;
   size_t place = rng_below(&state->random, weights->missing.count);
   const literal *tuple = missing_literals(weights, place);
-  for (size_t i = 0; i < weights->missing.items[place].size; i++)
-    domains_assume(&state->domains, tuple[i]);
+  domains_assume_all(&state->domains, tuple, weights->missing.items[place].size);
   ptrdiff_t row = find_move(state, tuple, weights->missing.items[place].size);
   domains_undo(&state->domains, state->domains.root);
   state->step++;

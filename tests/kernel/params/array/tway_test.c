@@ -268,9 +268,9 @@ static bool next_cells(const layout *columns, size_t width, cell *cells) {
 static void a_spec_gets_every_pair_of_causes_and_inputs_with_its_effects(void **state) {
   harness *bench = *state;
   for (uint64_t seed = 0; seed < 60; seed++) {
-    spec_recipe construction = {
+    spec_recipe recipe = {
         .causes = 5, .effects = 2, .nodes = 2, .constraints = seed % 5, .inputs = seed % 3};
-    assert_ok(harness_load(bench, "m.ceg", random_spec(bench->arena, seed, construction)));
+    assert_ok(harness_load(bench, "m.ceg", random_spec(bench->arena, seed, recipe)));
     const spec *spec = &bench->model->spec;
     const layout *columns = &bench->model->columns;
     suite tests = harness_suite(bench, "strategy=tway effort=0.02");
