@@ -122,8 +122,8 @@ static void move_thresholds(arena *arena, laboratory *lab, size_t index) {
   const suite *tests = &lab->table->tests;
   for (int64_t value = number->low; value <= number->high; value++) {
     bool holds = comparison_holds(moved->compare, value, moved->constant);
-    if (holds == comparison_holds(moved->compare, MAX(value - 1, number->low), moved->constant) &&
-        holds == comparison_holds(moved->compare, MIN(value + 1, number->high), moved->constant))
+    if (holds == comparison_holds(moved->compare, value - 1, moved->constant) &&
+        holds == comparison_holds(moved->compare, value + 1, moved->constant))
       continue;
     uint64_t *flips = arena_alloc(arena, words_for(tests->tests.count), sizeof *flips);
     for (size_t i = 0; i < tests->tests.count; i++)

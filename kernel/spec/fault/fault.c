@@ -50,7 +50,7 @@ static void add_fault(fault_lister *state, fault_class class, wire wrong) {
 }
 
 /* A boundary lies between two neighbouring numbers that the comparison tells apart. Moved by a
-   step either way, it gets one of the two wrong. */
+   step either way, it gets one of the two wrong. At an end of the range, only one is a value. */
 static cm_status add_threshold_faults(fault_lister *state, size_t index) {
   const cause *compared = &state->spec->causes.items[index];
   fault_list *list = state->list;
@@ -61,8 +61,8 @@ static cm_status add_threshold_faults(fault_lister *state, size_t index) {
   size_t at = input_sample_from(number, compared->constant), last = number->samples.count - 1;
   for (size_t k = at - MIN(at, 1); k <= MIN(at + 1, last); k++) {
     bool holds = holds_for(compared, samples[k]);
-    if (holds == holds_for(compared, samples[k - MIN(k, 1)]) &&
-        holds == holds_for(compared, samples[MIN(k + 1, last)]))
+    if (holds == holds_for(compared, samples[k] - 1) &&
+        holds == holds_for(compared, samples[k] + 1))
       continue;
     wire taken = rule_space_sample(&list->space, compared->input, k);
     PUSH(state->arena, list->boundaries, (boundary){(uint32_t)list->faults.count, (cell)k});

@@ -58,6 +58,16 @@ static cm_status list_pins(rule_listing *list) {
 
 /* ---- Which pin claims which rule ----------------------------------------------------------- */
 
+/* Tests that share a rule list their names, and a kept one may do so already. */
+static cm_status add_name(arena *arena, test *owner, const char *name) {
+  const char *names = text_format(arena, ", %s, ", owner->name ? owner->name : "");
+  const char *wanted = text_format(arena, ", %s, ", name);
+  NEED(names && wanted);
+  if (!strstr(names, wanted))
+    NEED(owner->name = owner->name ? text_format(arena, "%s, %s", owner->name, name) : name);
+  return CM_OK;
+}
+
 static cm_status claim_plain_rules(rule_listing *list) {
   list->numbered = true;
   for (uint32_t i = 0; i < list->pins.tests.count; i++) {
@@ -68,8 +78,7 @@ static cm_status claim_plain_rules(rule_listing *list) {
     /* Two numbers of one rule need a test each. */
     list->leads[i] |= memcmp(owner->cells, pin->cells, list->pins.width * sizeof(cell)) != 0;
     if (first != i && !list->leads[i])
-      NEED(owner->name = text_format(list->pins.arena, "%s%s%s", owner->name ? owner->name : "",
-                                     owner->name ? ", " : "", pin->name));
+      TRY(add_name(list->pins.arena, owner, pin->name));
   }
   return CM_OK;
 }

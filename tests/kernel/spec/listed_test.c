@@ -51,6 +51,9 @@ static void hand_tests_of_one_plain_rule_share_it(void **state) {
   suite tests = harness_suite(bench, "strategy=full");
   assert_int_equal(tests.tests.count, 8);
   assert_string_equal(named(&tests, "p, q")->rule, "8");
+  const char *first = generate(bench, "format=csv");
+  keep(bench, "old.csv", first);
+  assert_string_equal(generate(bench, ""), first);
 }
 
 #define ADULT "input age: 0..120\ninput plan: a, b, c\neffect x\nif age >= 18 and plan = a then x\n"

@@ -2,12 +2,18 @@
 #include "base/sort.h"
 #include "io/read/spec/ceg/draft.h"
 
+/* A comparison that is marked NO_INDEX becomes a test comparison instead. */
 static cm_status add_cause(draft *file, cause added, uint32_t *index) {
   spec *built = file->spec;
-  if (built->causes.count == LIMIT_CAUSES)
+  if (built->causes.count + built->test_comparisons.count == LIMIT_CAUSES)
     return refuse(file->job, added.where,
                   "this is past the limit of %s causes, comparisons included; split the spec",
                   grouped(LIMIT_CAUSES).text);
+  if (added.input != NO_INDEX && *index == NO_INDEX) {
+    *index = LIMIT_CAUSES + (uint32_t)built->test_comparisons.count;
+    PUSH(file->kept, built->test_comparisons, added);
+    return CM_OK;
+  }
   *index = (uint32_t)built->causes.count;
   PUSH(file->kept, built->causes, added);
   return CM_OK;
@@ -40,16 +46,9 @@ static cm_status add_comparisons(draft *file, symbol *named) {
   sort_indexes(own->items, own->count, by_falling_constant, file->comparisons.items);
   compared->first_cause = (uint32_t)built->causes.count;
   RESERVE(file->kept, built->test_comparisons, 1);
-  for (size_t i = 0; i < own->count; i++) {
-    cause made = file->comparisons.items[own->items[i]];
-    uint32_t *index = &file->comparison_causes[own->items[i]];
-    if (*index != NO_INDEX) {
-      TRY(add_cause(file, made, index));
-    } else {
-      *index = LIMIT_CAUSES + (uint32_t)built->test_comparisons.count;
-      PUSH(file->kept, built->test_comparisons, made);
-    }
-  }
+  for (size_t i = 0; i < own->count; i++)
+    TRY(add_cause(file, file->comparisons.items[own->items[i]],
+                  &file->comparison_causes[own->items[i]]));
   compared->cause_count = (uint32_t)built->causes.count - compared->first_cause;
   return input_take_samples(file->kept, compared, built->causes.items,
                             built->test_comparisons.items + first_tested,

@@ -71,6 +71,17 @@ static void hand_test_that_leaves_causes_open_costs_no_further_test(void **state
   assert_contains(cm_job_summary(bench->handle), "4 tests");
 }
 
+static void a_threshold_at_an_end_of_the_range_is_tested(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg",
+                         "input score: 0..100\neffect low, top\n"
+                         "if score >= 0 and score < 50 then low\n"
+                         "if score >= 90 and score <= 100 then top\n"));
+  const char *tests = harness_generate(bench, "format=csv");
+  assert_contains(tests, ",0,1,0\n");
+  assert_contains(tests, ",100,0,1\n");
+}
+
 static void hand_tests_that_one_rule_meets_stay_two(void **state) {
   harness *bench = *state;
   const char *text =
@@ -230,6 +241,7 @@ int main(void) {
       HARNESS_TEST(purpose_tells_a_fault_in_the_words_of_the_spec),
       HARNESS_TEST(every_explained_test_has_a_purpose),
       HARNESS_TEST(hand_test_that_leaves_causes_open_costs_no_further_test),
+      HARNESS_TEST(a_threshold_at_an_end_of_the_range_is_tested),
       HARNESS_TEST(hand_tests_that_one_rule_meets_stay_two),
       HARNESS_TEST(hand_tests_that_the_minimum_would_join_leave_no_needless_test),
       HARNESS_TEST(search_never_changes_what_a_hand_test_asks_for),
