@@ -1,17 +1,5 @@
 #include "kernel/spec/coverage.h"
 
-#include "kernel/params/array/array.h"
-#include "kernel/suite/strategies.h"
-
-static bool is_strategy(const request *request, const char *name) {
-  return strcmp(request->strategy, name) == 0;
-}
-
-static bool lists_rules(const request *request) {
-  return is_strategy(request, "full") || is_strategy(request, "bubble") ||
-         is_strategy(request, "merge");
-}
-
 static cm_status add_breach(const judgement *review, screened_tests *screened, size_t index) {
   if (!coverage_lists(review->found, FINDING_INVALID)) {
     review->found->counts[FINDING_INVALID]++;
@@ -82,31 +70,17 @@ static cm_status judge_tests(const judgement *review, screened_tests *screened,
   return CM_OK;
 }
 
-static cm_status judge_promise(const judgement *review, screened_tests *screened) {
-  const request *request = review->request;
-  if (review->found->all_measures) {
-    TRY(measure_faults(review));
-    return spec_tuple_coverage(request, review->tests, review->usable, review->found);
-  }
-  if (lists_rules(request))
-    return judge_rules(review, screened);
-  if (is_strategy(request, "tway"))
-    return spec_tuple_coverage(request, review->tests, review->usable, review->found);
-  if (is_strategy(request, "myers"))
-    return measure_faults(review);
-  return judge_faults(review, is_strategy(request, "mcdc"));
-}
-
-cm_status spec_coverage(const request *request, const suite *tests, coverage *found) {
-  judgement review = {.request = request, .tests = tests, .found = found};
+cm_status judge_suite(const request *request, const suite *tests, bool may_leave_open,
+                      promise_judge *judge, coverage *found) {
   rule_space space;
   screened_tests screened;
+  judgement review = {.request = request, .tests = tests, .found = found, .screened = &screened};
   NEED(review.arena = arena_child(request->job->arena));
   ALLOC(review.arena, review.usable, tests->tests.count);
   TRY(rule_space_open(review.arena, &request->model->spec, false, &space));
   TRY(screen_tests(request, review.arena, &space, tests, &screened));
-  TRY(judge_tests(&review, &screened, !found->all_measures && lists_rules(request)));
-  TRY(judge_promise(&review, &screened));
+  TRY(judge_tests(&review, &screened, may_leave_open));
+  TRY(judge(&review));
   arena_free(review.arena);
   return CM_OK;
 }

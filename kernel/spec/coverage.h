@@ -1,4 +1,4 @@
-/* The promises that spec_coverage judges a suite by, once it knows which tests count. */
+/* What the judges of a spec's suites share: which tests count, and the findings on the others. */
 #pragma once
 
 #include "kernel/spec/screen.h"
@@ -9,16 +9,20 @@ typedef struct judgement {
   arena *arena;
   const suite *tests;
   coverage *found;
+  screened_tests *screened;
   bool *usable; /* for each test: it is valid, and says enough for the promise */
 } judgement;
+
+/* Adds the measures and findings of one promise. */
+typedef cm_status promise_judge(const judgement *review);
+
+/* Reports the invalid and the wrong tests, and then calls `judge`. A test with an empty cause or
+   input counts only if it `may_leave_open`. */
+cm_status judge_suite(const request *request, const suite *tests, bool may_leave_open,
+                      promise_judge *judge, coverage *found);
 
 /* Reports a test that adds nothing, unless a `test` line wants it for its own sake. */
 cm_status add_needless_test(const judgement *review, size_t index, const char *why);
 
-/* Adds a measure for each of the classes of faults. */
-cm_status judge_faults(const judgement *review, bool stuck_only);
-cm_status measure_faults(const judgement *review);
-
-/* Adds the measure of the valid rules that the tests stand for. A test stands for every value of
-   what it leaves free or empty. */
-cm_status judge_rules(const judgement *review, screened_tests *screened);
+/* Adds the measures of the tuples of causes and inputs. */
+cm_status measure_cause_tuples(const judgement *review, bool promised);

@@ -14,6 +14,7 @@
 #include "base/phase.h"
 #include "kernel/spec/cone.h"
 #include "kernel/spec/random_patterns.h"
+#include "kernel/spec/screen.h"
 #include "kernel/spec/start.h"
 #include "kernel/suite/strategies.h"
 
@@ -144,12 +145,11 @@ static cm_status next_way(backtracer *trace, bool *found) {
   return CM_OK;
 }
 
-static cm_status note_rule(backtracer *trace, size_t index, bool *is_new) {
-  slice bytes = {(const char *)rule_at(&trace->rules, index),
-                 trace->rules.matrix.stride * sizeof(uint64_t)};
-  uint32_t first = (uint32_t)index;
-  TRY(map_intern(&trace->known, bytes, &first));
-  *is_new = first == index;
+static cm_status note_rule(backtracer *trace, const uint64_t *rule, bool *is_new) {
+  size_t before = trace->known.count;
+  slice bytes = {(const char *)rule, trace->rules.matrix.stride * sizeof *rule};
+  TRY(map_intern(&trace->known, bytes, &(uint32_t){0}));
+  *is_new = trace->known.count > before;
   return CM_OK;
 }
 
@@ -160,7 +160,7 @@ static cm_status add_combination(backtracer *trace) {
   if (!possible)
     return CM_OK;
   TRY(rules_add_solution(&trace->rules, &trace->space, trace->sat));
-  TRY(note_rule(trace, rule_count(&trace->rules) - 1, &is_new));
+  TRY(note_rule(trace, rule_at(&trace->rules, rule_count(&trace->rules) - 1), &is_new));
   trace->rules.matrix.rows -= !is_new;
   return CM_OK;
 }
@@ -193,7 +193,9 @@ static cm_status trace_effects(backtracer *trace) {
   return CM_OK;
 }
 
-static cm_status backtracer_open(backtracer *trace, const start_list *starts) {
+static cm_status backtracer_open(backtracer *trace, const suite *starts) {
+  screened_tests screened;
+  TRY(screen_tests(trace->request, trace->arena, &trace->space, starts, &screened));
   TRY(expand_relations(trace));
   size_t wires = 2 * trace->space.logic.gates.count;
   ALLOC(trace->arena, trace->holds, wires);
@@ -201,21 +203,19 @@ static cm_status backtracer_open(backtracer *trace, const start_list *starts) {
   ALLOC(trace->arena, trace->spent, wires);
   RESERVE(trace->arena, trace->trail, wires);
   RESERVE(trace->arena, trace->agenda, wires);
-  trace->rules = starts->rules;
+  trace->rules = rule_list_of(trace->arena, &trace->space);
   trace->known.arena = trace->arena;
   bool is_new;
-  for (size_t i = 0; i < rule_count(&trace->rules); i++)
-    TRY(note_rule(trace, i, &is_new));
+  for (size_t i = 0; i < starts->tests.count; i++)
+    TRY(note_rule(trace, rule_at(&screened.rules, i), &is_new));
   return CM_OK;
 }
 
 cm_status spec_myers(const request *request, suite *tests) {
   backtracer trace = {.request = request, .multiplies = true};
-  start_list starts;
   NEED(trace.arena = arena_child(request->job->arena));
   TRY(rule_space_open(trace.arena, &request->model->spec, false, &trace.space));
-  TRY(find_starts(request, trace.arena, &trace.space, &starts));
-  TRY(backtracer_open(&trace, &starts));
+  TRY(backtracer_open(&trace, tests));
   phase tracing = phase_begin(request->job, "backtracing");
   TRY(trace_effects(&trace));
   trace.multiplies = !is_past_limit(&trace);
@@ -234,7 +234,7 @@ cm_status spec_myers(const request *request, suite *tests) {
   if (!trace.multiplies)
     summarize(request->job, "each operator's ways are tried once for an effect, as they have "
                             "too many combinations");
-  TRY(add_rule_tests(request, &trace.space, &starts, &trace.rules, tests));
+  TRY(add_rule_tests(request, &trace.space, NULL, &trace.rules, tests));
   arena_free(trace.arena);
   return CM_OK;
 }

@@ -3,13 +3,13 @@
 #include "kernel/spec/start.h"
 #include "kernel/suite/strategies.h"
 
-cm_status spec_sample(const request *request, const suite *like, suite *tests) {
+cm_status spec_sample(const request *request, const suite *like, uint64_t seed, suite *tests) {
   arena *scratch;
   rule_space space;
   pattern_source source;
   NEED(scratch = arena_child(request->job->arena));
   TRY(rule_space_open(scratch, &request->model->spec, true, &space));
-  TRY(pattern_source_open(request->job, scratch, &space, request->settings->seed, &source));
+  TRY(pattern_source_open(request->job, scratch, &space, seed, &source));
   rule_list rules = rule_list_of(scratch, &space);
   while (rule_count(&rules) < like->tests.count) {
     TRY(job_poll(request->job));

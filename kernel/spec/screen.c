@@ -2,6 +2,7 @@
 
 #include "kernel/logic/conflict.h"
 #include "kernel/spec/random_patterns.h"
+#include "kernel/spec/strategies.h"
 
 static cm_status need_solver(screened_tests *screened) {
   if (screened->sat)
@@ -77,4 +78,23 @@ cm_status describe_breach(screened_tests *screened, size_t index, buffer *out) {
     buffer_format(out, ": %s", constraints->items[culprits.items[0]].text);
   arena_free(scratch);
   return buffer_status(out);
+}
+
+cm_status spec_screen(const request *request, const suite *tests, const char **reasons) {
+  rule_space space;
+  screened_tests screened;
+  arena *scratch;
+  NEED(scratch = arena_child(request->job->arena));
+  TRY(rule_space_open(scratch, &request->model->spec, false, &space));
+  TRY(screen_tests(request, scratch, &space, tests, &screened));
+  for (size_t i = 0; i < tests->tests.count; i++) {
+    if (screened.valid[i])
+      continue;
+    buffer reason = {.arena = request->job->arena};
+    buffer_text(&reason, "it breaks ");
+    TRY(describe_breach(&screened, i, &reason));
+    NEED(reasons[i] = buffer_string(&reason));
+  }
+  arena_free(scratch);
+  return CM_OK;
 }

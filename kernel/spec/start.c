@@ -1,25 +1,9 @@
 #include "kernel/spec/start.h"
 
-#include "kernel/spec/screen.h"
+#include <assert.h>
 
-static cm_status drop_invalid(screened_tests *screened, start_list *starts) {
-  const request *request = screened->request;
-  buffer breach = {.arena = screened->arena};
-  for (size_t i = 0; i < rule_count(&screened->rules); i++) {
-    const test *kept = &request->kept->tests.items[i];
-    if (screened->valid[i]) {
-      PUSH(screened->arena, starts->tests, (start){kept, kept->name, WIRE_TRUE});
-      continue;
-    }
-    breach.size = 0;
-    TRY(describe_breach(screened, i, &breach));
-    warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: it breaks %s",
-         name_of_test(request->kept, i).text, buffer_string(&breach));
-  }
-  rules_keep(&screened->rules, screened->valid);
-  rules_keep(&screened->given, screened->valid);
-  return buffer_status(&breach);
-}
+#include "kernel/spec/screen.h"
+#include "kernel/spec/strategies.h"
 
 /* A kept test that meets a `test` line is that test, so a suite kept twice does not grow. */
 static cm_status match_hand_tests(screened_tests *screened, const wire *conditions,
@@ -91,7 +75,11 @@ cm_status find_starts(const request *request, arena *arena, rule_space *space, s
   ALLOC(arena, matched, spec->hand_tests.count);
   TRY(rule_space_add_tests(arena, space, &conditions));
   TRY(screen_tests(request, arena, space, request->kept, &screened));
-  TRY(drop_invalid(&screened, starts));
+  for (size_t i = 0; i < rule_count(&screened.rules); i++) {
+    const test *kept = &request->kept->tests.items[i];
+    assert(screened.valid[i]);
+    PUSH(arena, starts->tests, (start){kept, kept->name, WIRE_TRUE});
+  }
   TRY(match_hand_tests(&screened, conditions, starts, true, matched));
   TRY(match_hand_tests(&screened, conditions, starts, false, matched));
   TRY(keep_outcomes(&screened, space, starts));
@@ -124,17 +112,6 @@ static cm_status restore_start(const spec *spec, const start *from, arena *arena
   return CM_OK;
 }
 
-static void warn_of_corrections(const request *request, const test *kept, const test *made) {
-  const layout *columns = request->columns;
-  for (size_t i = request->model->spec.first_effect; i < columns->count; i++) {
-    cell expected = column_value(&columns->items[i], kept->cells[i]);
-    if (expected != CELL_NONE && expected != made->cells[i])
-      warn(request->job, "corrected-test", NOWHERE, "kept %s now expects %s%s",
-           name_of_test(request->kept, kept - request->kept->tests.items).text,
-           expected ? "no " : "", columns->items[i].name);
-  }
-}
-
 cm_status add_rule_tests(const request *request, const rule_space *space, const start_list *starts,
                          const rule_list *rules, suite *tests) {
   const spec *spec = space->spec;
@@ -154,9 +131,6 @@ cm_status add_rule_tests(const request *request, const rule_space *space, const 
   if (rule_count(rules) > 0)
     TRY(spec_set_effects(scratch, spec, request->columns, &tests->tests.items[first],
                          rule_count(rules)));
-  for (size_t i = 0; i < start_count; i++)
-    if (starts->tests.items[i].kept)
-      warn_of_corrections(request, starts->tests.items[i].kept, &tests->tests.items[first + i]);
   arena_free(scratch);
   return CM_OK;
 }

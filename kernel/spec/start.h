@@ -1,13 +1,9 @@
-/* The tests that a spec's suite starts with: those of --keep, then those written by hand. */
+/* The tests that a spec's suite starts with: those of --keep, then those written by hand.
+   This is for a strategy that chooses what such a test leaves open. */
 #pragma once
 
 #include "kernel/spec/rules.h"
 #include "model/request.h"
-
-/* Appends them with all cells set. Warns of each kept test that it drops or corrects. */
-cm_status spec_starting_tests(const request *request, suite *tests);
-
-/* For a strategy that chooses what such a test leaves open: */
 
 typedef struct start {
   const test *kept; /* or NULL */

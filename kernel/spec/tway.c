@@ -5,7 +5,8 @@
 #include "kernel/params/array/measure.h"
 #include "kernel/params/validity.h"
 #include "kernel/spec/cone.h"
-#include "kernel/spec/start.h"
+
+#include "kernel/spec/coverage.h"
 #include "kernel/suite/strategies.h"
 
 static cm_status add_parameters(const spec *spec, const layout *columns, params *view) {
@@ -82,7 +83,7 @@ cm_status spec_tway(const request *request, suite *tests) {
   params view;
   suite rows;
   TRY(view_as_params(request, scratch, &view));
-  TRY(spec_starting_tests(request, tests));
+
   TRY(input_values(scratch, request->columns, spec->first_effect, tests, &rows));
   size_t first = tests->tests.count;
   TRY(extend_to_array(request, &view, &rows));
@@ -99,16 +100,21 @@ cm_status spec_tway(const request *request, suite *tests) {
   return CM_OK;
 }
 
-cm_status spec_tuple_coverage(const request *request, const suite *tests, const bool *usable,
-                              coverage *found) {
-  arena *scratch = arena_child(request->job->arena);
-  NEED(scratch);
+cm_status measure_cause_tuples(const judgement *review, bool promised) {
+  const request *request = review->request;
   params view;
   suite values;
-  bool promised = request->strategy && strcmp(request->strategy, "tway") == 0;
-  TRY(view_as_params(request, scratch, &view));
-  TRY(input_values(scratch, request->columns, view.parameters.count, tests, &values));
-  TRY(measure_tuples(&(tuple_inquiry){request, &view, tests, &values, usable, promised}, found));
-  arena_free(scratch);
-  return CM_OK;
+  TRY(view_as_params(request, review->arena, &view));
+  TRY(input_values(review->arena, request->columns, view.parameters.count, review->tests, &values));
+  return measure_tuples(
+      &(tuple_inquiry){request, &view, review->tests, &values, review->usable, promised},
+      review->found);
+}
+
+static cm_status judge_tuples(const judgement *review) {
+  return measure_cause_tuples(review, true);
+}
+
+cm_status spec_judge_tuples(const request *request, const suite *tests, coverage *found) {
+  return judge_suite(request, tests, false, judge_tuples, found);
 }

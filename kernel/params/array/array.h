@@ -10,13 +10,6 @@
    `request->kept`. Of the request it reads only the job, the seed and the effort. */
 array_generator covering_array;
 
-/* Appends the measures of a spec's tuples of causes and inputs: under `all_measures` pairs and
-   triples, with gains; else each strength up to the request's, promised, with the missing tuples
-   and the needless tests as findings. `usable` says for each test whether it counts; such a test
-   keeps the constraints and has no empty cause or input. NULL stands for all. */
-cm_status spec_tuple_coverage(const request *request, const suite *tests, const bool *usable,
-                              coverage *found);
-
 /* How many tuples `tway` has to cover in rows without a negative value, leaving out those that
    are part of a larger one: what PICT calls combinations. */
 cm_status params_tuple_count(const request *request, uint64_t *count);

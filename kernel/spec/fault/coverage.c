@@ -4,6 +4,7 @@
 #include "kernel/spec/fault/atpg.h"
 #include "kernel/spec/fault/describe.h"
 #include "kernel/spec/fault/simulate.h"
+#include "kernel/spec/strategies.h"
 
 static const char *const class_names[FAULT_CLASSES] = {
     [FAULT_STUCK] = "stuck-at faults",    [FAULT_THRESHOLD] = "moved thresholds",
@@ -135,11 +136,28 @@ static cm_status grade_faults(const judgement *review, unsigned classes, bool pr
   return promised ? add_needless(&count) : CM_OK;
 }
 
-cm_status judge_faults(const judgement *review, bool stuck_only) {
-  return grade_faults(review, stuck_only ? STUCK_FAULTS : ALL_FAULTS, true);
+static cm_status judge_stuck_faults(const judgement *review) {
+  return grade_faults(review, STUCK_FAULTS, true);
 }
 
-cm_status measure_faults(const judgement *review) {
+static cm_status judge_all_faults(const judgement *review) {
+  return grade_faults(review, ALL_FAULTS, true);
+}
+
+static cm_status measure_without_promise(const judgement *review) {
   bool too_many = count_faults(&review->request->model->spec, ALL_FAULTS) > LIMIT_FAULTS;
-  return grade_faults(review, too_many ? STUCK_FAULTS : ALL_FAULTS, false);
+  TRY(grade_faults(review, too_many ? STUCK_FAULTS : ALL_FAULTS, false));
+  return review->found->all_measures ? measure_cause_tuples(review, false) : CM_OK;
+}
+
+cm_status spec_judge_mcdc(const request *request, const suite *tests, coverage *found) {
+  return judge_suite(request, tests, false, judge_stuck_faults, found);
+}
+
+cm_status spec_judge_mutation(const request *request, const suite *tests, coverage *found) {
+  return judge_suite(request, tests, false, judge_all_faults, found);
+}
+
+cm_status spec_measure(const request *request, const suite *tests, coverage *found) {
+  return judge_suite(request, tests, false, measure_without_promise, found);
 }

@@ -6,8 +6,8 @@
 static void summarize_faults(const request *request, const fault_list *list,
                              const rule_selection *chosen) {
   size_t revealed = chosen->revealable.count, hidden = list->faults.count - revealed;
-  size_t count = rule_count(&chosen->rules);
-  if (request_window(request, count).count < count || request->settings->only)
+  const settings *settings = request->settings;
+  if (settings->limit < rule_count(&chosen->rules) || settings->shard.count > 1 || settings->only)
     return; /* it would not be true of the part that is written */
   if (hidden == 0)
     summarize(request->job, "all %s faults revealed", grouped(revealed).text);

@@ -1,9 +1,9 @@
 #include "kernel/spec/fault/present.h"
 
-#include "base/sort.h"
 #include "kernel/spec/fault/describe.h"
 #include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/simulate.h"
+#include "kernel/suite/order.h"
 
 enum { MOST_FAULTS_TOLD = 6 };
 
@@ -24,55 +24,40 @@ static cm_status tabulate(job *job, arena *arena, const fault_list *list,
   return matrix_transpose(arena, &by_fault, NULL, by_fault.rows, reveals);
 }
 
-static size_t gain_of(const bit_matrix *reveals, size_t rule, const uint64_t *revealed) {
-  size_t gain = 0;
-  for (size_t word = 0; word < reveals->stride; word++)
-    gain += count_ones(matrix_row(reveals, rule)[word] & ~revealed[word]);
+typedef struct fault_goals {
+  bit_matrix reveals;
+  uint64_t *revealed;
+} fault_goals;
+
+static uint64_t further_faults(void *context, uint32_t rule) {
+  const fault_goals *goals = context;
+  uint64_t gain = 0;
+  for (size_t word = 0; word < goals->reveals.stride; word++)
+    gain += count_ones(matrix_row(&goals->reveals, rule)[word] & ~goals->revealed[word]);
   return gain;
 }
 
-/* Minoux's lazy greedy choice: a gain only falls, so one that was no better is not looked at. */
-static size_t most_useful(const bit_matrix *reveals, const uint32_t *rules, size_t count,
-                          const uint64_t *revealed, size_t *gains) {
-  size_t best = 0;
-  for (size_t i = 1; i < count; i++)
-    best = gains[rules[i]] > gains[rules[best]] ? i : best;
-  gains[rules[best]] = gain_of(reveals, rules[best], revealed);
-  for (size_t i = 0; i < count; i++)
-    if (gains[rules[i]] > gains[rules[best]]) {
-      gains[rules[i]] = gain_of(reveals, rules[i], revealed);
-      best = gains[rules[i]] > gains[rules[best]] ? i : best;
-    }
-  return best;
+static void take_rule(void *context, uint32_t rule) {
+  const fault_goals *goals = context;
+  for (size_t word = 0; word < goals->reveals.stride; word++)
+    goals->revealed[word] |= matrix_row(&goals->reveals, rule)[word];
 }
 
 cm_status order_by_use(job *job, arena *arena, const fault_list *list, size_t start_count,
                        rule_selection *chosen) {
-  size_t count = rule_count(&chosen->rules), *gains;
+  size_t count = rule_count(&chosen->rules), useful;
   struct arena *scratch;
-  bit_matrix reveals;
+  fault_goals goals;
   uint32_t *order;
-  uint64_t *revealed;
   NEED(scratch = arena_child(arena));
-  TRY(tabulate(job, scratch, list, chosen, &reveals));
-  NEED(order = identity_indexes(scratch, count));
-  ALLOC(scratch, revealed, reveals.stride);
-  ALLOC(scratch, gains, count);
-  for (size_t rule = 0; rule < count; rule++)
-    gains[rule] = row_count_ones(&reveals, rule);
-
+  TRY(tabulate(job, scratch, list, chosen, &goals.reveals));
+  ALLOC(scratch, goals.revealed, goals.reveals.stride);
+  ALLOC(scratch, order, count);
+  TRY(order_by_gain(job, &(goal_counter){&goals, further_faults, .take = take_rule}, count,
+                    start_count, order, &useful));
   rule_list ordered = rule_list_of(arena, &list->space);
-  for (size_t at = 0; at < count; at++) {
-    TRY(job_poll(job));
-    size_t best = at;
-    if (at >= start_count)
-      best += most_useful(&reveals, order + at, count - at, revealed, gains);
-    uint32_t rule = order[best];
-    order[best] = order[at];
-    for (size_t word = 0; word < reveals.stride; word++)
-      revealed[word] |= matrix_row(&reveals, rule)[word];
-    TRY(rules_add(&ordered, rule_at(&chosen->rules, rule)));
-  }
+  for (size_t at = 0; at < count; at++)
+    TRY(rules_add(&ordered, rule_at(&chosen->rules, order[at])));
   chosen->rules = ordered;
   arena_free(scratch);
   return CM_OK;

@@ -40,6 +40,6 @@ cm_status select_by_search(const request *request, arena *arena, const fault_lis
   *chosen = (rule_selection){rule_list_of(arena, &list->space), found.revealable, false};
   TRY(rules_add_all(&chosen->rules, &starts->rules));
   TRY(rules_add_all(&chosen->rules, &found.rules));
-  TRY(compact_statically(request, list, starts, chosen));
+  TRY(compact_statically(request, request->budget, list, starts, chosen));
   return CM_OK;
 }

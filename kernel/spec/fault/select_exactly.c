@@ -11,6 +11,8 @@ typedef struct fault_dictionary {
   rule_list rules; /* all valid ones */
   simulator sim;
   bit_matrix covers; /* the rules that will do for each start, then those that reveal each fault */
+  uint64_t seed;
+  set_cover cover;
 } fault_dictionary;
 
 static void mark_rules_for_start(fault_dictionary *dictionary, const start_list *starts,
@@ -50,22 +52,20 @@ static cm_status fill_dictionary(fault_dictionary *dictionary, const start_list 
   return CM_OK;
 }
 
-static cm_status find_cover(const request *request, fault_dictionary *dictionary,
-                            set_cover *cover) {
-  allowance budget = allowance_of(request->settings);
-  do
-    TRY(set_cover_solve(request->job, dictionary->arena, &dictionary->covers,
-                        allowed_work(&budget, EXACT_COVER_WORK), request->settings->seed, cover));
-  while (!cover->minimal && allowance_extend(&budget, 1.5));
-  allowance_summarize(request->job, &budget);
+static cm_status find_cover(void *context, double effort, bool *finished) {
+  fault_dictionary *dictionary = context;
+  uint64_t work = budget_work(&(search_budget){.effort = effort}, EXACT_COVER_WORK);
+  TRY(set_cover_solve(dictionary->sim.job, dictionary->arena, &dictionary->covers, work,
+                      dictionary->seed, &dictionary->cover));
+  *finished = dictionary->cover.minimal;
   return CM_OK;
 }
 
 /* Gives each start a rule of the cover that no other has taken. Where two need the same one, the
    second keeps its own, and the suite is larger than the cover. */
 static cm_status take_rules(fault_dictionary *dictionary, const start_list *starts,
-                            const set_cover *cover, rule_selection *chosen) {
-  const index_list *sets = &cover->sets;
+                            rule_selection *chosen) {
+  const index_list *sets = &dictionary->cover.sets;
   bool *taken;
   ALLOC(dictionary->arena, taken, sets->count);
   for (size_t i = 0; i < starts->tests.count; i++) {
@@ -84,35 +84,28 @@ static cm_status take_rules(fault_dictionary *dictionary, const start_list *star
   return CM_OK;
 }
 
-/* A start's own rule may make others needless. The cover has had the user's effort or time. */
-static cm_status compact_briefly(const request *request, const fault_list *list,
-                                 const start_list *starts, rule_selection *chosen) {
-  settings brief = {.seed = request->settings->seed, .effort = 1};
-  struct request asked = *request;
-  asked.settings = &brief;
-  return compact_statically(&asked, list, starts, chosen);
-}
-
 cm_status select_exactly(const request *request, arena *arena, const fault_list *list,
                          const start_list *starts, rule_selection *chosen, bool *small) {
-  fault_dictionary dictionary;
+  fault_dictionary dictionary = {.seed = request->settings->seed};
   NEED(dictionary.arena = arena_child(arena));
   dictionary.rules = rule_list_of(dictionary.arena, &list->space);
   size_t goals = list->faults.count + starts->tests.count + list->space.logic.gates.count;
   TRY(enumerate_rules(request->job, &list->space, MIN(EXACT_MOST_RULES, EXACT_MOST_BITS / goals),
                       &dictionary.rules, small));
   if (*small) {
-    set_cover cover;
+    const set_cover *cover = &dictionary.cover;
     *chosen = (rule_selection){.rules = rule_list_of(arena, &list->space)};
     RESERVE(arena, chosen->revealable, list->faults.count + 1);
     TRY(simulator_open(request->job, dictionary.arena, list, rule_count(&dictionary.rules),
                        &dictionary.sim));
     TRY(fill_dictionary(&dictionary, starts, &chosen->revealable));
-    TRY(find_cover(request, &dictionary, &cover));
-    TRY(take_rules(&dictionary, starts, &cover, chosen));
-    if (rule_count(&chosen->rules) > cover.sets.count)
-      TRY(compact_briefly(request, list, starts, chosen));
-    chosen->minimal = cover.minimal && rule_count(&chosen->rules) == cover.sets.count;
+    TRY(search_with_restarts(request->job, request->budget, "minimum set cover", find_cover,
+                             &dictionary));
+    TRY(take_rules(&dictionary, starts, chosen));
+    /* A start's own rule may make others needless. The cover has had the user's effort or time. */
+    if (rule_count(&chosen->rules) > cover->sets.count)
+      TRY(compact_statically(request, &(search_budget){.effort = 1}, list, starts, chosen));
+    chosen->minimal = cover->minimal && rule_count(&chosen->rules) == cover->sets.count;
   }
   arena_free(dictionary.arena);
   return CM_OK;

@@ -5,10 +5,10 @@
 #include "kernel/spec/fault/detection_counts.h"
 #include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/sensitize.h"
-#include "kernel/suite/effort.h"
 
 typedef struct static_compactor {
   const start_list *starts;
+  rule_list *best; /* the smallest suite so far that reveals every fault */
   detection_counts counts;
   sensitizer sensitizer;
   simulator trial;
@@ -131,7 +131,8 @@ static cm_status drop_rule(static_compactor *state, uint32_t rule) {
 }
 
 /* Keeps the suite, which reveals every fault, without its needless rules; then drops one more. */
-static cm_status record_and_drop(static_compactor *state, rule_list *best, bool *can_shrink) {
+static cm_status record_and_drop(static_compactor *state, bool *finished) {
+  rule_list *best = state->best;
   const rule_list *rules = &state->counts.rules;
   uint32_t least = least_needed_rule(state);
   for (; least != NO_INDEX && state->counts.essentials[least].count == 0;
@@ -143,8 +144,8 @@ static cm_status record_and_drop(static_compactor *state, rule_list *best, bool 
   best->matrix.rows = rule_count(rules);
   for (size_t i = 0; i < rule_count(rules); i++)
     rule_copy(best, i, rule_at(rules, i));
-  *can_shrink = least != NO_INDEX && state->movable.count > 1;
-  return *can_shrink ? drop_rule(state, least) : CM_OK;
+  *finished = least == NO_INDEX || state->movable.count <= 1;
+  return *finished ? CM_OK : drop_rule(state, least);
 }
 
 static cm_status compactor_open(const request *request, arena *arena, const fault_list *list,
@@ -168,36 +169,29 @@ static uint64_t work_to_go_to(const static_compactor *state) {
   return MIN(STATIC_WORK_FACTOR * work_done(state) + on_top, STATIC_MOST_WORK);
 }
 
-/* `usual` is where --effort 1 ends. Less effort lowers the most that it may come to. */
-static uint64_t work_limit(const allowance *budget, uint64_t usual) {
-  return budget->effort > 1 ? allowed_work(budget, usual)
-                            : MIN(usual, allowed_work(budget, STATIC_MOST_WORK));
+static cm_status compact_round(anytime_search *search) {
+  static_compactor *state = search->context;
+  bool is_within_unit = search->work < search->unit;
+  TRY(reveal_lost_fault(state));
+  if (state->counts.unrevealed.count == 0) {
+    TRY(record_and_drop(state, &search->finished));
+    search->unit = is_within_unit ? work_to_go_to(state) : search->unit;
+  }
+  search->work = work_done(state);
+  return CM_OK;
 }
 
-cm_status compact_statically(const request *request, const fault_list *list,
+cm_status compact_statically(const request *request, search_budget *budget, const fault_list *list,
                              const start_list *starts, rule_selection *chosen) {
-  static_compactor state = {.starts = starts};
-  allowance budget = allowance_of(request->settings);
+  static_compactor state = {.starts = starts, .best = &chosen->rules};
+  anytime_search search = {"static compaction", &state, .round = compact_round};
   arena *scratch;
-  bool can_shrink;
   NEED(scratch = arena_child(chosen->rules.arena));
   TRY(compactor_open(request, scratch, list, chosen, &state));
-  TRY(record_and_drop(&state, &chosen->rules, &can_shrink));
-  for (uint64_t usual = work_to_go_to(&state); can_shrink;) {
-    uint64_t limit = work_limit(&budget, usual), done = work_done(&state);
-    if (done >= limit && !allowance_extend(&budget, 1))
-      break;
-    if (done >= limit)
-      continue;
-    TRY(progress(request->job, "shrinking the suite",
-                 budget.timed ? -1 : (double)done / (double)limit));
-    TRY(reveal_lost_fault(&state));
-    if (state.counts.unrevealed.count > 0)
-      continue;
-    TRY(record_and_drop(&state, &chosen->rules, &can_shrink));
-    usual = done < usual ? work_to_go_to(&state) : usual;
-  }
-  allowance_summarize(request->job, &budget);
+  TRY(record_and_drop(&state, &search.finished));
+  search.work = work_done(&state);
+  search.unit = work_to_go_to(&state);
+  TRY(search_in_rounds(request->job, budget, &search));
   arena_free(scratch);
   return CM_OK;
 }

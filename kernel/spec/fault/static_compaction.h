@@ -5,7 +5,8 @@
 #pragma once
 
 #include "kernel/spec/fault/selection.h"
+#include "kernel/suite/effort.h"
 
 /* The chosen rules must reveal every revealable fault, and still do afterwards. */
-cm_status compact_statically(const request *request, const fault_list *list,
+cm_status compact_statically(const request *request, search_budget *budget, const fault_list *list,
                              const start_list *starts, rule_selection *chosen);

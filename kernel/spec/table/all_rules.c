@@ -63,10 +63,10 @@ static cm_status fill_rules(const void *context, uint64_t first, size_t count, a
   return CM_OK;
 }
 
-cm_status require_shardable(const request *request, uint64_t total) {
-  if (request->settings->shard.count == 1 || MIN(total, request->settings->limit) < UINT64_MAX)
+cm_status require_shardable(job *job, suite_part part, uint64_t total) {
+  if (part.shard.count <= 1 || MIN(total, part_limit(part)) < UINT64_MAX)
     return CM_OK;
-  return refuse(request->job, NOWHERE,
+  return refuse(job, NOWHERE,
                 "this table has 2^64 rules or more, too many to number in shards; add --limit, or "
                 "use --strategy mcdc");
 }
@@ -74,7 +74,7 @@ cm_status require_shardable(const request *request, uint64_t total) {
 cm_status stream_all_rules(const request *request, rule_judge *survives, const void *context,
                            const sink *out) {
   uint64_t total = saturating_add(low_ones(request->model->spec.causes.count), 1);
-  TRY(require_shardable(request, total));
+  TRY(require_shardable(request->job, out->part, total));
   return stream_tests(request, total, fill_rules, &(all_rules_source){request, survives, context},
                       out);
 }

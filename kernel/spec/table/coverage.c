@@ -1,7 +1,9 @@
-/* The valid rules that a suite's tests stand for, as a decision diagram. */
+/* The valid rules that a suite's tests stand for, as a decision diagram. A test stands for every
+   value of what it leaves free or empty. */
 #include "kernel/spec/coverage.h"
 #include "base/sort.h"
 #include "kernel/logic/diagram.h"
+#include "kernel/spec/strategies.h"
 
 enum { ORDERING_BUDGET = 10000000, DIAGRAM_BUDGET = 2000000000, MILLION = 1000000 };
 
@@ -112,14 +114,13 @@ static cm_status check_outcome(rule_coverage *rules, size_t index, bool *holds) 
   return CM_OK;
 }
 
-static cm_status find_sound_tests(rule_coverage *rules, screened_tests *screened,
-                                  index_list *sound) {
+static cm_status find_sound_tests(rule_coverage *rules, index_list *sound) {
   const judgement *review = rules->review;
   size_t count = review->tests->tests.count;
   for (size_t i = 0; i < count; i++) {
     if (i % WORD_BITS == 0) {
       TRY(progress(review->request->job, "judging rules", (double)i / (double)count));
-      screened_evaluate(screened, i);
+      screened_evaluate(review->screened, i);
     }
     bool holds = review->usable[i];
     assume_fixed_causes(rules, i);
@@ -212,27 +213,31 @@ static cm_status add_missing(rule_coverage *rules) {
   return rules->dd->status;
 }
 
-static cm_status judge_table(rule_coverage *rules, screened_tests *screened) {
+static cm_status judge_table(rule_coverage *rules) {
   index_list sound = {0};
   TRY(open_diagram(rules));
-  TRY(find_sound_tests(rules, screened, &sound));
+  TRY(find_sound_tests(rules, &sound));
   TRY(take_off_tests(rules, &sound));
   return add_missing(rules);
 }
 
-cm_status judge_rules(const judgement *review, screened_tests *screened) {
+static cm_status judge_rules(const judgement *review) {
   job *job = review->request->job;
-  const spec *spec = screened->space->spec;
-  rule_coverage rules = {.review = review, .spec = spec, .screened = screened};
+  const spec *spec = &review->request->model->spec;
+  rule_coverage rules = {.review = review, .spec = spec, .screened = review->screened};
   RESERVE(review->arena, rules.assumed, spec->causes.count + 1);
   ALLOC(review->arena, rules.rule, spec->causes.count);
   ALLOC(review->arena, rules.cells, review->request->columns->count);
   TRY(solver_open(job, review->arena, &spec->logic, &rules.sat));
   solver_require(rules.sat, spec->valid);
-  cm_status status = judge_table(&rules, screened);
+  cm_status status = judge_table(&rules);
   if (status == CM_OVER_LIMIT)
     return refuse(job, NOWHERE,
                   "the rules that this suite stands for are past the limit of a decision diagram; "
                   "raise --memory, or judge it with --strategy mutation");
   return status;
+}
+
+cm_status spec_judge_rules(const request *request, const suite *tests, coverage *found) {
+  return judge_suite(request, tests, true, judge_rules, found);
 }

@@ -100,12 +100,12 @@ static cm_status open_tile_workers(arena *arena, full_table *table, size_t worke
 }
 
 /* Only a shard has to count before it starts. */
-static cm_status find_window(full_table *table, range *window) {
-  if (table->request->settings->shard.count > 1)
+static cm_status find_window(full_table *table, suite_part part, range *window) {
+  if (part.shard.count > 1)
     TRY(tile_walk_count(&table->walk));
   uint64_t total = table->walk.total ? table->walk.total : UINT64_MAX;
-  TRY(require_shardable(table->request, total));
-  *window = request_window(table->request, total);
+  TRY(require_shardable(table->request->job, part, total));
+  *window = part_window(part, total);
   table->skipped = window->first;
   return window->first && window->count ? tile_walk_seek(&table->walk, &table->skipped) : CM_OK;
 }
@@ -122,7 +122,7 @@ static cm_status stream_rules(void *context, const request *request, const sink 
   TRY(tiling_make(job->arena, spec, low, spec->effects.count, &table.shape));
   TRY(tile_walk_open(job, job->arena, spec, low, tile_walk_budget(table.shape.high_causes),
                      &table.walk));
-  TRY(find_window(&table, &window));
+  TRY(find_window(&table, out->part, &window));
   uint64_t most_tests = MIN(window.count, low_ones(spec->causes.count));
   bool large = saturating_multiply(most_tests, request->columns->count) >= CELLS_WORTH_THREADS;
   batch_source source = {.context = &table,

@@ -1,34 +1,35 @@
 #include "kernel/spec/table/listed.h"
 
 #include "kernel/logic/bit_matrix.h"
-#include "kernel/spec/start.h"
-#include "kernel/suite/strategies.h"
 
-/* A pin is a kept or hand-written test. It claims one rule that it falls under. */
+#include "kernel/suite/strategies.h"
+#include "kernel/suite/stream.h"
+
+/* Each starting test, kept or hand-written, claims one rule that it falls under. */
 typedef struct rule_listing {
   const request *request;
   const spec *spec;
   const sink *out;
   bool merged, numbered;
-  suite pins;
-  bool *values; /* for each pin, its causes */
-  bool *leads;  /* for each pin, whether it comes before the rules */
+  suite starts;
+  bool *values; /* for each start, its causes */
+  bool *leads;  /* for each start, whether it comes before the rules */
   size_t leading, leading_claims;
-  map claims; /* to the pin: from a merged rule's id, or from a plain rule's causes */
+  map claims; /* to the start: from a merged rule's id, or from a plain rule's causes */
   bool *rule; /* room for one */
   /* While merged rules are matched */
-  bit_matrix true_in; /* for each cause, the pins in which it holds */
-  bit_matrix open;    /* one row: the pins that have no rule yet */
+  bit_matrix true_in; /* for each cause, the starts in which it holds */
+  bit_matrix open;    /* one row: the starts that have no rule yet */
   size_t first_open;
   uint64_t rule_count;
-  /* Where pins lead, the rules' own ids and places no longer hold. */
+  /* Where starts lead, the rules' own ids and places no longer hold. */
   bool renumbered;
   range window;
   uint64_t position, last_id;
 } rule_listing;
 
-static bool *values_of(const rule_listing *list, size_t pin) {
-  return list->values + pin * list->spec->causes.count;
+static bool *values_of(const rule_listing *list, size_t start) {
+  return list->values + start * list->spec->causes.count;
 }
 
 static slice causes_key(const rule_listing *list, const bool *rule) {
@@ -37,26 +38,22 @@ static slice causes_key(const rule_listing *list, const bool *rule) {
 
 static slice id_key(const test *rule) { return (slice){(const char *)&rule->id, sizeof rule->id}; }
 
-static cm_status list_pins(rule_listing *list) {
-  arena *arena = list->pins.arena;
-  TRY(spec_starting_tests(list->request, &list->pins));
-  size_t count = list->pins.tests.count;
+static cm_status list_starts(rule_listing *list) {
+  arena *arena = list->starts.arena;
+  TRY(spec_starting_tests(list->request, &list->starts));
+  size_t count = list->starts.tests.count;
   ALLOC(arena, list->values, count * list->spec->causes.count);
   ALLOC(arena, list->leads, count);
   ALLOC(arena, list->rule, list->spec->causes.count);
   for (size_t i = 0; i < count; i++) {
-    const test *pin = &list->pins.tests.items[i];
-    spec_get_rule(list->spec, list->request->columns, pin->cells, values_of(list, i));
-    list->leads[i] = pin->id != 0 || pin->line != 0;
+    const test *start = &list->starts.tests.items[i];
+    spec_get_rule(list->spec, list->request->columns, start->cells, values_of(list, i));
+    list->leads[i] = start->id != 0;
   }
-  /* New tests never take the id of an old one, not even of one that was dropped. */
-  const suite *kept = list->request->kept;
-  for (size_t i = 0; kept && i < kept->tests.count; i++)
-    list->last_id = MAX(list->last_id, kept->tests.items[i].id);
   return CM_OK;
 }
 
-/* ---- Which pin claims which rule ----------------------------------------------------------- */
+/* ---- Which start claims which rule ----------------------------------------------------------- */
 
 /* Tests that share a rule list their names, and a kept one may do so already. */
 static cm_status add_name(arena *arena, test *owner, const char *name) {
@@ -70,20 +67,20 @@ static cm_status add_name(arena *arena, test *owner, const char *name) {
 
 static cm_status claim_plain_rules(rule_listing *list) {
   list->numbered = true;
-  for (uint32_t i = 0; i < list->pins.tests.count; i++) {
+  for (uint32_t i = 0; i < list->starts.tests.count; i++) {
     uint32_t first = i;
     TRY(map_intern(&list->claims, causes_key(list, values_of(list, i)), &first));
-    test *owner = &list->pins.tests.items[first], *pin = &list->pins.tests.items[i];
+    test *owner = &list->starts.tests.items[first], *start = &list->starts.tests.items[i];
     list->leading_claims += first == i && list->leads[i];
     /* Two numbers of one rule need a test each. */
-    list->leads[i] |= memcmp(owner->cells, pin->cells, list->pins.width * sizeof(cell)) != 0;
+    list->leads[i] |= memcmp(owner->cells, start->cells, list->starts.width * sizeof(cell)) != 0;
     if (first != i && !list->leads[i])
-      TRY(add_name(list->pins.arena, owner, pin->name));
+      TRY(add_name(list->starts.arena, owner, start->name));
   }
   return CM_OK;
 }
 
-static uint32_t first_open_pin_under(rule_listing *list, const test *rule) {
+static uint32_t first_open_start_under(rule_listing *list, const test *rule) {
   const spec *spec = list->spec;
   spec_get_rule(spec, list->request->columns, rule->cells, list->rule);
   for (size_t word = list->first_open / WORD_BITS; word < list->open.stride; word++) {
@@ -101,19 +98,19 @@ static cm_status offer_rule(void *context, const test *rule) {
   rule_listing *list = context;
   list->rule_count++;
   list->numbered = rule->rule != NULL;
-  uint32_t index = rule->validity == RULE_VALID ? first_open_pin_under(list, rule) : NO_INDEX;
+  uint32_t index = rule->validity == RULE_VALID ? first_open_start_under(list, rule) : NO_INDEX;
   if (index == NO_INDEX)
     return CM_OK;
   bit_clear(list->open.words, index);
   list->first_open = row_next_one(&list->open, 0, list->first_open);
   list->leading_claims += list->leads[index];
 
-  suite copies = {.arena = list->pins.arena, .width = list->pins.width};
+  suite copies = {.arena = list->starts.arena, .width = list->starts.width};
   TRY(suite_add_copy(&copies, rule));
-  test *pin = &list->pins.tests.items[index];
-  pin->any = copies.tests.items[0].any;
-  pin->pattern = copies.tests.items[0].pattern;
-  pin->rule = copies.tests.items[0].rule;
+  test *start = &list->starts.tests.items[index];
+  start->any = copies.tests.items[0].any;
+  start->pattern = copies.tests.items[0].pattern;
+  start->rule = copies.tests.items[0].rule;
   return map_intern(&list->claims, id_key(rule), &index);
 }
 
@@ -124,32 +121,21 @@ static cm_status offer_rules(void *context, const batch *rules, arena *scratch,
   return batch_visit(rules, list->request->columns, scratch, offer_rule, list);
 }
 
-/* Streams the first `count` rules of the whole table. */
-static cm_status stream_whole(const rule_listing *list, uint64_t count, rule_streamer *rules,
-                              void *context, const sink *out) {
-  settings unbounded = *list->request->settings;
-  unbounded.limit = count;
-  unbounded.shard = (shard){0, 1};
-  request whole = *list->request;
-  whole.settings = &unbounded;
-  return rules(context, &whole, out);
-}
-
 static cm_status claim_merged_rules(rule_listing *list, rule_streamer *rules, void *context) {
-  arena *arena = list->pins.arena;
-  size_t count = list->pins.tests.count;
+  arena *arena = list->starts.arena;
+  size_t count = list->starts.tests.count;
   TRY(matrix_open(arena, list->spec->causes.count, count, &list->true_in));
   TRY(matrix_open(arena, 1, count, &list->open));
-  for (size_t pin = 0; pin < count; pin++) {
-    bit_set(list->open.words, pin);
+  for (size_t start = 0; start < count; start++) {
+    bit_set(list->open.words, start);
     for (size_t i = 0; i < list->spec->causes.count; i++)
-      if (values_of(list, pin)[i])
-        bit_set(matrix_row(&list->true_in, i), pin);
+      if (values_of(list, start)[i])
+        bit_set(matrix_row(&list->true_in, i), start);
   }
-  TRY(stream_whole(list, UINT64_MAX, rules, context, &(sink){list, .commit = offer_rules}));
-  FOR_EACH_ONE (pin, &list->open, 0) {
-    list->leads[pin] = true;
-    ALLOC(arena, list->pins.tests.items[pin].any, list->pins.width);
+  TRY(rules(context, list->request, &(sink){list, .commit = offer_rules}));
+  FOR_EACH_ONE (start, &list->open, 0) {
+    list->leads[start] = true;
+    ALLOC(arena, list->starts.tests.items[start].any, list->starts.width);
   }
   return CM_OK;
 }
@@ -181,39 +167,30 @@ static cm_status rewrite_rule(void *context, const test *rule) {
     return append(next, rule, id);
   if (!list->merged)
     spec_get_rule(list->spec, list->request->columns, rule->cells, list->rule);
-  uint32_t pin =
+  uint32_t start =
       map_find(&list->claims, list->merged ? id_key(rule) : causes_key(list, list->rule));
-  if (pin == NO_INDEX)
+  if (start == NO_INDEX)
     return append(next, rule, id);
   test named = *rule;
-  named.cells = list->pins.tests.items[pin].cells;
-  named.name = list->pins.tests.items[pin].name;
-  return list->leads[pin] ? CM_OK : append(next, &named, id);
+  named.cells = list->starts.tests.items[start].cells;
+  named.name = list->starts.tests.items[start].name;
+  return list->leads[start] ? CM_OK : append(next, &named, id);
 }
 
 static cm_status pass_on(const rewriting *next) {
   const rule_listing *list = next->list;
-  const sink *out = list->out;
-  if (next->tests.tests.count > 0) {
-    const test *tests = next->tests.tests.items;
-    batch rewritten = {.count = next->tests.tests.count, .first_id = tests[0].id, .tests = tests};
-    buffer bytes = {.arena = next->tests.arena};
-    if (out->encode)
-      TRY(out->encode(out->context, &rewritten, bytes.arena, &bytes));
-    TRY(buffer_status(&bytes));
-    TRY(out->commit(out->context, &rewritten, bytes.arena, &bytes));
-  }
+  TRY(send_tests(list->out, &next->tests));
   bool done = list->renumbered && list->position >= list->window.first + list->window.count;
   return done ? CM_STOP : CM_OK;
 }
 
-/* A packed batch without a pin keeps its speed. */
+/* A packed batch without a start keeps its speed. */
 static bool passes_unchanged(const rule_listing *list, const batch *rules) {
   if (list->renumbered || !rules->rules)
     return false;
   size_t fixed = rules->rules->cause_count - rules->rules->low_causes;
-  for (size_t pin = 0; pin < list->pins.tests.count; pin++)
-    if (fixed == 0 || memcmp(values_of(list, pin), rules->rules->high, fixed * sizeof(bool)) == 0)
+  for (size_t start = 0; start < list->starts.tests.count; start++)
+    if (fixed == 0 || memcmp(values_of(list, start), rules->rules->high, fixed * sizeof(bool)) == 0)
       return false;
   return true;
 }
@@ -231,7 +208,7 @@ static cm_status commit_rules(void *context, const batch *rules, arena *scratch,
   rule_listing *list = context;
   if (passes_unchanged(list, rules))
     return list->out->commit(list->out->context, rules, scratch, bytes);
-  rewriting next = {list, {.arena = scratch, .width = list->pins.width}};
+  rewriting next = {list, {.arena = scratch, .width = list->starts.width}};
   TRY(batch_visit(rules, list->request->columns, scratch, rewrite_rule, &next));
   return pass_on(&next);
 }
@@ -239,25 +216,25 @@ static cm_status commit_rules(void *context, const batch *rules, arena *scratch,
 static cm_status find_window(rule_listing *list) {
   const request *request = list->request;
   uint64_t total = list->merged ? list->rule_count : UINT64_MAX;
-  if (!list->merged && request->settings->shard.count > 1) {
+  if (!list->merged && list->out->part.shard.count > 1) {
     natural size = {0};
     TRY(spec_full_size(request, &size));
     total = natural_clamp(&size);
   }
   list->window =
-      request_window(request, saturating_add(total, list->leading - list->leading_claims));
+      part_window(list->out->part, saturating_add(total, list->leading - list->leading_claims));
   return CM_OK;
 }
 
 static cm_status stream_leading(rule_listing *list) {
-  rewriting next = {list, {.arena = list->pins.arena, .width = list->pins.width}};
-  for (size_t i = 0; i < list->pins.tests.count; i++) {
-    test *pin = &list->pins.tests.items[i];
+  rewriting next = {list, {.arena = list->starts.arena, .width = list->starts.width}};
+  for (size_t i = 0; i < list->starts.tests.count; i++) {
+    test *start = &list->starts.tests.items[i];
     if (!list->leads[i])
       continue;
-    if (list->numbered && !pin->rule)
-      NEED(pin->rule = spec_rule_number(list->pins.arena, list->spec, values_of(list, i)));
-    TRY(append(&next, pin, pin->id));
+    if (list->numbered && !start->rule)
+      NEED(start->rule = spec_rule_number(list->starts.arena, list->spec, values_of(list, i)));
+    TRY(append(&next, start, start->id));
   }
   return pass_on(&next);
 }
@@ -273,21 +250,22 @@ cm_status stream_listed(const request *request, bool merged, rule_streamer *rule
                        .spec = spec,
                        .out = out,
                        .merged = merged,
-                       .pins = {.arena = arena, .width = request->columns->count},
-                       .claims.arena = arena};
-  TRY(list_pins(&list));
+                       .starts = {.arena = arena, .width = request->columns->count},
+                       .claims.arena = arena,
+                       .last_id = request->last_id};
+  TRY(list_starts(&list));
   TRY(merged ? claim_merged_rules(&list, rules, context) : claim_plain_rules(&list));
-  for (size_t i = 0; i < list.pins.tests.count; i++)
+  for (size_t i = 0; i < list.starts.tests.count; i++)
     list.leading += list.leads[i];
   sink rewriter = {&list, encode_rules, commit_rules, out->unhurried, out->part};
   list.renumbered = list.leading > 0 || list.last_id > 0;
   if (!list.renumbered)
     return rules(context, request, &rewriter);
 
-  rewriter.part = (suite_part){0};
   TRY(find_window(&list));
+  rewriter.part = (suite_part){.limit = list.window.first + list.window.count};
   cm_status status = stream_leading(&list);
   if (status != CM_OK)
     return status == CM_STOP ? CM_OK : status;
-  return stream_whole(&list, list.window.first + list.window.count, rules, context, &rewriter);
+  return rules(context, request, &rewriter);
 }

@@ -4,10 +4,10 @@
 #include "model/batch.h"
 #include "model/request.h"
 
-/* Streams the request's window of the rules, ignoring kept and hand-written tests. */
+/* Streams the sink's part of the rules, ignoring kept and hand-written tests. */
 typedef cm_status rule_streamer(void *context, const request *request, const sink *out);
 
-/* Streams the request's window of the whole suite. Kept tests come first, each in place of a rule
+/* Streams the sink's part of the whole suite. Kept tests come first, each in place of a rule
    that it falls under. A hand-written test gives its name and its values to such a rule where that
    stands; if all are taken, it follows the kept ones.
 

@@ -117,7 +117,8 @@ static void kept_tests_are_completed_corrected_or_dropped(void **state) {
   assert_contains(cm_job_summary(bench->handle), "4 tests");
   assert_contains(harness_messages(bench),
                   "kept test 9 (line 3) is dropped: it breaks Y[1]: I(a, b)");
-  assert_contains(harness_messages(bench), "kept test 7 (line 2) now expects no x");
+  assert_contains(harness_messages(bench),
+                  "kept test 7 (line 2) is corrected: it now expects no x");
 }
 
 static void new_cause_leaves_what_a_kept_test_expects(void **state) {

@@ -96,7 +96,7 @@ static void tiny_suite_is_the_minimum(void **state) {
 
 static void searched_suite_kills_every_mutant_with_no_test_to_spare(void **state) {
   harness *bench = *state;
-  harness_set(bench, "effort=0.001");
+  harness_set(bench, "effort=0.1");
   for (uint64_t seed = 0; seed < SPECS; seed++) {
     subject tested = load_subject(bench, seed, 8);
     start_list starts;
@@ -153,9 +153,9 @@ static void dynamic_compaction_kills_the_mutants_that_it_takes_off_the_list(void
 
 static coverage judged(harness *bench, const subject *tested, const suite *tests) {
   coverage found = {.arena = bench->arena};
-  request asked = bench->request;
-  asked.strategy = tested->strategy;
-  assert_ok(spec_coverage(&asked, tests, &found));
+  suite_judge *judge =
+      strcmp(tested->strategy, "mcdc") == 0 ? spec_judge_mcdc : spec_judge_mutation;
+  assert_ok(judge(&bench->request, tests, &found));
   return found;
 }
 
@@ -164,7 +164,7 @@ static void coverage_counts_the_mutants_that_a_suite_kills(void **state) {
   for (uint64_t seed = 0; seed < SPECS; seed++) {
     subject tested = load_subject(bench, seed, 7);
     suite like = {.tests.count = seed % 8 == 7 ? 700 : seed % 8 * 3}, tests = empty_suite(bench);
-    assert_ok(spec_sample(&bench->request, &like, &tests));
+    assert_ok(spec_sample(&bench->request, &like, seed, &tests));
     assert_int_equal(tests.tests.count, like.tests.count);
     coverage found = judged(bench, &tested, &tests);
     size_t covered = 0, total = 0, first_gains = 0;

@@ -83,11 +83,9 @@ static void rules_covered_by_part_of_a_table_are_counted_exactly(void **state) {
     const char *strategy = strategies[seed % 3];
     suite tests = harness_suite(bench, text_format(bench->arena, "strategy=%s", strategy));
     tests.tests.count -= tests.tests.count * (seed % 5) / 5;
-    request asked = bench->request;
-    asked.strategy = strategy;
     coverage found = {.arena = bench->arena};
     uint64_t valid = 0, covered = count_rules_under(bench, &tests, &valid);
-    assert_ok(spec_coverage(&asked, &tests, &found));
+    assert_ok(spec_judge_rules(&bench->request, &tests, &found));
     assert_int_equal(found.measures.items[0].covered, covered);
     assert_int_equal(found.measures.items[0].total, valid);
     assert_int_equal(found.findings.count, valid - covered);
