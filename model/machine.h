@@ -3,34 +3,8 @@
 
 #include "model/circuit.h"
 #include "model/suite.h"
+#include "model/term.h"
 #include "model/walker.h"
-
-typedef enum term_op {
-  TERM_INTEGER, /* true and false are 1 and 0 */
-  TERM_TEXT,    /* a constant to compare a variable with, or to pass to a call */
-  TERM_COUNTER,
-  TERM_VARIABLE,
-  TERM_PARAMETER, /* of the function whose call this is an argument of */
-  TERM_NOT,
-  TERM_AND,
-  TERM_OR,
-  TERM_ADD,
-  TERM_SUBTRACT,
-  TERM_EQUAL,
-  TERM_UNEQUAL,
-  TERM_LESS,
-  TERM_AT_MOST,
-  TERM_GREATER,
-  TERM_AT_LEAST
-} term_op;
-
-/* An expression's tree, no deeper than LIMIT_NESTING. */
-typedef struct term {
-  term_op op;
-  int64_t number;   /* an integer's value; the index of a counter, variable or parameter */
-  const char *text; /* a constant as typed, without quotes */
-  const struct term *left, *right;
-} term;
 
 typedef struct call {
   bool function;   /* else a token */
@@ -145,3 +119,27 @@ typedef LIST(token_call) token_call_list;
    Everything is allocated in `arena`. */
 cm_status machine_calls(arena *arena, const machine *machine, const layout *columns,
                         const test *test, token_call_list *calls);
+
+/* valuation.c: the meaning of guards and updates. */
+
+/* What terms are evaluated in. */
+typedef struct valuation {
+  const machine *machine;
+  const cell *values; /* for each variable; CELL_NONE while it is open */
+  int64_t *counters;
+  uint32_t wanted; /* after an evaluation that failed: an open variable that it depends on */
+} valuation;
+
+/* Sets the counters to their initial values. */
+void valuation_reset(valuation *now);
+
+/* False if the result depends on an open variable. */
+bool term_evaluate(valuation *now, const term *tree, datum *result);
+
+typedef enum tribool { TRUTH_NO, TRUTH_YES, TRUTH_OPEN } tribool;
+
+/* A NULL condition holds. */
+tribool term_truth(valuation *now, const term *condition);
+
+/* Runs the transition's updates. False, with some of them run, if one reads an open variable. */
+bool valuation_update(valuation *now, const transition *taken);

@@ -1,7 +1,79 @@
-/* The meaning of a machine's guards and updates. */
+/* The operations of all our languages, their types, and what they do to constants. */
 #pragma once
 
-#include "model/machine.h"
+#include "base/text.h"
+
+typedef enum term_op {
+  /* Leaves. */
+  TERM_INTEGER, /* true and false are 1 and 0 */
+  TERM_DECIMAL, /* any number, known by its text */
+  TERM_TEXT,    /* a constant to compare a variable with, or to pass to a call */
+  TERM_NAME,    /* of anything but the three below */
+  TERM_COUNTER,
+  TERM_VARIABLE,  /* what a test chooses a value for; also a model's parameter, or a spec's input */
+  TERM_PARAMETER, /* of the function whose call this is an argument of */
+  /* Connectives. */
+  TERM_NOT,
+  TERM_AND,
+  TERM_OR,
+  TERM_XOR,
+  TERM_IMPLIES,
+  /* Arithmetic. */
+  TERM_ADD,
+  TERM_SUBTRACT,
+  TERM_MULTIPLY,
+  TERM_DIVIDE,
+  TERM_REMAINDER,
+  /* Comparisons. Counted from 1, their bits are what they accept: less, equal, greater. */
+  TERM_LESS,
+  TERM_EQUAL,
+  TERM_AT_MOST,
+  TERM_GREATER,
+  TERM_UNEQUAL,
+  TERM_AT_LEAST,
+  /* Only in syntax trees. */
+  TERM_IN,
+  TERM_LIKE,
+  TERM_LIST,
+  TERM_CALL
+} term_op;
+
+static inline bool is_leaf(term_op op) { return op < TERM_NOT; }
+static inline bool is_connective(term_op op) { return op >= TERM_NOT && op < TERM_ADD; }
+static inline bool is_arithmetic(term_op op) { return op >= TERM_ADD && op < TERM_LESS; }
+static inline bool is_comparison(term_op op) { return op >= TERM_LESS && op < TERM_IN; }
+static inline bool is_equality(term_op op) { return op == TERM_EQUAL || op == TERM_UNEQUAL; }
+
+/* Whether the comparison holds for sides in this order, which has the sign of left - right. */
+bool comparison_accepts(term_op compare, int order);
+
+/* The same comparison with its sides swapped. */
+term_op comparison_mirror(term_op compare);
+
+/* An expression whose names are resolved. It is no deeper than LIMIT_NESTING. */
+typedef struct term {
+  term_op op;
+  int64_t number;   /* an integer's value; the index of a counter, variable or parameter */
+  const char *text; /* a constant as typed, without quotes */
+  const struct term *left, *right;
+} term;
+
+static inline bool term_is_leaf(const term *tree) { return is_leaf(tree->op); }
+static inline bool term_compares(const term *tree) { return is_comparison(tree->op); }
+static inline bool term_adds(const term *tree) {
+  return tree->op == TERM_ADD || tree->op == TERM_SUBTRACT;
+}
+
+typedef enum term_type { TYPE_UNKNOWN, TYPE_BOOLEAN, TYPE_NUMBER, TYPE_TEXT } term_type;
+
+/* TYPE_UNKNOWN for a name, whose declaration tells. */
+term_type term_type_of(const term *tree);
+
+/* Whether the tree, which may be NULL, holds a leaf of this kind. */
+bool term_reads(const term *tree, term_op leaf);
+
+/* Sets the bit of each counter, or each variable, that the tree reads. It may be NULL. */
+void term_mark(const term *tree, term_op leaf, uint64_t *bits);
 
 /* A value: a whole number, or else a text. */
 typedef struct datum {
@@ -12,39 +84,6 @@ typedef struct datum {
 /* true and false are 1 and 0. "007" and "1.5" stay texts, so they equal only themselves. */
 datum datum_of(const char *text);
 
-/* Sums stop at the ends of 64 bits. Texts are ordered as decimal numbers. */
+/* NOT, AND, OR, arithmetic or a comparison. Results stop at the ends of 64 bits. A quotient is
+   rounded towards zero, and its divisor must not be 0. Texts are ordered as decimal numbers. */
 datum datum_apply(term_op op, datum left, datum right);
-
-static inline bool term_is_leaf(const term *tree) { return tree->op < TERM_NOT; }
-static inline bool term_compares(const term *tree) { return tree->op >= TERM_EQUAL; }
-static inline bool term_adds(const term *tree) {
-  return tree->op == TERM_ADD || tree->op == TERM_SUBTRACT;
-}
-
-/* Whether the tree, which may be NULL, holds a leaf of this kind. */
-bool term_reads(const term *tree, term_op leaf);
-
-/* Sets the bit of each counter, or each variable, that the tree reads. It may be NULL. */
-void term_mark(const term *tree, term_op leaf, uint64_t *bits);
-
-/* What terms are evaluated in. */
-typedef struct valuation {
-  const machine *machine;
-  const cell *values; /* for each variable; CELL_NONE while it is open */
-  int64_t *counters;
-  uint32_t wanted; /* after an evaluation that failed: an open variable that it depends on */
-} valuation;
-
-/* Sets the counters to their initial values. */
-void valuation_reset(valuation *now);
-
-/* False if the result depends on an open variable. */
-bool term_evaluate(valuation *now, const term *tree, datum *result);
-
-typedef enum truth { TRUTH_NO, TRUTH_YES, TRUTH_OPEN } truth;
-
-/* A NULL condition holds. */
-truth term_truth(valuation *now, const term *condition);
-
-/* Runs the transition's updates. False, with some of them run, if one reads an open variable. */
-bool valuation_update(valuation *now, const transition *taken);

@@ -32,8 +32,16 @@ static int32_t as_syntax(int32_t character) {
   return count == 1 && folded[0] < 0x80 ? folded[0] : character;
 }
 
+/* Nearly all syntax is ASCII, which needs no decoding. */
+static int32_t next_character(slice *text) {
+  if (!text->size || *text->start & 0x80)
+    return slice_next(text);
+  text->size--;
+  return *text->start++;
+}
+
 int32_t scanner_take(scanner *text) {
-  int32_t character = slice_next(&text->rest);
+  int32_t character = next_character(&text->rest);
   if (character == '\n') {
     text->where.line++;
     text->where.column = 1;
@@ -81,8 +89,8 @@ bool scan_end(scanner *text) { return !scan_peek(text); }
 bool scan_symbol(scanner *text, const char *symbol) {
   take_while(text, is_blank);
   scanner next = *text;
-  for (; *symbol; symbol++)
-    if (scanner_take(&next) != *symbol)
+  for (slice wanted = slice_of(symbol); wanted.size;)
+    if (scanner_take(&next) != next_character(&wanted))
       return false;
   *text = next;
   return true;
@@ -127,6 +135,15 @@ bool scan_number(scanner *text, slice *number) {
   *text = next;
   return true;
 }
+
+static bool is_one(bool (*scan)(scanner *, slice *), const char *text) {
+  scanner rest = scanner_on(text);
+  slice taken;
+  return scan(&rest, &taken) && taken.size == strlen(text);
+}
+
+bool is_one_word(const char *text) { return is_one(scan_word, text); }
+bool is_one_number(const char *text) { return is_one(scan_number, text); }
 
 slice scan_rest(scanner *text) {
   scanner start = *text;

@@ -16,6 +16,9 @@ static inline scanner scanner_of(const source *file) {
   return (scanner){{file->text, file->size}, {file, 1, 1}};
 }
 
+/* For a text that has no place in a file. */
+static inline scanner scanner_on(const char *text) { return (scanner){.rest = slice_of(text)}; }
+
 /* Takes the next line, without its end, as a scanner of its own. Skips nothing. */
 bool scanner_line(scanner *file, scanner *line);
 
@@ -34,7 +37,7 @@ int32_t scan_peek(scanner *text);
 
 bool scan_end(scanner *text);
 
-/* Takes ASCII punctuation such as "->". */
+/* Takes punctuation such as "->". */
 bool scan_symbol(scanner *text, const char *symbol);
 
 /* Takes a whole word that equals the lower-case `keyword`. */
@@ -45,6 +48,10 @@ bool scan_word(scanner *text, slice *word);
 
 /* Takes an optional minus sign, digits and an optional fraction, unless a word goes on after. */
 bool scan_number(scanner *text, slice *number);
+
+/* Whether `scan_word`, or `scan_number`, would take all of the text and skip none. */
+bool is_one_word(const char *text);
+bool is_one_number(const char *text);
 
 /* Takes all that is left; trimmed. */
 slice scan_rest(scanner *text);

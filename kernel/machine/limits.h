@@ -3,7 +3,6 @@
 
 enum {
   LIMIT_CALLS = 100000,        /* of tokens, by one transition */
-  LIMIT_VALUE_PAIRS = 1 << 20, /* that one operator of a guard meets */
   LIMIT_UNFOLDING = 1 << 23,   /* words that describe the configurations a machine can be in */
   LIMIT_ARCS = 1 << 24,        /* of any graph that is derived from a machine */
   LIMIT_PRIME_STEPS = 1 << 21, /* in all prime paths */

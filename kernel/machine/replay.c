@@ -26,7 +26,7 @@ static void walk(replayer *replay, const test *walked) {
   valuation_reset(&replay->now);
   for (uint32_t i = 0; i < walked->step_count; i++) {
     const transition *step = &reach->machine->transitions.items[walked->steps[i]];
-    truth holds = known ? term_truth(&replay->now, step->guard) : TRUTH_OPEN;
+    tribool holds = known ? term_truth(&replay->now, step->guard) : TRUTH_OPEN;
     if (step->from != at || holds == TRUTH_NO) {
       buffer_format(&replay->why, "step %u, '", i + 1);
       put_transition_name(&replay->why, reach->machine, walked->steps[i]);

@@ -1,18 +1,8 @@
-/* Symbolic execution with value summaries (Sen, Necula, Gong and Choi, "MultiSE"): a number is the
-   list of values that it can have, each with the wire that says when. */
+/* Symbolic execution of guards and updates, on value summaries. */
 #include "kernel/machine/symbolic.h"
 
 #include "base/bits.h"
-#include "base/sort.h"
-#include "kernel/machine/limits.h"
-#include "model/term.h"
-
-typedef struct guarded_value {
-  datum value;
-  wire when;
-} guarded_value;
-
-typedef LIST(guarded_value) value_summary;
+#include "model/value_summary.h"
 
 typedef struct symbolic_state {
   data_model *logic;
@@ -44,52 +34,17 @@ static cm_status summarize_leaf(symbolic_state *run, const term *leaf, value_sum
   return CM_OK;
 }
 
-/* Applies the operator to every pair of its operands' options; a comparison keeps the true. */
-static cm_status cross(symbolic_state *run, const term *tree, value_summary *results) {
+static cm_status summarize_operator(symbolic_state *run, const term *tree, value_summary *summary) {
   value_summary left, right;
   TRY(summarize_term(run, tree->left, &left));
   TRY(summarize_term(run, tree->right, &right));
-  if (left.count * right.count > LIMIT_VALUE_PAIRS)
-    return refuse(run->logic->job, run->where,
-                  "an operator here meets more than %s pairs of values; give its variables fewer",
-                  grouped(LIMIT_VALUE_PAIRS).text);
-  for (size_t a = 0; a < left.count; a++)
-    for (size_t b = 0; b < right.count; b++) {
-      datum result = datum_apply(tree->op, left.items[a].value, right.items[b].value);
-      if (result.number || term_adds(tree))
-        PUSH(run->scratch, *results,
-             (guarded_value){result, circuit_and(&run->logic->model.logic, left.items[a].when,
-                                                 right.items[b].when)});
-    }
-  return job_poll(run->logic->job);
-}
-
-static int by_number(const void *context, uint32_t a, uint32_t b) {
-  const guarded_value *summary = context;
-  int64_t first = summary[a].value.number, second = summary[b].value.number;
-  return (first > second) - (first < second);
-}
-
-static cm_status join_equal(symbolic_state *run, const value_summary *all, value_summary *joined) {
-  uint32_t *order;
-  wire *whens;
-  NEED(order = identity_indexes(run->scratch, all->count));
-  ALLOC(run->scratch, whens, all->count);
-  sort_indexes(order, all->count, by_number, all->items);
-  for (size_t i = 0, count = 0; i < all->count; i++) {
-    whens[count++] = all->items[order[i]].when;
-    if (i + 1 < all->count && by_number(all->items, order[i], order[i + 1]) == 0)
-      continue;
-    wire when = circuit_fold(&run->logic->model.logic, GATE_OR, whens, count);
-    PUSH(run->scratch, *joined, (guarded_value){all->items[order[i]].value, when});
-    count = 0;
-  }
-  return CM_OK;
+  return summary_apply(run->logic->job, run->scratch, &run->logic->model.logic, run->where,
+                       tree->op, left, right, summary);
 }
 
 static cm_status wire_of(symbolic_state *run, const term *tree, wire *holds) {
   circuit *logic = &run->logic->model.logic;
-  if (tree->op == TERM_NOT || tree->op == TERM_AND || tree->op == TERM_OR) {
+  if (is_connective(tree->op)) {
     wire left, right = WIRE_FALSE;
     TRY(wire_of(run, tree->left, &left));
     if (tree->right)
@@ -101,7 +56,8 @@ static cm_status wire_of(symbolic_state *run, const term *tree, wire *holds) {
   }
   value_summary summary = {0};
   wire_list whens = {0};
-  TRY(term_compares(tree) ? cross(run, tree, &summary) : summarize_term(run, tree, &summary));
+  TRY(term_compares(tree) ? summarize_operator(run, tree, &summary)
+                          : summarize_term(run, tree, &summary));
   for (size_t i = 0; i < summary.count; i++)
     if (summary.items[i].value.number)
       PUSH(run->scratch, whens, summary.items[i].when);
@@ -113,11 +69,8 @@ static cm_status summarize_term(symbolic_state *run, const term *tree, value_sum
   *summary = (value_summary){0};
   if (term_is_leaf(tree))
     return summarize_leaf(run, tree, summary);
-  if (term_adds(tree)) {
-    value_summary sums = {0};
-    TRY(cross(run, tree, &sums));
-    return join_equal(run, &sums, summary);
-  }
+  if (is_arithmetic(tree->op))
+    return summarize_operator(run, tree, summary);
   wire holds;
   TRY(wire_of(run, tree, &holds));
   for (int value = 0; value <= 1; value++)

@@ -152,7 +152,7 @@ static cm_status follow(product_search *search, uint32_t from, const arc *step) 
     const int64_t *counters = search->configurations.items + from * how->width + 1;
     for (size_t i = 0; i < how->abstract.counters.count; i++)
       search->now.counters[how->abstract.counters.items[i]] = counters[i];
-    truth holds = term_truth(&search->now, taken->guard);
+    tribool holds = term_truth(&search->now, taken->guard);
     if (holds == TRUTH_OPEN || (holds == TRUTH_YES && !valuation_update(&search->now, taken))) {
       PUSH(search->scratch, search->settled, search->now.wanted);
       search->values[search->now.wanted] = 0;

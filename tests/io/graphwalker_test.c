@@ -201,6 +201,7 @@ static void a_script_that_nests_too_deep_is_refused(void **state) {
     buffer guard = {.arena = bench->arena};
     for (int repeat = 0; repeat < 50000; repeat++)
       buffer_text(&guard, pieces[i]);
+    buffer_text(&guard, "a");
     assert_int_equal(load_script(bench, buffer_string(&guard), ""), CM_OVER_LIMIT);
   }
 }

@@ -4,7 +4,6 @@
 
 #include "base/limits.h"
 #include "io/formats.h"
-#include "model/term.h"
 
 static bool at_end(scanner *line) { return scan_end(line) || scan_peek(line) == '#'; }
 
@@ -309,7 +308,9 @@ cm_status read_fsm(job *job, const settings *settings, bool on_disk, model *mode
   (void)on_disk;
   machine *machine = &model->machine;
   map empty = {.arena = job->arena};
-  fsm_reader in = {job, model->arena, machine, empty, empty, empty, empty, empty};
+  fsm_reader in = {job,   model->arena, arena_child(job->arena), machine, empty, empty, empty,
+                   empty, empty};
+  NEED(in.trees);
   machine->entry = NO_INDEX;
   model->kind = CM_MACHINE;
   TRY(read_statements(&in, model->source));

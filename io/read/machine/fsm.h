@@ -1,11 +1,13 @@
 /* What the parts of the .fsm reader share. docs/machine-language.md describes the language. */
 #pragma once
 
-#include "io/read/machine/term.h"
+#include "io/syntax/fsm_words.h"
+#include "model/machine.h"
 
 typedef struct fsm_reader {
   job *job;
   arena *arena; /* the model's */
+  arena *trees; /* for the syntax of one expression */
   machine *machine;
   map states, variables, counters, tokens, functions; /* from names to indexes */
 } fsm_reader;

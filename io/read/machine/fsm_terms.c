@@ -2,7 +2,7 @@
    their parts fit together. */
 #include "io/read/machine/fsm.h"
 
-#include "model/term.h"
+#include "io/read/machine/term.h"
 
 cm_status fsm_unknown_name(const fsm_reader *in, const char *name, const routine *caller,
                            location where) {
@@ -19,15 +19,8 @@ cm_status fsm_unknown_name(const fsm_reader *in, const char *name, const routine
                             : "; declare it, or put it in quotes if it is text");
 }
 
-static bool is_one_word(const char *text) {
-  scanner rest = {.rest = slice_of(text)};
-  slice word;
-  return scan_word(&rest, &word) && word.size == strlen(text);
-}
-
 /* Quotes around one word make it text; around several they may be needed for a name. */
-static void resolve(void *context, term *leaf, bool quoted) {
-  const fsm_reader *in = context;
+static void resolve(const fsm_reader *in, term *leaf, bool quoted) {
   if (quoted && is_one_word(leaf->text))
     return;
   uint32_t counter = map_find(&in->counters, slice_of(leaf->text));
@@ -36,6 +29,22 @@ static void resolve(void *context, term *leaf, bool quoted) {
     *leaf = (term){.op = TERM_COUNTER, .number = counter};
   else if (variable != NO_INDEX)
     *leaf = (term){.op = TERM_VARIABLE, .number = variable};
+}
+
+static cm_status read_operand(parser *parse, const expression *left, expression *read) {
+  (void)left;
+  const fsm_reader *in = parse->reader;
+  bool quoted = at_quote(parse->text);
+  term leaf = {.op = TERM_INTEGER};
+  TRY(read_atom(in->job, in->arena, parse->text, "a name, a number or '('", &leaf.text));
+  int64_t number;
+  bool integer = *leaf.text != '0' && slice_to_integer(slice_of(leaf.text), &number);
+  if (quoted || (!integer && datum_of(leaf.text).text)) {
+    leaf.op = TERM_TEXT;
+    resolve(in, &leaf, quoted);
+  }
+  *read = (expression){leaf.op, (uint32_t)leaf.number, .text = leaf.text};
+  return CM_OK;
 }
 
 typedef enum need { NEED_CONDITION, NEED_WHOLE, NEED_NUMBER } need;
@@ -90,9 +99,9 @@ static cm_status vet_side(const fsm_reader *in, const term *side, const term *ot
                   : CM_OK;
 }
 
-static cm_status vet(void *context, const term *tree, location left, location right) {
-  const fsm_reader *in = context;
-  if (tree->op == TERM_EQUAL || tree->op == TERM_UNEQUAL) {
+static cm_status vet(const parser *parse, const term *tree, location left, location right) {
+  const fsm_reader *in = parse->reader;
+  if (is_equality(tree->op)) {
     TRY(vet_side(in, tree->left, tree->right, left));
     return vet_side(in, tree->right, tree->left, right);
   }
@@ -104,9 +113,14 @@ static cm_status vet(void *context, const term *tree, location left, location ri
 }
 
 static cm_status read_vetted(fsm_reader *in, scanner *line, need wanted, const term **tree) {
-  term_reader reader = {in->job, in->arena, in, resolve, vet};
+  static const grammar FSM = {FSM_OPERATORS, read_operand, .after_operand = "an operator or ')'"};
+  parser parse = {&FSM, in->job, in->trees,
+                  line, in,      .remedy = "split it, or group its parts with brackets"};
   location where = scan_location(line);
-  TRY(read_term(&reader, line, tree));
+  term *read;
+  arena_clear(in->trees);
+  TRY(read_term(&parse, in->arena, vet, &read));
+  *tree = read;
   return vet_operand(in, *tree, wanted, where);
 }
 

@@ -2,81 +2,21 @@
 
 #include <ctype.h>
 
-#include "base/limits.h"
+#include "io/read/machine/term.h"
+#include "io/syntax/javascript_words.h"
 
-typedef struct parser {
+typedef struct script_reader {
   javascript *js;
   script script;
   uint32_t scope;
-  const char *end;
-  slice token; /* empty at the end */
-  bool starts_line;
-  unsigned nesting;
-} parser;
+  scanner text;
+} script_reader;
 
-typedef struct tree {
-  term *root;
-  unsigned depth;
-} tree;
-
-static const struct infix {
-  const char *symbol;
-  term_op op;
-  unsigned precedence;
-} infixes[] = {
-    {"||", TERM_OR, 1},       {"&&", TERM_AND, 2},     {"==", TERM_EQUAL, 3},
-    {"===", TERM_EQUAL, 3},   {"!=", TERM_UNEQUAL, 3}, {"!==", TERM_UNEQUAL, 3},
-    {"<", TERM_LESS, 4},      {"<=", TERM_AT_MOST, 4}, {">", TERM_GREATER, 4},
-    {">=", TERM_AT_LEAST, 4}, {"+", TERM_ADD, 5},      {"-", TERM_SUBTRACT, 5},
-};
-
-/* ---- Tokens -------------------------------------------------------------------------------- */
-
-static bool in_word(char byte) {
-  return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || (unsigned char)byte >= 0x80;
+static bool accept(script_reader *in, const char *token) {
+  return javascript_take(&in->text, token);
 }
 
-static const char *skip_blanks(const char *at, const char *end) {
-  for (;;) {
-    slice rest = {at, (size_t)(end - at)}, first = rest;
-    slice_next(&rest);
-    first.size -= rest.size;
-    const char *close = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
-    if (close)
-      at = close + 2;
-    else if (strncmp(at, "//", 2) == 0)
-      at += strcspn(at, "\n");
-    else if (first.size > 0 && slice_trim(first).size == 0)
-      at = rest.start;
-    else
-      return at;
-  }
-}
-
-static size_t token_size(const char *at) {
-  static const char *const symbols[] = {"===", "!==", "==", "!=", "<=", ">=", "&&",
-                                        "||",  "++",  "--", "+=", "-=", "<<", ">>"};
-  size_t size = 0;
-  while (in_word(at[size]) || (at[size] == '.' && isdigit((unsigned char)*at)))
-    size++;
-  for (size_t i = 0; i < COUNT_OF(symbols) && size == 0; i++)
-    if (strncmp(at, symbols[i], strlen(symbols[i])) == 0)
-      size = strlen(symbols[i]);
-  return size ? size : *at != '\0';
-}
-
-static void advance(parser *p) {
-  const char *after = p->token.start + p->token.size, *at = skip_blanks(after, p->end);
-  p->starts_line = memchr(after, '\n', (size_t)(at - after));
-  p->token = (slice){at, token_size(at)};
-}
-
-static bool accept(parser *p, const char *token) {
-  bool found = slice_is(p->token, token);
-  if (found)
-    advance(p);
-  return found;
-}
+/* ---- What is refused ----------------------------------------------------------------------- */
 
 static bool is_reserved(slice word) {
   static const char *const words[] = {"if",       "else",   "for",   "while", "do",        "switch",
@@ -89,205 +29,171 @@ static bool is_reserved(slice word) {
 }
 
 /* A leading zero would make it octal. */
-static bool is_integer(slice token, int64_t *number) {
-  return (token.size == 1 || *token.start != '0') && slice_to_integer(token, number);
+static bool is_integer(slice token) {
+  int64_t number;
+  return (token.size == 1 || *token.start != '0') && slice_to_integer(token, &number);
 }
 
 /* What the token at hand begins, if that is JavaScript beyond our part of it. */
-static const char *foreign_feature(const parser *p) {
+static const char *foreign_feature(slice token) {
   static const struct {
     const char *starts, *name;
   } features[] = {{"\"'`", "a string"}, {"[", "an array"},      {"{", "a block or an object"},
                   {"(", "a call"},      {".", "a property"},    {"*", "multiplication"},
                   {"/%", "division"},   {"?", "a conditional"}, {"&|^~", "a bit operation"}};
-  int64_t number;
-  if (isdigit((unsigned char)*p->token.start) && !is_integer(p->token, &number))
+  if (isdigit((unsigned char)*token.start) && !is_integer(token))
     return "a number that is no 64-bit decimal integer";
-  if (slice_is(p->token, "<<") || slice_is(p->token, ">>"))
+  if (slice_is(token, "<<") || slice_is(token, ">>"))
     return "a shift";
-  if (slice_is(p->token, "=") || slice_is(p->token, "++") || slice_is(p->token, "--"))
+  if (slice_is(token, "=") || slice_is(token, "++") || slice_is(token, "--"))
     return "an assignment inside an expression";
-  for (size_t i = 0; i < COUNT_OF(features) && p->token.size == 1; i++)
-    if (strchr(features[i].starts, *p->token.start))
+  for (size_t i = 0; i < COUNT_OF(features) && token.size == 1; i++)
+    if (strchr(features[i].starts, *token.start))
       return features[i].name;
-  return is_reserved(p->token) ? "a keyword" : NULL;
+  return is_reserved(token) ? "a keyword" : NULL;
 }
 
-static cm_status unexpected(const parser *p, const char *wanted) {
-  const script *s = &p->script;
-  const char *feature = foreign_feature(p);
+static cm_status unexpected(const script_reader *in, const char *wanted) {
+  const script *s = &in->script;
+  slice token = javascript_peek(in->text);
+  const char *feature = foreign_feature(token);
   if (feature)
-    return invalid(p->js->job, s->where,
+    return invalid(in->js->job, s->where,
                    "%s: '%.200s' uses %s ('%.*s'); only booleans and integers, with assignment, "
                    "comparison, + - ! && and ||, can be followed",
-                   s->owner, s->text, feature, SLICE_ARGS(p->token));
-  if (p->token.size == 0)
-    return invalid(p->js->job, s->where, "%s: '%.200s' ends where %s should follow", s->owner,
+                   s->owner, s->text, feature, SLICE_ARGS(token));
+  if (token.size == 0)
+    return invalid(in->js->job, s->where, "%s: '%.200s' ends where %s should follow", s->owner,
                    s->text, wanted);
-  return invalid(p->js->job, s->where, "%s: '%.200s' has '%.*s' in place of %s", s->owner, s->text,
-                 SLICE_ARGS(p->token), wanted);
+  return invalid(in->js->job, s->where, "%s: '%.200s' has '%.*s' in place of %s", s->owner, s->text,
+                 SLICE_ARGS(token), wanted);
 }
 
 /* ---- Expressions --------------------------------------------------------------------------- */
 
-static cm_status too_deep(const parser *p) {
-  return refuse(p->js->job, p->script.where,
-                "%s: an expression is nested more than %d deep; split it", p->script.owner,
-                LIMIT_NESTING);
-}
-
-static cm_status leaf(parser *p, term value, tree *made) {
-  *made = (tree){arena_copy(p->js->arena, &value, 1, sizeof value), 1};
-  return made->root ? CM_OK : CM_NO_MEMORY;
-}
-
-/* Leaves a level to spare, for the comparison with 0 that a number in a condition gets. */
-static cm_status join(parser *p, term_op op, tree left, tree right, tree *made) {
-  TRY(leaf(p, (term){.op = op, .left = left.root, .right = right.root}, made));
-  made->depth = MAX(left.depth, right.depth) + 1;
-  return made->depth < LIMIT_NESTING ? CM_OK : too_deep(p);
-}
-
-static cm_status parse_variable(parser *p, uint32_t *index) {
-  javascript *js = p->js;
-  if (strncmp(p->token.start, "global.", strlen("global.")) == 0 && accept(p, "global"))
-    advance(p);
-  if (!in_word(*p->token.start) || isdigit((unsigned char)*p->token.start) || is_reserved(p->token))
-    return unexpected(p, "a variable or a value");
-  const char *key = text_format(js->scratch, "%u %.*s", p->scope, SLICE_ARGS(p->token));
+static cm_status read_variable(script_reader *in, uint32_t *index) {
+  javascript *js = in->js;
+  if (strncmp(javascript_peek(in->text).start, "global.", strlen("global.")) == 0 &&
+      accept(in, "global"))
+    accept(in, ".");
+  slice name = javascript_peek(in->text);
+  if (!in_javascript_word(*name.start) || isdigit((unsigned char)*name.start) || is_reserved(name))
+    return unexpected(in, "a variable or a value");
+  const char *key = text_format(js->scratch, "%u %.*s", in->scope, SLICE_ARGS(name));
   NEED(key);
+  js_variable named = {strchr(key, ' ') + 1, in->scope, in->script.where};
   *index = (uint32_t)js->variables.count;
   TRY(map_intern(&js->scoped_names, slice_of(key), index));
   if (*index == js->variables.count)
-    PUSH(js->scratch, js->variables,
-         (js_variable){strchr(key, ' ') + 1, p->scope, p->script.where});
-  advance(p);
+    PUSH(js->scratch, js->variables, named);
+  accept(in, named.name);
   return CM_OK;
 }
 
-static cm_status parse_integer(parser *p, bool negative, tree *parsed) {
-  term value = {.op = TERM_INTEGER};
-  NEED(value.text = text_format(p->js->arena, "%s%.*s", negative ? "-" : "", SLICE_ARGS(p->token)));
-  if (!is_integer(p->token, &value.number))
-    return unexpected(p, "a value");
-  value.number *= negative ? -1 : 1;
-  advance(p);
-  return leaf(p, value, parsed);
-}
-
-static cm_status parse_expression(parser *p, unsigned precedence, tree *parsed);
-
-static cm_status parse_operand(parser *p, tree *parsed) {
-  enum { TIGHTEST = 6 };
-  tree inner, zero;
-  if (accept(p, "(")) {
-    TRY(parse_expression(p, 0, parsed));
-    return accept(p, ")") ? CM_OK : unexpected(p, "')'");
+static cm_status read_operand(parser *parse, const expression *left, expression *read) {
+  (void)left;
+  script_reader *in = parse->reader;
+  bool negative = accept(in, "-");
+  slice token = javascript_peek(in->text);
+  if (!is_integer(token) && !slice_is(token, "true") && !slice_is(token, "false")) {
+    read->op = TERM_COUNTER;
+    return read_variable(in, &read->index);
   }
-  if (accept(p, "!")) {
-    TRY(parse_expression(p, TIGHTEST, &inner));
-    return join(p, TERM_NOT, inner, (tree){0}, parsed);
-  }
-  bool negative = accept(p, "-");
-  if (isdigit((unsigned char)*p->token.start))
-    return parse_integer(p, negative, parsed);
-  if (negative) {
-    TRY(parse_expression(p, TIGHTEST, &inner));
-    TRY(leaf(p, (term){.op = TERM_INTEGER, .text = "0"}, &zero));
-    return join(p, TERM_SUBTRACT, zero, inner, parsed);
-  }
-  if (accept(p, "true"))
-    return leaf(p, (term){.op = TERM_INTEGER, .number = 1, .text = "true"}, parsed);
-  if (accept(p, "false"))
-    return leaf(p, (term){.op = TERM_INTEGER, .text = "false"}, parsed);
-  uint32_t index;
-  TRY(parse_variable(p, &index));
-  return leaf(p, (term){.op = TERM_COUNTER, .number = index}, parsed);
-}
-
-static const struct infix *infix_at(const parser *p) {
-  for (size_t i = 0; i < COUNT_OF(infixes); i++)
-    if (slice_is(p->token, infixes[i].symbol))
-      return &infixes[i];
-  return NULL;
-}
-
-/* Takes the operators that bind more tightly than `precedence`. */
-static cm_status parse_expression(parser *p, unsigned precedence, tree *parsed) {
-  if (++p->nesting > LIMIT_NESTING)
-    return too_deep(p);
-  TRY(parse_operand(p, parsed));
-  for (const struct infix *infix; (infix = infix_at(p)) && infix->precedence > precedence;) {
-    tree right;
-    advance(p);
-    TRY(parse_expression(p, infix->precedence, &right));
-    TRY(join(p, infix->op, *parsed, right, parsed));
-  }
-  p->nesting--;
+  read->op = TERM_INTEGER;
+  NEED(read->text = text_format(in->js->arena, "%s%.*s", negative ? "-" : "", SLICE_ARGS(token)));
+  accept(in, read->text + negative);
   return CM_OK;
+}
+
+static cm_status report_unexpected(const parser *parse, const char *wanted) {
+  return unexpected(parse->reader, wanted);
+}
+
+static cm_status read_value(script_reader *in, term **value) {
+  static const grammar JAVASCRIPT = {JAVASCRIPT_OPERATORS,
+                                     read_operand,
+                                     "')'",
+                                     .skip = javascript_skip,
+                                     .take = javascript_take,
+                                     .unexpected = report_unexpected};
+  javascript *js = in->js;
+  parser parse = {
+      &JAVASCRIPT, js->job,
+      js->scratch, &in->text,
+      in,          .remedy = text_format(js->scratch, "split the script of %s", in->script.owner)};
+  NEED(parse.remedy);
+  return read_term(&parse, js->arena, NULL, value);
 }
 
 /* ---- Scripts ------------------------------------------------------------------------------- */
 
-static int take_step(parser *p) { return accept(p, "++") ? 1 : accept(p, "--") ? -1 : 0; }
+static int take_step(script_reader *in) { return accept(in, "++") ? 1 : accept(in, "--") ? -1 : 0; }
 
-static cm_status parse_update(parser *p, command_list *updates) {
+static cm_status read_update(script_reader *in, command_list *updates) {
+  javascript *js = in->js;
   uint32_t target;
-  tree value, old;
-  int sign = take_step(p);
-  TRY(parse_variable(p, &target));
+  int sign = take_step(in);
+  TRY(read_variable(in, &target));
   if (sign == 0)
-    sign = take_step(p);
-  if (sign != 0) {
-    TRY(leaf(p, (term){.op = TERM_INTEGER, .number = 1, .text = "1"}, &value));
-  } else {
-    sign = accept(p, "+=") ? 1 : accept(p, "-=") ? -1 : 0;
-    if (sign == 0 && !accept(p, "="))
-      return unexpected(p, "'='");
-    TRY(parse_expression(p, 0, &value));
+    sign = take_step(in);
+  term *value = &(term){.op = TERM_INTEGER, .number = 1, .text = "1"};
+  if (sign == 0) {
+    sign = accept(in, "+=") ? 1 : accept(in, "-=") ? -1 : 0;
+    if (sign == 0 && !accept(in, "="))
+      return unexpected(in, "'='");
+    TRY(read_value(in, &value));
   }
   if (sign != 0) {
-    TRY(leaf(p, (term){.op = TERM_COUNTER, .number = target}, &old));
-    TRY(join(p, sign > 0 ? TERM_ADD : TERM_SUBTRACT, old, value, &value));
+    term parts[] = {{.op = sign > 0 ? TERM_ADD : TERM_SUBTRACT},
+                    {.op = TERM_COUNTER, .number = target},
+                    *value};
+    NEED(value = arena_copy(js->arena, parts, COUNT_OF(parts), sizeof *parts));
+    value->left = value + 1;
+    value->right = value + 2;
   }
-  PUSH(p->js->scratch, p->js->expressions, (js_expression){value.root, target, p->script});
-  PUSH(p->js->scratch, *updates, (command){.counter = target, .value = value.root});
+  PUSH(js->scratch, js->expressions, (js_expression){value, target, in->script});
+  PUSH(js->scratch, *updates, (command){.counter = target, .value = value});
   return CM_OK;
 }
 
-static parser parser_of(javascript *js, script script) {
-  parser p = {.js = js, .script = script, .token = {script.text, 0}};
-  p.end = script.text + strlen(script.text);
-  p.scope = strstr(script.text, "global.") ? NO_INDEX : script.model;
-  advance(&p);
-  return p;
+static script_reader reader_of(javascript *js, script script) {
+  return (script_reader){js,
+                         script,
+                         strstr(script.text, "global.") ? NO_INDEX : script.model,
+                         {slice_of(script.text), script.where}};
+}
+
+/* JavaScript lets a line end in place of a semicolon, unless the next one could go on with it. */
+static bool at_end_of_statement(const script_reader *in) {
+  slice next = javascript_peek(in->text);
+  bool starts_line = memchr(in->text.rest.start, '\n', (size_t)(next.start - in->text.rest.start));
+  return !next.size || (starts_line && (in_javascript_word(*next.start) || slice_is(next, "++") ||
+                                        slice_is(next, "--")));
 }
 
 cm_status javascript_action(javascript *js, script action, command_list *updates) {
-  parser p = parser_of(js, action);
-  while (p.token.size > 0) {
-    if (accept(&p, ";") || accept(&p, "var") || accept(&p, "let") || accept(&p, "const"))
+  script_reader in = reader_of(js, action);
+  while (!javascript_skip(&in.text)) {
+    if (accept(&in, ";") || accept(&in, "var") || accept(&in, "let") || accept(&in, "const"))
       continue;
-    TRY(parse_update(&p, updates));
-    bool on_next_line = p.starts_line && (in_word(*p.token.start) || slice_is(p.token, "++") ||
-                                          slice_is(p.token, "--"));
-    if (p.token.size > 0 && !on_next_line && !accept(&p, ",") && !accept(&p, ";"))
-      return unexpected(&p, "';'");
+    TRY(read_update(&in, updates));
+    if (!at_end_of_statement(&in) && !accept(&in, ",") && !accept(&in, ";"))
+      return unexpected(&in, "';'");
   }
   return CM_OK;
 }
 
 cm_status javascript_guard(javascript *js, script guard, const term **condition) {
-  parser p = parser_of(js, guard);
-  tree parsed = {0};
-  if (p.token.size > 0) {
-    TRY(parse_expression(&p, 0, &parsed));
-    accept(&p, ";");
-    if (p.token.size > 0)
-      return unexpected(&p, "the guard's end");
-    PUSH(js->scratch, js->expressions, (js_expression){parsed.root, NO_INDEX, guard});
+  script_reader in = reader_of(js, guard);
+  term *read = NULL;
+  if (!javascript_skip(&in.text)) {
+    TRY(read_value(&in, &read));
+    accept(&in, ";");
+    if (!javascript_skip(&in.text))
+      return unexpected(&in, "the guard's end");
+    PUSH(js->scratch, js->expressions, (js_expression){read, NO_INDEX, guard});
   }
-  *condition = parsed.root;
+  *condition = read;
   return CM_OK;
 }
 

@@ -1,37 +1,24 @@
 /* JavaScript declares nothing: a variable is a boolean or a number by what is assigned to it. */
 #include "io/read/machine/javascript_parse.h"
-#include "model/term.h"
-
-typedef enum js_type { JS_UNKNOWN, JS_BOOLEAN, JS_NUMBER } js_type;
 
 typedef struct typing {
   javascript *js;
-  js_type *types;       /* of each variable */
+  term_type *types;     /* of each variable */
   const script *origin; /* of the expression at hand */
 } typing;
 
-static js_type type_of(const typing *t, const term *value) {
-  switch (value->op) {
-  case TERM_INTEGER:
-    return *value->text == 't' || *value->text == 'f' ? JS_BOOLEAN : JS_NUMBER;
-  case TERM_COUNTER:
-    return t->types[value->number];
-  case TERM_ADD:
-  case TERM_SUBTRACT:
-    return JS_NUMBER;
-  default:
-    return JS_BOOLEAN;
-  }
+static term_type type_of(const typing *t, const term *value) {
+  return value->op == TERM_COUNTER ? t->types[value->number] : term_type_of(value);
 }
 
 /* The type that an operator's operands must have; for == and != that is each other's. */
-static js_type operand_type(const typing *t, const term *value) {
-  if (value->op == TERM_NOT || value->op == TERM_AND || value->op == TERM_OR)
-    return JS_BOOLEAN;
-  if (value->op != TERM_EQUAL && value->op != TERM_UNEQUAL)
-    return JS_NUMBER;
-  js_type left = type_of(t, value->left);
-  return left != JS_UNKNOWN ? left : type_of(t, value->right);
+static term_type operand_type(const typing *t, const term *value) {
+  if (is_connective(value->op))
+    return TYPE_BOOLEAN;
+  if (!is_equality(value->op))
+    return TYPE_NUMBER;
+  term_type left = type_of(t, value->left);
+  return left != TYPE_UNKNOWN ? left : type_of(t, value->right);
 }
 
 /* `x = y` passes a type along, so this repeats until nothing is learnt. */
@@ -40,10 +27,10 @@ static cm_status infer_from_assignments(typing *t) {
     learnt = false;
     for (size_t e = 0; e < t->js->expressions.count; e++) {
       const js_expression *expression = &t->js->expressions.items[e];
-      if (expression->assigned == NO_INDEX || t->types[expression->assigned] != JS_UNKNOWN)
+      if (expression->assigned == NO_INDEX || t->types[expression->assigned] != TYPE_UNKNOWN)
         continue;
       t->types[expression->assigned] = type_of(t, expression->root);
-      learnt |= t->types[expression->assigned] != JS_UNKNOWN;
+      learnt |= t->types[expression->assigned] != TYPE_UNKNOWN;
     }
     TRY(job_poll(t->js->job));
   }
@@ -58,8 +45,8 @@ static cm_status mismatch(const typing *t) {
 
 /* In a `condition` only truth matters, so a number there stands for "is not 0". Elsewhere && and ||
    would yield the number itself. */
-static cm_status require_type(typing *t, term *value, js_type wanted, bool condition) {
-  if (value->op == TERM_COUNTER && t->types[value->number] == JS_UNKNOWN)
+static cm_status require_type(typing *t, term *value, term_type wanted, bool condition) {
+  if (value->op == TERM_COUNTER && t->types[value->number] == TYPE_UNKNOWN)
     t->types[value->number] = wanted;
   bool joins = value->op == TERM_AND || value->op == TERM_OR;
   bool conditions = value->op == TERM_NOT || (joins && condition);
@@ -85,7 +72,7 @@ static cm_status add_counters(const typing *t, const char *const *model_names) {
   for (uint32_t v = 0; v < js->variables.count; v++) {
     const js_variable *variable = &js->variables.items[v];
     const char *scope = variable->model == NO_INDEX ? "global" : model_names[variable->model];
-    counter added = {.where = variable->first_use, .boolean = t->types[v] == JS_BOOLEAN};
+    counter added = {.where = variable->first_use, .boolean = t->types[v] == TYPE_BOOLEAN};
     NEED(added.name = text_copy(js->arena, slice_of(variable->name)));
     while (map_find(&taken, slice_of(added.name)) != NO_INDEX)
       NEED(added.name = text_format(js->arena, "%s_%s", scope, added.name));
@@ -104,7 +91,7 @@ cm_status javascript_finish(javascript *js, const char *const *model_names) {
     const js_expression *expression = &js->expressions.items[e];
     bool guard = expression->assigned == NO_INDEX;
     t.origin = &expression->origin;
-    TRY(require_type(&t, expression->root, guard ? JS_BOOLEAN : t.types[expression->assigned],
+    TRY(require_type(&t, expression->root, guard ? TYPE_BOOLEAN : t.types[expression->assigned],
                      guard));
   }
   return add_counters(&t, model_names);

@@ -1,27 +1,11 @@
-/* Reading the syntax of the .fsm language's names, guards and expressions. */
+/* From the syntax tree of a guard or an update to its term, for every language of machines. */
 #pragma once
 
-#include "io/syntax/scanner.h"
-#include "model/machine.h"
+#include "io/syntax/expression.h"
 
-typedef struct term_reader {
-  job *job;
-  arena *arena; /* for the terms */
-  void *context;
-  /* Says what a name, a quoted text or a number with a fraction is. `leaf` comes as a TERM_TEXT
-     that holds it. */
-  void (*resolve)(void *context, term *leaf, bool quoted);
-  /* May refuse an operator, given where its operands start. */
-  cm_status (*vet)(void *context, const term *tree, location left, location right);
-} term_reader;
+/* May refuse an operator, given where its operands start. */
+typedef cm_status operator_check(const parser *in, const term *tree, location left, location right);
 
-/* Reads the longest expression, and leaves the scanner behind it. */
-cm_status read_term(const term_reader *reader, scanner *text, const term **tree);
-
-/* Reads a word, a number or a quoted text; `what` names it in the message if there is none.
-   Within quotes, a backslash before the quote or another backslash stands for that one. */
-cm_status read_atom(job *job, arena *arena, scanner *text, const char *what, const char **atom);
-
-static inline bool at_quote(scanner *text) {
-  return scan_peek(text) == '"' || scan_peek(text) == '\'';
-}
+/* Parses an expression, and makes its term in `arena`. `check` may be NULL. A term is left a level
+   short of LIMIT_NESTING, so that a number in it can still be compared with 0. */
+cm_status read_term(parser *in, arena *arena, operator_check *check, term **read);

@@ -128,6 +128,7 @@ cm_status read_acts(job *job, const settings *settings, bool on_disk, model *mod
   (void)settings, (void)on_disk;
   declarations declared;
   TRY(declare_model(job, model, true, &declared));
+  declared.untyped = true;
   TRY(read_sections(&declared, true));
   TRY(declare_end_of_parameters(&declared));
   TRY(read_sections(&declared, false));

@@ -98,6 +98,7 @@ cm_status read_acts_xml(job *job, const settings *settings, bool on_disk, model 
   (void)settings, (void)on_disk;
   declarations declared;
   TRY(declare_model(job, model, true, &declared));
+  declared.untyped = true;
   const xmlNode *root;
   TRY(xml_parse(job, declared.scratch, model->source, &root));
   if (!xml_is(root, "System"))

@@ -7,8 +7,6 @@ static const parameter *parameter_at(const declarations *declared, uint32_t inde
   return &declared->model->parameters.items[index];
 }
 
-static bool is_ordering(comparator wanted) { return wanted != IS_EQUAL && wanted != IS_UNEQUAL; }
-
 /* ---- Versions ------------------------------------------------------------------------------ */
 
 typedef struct misordered {
@@ -16,15 +14,15 @@ typedef struct misordered {
 } misordered;
 
 /* Two values for which the comparison would come out otherwise if they were versions. */
-static misordered find_misordered(const scale *left, comparator wanted, const scale_point *right,
+static misordered find_misordered(const scale *left, term_op wanted, const scale_point *right,
                                   size_t right_count) {
   if (left->count * right_count > MOST_VERSION_PAIRS)
     return (misordered){0};
   for (const scale_point *a = left->points; a < left->points + left->count; a++)
     for (const scale_point *b = right; b < right + right_count; b++)
       if (is_version(a->text) && is_version(b->text) &&
-          comparator_accepts(wanted, scale_order(left, a, b)) !=
-              comparator_accepts(wanted, compare_versions(a->text, b->text)))
+          comparison_accepts(wanted, scale_order(left, a, b)) !=
+              comparison_accepts(wanted, compare_versions(a->text, b->text)))
         return (misordered){a->text, b->text};
   return (misordered){0};
 }
@@ -86,17 +84,15 @@ static cm_status require_type(const declarations *declared, const parameter *com
   return CM_OK;
 }
 
-static stretch ordered_stretch(const scale *sorted, comparator wanted, stretch equal) {
-  return (stretch){wanted & IS_LESS    ? 0
-                   : wanted & IS_EQUAL ? equal.first
-                                       : equal.end,
-                   wanted & IS_GREATER ? sorted->count
-                   : wanted & IS_EQUAL ? equal.end
-                                       : equal.first};
+static stretch ordered_stretch(const scale *sorted, term_op wanted, stretch equal) {
+  bool with_equal = comparison_accepts(wanted, 0);
+  if (comparison_accepts(wanted, -1))
+    return (stretch){0, with_equal ? equal.end : equal.first};
+  return (stretch){with_equal ? equal.first : equal.end, sorted->count};
 }
 
 static cm_status check_order_with(declarations *declared, const domain *values, const scale *sorted,
-                                  comparator wanted, const scale_point *point, location where) {
+                                  term_op wanted, const scale_point *point, location where) {
   version_evidence evidence = values->versions;
   bool has_minor = strchr(point->text, '.');
   if (evidence == NOT_VERSIONS && !has_minor)
@@ -112,7 +108,7 @@ static cm_status check_order_with(declarations *declared, const domain *values, 
   return report_versions(declared, evidence, pair, sorted->numeric, where);
 }
 
-cm_status compare_with_constant(declarations *declared, uint32_t index, comparator wanted,
+cm_status compare_with_constant(declarations *declared, uint32_t index, term_op wanted,
                                 const constant *with, wire *holds) {
   const parameter *compared = parameter_at(declared, index);
   domain *values;
@@ -123,7 +119,7 @@ cm_status compare_with_constant(declarations *declared, uint32_t index, comparat
   NEED(point.key = declared_key(declared, slice_of(with->text)));
   stretch equal = scale_find(sorted, &point);
 
-  if (is_ordering(wanted)) {
+  if (!is_equality(wanted)) {
     TRY(check_order_with(declared, values, sorted, wanted, &point, with->where));
     stretch chosen = ordered_stretch(sorted, wanted, equal);
     if (chosen.first == chosen.end)
@@ -135,7 +131,7 @@ cm_status compare_with_constant(declarations *declared, uint32_t index, comparat
   if (equal.first == equal.end)
     warn_unknown_value(declared, compared, with);
   TRY(scale_wire(declared, sorted, spelt.first < spelt.end ? spelt : equal, holds));
-  *holds = wire_is(*holds, wanted == IS_EQUAL);
+  *holds = wire_is(*holds, wanted == TERM_EQUAL);
   return CM_OK;
 }
 
@@ -147,7 +143,7 @@ static bool has_twins(const scale *sorted, stretch equal) {
 }
 
 /* Each value on the right implies those on the left that go with it: clauses, for a solver. */
-cm_status compare_scales(declarations *declared, scale *left, comparator wanted, scale *right,
+cm_status compare_scales(declarations *declared, scale *left, term_op wanted, scale *right,
                          wire *holds) {
   circuit *logic = &declared->model->logic;
   wire *cases;
@@ -155,22 +151,22 @@ cm_status compare_scales(declarations *declared, scale *left, comparator wanted,
   for (size_t i = 0; i < right->count; i++) {
     const scale_point *point = &right->points[i];
     stretch chosen = scale_find(left, point);
-    if (is_ordering(wanted))
+    if (!is_equality(wanted))
       chosen = ordered_stretch(left, wanted, chosen);
     else if (has_twins(left, chosen) || has_twins(right, scale_find(right, point)))
       chosen = scale_spelt(left, chosen, point);
     TRY(scale_wire(declared, left, chosen, &cases[i]));
-    cases[i] = circuit_or(logic, wire_not(point->holds), wire_is(cases[i], wanted != IS_UNEQUAL));
+    cases[i] = circuit_or(logic, wire_not(point->holds), wire_is(cases[i], wanted != TERM_UNEQUAL));
   }
   cases[right->count] = WIRE_TRUE;
-  if (wanted != IS_UNEQUAL)
+  if (wanted != TERM_UNEQUAL)
     TRY(scale_wire(declared, right, (stretch){0, right->count}, &cases[right->count]));
   *holds = circuit_fold(logic, GATE_AND, cases, right->count + 1);
   return CM_OK;
 }
 
-cm_status compare_parameters(declarations *declared, uint32_t left, comparator wanted,
-                             uint32_t right, location where, wire *holds) {
+cm_status compare_parameters(declarations *declared, uint32_t left, term_op wanted, uint32_t right,
+                             location where, wire *holds) {
   if (left == right)
     return bad_constraint(declared->job, where, "'%s' is compared with itself",
                           parameter_at(declared, left)->name);
@@ -185,7 +181,7 @@ cm_status compare_parameters(declarations *declared, uint32_t left, comparator w
   scale *first = a->numeric ? &a->numbers : &a->texts;
   scale *second = b->numeric ? &b->numbers : &b->texts;
   misordered pair = {0};
-  if (is_ordering(wanted))
+  if (!is_equality(wanted))
     pair = find_misordered(first, wanted, second->points, second->count);
   if (pair.left) {
     version_evidence evidence;

@@ -11,6 +11,7 @@ cm_status declare_model(job *job, model *read, bool case_sensitive, declarations
                              .arena = read->arena,
                              .scratch = scratch,
                              .names = {.arena = scratch}};
+  NEED(declared->trees = arena_child(scratch));
   read->kind = CM_PARAMS;
   TRY(params_open(read->arena, &read->params));
   read->params.case_sensitive = case_sensitive;

@@ -18,7 +18,9 @@ typedef struct declarations {
   params *model;
   arena *arena;   /* the model's */
   arena *scratch; /* for as long as the file is read */
+  arena *trees;   /* for the syntax of one constraint */
   bool as_pict;
+  bool untyped; /* as in ACTS: quotes are optional, and true and false make conditions */
   size_t errors, guesses;
   map names;
   size_t spellings;             /* of the last parameter's values */

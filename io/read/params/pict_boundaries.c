@@ -1,43 +1,16 @@
 /* `boundaries(LOW..HIGH)`: both ends, their neighbours inside and outside, and the middle. The
    step is one in the last decimal place that either end has. */
-#include <inttypes.h>
-
 #include "io/read/params/pict.h"
+#include "model/input.h"
 
-/* Sums of two such numbers fit 64 bits. */
-enum { MOST_DIGITS = 18 };
-
-static int decimal_places(slice number) {
+static unsigned decimal_places(slice number) {
   const char *point = memchr(number.start, '.', number.size);
-  return point ? (int)(number.start + number.size - point - 1) : 0;
+  return point ? (unsigned)(number.start + number.size - point - 1) : 0;
 }
 
-/* The number in steps of 10^-places. False if it has too many digits. */
-static bool to_steps(slice number, int places, int64_t *steps) {
-  int padding = places - decimal_places(number), digits = padding;
-  *steps = 0;
-  for (const char *at = number.start; at < number.start + number.size; at++) {
-    if (*at == '-' || *at == '.')
-      continue;
-    if (*at < '0' || *at > '9' || ++digits > MOST_DIGITS)
-      return false;
-    *steps = *steps * 10 + (*at - '0');
-  }
-  while (padding--)
-    *steps *= 10;
-  if (number.start[0] == '-')
-    *steps = -*steps;
-  return true;
-}
-
-static cm_status declare_steps(declarations *declared, int64_t steps, int places, bool negative) {
-  const char *digits = text_format(declared->scratch, "%0*" PRId64, places + 1, imaxabs(steps));
-  NEED(digits);
-  int whole = (int)strlen(digits) - places;
-  const char *text = text_format(declared->scratch, "%s%.*s%s%s", steps < 0 ? "-" : "", whole,
-                                 digits, places ? "." : "", digits + whole);
-  NEED(text);
-  return declare_value(declared, slice_of(text), negative);
+static cm_status declare_steps(declarations *declared, int64_t steps, unsigned places,
+                               bool negative) {
+  return declare_value(declared, slice_of(steps_text(steps, places).text), negative);
 }
 
 cm_status pict_read_boundaries(pict_reader *reader, slice text, bool *found) {
@@ -52,12 +25,13 @@ cm_status pict_read_boundaries(pict_reader *reader, slice text, bool *found) {
       !scan_symbol(&call, ")") || !scan_end(&call))
     return invalid(declared->job, where,
                    "write the range as in boundaries(18..65) or boundaries(0.00..99.99)");
-  int places = MAX(decimal_places(from), decimal_places(to));
+  unsigned places = MAX(decimal_places(from), decimal_places(to));
   int64_t low, high;
-  if (!to_steps(from, places, &low) || !to_steps(to, places, &high))
+  if (places >= INPUT_DIGITS || !steps_from_text(from, places, &low) ||
+      !steps_from_text(to, places, &high))
     return invalid(declared->job, where,
                    "the ends of a range may have at most %d digits; list the values instead",
-                   MOST_DIGITS);
+                   INPUT_DIGITS);
   if (low > high)
     return invalid(declared->job, where, "the range is empty; write boundaries(%.*s..%.*s)",
                    SLICE_ARGS(to), SLICE_ARGS(from));

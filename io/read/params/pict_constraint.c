@@ -7,25 +7,18 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "base/limits.h"
-#include "io/read/params/compare.h"
 #include "io/read/params/pict.h"
+#include "io/read/params/predicate.h"
 
 enum { LONGEST_NUMBER = 400, LONGEST_EXCERPT = 24 };
-
-typedef struct parser {
-  declarations *declared;
-  scanner *text;
-  uint32_t conditional; /* the parameter whose WHEN this is, or NO_INDEX */
-  size_t depth;
-} parser;
+enum { OR = 1, AND, NOT, RELATION };
 
 /* ---- Words --------------------------------------------------------------------------------- */
 
-static cm_status unexpected(const parser *parse, const char *what) {
-  scanner before = *parse->text, after = before;
+static cm_status unexpected(const parser *in, const char *what) {
+  scanner before = *in->text, after = before;
   if (pict_skip(&after))
-    return bad_constraint(parse->declared->job, before.where, "expected %s here", what);
+    return bad_constraint(in->job, before.where, "expected %s here", what);
   location where = scan_location(&after);
   scanner start = after;
   slice found;
@@ -34,215 +27,156 @@ static cm_status unexpected(const parser *parse, const char *what) {
     scanner_take(&after);
     found = scanner_between(&start, &after);
   }
-  return bad_constraint(parse->declared->job, where, "expected %s, found '%.*s'", what,
-                        SLICE_ARGS(found));
+  return bad_constraint(in->job, where, "expected %s, found '%.*s'", what, SLICE_ARGS(found));
 }
 
-static cm_status expect(const parser *parse, const char *word, const char *what) {
-  return pict_take(parse->text, word) ? CM_OK : unexpected(parse, what);
-}
-
-/* Reads from the opening mark to `closer`. After an ASCII mark, only an ASCII one closes. */
-static cm_status read_enclosed(const parser *parse, char closer, const char **content) {
-  scanner *text = parse->text;
-  location opened = pict_here(text);
-  bool ascii = !(*text->rest.start & 0x80);
-  buffer read = {.arena = parse->declared->scratch};
-  scanner_take(text);
-  for (;;) {
-    scanner at = *text;
-    int32_t taken = scanner_take(text);
-    if (!taken || (taken == '\n' && !parse->declared->as_pict)) {
-      *text = at;
-      return bad_constraint(parse->declared->job, opened, "this is not closed by a %c", closer);
-    }
-    if (*at.rest.start == closer || (taken == closer && !ascii))
-      break;
-    if (*at.rest.start == '\\') {
-      location where = at.where;
-      at = *text;
-      taken = scanner_take(text);
-      if (taken != '\\' && taken != '"' && taken != ']')
-        return bad_constraint(parse->declared->job, where,
-                              "a backslash escapes only \\, \" and ]; write \\\\ for one");
-    }
-    if (taken != '\n')
-      buffer_add(&read, at.rest.start, (size_t)(text->rest.start - at.rest.start));
-  }
-  NEED(*content = buffer_string(&read));
+static cm_status read_enclosed(const parser *in, char open, char close, const char **content) {
+  const declarations *declared = in->reader;
+  location opened = pict_here(in->text);
+  quoting rules = pict_quoting(open, close);
+  rules.joins_lines = declared->as_pict;
+  buffer inside = {.arena = in->arena};
+  quoted_result result = scan_quoted(in->text, &rules, &inside);
+  if (result == QUOTED_UNCLOSED)
+    return bad_constraint(in->job, opened, "this is not closed by a %c", close);
+  if (result == QUOTED_BAD_ESCAPE)
+    return bad_constraint(in->job, in->text->where,
+                          "a backslash escapes only \\, \" and ]; write \\\\ for one");
+  NEED(*content = buffer_string(&inside));
   return CM_OK;
 }
 
 /* The longest start of the next word that is a number, since a keyword may follow at once. */
-static cm_status read_number(const parser *parse, constant *read) {
+static cm_status read_number(const parser *in, expression *read) {
   char typed[LONGEST_NUMBER];
+  double value;
   size_t run = 0;
-  for (scanner ahead = *parse->text; run < sizeof typed; run++) {
+  for (scanner ahead = *in->text; run < sizeof typed; run++) {
     int32_t taken = scanner_take(&ahead);
     if (!taken || taken > 'z' || !(isalnum(taken) || strchr("+-.", taken)))
       break;
     typed[run] = (char)taken;
   }
   slice number = {typed, run};
-  while (number.size && !slice_to_real(number, &read->number))
+  while (number.size && !slice_to_real(number, &value))
     number.size = isalpha(typed[0]) ? 0 : number.size - 1;
-  if (!number.size || isnan(read->number) || (number.size < run && typed[number.size] == '.'))
-    return unexpected(parse, "a number, or text in double quotes");
+  if (!number.size || isnan(value) || (number.size < run && typed[number.size] == '.'))
+    return unexpected(in, "a number, or text in double quotes");
   for (size_t i = 0; i < number.size; i++)
-    scanner_take(parse->text);
-  read->numeric = true;
-  NEED(read->text = text_copy(parse->declared->scratch, number));
+    scanner_take(in->text);
+  read->op = TERM_DECIMAL;
+  NEED(read->text = text_copy(in->arena, number));
   return CM_OK;
 }
 
-static cm_status read_constant(const parser *parse, constant *read) {
-  *read = (constant){.where = pict_here(parse->text)};
-  return scan_peek(parse->text) == '"' ? read_enclosed(parse, '"', &read->text)
-                                       : read_number(parse, read);
+/* ---- Operands ------------------------------------------------------------------------------ */
+
+static cm_status read_constant(parser *in, const expression *left, expression *read) {
+  (void)left;
+  pict_skip(in->text);
+  read->op = TERM_TEXT;
+  return scan_peek(in->text) == '"' ? read_enclosed(in, '"', '"', &read->text)
+                                    : read_number(in, read);
 }
 
-/* ---- Terms --------------------------------------------------------------------------------- */
-
-static cm_status look_up(const parser *parse, slice name, location where, uint32_t *index) {
-  TRY(require_parameter(parse->declared, name, KIND_CONSTRAINT, where, index));
-  if (*index == parse->conditional)
-    return bad_constraint(parse->declared->job, where,
-                          "whether '%.*s' applies cannot depend on itself", SLICE_ARGS(name));
-  return CM_OK;
+static cm_status read_parameter(const parser *in, expression *read) {
+  location where = pict_here(in->text);
+  read->op = TERM_VARIABLE;
+  TRY(read_enclosed(in, '[', ']', &read->text));
+  return require_parameter(in->reader, slice_of(read->text), KIND_CONSTRAINT, where, &read->index);
 }
 
-static cm_status read_parameter(const parser *parse, uint32_t *index) {
-  location where = pict_here(parse->text);
-  if (scan_peek(parse->text) != '[')
-    return unexpected(parse, "a parameter in square brackets");
-  const char *name;
-  TRY(read_enclosed(parse, ']', &name));
-  return look_up(parse, slice_of(name), where, index);
+static cm_status read_compared(parser *in, const expression *left, expression *read) {
+  scanner ahead = *in->text;
+  return pict_take(&ahead, "[") ? read_parameter(in, read) : read_constant(in, left, read);
 }
 
-/* After IsNegative or IsPositive. Without a name it asks about every input. */
-static cm_status read_negativity(const parser *parse, wire *negative) {
-  params *model = parse->declared->model;
-  scanner opening = *parse->text;
-  TRY(expect(parse, "(", "'('"));
-  *parse->text = opening;
-  location where = pict_here(parse->text);
-  const char *name;
-  TRY(read_enclosed(parse, ')', &name));
-  uint32_t first = 0, end = (uint32_t)model->parameters.count;
-  bool named = slice_trim(slice_of(name)).size;
-  if (named) {
-    TRY(look_up(parse, slice_of(name), where, &first));
-    end = first + 1;
-  }
-  wire_list values = {0};
-  for (const parameter *each = &model->parameters.items[first]; first < end; first++, each++)
-    for (size_t v = 0; v < each->values.count; v++)
-      if (each->values.items[v].negative && (named || !each->result))
-        PUSH(parse->declared->scratch, values, each->values.items[v].holds);
-  *negative = circuit_fold(&model->logic, GATE_OR, values.items, values.count);
-  return CM_OK;
+static cm_status read_set(parser *in, const expression *left, expression *read) {
+  (void)left;
+  if (!pict_take(in->text, "{"))
+    return unexpected(in, "'{' and a list of values");
+  read->op = TERM_LIST;
+  return parse_list(in, read_constant, '}', read);
 }
 
-static cm_status read_set(const parser *parse, uint32_t subject, wire *holds) {
-  TRY(expect(parse, "{", "'{' and a list of values"));
-  wire_list members = {0};
-  do {
-    constant member;
-    wire equal;
-    TRY(read_constant(parse, &member));
-    TRY(compare_with_constant(parse->declared, subject, IS_EQUAL, &member, &equal));
-    PUSH(parse->declared->scratch, members, equal);
-  } while (pict_take(parse->text, ","));
-  *holds = circuit_fold(&parse->declared->model->logic, GATE_OR, members.items, members.count);
-  return expect(parse, "}", "',' or '}'");
-}
-
-static cm_status read_comparison(const parser *parse, uint32_t subject, comparator wanted,
-                                 wire *holds) {
-  location where = pict_here(parse->text);
-  if (scan_peek(parse->text) == '[') {
-    uint32_t other;
-    TRY(read_parameter(parse, &other));
-    return compare_parameters(parse->declared, subject, wanted, other, where, holds);
-  }
-  constant with;
-  TRY(read_constant(parse, &with));
-  return compare_with_constant(parse->declared, subject, wanted, &with, holds);
-}
-
-static cm_status read_term(const parser *parse, wire *holds) {
-  static const struct {
-    const char *symbol;
-    comparator meaning;
-  } comparators[] = {{"=", IS_EQUAL},     {"<>", IS_UNEQUAL}, {"<=", IS_AT_MOST},
-                     {">=", IS_AT_LEAST}, {"<", IS_LESS},     {">", IS_GREATER}};
-  bool negated = pict_take(parse->text, "ispositive");
-  if (negated || pict_take(parse->text, "isnegative")) {
-    TRY(read_negativity(parse, holds));
-    *holds = wire_is(*holds, !negated);
+/* After IsNegative or IsPositive. The name is in no square brackets, and may be left out. */
+static cm_status read_argument(const parser *in, expression *call) {
+  scanner ahead = *in->text;
+  if (!pict_take(&ahead, "("))
+    return unexpected(in, "'('");
+  expression named = {TERM_VARIABLE, .where = pict_here(in->text)};
+  scanner opening = *in->text;
+  TRY(read_enclosed(in, '(', ')', &named.text));
+  if (!slice_trim(slice_of(named.text)).size)
     return CM_OK;
-  }
-  uint32_t subject;
-  TRY(read_parameter(parse, &subject));
-  for (size_t c = 0; c < COUNT_OF(comparators); c++)
-    if (pict_take(parse->text, comparators[c].symbol))
-      return read_comparison(parse, subject, comparators[c].meaning, holds);
-  negated = pict_take(parse->text, "not");
-  if (pict_take(parse->text, "like")) {
-    constant pattern;
-    TRY(read_constant(parse, &pattern));
-    TRY(compare_with_pattern(parse->declared, subject, &pattern, holds));
-  } else {
-    TRY(expect(parse, "in", negated ? "IN or LIKE" : "one of = <> < <= > >= IN LIKE"));
-    TRY(read_set(parse, subject, holds));
-  }
-  *holds = wire_is(*holds, !negated);
+  named.span = scanner_between(&opening, in->text);
+  TRY(require_parameter(in->reader, slice_of(named.text), KIND_CONSTRAINT, named.where,
+                        &named.index));
+  NEED(call->first = arena_copy(in->arena, &named, 1, sizeof named));
   return CM_OK;
+}
+
+static cm_status read_operand(parser *in, const expression *left, expression *read) {
+  (void)left;
+  bool positive = pict_take(in->text, "ispositive");
+  if (positive || pict_take(in->text, "isnegative")) {
+    *read = (expression){TERM_CALL, .index = positive ? CALL_IS_POSITIVE : CALL_IS_NEGATIVE};
+    return read_argument(in, read);
+  }
+  scanner ahead = *in->text;
+  if (!pict_take(&ahead, "["))
+    return unexpected(in, "a parameter in square brackets");
+  TRY(read_parameter(in, read));
+  const operator_row *next = peek_infix(in);
+  if (next && next->precedence == RELATION)
+    return CM_OK;
+  return unexpected(in,
+                    pict_take(in->text, "not") ? "IN or LIKE" : "one of = <> < <= > >= IN LIKE");
 }
 
 /* ---- Predicates ---------------------------------------------------------------------------- */
 
-static cm_status read_joined(parser *parse, gate_op op, wire *holds);
+static const operator_row OPERATORS[] = {
+    {"or", TERM_OR, .precedence = OR},
+    {"and", TERM_AND, .precedence = AND},
+    {"not", TERM_NOT, NOT, .prefix = true},
+    {"=", TERM_EQUAL, RELATION, .read_right = read_compared},
+    {"<>", TERM_UNEQUAL, RELATION, .read_right = read_compared},
+    {"<", TERM_LESS, RELATION, .read_right = read_compared},
+    {"<=", TERM_AT_MOST, RELATION, .read_right = read_compared},
+    {">", TERM_GREATER, RELATION, .read_right = read_compared},
+    {">=", TERM_AT_LEAST, RELATION, .read_right = read_compared},
+    {"in", TERM_IN, RELATION, .read_right = read_set},
+    {"not in", TERM_IN, RELATION, .negated = true, .read_right = read_set},
+    {"like", TERM_LIKE, RELATION, .read_right = read_constant},
+    {"not like", TERM_LIKE, RELATION, .negated = true, .read_right = read_constant},
+    {0}};
 
-static cm_status read_factor(parser *parse, wire *holds) {
-  bool negated = false;
-  while (pict_take(parse->text, "not"))
-    negated = !negated;
-  if (pict_take(parse->text, "(")) {
-    if (++parse->depth > LIMIT_NESTING)
-      return refuse(parse->declared->job, pict_here(parse->text),
-                    "brackets may nest %d deep; split the constraint", LIMIT_NESTING);
-    TRY(read_joined(parse, GATE_OR, holds));
-    TRY(expect(parse, ")", "AND, OR or ')'"));
-    parse->depth--;
-  } else {
-    TRY(read_term(parse, holds));
-  }
-  *holds = wire_is(*holds, !negated);
-  return CM_OK;
+static bool admits(const operator_row *infix, const expression *left) {
+  return infix->precedence != RELATION || (left->op == TERM_VARIABLE && !left->infix);
 }
 
-static cm_status read_joined(parser *parse, gate_op op, wire *holds) {
-  wire_list operands = {0};
-  do {
-    TRY(op == GATE_OR ? read_joined(parse, GATE_AND, holds) : read_factor(parse, holds));
-    PUSH(parse->declared->scratch, operands, *holds);
-  } while (pict_take(parse->text, op == GATE_OR ? "or" : "and"));
-  *holds = circuit_fold(&parse->declared->model->logic, op, operands.items, operands.count);
-  return CM_OK;
+static const grammar PICT = {OPERATORS, read_operand, "AND, OR or ')'", admits,
+                             pict_skip, pict_take,    unexpected};
+
+static cm_status read_predicate(parser *in, wire *holds) {
+  expression *typed;
+  TRY(parse_expression(in, &typed));
+  return predicate_wire(in->reader, typed, holds);
 }
 
-static cm_status read_rule(parser *parse, wire *holds) {
-  if (!pict_take(parse->text, "if"))
-    return read_joined(parse, GATE_OR, holds);
-  circuit *logic = &parse->declared->model->logic;
+static cm_status read_rule(parser *in, wire *holds) {
+  if (!pict_take(in->text, "if"))
+    return read_predicate(in, holds);
+  const declarations *declared = in->reader;
+  circuit *logic = &declared->model->logic;
   wire condition, then, otherwise = WIRE_TRUE;
-  TRY(read_joined(parse, GATE_OR, &condition));
-  TRY(expect(parse, "then", "AND, OR or THEN"));
-  TRY(read_joined(parse, GATE_OR, &then));
-  if (pict_take(parse->text, "else"))
-    TRY(read_joined(parse, GATE_OR, &otherwise));
+  TRY(read_predicate(in, &condition));
+  if (!pict_take(in->text, "then"))
+    return unexpected(in, "AND, OR or THEN");
+  TRY(read_predicate(in, &then));
+  if (pict_take(in->text, "else"))
+    TRY(read_predicate(in, &otherwise));
   *holds = circuit_and(logic, circuit_or(logic, wire_not(condition), then),
                        circuit_or(logic, condition, otherwise));
   return CM_OK;
@@ -251,37 +185,52 @@ static cm_status read_rule(parser *parse, wire *holds) {
 /* ---- Statements ---------------------------------------------------------------------------- */
 
 cm_status pict_read_constraint(pict_reader *reader, scanner *text) {
-  parser parse = {&reader->declared, text, NO_INDEX, 0};
+  parser in = predicate_parser(&reader->declared, &PICT, text);
   location where = pict_here(text);
   scanner start = *text;
   wire holds;
-  cm_status status = read_rule(&parse, &holds);
+  cm_status status = read_rule(&in, &holds);
   if (status == CM_OK && pict_take(text, ";"))
-    return declare_constraint(parse.declared, holds, scanner_between(&start, text), where);
+    return declare_constraint(&reader->declared, holds, scanner_between(&start, text), where);
   if (status == CM_OK) {
     scanner next = *text;
     if (pict_here(&next).line > text->where.line && pict_starts_constraint(next))
-      return bad_constraint(parse.declared->job, text->where, "end the constraint with ';'");
-    status = unexpected(&parse, "';'");
+      return bad_constraint(in.job, text->where, "end the constraint with ';'");
+    status = unexpected(&in, "';'");
   }
   pict_skip_constraint(text);
   return status;
 }
 
+static const expression *find_use(const expression *typed, uint32_t parameter) {
+  if (is_leaf(typed->op))
+    return typed->op == TERM_VARIABLE && typed->index == parameter ? typed : NULL;
+  const expression *use = NULL;
+  for (const expression *operand = typed->first; operand && !use; operand = operand->next)
+    use = find_use(operand, parameter);
+  return use;
+}
+
 cm_status pict_read_condition(pict_reader *reader, pict_condition condition) {
   params *model = reader->declared.model;
   parameter *conditional = &model->parameters.items[condition.parameter];
-  parser parse = {&reader->declared, &condition.text, condition.parameter, 0};
+  parser in = predicate_parser(&reader->declared, &PICT, &condition.text);
   scanner start = condition.text;
-  TRY(read_joined(&parse, GATE_OR, &conditional->applies));
+  expression *typed;
+  TRY(parse_expression(&in, &typed));
+  const expression *itself = find_use(typed, condition.parameter);
+  if (itself)
+    return bad_constraint(in.job, itself->where, "whether '%s' applies cannot depend on itself",
+                          itself->text);
+  TRY(predicate_wire(&reader->declared, typed, &conditional->applies));
   NEED(conditional->when =
            text_copy(reader->declared.arena, scanner_between(&start, &condition.text)));
   pict_take(&condition.text, ";");
   if (!pict_skip(&condition.text))
-    return unexpected(&parse, "AND, OR or the end of the line");
+    return unexpected(&in, "AND, OR or the end of the line");
   wire absent = conditional->values.items[conditional->values.count - 1].holds;
   conditional->when_constraint = (uint32_t)model->constraints.count;
-  return declare_constraint(parse.declared,
+  return declare_constraint(&reader->declared,
                             circuit_xor(&model->logic, absent, conditional->applies), (slice){0},
                             conditional->where);
 }

@@ -163,21 +163,6 @@ static cm_status read_head(declarations *declared, slice head, location where) {
   return CM_OK;
 }
 
-bool pict_take_condition(slice *values, scanner *line) {
-  for (int32_t before = 0, taken = 1; taken; before = taken) {
-    scanner after = *line;
-    if (line->rest.start > values->start && (before == ' ' || before == '\t') &&
-        (*line->rest.start | 0x20) == 'w' && scan_keyword(&after, "when") &&
-        pict_starts_condition(after)) {
-      *values = between(values->start, line->rest.start);
-      *line = after;
-      return true;
-    }
-    taken = scanner_take(line);
-  }
-  return false;
-}
-
 static cm_status read_values(pict_reader *reader, const parameter_line *parts) {
   bool commas = strcmp(reader->value_separator, ",") == 0;
   bool wide = commas && (parts->wide || (!reader->declared.as_pict && !find(parts->values, ",")));

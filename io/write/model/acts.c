@@ -4,6 +4,7 @@
 #include "io/write/escape.h"
 #include "io/write/model/features.h"
 #include "io/write/model/formula.h"
+#include "model/term.h"
 
 /* As the XML format numbers them. */
 typedef enum acts_type { ACTS_INT, ACTS_ENUM, ACTS_BOOLEAN } acts_type;
@@ -26,15 +27,12 @@ static acts_type type_of(const parameter *typed) {
 }
 
 static bool is_identifier(const char *name) {
-  scanner text = {.rest = slice_of(name)}, as_number = text;
-  slice word;
-  return !scan_number(&as_number, &word) && scan_word(&text, &word) && word.size == strlen(name) &&
-         !slice_is_word(word, "true") && !slice_is_word(word, "false");
+  return is_one_word(name) && !is_one_number(name) && datum_of(name).text;
 }
 
 /* Whether the name has any of the marks, in their ASCII or their full-width form. */
 static bool has_mark(const char *name, const char *marks) {
-  scanner text = {.rest = slice_of(name)};
+  scanner text = scanner_on(name);
   for (int32_t taken; (taken = scanner_take(&text));)
     if (taken < ' ' || (taken <= '~' && strchr(marks, taken)))
       return true;
@@ -72,8 +70,8 @@ static void put_comparison(buffer *out, const parameter *subject, bool equal, si
                 subject->values.items[v].names.items[0], quote);
 }
 
-static void put_term(buffer *out, const parameter *subject, const formula *term,
-                     formula_kind within) {
+static void put_membership(buffer *out, const parameter *subject, const formula *term,
+                           formula_kind within) {
   size_t size = subject->values.count;
   acts_type type = type_of(subject);
   bool inside = 2 * term->value_count <= size;
@@ -93,7 +91,7 @@ static void put_term(buffer *out, const parameter *subject, const formula *term,
   buffer_text(out, brackets ? ")" : "");
 }
 
-static const dialect ACTS = {" && ", " || ", put_term};
+static const dialect ACTS = {" && ", " || ", put_membership};
 
 /* ---- Text ---------------------------------------------------------------------------------- */
 

@@ -214,7 +214,7 @@ cm_status formula_of(formula_maker *maker, wire holds, location where, formula *
 static void put_within(buffer *out, const params *model, const dialect *language,
                        const formula *tree, formula_kind within) {
   if (tree->kind == FORMULA_TERM) {
-    language->put_term(out, &model->parameters.items[tree->parameter], tree, within);
+    language->put_membership(out, &model->parameters.items[tree->parameter], tree, within);
     return;
   }
   buffer_text(out, within == FORMULA_TERM ? "" : "(");

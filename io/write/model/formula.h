@@ -26,7 +26,8 @@ cm_status formula_of(formula_maker *maker, wire holds, location where, formula *
 typedef struct dialect {
   const char *and_word, *or_word;
   /* `within` is the kind of the term's parent; FORMULA_TERM where it has none. */
-  void (*put_term)(buffer *out, const parameter *subject, const formula *term, formula_kind within);
+  void (*put_membership)(buffer *out, const parameter *subject, const formula *term,
+                         formula_kind within);
 } dialect;
 
 void put_formula(buffer *out, const params *model, const dialect *language, const formula *tree);

@@ -4,72 +4,23 @@
 #include <math.h>
 
 #include "io/formats.h"
-#include "io/syntax/scanner.h"
-#include "model/term.h"
 
-static void put_quoted(buffer *out, const char *text) {
-  buffer_char(out, '"');
-  for (; *text; text++) {
-    if (*text == '"' || *text == '\\')
-      buffer_char(out, '\\');
-    buffer_char(out, *text);
-  }
-  buffer_char(out, '"');
-}
-
-void put_fsm_name(buffer *out, const char *name) {
-  scanner text = {.rest = slice_of(name)};
-  slice atom;
-  bool bare = scan_number(&text, &atom) || scan_word(&text, &atom);
-  if (bare && atom.size == strlen(name))
-    buffer_text(out, name);
-  else
-    put_quoted(out, name);
-}
-
-static const struct {
-  const char *text;
-  int tightness;
-} OPERATORS[] = {
-    [TERM_OR] = {" or ", 1},      [TERM_AND] = {" and ", 2},    [TERM_NOT] = {"not ", 3},
-    [TERM_EQUAL] = {" = ", 4},    [TERM_UNEQUAL] = {" != ", 4}, [TERM_LESS] = {" < ", 4},
-    [TERM_AT_MOST] = {" <= ", 4}, [TERM_GREATER] = {" > ", 4},  [TERM_AT_LEAST] = {" >= ", 4},
-    [TERM_ADD] = {" + ", 5},      [TERM_SUBTRACT] = {" - ", 5},
-};
-
-static void put_leaf(buffer *out, const machine *machine, const term *leaf) {
+static void put_leaf(buffer *out, const void *model, const term *leaf) {
+  const machine *machine = model;
   if (leaf->op == TERM_COUNTER)
     put_fsm_name(out, machine->counters.items[leaf->number].name);
   else if (leaf->op == TERM_VARIABLE)
     put_fsm_name(out, machine->variables.items[leaf->number].name);
   else if (leaf->op == TERM_TEXT)
-    put_quoted(out, leaf->text);
+    put_enclosed(out, &FSM_QUOTES, leaf->text);
   else if (leaf->text)
     buffer_text(out, leaf->text);
   else
     buffer_format(out, "%" PRId64, leaf->number);
 }
 
-static void put_operand(buffer *out, const machine *machine, const term *operand, int least) {
-  bool bracketed = !term_is_leaf(operand) && OPERATORS[operand->op].tightness < least;
-  buffer_text(out, bracketed ? "(" : "");
-  put_fsm_term(out, machine, operand);
-  buffer_text(out, bracketed ? ")" : "");
-}
-
 void put_fsm_term(buffer *out, const machine *machine, const term *tree) {
-  if (term_is_leaf(tree)) {
-    put_leaf(out, machine, tree);
-    return;
-  }
-  int tightness = OPERATORS[tree->op].tightness;
-  if (tree->right)
-    put_operand(out, machine, tree->left, tightness + term_compares(tree));
-  buffer_text(out, OPERATORS[tree->op].text);
-  if (tree->right)
-    put_operand(out, machine, tree->right, tightness + 1);
-  else
-    put_operand(out, machine, tree->left, OPERATORS[TERM_ADD].tightness);
+  put_term(out, &(notation){FSM_OPERATORS, FSM_SUM, put_leaf}, machine, tree);
 }
 
 static void put_call(buffer *out, const machine *machine, const call *made, const routine *caller) {

@@ -1,10 +1,8 @@
 /* The parts of a machine, in the .fsm language. */
 #pragma once
 
+#include "io/syntax/fsm_words.h"
 #include "model/machine.h"
-
-/* In quotes unless it is one word or a number. */
-void put_fsm_name(buffer *out, const char *name);
 
 void put_fsm_names(buffer *out, const text_list *names);
 

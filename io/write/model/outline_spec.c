@@ -1,5 +1,5 @@
 /* A spec's outline: its statements, and the gates from which to draw its graph. */
-#include "io/read/spec/ceg/ceg.h"
+#include "io/syntax/ceg_words.h"
 #include "io/write/model/outline.h"
 
 static json_t *signal_json(location where, const char *name, const char *description, wire value) {

@@ -3,12 +3,10 @@
 #include <math.h>
 
 #include "io/formats.h"
-#include "io/read/params/pict.h"
+#include "io/syntax/pict_words.h"
 #include "io/write/model/formula.h"
 
 /* ---- What the language cannot spell, having no quotes in a parameter's line ------------------ */
-
-static scanner scanner_on(const char *text) { return (scanner){.rest = slice_of(text)}; }
 
 /* Trimmed, and with no control character but the tab. */
 static bool is_typeable(const char *text) {
@@ -68,14 +66,9 @@ static cm_status require_spellable(job *job, arena *scratch, const params *model
 
 /* ---- Constraints --------------------------------------------------------------------------- */
 
-static void put_enclosed(buffer *out, char open, const char *text, char close) {
-  buffer_char(out, open);
-  for (; *text; text++) {
-    if (*text == '\\' || *text == close)
-      buffer_char(out, '\\');
-    buffer_char(out, *text);
-  }
-  buffer_char(out, close);
+static void put_between(buffer *out, char open, const char *text, char close) {
+  quoting rules = pict_quoting(open, close);
+  put_enclosed(out, &rules, text);
 }
 
 static bool is_number(const value *checked) {
@@ -96,13 +89,13 @@ static void put_constant(buffer *out, const value *written, bool numeric) {
   if (numeric && is_number(written))
     buffer_text(out, written->names.items[0]);
   else
-    put_enclosed(out, '"', written->names.items[0], '"');
+    put_between(out, '"', written->names.items[0], '"');
 }
 
 static void put_always_or_never(buffer *out, const parameter *subject, bool always) {
   for (int side = 0; side < 2; side++) {
     buffer_text(out, !side ? "(" : always ? " OR " : " AND ");
-    put_enclosed(out, '[', subject->name, ']');
+    put_between(out, '[', subject->name, ']');
     buffer_text(out, side ? " <> " : " = ");
     put_constant(out, &subject->values.items[0], is_numeric(subject));
   }
@@ -110,8 +103,8 @@ static void put_always_or_never(buffer *out, const parameter *subject, bool alwa
 }
 
 /* Lists the values inside the term or those outside it: the fewer, but never the absent one. */
-static void put_term(buffer *out, const parameter *subject, const formula *term,
-                     formula_kind within) {
+static void put_membership(buffer *out, const parameter *subject, const formula *term,
+                           formula_kind within) {
   (void)within;
   size_t size = subject->values.count;
   if (term->value_count == 0 || term->value_count == size) {
@@ -121,7 +114,7 @@ static void put_term(buffer *out, const parameter *subject, const formula *term,
   bool inside = subject->when ? !bit_get(term->values, size - 1) : 2 * term->value_count <= size;
   bool numeric = is_numeric(subject);
   size_t listed = inside ? term->value_count : size - term->value_count;
-  put_enclosed(out, '[', subject->name, ']');
+  put_between(out, '[', subject->name, ']');
   buffer_text(out, listed == 1 ? (inside ? " = " : " <> ") : (inside ? " IN {" : " NOT IN {"));
   for (size_t v = 0, left = listed; left; v++)
     if (bit_get(term->values, v) == inside) {
@@ -138,7 +131,7 @@ typedef struct printer {
 } printer;
 
 static cm_status put_condition(const printer *print, wire holds, location where) {
-  static const dialect pict = {" AND ", " OR ", put_term};
+  static const dialect pict = {" AND ", " OR ", put_membership};
   formula tree;
   TRY(formula_of(print->maker, holds, where, &tree));
   put_formula(print->out, print->model, &pict, &tree);

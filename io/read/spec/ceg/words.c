@@ -136,16 +136,3 @@ cm_status read_line_end(draft *file, scanner *text, const char *what) {
     return CM_OK;
   return expected(file->job, text, what);
 }
-
-void put_ceg_name(buffer *out, const char *name) {
-  scanner text = {.rest = slice_of(name)};
-  slice word;
-  if (!reserved_word_follows(text) && scan_word(&text, &word) && word.size == strlen(name)) {
-    buffer_text(out, name);
-    return;
-  }
-  buffer_char(out, '"');
-  for (; *name; name++)
-    buffer_repeat(out, *name, *name == '"' ? 2 : 1);
-  buffer_char(out, '"');
-}

@@ -1,5 +1,8 @@
-/* Finding the words and statements of PICT's language, which marks neither. */
-#include "io/read/params/pict.h"
+#include "io/syntax/pict_words.h"
+
+quoting pict_quoting(char open, char close) {
+  return (quoting){open, close, '\\', "\\\"]", .strict = true};
+}
 
 bool pict_skip(scanner *text) {
   for (scanner comment; scan_peek(text) == '#';)
@@ -14,8 +17,12 @@ location pict_here(scanner *text) {
 
 bool pict_take(scanner *text, const char *word) {
   scanner after = *text;
-  pict_here(&after);
+  pict_skip(&after);
   for (; *word; word++) {
+    if (*word == ' ') {
+      pict_skip(&after);
+      continue;
+    }
     int32_t taken = scanner_take(&after);
     if ((taken >= 'A' && taken <= 'Z' ? taken | 0x20 : taken) != *word)
       return false;
@@ -31,18 +38,33 @@ static bool take_openers(scanner *text) {
   return taken;
 }
 
-bool pict_starts_condition(scanner text) {
+static bool starts_condition(scanner text) {
   take_openers(&text);
   if (pict_take(&text, "isnegative") || pict_take(&text, "ispositive"))
     return pict_take(&text, "(");
   return pict_take(&text, "[");
 }
 
+bool pict_take_condition(slice *values, scanner *line) {
+  for (int32_t before = 0, taken = 1; taken; before = taken) {
+    scanner after = *line;
+    if (line->rest.start > values->start && (before == ' ' || before == '\t') &&
+        (*line->rest.start | 0x20) == 'w' && scan_keyword(&after, "when") &&
+        starts_condition(after)) {
+      values->size = (size_t)(line->rest.start - values->start);
+      *line = after;
+      return true;
+    }
+    taken = scanner_take(line);
+  }
+  return false;
+}
+
 bool pict_starts_constraint(scanner line) {
   scanner after_word = line;
   bool opened = pict_take(&line, "if");
   opened |= take_openers(&line);
-  if (pict_starts_condition(line) || (opened && pict_skip(&line)))
+  if (starts_condition(line) || (opened && pict_skip(&line)))
     return true;
   /* A faulty one, such as `IF A = 1 THEN ...`, rather than a parameter such as `If set: a, b`. */
   scanner rest;
