@@ -1,7 +1,7 @@
 /* What `check` finds in a machine. */
 #include "base/bits.h"
 #include "kernel/machine/goals.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/machine/strategies.h"
 #include "model/term.h"
 
 /* A bit for each token, function, variable or counter. */

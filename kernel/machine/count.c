@@ -1,8 +1,8 @@
 /* What `count` shows of a machine. */
 #include <inttypes.h>
 
+#include "kernel/machine/strategies.h"
 #include "kernel/machine/tour_count.h"
-#include "kernel/suite/strategies.h"
 
 static cm_status add_size(arena *arena, figure_list *figures, const char *name, size_t size) {
   const char *value = text_format(arena, "%zu", size);

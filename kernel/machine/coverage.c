@@ -5,11 +5,21 @@
 #include "kernel/machine/goals.h"
 #include "kernel/machine/mutants.h"
 #include "kernel/machine/replay.h"
+#include "kernel/machine/strategies.h"
 #include "kernel/machine/tour_count.h"
 #include "kernel/machine/tuple_set.h"
-#include "kernel/suite/strategies.h"
 
 enum { PAIRS_SHOWN_UNASKED = 1 << 18 };
+
+/* What a suite is held to. */
+enum {
+  ALL_STATES = 1,
+  ALL_TRANSITIONS = 2,
+  ALL_PAIRS = 4,
+  ALL_PRIME_PATHS = 8,
+  ALL_TOURS = 16,
+  ENDING_ANYWHERE = 32,
+};
 
 typedef struct suite_audit {
   reachability reach;
@@ -19,11 +29,6 @@ typedef struct suite_audit {
   bool *needed; /* it is the first to reach a promised goal */
   buffer text;
 } suite_audit;
-
-static bool strategy_is(const suite_audit *audit, const char *name) {
-  const char *strategy = audit->reach.request->strategy;
-  return strategy && strcmp(strategy, name) == 0;
-}
 
 static cm_status report_test(suite_audit *audit, finding_kind kind, size_t index,
                              const char *what) {
@@ -41,9 +46,9 @@ static cm_status report_missing(suite_audit *audit) {
   return coverage_add(audit->found, FINDING_MISSING, "%s", audit->text.bytes);
 }
 
-static cm_status judge_tests(suite_audit *audit) {
+static cm_status judge_tests(suite_audit *audit, bool ends_anywhere) {
   replayer replay;
-  TRY(replayer_open(&audit->reach, &replay));
+  TRY(replayer_open(&audit->reach, ends_anywhere, &replay));
   for (size_t i = 0; i < audit->tests->tests.count; i++) {
     const test *walked = &audit->tests->tests.items[i];
     const char *why;
@@ -161,7 +166,7 @@ static cm_status measure_data(suite_audit *audit) {
   data_planner *planner;
   tuple_set covered;
   size_t fresh;
-  TRY(planner_open(reach, &planner));
+  TRY(planner_open(reach, ANY_ARRAYS, &planner));
   TRY(tuple_set_open(reach, &covered));
   for (uint32_t i = 0; i < audit->tests->tests.count; i++) {
     if (!audit->valid[i] || !tour_variables(reach, &tests[i], covered.used))
@@ -215,44 +220,59 @@ static cm_status measure_tags(suite_audit *audit) {
   return CM_OK;
 }
 
-static cm_status measure_structure(suite_audit *audit) {
-  bool states = strategy_is(audit, "states"), pairs = strategy_is(audit, "pairs");
-  bool prime = strategy_is(audit, "prime"), all = audit->found->all_measures;
-  bool other = strategy_is(audit, "tours") || is_conformance(audit->reach.request);
-  TRY(measure_goals(audit, GOAL_STATES, states));
-  TRY(measure_goals(audit, GOAL_TRANSITIONS, !states && !other));
-  if ((pairs && !all) || most_pairs(&audit->reach) <= PAIRS_SHOWN_UNASKED)
-    TRY(measure_goals(audit, GOAL_PAIRS, pairs));
-  return prime && !all ? measure_goals(audit, GOAL_PRIME_PATHS, true) : CM_OK;
-}
-
-cm_status machine_coverage(const request *asked, const suite *tests, coverage *found) {
-  /* Only the combinations in the arrays matter here, not how few rows hold them. */
-  settings hasty = *asked->settings;
-  request request = *asked;
-  hasty.effort = 0;
-  request.settings = &hasty;
-  request.outside_arrays = NULL;
-  arena *arena = request.job->arena;
+static cm_status judge(const request *request, unsigned promise, const suite *tests,
+                       coverage *found) {
+  arena *arena = request->job->arena;
   suite_audit audit = {.tests = tests, .found = found, .text = {.arena = arena}};
   ALLOC(arena, audit.valid, tests->tests.count);
   ALLOC(arena, audit.needed, tests->tests.count);
-  TRY(reachability_open(&request, &audit.reach));
-  if (is_conformance(asked))
+  TRY(reachability_open(request, &audit.reach));
+  if (promise & ENDING_ANYWHERE)
     audit.reach.max_length = FAR;
   TRY(reachability_explore(&audit.reach));
-  TRY(judge_tests(&audit));
-  TRY(measure_structure(&audit));
+  TRY(judge_tests(&audit, promise & ENDING_ANYWHERE));
+  TRY(measure_goals(&audit, GOAL_STATES, promise & ALL_STATES));
+  TRY(measure_goals(&audit, GOAL_TRANSITIONS, promise & ALL_TRANSITIONS));
+  if (promise & ALL_PAIRS || most_pairs(&audit.reach) <= PAIRS_SHOWN_UNASKED)
+    TRY(measure_goals(&audit, GOAL_PAIRS, promise & ALL_PAIRS));
   if (found->all_measures)
-    return audit.reach.machine->mealy ? conformance_judge(asked, tests, found) : CM_OK;
-  if (strategy_is(&audit, "tours"))
+    return audit.reach.machine->mealy ? judge_single_faults(request, tests, found) : CM_OK;
+  if (promise & ALL_PRIME_PATHS)
+    TRY(measure_goals(&audit, GOAL_PRIME_PATHS, true));
+  if (promise & ALL_TOURS)
     TRY(measure_tours(&audit));
   TRY(measure_data(&audit));
   TRY(measure_tags(&audit));
-  if (is_conformance(asked))
-    return conformance_judge(asked, tests, found);
-  for (size_t i = 0; i < tests->tests.count; i++)
+  for (size_t i = 0; promise & ~ENDING_ANYWHERE && i < tests->tests.count; i++)
     if (audit.valid[i] && !audit.needed[i])
       TRY(report_test(&audit, FINDING_NEEDLESS, i, "the tests before it reach all that it does"));
   return CM_OK;
+}
+
+cm_status judge_machine(const request *request, const suite *tests, coverage *found) {
+  return judge(request, 0, tests, found);
+}
+
+cm_status judge_states(const request *request, const suite *tests, coverage *found) {
+  return judge(request, ALL_STATES, tests, found);
+}
+
+cm_status judge_transitions(const request *request, const suite *tests, coverage *found) {
+  return judge(request, ALL_TRANSITIONS, tests, found);
+}
+
+cm_status judge_pairs(const request *request, const suite *tests, coverage *found) {
+  return judge(request, ALL_TRANSITIONS | ALL_PAIRS, tests, found);
+}
+
+cm_status judge_prime_paths(const request *request, const suite *tests, coverage *found) {
+  return judge(request, ALL_TRANSITIONS | ALL_PRIME_PATHS, tests, found);
+}
+
+cm_status judge_tours(const request *request, const suite *tests, coverage *found) {
+  return judge(request, ALL_TOURS, tests, found);
+}
+
+cm_status judge_unfinished_walks(const request *request, const suite *tests, coverage *found) {
+  return judge(request, ENDING_ANYWHERE, tests, found);
 }

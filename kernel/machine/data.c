@@ -19,6 +19,7 @@ enum {
    variables, and those of its steps that bear on them. */
 struct data_planner {
   reachability *reach;
+  array_quality quality;
   uint8_t *effects; /* for each transition */
   LIST(uint64_t) signature;
   suite no_data;
@@ -39,12 +40,13 @@ static uint8_t effect_on_data(const transition *step) {
   return effect;
 }
 
-cm_status planner_open(reachability *reach, data_planner **opened) {
+cm_status planner_open(reachability *reach, array_quality quality, data_planner **opened) {
   arena *arena = reach->job->arena;
   const machine *machine = reach->machine;
   data_planner *planner;
   ALLOC(arena, planner, 1);
-  *planner = (data_planner){reach, .no_data = {.arena = arena, .width = machine->variables.count}};
+  *planner = (data_planner){reach, quality,
+                            .no_data = {.arena = arena, .width = machine->variables.count}};
   NEED(planner->signatures.arena = planner->cache = arena_child(arena));
   ALLOC(arena, planner->effects, machine->transitions.count);
   for (size_t i = 0; i < machine->transitions.count; i++)
@@ -124,7 +126,7 @@ static cm_status build_array(data_planner *planner, suite *rows) {
   /* --effort lengthens the search for tours. Arrays are many, so each stays brief. */
   settings brief = *reach->request->settings;
   request asked = *reach->request;
-  brief.effort = brief.effort > 0;
+  brief.effort = planner->quality == SUITE_ARRAYS && brief.effort > 0;
   brief.time = 0;
   asked.settings = &brief;
   arena *scratch = arena_child(reach->job->arena);
@@ -135,7 +137,9 @@ static cm_status build_array(data_planner *planner, suite *rows) {
   data_model logic;
   TRY(data_model_open(reach->job, scratch, reach->machine, planner->signature.items, &logic));
   TRY(guards_along(&logic, steps.items, steps.count, scratch, &logic.model.constraints));
-  array_generator *generate = asked.outside_arrays ? asked.outside_arrays : covering_array;
+  array_generator *generate = planner->quality == SUITE_ARRAYS && asked.outside_arrays
+                                  ? asked.outside_arrays
+                                  : covering_array;
   size_t width = logic.model.parameters.count;
   for (bool stands = false; !stands;) {
     suite narrow = {.arena = scratch, .width = width};
@@ -232,7 +236,7 @@ cm_status add_with_data(const request *request, const suite *tours, suite *tests
   reachability reach;
   data_planner *planner;
   TRY(reachability_open(request, &reach));
-  TRY(planner_open(&reach, &planner));
+  TRY(planner_open(&reach, SUITE_ARRAYS, &planner));
   size_t old_count = tests->tests.count;
   TRY(add_rows(planner, tours, true, tests));
   if (!tests->width)

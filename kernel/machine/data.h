@@ -6,7 +6,10 @@
 
 typedef struct data_planner data_planner;
 
-cm_status planner_open(reachability *reach, data_planner **opened);
+/* To know which combinations are possible, any array will do; a suite wants the user's. */
+typedef enum array_quality { ANY_ARRAYS, SUITE_ARRAYS } array_quality;
+
+cm_status planner_open(reachability *reach, array_quality quality, data_planner **opened);
 
 /* Rows with a cell for every variable, valid until the next call; one empty row for a tour that
    uses none. They depend on the tour alone, never on what was asked before. */

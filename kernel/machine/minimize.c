@@ -34,7 +34,7 @@ cm_status minimizer_open(const request *request, tour_minimizer **opened) {
   tour_minimizer *minimizer;
   ALLOC(arena, minimizer, 1);
   TRY(reachability_open(request, &minimizer->reach));
-  TRY(replayer_open(&minimizer->reach, &minimizer->replay));
+  TRY(replayer_open(&minimizer->reach, false, &minimizer->replay));
   ALLOC(arena, minimizer->ways_in, count);
   ALLOC(arena, minimizer->distances, count);
   ALLOC(arena, minimizer->queue, count);
@@ -136,6 +136,10 @@ cm_status shorter_tours(tour_minimizer *minimizer, const test *failing, suite *c
                    {.arena = scratch, .width = candidates->width},
                    .seen = {.arena = scratch}};
   uint32_t length = failing->step_count;
+  const char *why; /* a kept conformance test may end anywhere, and then its parts may too */
+  minimizer->replay.ends_anywhere = false;
+  TRY(replay_test(&minimizer->replay, failing, &why));
+  minimizer->replay.ends_anywhere = why != NULL;
   bool every = length <= EVERY_CUT_UP_TO;
   for (uint32_t size = length; size && work.tried < MOST_CUTS && work.total_steps < STEPS_IN_ALL;
        size = every || size < 4 ? size - 1 : size / 2) {

@@ -1,7 +1,6 @@
 #include "kernel/machine/mutants.h"
 
-#include "kernel/machine/conformance/proof.h"
-#include "kernel/machine/replay.h"
+#include "kernel/machine/fault_domain.h"
 
 /* A step of a test. */
 typedef struct occurrence {
@@ -9,7 +8,6 @@ typedef struct occurrence {
 } occurrence;
 
 typedef struct mutation_run {
-  const request *request;
   const machine *machine;
   arena *arena;
   const fault_domain *d;
@@ -115,17 +113,22 @@ static cm_status judge_move(mutation_run *t, uint32_t move) {
                                              name, unnoticed - 1, plural(unnoticed - 1)));
 }
 
-cm_status judge_single_faults(const request *request, arena *arena, const fault_domain *d,
-                              const suite *tests, coverage *found) {
-  bool promised = is_conformance(request);
-  mutation_run t = {request,
-                    &request->model->machine,
-                    arena,
+cm_status judge_single_faults(const request *request, const suite *tests, coverage *found) {
+  bool promised = !found->all_measures;
+  fault_domain domain, *d = &domain;
+  mutation_run t = {&request->model->machine,
+                    arena_child(request->job->arena),
                     d,
                     tests,
                     .found = found,
                     .outputs = {"output faults", .promised = promised},
                     .transfers = {"transfer faults", .promised = promised}};
+  NEED(t.arena);
+  request->job->muted += !promised;
+  cm_status opened = fault_domain_open(request, t.arena, d);
+  request->job->muted -= !promised;
+  if (opened != CM_OK)
+    return promised || (opened != CM_INVALID && opened != CM_OVER_LIMIT) ? opened : CM_OK;
   ALLOC(found->arena, t.outputs.gains, tests->tests.count);
   ALLOC(found->arena, t.transfers.gains, tests->tests.count);
   TRY(index_occurrences(&t));
@@ -136,47 +139,6 @@ cm_status judge_single_faults(const request *request, arena *arena, const fault_
   }
   PUSH(found->arena, found->measures, t.outputs);
   PUSH(found->arena, found->measures, t.transfers);
+  arena_free(t.arena);
   return CM_OK;
-}
-
-/* A suite that no single fault survives may still pass a system with several, or with more states.
- */
-static cm_status judge_proof(const request *request, arena *arena, const fault_domain *d,
-                             const suite *tests, coverage *found) {
-  index_list unconfirmed = {0};
-  TRY(prove_suite(request, arena, d, tests, &unconfirmed));
-  size_t total = move_count(&d->minimal);
-  PUSH(found->arena, found->measures,
-       (measure){"confirmed transitions", total - unconfirmed.count, total, true, NULL});
-  bool explained = found->counts[FINDING_MISSING] > 0;
-  for (size_t i = 0; i < unconfirmed.count && !explained; i++) {
-    const char *text = transition_text(arena, &request->model->machine,
-                                       d->minimal.transition[unconfirmed.items[i]]);
-    NEED(text);
-    TRY(coverage_add(found, FINDING_MISSING,
-                     "%s: the tests do not prove where it leads, in a system of up to %u states",
-                     text, d->minimal.states + d->extra));
-  }
-  return CM_OK;
-}
-
-static cm_status judge_in(const request *request, arena *arena, const suite *tests,
-                          coverage *found) {
-  fault_domain d;
-  request->job->muted += found->all_measures;
-  cm_status opened = fault_domain_open(request, arena, &d);
-  request->job->muted -= found->all_measures;
-  if (found->all_measures && (opened == CM_INVALID || opened == CM_OVER_LIMIT))
-    return CM_OK;
-  TRY(opened);
-  TRY(judge_single_faults(request, arena, &d, tests, found));
-  return found->all_measures ? CM_OK : judge_proof(request, arena, &d, tests, found);
-}
-
-cm_status conformance_judge(const request *request, const suite *tests, coverage *found) {
-  arena *scratch;
-  NEED(scratch = arena_child(request->job->arena));
-  cm_status status = judge_in(request, scratch, tests, found);
-  arena_free(scratch);
-  return status;
 }

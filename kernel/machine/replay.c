@@ -1,15 +1,11 @@
 #include "kernel/machine/replay.h"
 
 #include "base/bits.h"
+#include "kernel/machine/strategies.h"
 
-bool is_conformance(const request *request) {
-  const char *name = request->strategy;
-  return name && (strcmp(name, "wp") == 0 || strcmp(name, "conformance") == 0);
-}
-
-cm_status replayer_open(reachability *reach, replayer *replay) {
+cm_status replayer_open(reachability *reach, bool ends_anywhere, replayer *replay) {
   arena *arena = reach->job->arena;
-  *replay = (replayer){reach, is_conformance(reach->request), .why = {.arena = arena}};
+  *replay = (replayer){reach, ends_anywhere, .why = {.arena = arena}};
   ALLOC(arena, replay->values, reach->machine->variables.count);
   ALLOC(arena, replay->used, reach->words);
   replay->now = (valuation){.machine = reach->machine, .values = replay->values};
@@ -91,13 +87,50 @@ cm_status replay_test(replayer *replay, const test *walked, const char **why) {
 
 cm_status verify_tests(reachability *reach, const suite *tests) {
   replayer replay;
-  TRY(replayer_open(reach, &replay));
+  TRY(replayer_open(reach, false, &replay));
   for (size_t i = 0; i < tests->tests.count; i++) {
     const char *why;
     TRY(replay_test(&replay, &tests->tests.items[i], &why));
     if (why || lacks_data(&replay, tests->tests.items[i].cells))
       return fail(reach->job, CM_INTERNAL, "test %zu was built wrong: %s", i + 1,
                   why ? why : "it lacks data");
+  }
+  return CM_OK;
+}
+
+static cm_status screen(const request *request, bool ends_anywhere, const suite *tests,
+                        const char **reasons) {
+  reachability reach;
+  replayer replay;
+  TRY(reachability_open(request, &reach));
+  TRY(replayer_open(&reach, ends_anywhere, &replay));
+  for (size_t i = 0; i < tests->tests.count; i++) {
+    TRY(replay_test(&replay, &tests->tests.items[i], &reasons[i]));
+    if (reasons[i])
+      NEED(reasons[i] = text_copy(request->job->arena, slice_of(reasons[i])));
+  }
+  return CM_OK;
+}
+
+cm_status screen_tours(const request *request, const suite *tests, const char **reasons) {
+  return screen(request, false, tests, reasons);
+}
+
+cm_status screen_unfinished_walks(const request *request, const suite *tests,
+                                  const char **reasons) {
+  return screen(request, true, tests, reasons);
+}
+
+cm_status machine_start_suite(const request *request, suite *tests) {
+  reachability reach;
+  replayer replay;
+  TRY(reachability_open(request, &reach));
+  TRY(replayer_open(&reach, true, &replay));
+  for (size_t i = 0; i < request->kept->tests.count; i++) {
+    test old = request->kept->tests.items[i];
+    TRY(replay_test(&replay, &old, &(const char *){NULL}));
+    old.cells = replay.values;
+    TRY(suite_add_copy(tests, &old));
   }
   return CM_OK;
 }

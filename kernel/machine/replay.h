@@ -14,8 +14,7 @@ typedef struct replayer {
   buffer why;
 } replayer;
 
-/* For the tests of the request's strategy. */
-cm_status replayer_open(reachability *reach, replayer *replay);
+cm_status replayer_open(reachability *reach, bool ends_anywhere, replayer *replay);
 
 /* `*why` is NULL for a valid test; else it says what is wrong, until the next call. A test that
    leaves a variable empty is valid if some value makes it so. */
@@ -23,5 +22,3 @@ cm_status replay_test(replayer *replay, const test *walked, const char **why);
 
 /* CM_INTERNAL unless each test is valid and has all its data. */
 cm_status verify_tests(reachability *reach, const suite *tests);
-
-bool is_conformance(const request *request);

@@ -2,40 +2,30 @@
 
 static bool is_mealy(const model *model) { return model->machine.mealy; }
 
-static cm_status sample(const request *request, const suite *like, uint64_t seed, suite *tests) {
-  settings drawing = *request->settings;
-  struct request asked = *request;
-  drawing.seed = seed;
-  asked.settings = &drawing;
-  return machine_sample(&asked, like, tests);
-}
+#define WALKS "start max-length data-from strength seed"
+#define SEARCH WALKS " effort time"
 
 // clang-format off
 static const strategy_row strategies[] = {
   {{"transitions", "every transition, in the fewest steps", CM_MACHINE, .default_for = CM_MACHINE},
-   .build = machine_transitions, .judge = machine_coverage,
-   .options = "seed effort time start max-length data-from strength", .places_kept = true},
+   .build = machine_transitions, .judge = judge_transitions, .options = SEARCH},
   {{"states", "every state", .kinds = CM_MACHINE},
-   .build = machine_states, .judge = machine_coverage,
-   .options = "seed effort time start max-length data-from strength", .places_kept = true},
+   .build = machine_states, .judge = judge_states, .options = SEARCH},
   {{"pairs", "every two transitions that can follow each other", .kinds = CM_MACHINE},
-   .build = machine_pairs, .judge = machine_coverage,
-   .options = "seed effort time start max-length data-from strength", .places_kept = true},
+   .build = machine_pairs, .judge = judge_pairs, .options = SEARCH},
   {{"prime", "every prime path", .kinds = CM_MACHINE},
-   .build = machine_prime, .judge = machine_coverage,
-   .options = "seed effort time start max-length data-from strength", .places_kept = true},
+   .build = machine_prime, .judge = judge_prime_paths, .options = SEARCH},
   {{"tours", "every path within --max-length and --max-repeat", .kinds = CM_MACHINE},
-   .stream = machine_tours, .size = machine_tours_size, .judge = machine_coverage,
-   .options = "seed effort max-repeat start max-length data-from strength", .places_kept = true},
+   .stream = machine_tours, .size = machine_tours_size, .judge = judge_tours,
+   .options = WALKS " effort max-repeat"},
   {{"wp", "tells a Mealy machine from every other: the Wp-method", .kinds = CM_MACHINE},
-   .build = machine_wp, .suits = is_mealy, .judge = machine_coverage,
-   .options = "start max-length extra-states", .places_kept = true},
+   .build = machine_wp, .judge = judge_conformance,
+   .screen = screen_unfinished_walks, .suits = is_mealy, .options = WALKS " extra-states"},
   {{"conformance", "the promise of wp, in the smallest suite found", .kinds = CM_MACHINE},
-   .build = machine_conformance, .suits = is_mealy, .judge = machine_coverage,
-   .options = "seed effort time start max-length extra-states", .places_kept = true},
+   .build = machine_conformance, .judge = judge_conformance,
+   .screen = screen_unfinished_walks, .suits = is_mealy, .options = SEARCH " extra-states"},
   {{"random", "weighted walks, until --limit or full coverage", .kinds = CM_MACHINE},
-   .build = machine_random, .judge = machine_coverage,
-   .options = "seed effort time start max-length data-from strength", .places_kept = true},
+   .build = machine_random, .judge = judge_transitions, .options = SEARCH},
 };
 // clang-format on
 
@@ -48,6 +38,8 @@ const kind_row machine_kind = {
     .remark = machine_remark,
     .check = machine_check,
     .count = machine_count,
-    .judge = machine_coverage,
-    .sample = sample,
+    .judge = judge_machine,
+    .sample = machine_sample,
+    .screen = screen_tours,
+    .start = machine_start_suite,
 };

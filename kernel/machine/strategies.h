@@ -9,7 +9,12 @@ suite_streamer machine_tours;
 suite_counter machine_tours_size;
 suite_builder machine_transitions, machine_states, machine_pairs, machine_prime, machine_random;
 suite_builder machine_wp, machine_conformance;
-suite_judge machine_coverage;
-cm_status machine_sample(const request *request, const suite *like, suite *tests);
+suite_judge judge_machine, judge_states, judge_transitions, judge_pairs, judge_prime_paths,
+    judge_tours;
+suite_judge judge_conformance;
+suite_judge judge_unfinished_walks; /* promises nothing, and lets a test end anywhere */
+suite_screener screen_tours, screen_unfinished_walks;
+suite_starter machine_start_suite;
+suite_sampler machine_sample;
 model_counter machine_count;
 model_inspector machine_validate, machine_remark, machine_check;

@@ -3,7 +3,7 @@
 #include "kernel/logic/conflict.h"
 #include "kernel/machine/limits.h"
 #include "kernel/machine/requirements.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/machine/strategies.h"
 
 /* What a function comes to, with all its calls expanded. */
 typedef struct call_extent {

@@ -7,9 +7,8 @@
 #include "kernel/machine/conformance/proof.h"
 #include "kernel/machine/conformance/wp.h"
 #include "kernel/machine/data.h"
-#include "kernel/machine/kept.h"
 #include "kernel/machine/mutants.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/machine/strategies.h"
 
 enum { LIMIT_CONFORMANCE_STEPS = 100000000, LIMIT_CONFORMANCE_COMPARISONS = 1000000000 };
 
@@ -107,7 +106,7 @@ static cm_status verify(const request *request, arena *arena, const fault_domain
   index_list unconfirmed = {0};
   coverage found = {.arena = arena, .all_measures = true};
   TRY(prove_suite(request, arena, d, tests, &unconfirmed));
-  TRY(judge_single_faults(request, arena, d, tests, &found));
+  TRY(judge_single_faults(request, tests, &found));
   if (unconfirmed.count > 0 || found.counts[FINDING_MISSING] > 0)
     return fail(request->job, CM_INTERNAL,
                 "the suite failed its own check: %zu transitions are unconfirmed",
@@ -129,7 +128,7 @@ static cm_status build(const request *request, bool textbook, suite *tests) {
 
   word_list words = {0};
   suite tours = {.arena = arena, .width = tests->width};
-  TRY(keep_valid_tours(request, tests));
+
   TRY(textbook ? wp_tests(request, arena, &d, &w, tests, &words)
                : multistart_tests(request, arena, &d, tests, &words));
   TRY(add_with_postambles(arena, &d, &words, tests->width ? &tours : tests));
@@ -147,4 +146,33 @@ cm_status machine_wp(const request *request, suite *tests) { return build(reques
 
 cm_status machine_conformance(const request *request, suite *tests) {
   return build(request, false, tests);
+}
+
+/* A suite that no single fault survives may still pass a system with several, or with more states.
+ */
+static cm_status judge_proof(const request *request, arena *arena, const fault_domain *d,
+                             const suite *tests, coverage *found) {
+  index_list unconfirmed = {0};
+  TRY(prove_suite(request, arena, d, tests, &unconfirmed));
+  size_t total = move_count(&d->minimal);
+  PUSH(found->arena, found->measures,
+       (measure){"confirmed transitions", total - unconfirmed.count, total, true, NULL});
+  bool explained = found->counts[FINDING_MISSING] > 0;
+  for (size_t i = 0; i < unconfirmed.count && !explained; i++) {
+    const char *text = transition_text(arena, &request->model->machine,
+                                       d->minimal.transition[unconfirmed.items[i]]);
+    NEED(text);
+    TRY(coverage_add(found, FINDING_MISSING,
+                     "%s: the tests do not prove where it leads, in a system of up to %u states",
+                     text, d->minimal.states + d->extra));
+  }
+  return CM_OK;
+}
+
+cm_status judge_conformance(const request *request, const suite *tests, coverage *found) {
+  fault_domain d;
+  TRY(judge_unfinished_walks(request, tests, found));
+  TRY(judge_single_faults(request, tests, found));
+  TRY(fault_domain_open(request, request->job->arena, &d));
+  return judge_proof(request, request->job->arena, &d, tests, found);
 }

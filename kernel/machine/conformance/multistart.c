@@ -13,7 +13,8 @@ typedef struct spyh_attempt {
 typedef struct multistart {
   spyh_problem problem;
   spyh_attempt attempts[ATTEMPTS_IN_A_ROUND];
-  uint64_t work;
+  uint64_t work, first_work; /* of all attempts; of the first */
+  uint64_t round;
   spyh_weights best;
   uint64_t best_cost;
   arena *arena;
@@ -52,7 +53,7 @@ static cm_status make_attempt(void *context, size_t item, size_t worker) {
   return spyh_build(&c->problem, &a->weights, a->arena, &a->built);
 }
 
-static cm_status run_round(multistart *c, size_t size, size_t workers) {
+static cm_status run_attempts(multistart *c, size_t size, size_t workers) {
   TRY(parallel_for(c->problem.request->job, MIN(workers, size), size, make_attempt, c));
   for (spyh_attempt *a = c->attempts; a < c->attempts + size; a++) {
     c->work += MAX(a->built.tree.work, ATTEMPT_LEAST_WORK);
@@ -68,35 +69,37 @@ static cm_status run_round(multistart *c, size_t size, size_t workers) {
 }
 
 /* A round is held if the effort covers it, going by the work of the first attempt. */
-static cm_status improve(multistart *c, allowance *allowed) {
-  job *job = c->problem.request->job;
-  const settings *settings = c->problem.request->settings;
-  uint64_t round_work = ATTEMPTS_IN_A_ROUND * c->work;
-  size_t workers = c->work >= ATTEMPT_PARALLEL_WORK ? usable_workers(job) : 1;
-  for (uint64_t round = 0;
-       c->best_cost > 0 && allowance_covers(allowed, c->work + round_work, MULTISTART_WORK);
-       round++) {
-    TRY(progress(job, "searching", allowance_used(allowed, c->work, MULTISTART_WORK)));
-    for (size_t i = 0; i < ATTEMPTS_IN_A_ROUND; i++)
-      c->attempts[i].weights =
-          varied(c->best, rng_stream(settings->seed, round * ATTEMPTS_IN_A_ROUND + i),
-                 round < FRESH_ROUNDS);
-    TRY(run_round(c, ATTEMPTS_IN_A_ROUND, workers));
+static void charge_next_round(const multistart *c, anytime_search *rounds) {
+  rounds->work = c->work + ATTEMPTS_IN_A_ROUND * c->first_work;
+  rounds->finished = c->best_cost == 0;
+}
+
+static cm_status run_round(anytime_search *rounds) {
+  multistart *c = rounds->context;
+  const request *request = c->problem.request;
+  for (size_t i = 0; i < ATTEMPTS_IN_A_ROUND; i++) {
+    rng random = rng_stream(request->settings->seed, c->round * ATTEMPTS_IN_A_ROUND + i);
+    c->attempts[i].weights = varied(c->best, random, c->round < FRESH_ROUNDS);
   }
-  allowance_summarize(job, allowed);
+  c->round++;
+  size_t workers = c->first_work >= ATTEMPT_PARALLEL_WORK ? usable_workers(request->job) : 1;
+  TRY(run_attempts(c, ATTEMPTS_IN_A_ROUND, workers));
+  charge_next_round(c, rounds);
   return CM_OK;
 }
 
 cm_status multistart_tests(const request *request, arena *arena, const fault_domain *d,
                            const suite *kept, word_list *tests) {
-  allowance allowed = allowance_of(request->settings);
   multistart c = {.best_cost = UINT64_MAX, .arena = arena, .tests = tests};
   TRY(spyh_open(request, arena, d, kept, &c.problem));
   for (size_t i = 0; i < ATTEMPTS_IN_A_ROUND; i++)
     NEED(c.attempts[i].arena = arena_child(arena));
   c.attempts[0].weights = default_weights;
   c.attempts[0].weights.seed = request->settings->seed;
-  TRY(run_round(&c, 1, 1));
+  TRY(run_attempts(&c, 1, 1));
+  c.first_work = c.work;
   c.problem.reports_progress = false;
-  return improve(&c, &allowed);
+  anytime_search rounds = {"searching", &c, run_round, .unit = MULTISTART_WORK};
+  charge_next_round(&c, &rounds);
+  return search_in_rounds(request->job, request->budget, &rounds);
 }

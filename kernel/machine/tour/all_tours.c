@@ -3,9 +3,9 @@
 #include <stdalign.h>
 
 #include "base/bits.h"
+#include "kernel/machine/strategies.h"
 #include "kernel/machine/tour/all_tours_data.h"
 #include "kernel/machine/tour_count.h"
-#include "kernel/suite/strategies.h"
 #include "kernel/suite/stream.h"
 #include "partition/workers.h"
 
@@ -156,11 +156,10 @@ static cm_status open_pieces(tree_splitter *splitter, size_t workers) {
   return CM_OK;
 }
 
-static cm_status find_window(const tour_space *space, range *window) {
-  const request *request = space->reach->request;
-  uint64_t limit = request->settings->limit;
+static cm_status find_window(const tour_space *space, suite_part part, range *window) {
+  uint64_t limit = part_limit(part);
   *window = (range){0, limit};
-  if (request->settings->shard.count == 1)
+  if (part.shard.count <= 1)
     return CM_OK;
   natural total = {0};
   bool exact;
@@ -168,11 +167,11 @@ static cm_status find_window(const tour_space *space, range *window) {
   if (!exact && natural_clamp(&total) < limit)
     TRY(count_tours(space, COUNT_THOROUGHLY, &total, &exact));
   if (!exact && natural_clamp(&total) < limit)
-    return refuse(request->job, NOWHERE,
+    return refuse(space->reach->job, NOWHERE,
                   "--shard needs the number of tours, and they are too many to count: over %s; "
                   "lower --max-length, or set a --limit",
                   grouped(natural_clamp(&total)).text);
-  *window = request_window(request, natural_clamp(&total));
+  *window = part_window(part, natural_clamp(&total));
   return CM_OK;
 }
 
@@ -181,7 +180,7 @@ static cm_status stream_plain(const tour_space *space, const sink *out, bool **t
   job *job = space->reach->job;
   tree_splitter splitter = {.space = space};
   range window;
-  TRY(find_window(space, &window));
+  TRY(find_window(space, out->part, &window));
   TRY(iterator_open(job->arena, space, &splitter.next));
   if (window.first && window.count)
     TRY(seek_tour(&splitter.next, window.first));
@@ -190,7 +189,7 @@ static cm_status stream_plain(const tour_space *space, const sink *out, bool **t
   bool small = tours * space->longest < (uint64_t)PIECES_WORTH_THREADS * STEPS_IN_A_PIECE;
   size_t workers = small ? 1 : usable_workers(job);
   TRY(open_pieces(&splitter, workers));
-  bool counted = space->reach->request->settings->shard.count > 1;
+  bool counted = out->part.shard.count > 1;
   TRY(stream_batches(job,
                      &(batch_source){&splitter, workers, counted ? window.count : 0, claim, fill},
                      window, out));

@@ -1,21 +1,17 @@
 #include "kernel/machine/tour/all_tours_data.h"
 
 #include "kernel/machine/data.h"
-#include "kernel/machine/kept.h"
-#include "kernel/machine/tuple_set.h"
+
 #include "kernel/suite/stream.h"
 
 enum { STEPS_IN_A_BATCH = 2048, TOURS_COUNTED_QUICKLY = 200000 };
 
-/* Yields the kept tests, then each tour with each of its rows that the kept ones leave wanting. */
+/* Yields each tour with each of its rows. */
 typedef struct data_stream {
   data_planner *planner;
-  const suite *kept;
-  tuple_set covered; /* of the kept tours */
   tour_iterator path;
   const suite *rows; /* of the iterator's tour, or NULL before the first */
-  size_t kept_given, rows_given;
-  uint64_t last_id;
+  size_t rows_given;
   bool *taken;
 } data_stream;
 
@@ -23,23 +19,15 @@ bool tours_are_plain(const reachability *reach) {
   for (size_t i = 0; i < reach->machine->transitions.count * reach->words; i++)
     if (reach->uses[i])
       return false;
-  return !reach->request->kept;
+  return true;
 }
 
-static cm_status data_stream_open(const tour_space *space, data_planner *planner, const suite *kept,
+static cm_status data_stream_open(const tour_space *space, data_planner *planner,
                                   data_stream *tests) {
-  const reachability *reach = space->reach;
-  const suite *offered = reach->request->kept;
-  *tests = (data_stream){planner, .kept = kept};
-  TRY(tuple_set_open(reach, &tests->covered));
-  for (size_t i = 0; i < kept->tests.count; i++) {
-    const test *old = &kept->tests.items[i];
-    TRY(tuple_set_add(&tests->covered, old, old->cells, NULL, NULL, &(size_t){0}));
-  }
-  for (size_t i = 0; offered && i < offered->tests.count; i++)
-    tests->last_id = MAX(tests->last_id, offered->tests.items[i].id);
-  ALLOC(reach->job->arena, tests->taken, reach->machine->transitions.count);
-  return iterator_open(reach->job->arena, space, &tests->path);
+  arena *arena = space->reach->job->arena;
+  *tests = (data_stream){.planner = planner};
+  ALLOC(arena, tests->taken, space->reach->machine->transitions.count);
+  return iterator_open(arena, space, &tests->path);
 }
 
 static cm_status next_tour(data_stream *tests) {
@@ -58,20 +46,10 @@ static cm_status next_tour(data_stream *tests) {
 
 /* The test holds until the next call. CM_STOP after the last. */
 static cm_status next_test(data_stream *tests, test *next) {
-  if (tests->kept_given < tests->kept->tests.count) {
-    *next = tests->kept->tests.items[tests->kept_given++];
-    return CM_OK;
-  }
-  for (size_t fresh = 0; !fresh;) {
-    if (!tests->rows || tests->rows_given == tests->rows->tests.count)
-      TRY(next_tour(tests));
-    *next = iterator_tour(&tests->path);
-    next->cells = tests->rows->tests.items[tests->rows_given++].cells;
-    fresh = 1;
-    if (tuple_set_has_tour(&tests->covered, next))
-      TRY(tuple_set_add(&tests->covered, next, next->cells, NULL, NULL, &fresh));
-  }
-  next->id = ++tests->last_id;
+  if (!tests->rows || tests->rows_given == tests->rows->tests.count)
+    TRY(next_tour(tests));
+  *next = iterator_tour(&tests->path);
+  next->cells = tests->rows->tests.items[tests->rows_given++].cells;
   return CM_OK;
 }
 
@@ -93,7 +71,7 @@ static cm_status claim(void *context, size_t worker) {
 static cm_status fill(void *context, size_t worker, arena *scratch, batch *batch) {
   (void)worker;
   data_stream *tests = context;
-  suite some = {.arena = scratch, .width = tests->kept->width};
+  suite some = {.arena = scratch, .width = tests->path.space->reach->machine->variables.count};
   test next;
   for (size_t steps = 0; steps < STEPS_IN_A_BATCH; steps += next.step_count) {
     cm_status status = next_test(tests, &next);
@@ -107,26 +85,23 @@ static cm_status fill(void *context, size_t worker, arena *scratch, batch *batch
   return CM_OK;
 }
 
-static cm_status count_tests(const tour_space *space, data_planner *planner, const suite *kept,
-                             uint64_t most, uint64_t *count) {
+static cm_status count_tests(const tour_space *space, data_planner *planner, uint64_t most,
+                             uint64_t *count) {
   data_stream tests;
-  TRY(data_stream_open(space, planner, kept, &tests));
+  TRY(data_stream_open(space, planner, &tests));
   return pass_tests(&tests, most, count);
 }
 
 cm_status stream_with_data(reachability *reach, const tour_space *space, const sink *out,
                            bool **taken) {
-  const request *request = reach->request;
-  suite kept = {.arena = reach->job->arena, .width = request->columns->count};
   data_planner *planner;
-  TRY(keep_valid_tours(request, &kept));
-  TRY(planner_open(reach, &planner));
-  uint64_t total = request->settings->limit;
-  if (request->settings->shard.count > 1)
-    TRY(count_tests(space, planner, &kept, total, &total));
-  range window = request_window(request, total);
+  TRY(planner_open(reach, SUITE_ARRAYS, &planner));
+  uint64_t total = part_limit(out->part);
+  if (out->part.shard.count > 1)
+    TRY(count_tests(space, planner, total, &total));
+  range window = part_window(out->part, total);
   data_stream tests;
-  TRY(data_stream_open(space, planner, &kept, &tests));
+  TRY(data_stream_open(space, planner, &tests));
   TRY(pass_tests(&tests, window.first, &total));
   TRY(stream_batches(reach->job, &(batch_source){&tests, 1, 0, claim, fill}, window, out));
   *taken = iterator_is_done(&tests.path) ? tests.taken : NULL;
@@ -135,15 +110,12 @@ cm_status stream_with_data(reachability *reach, const tour_space *space, const s
 
 cm_status count_with_data(reachability *reach, const tour_space *space, natural *size,
                           bool *exact) {
-  const request *request = reach->request;
-  *exact = natural_clamp(size) <= TOURS_COUNTED_QUICKLY && !request->outside_arrays;
+  *exact = natural_clamp(size) <= TOURS_COUNTED_QUICKLY && !reach->request->outside_arrays;
   if (!*exact)
     return CM_OK;
-  suite kept = {.arena = reach->job->arena, .width = request->columns->count};
   data_planner *planner;
   uint64_t count;
-  TRY(keep_valid_tours(request, &kept));
-  TRY(planner_open(reach, &planner));
-  TRY(count_tests(space, planner, &kept, UINT64_MAX, &count));
+  TRY(planner_open(reach, SUITE_ARRAYS, &planner));
+  TRY(count_tests(space, planner, UINT64_MAX, &count));
   return natural_set(reach->job->arena, size, count);
 }

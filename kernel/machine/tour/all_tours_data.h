@@ -1,4 +1,4 @@
-/* The strategy `tours` where a tour is not just one test: with data, or with kept tests. */
+/* The strategy `tours` where a tour is not just one test, but one for each row of its data. */
 #pragma once
 
 #include "base/natural.h"

@@ -1,18 +1,16 @@
 #include "kernel/machine/tour/cover.h"
 
-#include "base/heap.h"
 #include "kernel/machine/data.h"
-#include "kernel/machine/kept.h"
 #include "kernel/machine/replay.h"
+#include "kernel/machine/strategies.h"
 #include "kernel/machine/tour/route.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/suite/order.h"
 
 cm_status cover_begin(const request *request, suite *tests, cover_builder *builder) {
   *builder = (cover_builder){.tests = tests, .tours = {.arena = tests->arena}, .shortest = true};
   TRY(reachability_open(request, &builder->reach));
   TRY(reachability_explore(&builder->reach));
-  TRY(reachability_report(&builder->reach));
-  return keep_valid_tours(request, tests);
+  return reachability_report(&builder->reach);
 }
 
 cm_status cover_open_goals(cover_builder *builder, goal_kind kind, goal_set *goals) {
@@ -61,63 +59,66 @@ static cm_status relabel(goal_set *goals, routing_problem *problem) {
   return CM_OK;
 }
 
-/* The goals of the test at `arcs` that no chosen test has; `claims` holds for each goal the last
-   `turn` that counted it, or NO_INDEX once it is reached for good. */
-static uint32_t gain_of(const graph *digraph, const uint32_t *arcs, uint32_t *claims, uint32_t turn,
-                        size_t *length) {
-  uint32_t gain = 0;
-  for (*length = 0; arcs[*length] != ROUTE_RESET; ++*length) {
-    uint32_t goal = digraph->arcs.items[arcs[*length]].goal;
-    if (goal != NO_INDEX && claims[goal] < turn) {
-      claims[goal] = turn;
+typedef struct route_gains {
+  const arc *arcs;
+  const route *found;
+  index_list starts; /* of its tests, and then its end */
+  uint32_t *claims;  /* for each goal, the last `turn` that counted it, or NO_INDEX once taken */
+  uint32_t turn;
+} route_gains;
+
+static uint64_t claim_goals(route_gains *gains, uint32_t test, uint32_t turn) {
+  uint64_t gain = 0;
+  for (size_t i = gains->starts.items[test]; gains->found->items[i] != ROUTE_RESET; i++) {
+    uint32_t goal = gains->arcs[gains->found->items[i]].goal;
+    if (goal != NO_INDEX && gains->claims[goal] < turn) {
+      gains->claims[goal] = turn;
       gain++;
     }
   }
   return gain;
 }
 
-/* A test's gain only falls as others are chosen, so one that is still on top after a recount is
-   the best. Tests that gain nothing are left out. */
+static uint64_t gain_of(void *gains, uint32_t test) {
+  return claim_goals(gains, test, ++((route_gains *)gains)->turn);
+}
+
+static void take(void *gains, uint32_t test) { claim_goals(gains, test, NO_INDEX); }
+
+/* Tests that gain nothing are left out. */
 static cm_status add_by_gain(cover_builder *builder, goal_set *goals,
                              const routing_problem *problem, const route *found) {
-  arena *scratch = arena_child(problem->job->arena);
-  NEED(scratch);
-  uint32_t *claims, turn = 0;
-  word_heap tests = {0}; /* what a test's gain falls short of the most, then where it starts */
-  ALLOC(scratch, claims, problem->goal_count);
-  for (size_t i = 0; i < found->count; i++)
+  arena *arena = problem->job->arena;
+  route_gains gains = {problem->digraph->arcs.items, found, .turn = 0};
+  for (uint32_t i = 0; i <= found->count; i++)
     if (!i || found->items[i - 1] == ROUTE_RESET)
-      TRY(heap_push(scratch, &tests, i));
-  while (tests.count) {
-    uint32_t start = (uint32_t)heap_pop(&tests);
-    size_t length;
-    uint32_t gain = gain_of(problem->digraph, found->items + start, claims, ++turn, &length);
-    uint64_t rank = (uint64_t)(UINT32_MAX - gain) << 32 | start;
-    if (gain && tests.count && rank > tests.items[0]) {
-      TRY(heap_push(scratch, &tests, rank));
-    } else if (gain) {
-      gain_of(problem->digraph, found->items + start, claims, NO_INDEX, &length);
-      TRY(cover_add_tour(builder, goals, found->items + start, length));
-    }
+      PUSH(arena, gains.starts, i);
+  size_t count = gains.starts.count - 1, useful;
+  uint32_t *order;
+  ALLOC(arena, gains.claims, problem->goal_count);
+  ALLOC(arena, order, count);
+  TRY(order_by_gain(problem->job, &(goal_counter){&gains, gain_of, take, 0}, count, 0, order,
+                    &useful));
+  for (size_t i = 0; i < useful; i++) {
+    const uint32_t *start = gains.starts.items + order[i];
+    TRY(cover_add_tour(builder, goals, found->items + *start, start[1] - *start - 1));
   }
-  arena_free(scratch);
   return CM_OK;
 }
 
 cm_status cover_missing_goals(cover_builder *builder, goal_set *goals) {
   const reachability *reach = &builder->reach;
-  settings options = *reach->request->settings;
+  const request *request = reach->request;
   routing_problem problem = {
-      reach->job, &goals->labelled, 0, reach->max_length, rng_stream(options.seed, 0), 0};
+      reach->job, &goals->labelled, 0, reach->max_length, rng_stream(request->settings->seed, 0),
+      0};
   TRY(relabel(goals, &problem));
   if (problem.goal_count) {
-    if (builder->searches++) { /* only the first search is the user's to lengthen */
-      options.time = 0;
-      options.effort = 0;
-    }
+    /* Only the first search is the user's to lengthen. */
+    search_budget *budget = builder->searches++ ? &(search_budget){0} : request->budget;
     route found = {0};
     bool proven;
-    TRY(shortest_route(&problem, &options, &found, &proven));
+    TRY(shortest_route(&problem, budget, &found, &proven));
     builder->shortest = proven && builder->searches == 1;
     TRY(add_by_gain(builder, goals, &problem, &found));
   }

@@ -13,7 +13,7 @@ typedef struct cover_builder {
   bool shortest; /* no search so far could have found shorter tours */
 } cover_builder;
 
-/* Explores the machine, warns of its gaps, and keeps the valid tests of --keep. */
+/* Explores the machine, and warns of its gaps. */
 cm_status cover_begin(const request *request, suite *tests, cover_builder *builder);
 
 /* Opens the goals, with those of the tests and tours so far marked as reached. */

@@ -1,9 +1,9 @@
 /* Walks that follow the transitions' weights. */
 #include "base/random.h"
 #include "kernel/machine/data.h"
+#include "kernel/machine/strategies.h"
 #include "kernel/machine/tour/cover.h"
 #include "kernel/machine/tour/route.h"
-#include "kernel/suite/strategies.h"
 
 enum {
   SHORTEST_DEFAULT_LENGTH = 20,
@@ -107,7 +107,7 @@ static cm_status walk_until_covered(cover_builder *builder, goal_set *goals) {
 
 cm_status machine_random(const request *request, suite *tests) {
   job *job = request->job;
-  uint64_t limit = request->settings->limit;
+  uint64_t limit = request->settings->limit, kept = tests->tests.count;
   cover_builder builder;
   goal_set goals;
   TRY(cover_begin(request, tests, &builder));
@@ -121,32 +121,31 @@ cm_status machine_random(const request *request, suite *tests) {
   }
   TRY(cover_end(&builder));
   if (missing && limit != UINT64_MAX) {
-    tests->tests.count = MIN(tests->tests.count, limit);
+    tests->tests.count = MIN(tests->tests.count, MAX(limit, kept));
     warn(job, "limit", NOWHERE, "--limit ends the walks with %s of %s transitions uncovered",
          grouped(missing).text, grouped(goals.count).text);
   }
   return CM_OK;
 }
 
-cm_status machine_sample(const request *request, const suite *like, suite *tests) {
+cm_status machine_sample(const request *request, const suite *like, uint64_t seed, suite *tests) {
   reachability reach;
   goal_set goals;
   data_planner *planner;
   TRY(reachability_open(request, &reach));
   TRY(reachability_explore(&reach));
   TRY(goals_open(&reach, GOAL_TRANSITIONS, &goals));
-  TRY(planner_open(&reach, &planner));
+  TRY(planner_open(&reach, SUITE_ARRAYS, &planner));
   random_walk walk = {reach.machine, &goals.labelled, reach.has_exits, request->job->arena, {0}};
   const graph *digraph = &goals.labelled;
   uint64_t budget = 0, spent = 0;
   uint32_t shortest = FAR;
   for (size_t i = 0; i < like->tests.count; i++)
     budget += like->tests.items[i].step_count + 1;
-  for (uint32_t i = digraph->first_out[digraph->root]; i < digraph->first_out[digraph->root + 1];
-       i++)
-    shortest = MIN(shortest, shortest_through(digraph, &digraph->arcs.items[i]));
+  FOR_ARCS_FROM(step, digraph, digraph->root)
+  shortest = MIN(shortest, shortest_through(digraph, step));
   for (size_t i = 0; spent < budget && shortest < FAR; i++) {
-    rng random = rng_stream(request->settings->seed, i);
+    rng random = rng_stream(seed, i);
     uint32_t length = like->tests.items[i % like->tests.count].step_count;
     TRY(draw_walk(&walk, MAX(MIN(length, reach.max_length), shortest),
                   rng_stream(rng_next(&random), 0)));

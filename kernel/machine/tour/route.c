@@ -1,7 +1,6 @@
 #include "kernel/machine/tour/route.h"
 
 #include "kernel/machine/limits.h"
-#include "kernel/suite/effort.h"
 
 typedef struct route_search {
   routing_problem *problem;
@@ -10,6 +9,7 @@ typedef struct route_search {
   size_t bound;   /* no route costs less */
   size_t width;   /* of the next beam */
   uint64_t beam_work;
+  size_t patience; /* of the local search after a restart */
 } route_search;
 
 cm_status route_admit(job *job, uint64_t cost) {
@@ -78,11 +78,11 @@ static cm_status local_search(route_search *search, route found, size_t patience
   return CM_OK;
 }
 
-static cm_status restart_greedily(route_search *search, size_t patience) {
+static cm_status restart_greedily(route_search *search) {
   route found = {0}, trimmed = {0};
   TRY(nearest_neighbour_route(search->problem, search->scratch, &found));
   TRY(split_route(search->problem, &found, search->scratch, &trimmed));
-  return local_search(search, trimmed, patience);
+  return local_search(search, trimmed, search->patience);
 }
 
 /* Beams get about half of the work, each twice as wide as the last. */
@@ -119,26 +119,29 @@ static cm_status start_exactly(route_search *search, bool *single) {
   return *single ? join_by_postman(search, &required, &(route){0}, &search->bound) : CM_OK;
 }
 
-cm_status shortest_route(routing_problem *problem, const settings *settings, route *best,
+static cm_status run_round(anytime_search *rounds) {
+  route_search *search = rounds->context;
+  arena_clear(search->scratch);
+  TRY(beam_is_due(search) ? run_beam(search) : restart_greedily(search));
+  rounds->work = search->problem->work += ROUTE_ROUND_WORK;
+  rounds->finished = search->best->count == search->bound;
+  return CM_OK;
+}
+
+cm_status shortest_route(routing_problem *problem, search_budget *budget, route *best,
                          bool *proven) {
-  route_search search = {
-      problem, arena_child(problem->job->arena), best, problem->goal_count + 1, BEAM_FIRST_WIDTH,
-      0};
+  route_search search = {problem, arena_child(problem->job->arena), best, problem->goal_count + 1,
+                         .width = BEAM_FIRST_WIDTH};
   NEED(search.scratch);
-  allowance allowed = allowance_of(settings);
   bool single;
   TRY(start_exactly(&search, &single));
-  size_t patience = single ? 0 : ROUTE_PATIENCE;
+  search.patience = single ? 0 : ROUTE_PATIENCE;
   if (!single || (best->count > search.bound && problem->max_length != FAR))
-    TRY(restart_greedily(&search, patience));
-  while (best->count > search.bound && allowance_covers(&allowed, problem->work, ROUTE_WORK)) {
-    TRY(progress(problem->job, "shortening", allowance_used(&allowed, problem->work, ROUTE_WORK)));
-    arena_clear(search.scratch);
-    TRY(beam_is_due(&search) ? run_beam(&search) : restart_greedily(&search, patience));
-    problem->work += ROUTE_ROUND_WORK;
-  }
-  *proven = best->count == search.bound;
-  allowance_summarize(problem->job, &allowed);
+    TRY(restart_greedily(&search));
+  anytime_search rounds = {"shortening", &search,       run_round,
+                           ROUTE_WORK,   problem->work, best->count == search.bound};
+  TRY(search_in_rounds(problem->job, budget, &rounds));
+  *proven = rounds.finished;
   arena_free(search.scratch);
   return CM_OK;
 }

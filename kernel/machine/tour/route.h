@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "kernel/machine/graph.h"
 #include "kernel/machine/tour/knobs.h"
-#include "model/settings.h"
+#include "kernel/suite/effort.h"
 
 /* The arcs of one test after another, each test followed by ROUTE_RESET. So a route's count is its
    cost: steps plus tests. */
@@ -22,8 +22,8 @@ typedef struct routing_problem {
   uint64_t work; /* in arcs looked at, or the like */
 } routing_problem;
 
-/* Searches as long as --effort or --time say; the route is in the job's arena. */
-cm_status shortest_route(routing_problem *problem, const settings *settings, route *best,
+/* Searches as long as the budget allows; the route is in the job's arena. */
+cm_status shortest_route(routing_problem *problem, search_budget *budget, route *best,
                          bool *proven);
 
 /* Its parts follow. Each appends to an empty route, in `arena`. */

@@ -1,5 +1,5 @@
 /* The promise of wp and conformance, and their judge, against brute force. */
-#include "kernel/machine/mutants.h"
+#include "kernel/machine/strategies.h"
 #include "tests/support/random_mealy.h"
 
 static const char *const strategies[] = {"wp", "conformance"};
@@ -113,7 +113,7 @@ static coverage judged(harness *bench, const toy *machine, const suite *tests, u
   coverage found = {.arena = bench->arena};
   load_toy(bench, machine);
   harness_set(bench, text_format(bench->arena, "strategy=conformance extra-states=%u", extra));
-  assert_ok(conformance_judge(&bench->request, tests, &found));
+  assert_ok(judge_conformance(&bench->request, tests, &found));
   return found;
 }
 
@@ -131,7 +131,7 @@ static void the_judge_counts_the_transfer_faults_that_each_test_is_first_to_noti
       if (first != NO_INDEX)
         gains[first]++;
     }
-    measure transfers = judged(*state, &machine, &tests, 0).measures.items[1];
+    measure transfers = judged(*state, &machine, &tests, 0).measures.items[4];
     assert_int_equal(transfers.total, total);
     assert_memory_equal(transfers.gains, gains, tests.tests.count * sizeof *gains);
   }

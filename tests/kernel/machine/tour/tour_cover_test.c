@@ -1,6 +1,6 @@
 /* The covering strategies, against every walk of small random machines. */
 #include "kernel/machine/minimize.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/machine/strategies.h"
 #include "tests/support/toy_machine.h"
 
 enum { MACHINES = 200 };
@@ -76,9 +76,10 @@ static size_t least_cost(const toy_machine *toy, goal_finder *find) {
 
 static void assert_judged_complete(harness *bench, const char *strategy, const suite *tests) {
   coverage found = {.arena = bench->arena};
-  request asked = bench->request;
-  asked.strategy = strategy;
-  assert_ok(machine_coverage(&asked, tests, &found));
+  const strategy_row *row = machine_kind.strategies;
+  while (strcmp(row->choice.name, strategy) != 0)
+    row++;
+  assert_ok(row->judge(&bench->request, tests, &found));
   assert_true(coverage_complete(&found));
 }
 
@@ -198,7 +199,7 @@ static void samples_and_shortened_tours_can_be_walked(void **state) {
       continue;
     suite tests = harness_suite(bench, "strategy=random limit=3");
     suite samples = {.arena = bench->arena, .width = TOY_VARIABLES}, shorter = samples;
-    assert_ok(machine_sample(&bench->request, &tests, &samples));
+    assert_ok(machine_sample(&bench->request, &tests, seed, &samples));
     assert_true(samples.tests.count);
     assert_walkable(&toy, &samples);
     tour_minimizer *minimizer;

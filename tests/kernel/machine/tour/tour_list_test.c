@@ -1,6 +1,6 @@
 /* The strategy `tours`: its order, its counts and its shards. */
+#include "kernel/machine/strategies.h"
 #include "kernel/machine/tour_count.h"
-#include "kernel/suite/strategies.h"
 #include "tests/support/toy_machine.h"
 
 enum { MACHINES = 200 };
@@ -76,8 +76,7 @@ static void tours_are_the_paths_within_the_limits_in_order(void **state) {
     assert_ok(machine_tours_size(&bench->request, &size));
     assert_int_equal(natural_clamp(&size), tests.tests.count);
     coverage found = {.arena = bench->arena};
-    bench->request.strategy = "tours";
-    assert_ok(machine_coverage(&bench->request, &tests, &found));
+    assert_ok(judge_tours(&bench->request, &tests, &found));
     assert_true(coverage_complete(&found));
     assert_int_equal(found.counts[FINDING_NEEDLESS], 0);
     assert_contains(harness_count(bench, "format=json"),
