@@ -10,3 +10,5 @@ enum {
   LIMIT_TOUR_LENGTH = 1 << 20, /* for the strategy `tours` */
   LIMIT_NAMED_GAPS = 100,      /* warnings of one kind; the rest are counted */
 };
+
+enum { DEFAULT_TOUR_LENGTH = 10 }; /* for the strategy `tours`, without --max-length */

@@ -85,19 +85,6 @@ cm_status replay_test(replayer *replay, const test *walked, const char **why) {
   return job_poll(replay->reach->job);
 }
 
-cm_status verify_tests(reachability *reach, const suite *tests) {
-  replayer replay;
-  TRY(replayer_open(reach, false, &replay));
-  for (size_t i = 0; i < tests->tests.count; i++) {
-    const char *why;
-    TRY(replay_test(&replay, &tests->tests.items[i], &why));
-    if (why || lacks_data(&replay, tests->tests.items[i].cells))
-      return fail(reach->job, CM_INTERNAL, "test %zu was built wrong: %s", i + 1,
-                  why ? why : "it lacks data");
-  }
-  return CM_OK;
-}
-
 static cm_status screen(const request *request, bool ends_anywhere, const suite *tests,
                         const char **reasons) {
   reachability reach;

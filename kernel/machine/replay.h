@@ -1,5 +1,4 @@
-/* Whether a test can be walked. It runs the machine itself, with none of the graphs or caps that
-   tests are built from. */
+/* Whether a user's test can be walked, and with which data where it leaves some out. */
 #pragma once
 
 #include "kernel/machine/reachability.h"
@@ -19,6 +18,3 @@ cm_status replayer_open(reachability *reach, bool ends_anywhere, replayer *repla
 /* `*why` is NULL for a valid test; else it says what is wrong, until the next call. A test that
    leaves a variable empty is valid if some value makes it so. */
 cm_status replay_test(replayer *replay, const test *walked, const char **why);
-
-/* CM_INTERNAL unless each test is valid and has all its data. */
-cm_status verify_tests(reachability *reach, const suite *tests);

@@ -1,5 +1,7 @@
 #include "kernel/machine/strategies.h"
 
+#include "kernel/machine/tour/verify.h"
+
 static bool is_mealy(const model *model) { return model->machine.mealy; }
 
 #define WALKS "start max-length data-from strength seed"
@@ -8,24 +10,29 @@ static bool is_mealy(const model *model) { return model->machine.mealy; }
 // clang-format off
 static const strategy_row strategies[] = {
   {{"transitions", "every transition, in the fewest steps", CM_MACHINE, .default_for = CM_MACHINE},
-   .build = machine_transitions, .judge = judge_transitions, .options = SEARCH},
+   .build = machine_transitions, .judge = judge_transitions, .verify = verify_transitions,
+   .options = SEARCH},
   {{"states", "every state", .kinds = CM_MACHINE},
-   .build = machine_states, .judge = judge_states, .options = SEARCH},
+   .build = machine_states, .judge = judge_states, .verify = verify_states,
+   .options = SEARCH},
   {{"pairs", "every two transitions that can follow each other", .kinds = CM_MACHINE},
-   .build = machine_pairs, .judge = judge_pairs, .options = SEARCH},
+   .build = machine_pairs, .judge = judge_pairs, .verify = verify_pairs,
+   .options = SEARCH},
   {{"prime", "every prime path", .kinds = CM_MACHINE},
-   .build = machine_prime, .judge = judge_prime_paths, .options = SEARCH},
+   .build = machine_prime, .judge = judge_prime_paths, .verify = verify_prime_paths,
+   .options = SEARCH},
   {{"tours", "every path within --max-length and --max-repeat", .kinds = CM_MACHINE},
    .stream = machine_tours, .size = machine_tours_size, .judge = judge_tours,
-   .options = WALKS " effort max-repeat"},
+   .verify = verify_tours, .options = WALKS " effort max-repeat"},
   {{"wp", "tells a Mealy machine from every other: the Wp-method", .kinds = CM_MACHINE},
-   .build = machine_wp, .judge = judge_conformance,
+   .build = machine_wp, .judge = judge_conformance, .verify = verify_conformance,
    .screen = screen_unfinished_walks, .suits = is_mealy, .options = WALKS " extra-states"},
   {{"conformance", "the promise of wp, in the smallest suite found", .kinds = CM_MACHINE},
-   .build = machine_conformance, .judge = judge_conformance,
+   .build = machine_conformance, .judge = judge_conformance, .verify = verify_conformance,
    .screen = screen_unfinished_walks, .suits = is_mealy, .options = SEARCH " extra-states"},
   {{"random", "weighted walks, until --limit or full coverage", .kinds = CM_MACHINE},
-   .build = machine_random, .judge = judge_transitions, .options = SEARCH},
+   .build = machine_random, .judge = judge_transitions, .verify = verify_transitions,
+   .options = SEARCH},
 };
 // clang-format on
 

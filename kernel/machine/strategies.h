@@ -13,6 +13,7 @@ suite_judge judge_machine, judge_states, judge_transitions, judge_pairs, judge_p
     judge_tours;
 suite_judge judge_conformance;
 suite_judge judge_unfinished_walks; /* promises nothing, and lets a test end anywhere */
+suite_verifier verify_conformance;
 suite_screener screen_tours, screen_unfinished_walks;
 suite_starter machine_start_suite;
 suite_sampler machine_sample;

@@ -2,7 +2,7 @@
 
 #include "kernel/machine/limits.h"
 
-enum { DEFAULT_LENGTH = 10, STEPS_BETWEEN_POLLS = 1 << 16 };
+enum { STEPS_BETWEEN_POLLS = 1 << 16 };
 
 /* Without exits, a tour ends early only where it has used up every way on. */
 static cm_status find_stops(tour_space *space) {
@@ -55,7 +55,7 @@ static cm_status longest_path(const reachability *reach, uint64_t max_repeat, ui
 
 cm_status tour_space_open(reachability *reach, tour_space *space) {
   const settings *settings = reach->request->settings;
-  uint64_t length = settings->max_length ? settings->max_length : DEFAULT_LENGTH;
+  uint64_t length = settings->max_length ? settings->max_length : DEFAULT_TOUR_LENGTH;
   uint64_t max_repeat = MIN(settings->max_repeat, LIMIT_TOUR_LENGTH + 1), longest;
   TRY(longest_path(reach, max_repeat, &longest));
   longest = MAX(MIN(longest, length), 1);

@@ -2,13 +2,14 @@
 #include <math.h>
 
 #include "base/limits.h"
+#include "kernel/machine/conformance/completeness.h"
 #include "kernel/machine/conformance/multistart.h"
 #include "kernel/machine/conformance/postamble.h"
-#include "kernel/machine/conformance/proof.h"
 #include "kernel/machine/conformance/wp.h"
 #include "kernel/machine/data.h"
 #include "kernel/machine/mutants.h"
 #include "kernel/machine/strategies.h"
+#include "kernel/machine/verify.h"
 
 enum { LIMIT_CONFORMANCE_STEPS = 100000000, LIMIT_CONFORMANCE_COMPARISONS = 1000000000 };
 
@@ -99,21 +100,6 @@ static cm_status check_lengths(const request *request, const suite *tests) {
   return CM_OK;
 }
 
-/* Proves the finished tests complete from nothing but their steps, and runs them on every machine
-   with a single fault. */
-static cm_status verify(const request *request, arena *arena, const fault_domain *d,
-                        const suite *tests) {
-  index_list unconfirmed = {0};
-  coverage found = {.arena = arena, .all_measures = true};
-  TRY(prove_suite(request, arena, d, tests, &unconfirmed));
-  TRY(judge_single_faults(request, tests, &found));
-  if (unconfirmed.count > 0 || found.counts[FINDING_MISSING] > 0)
-    return fail(request->job, CM_INTERNAL,
-                "the suite failed its own check: %zu transitions are unconfirmed",
-                unconfirmed.count);
-  return CM_OK;
-}
-
 static cm_status build(const request *request, bool textbook, suite *tests) {
   arena *arena = arena_child(request->job->arena);
   NEED(arena);
@@ -135,7 +121,6 @@ static cm_status build(const request *request, bool textbook, suite *tests) {
   if (tests->width)
     TRY(add_with_data(request, &tours, tests));
   TRY(check_lengths(request, tests));
-  TRY(verify(request, arena, &d, tests));
   summarize(request->job, "complete for systems of up to %s states",
             grouped(d.minimal.states + d.extra).text);
   arena_free(arena);
@@ -148,31 +133,34 @@ cm_status machine_conformance(const request *request, suite *tests) {
   return build(request, false, tests);
 }
 
-/* A suite that no single fault survives may still pass a system with several, or with more states.
- */
-static cm_status judge_proof(const request *request, arena *arena, const fault_domain *d,
-                             const suite *tests, coverage *found) {
-  index_list unconfirmed = {0};
-  TRY(prove_suite(request, arena, d, tests, &unconfirmed));
-  size_t total = move_count(&d->minimal);
+/* A suite that kills every mutant may still pass a system with several faults, or more states. */
+cm_status judge_conformance(const request *request, const suite *tests, coverage *found) {
+  completeness proof;
+  TRY(judge_unfinished_walks(request, tests, found));
+  TRY(judge_single_faults(request, tests, found));
+  TRY(prove_complete(request, tests, &proof));
   PUSH(found->arena, found->measures,
-       (measure){"confirmed transitions", total - unconfirmed.count, total, true, NULL});
+       (measure){"confirmed transitions", proof.transitions - proof.unconfirmed.count,
+                 proof.transitions, true, NULL});
   bool explained = found->counts[FINDING_MISSING] > 0;
-  for (size_t i = 0; i < unconfirmed.count && !explained; i++) {
-    const char *text = transition_text(arena, &request->model->machine,
-                                       d->minimal.transition[unconfirmed.items[i]]);
+  for (size_t i = 0; i < proof.unconfirmed.count && !explained; i++) {
+    const char *text =
+        transition_text(request->job->arena, &request->model->machine, proof.unconfirmed.items[i]);
     NEED(text);
     TRY(coverage_add(found, FINDING_MISSING,
                      "%s: the tests do not prove where it leads, in a system of up to %u states",
-                     text, d->minimal.states + d->extra));
+                     text, proof.most_states));
   }
   return CM_OK;
 }
 
-cm_status judge_conformance(const request *request, const suite *tests, coverage *found) {
-  fault_domain d;
-  TRY(judge_unfinished_walks(request, tests, found));
-  TRY(judge_single_faults(request, tests, found));
-  TRY(fault_domain_open(request, request->job->arena, &d));
-  return judge_proof(request, request->job->arena, &d, tests, found);
+cm_status verify_conformance(const request *request, const suite *tests) {
+  completeness proof;
+  TRY(verify_walks(request, tests, false));
+  TRY(prove_complete(request, tests, &proof));
+  if (proof.unconfirmed.count > 0)
+    return fail(request->job, CM_INTERNAL,
+                "the suite failed its own check: %zu transitions are unconfirmed",
+                proof.unconfirmed.count);
+  return CM_OK;
 }

@@ -148,32 +148,3 @@ cm_status add_tests(const fault_domain *d, const machine *machine, const suite *
   }
   return CM_OK;
 }
-
-/* The tree takes the access sequences for granted. Each is part of a longer one or ends in a leaf
-   of their tree, and a leaf is apart from nothing unless a test has passed it. */
-static cm_status check_basis(job *job, observation_tree *tree, bool *apart) {
-  index_list rivals = {0};
-  for (uint32_t state = 0; state < tree->m->states && rivals.count == 0; state++) {
-    TRY(find_basis_rivals(tree, state, &rivals));
-    TRY(progress(job, "checking states", (double)state / tree->m->states));
-  }
-  *apart = rivals.count == 0;
-  return CM_OK;
-}
-
-cm_status prove_suite(const request *request, arena *arena, const fault_domain *d,
-                      const suite *tests, index_list *unconfirmed) {
-  const mealy *m = &d->minimal;
-  observation_tree tree;
-  bool apart;
-  TRY(observation_open(arena, m, &tree));
-  TRY(add_tests(d, &request->model->machine, tests, &tree));
-  TRY(check_basis(request->job, &tree, &apart));
-  if (apart)
-    TRY(confirm_all(request->job, &tree, d->extra));
-  for (uint32_t state = 0; state < m->states; state++)
-    for (uint32_t input = 0; input < m->inputs; input++)
-      if (!apart || !is_confirmed(&tree, move_index(m, state, input)))
-        PUSH(arena, *unconfirmed, move_index(m, state, input));
-  return CM_OK;
-}

@@ -1,4 +1,4 @@
-/* When the tests confirm a move, and when a suite is complete.
+/* When the tests confirm a move. A suite that confirms them all is complete.
 
    After Simao, Petrenko and Yevtushenko, "On reducing test length for FSMs with extra states". Let
    the basis be pairwise apart, and a system have at most k further states. Follow each word of up
@@ -42,8 +42,3 @@ cm_status confirm_all(job *job, observation_tree *tree, uint32_t extra);
 /* Adds the tests that walk from the start, before any fold. */
 cm_status add_tests(const fault_domain *d, const machine *machine, const suite *tests,
                     observation_tree *tree);
-
-/* Lists the moves of the minimal machine that the suite leaves unconfirmed. If there are none, no
-   different system of the domain passes it. */
-cm_status prove_suite(const request *request, arena *arena, const fault_domain *d,
-                      const suite *tests, index_list *unconfirmed);

@@ -1,7 +1,6 @@
 #include "kernel/machine/tour/cover.h"
 
 #include "kernel/machine/data.h"
-#include "kernel/machine/replay.h"
 #include "kernel/machine/strategies.h"
 #include "kernel/machine/tour/route.h"
 #include "kernel/suite/order.h"
@@ -129,8 +128,9 @@ cm_status cover_missing_goals(cover_builder *builder, goal_set *goals) {
 }
 
 cm_status cover_end(cover_builder *builder) {
-  TRY(add_with_data(builder->reach.request, &builder->tours, builder->tests));
-  return verify_tests(&builder->reach, builder->tests);
+  if (is_cut(&builder->reach.cut))
+    builder->tests->certificate = "the guards were not followed everywhere";
+  return add_with_data(builder->reach.request, &builder->tours, builder->tests);
 }
 
 static void summarize_cover(const cover_builder *builder, const goal_set *goals, size_t kept) {

@@ -27,5 +27,5 @@ cm_status cover_add_tour(cover_builder *builder, goal_set *goals, const uint32_t
    that none is left. It changes the labels of the goals' graph. */
 cm_status cover_missing_goals(cover_builder *builder, goal_set *goals);
 
-/* Gives the tours their data, and checks that each test can be walked. */
+/* Adds the tours to the tests, with their data. */
 cm_status cover_end(cover_builder *builder);

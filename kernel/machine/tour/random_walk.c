@@ -121,6 +121,7 @@ cm_status machine_random(const request *request, suite *tests) {
   }
   TRY(cover_end(&builder));
   if (missing && limit != UINT64_MAX) {
+    tests->certificate = "--limit ended the walks";
     tests->tests.count = MIN(tests->tests.count, MAX(limit, kept));
     warn(job, "limit", NOWHERE, "--limit ends the walks with %s of %s transitions uncovered",
          grouped(missing).text, grouped(goals.count).text);

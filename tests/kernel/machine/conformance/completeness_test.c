@@ -153,6 +153,25 @@ static void a_suite_that_the_judge_calls_complete_is(void **state) {
   assert_in_range(complete, 100, 1400);
 }
 
+static void a_suite_that_has_lost_a_needed_step_fails_the_check(void **state) {
+  harness *bench = *state;
+  size_t incomplete = 0;
+  for (uint64_t seed = 0; seed < 200; seed++) {
+    rng random = rng_stream(seed, 6);
+    uint32_t extra = seed / 2 % 2;
+    toy machine = nearly_minimal_toy(&random, 2 + rng_below(&random, 3 - extra), 2);
+    suite tests = suite_for(bench, &machine, strategies[seed % 2], extra);
+    assert_ok(verify_conformance(&bench->request, &tests));
+    test *damaged = &tests.tests.items[rng_below(&random, tests.tests.count)];
+    damaged->step_count -= damaged->step_count > 1;
+    if (impostor_exists(&machine, machine.states + extra, &tests)) {
+      assert_int_equal(verify_conformance(&bench->request, &tests), CM_INTERNAL);
+      incomplete++;
+    }
+  }
+  assert_true(incomplete > 30);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(no_different_machine_of_the_promised_size_passes),
@@ -161,6 +180,7 @@ int main(void) {
       HARNESS_TEST(every_flawed_copy_of_a_state_is_noticed),
       HARNESS_TEST(the_judge_counts_the_transfer_faults_that_each_test_is_first_to_notice),
       HARNESS_TEST(a_suite_that_the_judge_calls_complete_is),
+      HARNESS_TEST(a_suite_that_has_lost_a_needed_step_fails_the_check),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
