@@ -1,6 +1,7 @@
 #include "kernel/machine/data.h"
 
 #include "base/bits.h"
+#include "base/phase.h"
 #include "base/sort.h"
 #include "kernel/machine/tuple_set.h"
 #include "kernel/params/array/array.h"
@@ -237,10 +238,14 @@ cm_status add_with_data(const request *request, const suite *tours, suite *tests
   data_planner *planner;
   TRY(reachability_open(request, &reach));
   TRY(planner_open(&reach, SUITE_ARRAYS, &planner));
+  phase timed = phase_begin(request->job, "data");
   size_t old_count = tests->tests.count;
   TRY(add_rows(planner, tours, true, tests));
   if (!tests->width)
     return CM_OK;
   TRY(complete_old_tours(planner, old_count, tests));
-  return add_rows(planner, tours, false, tests);
+  TRY(add_rows(planner, tours, false, tests));
+  phase_end(&timed, 0, "%s tests for %s new tours", grouped(tests->tests.count - old_count).text,
+            grouped(tours->tests.count).text);
+  return CM_OK;
 }

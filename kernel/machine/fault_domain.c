@@ -1,5 +1,6 @@
 #include "kernel/machine/fault_domain.h"
 
+#include "base/phase.h"
 #include "base/sort.h"
 
 /* The table of separations takes two bytes for each pair of states. */
@@ -93,9 +94,12 @@ cm_status fault_domain_open(const request *request, arena *arena, fault_domain *
                   "or use --strategy pairs",
                   grouped(opened->whole.states).text, request->strategy,
                   grouped(LIMIT_CONFORMANCE_STATES).text);
+  phase timed = phase_begin(request->job, "minimisation");
   refinement r = {.m = &opened->whole};
   TRY(refine(request->job, arena, &r));
   TRY(minimise(arena, &r, opened));
+  phase_end(&timed, r.round, "%s of %s states differ", grouped(opened->minimal.states).text,
+            grouped(opened->whole.states).text);
 
   /* A system that is built like the model has its equivalent states too. */
   opened->extra =

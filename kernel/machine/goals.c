@@ -1,5 +1,6 @@
 #include "kernel/machine/goals.h"
 
+#include "base/phase.h"
 #include "kernel/machine/limits.h"
 
 uint64_t most_pairs(const reachability *reach) {
@@ -132,6 +133,7 @@ static cm_status label_steps(goal_set *goals) {
 cm_status goals_open(const reachability *reach, goal_kind kind, goal_set *goals) {
   static const char *const NAMES[] = {"states", "transitions", "pairs", "prime paths"};
   *goals = (goal_set){reach, kind, .name = NAMES[kind]};
+  phase timed = phase_begin(reach->job, "labelling");
   if (kind >= GOAL_PAIRS) {
     TRY(kind == GOAL_PAIRS ? number_pairs(goals) : number_prime_paths(goals));
     TRY(label_paths(goals));
@@ -139,6 +141,8 @@ cm_status goals_open(const reachability *reach, goal_kind kind, goal_set *goals)
     TRY(label_steps(goals));
   }
   ALLOC(reach->job->arena, goals->reached, goals->count);
+  phase_end(&timed, 0, "%s %s on %s arcs", grouped(goals->count).text, goals->name,
+            grouped(goals->labelled.arcs.count).text);
   return CM_OK;
 }
 

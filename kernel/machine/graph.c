@@ -1,5 +1,7 @@
 #include "kernel/machine/graph.h"
 
+#include <assert.h>
+
 static uint32_t arc_end(const arc *step, bool target) { return target ? step->to : step->from; }
 
 /* A counting sort of the arcs' indexes by one of their ends. */
@@ -71,6 +73,7 @@ static void measure_depths(graph *digraph) {
 }
 
 cm_status graph_finish(graph *digraph) {
+  assert(digraph->root < digraph->nodes.count);
   TRY(index_arcs(digraph));
   ALLOC(digraph->arena, digraph->by_depth.items, digraph->nodes.count);
   measure_ends(digraph, digraph->by_depth.items);
@@ -162,6 +165,7 @@ cm_status graph_components(arena *arena, const graph *digraph, uint32_t **compon
 }
 
 cm_status append_way_in(arena *arena, const graph *digraph, uint32_t node, index_list *arcs) {
+  assert(digraph->nodes.items[node].depth != FAR);
   size_t start = arcs->count, end = start + digraph->nodes.items[node].depth;
   RESERVE(arena, *arcs, end);
   arcs->count = end;
@@ -173,6 +177,7 @@ cm_status append_way_in(arena *arena, const graph *digraph, uint32_t node, index
 }
 
 cm_status append_way_out(arena *arena, const graph *digraph, uint32_t node, index_list *arcs) {
+  assert(digraph->nodes.items[node].to_end != FAR);
   for (uint32_t next; (next = digraph->nodes.items[node].way_out) != NO_INDEX;) {
     PUSH(arena, *arcs, next);
     node = digraph->arcs.items[next].to;

@@ -4,6 +4,7 @@
    parallel transitions without guards or updates are told apart only by how often each is used. */
 #include "kernel/machine/tour_count.h"
 
+#include "base/phase.h"
 #include "base/sort.h"
 
 static const struct count_limits {
@@ -225,6 +226,7 @@ static bool are_too_many(const path_counter *counter) {
 
 cm_status count_tours(const tour_space *space, count_effort effort, natural *total, bool *exact) {
   arena *lasting = space->reach->job->arena;
+  phase timed = phase_begin(space->reach->job, "counting tours");
   path_counter counter;
   tour_iterator path;
   TRY(counter_open(space, effort, &counter));
@@ -239,6 +241,8 @@ cm_status count_tours(const tour_space *space, count_effort effort, natural *tot
     if (passed > natural_clamp(total))
       TRY(natural_set(lasting, total, passed));
   }
+  phase_end(&timed, COUNT_LIMITS[effort].words - counter.left.words, "%s",
+            *exact ? "exact" : "a lower bound");
   arena_free(counter.arena);
   return CM_OK;
 }

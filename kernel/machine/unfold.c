@@ -1,11 +1,15 @@
 #include "kernel/machine/unfold.h"
 
+#include <assert.h>
+
+#include "base/phase.h"
 #include "kernel/machine/abstraction.h"
 #include "kernel/machine/determinize.h"
 #include "kernel/machine/limits.h"
 #include "model/term.h"
 
 enum {
+  NODES_BETWEEN_REPORTS = 256,  /* of progress */
   WORDS_OF_A_NODE = 8,          /* beside its configuration */
   FREE_NODES = 2000,            /* the first so many may pass the bounds ... */
   FREE_NODES_IN_LENGTH = 50000, /* ... or so many, within --max-length */
@@ -37,7 +41,7 @@ typedef struct product_search {
   LIST(int64_t) configurations;
   index_list queues[2]; /* of ordinary nodes, and of novel ones */
   index_list last_arcs; /* for each node, the last arc into it */
-  uint64_t *bounds, trials;
+  uint64_t *bounds, trials, expanded;
   int64_t *next;
   cell *values;
   valuation now;
@@ -174,7 +178,11 @@ static cm_status expand(product_search *search, uint32_t from) {
   size_t state = (size_t)configuration[0];
   FOR_ARCS_FROM(step, how->states, state)
   TRY(follow(search, from, step));
-  return from % 1024 ? CM_OK : progress(how->job, "following the guards", -1);
+  assert(!search->settled.count || has_exploded(search));
+  return search->expanded++ % NODES_BETWEEN_REPORTS
+             ? CM_OK
+             : progress(how->job, "following the guards",
+                        (double)search->expanded / (double)search->found->nodes.count);
 }
 
 /* A bound stands a little beyond the values that guards name. */
@@ -220,6 +228,7 @@ static cm_status search_open(const exploration *how, graph *found, product_searc
 
 /* Breadth first, but novel nodes before the others. */
 static cm_status explore(const exploration *how, graph *found, cutoff *cut) {
+  phase timed = phase_begin(how->job, how->by_novelty ? "unfolding by novelty" : "unfolding");
   product_search search;
   TRY(search_open(how, found, &search));
   size_t heads[2] = {0, 0};
@@ -232,6 +241,9 @@ static cm_status explore(const exploration *how, graph *found, cutoff *cut) {
   *cut = search.cut;
   cut->exploded = has_exploded(&search) || heads[0] < search.queues[0].count;
   arena_free(search.scratch);
+  phase_end(&timed, search.trials, "%s configurations and %s arcs%s",
+            grouped(found->nodes.count).text, grouped(found->arcs.count).text,
+            is_cut(cut) ? ", cut short" : "");
   return graph_finish(found);
 }
 

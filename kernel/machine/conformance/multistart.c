@@ -1,5 +1,6 @@
 #include "kernel/machine/conformance/multistart.h"
 
+#include "base/phase.h"
 #include "kernel/machine/conformance/spyh.h"
 #include "kernel/suite/effort.h"
 #include "partition/workers.h"
@@ -96,7 +97,9 @@ cm_status multistart_tests(const request *request, arena *arena, const fault_dom
     NEED(c.attempts[i].arena = arena_child(arena));
   c.attempts[0].weights = default_weights;
   c.attempts[0].weights.seed = request->settings->seed;
+  phase timed = phase_begin(request->job, "first attempt");
   TRY(run_attempts(&c, 1, 1));
+  phase_end(&timed, c.work, "%s steps and tests", grouped(c.best_cost).text);
   c.first_work = c.work;
   c.problem.reports_progress = false;
   anytime_search rounds = {"searching", &c, run_round, .unit = MULTISTART_WORK};

@@ -1,5 +1,7 @@
 #include "kernel/machine/conformance/observation_tree.h"
 
+#include <assert.h>
+
 /* Where a rival has got to, on the word that leads from the subject to some node. */
 typedef struct rival_position {
   uint32_t rival; /* its place in the list */
@@ -216,12 +218,14 @@ static void merge_node(observation_tree *tree, const tree_node *from, tree_node 
 cm_status observation_fold(observation_tree *tree, uint32_t move) {
   tree_node *nodes = tree->nodes.items;
   index_list *pairs = &tree->pairs;
+  assert(tree->after[move] != NO_INDEX && !is_confirmed(tree, move));
   tree->enriched.count = 0;
   PUSH(tree->arena, *pairs, tree->after[move]);
   tree->after[move] = tree->m->moves[move].next;
   PUSH(tree->arena, *pairs, tree->after[move]);
   while (pairs->count > 0) {
     uint32_t into = pairs->items[--pairs->count], from = pairs->items[--pairs->count];
+    assert(nodes[from].state == nodes[into].state);
     merge_node(tree, &nodes[from], &nodes[into]);
     for (uint32_t child = nodes[from].child, next; child != NO_INDEX; child = next) {
       uint32_t twin = child_of(tree, into, nodes[child].input);

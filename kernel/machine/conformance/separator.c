@@ -1,5 +1,6 @@
 #include "kernel/machine/conformance/separator.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* A word, and what it does to the rivals. */
@@ -213,6 +214,7 @@ cm_status find_separator(separator_search *search, tree_cursor subject, rival_li
   for (size_t r = 0; r < rivals->count; r++)
     if (!separating_length(search->tree->m, found, subject.state, rivals->items[r].place.state))
       rivals->items[kept++] = rivals->items[r];
+  assert(kept < rivals->count);
   rivals->count = kept;
   return CM_OK;
 }

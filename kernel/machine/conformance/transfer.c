@@ -1,5 +1,7 @@
 #include "kernel/machine/conformance/transfer.h"
 
+#include <assert.h>
+
 /* Link s, for each state s, ends that state's access sequence. */
 typedef struct step_link {
   uint32_t before, input;
@@ -59,6 +61,7 @@ static void restart_search(growing_suite *r) {
 }
 
 static void expand_search(growing_suite *r) {
+  assert(r->expanded < r->nearest.count); /* the access sequences lead to every state */
   uint32_t state = r->nearest.items[r->expanded++];
   const index_list *confirmed = &r->confirmed[state];
   for (size_t i = 0; i < confirmed->count; i++)

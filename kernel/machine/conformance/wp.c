@@ -1,5 +1,6 @@
 #include "kernel/machine/conformance/wp.h"
 
+#include "base/phase.h"
 #include "base/sort.h"
 #include "kernel/machine/conformance/proof.h"
 
@@ -119,6 +120,7 @@ static cm_status choose_identifier(characterizer *c, const word_list *words, uin
 cm_status characterize(job *job, arena *arena, const fault_domain *d, characterization *found) {
   uint32_t states = d->minimal.states;
   characterizer c = {.job = job, .arena = arena, .d = d};
+  phase timed = phase_begin(job, "characterization");
   *found = (characterization){0};
   NEED(c.scratch = arena_child(arena));
   ALLOC(arena, c.at, states);
@@ -127,6 +129,8 @@ cm_status characterize(job *job, arena *arena, const fault_domain *d, characteri
   TRY(choose_words(&c, &found->words));
   for (uint32_t state = 0; state < states; state++)
     TRY(choose_identifier(&c, &found->words, state, &found->identifier[state]));
+  phase_end(&timed, 0, "%s words of %s inputs", grouped(found->words.ends.count).text,
+            grouped(found->words.inputs.count).text);
   return CM_OK;
 }
 

@@ -1,5 +1,7 @@
 #include "kernel/machine/tour/min_cost_flow.h"
 
+#include <assert.h>
+
 #include "base/heap.h"
 
 typedef struct flow_solver {
@@ -101,6 +103,7 @@ static void augment(flow_solver *flow, size_t length) {
   }
   for (size_t i = 0; i < length; i++) {
     residual_arc next = residual_from(flow, path[i], flow->cursors[path[i]]);
+    assert(next.slack == 0);
     flow->flows[next.arc] += next.back ? 0 - amount : amount;
   }
   flow->excess[path[0]] -= (int64_t)amount;

@@ -1,5 +1,7 @@
 /* Edmonds and Johnson's postman tour. Every final node leads to one further node, the end, and the
    end leads back to the root, so that all tests together are one circuit. */
+#include <assert.h>
+
 #include "kernel/machine/tour/min_cost_flow.h"
 #include "kernel/machine/tour/route.h"
 
@@ -50,6 +52,8 @@ static cm_status balance(postman *post, uint64_t *cost) {
   }
   TRY(balance_flow(post->problem->job, network, post->end, post->excess, post->flows,
                    &post->problem->work));
+  for (size_t i = 0; i < network->nodes.count; i++)
+    assert(post->excess[i] == 0);
   *cost = 0;
   for (size_t i = 0; i < network->arcs.count; i++) {
     post->flows[i] += is_required(post, &network->arcs.items[i]);

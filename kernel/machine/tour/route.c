@@ -1,5 +1,8 @@
 #include "kernel/machine/tour/route.h"
 
+#include <assert.h>
+
+#include "base/phase.h"
 #include "kernel/machine/limits.h"
 
 typedef struct route_search {
@@ -133,14 +136,18 @@ cm_status shortest_route(routing_problem *problem, search_budget *budget, route 
   route_search search = {problem, arena_child(problem->job->arena), best, problem->goal_count + 1,
                          .width = BEAM_FIRST_WIDTH};
   NEED(search.scratch);
+  phase timed = phase_begin(problem->job, "first route");
   bool single;
   TRY(start_exactly(&search, &single));
   search.patience = single ? 0 : ROUTE_PATIENCE;
   if (!single || (best->count > search.bound && problem->max_length != FAR))
     TRY(restart_greedily(&search));
+  phase_end(&timed, problem->work, "%s steps and tests, and at least %s", grouped(best->count).text,
+            grouped(search.bound).text);
   anytime_search rounds = {"shortening", &search,       run_round,
                            ROUTE_WORK,   problem->work, best->count == search.bound};
   TRY(search_in_rounds(problem->job, budget, &rounds));
+  assert(best->count >= search.bound && best->items[best->count - 1] == ROUTE_RESET);
   *proven = rounds.finished;
   arena_free(search.scratch);
   return CM_OK;

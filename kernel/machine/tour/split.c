@@ -1,6 +1,8 @@
 /* Beasley's "route first, cluster second", in linear time by a sliding minimum. A test takes a
    stretch of the route from one first visit of a goal to a later one, with the shortest ways in
    and out. Stretching either end never shortens it, so the starts that fit form a window. */
+#include <assert.h>
+
 #include "kernel/machine/tour/route.h"
 
 typedef struct goal_visit {
@@ -50,6 +52,7 @@ static void choose_starts(const routing_problem *problem, const route *whole,
     while (window[head] < end->earliest ||
            visits[window[head]].lead + closing > problem->max_length)
       head++;
+    assert(head < tail); /* the graph is trimmed, so a visit fits on its own */
     end->start = window[head];
     cost = opening_cost(&visits[end->start]) + closing + 1;
   }
