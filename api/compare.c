@@ -138,6 +138,7 @@ static cm_status compare(cm_job *handle, const model *model, const cm_output *ou
   size_t format;
   TRY(call_begin(handle, model, &request));
   TRY(choose_report_format(&request, output->name, formats, &format));
+  TRY(require_no_conflict(kind_of(model), &request));
   suite *old;
   TRY(produce_read_old(&request, &old));
   arena *arena = request.job->arena;

@@ -62,6 +62,7 @@ cm_status produce_prepare(request *request, suite_shape *shape) {
   if (settings->all_rules && !strategy->numbered)
     return invalid(request->job, NOWHERE,
                    "--all-rules goes with a spec's full and bubble strategies");
+  TRY(require_no_conflict(kind_of(request->model), request));
   warn_of_idle_options(request);
   *shape = (suite_shape){strategy->merged, strategy->numbered,
                          .named = request->model->spec.hand_tests.count > 0,

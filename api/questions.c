@@ -72,6 +72,7 @@ static cm_status judge(cm_job *handle, const model *model, const char *path,
   TRY(choose_report_format(&request, output->name, report_formats, &json));
   TRY(choose_strategy(&request, &strategy));
   request.strategy = strategy->choice.name;
+  TRY(require_no_conflict(kind_of(model), &request));
   coverage found = {.arena = request.job->arena};
   TRY(produce_read(&request, path, &found, &tests));
   size_t read = tests.tests.count + found.counts[FINDING_INVALID];

@@ -84,10 +84,19 @@ short_text steps_text(int64_t steps, unsigned decimals) {
   return number;
 }
 
+short_text input_number_text(const input *input, int64_t value) {
+  short_text code;
+  if (input->padded_digits == 0)
+    return steps_text(value, input->decimals);
+  snprintf(code.text, sizeof code.text, "%0*" PRId64, (int)MIN(input->padded_digits, INPUT_DIGITS),
+           value);
+  return code;
+}
+
 const char *input_text(arena *arena, const input *input, int64_t value) {
   if (input->choices.count > 0)
     return input->choices.items[value];
-  return text_copy(arena, slice_of(steps_text(value, input->decimals).text));
+  return text_copy(arena, slice_of(input_number_text(input, value).text));
 }
 
 /* ---- Samples ------------------------------------------------------------------------------- */

@@ -24,6 +24,7 @@ typedef struct input {
   text_list choices; /* empty for a number */
   int64_t low, high;
   unsigned decimals;
+  unsigned padded_digits; /* of a code such as 01999, which is text to all but the spec; else 0 */
   /* What its column's values stand for, rising: both ends, each constant of its causes along with
      its neighbours, each number in a `test` line, and the middle of each gap between those. Every
      choice is here. */
@@ -56,7 +57,8 @@ const char *comparison_symbol(comparison compare);
 bool steps_from_text(slice text, unsigned decimals, int64_t *steps);
 short_text steps_text(int64_t steps, unsigned decimals);
 
-/* A value as it is typed; NULL when out of memory. */
+/* A value as it is typed. The second takes choices too, and is NULL when out of memory. */
+short_text input_number_text(const input *input, int64_t value);
 const char *input_text(arena *arena, const input *input, int64_t value);
 
 /* In the functions below, `causes` and `rule` have an item for each of the spec's causes. */

@@ -5,7 +5,8 @@
 
 static cm_status add_input_column(arena *arena, input *shown, layout *columns) {
   column added = {.name = shown->name,
-                  .type = shown->choices.count > 0 ? COLUMN_TEXT : COLUMN_NUMBER,
+                  .type = shown->choices.count > 0 || shown->padded_digits ? COLUMN_TEXT
+                                                                           : COLUMN_NUMBER,
                   .value_count = shown->samples.count};
   for (size_t i = 0; i < shown->samples.count; i++) {
     const char *text = input_text(arena, shown, shown->samples.items[i]);

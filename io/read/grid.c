@@ -36,7 +36,7 @@ static char find_separator(slice text) {
   return best;
 }
 
-typedef struct builder {
+typedef struct grid_builder {
   arena *arena;
   grid *rows;
   char *spare; /* room for the texts of the cells to come, which the file's size bounds */
@@ -44,9 +44,9 @@ typedef struct builder {
   bool has_text;
   uint32_t line;
   cm_status status;
-} builder;
+} grid_builder;
 
-static cm_status add_cell(builder *table, slice text) {
+static cm_status add_cell(grid_builder *table, slice text) {
   const char *copy = "";
   if (slice_trim(text).size) {
     copy = memcpy(table->spare, text.start, text.size);
@@ -58,7 +58,7 @@ static cm_status add_cell(builder *table, slice text) {
 }
 
 /* The cells are gathered in one list, so that each row takes no more room than it needs. */
-static cm_status add_row(builder *table) {
+static cm_status add_row(grid_builder *table) {
   grid_row row = table->row;
   table->row.line = table->line + 1;
   table->row.cells.count = 0;
@@ -73,7 +73,7 @@ static cm_status add_row(builder *table) {
 }
 
 static void on_cell(void *bytes, size_t size, void *context) {
-  builder *table = context;
+  grid_builder *table = context;
   slice text = {bytes, size};
   if (size > 1 && *text.start == '\'' && is_formula((slice){text.start + 1, size - 1}))
     text = (slice){text.start + 1, size - 1};
@@ -83,7 +83,7 @@ static void on_cell(void *bytes, size_t size, void *context) {
 
 static void on_row_end(int terminator, void *context) {
   (void)terminator;
-  builder *table = context;
+  grid_builder *table = context;
   if (table->status == CM_OK)
     table->status = add_row(table);
 }
@@ -92,7 +92,7 @@ static int is_space(unsigned char byte) { return byte == ' '; }
 
 cm_status read_grid(job *job, arena *arena, const source *file, grid *rows) {
   *rows = (grid){0};
-  builder table = {arena, rows, .row.line = 1};
+  grid_builder table = {arena, rows, .row.line = 1};
   ALLOC(arena, table.spare, file->size + 1);
   slice rest = {file->text, file->size}, line;
   char separator = find_separator(rest);
@@ -123,7 +123,7 @@ cm_status read_grid(job *job, arena *arena, const source *file, grid *rows) {
 
 cm_status read_plain_grid(arena *arena, const source *file, grid *rows) {
   *rows = (grid){0};
-  builder table = {arena, rows, .row.line = 1};
+  grid_builder table = {arena, rows, .row.line = 1};
   ALLOC(arena, table.spare, file->size + 1);
   for (slice rest = {file->text, file->size}, line; slice_split(&rest, '\n', &line);) {
     table.line++;
@@ -132,6 +132,13 @@ cm_status read_plain_grid(arena *arena, const source *file, grid *rows) {
     TRY(add_row(&table));
   }
   return CM_OK;
+}
+
+bool grid_rows_equal(const grid_row *a, const grid_row *b) {
+  for (size_t i = 0; i < MAX(a->cells.count, b->cells.count); i++)
+    if (strcmp(grid_cell(a, i), grid_cell(b, i)) != 0)
+      return false;
+  return true;
 }
 
 const char *grid_other_column(const grid_row *header, const bool *used) {
@@ -143,10 +150,10 @@ const char *grid_other_column(const grid_row *header, const bool *used) {
 
 bool read_boolean(slice text, bool *value) {
   static const char *const spellings[][2] = {
-      {"0", "1"},       {"false", "true"}, {"no", "yes"},         {"n", "y"},   {"f", "t"},
-      {"0.0", "1.0"},   {"0,0", "1,0"},    {"0.00", "1.00"},      {"×", "√"},   {"✗", "✓"},
-      {"✘", "✔"},       {"否", "是"},      {"假", "真"},          {"０", "１"}, {"falsch", "wahr"},
-      {"faux", "vrai"}, {"nein", "ja"},    {"falso", "verdadero"}};
+      {"0", "1"},       {"false", "true"}, {"no", "yes"},          {"n", "y"},   {"f", "t"},
+      {"0.0", "1.0"},   {"0,0", "1,0"},    {"0.00", "1.00"},       {"×", "√"},   {"✗", "✓"},
+      {"✘", "✔"},       {"否", "是"},      {"假", "真"},           {"０", "１"}, {"falsch", "wahr"},
+      {"faux", "vrai"}, {"nein", "ja"},    {"falso", "verdadero"}, {"☐", "☑"},   {"❌", "✅"}};
   text = slice_trim(text);
   for (size_t i = 0; i < COUNT_OF(spellings); i++)
     for (int truth = 0; truth < 2; truth++)

@@ -23,6 +23,9 @@ static inline const char *grid_cell(const grid_row *row, size_t index) {
   return index < row->cells.count ? row->cells.items[index] : "";
 }
 
+/* Empty cells at the end make no difference. */
+bool grid_rows_equal(const grid_row *a, const grid_row *b);
+
 /* The first heading that is not `used`; or NULL. */
 const char *grid_other_column(const grid_row *header, const bool *used);
 

@@ -1,5 +1,7 @@
 #include "kernel/spec/strategies.h"
 
+#include "kernel/spec/check/table_rules.h"
+
 // clang-format off
 static const strategy_row strategies[] = {
   {{"full", "every valid rule, in rule order", .kinds = CM_SPEC},
@@ -31,6 +33,7 @@ const kind_row spec_kind = {
     strategies,
     COUNT_OF(strategies),
     .validate = spec_validate,
+    .require_no_conflict = table_require_no_conflict,
     .remark = spec_remark,
     .check = spec_check,
     .count = spec_count,

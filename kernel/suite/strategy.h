@@ -66,7 +66,9 @@ typedef struct kind_row {
   const strategy_row *strategies;
   size_t strategy_count;
   model_inspector *validate; /* before every command: finds what makes a model unusable */
-  model_inspector *remark;   /* after `generate`: says what the constraints cost */
+  /* Before tests are made, judged or run: fails if the model contradicts itself. Or NULL. */
+  model_inspector *require_no_conflict;
+  model_inspector *remark; /* after `generate`: says what the constraints cost */
   model_inspector *check;
   model_counter *count;
   suite_judge *judge; /* for a strategy without one, so nothing is promised */
@@ -74,6 +76,10 @@ typedef struct kind_row {
   suite_screener *screen;
   suite_starter *start;
 } kind_row;
+
+static inline cm_status require_no_conflict(const kind_row *kind, const request *request) {
+  return kind->require_no_conflict ? kind->require_no_conflict(request) : CM_OK;
+}
 
 /* Whether a row's list, which may be NULL, holds this name. */
 static inline bool lists_option(const char *list, const char *name) {

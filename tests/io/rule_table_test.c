@@ -101,7 +101,53 @@ static void entries_are_read_as_people_type_them(void **state) {
                                          {"gold or silver", "(n = gold or n = silver)"},
                                          {"not(a, b)", "not (n = a or n = b)"},
                                          {"<> gold", "not (n = gold)"},
-                                         {"2024-01", "n = \"2024-01\""}};
+                                         {"2024-01", "n = \"2024-01\""},
+                                         {"10k-50k", "n >= 10000 and n <= 50000"},
+                                         {"500-2k", "n >= 500 and n <= 2000"},
+                                         {"> $1.5m", "n > 1500000"},
+                                         {"< 5m", "n < 5"},
+                                         {"over 2 million EUR", "n > 2000000"},
+                                         {"< 3万", "n < 30000"},
+                                         {"> 1 000", "n > 1000"},
+                                         {"> 1'000.5", "n > 1000.5"},
+                                         {"> 1.234,5", "n > 1234.5"},
+                                         {"> ₹1,00,000", "n > 100000"},
+                                         {"< 2.0E+02", "n < 200"},
+                                         {"EUR 10 — EUR 20", "n >= 10 and n <= 20"},
+                                         {"< -$5", "n < -5"},
+                                         {"5%‑10%", "n >= 5 and n <= 10"},
+                                         {"[1,5)", "n >= 1 and n < 5"},
+                                         {"[65, ∞)", "n >= 65"},
+                                         {"65..", "n >= 65"},
+                                         {"=< 5", "n <= 5"},
+                                         {"18+ years", "n >= 18"},
+                                         {"up to 5", "n <= 5"},
+                                         {"5 or more items", "n >= 5"},
+                                         {"no more than 5", "n <= 5"},
+                                         {"not under 5", "n >= 5"},
+                                         {"less than or equal to 5", "n <= 5"},
+                                         {"equal to or greater than 5", "n >= 5"},
+                                         {"max. 5", "n <= 5"},
+                                         {"18 to under 65", "n >= 18 and n < 65"},
+                                         {"over 5 up to 10", "n > 5 and n <= 10"},
+                                         {">=18 <65", "n >= 18 and n < 65"},
+                                         {"< 65 and >= 18", "n >= 18 and n < 65"},
+                                         {"18 <= x < 65", "n >= 18 and n < 65"},
+                                         {"under 18 or over 65", "(n < 18 or n > 65)"},
+                                         {"over 5 years old", "n > 5"},
+                                         {"1 day to 3 days", "n >= 1 and n <= 3"},
+                                         {"3-5 working days", "n >= 3 and n <= 5"},
+                                         {"18岁以上", "n >= 18"},
+                                         {"不超过5", "n <= 5"},
+                                         {"不满18", "n < 18"},
+                                         {"all except a, b", "not (n = a or n = b)"},
+                                         {"in (a, b)", "(n = a or n = b)"},
+                                         {"not in {a, b}", "not (n = a or n = b)"},
+                                         {"NA, EU", "(n = NA or n = EU)"},
+                                         {"“ALL”, few", "(n = ALL or n = few)"},
+                                         {"mail, both", "(n = mail or n = both)"},
+                                         {"―", "true"},
+                                         {"don’t care", "true"}};
   harness *bench = *state;
   for (size_t i = 0; i < COUNT_OF(cases); i++)
     assert_contains(translate(bench, "t.csv", one_entry(bench, cases[i][0])),
@@ -119,7 +165,25 @@ static void an_ambiguous_entry_gets_a_message_that_names_its_cause(void **state)
                                          {"> limit", "not a number"},
                                          {"[5..1]", "is empty"},
                                          {"#REF!", "a spreadsheet's error"},
-                                         {"open, shut, not open", "may be a value or deny one"}};
+                                         {"open, shut, not open", "may be a value or deny one"},
+                                         {"gold, ALL", "may be a value or mean any"},
+                                         {"gold, n.a.", "may be a value or mean any"},
+                                         {"gold, silver, X", "may be a value or mean any"},
+                                         {"< 5, N/A", "write - for any"},
+                                         {"gold, gold/silver", "may be a value or a list"},
+                                         {"a, b, a and b", "may be a value or a list"},
+                                         {"before 2024-01-01", "may be a value or a range"},
+                                         {"18 to 65 exclusive", "or a range"},
+                                         {"10-50k", "may hold for the first too"},
+                                         {"> 2700K", "kelvins or thousands"},
+                                         {"500k-600k, > 1m", "differ in their unit"},
+                                         {"1%-9%, > 0.5", "differ in their unit"},
+                                         {"0-999, > 1.250", "thousands or decimals"},
+                                         {"> 2.000", "thousands or decimals"},
+                                         {"100,200,300", "one number or two"},
+                                         {">= 18, < 65", "take in every number"},
+                                         {"ditto", "write the entry out"},
+                                         {"#####", "widen its column"}};
   harness *bench = *state;
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     assert_contains(errors(bench, "t.csv", one_entry(bench, cases[i][0])), cases[i][1]);
@@ -150,6 +214,111 @@ static void check_shows_gaps_and_conflicts_on_the_tables_own_lines(void **state)
   assert_contains(harness_messages(bench), "t.csv:4:");
   translate(bench, "t.csv", "Age,then Admit\n[0..18),\n>=18,X\n");
   assert_ok(cm_check(bench->handle, bench->model));
+}
+
+static void words_for_the_rest_take_what_like_rules_leave(void **state) {
+  harness *bench = *state;
+  assert_contains(translate(bench, "t.csv", "n,then x\n0-17,a\n18-64,b\nother,c\n"),
+                  "R[3]: if not rule_1 and not rule_2 then");
+  const char *text =
+      translate(bench, "t.csv", "m,n (0..99),then x\nY,<18,a\nY,other,b\nN,10-25,a\nN,else,b\n");
+  assert_contains(text, "R[2]: if m and (n >= 18) then");
+  assert_contains(text, "R[4]: if not m and (n <= 9 or n >= 26) then");
+  assert_contains(translate(bench, "t.csv", "m,p,then x\nY,gold,a\nY,else,b\nN,tin,c\n"),
+                  "R[2]: if m and (p = tin or p = \"(other)\") then");
+  assert_contains(translate(bench, "t.csv", "m,n,then x\nY,<5,a\nN,all,b\n"),
+                  "R[2]: if not m then");
+  assert_contains(translate(bench, "t.csv", "p,then x\ngold,a\nother,b\n"),
+                  "input p: gold, other\n");
+}
+
+static void remarks_dittos_and_repeated_headings_change_nothing(void **state) {
+  static const char *const layouts[] = {
+      "p,n,then x\ngold,<5,X\ngold,>=5,\ntin,-,X\n",
+      "p,n,then x\ngold,<5,X\n〃,>=5,N/A\np,n,then x\ntin,-,X\n",
+      "p,n,then x\ngold,<5,X\n\"\"\"\",>=5,\ntin,-,X\n",
+      "Conditions,1,2,3,Remarks\np,gold,gold,tin,ok\nn,<5,>=5,-,ok\nActions,,,,ok\nx,X,,X,ok\n"};
+  const char *first = translate(*state, "t.csv", layouts[0]);
+  for (size_t i = 1; i < COUNT_OF(layouts); i++)
+    assert_string_equal(translate(*state, "t.csv", layouts[i]), first);
+  assert_contains(translate(*state, "t.csv", "a,then Comment\nY,hello\n"), "Comment = hello");
+}
+
+static void other_ways_of_keeping_rules_are_refused_by_name(void **state) {
+  static const char *const cases[][2] = {
+      {"RuleSet,fares\nRuleTable Fares,\nCONDITION,ACTION\n1,2\n", "Drools"},
+      {"Min age,Max age,then x\n0,17,a\n18,64,b\n", "the ends of one range"},
+      {"Age >=,then x\n18,a\n65,b\n", "ends in a comparison"},
+      {"p,n,then x\ngold,<5,a\n,>=5,b\ntin,<5,c\n,>=5,d\n", "merged with the entry before"},
+      {"p,n,then x\ngold,1,a\n\",2,b\n\",3,c\n", "if it is a ditto mark"},
+      {"\"p (any, some)\",then x\nany,a\n", "may also stand for several"}};
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    assert_contains(errors(*state, "t.csv", cases[i][0]), cases[i][1]);
+}
+
+static void codes_keep_their_zeros(void **state) {
+  harness *bench = *state;
+  translate(bench, "t.csv", "Zip,then Zone\n01000-01999,east\n02000-99999,west\n");
+  assert_contains(harness_generate(bench, "format=csv"), ",01999,");
+  assert_contains(harness_generate(bench, "format=jsonl"), "\"Zip\": \"02000\"");
+  const char *saved = harness_file(bench, "s.csv", "Zip\n1500\n");
+  assert_contains(harness_generate(bench, text_format(bench->arena, "format=csv keep=%s", saved)),
+                  "1,01500,");
+}
+
+static void a_suite_may_spell_its_numbers_as_a_spreadsheet_does(void **state) {
+  harness *bench = *state;
+  translate(bench, "t.csv", "km (0.1..9000.0),then far\n>200,X\n");
+  const char *saved = harness_file(bench, "s.csv", "km;far\n2.0E+02;0\n1E-01;0\n1.234,5;1\n");
+  assert_contains(harness_generate(bench, text_format(bench->arena, "format=csv keep=%s", saved)),
+                  "\n1,200,0\n2,0.1,0\n3,1234.5,1\n");
+}
+
+static void a_table_that_contradicts_itself_gets_no_suite_unless_allowed(void **state) {
+  harness *bench = *state;
+  translate(bench, "t.csv", "Age (0..99),then Fare\n<18,child\n18-70,adult\n>=60,senior\n");
+  assert_int_equal(cm_generate(bench->handle, bench->model, &bench->output), CM_INVALID);
+  assert_contains(harness_messages(bench), "rule_2 and rule_3 conflict");
+  assert_contains(harness_messages(bench), "--allow conflict");
+  const char *saved = harness_file(bench, "s.csv", "Age\n5\n");
+  assert_int_equal(cm_coverage(bench->handle, bench->model, saved, &bench->output), CM_INVALID);
+  assert_contains(harness_generate(bench, "allow=conflict format=csv"), ",59,");
+  assert_contains(cm_job_summary(bench->handle), "rules conflict have no test");
+}
+
+static void rules_that_meet_only_outside_the_allowed_values_agree(void **state) {
+  harness *bench = *state;
+  translate(bench, "t.csv", "\"n (0..2, 7..9)\",then x\n<=5,a\n>=4,b\n");
+  assert_int_equal(bench->model->spec.conflicts.count, 0);
+  translate(bench, "t.csv", "n,n,then x\n>=0,<5,a\n>=5,-,b\n");
+  assert_int_equal(bench->model->spec.conflicts.count, 0);
+}
+
+static void one_mistake_is_one_finding(void **state) {
+  static const char *const cases[][2] = {
+      {"Plan,then Fee\ngold,0\ngold,5\ntin,9\n", "rule_1 and rule_2 conflict"},
+      {"Plan,then Fee\n-,7\ngold,0\ntin,9\n", "rule_1 conflicts with rule_2 and rule_3"},
+      {"Rule,n,then x\n1,<5,a\nelse,,b\nelse,,c\n", "else and else_3 conflict"},
+      {"Hit policy: first\nRule,n,then x\nA,<5,a\nB,5-9,b\nC,2-7,c\nD,-,d\n",
+       "C never applies: it is hidden by A and B"},
+      {"n (0..9),then x\n<=9,a\n>20,b\n", "rule_2 never applies: no allowed values"}};
+  harness *bench = *state;
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    translate(bench, "t.csv", cases[i][0]);
+    assert_int_equal(cm_check(bench->handle, bench->model), CM_NEGATIVE);
+    assert_contains(harness_messages(bench), cases[i][1]);
+    assert_contains(cm_job_summary(bench->handle), "1 warning;");
+  }
+}
+
+static void every_rule_that_can_apply_is_tested(void **state) {
+  harness *bench = *state;
+  translate(bench, "t.csv", "Rule,Zone,then Van,Bike\n1,north,X,\n2,south,,X\nelse,,,\n");
+  assert_contains(harness_generate(bench, "format=csv"), "(other)");
+  translate(bench, "t.csv", "Rule,p,q,then x\nWide,Y,-,X\nNarrow,Y,Y,X\nNo,N,-,\nelse,,,\n");
+  const char *tests = harness_generate(bench, "format=csv");
+  assert_contains(tests, "Narrow");
+  assert_null(strstr(tests, "else"));
 }
 
 /* ---- DMN ----------------------------------------------------------------------------------- */
@@ -253,8 +422,8 @@ static void dmn_types_defaults_and_repeated_inputs_are_honoured(void **state) {
                                                     "<rule>" ENTRY("\"A\"") ENTRY("&gt;1")
                                                         ENTRY("&lt;7") RESULT("false") "</rule>"));
   assert_contains(text, "input t: a, A, \"b, \"\"c\"\"\"\ninput n: 0.0..9.0\n"
-                        "require (n <= 2 or n >= 5)\n");
-  assert_contains(text, "if t = A and n > 1 and n < 7 then rule_1\n"
+                        "require (n <= 2.0 or n >= 5.0)\n");
+  assert_contains(text, "if t = A and n > 1.0 and n < 7.0 then rule_1\n"
                         "R[2]: if not rule_1 then default\n\nif default then y\n");
 }
 
@@ -289,6 +458,15 @@ int main(void) {
       HARNESS_TEST(a_heading_may_declare_the_values),
       HARNESS_TEST(an_else_rule_applies_where_no_other_does),
       HARNESS_TEST(check_shows_gaps_and_conflicts_on_the_tables_own_lines),
+      HARNESS_TEST(words_for_the_rest_take_what_like_rules_leave),
+      HARNESS_TEST(remarks_dittos_and_repeated_headings_change_nothing),
+      HARNESS_TEST(other_ways_of_keeping_rules_are_refused_by_name),
+      HARNESS_TEST(codes_keep_their_zeros),
+      HARNESS_TEST(a_suite_may_spell_its_numbers_as_a_spreadsheet_does),
+      HARNESS_TEST(a_table_that_contradicts_itself_gets_no_suite_unless_allowed),
+      HARNESS_TEST(rules_that_meet_only_outside_the_allowed_values_agree),
+      HARNESS_TEST(one_mistake_is_one_finding),
+      HARNESS_TEST(every_rule_that_can_apply_is_tested),
       HARNESS_TEST(hit_policies_agree_with_trying_each_rule_in_turn),
       HARNESS_TEST(dmn_types_defaults_and_repeated_inputs_are_honoured),
       HARNESS_TEST(all_other_dmn_is_refused_by_name)};

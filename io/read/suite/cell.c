@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "io/read/grid.h"
+#include "io/read/numeral.h"
 #include "io/syntax/scanner.h"
 
 cm_status cell_reader_open(const request *request, cell_reader *reader) {
@@ -24,12 +25,18 @@ cm_status cell_reader_open(const request *request, cell_reader *reader) {
   return CM_OK;
 }
 
-/* The number with a decimal point. A comma before three digits could part thousands, and stays. */
-static char *as_number(arena *arena, slice text) {
-  char *copy = syntax_copy(arena, text), *comma = copy ? strchr(copy, ',') : NULL;
-  if (comma && (strlen(comma) != 4 || (comma == copy + 1 && *copy == '0')))
-    *comma = '.';
-  return copy;
+/* Reads the whole text as a number. The comma of "1,250" could part thousands, so that is none. */
+static cm_status read_number(arena *scratch, slice text, numeral *number, bool *read) {
+  const char *next = syntax_copy(scratch, slice_trim(text));
+  NEED(next);
+  bool negative = *next == '-';
+  next += negative || *next == '+';
+  *read = take_numeral(&next, number) && !*next && !rational_failed(number->value) &&
+          number->decimals <= RATIONAL_DIGITS &&
+          !(number->ambiguous && number->decimal_mark == ',');
+  if (*read && negative)
+    number->value = rational_negate(number->value);
+  return CM_OK;
 }
 
 typedef enum likeness { SAME_LETTERS, SAME_NUMBER, SAME_TRUTH, LIKENESSES } likeness;
@@ -37,15 +44,17 @@ typedef enum likeness { SAME_LETTERS, SAME_NUMBER, SAME_TRUTH, LIKENESSES } like
 /* Sets `*key` to what texts that are alike in this way have in common; NULL if there are none. */
 static cm_status likeness_key(arena *scratch, likeness kind, slice text, const char **key) {
   const char *plain;
-  double number;
-  bool truth;
+  numeral number;
+  bool truth, numeric = false;
   *key = NULL;
-  NEED(plain = kind == SAME_NUMBER ? as_number(scratch, text) : syntax_copy(scratch, text));
+  if (kind == SAME_NUMBER)
+    TRY(read_number(scratch, text, &number, &numeric));
   if (kind == SAME_LETTERS) {
-    NEED(plain = text_fold(scratch, slice_of(plain)));
+    NEED((plain = syntax_copy(scratch, text)) && (plain = text_fold(scratch, slice_of(plain))));
     NEED(*key = text_format(scratch, "letters %s", plain));
-  } else if (kind == SAME_NUMBER && slice_to_real(slice_of(plain), &number)) {
-    NEED(*key = text_format(scratch, "number %a", number));
+  } else if (numeric) {
+    NEED(*key = text_format(scratch, "number %s",
+                            rational_text(number.value, rational_decimals(number.value)).text));
   } else if (kind == SAME_TRUTH && read_boolean(text, &truth)) {
     *key = truth ? "true" : "false";
   }
@@ -94,9 +103,14 @@ static cm_status find_alike(const cell_reader *reader, size_t index, slice typed
 static cm_status add_number(const cell_reader *reader, size_t index, slice typed, uint32_t *found) {
   arena *arena = reader->request->job->arena;
   column *column = &reader->columns->items[index];
-  const char *number;
-  NEED(number = as_number(arena, typed));
-  cell value = spec_classify(&reader->request->model->spec, index, slice_of(number));
+  const spec *spec = &reader->request->model->spec;
+  numeral number;
+  bool numeric;
+  TRY(read_number(arena, typed, &number, &numeric));
+  if (!numeric)
+    return CM_OK;
+  decimal_text plain = rational_text(number.value, number.decimals);
+  cell value = spec_classify(spec, index, slice_of(plain.text));
   if (value == CELL_NONE)
     return CM_OK;
   if (column->entries.count >= LIMIT_VALUES)
@@ -104,8 +118,15 @@ static cm_status add_number(const cell_reader *reader, size_t index, slice typed
                   "the suite gives '%s' more than the limit of %s "
                   "different values; split it",
                   column->name, grouped(LIMIT_VALUES).text);
+  /* A spreadsheet drops a code's zeros. */
+  const input *shown = spec_input_at(spec, index);
+  const char *text =
+      shown->padded_digits
+          ? input_text(arena, shown, (int64_t)rational_round(number.value, 0).numerator)
+          : text_copy(arena, slice_of(plain.text));
+  NEED(text);
   *found = (uint32_t)column->entries.count;
-  PUSH(arena, column->entries, (entry){number, value, false});
+  PUSH(arena, column->entries, (entry){text, value, false});
   return CM_OK;
 }
 
@@ -116,7 +137,8 @@ static cm_status interpret(const cell_reader *reader, size_t index, slice typed,
     typed = (slice){typed.start + prefix.size, typed.size - prefix.size};
   if ((*found = map_find(&reader->exact[index], typed)) != NO_INDEX)
     return CM_OK;
-  if (column->type == COLUMN_NUMBER)
+  const input *shown = spec_input_at(&reader->request->model->spec, index);
+  if (shown && shown->choices.count == 0)
     return add_number(reader, index, typed, found);
   TRY(find_alike(reader, index, typed, found));
   bool open = !typed.size || slice_is(typed, column->expected ? "?" : "-");

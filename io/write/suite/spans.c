@@ -25,9 +25,9 @@ void put_span(buffer *out, const spec *spec, const input *shown, const test *mer
     size_t first = i;
     while (i + 1 < shown->samples.count && allows(spec, shown, merged->pattern, i + 1))
       i++;
-    buffer_text(out, steps_text(samples[first], shown->decimals).text);
+    buffer_text(out, input_number_text(shown, samples[first]).text);
     if (i > first)
-      buffer_format(out, "..%s", steps_text(samples[i], shown->decimals).text);
+      buffer_format(out, "..%s", input_number_text(shown, samples[i]).text);
   }
   if (out->size == start)
     buffer_text(out, "none");

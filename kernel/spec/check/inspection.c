@@ -9,15 +9,24 @@ enum {
   MOST_CAUSES_TOLD = 24      /* an example that needs more is told as one rule */
 };
 
+static cm_status join_all_but_conflicts(spec_inspection *look) {
+  const spec *spec = look->spec;
+  wire *others;
+  ALLOC(look->arena, others, spec->constraints.count);
+  for (size_t i = 0; i < spec->constraints.count; i++)
+    others[i] = spec->constraints.items[i].holds;
+  for (size_t i = 0; i < spec->conflicts.count; i++)
+    others[spec->conflicts.items[i]] = WIRE_TRUE;
+  look->possible = circuit_fold(&look->miter.logic, GATE_AND, others, spec->constraints.count);
+  return CM_OK;
+}
+
 cm_status inspection_open(const request *request, arena *arena, spec_inspection *look) {
   const spec *spec = &request->model->spec;
-  atpg_result found;
   *look = (spec_inspection){
       .job = request->job, .arena = arena, .spec = spec, .columns = request->columns};
-  look->is_table = strcmp(request->model->format, "ceg") != 0;
+  look->is_table = is_decision_table(request->model);
   TRY(list_faults(look->job, arena, spec, STUCK_FAULTS, &look->list));
-  TRY(run_atpg(request, arena, &look->list, NULL, &found));
-  look->hidden = found.hidden;
   TRY(miter_open(arena, &look->list, true, &look->miter));
   TRY(solver_open(look->job, arena, &look->miter.logic, &look->sat));
   for (size_t i = 0; i < spec->causes.count; i++)
@@ -29,6 +38,13 @@ cm_status inspection_open(const request *request, arena *arena, spec_inspection 
   ALLOC(arena, look->cells, request->columns->count);
   ALLOC(arena, look->rule, spec->causes.count);
   ALLOC(arena, look->words, spec->logic.gates.count);
+  return join_all_but_conflicts(look);
+}
+
+cm_status find_hidden_faults(const request *request, spec_inspection *look) {
+  atpg_result found;
+  TRY(run_atpg(request, look->arena, &look->list, NULL, &found));
+  look->hidden = found.hidden;
   return CM_OK;
 }
 
@@ -100,7 +116,7 @@ static void add_causes(buffer *out, const spec_inspection *look, const wire *cau
     if (compared && compared->choices.count == 0) {
       int64_t value = input_least_value(compared, spec->causes.items, look->rule);
       buffer_format(&numbers, "%s%s = %s", numbers.size ? ", " : "", compared->name,
-                    steps_text(value, compared->decimals).text);
+                    input_number_text(compared, value).text);
     }
   }
   if (numbers.size > 0)

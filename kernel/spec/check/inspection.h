@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/logic/solve.h"
+#include "kernel/spec/check/table_rules.h"
 #include "kernel/spec/fault/miter.h"
 #include "model/request.h"
 
@@ -15,6 +16,7 @@ typedef struct spec_inspection {
   const layout *columns;
   bool is_table;     /* it was read from a decision table */
   wire inputs_agree; /* each input has a value, whatever the constraints say */
+  wire possible;     /* all constraints but the M ones hold */
   fault_list list;
   bool *hidden;    /* for each stuck-at fault: no valid rule reveals it */
   miter miter;     /* its circuit takes the wires that questions need */
@@ -25,6 +27,9 @@ typedef struct spec_inspection {
 } spec_inspection;
 
 cm_status inspection_open(const request *request, arena *arena, spec_inspection *look);
+
+/* Sets `hidden`, which takes far longer than all else. */
+cm_status find_hidden_faults(const request *request, spec_inspection *look);
 
 /* The effects, then the nodes. */
 static inline size_t target_count(const spec *spec) {
@@ -87,6 +92,9 @@ cm_status check_causes(spec_inspection *look);
 /* Valid inputs with no outcome, and inputs with two that exclude each other. */
 cm_status check_gaps(spec_inspection *look);
 cm_status check_conflicts(spec_inspection *look);
+
+/* A decision table's rules that conflict or never apply. It is `sound` if it has none. */
+cm_status check_table_rules(spec_inspection *look, bool *sound);
 
 /* Relations that never apply or change nothing, and such operands. */
 cm_status check_relations(spec_inspection *look);

@@ -8,15 +8,16 @@ cm_status check_gaps(spec_inspection *look) {
   bool of_table = spec->decided_where.source;
   location where = of_table ? spec->decided_where : spec->effects.items[0].where;
   wire gap = wire_not(spec->decided), untold = gap;
+  wire given = look->is_table ? look->possible : spec->valid;
   for (size_t told = 0;; told++) {
     bool found;
     situation example;
-    TRY(find_example(look, spec->valid, untold, &found));
+    TRY(find_example(look, given, untold, &found));
     if (found && told == MOST_GAPS)
       note(look->job, "gap", NOWHERE, "there are more gaps than these");
     if (!found || told == MOST_GAPS)
       return CM_OK;
-    TRY(generalize_example(look, spec->valid, gap, &example));
+    TRY(generalize_example(look, given, gap, &example));
     if (of_table)
       warn(look->job, "gap", where, "no rule applies %s; add one", example.text);
     else
@@ -34,7 +35,6 @@ typedef struct applied_relation {
 
 typedef struct conflicts {
   spec_inspection *look;
-  wire otherwise_valid;     /* all constraints but the M ones hold */
   const target **target_of; /* for each gate, or NULL */
   uint32_t *visited_in;     /* for each gate, the last search that came by */
   uint32_t search;
@@ -83,26 +83,16 @@ static cm_status tell_conflict(conflicts *state, const constraint *broken, wire 
   buffer labels = {.arena = look->arena};
   situation example;
   for (size_t i = 0; i < state->clashing.count; i++)
-    buffer_format(
-        &labels, "%s%s", i > 0 ? " and " : "",
-        relation_name(look, state->clashing.items[i].applying, state->clashing.items[i].given));
+    buffer_format(&labels, "%s%s", i > 0 ? " and " : "", state->clashing.items[i].applying->label);
   NEED(buffer_string(&labels));
-  TRY(generalize_example(look, state->otherwise_valid, clash, &example));
-  if (look->is_table)
-    warn(look->job, "conflict", broken->where,
-         "%s conflict: both apply %s; narrow one, for until then no test has such inputs",
-         labels.bytes, example.text);
-  else
-    warn(look->job, "conflict", broken->where,
-         "%s break%s %s %s; narrow a condition, for until then no test has such inputs",
-         labels.bytes, state->clashing.count == 1 ? "s" : "", broken->label, example.text);
+  TRY(generalize_example(look, look->possible, clash, &example));
+  warn(look->job, "conflict", broken->where,
+       "%s break%s %s %s; narrow a condition, for until then no test has such inputs", labels.bytes,
+       state->clashing.count == 1 ? "s" : "", broken->label, example.text);
   for (size_t i = 0; i < state->clashing.count; i++) {
     applied_relation told = state->clashing.items[i];
-    if (!look->is_table)
-      note(look->job, "conflict", told.applying->where, "%s gives %s", told.applying->label,
-           told.given->name);
-    else if (told.applying->where.line != broken->where.line)
-      note(look->job, "conflict", told.applying->where, "this is %s", told.given->name);
+    note(look->job, "conflict", told.applying->where, "%s gives %s", told.applying->label,
+         told.given->name);
   }
   return CM_OK;
 }
@@ -114,7 +104,7 @@ static cm_status check_constraint(conflicts *state, const constraint *masking) {
   for (size_t told = 0; told < MOST_PER_CONSTRAINT; told++) {
     bool found;
     wire clash = wire_not(masking->holds);
-    TRY(find_example(look, state->otherwise_valid, untold, &found));
+    TRY(find_example(look, look->possible, untold, &found));
     if (found)
       TRY(find_applied(state, masking->holds, &clash));
     if (!found || state->clashing.count == 0)
@@ -129,14 +119,6 @@ static cm_status check_constraint(conflicts *state, const constraint *masking) {
 cm_status check_conflicts(spec_inspection *look) {
   const spec *spec = look->spec;
   conflicts state = {.look = look};
-  wire *others;
-  ALLOC(look->arena, others, spec->constraints.count);
-  for (size_t i = 0; i < spec->constraints.count; i++)
-    others[i] = spec->constraints.items[i].holds;
-  for (size_t i = 0; i < spec->conflicts.count; i++)
-    others[spec->conflicts.items[i]] = WIRE_TRUE;
-  state.otherwise_valid =
-      circuit_fold(&look->miter.logic, GATE_AND, others, spec->constraints.count);
   ALLOC(look->arena, state.visited_in, spec->logic.gates.count);
   ALLOC(look->arena, state.target_of, spec->logic.gates.count);
   for (size_t i = 0; i < target_count(spec); i++)

@@ -1,45 +1,53 @@
 /* Decision tables in CSV, as analysts keep them in a spreadsheet. */
 #include "io/formats.h"
+#include "io/read/spec/rules/conventions.h"
+#include "io/read/spec/rules/entry.h"
+#include "io/read/spec/rules/load.h"
 #include "io/read/spec/rules/sheet.h"
+#include "io/read/spec/rules/vocabulary.h"
 
 /* A strip that is a condition or an action. */
-typedef struct field {
+typedef struct sheet_field {
   size_t strip;
   const char *name;
   uint32_t line;
   heading part;
-} field;
+} sheet_field;
 
-typedef struct reading {
+typedef struct sheet_reader {
   rule_table *table;
-  sheet cells;
-  LIST(field) fields;
+  table_sheet cells;
+  LIST(sheet_field) fields;
   index_list places; /* of the rules along a strip */
-} reading;
+} sheet_reader;
 
-static bool is_action(const reading *file, size_t index) {
+static bool is_action(const sheet_reader *file, size_t index) {
   return file->fields.items[index].part == HEADING_ACTIONS;
 }
 
-static const char *entry_at(const reading *file, size_t index, size_t rule) {
+static const char *entry_at(const sheet_reader *file, size_t index, size_t rule) {
   return sheet_cell(&file->cells, file->fields.items[index].strip, file->places.items[rule]);
 }
 
-/* Whether the strip holds more than what the rules' labels, repeated, would put there. */
-static bool has_entries(const sheet *cells, size_t strip) {
+static const char *label_at(const table_sheet *cells, size_t place) {
+  return cells->labels < cells->strips ? sheet_cell(cells, cells->labels, place) : "";
+}
+
+/* Whether the strip holds more than remarks, and what the rules' labels, repeated, would put
+   there. */
+static bool has_entries(const table_sheet *cells, size_t strip) {
   for (size_t place = cells->first_rule; place < cells->length; place++) {
-    const char *text = sheet_cell(cells, strip, place);
-    bool label =
-        cells->labels < cells->strips && !strcmp(text, sheet_cell(cells, cells->labels, place));
-    if (*text && !label && heading_of(text) != HEADING_RULES)
+    const char *text = sheet_cell(cells, strip, place), *label = label_at(cells, place);
+    if (*text && strcmp(text, label) != 0 && heading_of(text) != HEADING_RULES &&
+        heading_of(label) != HEADING_NOTES)
       return true;
   }
   return false;
 }
 
 /* Reads the cells before the rules: headings, which hold for later strips too, and a name. */
-static field read_head(const sheet *cells, size_t strip, heading part, bool coded) {
-  field found = {strip, "", sheet_line(cells, strip, cells->first_rule - 1), part};
+static sheet_field read_head(const table_sheet *cells, size_t strip, heading part, bool coded) {
+  sheet_field found = {strip, "", sheet_line(cells, strip, cells->first_rule - 1), part};
   for (size_t place = 0; place < cells->first_rule && !*found.name; place++) {
     const char *text = sheet_cell(cells, strip, place), *name = text;
     bool last = place + 1 == cells->first_rule || !*sheet_cell(cells, strip, place + 1);
@@ -54,16 +62,20 @@ static field read_head(const sheet *cells, size_t strip, heading part, bool code
   return found;
 }
 
-static cm_status find_fields(reading *file) {
-  const sheet *cells = &file->cells;
+static cm_status find_fields(sheet_reader *file) {
+  const table_sheet *cells = &file->cells;
   heading part = HEADING_NONE;
   size_t first = cells->labels == 0;
   bool coded =
       first < cells->strips && heading_of_code(sheet_cell(cells, first, 0)) == HEADING_CONDITIONS;
   for (size_t strip = 0; strip < cells->strips; strip++) {
-    field found = read_head(cells, strip, part, coded);
+    sheet_field found = read_head(cells, strip, part, coded);
     part = found.part;
-    if (strip == cells->labels || part == HEADING_NOTES || heading_of(found.name) == HEADING_NOTES)
+    /* Marked as "then Comment", it is an action like any other. */
+    bool marked = found.name != sheet_cell(cells, strip, 0) &&
+                  found.name != sheet_cell(cells, strip, cells->first_rule - 1);
+    if (strip == cells->labels || part == HEADING_NOTES ||
+        (heading_of(found.name) == HEADING_NOTES && !marked))
       continue;
     if (cells->rules_are_columns && slice_is_word(slice_of(found.name), "actions"))
       return invalid(
@@ -79,28 +91,44 @@ static cm_status find_fields(reading *file) {
   return CM_OK;
 }
 
-static cm_status find_rules(reading *file) {
-  const sheet *cells = &file->cells;
+static cm_status find_rules(sheet_reader *file) {
+  const table_sheet *cells = &file->cells;
   for (size_t place = cells->first_rule; place < cells->length; place++) {
-    const char *label =
-        cells->labels < cells->strips ? sheet_cell(cells, cells->labels, place) : "";
-    bool filled = false;
+    const char *label = label_at(cells, place);
+    bool otherwise = heading_of(label) == HEADING_ELSE, filled = otherwise;
     for (size_t i = 0; i < file->fields.count; i++)
       filled |= *sheet_cell(cells, file->fields.items[i].strip, place) != '\0';
     if (!filled || heading_of(label) == HEADING_NOTES)
       continue;
     PUSH(file->table->arena, file->places, (uint32_t)place);
-    TRY(table_add_rule(file->table, (table_rule){label, sheet_line(cells, 0, place),
-                                                 heading_of(label) == HEADING_ELSE}));
+    TRY(table_add_rule(file->table,
+                       (table_rule){label, sheet_line(cells, 0, place), .otherwise = otherwise}));
+  }
+  return CM_OK;
+}
+
+/* A ditto mark repeats the rule above. Where the rules are columns, it may point either way. */
+static cm_status repeat_dittos(sheet_reader *file) {
+  table_sheet *cells = &file->cells;
+  for (size_t index = 0; index < file->fields.count; index++) {
+    size_t strip = file->fields.items[index].strip;
+    for (size_t rule = 0; rule < file->places.count; rule++) {
+      size_t place = file->places.items[rule];
+      if (stock_phrase_of(entry_at(file, index, rule)) != PHRASE_DITTO)
+        continue;
+      if (rule == 0 || cells->rules_are_columns)
+        return invalid(file->table->job, table_line(file->table, sheet_line(cells, strip, place)),
+                       "it is not clear what '%s' repeats; write the entry out",
+                       entry_at(file, index, rule));
+      cells->rows.items[place].cells.items[strip] = entry_at(file, index, rule - 1);
+    }
   }
   return CM_OK;
 }
 
 /* ---- Where the actions begin --------------------------------------------------------------- */
 
-static bool is_cross(const char *text) { return slice_is_word(slice_of(text), "x"); }
-
-static bool only_crosses(const reading *file, size_t index) {
+static bool only_crosses(const sheet_reader *file, size_t index) {
   for (size_t rule = 0; rule < file->places.count; rule++)
     if (!is_dash(entry_at(file, index, rule)) && !is_cross(entry_at(file, index, rule)))
       return false;
@@ -109,7 +137,7 @@ static bool only_crosses(const reading *file, size_t index) {
 
 /* A field must be a condition if it holds a comparison, or tells apart rules that the fields
    before it do not. `groups` numbers the rules that are alike so far, and is brought up to date. */
-static cm_status must_be_condition(reading *file, size_t index, uint32_t *groups,
+static cm_status must_be_condition(sheet_reader *file, size_t index, uint32_t *groups,
                                    size_t *group_count, bool *must) {
   map finer = {.arena = file->table->arena};
   *must = false;
@@ -127,7 +155,7 @@ static cm_status must_be_condition(reading *file, size_t index, uint32_t *groups
 }
 
 /* For a table without headings. Refuses to guess where more than one reading is left. */
-static cm_status infer_first_action(reading *file) {
+static cm_status infer_first_action(sheet_reader *file) {
   size_t count = file->fields.count, group_count = 0, crosses = count, first_action = 0;
   while (crosses > 1 && only_crosses(file, crosses - 1))
     crosses--;
@@ -138,7 +166,7 @@ static cm_status infer_first_action(reading *file) {
     TRY(must_be_condition(file, i, groups, &group_count, &must));
     first_action = must ? i + 1 : first_action;
   }
-  const field *first = &file->fields.items[first_action];
+  const sheet_field *first = &file->fields.items[first_action];
   if (first_action + 1 < count && first_action != crosses)
     return invalid(file->table->job, table_line(file->table, first->line),
                    "'%s' may be a condition or an action; put 'then' before the name of the first "
@@ -153,7 +181,7 @@ static cm_status infer_first_action(reading *file) {
   return CM_OK;
 }
 
-static cm_status find_actions(reading *file) {
+static cm_status find_actions(sheet_reader *file) {
   size_t count = file->fields.count, actions = 0;
   for (size_t i = 0; i < count; i++)
     actions += is_action(file, i);
@@ -161,7 +189,7 @@ static cm_status find_actions(reading *file) {
     return invalid(file->table->job, table_line(file->table, sheet_line(&file->cells, 0, 0)),
                    "a decision table needs conditions, actions and at least one rule; where the "
                    "actions come first, put 'if' before the name of the first condition");
-  const field *first = &file->fields.items[0];
+  const sheet_field *first = &file->fields.items[0];
   const char *head = sheet_cell(&file->cells, first->strip, file->cells.first_rule - 1);
   if (heading_of(head) == HEADING_ACTIONS && is_action(file, count - 1))
     return invalid(file->table->job, table_line(file->table, first->line),
@@ -172,7 +200,7 @@ static cm_status find_actions(reading *file) {
 /* ---- The entries --------------------------------------------------------------------------- */
 
 /* Takes a list of values or a range off the end of a name: "Age (0..120)". */
-static cm_status take_declaration(rule_table *table, field *named, table_entry *allowed) {
+static cm_status take_declaration(rule_table *table, sheet_field *named, table_entry *allowed) {
   const char *open = strrchr(named->name, '(');
   size_t size = open ? strlen(open) : 0;
   *allowed = (table_entry){.line = named->line};
@@ -186,56 +214,58 @@ static cm_status take_declaration(rule_table *table, field *named, table_entry *
   return read_table_entry(table, NULL, inside, named->line, allowed);
 }
 
-static cm_status read_condition(reading *file, size_t index) {
+static cm_status read_condition(sheet_reader *file, size_t index) {
   rule_table *table = file->table;
-  field *named = &file->fields.items[index];
+  sheet_field *named = &file->fields.items[index];
   table_entry allowed;
   TRY(take_declaration(table, named, &allowed));
   TRY(table_add_condition(table, named->name, named->line));
   const table_condition *added = &table->conditions.items[table->conditions.count - 1];
-  if (allowed.matches.count > 0)
-    table->subjects.items[added->subject].allowed = allowed;
+  if (allowed.tests.count > 0)
+    table->inputs.items[added->input].allowed = allowed;
   for (size_t rule = 0; rule < table->rules.count; rule++) {
-    const char *text = entry_at(file, index, rule);
-    bool rest_blank = table->conditions.count == 1 && heading_of(text) == HEADING_ELSE;
-    for (size_t other = index + 1; rest_blank && other < file->fields.count; other++)
-      rest_blank = is_action(file, other) || is_dash(entry_at(file, other, rule));
-    table->rules.items[rule].otherwise |= rest_blank;
     uint32_t line = sheet_line(&file->cells, named->strip, file->places.items[rule]);
-    TRY(read_table_entry(table, named->name, rest_blank ? "" : text, line, &added->entries[rule]));
+    TRY(read_table_entry(table, named->name, entry_at(file, index, rule), line,
+                         &added->entries[rule]));
   }
   return CM_OK;
 }
 
-static cm_status read_action(reading *file, size_t index) {
+static cm_status read_action(sheet_reader *file, size_t index) {
   rule_table *table = file->table;
   TRY(table_add_action(table, file->fields.items[index].name, file->fields.items[index].line));
   table_action *added = &table->actions.items[table->actions.count - 1];
   bool truth, any_true = false;
+  bool ticked = false; /* then "N/A" is one more way to leave it out */
+  for (size_t rule = 0; rule < table->rules.count; rule++)
+    ticked |= is_among(slice_of(entry_at(file, index, rule)), "x,√,✓,✔");
   added->boolean = true;
   for (size_t rule = 0; rule < table->rules.count; rule++) {
     const char *text = entry_at(file, index, rule);
     added->values[rule] = is_dash(text) ? NULL : text;
     truth = is_cross(text);
-    added->boolean &= is_dash(text) || truth || read_boolean(slice_of(text), &truth);
+    added->boolean &= is_dash(text) || truth || read_boolean(slice_of(text), &truth) ||
+                      (ticked && stock_phrase_of(text) == PHRASE_NOT_APPLICABLE);
     any_true |= truth;
   }
   for (size_t rule = 0; added->boolean && rule < table->rules.count; rule++) {
     const char *text = added->values[rule];
     /* Where nothing is ticked, × is the cross that marks an action. */
-    if (text && read_boolean(slice_of(text), &truth) && !truth &&
-        (any_true || strcmp(text, "×") != 0))
+    bool taken = text && (is_cross(text) || (read_boolean(slice_of(text), &truth) && truth) ||
+                          (!any_true && is_among(slice_of(text), "×,✗,✘")));
+    if (!taken)
       added->values[rule] = NULL;
   }
   return CM_OK;
 }
 
 static cm_status read_csv_table(rule_table *table) {
-  reading file = {.table = table};
+  sheet_reader file = {.table = table};
   TRY(read_sheet(table, &file.cells));
   if (file.cells.first_rule < file.cells.length) {
     TRY(find_fields(&file));
     TRY(find_rules(&file));
+    TRY(repeat_dittos(&file));
   }
   TRY(find_actions(&file));
   size_t faulty = 0;
@@ -244,10 +274,10 @@ static cm_status read_csv_table(rule_table *table) {
     faulty += status == CM_INVALID;
     TRY(status == CM_INVALID ? CM_OK : status);
   }
-  return faulty > 0 ? CM_INVALID : CM_OK;
+  return faulty > 0 ? CM_INVALID : reject_foreign_layout(table);
 }
 
 cm_status read_decision_table(job *job, const settings *settings, bool on_disk, model *model) {
   (void)settings, (void)on_disk;
-  return read_rule_table(job, read_csv_table, model);
+  return load_rule_table(job, read_csv_table, model);
 }

@@ -1,17 +1,20 @@
 /* A decision table in OMG's Decision Model and Notation, versions 1.1 to 1.5. */
 #include "io/formats.h"
+#include "io/read/spec/rules/entry.h"
 #include "io/read/spec/rules/headings.h"
+#include "io/read/spec/rules/load.h"
+#include "io/read/spec/rules/vocabulary.h"
 #include "io/syntax/xml.h"
 
 enum { MOST_TYPE_LINKS = 32 };
 
-typedef struct reading {
+typedef struct dmn_reader {
   rule_table *table;
   const xmlNode *definitions, *decision, *grid;
   size_t errors_before;
-} reading;
+} dmn_reader;
 
-static uint32_t line_of(const reading *file, const xmlNode *node) {
+static uint32_t line_of(const dmn_reader *file, const xmlNode *node) {
   return xml_location(file->table->source, node).line;
 }
 
@@ -19,7 +22,7 @@ static uint32_t line_of(const reading *file, const xmlNode *node) {
   invalid((file)->table->job, xml_location((file)->table->source, node), __VA_ARGS__)
 
 /* The attribute on one line; "" if it is absent. */
-static cm_status read_attribute(reading *file, const xmlNode *node, const char *name,
+static cm_status read_attribute(dmn_reader *file, const xmlNode *node, const char *name,
                                 const char **value) {
   const char *typed = node ? xml_attribute(node, name) : NULL;
   NEED(*value = table_text(file->table, slice_of(typed ? typed : "")));
@@ -27,7 +30,7 @@ static cm_status read_attribute(reading *file, const xmlNode *node, const char *
 }
 
 /* The FEEL in an element's <text>; "" if either is absent. */
-static cm_status read_feel(reading *file, const xmlNode *node, const char **feel) {
+static cm_status read_feel(dmn_reader *file, const xmlNode *node, const char **feel) {
   const xmlNode *text = node ? xml_child(node, "text") : NULL;
   const char *language = node ? xml_attribute(node, "expressionLanguage") : NULL;
   if (language && !strcasestr(language, "feel"))
@@ -43,7 +46,7 @@ static cm_status read_feel(reading *file, const xmlNode *node, const char **feel
   return CM_OK;
 }
 
-static cm_status find_grid(reading *file) {
+static cm_status find_grid(dmn_reader *file) {
   static const char *const refused[] = {"businessKnowledgeModel", "decisionService", "import"};
   static const char *const expressions[] = {
       "literalExpression", "context", "invocation", "relation", "list", "functionDefinition",
@@ -76,7 +79,7 @@ static cm_status find_grid(reading *file) {
 
 /* ---- Inputs -------------------------------------------------------------------------------- */
 
-static const xmlNode *find_definition(const reading *file, const char *name) {
+static const xmlNode *find_definition(const dmn_reader *file, const char *name) {
   for (const xmlNode *item = xml_child(file->definitions, "itemDefinition"); item;
        item = xml_next(item, "itemDefinition"))
     if (xml_attribute(item, "name") && strcmp(xml_attribute(item, "name"), name) == 0)
@@ -85,14 +88,14 @@ static const xmlNode *find_definition(const reading *file, const char *name) {
 }
 
 /* Follows a type through the file's definitions, noting the first that lists its values. */
-static cm_status read_type(reading *file, const xmlNode *expression, subject_type *type,
+static cm_status read_type(dmn_reader *file, const xmlNode *expression, table_type *type,
                            const xmlNode **values) {
   static const struct {
     const char *name;
-    subject_type type;
-  } types[] = {{"", SUBJECT_UNKNOWN},      {"any", SUBJECT_UNKNOWN},   {"boolean", SUBJECT_BOOLEAN},
-               {"string", SUBJECT_CHOICE}, {"number", SUBJECT_NUMBER}, {"integer", SUBJECT_NUMBER},
-               {"long", SUBJECT_NUMBER},   {"double", SUBJECT_REAL}};
+    table_type type;
+  } types[] = {{"", TABLE_UNTYPED},      {"any", TABLE_UNTYPED},   {"boolean", TABLE_BOOLEAN},
+               {"string", TABLE_CHOICE}, {"number", TABLE_NUMBER}, {"integer", TABLE_NUMBER},
+               {"long", TABLE_NUMBER},   {"double", TABLE_REAL}};
   const char *name;
   TRY(read_attribute(file, expression, "typeRef", &name));
   for (size_t links = 0; links < MOST_TYPE_LINKS; links++) {
@@ -116,12 +119,12 @@ static cm_status read_type(reading *file, const xmlNode *expression, subject_typ
                      name);
 }
 
-static cm_status read_input(reading *file, const xmlNode *column) {
+static cm_status read_input(dmn_reader *file, const xmlNode *column) {
   rule_table *table = file->table;
   const xmlNode *expression = xml_child(column, "inputExpression");
   const xmlNode *values = xml_child(column, "inputValues");
   const char *name, *label, *allowed;
-  subject_type type;
+  table_type type;
   TRY(read_feel(file, expression, &name));
   TRY(read_attribute(file, column, "label", &label));
   /* A computed input may depend on another in ways that the table does not show. */
@@ -132,18 +135,18 @@ static cm_status read_input(reading *file, const xmlNode *column) {
     return unsupported(file, column, "this input has no name; give it a label or an expression");
   TRY(read_type(file, expression, &type, &values));
   TRY(table_add_condition(table, *name ? name : label, line_of(file, column)));
-  subject *asked =
-      &table->subjects.items[table->conditions.items[table->conditions.count - 1].subject];
-  asked->type = type;
-  asked->description = *label && strcmp(label, asked->name) != 0 ? label : NULL;
+  table_input *input =
+      &table->inputs.items[table->conditions.items[table->conditions.count - 1].input];
+  input->type = type;
+  input->description = *label && strcmp(label, input->name) != 0 ? label : NULL;
   TRY(read_feel(file, values, &allowed));
-  return values ? read_table_entry(table, NULL, allowed, line_of(file, values), &asked->allowed)
+  return values ? read_table_entry(table, NULL, allowed, line_of(file, values), &input->allowed)
                 : CM_OK;
 }
 
 /* ---- Outputs and rules --------------------------------------------------------------------- */
 
-static cm_status read_output(reading *file, const xmlNode *column) {
+static cm_status read_output(dmn_reader *file, const xmlNode *column) {
   const char *name;
   TRY(read_attribute(file, column, "name", &name));
   if (!*name)
@@ -155,7 +158,7 @@ static cm_status read_output(reading *file, const xmlNode *column) {
   return CM_OK;
 }
 
-static cm_status read_result(reading *file, const xmlNode *entry, table_action *action,
+static cm_status read_result(dmn_reader *file, const xmlNode *entry, table_action *action,
                              size_t rule) {
   const char *feel;
   TRY(read_feel(file, entry, &feel));
@@ -171,7 +174,7 @@ static cm_status read_result(reading *file, const xmlNode *entry, table_action *
   return CM_OK;
 }
 
-static cm_status read_rule(reading *file, const xmlNode *row, size_t rule) {
+static cm_status read_rule(dmn_reader *file, const xmlNode *row, size_t rule) {
   rule_table *table = file->table;
   const xmlNode *entry = xml_child(row, "inputEntry");
   size_t inputs = 0, outputs = 0;
@@ -191,29 +194,30 @@ static cm_status read_rule(reading *file, const xmlNode *row, size_t rule) {
 }
 
 /* An error ends only the element that it is in. */
-static cm_status go_on(const reading *file, cm_status status) {
-  bool patient = file->table->job->errors - file->errors_before < LIMIT_ERRORS;
-  return status == CM_INVALID && patient ? CM_OK : status;
+static cm_status go_on(const dmn_reader *file, cm_status status) {
+  bool within_limit = file->table->job->errors - file->errors_before < LIMIT_ERRORS;
+  return status == CM_INVALID && within_limit ? CM_OK : status;
 }
 
 #define FOR_EACH_CHILD(child, parent, name) \
   for (const xmlNode *child = xml_child(parent, name); child; child = xml_next(child, name))
 
 /* Default outputs make one more rule, the last. */
-static cm_status list_rules(reading *file) {
+static cm_status list_rules(dmn_reader *file) {
   FOR_EACH_CHILD(row, file->grid, "rule") {
-    TRY(table_add_rule(file->table, (table_rule){"", line_of(file, row), false}));
+    TRY(table_add_rule(file->table, (table_rule){"", .line = line_of(file, row)}));
   }
   FOR_EACH_CHILD(column, file->grid, "output") {
     const char *fallback;
     TRY(read_feel(file, xml_child(column, "defaultOutputEntry"), &fallback));
     if (*fallback)
-      return table_add_rule(file->table, (table_rule){"default", line_of(file, column), true});
+      return table_add_rule(file->table,
+                            (table_rule){"default", line_of(file, column), .otherwise = true});
   }
   return CM_OK;
 }
 
-static cm_status read_grid_element(reading *file) {
+static cm_status read_grid_element(dmn_reader *file) {
   rule_table *table = file->table;
   TRY(list_rules(file));
   FOR_EACH_CHILD(column, file->grid, "input") { TRY(go_on(file, read_input(file, column))); }
@@ -237,7 +241,7 @@ static cm_status read_grid_element(reading *file) {
 }
 
 static cm_status read_dmn_table(rule_table *table) {
-  reading file = {.table = table, .errors_before = table->job->errors};
+  dmn_reader file = {.table = table, .errors_before = table->job->errors};
   table->feel = true;
   TRY(xml_parse(table->job, table->arena, table->source, &file.definitions));
   if (!xml_is(file.definitions, "definitions"))
@@ -248,5 +252,5 @@ static cm_status read_dmn_table(rule_table *table) {
 
 cm_status read_dmn(job *job, const settings *settings, bool on_disk, model *model) {
   (void)settings, (void)on_disk;
-  return read_rule_table(job, read_dmn_table, model);
+  return load_rule_table(job, read_dmn_table, model);
 }

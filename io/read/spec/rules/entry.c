@@ -1,46 +1,49 @@
-/* A cell under a condition: a dash, or a list of values and ranges that may be negated. */
+#include "io/read/spec/rules/entry.h"
+
 #include <strings.h>
 
-#include "io/read/spec/rules/rule_table.h"
+#include "io/read/spec/rules/quantity.h"
+#include "io/read/spec/rules/range.h"
+#include "io/read/spec/rules/vocabulary.h"
+#include "io/syntax/scanner.h"
 
-bool is_dash(const char *text) {
-  static const char *const dashes[] = {"", "-", "--", "–", "—", "−", "－", "'-"};
-  for (size_t i = 0; i < COUNT_OF(dashes); i++)
-    if (strcmp(text, dashes[i]) == 0)
-      return true;
-  return false;
-}
-
-static bool means_any(const rule_table *table, const char *text) {
-  static const char *const words[] = {"*", "○", "any", "don't care", "任意"};
-  for (size_t i = 0; !table->feel && i < COUNT_OF(words); i++)
-    if (slice_is_word(slice_of(text), words[i]))
-      return true;
-  return is_dash(text);
-}
+typedef struct entry_reader {
+  rule_table *table;
+  const char *name;
+  table_entry *entry;
+} entry_reader;
 
 /* The text between quotes, if that is all there is; else NULL. */
 static cm_status unquote(rule_table *table, const char *text, const char **value) {
   *value = NULL;
-  if (*text != '"')
+  scanner quote = {.rest = slice_of(text)};
+  if (table->feel ? *text != '"' : scan_peek(&quote) != '"')
     return CM_OK;
+  scanner_take(&quote);
   buffer inside = {.arena = table->arena};
-  for (text++; *text && *text != '"'; text++) {
-    text += table->feel && text[0] == '\\' && (text[1] == '"' || text[1] == '\\');
-    buffer_char(&inside, *text);
+  while (quote.rest.size > 0) {
+    const char *start = quote.rest.start;
+    int32_t next = scanner_take(&quote);
+    if (table->feel ? *start == '"' : next == '"') {
+      if (quote.rest.size == 0)
+        NEED(*value = inside.size > 0 ? buffer_string(&inside) : "(empty)");
+      break;
+    }
+    if (table->feel && *start == '\\' && (start[1] == '"' || start[1] == '\\')) {
+      start++;
+      scanner_take(&quote);
+    }
+    buffer_add(&inside, start, (size_t)(quote.rest.start - start));
   }
-  TRY(buffer_status(&inside));
-  if (strcmp(text, "\"") == 0)
-    NEED(*value = inside.size > 0 ? buffer_string(&inside) : "(empty)");
-  return CM_OK;
+  return buffer_status(&inside);
 }
 
 cm_status read_literal(rule_table *table, const char *text, const char **value) {
-  match number;
+  unary_test number;
   TRY(unquote(table, text, value));
-  if (*value || strchr(text, ','))
+  if (*value)
     return CM_OK;
-  TRY(read_number_match(table, text, &(table_entry){0}, &number));
+  TRY(read_range(table, NULL, text, 0, &number));
   if (number.value || strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
     *value = text;
   return CM_OK;
@@ -53,13 +56,19 @@ static slice take_item(const rule_table *table, scanner *text, bool whole_number
   for (int32_t previous = 0;;) {
     scanner before = *text, word = *text;
     if (!table->feel && !quoted && previous == ' ' && scan_keyword(&word, "or") &&
-        !scan_end(&word) && !(numeric && starts_with_direction(word))) {
-      *text = word;
-      return scanner_between(&start, &before);
+        !scan_end(&word)) {
+      bool numbers = numeric || strpbrk(word.rest.start, "0123456789");
+      bool early = !numeric && numbers && resembles_range(start.rest.start) &&
+                   take_phrase(&(cell_cursor){.next = start.rest.start}, "equal,at");
+      if (!early && !(numbers && continues_range(word.rest.start))) {
+        *text = word;
+        return scanner_between(&start, &before);
+      }
     }
     int32_t next = scanner_take(text);
     scanner after = *text;
-    bool in_number = whole_numbers && is_digit(previous) && is_digit(scanner_take(&after));
+    bool in_number =
+        whole_numbers && is_ascii_digit(previous) && is_ascii_digit(scanner_take(&after));
     bool separates = (next == ',' && !in_number) || (next == ';' && !table->feel);
     if (next == 0 || (separates && !quoted && !bracketed))
       return scanner_between(&start, &before);
@@ -68,63 +77,80 @@ static slice take_item(const rule_table *table, scanner *text, bool whole_number
     quoted ^= table->feel ? *before.rest.start == '"' : next == '"';
     /* A bracket after a digit closes a range, whichever way it faces. */
     if (!table->feel && (next == '(' || next == '[' || next == ')' || next == ']'))
-      bracketed = (next == '(' || next == '[') && !is_digit(previous);
-    numeric |= is_digit(next);
+      bracketed =
+          (next == '(' || next == '[' || (next == ']' && !previous)) && !is_ascii_digit(previous);
+    numeric |= is_ascii_digit(next);
     previous = next;
   }
 }
 
-static cm_status read_feel_match(rule_table *table, const char *text, const table_entry *entry,
-                                 match *found) {
-  TRY(read_number_match(table, text, entry, found));
-  if (found->low.number || found->high.number)
-    return CM_OK;
-  TRY(read_literal(table, text, &found->value));
-  if (!found->value)
-    return invalid(table->job, table_line(table, entry->line),
-                   "the FEEL expression '%s' is not supported; an entry may hold quoted texts, "
-                   "numbers, true, false, comparisons with a number, ranges and not(...)",
-                   text);
+static cm_status read_feel_test(const entry_reader *reader, const char *text) {
+  rule_table *table = reader->table;
+  unary_test found;
+  TRY(read_range(table, NULL, text, reader->entry->line, &found));
+  if (!found.low.number && !found.high.number) {
+    TRY(read_literal(table, text, &found.value));
+    if (!found.value)
+      return invalid(table->job, table_line(table, found.line),
+                     "the FEEL expression '%s' is not supported; an entry may hold quoted texts, "
+                     "numbers, true, false, comparisons with a number, ranges and not(...)",
+                     text);
+    found.quoted = *text == '"';
+  }
+  PUSH(table->arena, reader->entry->tests, found);
   return CM_OK;
 }
 
-static cm_status read_items(rule_table *table, slice list, bool whole_numbers, table_entry *entry);
+/* "1,5" and "100,200,300" may be lists; "$1,500", "1,000,000" and "1,200.50" are not. */
+static bool may_be_list(const unary_test *found) {
+  const char *text = found->value;
+  if (!text || !strchr(text, ',') || strchr(text, '.'))
+    return false;
+  return found->low.number->decimal_mark == ',' || (!*found->unit && !strstr(text, ",0"));
+}
 
-static cm_status read_sheet_match(rule_table *table, const char *text, bool whole_numbers,
-                                  table_entry *entry) {
-  location where = table_line(table, entry->line);
-  match found;
-  TRY(read_number_match(table, text, entry, &found));
-  const char *comma = strchr(text, ',');
-  if (found.value && comma && !strchr(comma + 1, ',') && !strchr(text, '.') &&
-      strchr(found.low.number, '.'))
-    return invalid(
-        table->job, where,
-        "'%s' may be one number or two; write a decimal point, or a space after the comma", text);
+static cm_status read_tests(const entry_reader *reader, slice list, bool whole_numbers);
+
+static cm_status read_sheet_test(const entry_reader *reader, const char *text, bool whole_numbers) {
+  rule_table *table = reader->table;
+  location where = table_line(table, reader->entry->line);
+  unary_test found;
+  TRY(read_range(table, reader->name, text, where.line, &found));
+  if (may_be_list(&found))
+    return invalid(table->job, where,
+                   "'%s' may be one number or two or more; write a decimal point, no comma, or a "
+                   "space after each",
+                   text);
   if (!found.low.number && !found.high.number) {
-    if (whole_numbers && comma)
-      return read_items(table, slice_of(text), false, entry);
-    if (*text == '<' || *text == '>')
+    if (whole_numbers && strchr(text, ','))
+      return read_tests(reader, slice_of(text), false);
+    if (take_phrase(&(cell_cursor){.next = text}, "<,>,≤,≥,＜,＞"))
       return invalid(table->job, where, "'%s' compares with something that is not a number", text);
     TRY(unquote(table, text, &found.value));
+    found.quoted = found.value;
     found.value = found.value ? found.value : text;
   }
-  PUSH(table->arena, entry->matches, found);
+  PUSH(table->arena, reader->entry->tests, found);
   return CM_OK;
 }
 
-static cm_status read_items(rule_table *table, slice list, bool whole_numbers, table_entry *entry) {
+static void take_equals_sign(scanner *text) {
+  scanner ahead = *text;
+  if ((scan_symbol(&ahead, "==") || scan_symbol(&ahead, "=")) && scan_peek(&ahead) != '<' &&
+      scan_peek(&ahead) != '>')
+    *text = ahead;
+}
+
+static cm_status read_tests(const entry_reader *reader, slice list, bool whole_numbers) {
+  rule_table *table = reader->table;
   for (scanner rest = {.rest = list}; !scan_end(&rest);) {
-    scan_symbol(&rest, "=");
+    take_equals_sign(&rest);
     const char *text = table_text(table, take_item(table, &rest, whole_numbers));
     NEED(text);
-    if (table->feel) {
-      match found;
-      TRY(read_feel_match(table, text, entry, &found));
-      PUSH(table->arena, entry->matches, found);
-    } else if (*text) {
-      TRY(read_sheet_match(table, text, whole_numbers, entry));
-    }
+    if (table->feel)
+      TRY(read_feel_test(reader, text));
+    else if (*text)
+      TRY(read_sheet_test(reader, text, whole_numbers));
   }
   return CM_OK;
 }
@@ -140,17 +166,13 @@ static void take_equated_name(scanner *text, const char *name) {
     *text = after;
 }
 
-/* Takes "not(" with its ")", or a sign for "unequal". */
-static bool take_negation(scanner *text) {
+/* If the brackets enclose all of the text, leaves what is between them. */
+static bool take_brackets(scanner *text, const char *open, int32_t close) {
   scanner ahead = *text;
-  if (scan_symbol(text, "!=") || scan_symbol(text, "<>"))
-    return true;
-  if (scan_peek(text) == U'≠')
-    return scanner_take(text);
-  if (!scan_keyword(&ahead, "not") || !scan_symbol(&ahead, "("))
+  if (!scan_symbol(&ahead, open))
     return false;
   for (scanner inside = ahead, last = ahead; !scan_end(&ahead); last = ahead) {
-    if (scanner_take(&ahead) == ')' && scan_end(&ahead)) {
+    if (scanner_take(&ahead) == close && scan_end(&ahead)) {
       text->rest = scanner_between(&inside, &last);
       return true;
     }
@@ -158,18 +180,64 @@ static bool take_negation(scanner *text) {
   return false;
 }
 
+static bool take_words(scanner *text, const char *phrases) {
+  cell_cursor at = {.next = text->rest.start};
+  if (!take_phrase(&at, phrases))
+    return false;
+  text->rest = (slice){at.next, text->rest.size - (size_t)(at.next - text->rest.start)};
+  return true;
+}
+
+/* Takes `words` and the brackets of the list after them: "in (a, b)". */
+static bool take_listing(scanner *text, const char *words) {
+  scanner ahead = *text;
+  if (!take_words(&ahead, words) ||
+      !(take_brackets(&ahead, "(", ')') || take_brackets(&ahead, "{", '}')))
+    return false;
+  *text = ahead;
+  return true;
+}
+
+static bool take_negation(const rule_table *table, scanner *text) {
+  if (take_listing(text, table->feel ? "not" : "not,not in"))
+    return true;
+  return scan_symbol(text, "!=") || scan_symbol(text, "<>") || take_words(text, "≠") ||
+         (!table->feel && take_words(text, "except,all except,any except,anything except,all but,"
+                                           "any but,anything but,other than,not equal to"));
+}
+
+/* ">= 18, < 65" takes in every number, which its author can hardly have meant. */
+static bool lists_ends_of_one_range(const table_entry *entry) {
+  if (entry->tests.count != 2)
+    return false;
+  const unary_test *tests = entry->tests.items;
+  const unary_test *from = &tests[!tests[0].low.number], *to = &tests[!!tests[0].low.number];
+  if (!from->low.number || from->high.number || to->low.number || !to->high.number)
+    return false;
+  rational low = from->low.number->value, high = to->high.number->value;
+  return !rational_failed(low) && !rational_failed(high) && rational_compare(low, high) < 0;
+}
+
 cm_status read_table_entry(rule_table *table, const char *name, const char *text, uint32_t line,
                            table_entry *entry) {
-  *entry = (table_entry){.name = name, .line = line};
-  if (means_any(table, text))
+  stock_phrase phrase = stock_phrase_of(text);
+  *entry = (table_entry){text, line, .remainder = !table->feel && phrase == PHRASE_ELSE};
+  if (phrase == PHRASE_DASH || (!table->feel && phrase == PHRASE_ANY) || entry->remainder)
     return CM_OK;
   scanner list = {.rest = slice_of(text)};
   if (name)
     take_equated_name(&list, name);
-  entry->negated = take_negation(&list);
-  TRY(read_items(table, list.rest, !table->feel, entry));
-  if (entry->matches.count == 0)
+  entry->negated = take_negation(table, &list);
+  if (!table->feel && !entry->negated && !take_listing(&list, "in,one of"))
+    take_brackets(&list, "{", '}');
+  TRY(read_tests(&(entry_reader){table, name, entry}, list.rest, !table->feel));
+  if (entry->tests.count == 0)
     return invalid(table->job, table_line(table, line), "'%s' names no value; write - for any",
+                   text);
+  if (!table->feel && lists_ends_of_one_range(entry))
+    return invalid(table->job, table_line(table, line),
+                   "'%s' lists two ranges that take in every number; join them with 'and' for "
+                   "those between, or write - for any",
                    text);
   return CM_OK;
 }

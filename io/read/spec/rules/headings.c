@@ -1,7 +1,6 @@
 #include "io/read/spec/rules/headings.h"
 
-#include <strings.h>
-
+#include "io/read/spec/rules/vocabulary.h"
 #include "io/syntax/scanner.h"
 
 static const char *const words[] = {
@@ -12,14 +11,13 @@ static const char *const words[] = {
     [HEADING_RULES] = "rule,rules,rule id,rule no,rule no.,rule #,rule name,id,#,no,no.,case,"
                       "test case,scenario,规则,序号,编号",
     [HEADING_NOTES] = "note,notes,comment,comments,remark,remarks,annotation,annotations,"
-                      "description,备注,说明",
-    [HEADING_ELSE] = "else,otherwise,否则"};
+                      "description,rationale,备注,说明,注释",
+    [HEADING_ELSE] = "else,otherwise,all other cases,all others,否则"};
 
 heading heading_of_word(slice text) {
   for (heading part = HEADING_CONDITIONS; part < COUNT_OF(words); part++)
-    for (slice rest = slice_of(words[part]), word; slice_split(&rest, ',', &word);)
-      if (word.size == text.size && strncasecmp(word.start, text.start, word.size) == 0)
-        return part;
+    if (is_among(text, words[part]))
+      return part;
   return HEADING_NONE;
 }
 
@@ -57,7 +55,7 @@ heading heading_of_code(const char *text) {
   if (!*text || !strchr("CAEcae", *text))
     return HEADING_NONE;
   const char *digits = text + 1 + (text[1] == '[');
-  if (!is_digit(*digits))
+  if (!is_ascii_digit(*digits))
     return HEADING_NONE;
   return *text == 'C' || *text == 'c' ? HEADING_CONDITIONS : HEADING_ACTIONS;
 }

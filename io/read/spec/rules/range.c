@@ -1,249 +1,319 @@
-/* Numbers and ranges in a table's cells: FEEL's forms, and in a spreadsheet those that people
-   type, such as "18-64", "65+" or "under $1000". */
-#include <ctype.h>
+#include "io/read/spec/rules/range.h"
+
 #include <strings.h>
 
-#include "io/read/spec/rules/rule_table.h"
+#include "io/read/spec/rules/quantity.h"
+#include "io/syntax/scanner.h"
+#include "model/input.h"
 
-typedef struct cursor {
-  rule_table *table;
-  const char *next; /* in a copy that has ASCII punctuation */
-  const char *name; /* of the condition, likewise; or "" */
-  const char *unit;
-  const char *unclear; /* a number whose only mark may mark thousands or decimals */
-  cm_status status;
-} cursor;
+#define ABOVE "over,above,more,greater,higher,older,larger,longer,exceeding,exceeds"
+#define BELOW "under,below,less,fewer,lower,younger,smaller,shorter"
+#define THROUGH "..,...,…,-,~,to,through,thru,至,到"
+#define INFINITE "∞,inf,infinity,*"
 
-typedef struct phrase {
-  const char *text;
-  bool upper, open; /* the end of a range that it states */
-} phrase;
+typedef enum range_side { SIDE_NONE, SIDE_LOW, SIDE_HIGH } range_side;
 
-static const phrase before_number[] = {
-    {"<=", true, false},        {">=", false, false},     {"<", true, true},
-    {">", false, true},         {"≤", true, false},       {"≥", false, false},
-    {"at least", false, false}, {"at most", true, false}, {"up to", true, false}};
+/* A number, and which end of a range its words make it. */
+typedef struct stated_end {
+  bool given;
+  range_side side;
+  bool open;
+  quantity amount;
+} stated_end;
 
-enum { FEEL_PHRASES = 4, SIGN_PHRASES = 6 }; /* the first of those before a number */
+typedef struct range_parse {
+  cell_cursor at;
+  const char *name; /* of the condition; or "" */
+  stated_end low, high;
+  bool single; /* one number, in `low` */
+} range_parse;
 
-/* As in "over 5", "more than 5" and "5 or more". */
-static const phrase directions[] = {
-    {"over", false, true},    {"above", false, true},  {"more", false, true},
-    {"greater", false, true}, {"higher", false, true}, {"older", false, true},
-    {"under", true, true},    {"below", true, true},   {"less", true, true},
-    {"fewer", true, true},    {"lower", true, true},   {"younger", true, true}};
-
-bool starts_with_direction(scanner text) {
-  for (size_t i = 0; i < COUNT_OF(directions); i++)
-    if (scan_keyword(&text, directions[i].text))
-      return true;
-  return false;
+static bool set_side(stated_end *end, range_side side, bool open) {
+  end->side = side;
+  end->open = open;
+  return true;
 }
 
-static bool take(cursor *at, const char *text) {
+static range_side opposite(range_side side) { return side == SIDE_LOW ? SIDE_HIGH : SIDE_LOW; }
+
+static bool take_symbol(cell_cursor *at, stated_end *end) {
+  return (take_phrase(at, at->feel ? "<=" : "<=,=<,< =,≤,≦,⩽") &&
+          set_side(end, SIDE_HIGH, false)) ||
+         (take_phrase(at, at->feel ? ">=" : ">=,=>,> =,≥,≧,⩾") && set_side(end, SIDE_LOW, false)) ||
+         (take_phrase(at, "<") && set_side(end, SIDE_HIGH, true)) ||
+         (take_phrase(at, ">") && set_side(end, SIDE_LOW, true));
+}
+
+static bool take_direction(cell_cursor *at, stated_end *end) {
+  return (take_phrase(at, ABOVE ",大于,超过,高于") && set_side(end, SIDE_LOW, true)) ||
+         (take_phrase(at, BELOW ",小于,少于,低于,不满,未满") && set_side(end, SIDE_HIGH, true));
+}
+
+/* "at least", "less than or equal to", "no more than". */
+static bool take_words_before(cell_cursor *at, stated_end *end) {
+  if (take_phrase(at, "at least,from,min,min.,minimum,minimum of,至少,满"))
+    return set_side(end, SIDE_LOW, false);
+  if (take_phrase(at, "at most,up to,upto,up to and including,max,max.,maximum,maximum of,至多"))
+    return set_side(end, SIDE_HIGH, false);
+  cell_cursor ahead = *at;
+  bool denied =
+      take_phrase(&ahead, "no,not") ||
+      (!take_direction(&(cell_cursor){.next = at->next}, end) && take_phrase(&ahead, "不"));
+  bool equal = take_phrase(&ahead, "equal to or,equal or,at or");
+  if (!take_direction(&ahead, end))
+    return false;
+  take_phrase(&ahead, "than");
+  equal |= take_phrase(&ahead, "or equal to,or equal,等于,或等于");
+  *at = ahead;
+  return denied ? set_side(end, opposite(end->side), equal) : set_side(end, end->side, !equal);
+}
+
+/* "+", "or more", "and under". Before a further number, "and under" belongs to that one. */
+static bool take_words_after(cell_cursor *at, stated_end *end) {
+  if (take_phrase(at, "+,plus,minimum,up,upward,upwards,onward,onwards,以上,及以上,或以上"))
+    return set_side(end, SIDE_LOW, false);
+  if (take_phrase(at, "max,max.,maximum,以下,及以下,或以下,以内"))
+    return set_side(end, SIDE_HIGH, false);
+  cell_cursor ahead = *at;
+  stated_end said = {.side = SIDE_LOW};
+  if (!take_phrase(&ahead, "or,and,&") ||
+      !(take_phrase(&ahead, "up,upward,upwards") || take_direction(&ahead, &said)) ||
+      strpbrk(ahead.next, "0123456789"))
+    return false;
+  *at = ahead;
+  return set_side(end, said.side, false);
+}
+
+/* A cell may repeat its condition's name, as in "Age < 18", or put a letter for it. */
+static bool take_name(range_parse *parse) {
+  cell_cursor *at = &parse->at;
   const char *start = at->next + strspn(at->next, " ");
-  size_t size = strlen(text);
-  if (strncasecmp(start, text, size) != 0)
+  size_t size = strlen(parse->name);
+  if (size == 0 || strncasecmp(start, parse->name, size) != 0)
+    size = *start && strchr("xXn?", *start) && start[1] && strchr(" <>", start[1]);
+  if (size == 0 || (start[size] && !strchr(" <>=", start[size]) && start[size] != *"≤"))
     return false;
   at->next = start + size;
   return true;
 }
 
-static const phrase *take_phrase(cursor *at, const phrase *phrases, size_t count) {
-  for (size_t i = 0; i < count; i++)
-    if (take(at, phrases[i].text))
-      return &phrases[i];
-  return NULL;
-}
-
-/* Whether the digits are in groups of three, set off by `mark`. */
-static bool is_grouped(slice digits, char mark) {
-  for (size_t i = 0; i < digits.size; i++)
-    if ((digits.size - i) % 4 == 0 ? i == 0 || digits.start[i] != mark : !is_digit(digits.start[i]))
-      return false;
-  return digits.start[0] != '0';
-}
-
-/* Rewrites digits with marks among them as a plain number; false if they make none. */
-static bool plain_digits(cursor *at, slice typed, buffer *plain) {
-  size_t whole = typed.size;
-  while (whole > 0 && is_digit(typed.start[whole - 1]))
-    whole--;
-  char last = whole > 0 ? typed.start[whole - 1] : '\0';
-  bool alone = whole == 0 || strspn(typed.start, "0123456789") == whole - 1;
-  bool all_thousands = last && is_grouped(typed, last);
-  /* Where a sum starts with one of these signs, a comma never marks decimals. */
-  bool comma_groups = last == ',' && *at->unit && strstr("$ £ ¥ ￥", at->unit);
-  if (all_thousands && alone && !comma_groups && (last == ',' || !at->unclear))
-    at->unclear = text_copy(plain->arena, typed);
-  bool has_fraction = last && (!all_thousands || (alone && !comma_groups));
-  if (!alone && has_fraction &&
-      !is_grouped((slice){typed.start, whole - 1}, last == '.' ? ',' : '.'))
-    return false;
-  for (size_t i = 0; i < typed.size; i++) {
-    if (is_digit(typed.start[i]))
-      buffer_char(plain, typed.start[i]);
-    else if (has_fraction && i == whole - 1)
-      buffer_text(plain, i == 0 ? "0." : ".");
+static bool take_end(range_parse *parse, stated_end *end) {
+  cell_cursor *at = &parse->at;
+  *end = (stated_end){.given = true};
+  if (at->feel) {
+    take_symbol(at, end);
+    return take_quantity(at, &end->amount);
   }
-  return alone || !at->table->feel;
+  bool named = take_name(parse);
+  bool worded = take_symbol(at, end) || take_words_before(at, end);
+  if (!worded)
+    set_side(end, SIDE_NONE, false);
+  if ((named && !worded) || !take_quantity(at, &end->amount))
+    return false;
+  return worded || !take_words_after(at, end) || take_unit(at);
 }
 
-static bool note_unit(cursor *at, slice unit) {
-  if (*at->unit)
-    return slice_is(unit, at->unit);
-  const char *copy = text_copy(at->table->arena, unit);
-  at->status = copy ? at->status : CM_NO_MEMORY;
-  at->unit = copy ? copy : "";
+static stated_end *end_at(range_parse *parse, range_side side) {
+  return side == SIDE_HIGH ? &parse->high : &parse->low;
+}
+
+/* ---- The forms ----------------------------------------------------------------------------- */
+
+/* "18", "< 18", "65+" or "65 and over". */
+static bool take_one_end(range_parse *parse) {
+  stated_end only;
+  if (!take_end(parse, &only))
+    return false;
+  *end_at(parse, only.side) = only;
+  parse->single = only.side == SIDE_NONE;
   return true;
 }
 
-static bool take_currency(cursor *at) {
-  static const char *const signs[] = {"$", "€", "£", "¥", "￥"};
-  for (size_t i = 0; !at->table->feel && i < COUNT_OF(signs); i++)
-    if (take(at, signs[i]))
-      return note_unit(at, slice_of(signs[i]));
-  return true;
-}
-
-static bool take_unit(cursor *at) {
-  const char *start = at->next + strspn(at->next, " ");
-  slice unit = {start, strcspn(start, " 0123456789.,-~+&()[]<>=")};
-  bool compares = !strncmp(start, "≤", strlen("≤")) || !strncmp(start, "≥", strlen("≥"));
-  if (at->table->feel || unit.size == 0 || compares || slice_is_word(unit, "to") ||
-      slice_is_word(unit, "and") || slice_is_word(unit, "or"))
+static bool take_interval_end(cell_cursor *at, const char *infinite, stated_end *end) {
+  if (!at->feel && take_phrase(at, infinite))
     return true;
-  at->next = start + unit.size;
-  return note_unit(at, unit);
-}
-
-static bool take_number(cursor *at, const char **number) {
-  buffer plain = {.arena = at->table->arena};
-  if (take(at, "-"))
-    buffer_char(&plain, '-');
-  if (!take_currency(at))
-    return false;
-  const char *start = at->next + strspn(at->next, " "), *end = start;
-  while (is_digit(*end) || ((*end == '.' || (*end == ',' && end > start)) && is_digit(end[1]) &&
-                            (end == start || is_digit(end[-1]))))
-    end++;
-  if (end == start || !plain_digits(at, (slice){start, (size_t)(end - start)}, &plain))
-    return false;
-  at->next = end;
-  *number = buffer_string(&plain);
-  at->status = *number ? at->status : CM_NO_MEMORY;
-  return *number && take_unit(at);
+  end->given = true;
+  return take_quantity(at, &end->amount);
 }
 
 /* "[1..5)", where an open end may also be a square bracket turned outwards. */
-static bool take_interval(cursor *at, match *found) {
-  found->low.open = !take(at, "[");
-  if (found->low.open && !take(at, "(") && !take(at, "]"))
+static bool take_interval(range_parse *parse) {
+  cell_cursor *at = &parse->at;
+  parse->low.open = !take_phrase(at, "[");
+  if ((parse->low.open && !take_phrase(at, "(,]")) ||
+      !take_interval_end(at, "-∞,-inf,-infinity,*", &parse->low) ||
+      !take_phrase(at, at->feel ? ".." : THROUGH ",;") ||
+      !take_interval_end(at, INFINITE ",+∞,+inf", &parse->high))
     return false;
-  if (!take_number(at, &found->low.number) || !(take(at, "..") || take(at, ",")) ||
-      !take_number(at, &found->high.number))
-    return false;
-  found->high.open = !take(at, "]");
-  return !found->high.open || take(at, ")") || take(at, "[");
+  parse->high.open = !take_phrase(at, "]");
+  return (!parse->high.open || take_phrase(at, "),[")) && (at->feel || take_unit(at)) &&
+         (parse->low.given || parse->high.given);
 }
 
-/* A cell may repeat its condition's name, as in "Age < 18". */
-static bool take_name(cursor *at) {
-  const char *before = at->next;
-  if (*at->name && take(at, at->name) && !isalnum((unsigned char)*at->next))
+static bool is_at_most(const quantity *a, const quantity *b) {
+  return rational_failed(a->number.value) || rational_failed(b->number.value) ||
+         rational_compare(a->number.value, b->number.value) <= 0;
+}
+
+/* "18-64", "between 18 and 64", "18 to under 65" or ">= 18 and < 65". Two plain numbers that fall,
+   as in "2024-01", are no range. */
+static bool take_two_ends(range_parse *parse) {
+  cell_cursor *at = &parse->at;
+  bool between = take_phrase(at, "between");
+  stated_end first, second;
+  if (!take_end(parse, &first))
+    return false;
+  bool through = take_phrase(at, THROUGH) || (between && take_phrase(at, "and,&"));
+  bool joined = through || take_phrase(at, "and,but,&,&&");
+  if (!take_end(parse, &second))
+    return false;
+  take_phrase(at, "inclusive,incl,incl.,(inclusive)");
+  bool falls = !through && first.side == SIDE_HIGH;
+  parse->low = falls ? second : first;
+  parse->high = falls ? first : second;
+  if (first.side == SIDE_NONE && second.side == SIDE_NONE)
+    return through && is_at_most(&first.amount, &second.amount);
+  if (through || (!joined && first.side == SIDE_NONE))
+    return first.side != SIDE_HIGH && second.side != SIDE_LOW && (through || !second.open);
+  return parse->low.side == SIDE_LOW && parse->high.side == SIDE_HIGH;
+}
+
+/* "65..", "65-∞" or "..17". */
+static bool take_half_range(range_parse *parse) {
+  cell_cursor *at = &parse->at;
+  bool rising = !take_phrase(at, "..,...,…");
+  stated_end *end = rising ? &parse->low : &parse->high;
+  end->given = true;
+  if (!take_quantity(at, &end->amount))
+    return false;
+  cell_cursor ahead = *at;
+  if (rising && take_phrase(&ahead, THROUGH) && take_phrase(&ahead, INFINITE)) {
+    *at = ahead;
     return true;
-  at->next = before;
-  return false;
-}
-
-static const phrase *take_sign(cursor *at) {
-  if (at->table->feel)
-    return take_phrase(at, before_number, FEEL_PHRASES);
-  take_name(at);
-  const phrase *sign = take_phrase(at, directions, COUNT_OF(directions));
-  if (!sign)
-    return take_phrase(at, before_number, COUNT_OF(before_number));
-  take(at, "than");
-  return sign;
-}
-
-/* ">= 18", or ">= 18 and < 65". */
-static bool take_comparisons(cursor *at, match *found) {
-  do {
-    const phrase *sign = take_sign(at);
-    bound *end = !sign ? NULL : sign->upper ? &found->high : &found->low;
-    if (!end || end->number || !take_number(at, &end->number))
-      return false;
-    end->open = sign->open;
-  } while (!at->table->feel && (take(at, "and") || take(at, "&&") || take(at, "&")));
-  return true;
+  }
+  return !rising || take_phrase(at, "..,...,…");
 }
 
 /* "18 <= Age < 65". */
-static bool take_chain(cursor *at, match *found) {
-  const char *number;
-  if (!take_number(at, &number))
+static bool take_chain(range_parse *parse) {
+  cell_cursor *at = &parse->at;
+  stated_end first = {.given = true}, second = {.given = true};
+  cell_cursor digits = *at;
+  if (!take_quantity(&digits, &first.amount) || !take_symbol(&digits, &first))
     return false;
-  const phrase *sign = take_phrase(at, before_number, SIGN_PHRASES);
-  if (!sign || !take_name(at))
+  *at = digits;
+  *end_at(parse, opposite(first.side)) = first;
+  if (!take_name(parse))
     return false;
-  *(sign->upper ? &found->low : &found->high) = (bound){number, sign->open};
-  return *at->next == '\0' || take_comparisons(at, found);
+  if (!take_symbol(at, &second))
+    return true;
+  bool whole = second.side == first.side && take_quantity(at, &second.amount);
+  *end_at(parse, second.side) = second;
+  return whole;
 }
 
-static bool take_between(cursor *at, match *found) {
-  return !at->table->feel && (take(at, "between") || take(at, "from")) &&
-         take_number(at, &found->low.number) && (take(at, "and") || take(at, "to")) &&
-         take_number(at, &found->high.number);
+/* ---- The whole cell ------------------------------------------------------------------------ */
+
+/* With ASCII punctuation. The one comma of "[1,5)" parts its ends, and becomes a semicolon. */
+static const char *plain_copy(rule_table *table, const char *text) {
+  static const char *const dashes[] = {"‐", "‑", "‒", "—", "―", "〜"};
+  char *copy = syntax_copy(table->arena, slice_of(text));
+  if (!copy || table->feel)
+    return copy;
+  for (size_t i = 0; i < COUNT_OF(dashes); i++)
+    for (char *dash; (dash = strstr(copy, dashes[i]));)
+      memcpy(dash, " - ", strlen(dashes[i]));
+  char *comma = strstr(copy, ", ") ? strstr(copy, ", ") : strchr(copy, ',');
+  if (comma && strchr("[(]", *copy) && !strstr(copy, "..") && !strchr(copy, ';') &&
+      (comma[1] == ' ' || !strchr(comma + 1, ',')))
+    *comma = ';';
+  return copy;
 }
 
-/* "18", "18..64", "18-64", "65+" or "65 and over". */
-static bool take_plain(cursor *at, match *found) {
-  if (!take_number(at, &found->low.number))
-    return false;
-  found->high = found->low;
-  if (at->table->feel)
-    return true;
-  if (take(at, "+")) {
-    found->high.number = NULL;
-    return true;
-  }
-  if (take(at, "or") || take(at, "and")) {
-    const phrase *sign = take_phrase(at, directions, COUNT_OF(directions));
-    (sign && sign->upper ? &found->low : &found->high)->number = NULL;
-    return sign;
-  }
-  if (!(take(at, "..") || take(at, "-") || take(at, "~") || take(at, "to")))
-    return true;
-  double low, high;
-  return take_number(at, &found->high.number) && slice_to_real(slice_of(found->low.number), &low) &&
-         slice_to_real(slice_of(found->high.number), &high) && low <= high;
-}
-
-cm_status read_number_match(rule_table *table, const char *text, const table_entry *entry,
-                            match *found) {
-  static bool (*const forms[])(cursor *, match *) = {take_interval, take_comparisons, take_chain,
-                                                     take_between, take_plain};
-  uint32_t line = entry->line;
-  const char *syntax = syntax_copy(table->arena, slice_of(text));
-  const char *name = syntax_copy(table->arena, slice_of(entry->name ? entry->name : ""));
-  NEED(syntax && name);
-  for (size_t i = 0; i < COUNT_OF(forms); i++) {
-    cursor at = {.table = table, .next = syntax, .name = name, .unit = ""};
-    *found = (match){.line = line};
-    bool whole = forms[i](&at, found) && *at.next == '\0';
-    TRY(at.status);
-    if (!whole)
-      continue;
-    if (at.unclear && (strchr(at.unclear, ',') || strcmp(at.unit, "€") == 0))
-      return invalid(table->job, table_line(table, line),
-                     "the %s in '%s' may mark thousands or decimals; leave it out, or write "
-                     "another number of decimal places",
-                     strchr(at.unclear, ',') ? "comma" : "point", at.unclear);
-    found->unit = at.unit;
-    found->value = found->low.number == found->high.number ? text : NULL;
+static cm_status keep_end(rule_table *table, const range_parse *parse, const stated_end *end,
+                          const char *text, uint32_t line, endpoint *kept) {
+  const numeral *number = &end->amount.number;
+  if (!end->given)
     return CM_OK;
-  }
-  *found = (match){.unit = "", .line = line};
+  if (number->ambiguous && (number->decimal_mark == ',' || slice_is(parse->at.unit, "€")))
+    return invalid(table->job, table_line(table, line),
+                   "the %s in '%s' may mark thousands or decimals; leave it out, or write "
+                   "another number of decimal places",
+                   number->decimal_mark == ',' ? "comma" : "point", text);
+  kept->open = end->open;
+  NEED(kept->number = arena_copy(table->arena, number, 1, sizeof *number));
   return CM_OK;
+}
+
+/* As in "10-50k", which may start at 10 or at 10k. "500-2k" and "0-5k" have one reading. */
+static bool may_share_magnitude(const range_parse *parse) {
+  quantity low = parse->low.amount;
+  if (!parse->low.given || !parse->high.given || low.magnitude > 0 ||
+      parse->high.amount.magnitude == 0 || low.number.value.numerator == 0)
+    return false;
+  numeral_scale(&low.number, parse->high.amount.magnitude);
+  return is_at_most(&low, &parse->high.amount);
+}
+
+static cm_status keep_range(rule_table *table, const range_parse *parse, const char *text,
+                            unary_test *found) {
+  TRY(keep_end(table, parse, &parse->low, text, found->line, &found->low));
+  TRY(keep_end(table, parse, &parse->high, text, found->line, &found->high));
+  if (parse->single) {
+    found->value = text;
+    found->high = found->low;
+  }
+  if (parse->at.unit.size > 0)
+    NEED(found->unit = text_copy(table->arena, parse->at.unit));
+  const char *ambiguity = may_share_magnitude(parse)
+                              ? "the last number's magnitude may hold for the first too; write "
+                                "it at both ends, or write both numbers out"
+                              : parse->at.ambiguity;
+  if (ambiguity)
+    NEED(found->ambiguity = text_format(table->arena, "in '%s', %s", text, ambiguity));
+  return CM_OK;
+}
+
+cm_status read_range(rule_table *table, const char *name, const char *text, uint32_t line,
+                     unary_test *found) {
+  static bool (*const forms[])(range_parse *) = {take_interval, take_one_end, take_two_ends,
+                                                 take_half_range, take_chain};
+  enum { FEEL_FORMS = 2 };
+  *found = (unary_test){.unit = "", .line = line};
+  const char *plain = plain_copy(table, text);
+  NEED(plain);
+  if (!strpbrk(plain, "0123456789"))
+    return CM_OK;
+  NEED(name = syntax_copy(table->arena, slice_of(name ? name : "")));
+  for (size_t i = 0; i < (table->feel ? FEEL_FORMS : COUNT_OF(forms)); i++) {
+    range_parse parse = {{.next = plain, .feel = table->feel}, .name = name};
+    if (forms[i](&parse) && *parse.at.next == '\0')
+      return keep_range(table, &parse, text, found);
+  }
+  return CM_OK;
+}
+
+bool continues_range(const char *text) {
+  cell_cursor at = {.next = text};
+  if (take_phrase(&at, "equal"))
+    return true;
+  bool worded = take_phrase(&at, ABOVE "," BELOW ",up");
+  const char *further = at.next + strcspn(at.next, ",;");
+  return worded && at.next + strcspn(at.next, "0123456789") >= further;
+}
+
+bool resembles_range(const char *text) {
+  static const char words[] = ABOVE "," BELOW ",between,before,after,since,until,till,up to,"
+                                    "at least,at most,to,through,..,<,>,≤,≥,以上,以下";
+  if (!strpbrk(text, "0123456789"))
+    return false;
+  for (const char *start = text; *start; start++) {
+    bool within_word =
+        start > text && (start[-1] == '_' || is_ascii_letter(start[-1])) && is_ascii_letter(*start);
+    cell_cursor at = {.next = start};
+    if (!within_word && take_phrase(&at, words) && *at.next != '_' &&
+        (at.next[-1] != '>' || start == text || start[-1] != '-'))
+      return true;
+  }
+  return false;
 }

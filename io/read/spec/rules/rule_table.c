@@ -1,6 +1,5 @@
 #include "io/read/spec/rules/rule_table.h"
 
-#include "io/read/spec/ceg/ceg.h"
 #include "io/syntax/scanner.h"
 
 const char *table_text(rule_table *table, slice typed) {
@@ -45,12 +44,12 @@ static cm_status check_room(rule_table *table, uint32_t line) {
 
 cm_status table_add_condition(rule_table *table, const char *name, uint32_t line) {
   TRY(check_room(table, line));
-  table_condition added = {.subject = (uint32_t)table->subjects.count};
+  table_condition added = {.input = (uint32_t)table->inputs.count};
   const char *key = table_key(table, name);
   NEED(key);
-  TRY(map_intern(&table->subject_names, slice_of(key), &added.subject));
-  if (added.subject == table->subjects.count)
-    PUSH(table->arena, table->subjects, (subject){.name = name, .line = line});
+  TRY(map_intern(&table->input_names, slice_of(key), &added.input));
+  if (added.input == table->inputs.count)
+    PUSH(table->arena, table->inputs, (table_input){.name = name, .line = line});
   ALLOC(table->arena, added.entries, table->rules.count);
   PUSH(table->arena, table->conditions, added);
   return CM_OK;
@@ -62,24 +61,4 @@ cm_status table_add_action(rule_table *table, const char *name, uint32_t line) {
   ALLOC(table->arena, added.values, table->rules.count);
   PUSH(table->arena, table->actions, added);
   return CM_OK;
-}
-
-static cm_status read_and_translate(rule_table *table, table_reader *read, model *model) {
-  buffer text = {.arena = model->arena};
-  index_list lines = {0};
-  TRY(read(table));
-  TRY(settle_subjects(table));
-  TRY(translate_table(table, &text, &lines));
-  NEED(buffer_string(&text));
-  return read_ceg_translation(table->job, text.bytes, lines.items, model);
-}
-
-cm_status read_rule_table(job *job, table_reader *read, model *model) {
-  arena *scratch = arena_child(job->arena);
-  NEED(scratch);
-  rule_table table = {
-      .job = job, .arena = scratch, .source = model->source, .subject_names.arena = scratch};
-  cm_status status = read_and_translate(&table, read, model);
-  arena_free(scratch);
-  return status;
 }

@@ -1,8 +1,13 @@
-/* A decision table as analysts keep it, between its file and the spec that it becomes. */
+/* A decision table, whatever it was read from: typed inputs, a set of values for each entry, and a
+   box for each rule. The names are DMN's where it has one.
+
+   A reader adds the rules, the conditions and the actions, and fills in the entries as they were
+   typed. Tables seldom declare their inputs, so domain.h then works out each one's type and values,
+   and box.h what each rule takes in. */
 #pragma once
 
 #include "base/limits.h"
-#include "io/syntax/scanner.h"
+#include "io/read/numeral.h"
 #include "model/model.h"
 
 enum {
@@ -10,77 +15,86 @@ enum {
   LIMIT_TABLE_OVERLAPS = 200000 /* pairs of rules that conflict, or of which one hides the other */
 };
 
-/* What it means when several rules match, by DMN's names. */
+/* What it means when several rules match. */
 typedef enum hit_policy {
   HIT_ANY,    /* a conflict, unless their actions are the same */
   HIT_UNIQUE, /* a conflict */
   HIT_FIRST   /* the first one applies */
 } hit_policy;
 
-typedef struct bound {
-  const char *number; /* in plain ASCII; NULL where the range has no such end */
-  bool open;
-} bound;
-
-/* Both ends belong to it. Values count as an input's do. */
-typedef struct span {
+/* Both ends belong to it. A number counts in steps of its input's last decimal place, a choice by
+   its index, and false and true as 0 and 1. */
+typedef struct step_range {
   int64_t low, high;
-} span;
+} step_range;
 
-/* A value or a range. A value that is a number has it as both ends, too. */
-typedef struct match {
+/* Rising, and without overlap. */
+typedef LIST(step_range) step_set;
+
+typedef struct endpoint {
+  const numeral *number; /* NULL where the range has no such end */
+  bool open;
+} endpoint;
+
+/* A value or a range. A value that reads as a number has it as both ends, too. */
+typedef struct unary_test {
   const char *value; /* NULL for a range */
-  bound low, high;
-  const char *unit; /* such as "$" or "kg"; "" if there is none */
+  endpoint low, high;
+  const char *unit;      /* such as "$" or "kg"; "" if there is none */
+  const char *ambiguity; /* what its numbers may also mean, and what to write; or NULL */
+  bool quoted;           /* so it is text, whatever it looks like */
   uint32_t line;
-  span values; /* once its subject is settled */
-} match;
+  step_range values; /* once its input has a domain */
+} unary_test;
 
 /* A cell under a condition. */
 typedef struct table_entry {
-  const char *name; /* of its condition, which a spreadsheet's cell may repeat; or NULL */
+  const char *text; /* as typed */
   uint32_t line;
-  LIST(match) matches; /* any one of them will do; without any, so does every value */
+  LIST(unary_test) tests; /* any one of them will do; without any, so does every value */
   bool negated;
-  LIST(span) spans; /* the values that it lets through, rising; once its subject is settled */
+  bool remainder;  /* "other": it takes the values that like rules leave */
+  step_set values; /* once its input has a domain */
 } table_entry;
 
-typedef enum subject_type {
-  SUBJECT_UNKNOWN,
-  SUBJECT_BOOLEAN,
-  SUBJECT_CHOICE,
-  SUBJECT_NUMBER,
-  SUBJECT_REAL /* a number that may lie between any two of the table's */
-} subject_type;
+typedef enum table_type {
+  TABLE_UNTYPED,
+  TABLE_BOOLEAN,
+  TABLE_CHOICE,
+  TABLE_NUMBER,
+  TABLE_REAL /* a number that may lie between any two of the table's */
+} table_type;
 
-/* What conditions ask about: it becomes a cause or an input. */
-typedef struct subject {
+/* What one or more conditions ask about. */
+typedef struct table_input {
   const char *name, *description;
   uint32_t line;
-  subject_type type;
+  table_type type;
   table_entry allowed; /* its values, where the table declares them */
-  /* Once it is settled */
+  /* Its domain */
   text_list choices;
-  span range;
+  step_range range;
   unsigned decimals;
-} subject;
+  unsigned padded_digits; /* of a code such as 01999, which keeps its zeros; else 0 */
+} table_input;
 
 typedef struct table_condition {
-  uint32_t subject;
+  uint32_t input;
   table_entry *entries; /* for each rule */
 } table_condition;
 
 typedef struct table_action {
   const char *name;
   uint32_t line;
-  bool boolean;        /* it is one effect; else each of its values is one */
+  bool boolean;        /* it is taken or not; else it has values */
   const char **values; /* for each rule; NULL where the rule does not take the action */
 } table_action;
 
 typedef struct table_rule {
   const char *label; /* or "" */
   uint32_t line;
-  bool otherwise; /* it applies where no other does */
+  bool otherwise; /* it applies only where no rule without this mark does */
+  step_set *box;  /* for each input, the allowed values that all of the rule's entries take */
 } table_rule;
 
 typedef struct rule_table {
@@ -89,8 +103,8 @@ typedef struct rule_table {
   const source *source;
   bool feel; /* entries are in DMN's language, where text is quoted and letter case counts */
   hit_policy policy;
-  LIST(subject) subjects;
-  map subject_names;
+  LIST(table_input) inputs;
+  map input_names;
   LIST(table_condition) conditions;
   LIST(table_action) actions;
   LIST(table_rule) rules;
@@ -100,55 +114,23 @@ static inline location table_line(const rule_table *table, uint32_t line) {
   return (location){table->source, line, 0};
 }
 
-static inline bool is_digit(int32_t character) { return character >= '0' && character <= '9'; }
+static inline bool is_declared(const table_input *input) {
+  return input->allowed.tests.count > 0 && !input->allowed.negated;
+}
 
-/* rule_table.c */
-
-/* Fills a table from the model's source. */
-typedef cm_status table_reader(rule_table *table);
-
-/* Reads the table, and translates it into the model's spec. */
-cm_status read_rule_table(job *job, table_reader *read, model *model);
+static inline bool takes_any_value(const table_entry *entry) {
+  return entry->tests.count == 0 && !entry->remainder;
+}
 
 /* A copy on one line, with single spaces and none at the ends; NULL when out of memory. */
 const char *table_text(rule_table *table, slice typed);
 
 /* What equal names and values have in common: in a spreadsheet they may differ in letter case,
- * width and a final full stop. NULL when out of memory. */
+   width and a final full stop. NULL when out of memory. */
 const char *table_key(rule_table *table, const char *text);
 
 cm_status table_add_rule(rule_table *table, table_rule rule);
 
-/* These come after all rules, and have empty cells. Conditions of one name share their subject. */
+/* These come after all rules, and have empty cells. Conditions of one name share their input. */
 cm_status table_add_condition(rule_table *table, const char *name, uint32_t line);
 cm_status table_add_action(rule_table *table, const char *name, uint32_t line);
-
-/* entry.c */
-
-bool is_dash(const char *text);
-
-/* `name` may be NULL. */
-cm_status read_table_entry(rule_table *table, const char *name, const char *text, uint32_t line,
-                           table_entry *entry);
-
-/* Reads one of FEEL's literals: a quoted text, a number, true or false. Else `value` is NULL. */
-cm_status read_literal(rule_table *table, const char *text, const char **value);
-
-/* range.c */
-
-/* Reads a number or a range into `found`, whose ends stay NULL if the text is neither. */
-cm_status read_number_match(rule_table *table, const char *text, const table_entry *entry,
-                            match *found);
-
-/* Whether the next word is one such as "more" or "under". */
-bool starts_with_direction(scanner text);
-
-/* subject.c */
-
-/* Settles each subject's type and values, and sets the spans of the entries. */
-cm_status settle_subjects(rule_table *table);
-
-/* translate.c */
-
-/* Writes the spec in the .ceg language, and for each of its lines the table's. */
-cm_status translate_table(rule_table *table, buffer *text, index_list *lines);

@@ -1,5 +1,8 @@
 #include "io/read/spec/rules/sheet.h"
 
+#include "io/read/spec/rules/conventions.h"
+#include "io/read/spec/rules/vocabulary.h"
+
 enum { LIMIT_SHEET_CELLS = 20000000 };
 
 static size_t first_filled(const grid_row *row) {
@@ -41,21 +44,18 @@ static cm_status take_aside(rule_table *table, const grid_row *row, bool *taken)
 }
 
 static cm_status clean_row(rule_table *table, grid_row *row) {
-  static const char *const errors[] = {"#DIV/0!", "#N/A",  "#NAME?", "#NULL!",
-                                       "#NUM!",   "#REF!", "#VALUE!"};
-  for (size_t i = 0; i < row->cells.count; i++) {
-    const char *text = row->cells.items[i] = table_text(table, slice_of(row->cells.items[i]));
-    NEED(text);
-    for (size_t k = 0; *text == '#' && k < COUNT_OF(errors); k++)
-      if (strcmp(text, errors[k]) == 0)
-        return invalid(table->job, table_line(table, row->line),
-                       "%s is a spreadsheet's error; mend the formula, and save again", text);
-  }
+  TRY(reject_foreign_row(table, row));
+  for (size_t i = 0; i < row->cells.count; i++)
+    NEED(row->cells.items[i] = table_text(table, slice_of(row->cells.items[i])));
   return CM_OK;
 }
 
+static bool may_be_footnote(const grid_row *row) {
+  return filled_cells(row) == 1 && heading_of(grid_cell(row, first_filled(row))) != HEADING_ELSE;
+}
+
 /* Titles are the short rows above the table; footnotes are lone cells after an empty row below. */
-static cm_status keep_table_rows(sheet *found) {
+static cm_status keep_table_rows(table_sheet *found) {
   grid *rows = &found->rows;
   size_t kept = 0, fullest = 0;
   for (size_t i = 0; i < rows->count; i++) {
@@ -67,11 +67,12 @@ static cm_status keep_table_rows(sheet *found) {
     bool aside;
     TRY(take_aside(found->table, row, &aside));
     bool title = kept == 0 && 2 * filled_cells(row) <= fullest && !has_part_heading(row);
-    if (!aside && !title)
+    /* A printout repeats the headings on each page. */
+    if (!aside && !title && !(kept > 1 && grid_rows_equal(row, &rows->items[0])))
       rows->items[kept++] = *row;
   }
   rows->count = kept;
-  for (; kept > 1 && filled_cells(&rows->items[kept - 1]) == 1; kept--)
+  for (; kept > 1 && may_be_footnote(&rows->items[kept - 1]); kept--)
     if (rows->items[kept - 1].line > rows->items[kept - 2].line + 1)
       rows->count = kept - 1;
   return CM_OK;
@@ -93,7 +94,7 @@ static size_t trim_columns(grid *rows) {
   return width;
 }
 
-static void turn(sheet *found, bool rules_are_columns, size_t width) {
+static void turn(table_sheet *found, bool rules_are_columns, size_t width) {
   found->rules_are_columns = rules_are_columns;
   found->strips = rules_are_columns ? found->rows.count : width;
   found->length = rules_are_columns ? width : found->rows.count;
@@ -106,7 +107,7 @@ static bool split_label(const char *label, slice *stem, int64_t *number) {
 }
 
 /* Whether labels such as R1, R2, ... run from `first` to the last rule. */
-static bool counts_rules(const sheet *found, size_t strip, size_t first, slice *stem) {
+static bool counts_rules(const table_sheet *found, size_t strip, size_t first, slice *stem) {
   int64_t number = 0, next;
   for (size_t place = first; place < found->length; place++) {
     const char *label = sheet_cell(found, strip, place);
@@ -125,19 +126,19 @@ static bool counts_rules(const sheet *found, size_t strip, size_t first, slice *
 
 /* DMN's tools put the hit policy's initial above the rules' numbers. Among conditions named A, B
    and C, it is only a name. */
-static bool is_policy_initial(const sheet *found, size_t place) {
+static bool is_policy_initial(const table_sheet *found, size_t place) {
   const char *corner = sheet_cell(found, 0, place);
   return *corner && strchr("UAFPCRO", *corner) && !corner[1] &&
          strlen(sheet_cell(found, 1, place)) != 1;
 }
 
-static heading mark_of(const sheet *found, size_t strip) {
+static heading mark_of(const table_sheet *found, size_t strip) {
   const char *head = sheet_cell(found, strip, 0);
   return take_heading(&head);
 }
 
 /* The conditions, unless they are marked only after the actions. */
-static heading first_part(const sheet *found) {
+static heading first_part(const table_sheet *found) {
   bool after_actions = false;
   for (size_t strip = 0; strip < found->strips; strip++) {
     if (mark_of(found, strip) == HEADING_CONDITIONS)
@@ -149,7 +150,7 @@ static heading first_part(const sheet *found) {
 
 /* Where the labels begin, if the strip counts the rules; else 0. A condition's values may count up
    too, so the head must be no name, or the labels must speak of rules. */
-static size_t counting_from(const sheet *found, size_t strip) {
+static size_t counting_from(const table_sheet *found, size_t strip) {
   for (size_t first = 1; first < MIN(found->length, 4); first++) {
     slice stem = {"", 0};
     if (!counts_rules(found, strip, first, &stem))
@@ -167,7 +168,7 @@ static size_t counting_from(const sheet *found, size_t strip) {
 }
 
 /* Whether the head of a strip after the first marks where the table's second part begins. */
-static bool marks_second_part(const sheet *found) {
+static bool marks_second_part(const table_sheet *found) {
   heading second = first_part(found) == HEADING_ACTIONS ? HEADING_CONDITIONS : HEADING_ACTIONS;
   for (size_t strip = 1; strip < found->strips; strip++) {
     if (mark_of(found, strip) == second)
@@ -176,7 +177,7 @@ static bool marks_second_part(const sheet *found) {
   return false;
 }
 
-static void find_direction(sheet *found, size_t width) {
+static void find_direction(table_sheet *found, size_t width) {
   turn(found, false, width);
   if (marks_second_part(found))
     return;
@@ -187,16 +188,16 @@ static void find_direction(sheet *found, size_t width) {
 }
 
 /* Whether the strip starts with a code such as C1, and goes on with a name and not an entry. */
-static bool has_code_and_name(const sheet *found, size_t strip) {
+static bool has_code_and_name(const table_sheet *found, size_t strip) {
   const char *code = sheet_cell(found, strip, 0), *name = sheet_cell(found, strip, 1);
   bool truth;
   return heading_of_code(code) != HEADING_NONE && !strchr(code, ' ') && strlen(name) > 1 &&
-         !is_digit(*name) && !strchr("<>-[(", *name) && !read_boolean(slice_of(name), &truth) &&
-         found->rules_are_columns;
+         !is_ascii_digit(*name) && !strchr("<>-[(", *name) &&
+         !read_boolean(slice_of(name), &truth) && found->rules_are_columns;
 }
 
 /* Whether the strips start with a place that holds only headings, above or before their names. */
-static bool has_heading_place(const sheet *found) {
+static bool has_heading_place(const table_sheet *found) {
   for (size_t strip = 0; strip < found->strips; strip++) {
     const char *text = sheet_cell(found, strip, 0);
     if (*text && heading_of(text) == HEADING_NONE && !has_code_and_name(found, strip) &&
@@ -207,7 +208,7 @@ static bool has_heading_place(const sheet *found) {
 }
 
 /* Whether the first strip's head says that it labels the rules, whatever they are called. */
-static bool heads_labels(const sheet *found) {
+static bool heads_labels(const table_sheet *found) {
   const char *name =
       found->first_rule <= found->length ? sheet_cell(found, 0, found->first_rule - 1) : "";
   bool precedes_heading =
@@ -217,7 +218,7 @@ static bool heads_labels(const sheet *found) {
          (found->rules_are_columns && (precedes_heading || heading_of(name) == first_part(found)));
 }
 
-static cm_status find_labels(sheet *found) {
+static cm_status find_labels(table_sheet *found) {
   found->labels = found->strips;
   found->first_rule = has_heading_place(found) ? 2 : 1;
   for (size_t strip = found->rules_are_columns ? MIN(found->strips, 2) : 1; strip-- > 0;) {
@@ -235,8 +236,8 @@ static cm_status find_labels(sheet *found) {
   return CM_OK;
 }
 
-cm_status read_sheet(rule_table *table, sheet *found) {
-  *found = (sheet){.table = table};
+cm_status read_sheet(rule_table *table, table_sheet *found) {
+  *found = (table_sheet){.table = table};
   TRY(read_grid(table->job, table->arena, table->source, &found->rows));
   TRY(keep_table_rows(found));
   size_t width = trim_columns(&found->rows);

@@ -6,23 +6,23 @@
 
 /* A strip is a row or a column that runs across the rules. Its first cells head it, and from
    `first_rule` on it has one for each rule. */
-typedef struct sheet {
+typedef struct table_sheet {
   rule_table *table;
   grid rows;
   bool rules_are_columns;
   size_t strips, length;
   size_t first_rule;
   size_t labels; /* the strip that labels the rules, or `strips` */
-} sheet;
+} table_sheet;
 
 /* Reads the cells, leaves out titles and footnotes, and finds the layout and the hit policy. */
-cm_status read_sheet(rule_table *table, sheet *found);
+cm_status read_sheet(rule_table *table, table_sheet *found);
 
-static inline const char *sheet_cell(const sheet *cells, size_t strip, size_t place) {
+static inline const char *sheet_cell(const table_sheet *cells, size_t strip, size_t place) {
   return cells->rules_are_columns ? grid_cell(&cells->rows.items[strip], place)
                                   : grid_cell(&cells->rows.items[place], strip);
 }
 
-static inline uint32_t sheet_line(const sheet *cells, size_t strip, size_t place) {
+static inline uint32_t sheet_line(const table_sheet *cells, size_t strip, size_t place) {
   return cells->rows.items[cells->rules_are_columns ? strip : place].line;
 }

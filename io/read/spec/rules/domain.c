@@ -1,0 +1,162 @@
+#include "io/read/spec/rules/domain.h"
+
+#include <stdlib.h>
+
+#include "io/read/grid.h"
+#include "io/read/spec/rules/evidence.h"
+#include "io/read/spec/rules/vocabulary.h"
+
+static cm_status gather_tests(input_evidence *seen) {
+  seen->tests.count = 0;
+  for (size_t i = 0; i < seen->entries.count; i++)
+    for (size_t k = 0; k < seen->entries.items[i]->tests.count; k++)
+      PUSH(seen->table->arena, seen->tests, &seen->entries.items[i]->tests.items[k]);
+  return CM_OK;
+}
+
+static bool may_mean_any(const unary_test *test) {
+  stock_phrase phrase = test->quoted ? PHRASE_NONE : stock_phrase_of(test->value);
+  return phrase == PHRASE_ALL || phrase == PHRASE_BOTH || phrase == PHRASE_NOT_APPLICABLE;
+}
+
+static cm_status infer_type(input_evidence *seen) {
+  bool ranges = false, words = false, answers = false, truth;
+  const unary_test *crossed = NULL, *vague = NULL;
+  for (size_t i = 0; i < seen->tests.count; i++) {
+    const unary_test *test = seen->tests.items[i];
+    if (!test->value)
+      ranges = true;
+    else if (is_cross(test->value) && !declares(seen, i) && !test->quoted)
+      crossed = test;
+    else if (may_mean_any(test) && !is_declared(seen->input))
+      vague = test;
+    else if (read_boolean(slice_of(test->value), &truth))
+      answers = true;
+    else
+      words = true;
+  }
+  table_input *input = seen->input;
+  if (vague && answers && !ranges && !words)
+    return invalid(seen->table->job, table_line(seen->table, vague->line),
+                   "'%s' may be a value or mean any; write - for any, or list the values in the "
+                   "heading, as '%s (Y, N, %s)'",
+                   vague->value, input->name, vague->value);
+  input->type = ranges ? TABLE_NUMBER : words || vague ? TABLE_CHOICE : TABLE_BOOLEAN;
+  if (crossed && input->type == TABLE_BOOLEAN)
+    return invalid(seen->table->job, table_line(seen->table, crossed->line),
+                   "under the condition '%s', X may mean yes, no or any; write Y, N or -",
+                   input->name);
+  return CM_OK;
+}
+
+/* Among numbers, "all" and "other" can be no values. */
+static cm_status read_words_among_numbers(input_evidence *seen) {
+  for (size_t i = 1; i < seen->entries.count && !seen->table->feel; i++) {
+    table_entry *entry = seen->entries.items[i];
+    stock_phrase phrase = stock_phrase_of(entry->text);
+    if (phrase == PHRASE_ALL || phrase == PHRASE_OTHER)
+      *entry = (table_entry){entry->text, entry->line, .remainder = phrase == PHRASE_OTHER};
+  }
+  return gather_tests(seen);
+}
+
+/* ---- What each entry takes in -------------------------------------------------------------- */
+
+static cm_status test_values(input_evidence *seen, const unary_test *test, step_range *values) {
+  const table_input *input = seen->input;
+  if (input->type >= TABLE_NUMBER)
+    return number_values(seen, test, values);
+  location where = table_line(seen->table, test->line);
+  if (!test->value)
+    return invalid(seen->table->job, where, "'%s' is no number, so it has no ranges", input->name);
+  bool truth;
+  uint32_t index = NO_INDEX;
+  if (input->type == TABLE_CHOICE)
+    TRY(find_choice(seen, slice_of(test->value), &index));
+  else if (read_boolean(slice_of(test->value), &truth))
+    index = truth;
+  if (index == NO_INDEX) {
+    nearest guess = {.wanted = slice_of(test->value)};
+    for (size_t i = 0; i < input->choices.count; i++)
+      nearest_offer(&guess, input->choices.items[i]);
+    return invalid(
+        seen->table->job, where, "'%s' is not among the values of '%s'%s", test->value, input->name,
+        may_mean_any(test) ? "; write - for any" : nearest_hint(seen->table->arena, &guess));
+  }
+  *values = (step_range){index, index};
+  return CM_OK;
+}
+
+static int by_low_end(const void *a, const void *b) {
+  int64_t left = ((const step_range *)a)->low, right = ((const step_range *)b)->low;
+  return (left > right) - (left < right);
+}
+
+/* They come in the order of their low ends. */
+static cm_status add_values(input_evidence *seen, step_set *set, step_range values) {
+  step_range domain = seen->input->range;
+  values = (step_range){MAX(values.low, domain.low), MIN(values.high, domain.high)};
+  if (values.low > values.high)
+    return CM_OK;
+  if (set->count > 0 && values.low <= set->items[set->count - 1].high)
+    set->items[set->count - 1].high = MAX(set->items[set->count - 1].high, values.high);
+  else
+    PUSH(seen->table->arena, *set, values);
+  return CM_OK;
+}
+
+static cm_status find_entry_values(input_evidence *seen, table_entry *entry) {
+  step_range *named, rest = seen->input->range;
+  ALLOC(seen->table->arena, named, entry->tests.count);
+  for (size_t i = 0; i < entry->tests.count; i++) {
+    TRY(test_values(seen, &entry->tests.items[i], &named[i]));
+    entry->tests.items[i].values = named[i];
+  }
+  qsort(named, entry->tests.count, sizeof *named, by_low_end);
+  for (size_t i = 0; i < entry->tests.count; i++) {
+    if (named[i].low > named[i].high)
+      return invalid(seen->table->job, table_line(seen->table, entry->line),
+                     "a range of '%s' is empty; put its lower end first", seen->input->name);
+    TRY(add_values(seen, &entry->values,
+                   entry->negated ? (step_range){rest.low, named[i].low - 1} : named[i]));
+    rest.low = MAX(rest.low, named[i].high + 1);
+  }
+  return entry->negated || entry->tests.count == 0 ? add_values(seen, &entry->values, rest) : CM_OK;
+}
+
+static cm_status infer_domain(input_evidence *seen) {
+  table_input *input = seen->input;
+  TRY(gather_tests(seen));
+  if (input->type == TABLE_UNTYPED)
+    TRY(infer_type(seen));
+  input->range = (step_range){0, 1};
+  if (input->type == TABLE_CHOICE)
+    TRY(infer_choices(seen));
+  if (input->type >= TABLE_NUMBER) {
+    TRY(read_words_among_numbers(seen));
+    TRY(infer_numbers(seen));
+  }
+  for (size_t i = 0; i < seen->entries.count; i++)
+    TRY(find_entry_values(seen, seen->entries.items[i]));
+  return job_poll(seen->table->job);
+}
+
+cm_status infer_domains(rule_table *table) {
+  input_evidence *all;
+  ALLOC(table->arena, all, table->inputs.count);
+  for (size_t i = 0; i < table->inputs.count; i++) {
+    all[i] = (input_evidence){table, &table->inputs.items[i], .choices.arena = table->arena};
+    PUSH(table->arena, all[i].entries, &all[i].input->allowed);
+  }
+  for (size_t i = 0; i < table->conditions.count; i++)
+    for (size_t rule = 0; rule < table->rules.count; rule++)
+      PUSH(table->arena, all[table->conditions.items[i].input].entries,
+           &table->conditions.items[i].entries[rule]);
+  size_t faulty = 0;
+  for (size_t i = 0; i < table->inputs.count && faulty < LIMIT_ERRORS; i++) {
+    cm_status status = infer_domain(&all[i]);
+    faulty += status == CM_INVALID;
+    TRY(status == CM_INVALID ? CM_OK : status);
+  }
+  return faulty > 0 ? CM_INVALID : CM_OK;
+}

@@ -1,0 +1,32 @@
+/* A number in a table's cell, with its sign, currency, magnitude and unit: "-$1.5k", "18 years". */
+#pragma once
+
+#include "io/read/spec/rules/rule_table.h"
+
+/* A place in a cell's text, and what the numbers before it have shown. Copy it to look ahead. */
+typedef struct cell_cursor {
+  const char *next; /* in a copy that has ASCII punctuation */
+  bool feel;        /* a number is then only a sign and a plain numeral */
+  slice unit;       /* which all of the cell's numbers share; or empty */
+  const char *ambiguity;
+} cell_cursor;
+
+typedef struct quantity {
+  numeral number;
+  unsigned magnitude; /* the power of ten, such as 3 for "k", that it has been multiplied by */
+} quantity;
+
+static inline bool is_ascii_letter(char byte) { return (byte | 32) >= 'a' && (byte | 32) <= 'z'; }
+
+/* Takes the longest of these phrases, which commas part, unless it ends within a word. */
+bool take_phrase(cell_cursor *at, const char *phrases);
+
+bool take_quantity(cell_cursor *at, quantity *taken);
+
+/* Takes a unit, if one follows. False if it differs from that of the cell's other numbers. */
+bool take_unit(cell_cursor *at);
+
+bool is_currency(slice unit);
+
+/* Letter case and a plural make no difference. */
+bool same_unit(slice a, slice b);
