@@ -9,16 +9,31 @@
 
 const char *cm_version(void) { return CASEMILL_VERSION; }
 
+/* Outside a call, as for a wrong option, each error is that of a new failure. */
+static void pass_message(void *context, const cm_message *message) {
+  cm_job *handle = context;
+  if (message->level == CM_ERROR && !handle->job.arena)
+    handle->answers.error = NULL;
+  answers_add_message(&handle->answers, message);
+  if (handle->on_message)
+    handle->on_message(handle->message_context, message);
+}
+
 cm_job *cm_job_new(void) {
   arena *own = arena_new(UINT64_MAX);
   cm_job *handle = own ? arena_alloc(own, 1, sizeof *handle) : NULL;
-  if (!handle) {
+  arena *for_answers = handle ? arena_child(own) : NULL;
+  if (!for_answers) {
     arena_free(own);
     return NULL;
   }
-  *handle =
-      (cm_job){.job = {.lasting = own, .summary.arena = own, .lock = PTHREAD_MUTEX_INITIALIZER},
-               .settings = default_settings()};
+  *handle = (cm_job){.job = {.lasting = own,
+                             .summary.arena = own,
+                             .lock = PTHREAD_MUTEX_INITIALIZER,
+                             .on_message = pass_message,
+                             .message_context = handle},
+                     .settings = default_settings(),
+                     .answers.arena = for_answers};
   return handle;
 }
 
@@ -30,8 +45,8 @@ void cm_job_free(cm_job *job) {
 }
 
 void cm_job_on_message(cm_job *job, cm_message_callback *callback, void *context) {
-  job->job.on_message = callback;
-  job->job.message_context = context;
+  job->on_message = callback;
+  job->message_context = context;
 }
 
 void cm_job_on_progress(cm_job *job, cm_progress_callback *callback, void *context) {
@@ -60,6 +75,9 @@ uint64_t call_memory_cap(cm_job *handle) {
 
 cm_status call_open(cm_job *handle) {
   job *job = &handle->job;
+  if (handle->has_cursor)
+    return invalid(job, NOWHERE, "the job has an open cursor; close that, or use another job");
+  answers_clear(&handle->answers);
   job->threads = handle->settings.threads;
   job->allowed = handle->settings.allow;
   job->verbose = handle->settings.verbose;
@@ -89,6 +107,8 @@ cm_status call_explain(cm_job *handle, cm_status status) {
 
 cm_status call_end(cm_job *handle, cm_status status) {
   job *job = &handle->job;
+  if (handle->has_cursor)
+    return status;
   arena_free(job->arena);
   job->arena = NULL;
   job->muted = 0;

@@ -1,13 +1,22 @@
 /* The frame around every public call. */
 #pragma once
 
+#include "api/answers.h"
 #include "model/request.h"
 
 struct cm_job {
   job job;
   settings settings;
   uint64_t default_cap; /* on memory; 0 until it is needed */
+  answers answers;
+  cm_message_callback *on_message; /* the caller's, which `answers` stands before */
+  void *message_context;
+  const cm_suite *kept_suite, *given_suite; /* where the setting is SUITE_IN_MEMORY */
+  bool has_cursor;                          /* whose call is still open */
 };
+
+/* Every job is the first member of its handle. */
+static inline cm_job *handle_of(job *inner) { return (cm_job *)inner; }
 
 /* Gives the job a fresh arena. Whatever this returns, `call_end` follows. */
 cm_status call_open(cm_job *handle);

@@ -135,9 +135,10 @@ static cm_status compare(cm_job *handle, const model *model, const cm_output *ou
   static contest_writer *const writers[] = {write_contest_table, write_contest_csv,
                                             write_contest_json, write_contest_html};
   request request;
-  size_t format;
+  size_t format = 0;
   TRY(call_begin(handle, model, &request));
-  TRY(choose_report_format(&request, output->name, formats, &format));
+  if (output)
+    TRY(choose_report_format(&request, output->name, formats, &format));
   TRY(require_no_conflict(kind_of(model), &request));
   suite *old;
   TRY(produce_read_old(&request, &old));
@@ -149,9 +150,12 @@ static cm_status compare(cm_job *handle, const model *model, const cm_output *ou
       PUSH(arena, results, (contestant){0});
       TRY(enter_apart(request, each, old, &results.items[results.count - 1]));
     }
+  TRY(answers_add_contest(&handle->answers, &results));
+  summarize(request.job, "%zu strategies compared", results.count);
+  if (!output)
+    return CM_OK;
   buffer text = {.arena = arena};
   TRY(writers[format](&request, &results, &text));
-  summarize(request.job, "%zu strategies compared", results.count);
   return call_write(output, &text);
 }
 

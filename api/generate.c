@@ -2,6 +2,7 @@
 #include "api/call.h"
 #include "api/choose.h"
 #include "api/produce.h"
+#include "api/views.h"
 #include "io/write/file.h"
 
 /* The head waits for the first test, so that a job that fails writes nothing. */
@@ -127,42 +128,25 @@ cm_status cm_generate_plan(cm_job *job, const cm_model *model, const char *name,
   return call_end(job, make_plan(job, model, name, plan));
 }
 
-typedef struct courier {
+typedef struct test_delivery {
   const request *request;
   cm_test_callback *callback;
   void *context;
-  arena *arena;
-  cm_field *fields;
-  LIST(cm_step) steps;
-} courier;
+  test_view view;
+} test_delivery;
 
 static cm_status deliver_test(void *context, const test *test) {
-  courier *to = context;
+  test_delivery *to = context;
   const layout *columns = to->request->columns;
-  const machine *machine = &to->request->model->machine;
-  cm_test shown = {test->id, test->name, to->fields, .step_count = test->step_count};
-  for (size_t i = 0; i < columns->count; i++) {
-    const column *each = &columns->items[i];
-    cell held = test->cells[i];
-    if (held != CELL_NONE || each->expected)
-      to->fields[shown.field_count++] =
-          (cm_field){each->name, column_text(each, held), each->expected, test->any && test->any[i],
-                     held != CELL_NONE && each->entries.items[held].negative};
-  }
-  RESERVE(to->arena, to->steps, test->step_count);
-  for (size_t i = 0; i < test->step_count; i++) {
-    const transition *step = &machine->transitions.items[test->steps[i]];
-    to->steps.items[i] = (cm_step){machine->states.items[step->from].name, step->action,
-                                   machine->states.items[step->to].name, step->output};
-  }
-  shown.steps = to->steps.items;
+  TRY(view_reserve(&to->view, columns->count, test->step_count));
   TRY(job_poll(to->request->job));
-  return to->callback(to->context, &shown);
+  return to->callback(to->context, view_test(&to->view, to->request->model, columns, test));
 }
 
 static cm_status deliver(void *context, const batch *batch, arena *scratch, const buffer *bytes) {
   (void)bytes;
-  return batch_visit(batch, ((courier *)context)->request->columns, scratch, deliver_test, context);
+  return batch_visit(batch, ((test_delivery *)context)->request->columns, scratch, deliver_test,
+                     context);
 }
 
 static cm_status generate_each(cm_job *handle, const model *model, cm_test_callback *callback,
@@ -171,9 +155,8 @@ static cm_status generate_each(cm_job *handle, const model *model, cm_test_callb
   suite_shape shape;
   TRY(call_begin(handle, model, &request));
   TRY(produce_prepare(&request, &shape));
-  courier to = {&request, callback, context, .arena = arena_child(request.job->arena)};
-  NEED(to.arena);
-  ALLOC(to.arena, to.fields, request.columns->count);
+  test_delivery to = {&request, callback, context, .view.arena = arena_child(request.job->arena)};
+  NEED(to.view.arena);
   return produce_stream(&request, &(sink){&to, .commit = deliver, .unhurried = true});
 }
 

@@ -1,6 +1,8 @@
 /* Reading a model, and writing it again. */
+#include "api/build.h"
 #include "api/call.h"
 #include "api/choose.h"
+#include "api/views.h"
 #include "io/read/document.h"
 #include "io/read/source.h"
 
@@ -10,6 +12,12 @@ static cm_status add_columns(model *model) {
   if (model->kind == CM_PARAMS)
     return params_layout(model->arena, &model->params, &model->columns);
   return machine_layout(model->arena, &model->machine, &model->columns);
+}
+
+static cm_status finish_model(const job *job, model *model) {
+  TRY(add_columns(model));
+  model->warnings = job->warnings;
+  return view_columns(model->arena, model, &model->columns, &model->public_columns);
 }
 
 static cm_status interpret(job *job, settings reading, const model_format_row *format, bool on_disk,
@@ -44,8 +52,7 @@ static cm_status read_model(cm_job *handle, const char *name, const slice *bytes
             : source_load(job, memory, name, settings->encoding, &model->source));
   TRY(choose_model_reader(job, settings->from, model->source, &format));
   TRY(interpret(job, *settings, format, !bytes && strcmp(name, "-") != 0, model));
-  TRY(add_columns(model));
-  model->warnings = job->warnings;
+  TRY(finish_model(job, model));
   *read = model;
   return CM_OK;
 }
@@ -66,6 +73,31 @@ cm_status cm_model_load(cm_job *job, const char *path, cm_model **model) {
 cm_status cm_model_parse(cm_job *job, const char *name, const void *bytes, size_t size,
                          cm_model **model) {
   return load(job, name, &(slice){bytes, size}, model);
+}
+
+static cm_status build(cm_job *handle, const char *name, const model_parts *parts,
+                       const char *statements, model *model) {
+  job *job = &handle->job;
+  TRY(call_open(handle));
+  NEED(model);
+  TRY(source_decode(job, model->arena, name, slice_of(statements), NULL, &model->source));
+  TRY(build_params(job, &handle->settings, parts, model));
+  return finish_model(job, model);
+}
+
+cm_status cm_model_build(cm_job *job, const char *name, const cm_parameter *parameters,
+                         size_t parameter_count, const cm_combinations *tables, size_t table_count,
+                         const char *statements, cm_model **model) {
+  model_parts parts = {parameters, parameter_count, tables, table_count};
+  arena *memory = arena_new(call_memory_cap(job));
+  cm_model *built = memory ? arena_alloc(memory, 1, sizeof *built) : NULL;
+  if (built)
+    *built = (cm_model){memory, .format = FORMAT_IN_MEMORY};
+  cm_status status = call_end(job, build(job, name, &parts, statements ? statements : "", built));
+  if (status != CM_OK)
+    arena_free(memory);
+  *model = status == CM_OK ? built : NULL;
+  return status;
 }
 
 void cm_model_free(cm_model *model) {

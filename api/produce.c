@@ -1,21 +1,12 @@
 #include "api/produce.h"
 
 #include "api/choose.h"
-#include "io/read/source.h"
-#include "io/read/suite/suite.h"
+#include "api/suite.h"
 #include "kernel/suite/driver.h"
 #include "kernel/suite/keep.h"
 
-static cm_status read_file(request *request, const char *path, suite_use use, coverage *found,
-                           suite *tests) {
-  job *job = request->job;
-  const source *file;
-  TRY(source_load(job, job->arena, path, request->settings->encoding, &file));
-  return read_suite(request, file, use, found, tests);
-}
-
 cm_status produce_read(request *request, const char *path, coverage *found, suite *tests) {
-  return read_file(request, path, SUITE_AS_IT_IS, found, tests);
+  return read_given_suite(request, path, SUITE_AS_IT_IS, found, tests);
 }
 
 cm_status produce_read_old(request *request, suite **old) {
@@ -24,7 +15,7 @@ cm_status produce_read_old(request *request, suite **old) {
     return CM_OK;
   suite *read;
   ALLOC(request->job->arena, read, 1);
-  TRY(read_file(request, request->settings->keep, SUITE_TO_KEEP, NULL, read));
+  TRY(read_given_suite(request, request->settings->keep, SUITE_TO_KEEP, NULL, read));
   /* PICT ignores the results in its seed rows. */
   for (size_t c = 0; c < read->width && request->settings->as_pict; c++)
     for (size_t i = 0; i < read->tests.count && request->columns->items[c].expected; i++)

@@ -11,29 +11,31 @@ static const char *const report_formats[] = {"table", "json", NULL};
 static cm_status write_figures(job *job, const figure_list *figures, bool json,
                                const cm_output *output) {
   buffer text = {.arena = job->arena};
-  if (json)
-    write_figures_json(figures, &text);
-  else
-    TRY(write_figures_table(figures, &text));
+  TRY(answers_add_figures(&handle_of(job)->answers, figures));
+  if (!output)
+    return CM_OK;
+  TRY(json ? write_figures_json(figures, &text) : write_figures_table(figures, &text));
   return call_write(output, &text);
 }
 
 static cm_status count(cm_job *handle, const model *model, const cm_output *output) {
   request request;
-  size_t json;
+  size_t json = 0;
   figure_list figures = {0};
   TRY(call_begin(handle, model, &request));
-  TRY(choose_report_format(&request, output->name, report_formats, &json));
+  if (output)
+    TRY(choose_report_format(&request, output->name, report_formats, &json));
   TRY(kind_of(model)->count(&request, &figures));
   return write_figures(request.job, &figures, json, output);
 }
 
 static cm_status join_counts(cm_job *handle, slice lines, const cm_output *output) {
   request request = {&handle->job, .settings = &handle->settings};
-  size_t json;
+  size_t json = 0;
   figure_list figures;
   TRY(call_open(handle));
-  TRY(choose_report_format(&request, output->name, report_formats, &json));
+  if (output)
+    TRY(choose_report_format(&request, output->name, report_formats, &json));
   TRY(read_figure_sums(request.job, lines, &figures));
   return write_figures(request.job, &figures, json, output);
 }
@@ -66,10 +68,11 @@ static cm_status judge(cm_job *handle, const model *model, const char *path,
                        const cm_output *output) {
   request request;
   const strategy_row *strategy;
-  size_t json;
+  size_t json = 0;
   suite tests;
   TRY(call_begin(handle, model, &request));
-  TRY(choose_report_format(&request, output->name, report_formats, &json));
+  if (output)
+    TRY(choose_report_format(&request, output->name, report_formats, &json));
   TRY(choose_strategy(&request, &strategy));
   request.strategy = strategy->choice.name;
   TRY(require_no_conflict(kind_of(model), &request));
@@ -77,12 +80,13 @@ static cm_status judge(cm_job *handle, const model *model, const char *path,
   TRY(produce_read(&request, path, &found, &tests));
   size_t read = tests.tests.count + found.counts[FINDING_INVALID];
   TRY(judge_of(kind_of(model), strategy)(&request, &tests, &found));
-  buffer text = {.arena = request.job->arena};
-  if (json)
-    write_coverage_json(request.strategy, read, &found, &text);
-  else
-    TRY(write_coverage_table(&found, &text));
-  TRY(call_write(output, &text));
+  TRY(answers_add_coverage(&handle->answers, request.strategy, read, &found));
+  if (output) {
+    buffer text = {.arena = request.job->arena};
+    TRY(json ? write_coverage_json(request.strategy, read, &found, &text)
+             : write_coverage_table(&found, &text));
+    TRY(call_write(output, &text));
+  }
   bool complete = coverage_complete(&found);
   summarize(request.job, "the suite of %s test%s %s the promise of %s", grouped(read).text,
             plural(read), complete ? "keeps" : "falls short of", request.strategy);

@@ -125,19 +125,13 @@ static cm_status put_row(void *context, const cm_test *test) {
   return ferror(stdout) ? CM_STOP : CM_OK;
 }
 
-/* Under `as-pict`, the count is one figure. */
-static cm_status put_digits(void *context, const void *bytes, size_t size) {
-  (void)context;
-  for (const char *at = bytes; size--; at++)
-    if (*at >= '0' && *at <= '9')
-      putchar(*at);
-  return CM_OK;
-}
-
 static cm_status put_statistics(const pict_run *run, cm_job *job, const cm_model *model,
                                 long seconds) {
   fputs("Combinations:   ", stdout);
-  cm_status status = cm_count(job, model, &(cm_output){.write = put_digits});
+  cm_status status = cm_count(job, model, NULL);
+  /* Under `as-pict`, the count is one figure. */
+  if (status == CM_OK)
+    fputs(cm_job_figure_at(job, 0)->value, stdout);
   printf("\nGenerated tests:%llu\nGeneration time:%ld:%02ld:%02ld\n", run->rows, seconds / 3600,
          seconds / 60 % 60, seconds % 60);
   return status;

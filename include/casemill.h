@@ -3,7 +3,10 @@
 
    A *job* holds options and receives messages; a *model* is read once and never changes. Calls on
    different jobs may run at the same time, on the same model too. The library never prints, exits
-   or keeps global state. All text is UTF-8. */
+   or keeps global state. All text is UTF-8.
+
+   A struct that the library hands over alone, by a pointer, may gain members at its end. A function
+   that ends in _at returns NULL past the last item. */
 #ifndef CASEMILL_H
 #define CASEMILL_H
 
@@ -82,6 +85,16 @@ CM_API const char *cm_job_summary(const cm_job *job);
 /* The number of tests that the last call generated. */
 CM_API uint64_t cm_job_tests(const cm_job *job);
 
+/* What a call leaves in its job, here and under "Answers as data", is valid until the next call. */
+
+/* After a failure other than CM_CANCELLED: the first error that says why, with its place. */
+CM_API const cm_message *cm_job_error(const cm_job *job);
+
+/* The last call's messages, such as the findings of cm_check. The job keeps the first 10,000, and
+   counts all; the callback gets all. */
+CM_API const cm_message *cm_job_message_at(const cm_job *job, size_t index);
+CM_API uint64_t cm_job_message_count(const cm_job *job);
+
 /* ---- Models -------------------------------------------------------------------------------- */
 
 typedef struct cm_model cm_model;
@@ -95,6 +108,59 @@ CM_API cm_status cm_model_parse(cm_job *job, const char *name, const void *bytes
 
 CM_API void cm_model_free(cm_model *model);
 CM_API cm_kind cm_model_kind(const cm_model *model);
+
+typedef enum cm_type { CM_NULL, CM_TEXT, CM_BOOL, CM_INTEGER, CM_DECIMAL, CM_DATE } cm_type;
+
+typedef struct cm_value {
+  const char *text; /* as suites show it */
+  cm_type type;     /* CM_NULL where a parameter does not apply */
+  /* 0 or 1 for CM_BOOL; number / 10^decimals is a CM_INTEGER or a CM_DECIMAL, exactly; a CM_DATE
+     is so many days after 1970-01-01. */
+  uint32_t decimals;
+  int64_t number;
+  uint32_t stands_for; /* the index of the model's value that it counts as */
+  bool negative;       /* the system must reject it */
+} cm_value;
+
+/* A cause, effect, input, parameter or variable. A test holds an index into `values`. */
+typedef struct cm_column {
+  const char *name;
+  const char *description; /* or NULL */
+  cm_type type;            /* of its values, but for null ones and negative ones that do not fit */
+  bool expected;           /* a result to expect, not an input to give */
+  /* First the model's own values, in order; then aliases, and numbers that a suite has brought. */
+  const cm_value *values;
+  size_t value_count, own_value_count;
+} cm_column;
+
+/* In place of an index: a variable that a tour does not use, or a cell that is left open. */
+#define CM_NO_VALUE UINT32_MAX
+
+CM_API const cm_column *cm_model_column_at(const cm_model *model, size_t index);
+
+typedef struct cm_parameter {
+  const char *name;
+  const char *const *values; /* distinct, and taken as they are: no character has a meaning */
+  size_t value_count;
+  const bool *negative;    /* for each value; or NULL for none */
+  const uint32_t *weights; /* for each value, from 1 to 1,000,000; or NULL for 1 */
+} cm_parameter;
+
+/* A constraint that lists the allowed combinations of some parameters, or the forbidden ones. */
+typedef struct cm_combinations {
+  const uint32_t *parameters; /* their indexes */
+  size_t width;
+  const uint32_t *rows; /* `width` indexes of values for each combination */
+  size_t row_count;
+  bool forbidden;
+} cm_combinations;
+
+/* Builds a parameter model whose columns and values have the indexes given here. `statements` is
+   NULL, or sub-models and constraints in PICT's language, which messages place in the file `name`.
+   Everything is copied. */
+CM_API cm_status cm_model_build(cm_job *job, const char *name, const cm_parameter *parameters,
+                                size_t parameter_count, const cm_combinations *tables,
+                                size_t table_count, const char *statements, cm_model **model);
 
 /* ---- Output -------------------------------------------------------------------------------- */
 
@@ -159,6 +225,69 @@ CM_API cm_status cm_generate(cm_job *job, const cm_model *model, const cm_output
 CM_API cm_status cm_generate_each(cm_job *job, const cm_model *model, cm_test_callback *callback,
                                   void *context);
 
+/* A machine's states and transitions, in the model's order. The second is false past the last. */
+CM_API const char *cm_model_state_at(const cm_model *model, size_t index);
+CM_API bool cm_model_transition(const cm_model *model, size_t index, cm_step *transition);
+
+/* ---- Suites in memory ---------------------------------------------------------------------- */
+
+/* Tests of one model, which must outlive them. Any number of threads may use a const suite. */
+typedef struct cm_suite cm_suite;
+
+/* An empty one; one from a file, as cm_coverage reads it; and that of the job's `strategy`. */
+CM_API cm_status cm_suite_new(cm_job *job, const cm_model *model, cm_suite **suite);
+CM_API cm_status cm_suite_load(cm_job *job, const cm_model *model, const char *path,
+                               cm_suite **suite);
+CM_API cm_status cm_generate_suite(cm_job *job, const cm_model *model, cm_suite **suite);
+
+CM_API void cm_suite_free(cm_suite *suite);
+
+/* Appends tests, all or none. They are read as a file's are: a field may be left out, and a step
+   needs only its action. An id of 0 takes the next free one. A name or a value that the model
+   lacks is an error; a broken constraint or a wrong result is for cm_coverage_of to find. */
+CM_API cm_status cm_suite_add(cm_job *job, cm_suite *suite, const cm_test *tests, size_t count);
+
+/* The same by index, for any model but a machine: `cells` has one for each column, row by row. */
+CM_API cm_status cm_suite_add_rows(cm_job *job, cm_suite *suite, const uint32_t *cells,
+                                   size_t count);
+
+CM_API size_t cm_suite_size(const cm_suite *suite);
+
+/* The model's column, with any values that the tests have brought. Valid until tests are added. */
+CM_API const cm_column *cm_suite_column_at(const cm_suite *suite, size_t index);
+
+/* Copies the ids and the cells of at most `most` tests from `first` on, and returns how many.
+   Either array may be NULL. */
+CM_API size_t cm_suite_rows(const cm_suite *suite, size_t first, size_t most, uint64_t *ids,
+                            uint32_t *cells);
+
+/* A tour's steps, as indexes for cm_model_transition; none past the last test. */
+CM_API const uint32_t *cm_suite_steps(const cm_suite *suite, size_t index, size_t *count);
+
+/* A test by its names. Valid until the next call of this on the same suite. */
+CM_API const cm_test *cm_suite_test_at(cm_suite *suite, size_t index);
+
+/* Writes all the tests in the job's `format`. */
+CM_API cm_status cm_suite_write(cm_job *job, const cm_suite *suite, const cm_output *output);
+
+/* Sets the option "keep" or "suite" to a suite in place of a path, or unsets it for NULL. The suite
+   is not copied. It may be of another model, such as an earlier version, and is then matched by
+   names as a file would be. In messages, a test's position stands for its line. */
+CM_API cm_status cm_job_set_suite(cm_job *job, const char *option, const cm_suite *suite);
+
+/* Pulls a suite of any size in batches, in flat memory. Nothing is generated between two calls.
+   Until the cursor is closed, its job takes no other call and must not be freed. */
+typedef struct cm_cursor cm_cursor;
+
+CM_API cm_status cm_cursor_open(cm_job *job, const cm_model *model, cm_cursor **cursor);
+
+/* Sets `batch` to the next tests, at least one, or to NULL at the end or on failure. The batch is
+   the cursor's, to be read until the next call; it must not be added to or freed. */
+CM_API cm_status cm_cursor_next(cm_cursor *cursor, cm_suite **batch);
+
+/* At any time. Takes NULL too. */
+CM_API void cm_cursor_close(cm_cursor *cursor);
+
 /* ---- Questions ----------------------------------------------------------------------------- */
 
 /* Writes exact counts: as a table, or as JSON. */
@@ -173,6 +302,10 @@ CM_API cm_status cm_check(cm_job *job, const cm_model *model);
 CM_API cm_status cm_coverage(cm_job *job, const cm_model *model, const char *suite,
                              const cm_output *output);
 
+/* The same for a suite in memory, of this model or another. */
+CM_API cm_status cm_coverage_of(cm_job *job, const cm_model *model, const cm_suite *suite,
+                                const cm_output *output);
+
 /* Reports every strategy side by side: as a table, CSV, JSON or HTML. */
 CM_API cm_status cm_compare(cm_job *job, const cm_model *model, const cm_output *output);
 
@@ -181,6 +314,58 @@ CM_API cm_status cm_convert(cm_job *job, const cm_model *model, const cm_output 
 
 /* Writes the model's parts, each with its line, as JSON for editors. */
 CM_API cm_status cm_outline(cm_job *job, const cm_model *model, const cm_output *output);
+
+/* ---- Answers as data ----------------------------------------------------------------------- */
+
+/* cm_count, cm_coverage, cm_coverage_of and cm_compare leave their answers in the job, and take
+   NULL for an output. */
+
+typedef struct cm_figure {
+  const char *group; /* such as "effects", or NULL */
+  const char *name;
+  const char *value; /* in decimal, of any length */
+} cm_figure;
+
+CM_API const cm_figure *cm_job_figure_at(const cm_job *job, size_t index);
+
+/* How many goals of one kind a suite reaches, of those that a valid test can. */
+typedef struct cm_measure {
+  const char *name; /* such as "pairs" */
+  uint64_t covered, total;
+  bool promised;         /* by the strategy; from cm_coverage only */
+  uint64_t random;       /* covered by a random suite of the same size; from cm_compare only */
+  const uint64_t *gains; /* for each test, the goals that it reaches first; from cm_compare only */
+  size_t gain_count;
+} cm_measure;
+
+typedef enum cm_finding_kind {
+  CM_INVALID_TEST, /* it breaks a constraint, or cannot be walked */
+  CM_WRONG_RESULT,
+  CM_MISSING_GOAL,
+  CM_NEEDLESS_TEST /* it adds nothing to the promise, which is no fault */
+} cm_finding_kind;
+
+typedef struct cm_finding {
+  cm_finding_kind kind;
+  const char *text;
+} cm_finding;
+
+/* On one suite: that of cm_coverage, or each strategy's of cm_compare. */
+typedef struct cm_report {
+  const char *strategy;
+  const char *tests; /* their number in decimal, of any length; NULL where it is unknown */
+  /* From cm_coverage: */
+  bool complete;
+  uint64_t finding_counts[4]; /* by kind; the first 1,000 of each are listed */
+  /* From cm_compare: */
+  uint64_t steps;
+  double seconds;   /* negative if it was not run */
+  const char *note; /* why it was not run or not measured; else NULL */
+} cm_report;
+
+CM_API const cm_report *cm_job_report_at(const cm_job *job, size_t index);
+CM_API const cm_measure *cm_report_measure_at(const cm_report *report, size_t index);
+CM_API const cm_finding *cm_report_finding_at(const cm_report *report, size_t index);
 
 /* ---- From a suite to a verdict ------------------------------------------------------------- */
 
@@ -228,7 +413,6 @@ typedef struct cm_option {
   const char *commands; /* those that it applies to, separated by spaces */
 } cm_option;
 
-/* Each returns NULL past the last. */
 CM_API const cm_choice *cm_strategy_at(size_t index);
 CM_API const cm_choice *cm_suite_format_at(size_t index);
 CM_API const cm_choice *cm_model_format_at(size_t index);

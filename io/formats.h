@@ -7,6 +7,9 @@
 /* Of our XML document. */
 enum { DOCUMENT_VERSION = 1 };
 
+/* The format of a model from cm_model_build, whose source holds only its statements. */
+#define FORMAT_IN_MEMORY "memory"
+
 /* Reads `model->source` into the model. Reports as many errors as it can, up to LIMIT_ERRORS.
    `on_disk` says whether the source's name is a path, beside which other files may be read. */
 typedef cm_status model_reader(job *job, const settings *settings, bool on_disk, model *model);

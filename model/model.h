@@ -19,5 +19,6 @@ typedef struct cm_model {
   params params;
   machine machine;
   layout columns;
-  size_t warnings; /* sent while it was read */
+  const cm_column *public_columns; /* the same, as casemill.h shows them */
+  size_t warnings;                 /* sent while it was read */
 } model;

@@ -71,6 +71,42 @@ static cm_status judge(cm_job *job, const cm_model *model, const cm_output *outp
   return status == CM_NEGATIVE ? CM_OK : status;
 }
 
+/* Pulls a suite, copies it test by test, keeps the copy in a new one, and writes that. */
+static cm_status renew_in_memory(cm_job *job, const cm_model *model, const cm_output *output) {
+  cm_suite *batch = NULL, *copy = NULL, *renewed = NULL;
+  cm_cursor *cursor = NULL;
+  cm_status status = cm_cursor_open(job, model, &cursor);
+  if (status == CM_OK)
+    status = cm_cursor_next(cursor, &batch);
+  if (status == CM_OK)
+    status = cm_suite_new(job, model, &copy);
+  for (size_t i = 0; status == CM_OK && i < 2; i++)
+    status = cm_suite_add(job, copy, cm_suite_test_at(batch, i), i < cm_suite_size(batch));
+  cm_cursor_close(cursor);
+  if (status == CM_OK)
+    status = cm_job_set_suite(job, "keep", copy);
+  if (status == CM_OK)
+    status = cm_generate_suite(job, model, &renewed);
+  if (status == CM_OK)
+    status = cm_suite_write(job, renewed, output);
+  cm_suite_free(renewed);
+  cm_suite_free(copy);
+  return status;
+}
+
+static cm_status build_and_count(cm_job *job, const cm_model *unused, const cm_output *output) {
+  (void)unused;
+  const char *values[] = {"1", "2", "3"};
+  cm_parameter parameters[] = {{"A", values, .value_count = 3}, {"B", values, .value_count = 3}};
+  cm_combinations table = {(uint32_t[]){0, 1}, 2, (uint32_t[]){0, 1, 2, 1, 1, 0}, .row_count = 3};
+  cm_model *model;
+  cm_status status = cm_model_build(job, "m", parameters, 2, &table, 1, "[A] <> 2;", &model);
+  if (status == CM_OK)
+    status = cm_count(job, model, output);
+  cm_model_free(model);
+  return status;
+}
+
 static void count_error(void *errors, const cm_message *message) {
   *(int *)errors += message->level == CM_ERROR;
 }
@@ -190,6 +226,9 @@ static const scenario scenarios[] = {
   {"kettle.graphml", cm_generate, {"format", "graphwalker"}},
   {"discount.ceg", judge, {NULL}},
   {"turnstile.fsm", judge, {NULL}},
+  {"fare.ceg", renew_in_memory, {"format", "jsonl"}},
+  {"checkout.fsm", renew_in_memory, {"format", "csv"}},
+  {"signup.pict", build_and_count, {NULL}},
   {"turnstile.fsm", run_true, {NULL}},
 };
 // clang-format on

@@ -11,60 +11,42 @@
 enum { MISSING = -1 };
 
 typedef struct pair_map {
-  json_t *numbers; /* for each parameter, an object from its values' names to their numbers */
-  size_t value_count;
-  int32_t *first; /* a square, of which the lower triangle is used */
+  size_t width, value_count;
+  const cm_column *columns[MAPPED_VALUES];
+  size_t first_value[MAPPED_VALUES]; /* the number of each parameter's */
+  int32_t *first;                    /* a square, of which the lower triangle is used */
   int32_t tests;
   bool cut;
 } pair_map;
 
-static void number_values(pair_map *map, json_t *parameter) {
-  json_t *numbers = json_object(), *value, *name;
-  size_t i, j;
-  json_array_foreach (json_object_get(parameter, "values"), i, value) {
-    json_array_foreach (value, j, name) {
-      if (!json_object_get(numbers, json_string_value(name)))
-        json_object_set_new(numbers, json_string_value(name),
-                            json_integer((json_int_t)map->value_count));
-    }
-    map->value_count++;
-  }
-  json_array_append_new(map->numbers, numbers);
-}
-
-static cm_status open_map(const page_request *work, pair_map *map) {
-  bytes text = {.bound = RESULT_MIB << 20};
-  cm_output output = output_into(&text);
-  cm_status status = cm_outline(work->job, work->model, &output);
-  json_t *outline = json_loadb(text.start, text.size, 0, NULL), *parameter;
-  size_t i;
-  json_array_foreach (json_object_get(outline, "parameters"), i, parameter) {
-    number_values(map, parameter);
-  }
-  json_decref(outline);
-  bytes_free(&text);
-  if (status != CM_OK)
-    return status;
-  if (json_array_size(map->numbers) < 2)
+static cm_status open_map(const cm_model *model, pair_map *map) {
+  if (cm_model_kind(model) != CM_PARAMS || !cm_model_column_at(model, 1))
     return refuse(CM_INVALID, "pairs need two parameters; add another");
-  if (map->value_count > MAPPED_VALUES)
-    return refuse(CM_OVER_LIMIT, "the map shows at most %d values; use 'casemill coverage'",
-                  MAPPED_VALUES);
+  for (const cm_column *each; (each = cm_model_column_at(model, map->width)); map->width++) {
+    size_t first = map->value_count;
+    for (size_t i = 0; i < each->own_value_count; i++)
+      map->value_count += each->values[i].type != CM_NULL;
+    if (map->value_count > MAPPED_VALUES)
+      return refuse(CM_OVER_LIMIT, "the map shows at most %d values; use 'casemill coverage'",
+                    MAPPED_VALUES);
+    map->columns[map->width] = each;
+    map->first_value[map->width] = first;
+  }
   map->first = calloc(map->value_count * map->value_count + 1, sizeof *map->first);
   return map->first ? CM_OK : CM_NO_MEMORY;
 }
 
-/* Gives `mark` to those of the test's pairs that have none yet. A test that is to be rejected shows
+/* Gives `mark` to those of the row's pairs that have none yet. A test that is to be rejected shows
    nothing about its other values, so only the pairs of its negative one count. */
-static void mark_pairs(pair_map *map, const cm_test *test, int32_t mark) {
+static void mark_pairs(pair_map *map, const uint32_t *cells, int32_t mark) {
   size_t held[MAPPED_VALUES], count = 0, negative = SIZE_MAX;
-  for (size_t i = 0; i < test->field_count; i++) {
-    json_t *number = json_object_get(json_array_get(map->numbers, i), test->fields[i].value);
-    if (!number || test->fields[i].expected)
+  for (size_t i = 0; i < map->width; i++) {
+    const cm_value *value = cells[i] == CM_NO_VALUE ? NULL : &map->columns[i]->values[cells[i]];
+    if (!value || value->type == CM_NULL || map->columns[i]->expected)
       continue;
-    if (test->fields[i].negative)
+    if (value->negative)
       negative = count;
-    held[count++] = (size_t)json_integer_value(number);
+    held[count++] = map->first_value[i] + value->stands_for;
   }
   for (size_t a = 0; a < count; a++) {
     int32_t *row = map->first + held[a] * map->value_count;
@@ -74,22 +56,27 @@ static void mark_pairs(pair_map *map, const cm_test *test, int32_t mark) {
   }
 }
 
-static cm_status mark_covered(void *context, const cm_test *test) {
-  pair_map *map = context;
-  map->cut = map->tests == MAPPED_TESTS;
-  if (map->cut)
-    return CM_STOP;
-  mark_pairs(map, test, ++map->tests);
-  return CM_OK;
-}
-
-static cm_status mark_missing(void *context, const cm_test *test) {
-  mark_pairs(context, test, MISSING);
-  return CM_OK;
+/* Marks the pairs of the job's suite: each with its test's position, or all as missing. */
+static cm_status mark_suite(cm_job *job, const cm_model *model, bool as_missing, pair_map *map) {
+  cm_cursor *cursor;
+  cm_suite *batch;
+  uint32_t cells[MAPPED_VALUES];
+  bool cut = false;
+  cm_status status = cm_cursor_open(job, model, &cursor);
+  while (status == CM_OK && !cut && (status = cm_cursor_next(cursor, &batch)) == CM_OK && batch)
+    for (size_t i = 0; !cut && cm_suite_rows(batch, i, 1, NULL, cells); i++)
+      if (as_missing)
+        mark_pairs(map, cells, MISSING);
+      else if (map->tests < MAPPED_TESTS)
+        mark_pairs(map, cells, ++map->tests);
+      else
+        cut = map->cut = true;
+  cm_cursor_close(cursor);
+  return status;
 }
 
 /* The pairs that the constraints allow are exactly those of any pairwise suite. */
-static cm_status find_missing(const page_request *work, pair_map *map) {
+static cm_status find_missing(const cm_model *model, pair_map *map) {
   cm_job *job = task_job();
   if (!job)
     return CM_NO_MEMORY;
@@ -97,7 +84,7 @@ static cm_status find_missing(const page_request *work, pair_map *map) {
   if (status == CM_OK)
     status = cm_job_set(job, "effort", "0");
   if (status == CM_OK)
-    status = cm_generate_each(job, work->model, mark_missing, map);
+    status = mark_suite(job, model, true, map);
   cm_job_free(job);
   return status;
 }
@@ -114,15 +101,14 @@ static json_t *describe_map(const pair_map *map) {
 }
 
 cm_status map_pairs(const page_request *work) {
-  pair_map map = {.numbers = json_array()};
-  cm_status status = open_map(work, &map);
+  pair_map map = {0};
+  cm_status status = open_map(work->model, &map);
   if (status == CM_OK)
-    status = cm_generate_each(work->job, work->model, mark_covered, &map);
+    status = mark_suite(work->job, work->model, false, &map);
   if (status == CM_OK)
-    status = find_missing(work, &map);
+    status = find_missing(work->model, &map);
   if (status == CM_OK)
     status = write_json(work->output, describe_map(&map));
-  json_decref(map.numbers);
   free(map.first);
   return status;
 }

@@ -122,6 +122,12 @@ static cm_status read_statement(pict_reader *reader, scanner *file) {
   return CM_INVALID;
 }
 
+cm_status pict_read_statements(pict_reader *reader, scanner *file) {
+  while (!pict_skip(file))
+    TRY(read_on(&reader->declared, read_statement(reader, file)));
+  return CM_OK;
+}
+
 cm_status read_pict(job *job, const settings *settings, bool on_disk, model *model) {
   (void)on_disk;
   pict_reader reader = {.value_separator = settings->value_separator,
@@ -136,7 +142,6 @@ cm_status read_pict(job *job, const settings *settings, bool on_disk, model *mod
                    "declare the parameters first; or, if this is a model of ACTS, add --from acts");
   for (size_t c = 0; c < reader.conditions.count; c++)
     TRY(read_on(&reader.declared, pict_read_condition(&reader, reader.conditions.items[c])));
-  while (!pict_skip(&file))
-    TRY(read_on(&reader.declared, read_statement(&reader, &file)));
+  TRY(pict_read_statements(&reader, &file));
   return declare_end(&reader.declared);
 }

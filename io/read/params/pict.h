@@ -25,6 +25,9 @@ cm_status pict_read_parameter(pict_reader *reader, scanner line);
 /* Adds the values of `boundaries(LOW..HIGH)` if the text is such a call. */
 cm_status pict_read_boundaries(pict_reader *reader, slice text, bool *found);
 
+/* The sub-models and constraints, to the end of the file. */
+cm_status pict_read_statements(pict_reader *reader, scanner *file);
+
 /* After an error, it leaves `text` where the next statement most likely starts. */
 cm_status pict_read_constraint(pict_reader *reader, scanner *text);
 

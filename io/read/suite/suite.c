@@ -28,7 +28,7 @@ static const char *skip_blanks(const char *text) { return text + strspn(text, " 
 
 static cm_status read_rows(const request *request, const source *file, grid *rows) {
   job *job = request->job;
-  if (request->settings->as_pict)
+  if (request->settings->as_pict && request->model->kind != CM_MACHINE)
     return read_plain_grid(job->arena, file, rows);
   return holds_json_tests(file) ? read_json_grid(job, job->arena, file, rows)
                                 : read_suite_grid(request, file, rows);
@@ -208,16 +208,12 @@ static cm_status read_tests(suite_reader *in, const grid *rows) {
   return CM_OK;
 }
 
-cm_status read_suite(request *request, const source *file, suite_use use, coverage *found,
-                     suite *tests) {
+cm_status read_suite_rows(request *request, const source *file, const grid *rows, suite_use use,
+                          coverage *found, suite *tests) {
   job *job = request->job;
   *tests = (suite){.arena = job->arena, .width = request->columns->count};
-  const char *start = skip_blanks(file->text);
-  if (*start == '[' && *skip_blanks(start + 1) == '{')
-    return invalid(job, ((location){.source = file}),
-                   "this is a JSON array; write a test to a line, as jq -c '.[]' does");
   if (request->model->kind == CM_MACHINE)
-    return read_tours(request, file, tests);
+    return read_tours(request, file, rows, tests);
   suite_reader in = {request,
                      file,
                      use,
@@ -225,17 +221,29 @@ cm_status read_suite(request *request, const source *file, suite_use use, covera
                      .names.arena = job->arena,
                      .ids = {job, file, .lines.arena = job->arena},
                      .tests = tests};
-  grid rows;
-  TRY(read_rows(request, file, &rows));
-  if (!rows.count) {
+  if (!rows->count) {
     warn(job, "empty-suite", (location){.source = file}, "the file holds no tests");
     return CM_OK;
   }
-  TRY(find_header(request, file, &rows, use == SUITE_AS_IT_IS, &in.header));
+  TRY(find_header(request, file, rows, use == SUITE_AS_IT_IS, &in.header));
   TRY(cell_reader_open(request, &in.cells));
   TRY(index_names(&in));
-  TRY(read_tests(&in, &rows));
+  TRY(read_tests(&in, rows));
   request->columns = in.cells.columns;
   tests->other_column = in.header.other_column;
   return CM_OK;
+}
+
+cm_status read_suite(request *request, const source *file, suite_use use, coverage *found,
+                     suite *tests) {
+  const char *start = skip_blanks(file->text);
+  if (*start == '[' && *skip_blanks(start + 1) == '{')
+    return invalid(request->job, ((location){.source = file}),
+                   "this is a JSON array; write a test to a line, as jq -c '.[]' does");
+  /* A tour's steps do not fit into a row of cells. */
+  if (request->model->kind == CM_MACHINE && holds_json_tests(file))
+    return read_suite_rows(request, file, NULL, use, found, tests);
+  grid rows;
+  TRY(read_rows(request, file, &rows));
+  return read_suite_rows(request, file, &rows, use, found, tests);
 }

@@ -2,6 +2,7 @@
    without ids and expected results, a title above the header. */
 #pragma once
 
+#include "io/read/grid.h"
 #include "model/report.h"
 #include "model/request.h"
 
@@ -14,3 +15,7 @@ typedef enum suite_use {
    gets an id. Tests at fault are left out, as findings in `found`; without it, they are errors. */
 cm_status read_suite(request *request, const source *file, suite_use use, coverage *found,
                      suite *tests);
+
+/* The same for rows that are already split into cells, as those of CSV; `file` gives the name. */
+cm_status read_suite_rows(request *request, const source *file, const grid *rows, suite_use use,
+                          coverage *found, suite *tests);

@@ -171,10 +171,10 @@ static cm_status read_bundle(const row_reader *in, const bundle *own, arena *scr
   return resolve_tour(in->resolver, &draft, tests);
 }
 
-cm_status read_tour_rows(tour_resolver *resolver, const source *file, suite *tests) {
+cm_status read_tour_rows(tour_resolver *resolver, const source *file, const grid *rows,
+                         suite *tests) {
   job *job = resolver->request->job;
-  row_reader in = {resolver, job, .file = file};
-  TRY(read_suite_grid(resolver->request, file, &in.rows));
+  row_reader in = {resolver, job, file, .rows = *rows};
   if (!in.rows.count)
     return CM_OK;
   in.header = find_header(&in.rows);

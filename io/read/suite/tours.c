@@ -62,11 +62,10 @@ static cm_status number_tests(job *job, const source *file, suite *tests) {
   return CM_OK;
 }
 
-cm_status read_tours(const request *request, const source *file, suite *tests) {
+cm_status read_tours(const request *request, const source *file, const grid *rows, suite *tests) {
   tour_resolver resolver;
   TRY(resolver_open(request, &resolver));
-  TRY(holds_json_tests(file) ? read_lines(&resolver, file, tests)
-                             : read_tour_rows(&resolver, file, tests));
+  TRY(rows ? read_tour_rows(&resolver, file, rows, tests) : read_lines(&resolver, file, tests));
   if (tests->tests.count)
     return number_tests(request->job, file, tests);
   warn(request->job, "empty-suite", (location){.source = file}, "the file holds no tests");

@@ -125,9 +125,10 @@ static cm_status put_model(document *to) {
   arena *arena = to->request->job->arena;
   buffer translated = {.arena = arena};
   bool casa = !strcmp(model->format, "casa");
-  if (casa)
+  bool as_read = !casa && strcmp(model->format, FORMAT_IN_MEMORY) != 0;
+  if (!as_read)
     TRY(put_pict(to->request->job, &model->params, &translated));
-  const char *title, *text = casa ? buffer_string(&translated) : model->source->text;
+  const char *title, *text = as_read ? model->source->text : buffer_string(&translated);
   NEED(text);
   NEED(title = text_copy(arena, model_title(model)));
   open_element(to, "model");
@@ -136,7 +137,7 @@ static cm_status put_model(document *to) {
                 model->kind == CM_SPEC     ? "spec"
                 : model->kind == CM_PARAMS ? "parameters"
                                            : "machine");
-  put_attribute(to, "language", casa ? "pict" : model->format);
+  put_attribute(to, "language", as_read ? model->format : "pict");
   if (casa)
     check(to, xmlTextWriterWriteFormatAttribute(to->writer, BAD_CAST "strength", "%u",
                                                 model->params.strength));
@@ -146,7 +147,7 @@ static cm_status put_model(document *to) {
     put_option(to, "negativePrefix", model->syntax.negative_prefix, "~");
   }
   put_flag(to, "caseSensitive", model->params.case_sensitive);
-  TRY(put_lines(to, text, !casa));
+  TRY(put_lines(to, text, as_read));
   close_element(to, NULL);
   return CM_OK;
 }

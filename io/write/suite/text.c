@@ -140,7 +140,8 @@ static void put_values(page *text, const test *test, bool expected) {
       continue;
     begin_item(text);
     put_assignment(text->out, shown, test->cells[i]);
-    buffer_text(text->out, shown->entries.items[test->cells[i]].negative ? " (invalid)\n" : "\n");
+    bool negative = test->cells[i] != CELL_NONE && shown->entries.items[test->cells[i]].negative;
+    buffer_text(text->out, negative ? " (invalid)\n" : "\n");
   }
 }
 

@@ -1,0 +1,241 @@
+/* libcasemill: small test suites with a guarantee, from cause-effect specs, parameter models and
+   state machines.
+
+   A *job* holds options and receives messages; a *model* is read once and never changes. Calls on
+   different jobs may run at the same time, on the same model too. The library never prints, exits
+   or keeps global state. All text is UTF-8. */
+#ifndef CASEMILL_H
+#define CASEMILL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define CM_API __attribute__((visibility("default")))
+
+/* Every failure but CM_CANCELLED also sends the job a message that says why. */
+typedef enum cm_status {
+  CM_OK,
+  CM_STOP,       /* returned by a callback to end the work early; the call then succeeds */
+  CM_NEGATIVE,   /* the answer is no: a finding, a gap in coverage, a failed test */
+  CM_INVALID,    /* the model, a suite or an option is wrong */
+  CM_IO_ERROR,   /* a file could not be read or written */
+  CM_OVER_LIMIT, /* the job is past a stated limit */
+  CM_NO_MEMORY,  /* the `memory` option's cap is reached, or the system has no more */
+  CM_CANCELLED,
+  CM_INTERNAL /* a self-check failed: a defect in the library */
+} cm_status;
+
+typedef enum cm_kind { CM_SPEC = 1, CM_PARAMS = 2, CM_MACHINE = 4 } cm_kind;
+
+CM_API const char *cm_version(void);
+
+/* The instruction set in use. The environment variable CASEMILL_SIMD caps it. */
+CM_API const char *cm_instruction_set(void);
+
+/* ---- Jobs ---------------------------------------------------------------------------------- */
+
+typedef struct cm_job cm_job;
+
+typedef enum cm_level { CM_NOTE, CM_WARNING, CM_ERROR } cm_level;
+
+/* Lives until the callback returns. */
+typedef struct cm_message {
+  cm_level level;
+  const char *kind; /* a stable name such as "idle-cause", for the `allow` option; or "" */
+  const char *text;
+  const char *file;    /* NULL where the message is about no file */
+  uint32_t line;       /* from 1; 0 where it is about no line */
+  uint32_t column;     /* in characters, from 1; 0 where it is about the whole line */
+  const char *excerpt; /* the line itself, or NULL */
+  uint32_t indent;     /* the width on a terminal of the excerpt before the column */
+} cm_message;
+
+/* Both may be called from any of the job's threads, but never from two at once. */
+typedef void cm_message_callback(void *context, const cm_message *message);
+typedef void cm_progress_callback(void *context, const char *stage, double fraction);
+
+/* NULL when out of memory. */
+CM_API cm_job *cm_job_new(void);
+CM_API void cm_job_free(cm_job *job);
+
+/* Sets an option by its command-line name without the dashes: ("strength", "3"). A switch takes
+   "true" or "false". cm_option_at lists the options. */
+CM_API cm_status cm_job_set(cm_job *job, const char *option, const char *value);
+
+CM_API void cm_job_on_message(cm_job *job, cm_message_callback *callback, void *context);
+
+/* `fraction` runs from 0 to 1 within a stage, and is negative where the end is unknown. */
+CM_API void cm_job_on_progress(cm_job *job, cm_progress_callback *callback, void *context);
+
+/* Makes the running call, and all later ones, end with CM_CANCELLED. Safe from any thread and
+   from a signal handler. */
+CM_API void cm_job_cancel(cm_job *job);
+
+/* One line on the last call's result, such as "6 tests by merge"; valid until the next call. */
+CM_API const char *cm_job_summary(const cm_job *job);
+
+/* The number of tests that the last call generated. */
+CM_API uint64_t cm_job_tests(const cm_job *job);
+
+/* ---- Models -------------------------------------------------------------------------------- */
+
+typedef struct cm_model cm_model;
+
+/* The format follows the `from` option, else the extension. The path "-" is standard input. */
+CM_API cm_status cm_model_load(cm_job *job, const char *path, cm_model **model);
+
+/* Builds a model from a file's bytes; `name` stands for the path. Opens no file. */
+CM_API cm_status cm_model_parse(cm_job *job, const char *name, const void *bytes, size_t size,
+                                cm_model **model);
+
+CM_API void cm_model_free(cm_model *model);
+CM_API cm_kind cm_model_kind(const cm_model *model);
+
+/* ---- Output -------------------------------------------------------------------------------- */
+
+/* Where a result's bytes go. `write` is called in order, by one thread at a time. */
+typedef struct cm_output {
+  cm_status (*write)(void *context, const void *bytes, size_t size);
+  void *context;
+  const char *name; /* a file name whose extension picks the format unless `format` is set */
+  uint64_t room;    /* a suite known to need more bytes is refused; 0 for no bound */
+} cm_output;
+
+/* Writes a file's bytes as the UTF-8 text that cm_model_parse would read, for an editor. */
+CM_API cm_status cm_decode(cm_job *job, const char *name, const void *bytes, size_t size,
+                           const cm_output *output);
+
+/* An output that replaces `path` only once it is complete. It writes straight into a FIFO or a
+   device, and to standard output for "-". */
+typedef struct cm_file cm_file;
+
+CM_API cm_status cm_file_open(cm_job *job, const char *path, cm_file **file);
+CM_API const cm_output *cm_file_output(const cm_file *file);
+
+/* Both free `file`. Discarding leaves `path` as it was. */
+CM_API cm_status cm_file_commit(cm_file *file);
+CM_API void cm_file_discard(cm_file *file);
+
+/* ---- Suites -------------------------------------------------------------------------------- */
+
+/* A cause, effect, input, parameter or variable, with its value in one test. */
+typedef struct cm_field {
+  const char *name;
+  const char *value; /* "0" or "1" for a cause or an effect; "" where a parameter does not apply */
+  bool expected;     /* a result to expect, not an input to give */
+  bool any;          /* a merged rule holds for the other values too */
+  bool negative;     /* a value that the system must reject */
+} cm_field;
+
+typedef struct cm_step {
+  const char *from;
+  const char *action;
+  const char *to;
+  const char *output; /* NULL unless the machine is a Mealy machine */
+} cm_step;
+
+/* Lives until the callback returns. */
+typedef struct cm_test {
+  uint64_t id;
+  const char *name; /* NULL unless it was written by hand */
+  const cm_field *fields;
+  size_t field_count;
+  const cm_step *steps;
+  size_t step_count;
+} cm_test;
+
+/* Called in order, by one thread at a time. Any result but CM_OK ends the suite. */
+typedef cm_status cm_test_callback(void *context, const cm_test *test);
+
+/* Writes the suite of the job's `strategy` in its `format`. */
+CM_API cm_status cm_generate(cm_job *job, const cm_model *model, const cm_output *output);
+
+/* Hands over the same suite one test at a time, generating no further ahead than it must. */
+CM_API cm_status cm_generate_each(cm_job *job, const cm_model *model, cm_test_callback *callback,
+                                  void *context);
+
+/* ---- Questions ----------------------------------------------------------------------------- */
+
+/* Writes exact counts: as a table, or as JSON. */
+CM_API cm_status cm_count(cm_job *job, const cm_model *model, const cm_output *output);
+
+/* Sends each finding as a message. CM_NEGATIVE if a warning that is not allowed is among them, or
+   was among the model's when it was read. */
+CM_API cm_status cm_check(cm_job *job, const cm_model *model);
+
+/* Reports what the suite in the file `suite` covers, misses and gets wrong, by the promise of the
+   job's `strategy`. CM_NEGATIVE if it falls short. */
+CM_API cm_status cm_coverage(cm_job *job, const cm_model *model, const char *suite,
+                             const cm_output *output);
+
+/* Reports every strategy side by side: as a table, CSV, JSON or HTML. */
+CM_API cm_status cm_compare(cm_job *job, const cm_model *model, const cm_output *output);
+
+/* Writes the model in another format of its kind; CM_INVALID where that would lose anything. */
+CM_API cm_status cm_convert(cm_job *job, const cm_model *model, const cm_output *output);
+
+/* Writes the model's parts, each with its line, as JSON for editors. */
+CM_API cm_status cm_outline(cm_job *job, const cm_model *model, const cm_output *output);
+
+/* ---- From a suite to a verdict ------------------------------------------------------------- */
+
+/* Runs `command`, a NULL-terminated argument list, once for each test, and writes the failures
+   and the totals. CM_NEGATIVE if a test failed. */
+CM_API cm_status cm_run(cm_job *job, const cm_model *model, const char *const *command,
+                        const cm_output *output);
+
+/* Writes test code for the framework named by the `for` option into `folder`. */
+CM_API cm_status cm_scaffold(cm_job *job, const cm_model *model, const char *folder);
+
+/* ---- Past one machine ---------------------------------------------------------------------- */
+
+typedef struct cm_plan {
+  const char *strategy;
+  uint64_t seed;
+  /* The suite's size if each `shard` costs only its share of the work and the `joined` parts make
+     the whole, byte for byte; else 0. */
+  uint64_t divisible_tests;
+} cm_plan;
+
+/* How cm_generate would go about writing to a file of this name, which may be NULL. */
+CM_API cm_status cm_generate_plan(cm_job *job, const cm_model *model, const char *name,
+                                  cm_plan *plan);
+
+/* Adds up what cm_count wrote as JSON for each shard, one to a line, and writes it as cm_count. */
+CM_API cm_status cm_count_join(cm_job *job, const void *lines, size_t size,
+                               const cm_output *output);
+
+/* ---- What there is to choose from ---------------------------------------------------------- */
+
+typedef struct cm_choice {
+  const char *name;
+  const char *help;
+  unsigned kinds;        /* the cm_kind values that it applies to, ORed */
+  const char *extension; /* of a format; else NULL */
+  unsigned default_for;  /* the kinds for which it is chosen unless another is named */
+  bool read_only;        /* a model format that cm_convert cannot write */
+} cm_choice;
+
+typedef struct cm_option {
+  const char *name;
+  const char *value; /* a placeholder such as "N"; NULL for a switch */
+  const char *help;
+  const char *commands; /* those that it applies to, separated by spaces */
+} cm_option;
+
+/* Each returns NULL past the last. */
+CM_API const cm_choice *cm_strategy_at(size_t index);
+CM_API const cm_choice *cm_suite_format_at(size_t index);
+CM_API const cm_choice *cm_model_format_at(size_t index);
+CM_API const cm_option *cm_option_at(size_t index);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
