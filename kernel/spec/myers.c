@@ -12,7 +12,6 @@
 
 #include "base/limits.h"
 #include "base/phase.h"
-#include "kernel/spec/cone.h"
 #include "kernel/spec/random_patterns.h"
 #include "kernel/spec/screen.h"
 #include "kernel/spec/start.h"
@@ -52,19 +51,18 @@ static wire expand_xor(circuit *logic, wire a, wire b) {
 static cm_status expand_relations(backtracer *trace) {
   const spec *spec = trace->space.spec;
   circuit *logic = &trace->space.logic;
-  wire_list operands = {0};
   ALLOC(trace->arena, trace->expanded, spec->relation_gates);
   for (size_t index = 1; index < spec->relation_gates; index++) {
     const gate *gate = &spec->logic.gates.items[index];
-    TRY(map_operands(trace->arena, &spec->logic, index, trace->expanded, &operands));
     wire *result = &trace->expanded[index];
     if (gate->op == GATE_INPUT)
       *result = gate_wire(index);
     else if (gate->op != GATE_XOR)
-      *result = circuit_fold(logic, gate->op, operands.items, operands.count);
+      *result = circuit_fold_image(logic, &spec->logic, index, trace->expanded);
     else
-      for (size_t i = 0; i < operands.count; i++)
-        *result = expand_xor(logic, *result, operands.items[i]);
+      for (size_t i = 0; i < gate->count; i++)
+        *result = expand_xor(logic, *result,
+                             wire_image(trace->expanded, gate_operands(&spec->logic, gate)[i]));
   }
   return logic->status;
 }

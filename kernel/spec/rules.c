@@ -2,8 +2,6 @@
 
 #include <assert.h>
 
-#include "kernel/spec/cone.h"
-
 static wire from_sample(const rule_space *space, size_t input, size_t sample) {
   assert(space->first_step[input] != NO_INDEX);
   if (sample == 0)
@@ -81,7 +79,6 @@ cm_status rule_space_add_tests(arena *arena, rule_space *space, wire **condition
   size_t shared = spec->logic.gates.count;
   bool *lacks_steps;
   wire *image, ties;
-  wire_list operands = {0};
   ALLOC(arena, lacks_steps, spec->inputs.count);
   for (size_t i = 0; i < spec->test_comparisons.count; i++)
     lacks_steps[tested[i].input] = space->first_step[tested[i].input] == NO_INDEX;
@@ -89,14 +86,12 @@ cm_status rule_space_add_tests(arena *arena, rule_space *space, wire **condition
 
   ALLOC(arena, image, spec->test_logic.gates.count);
   for (size_t index = 0; index < spec->test_logic.gates.count; index++) {
-    gate_op op = spec->test_logic.gates.items[index].op;
-    TRY(map_operands(arena, &spec->test_logic, index, image, &operands));
     if (index < shared)
       image[index] = gate_wire(index);
-    else if (op == GATE_INPUT)
+    else if (index < shared + spec->test_comparisons.count)
       image[index] = comparison_by_steps(space, &tested[index - shared]);
     else
-      image[index] = circuit_fold(&space->logic, op, operands.items, operands.count);
+      image[index] = circuit_fold_image(&space->logic, &spec->test_logic, index, image);
   }
   ALLOC(arena, *conditions, spec->hand_tests.count);
   for (size_t i = 0; i < spec->hand_tests.count; i++)

@@ -4,7 +4,6 @@
 #include "kernel/params/array/array.h"
 #include "kernel/params/array/measure.h"
 #include "kernel/params/validity.h"
-#include "kernel/spec/cone.h"
 
 #include "kernel/spec/coverage.h"
 #include "kernel/suite/strategies.h"
@@ -49,15 +48,12 @@ static cm_status wire_causes(arena *scratch, const spec *spec, const layout *col
 static cm_status copy_constraints(arena *scratch, const spec *spec, params *view, wire *image) {
   const circuit *logic = &spec->logic;
   bool *needed;
-  wire_list operands = {0};
-  TRY(mark_cone(scratch, logic, spec->valid, &needed));
-  for (size_t g = 1; g < logic->gates.count; g++) {
-    const gate *each = &logic->gates.items[g];
-    if (!needed[g] || each->op == GATE_INPUT)
-      continue;
-    TRY(map_operands(scratch, logic, g, image, &operands));
-    image[g] = circuit_fold(&view->logic, each->op, operands.items, operands.count);
-  }
+  ALLOC(scratch, needed, logic->gates.count);
+  needed[wire_gate(spec->valid)] = true;
+  circuit_mark_cone(logic, needed);
+  for (size_t g = 1; g < logic->gates.count; g++)
+    if (needed[g] && logic->gates.items[g].op != GATE_INPUT)
+      image[g] = circuit_fold_image(&view->logic, logic, g, image);
   for (size_t i = 0; i < spec->constraints.count; i++) {
     constraint copy = spec->constraints.items[i];
     copy.holds = wire_image(image, copy.holds);

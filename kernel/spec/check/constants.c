@@ -1,6 +1,5 @@
 /* Effects and causes that never vary, and causes that vary to no purpose. */
 #include "kernel/spec/check/inspection.h"
-#include "kernel/spec/cone.h"
 
 static void show_relations(const spec_inspection *look, const char *kind, const target *effect) {
   for (size_t i = 0; i < MIN(effect->relations.count, 3); i++) {
@@ -97,7 +96,9 @@ cm_status check_causes(spec_inspection *look) {
   const spec *spec = look->spec;
   size_t fixed = 0, idle = 0;
   bool *constrained;
-  TRY(mark_cone(look->arena, &spec->logic, spec->valid, &constrained));
+  ALLOC(look->arena, constrained, spec->logic.gates.count);
+  constrained[wire_gate(spec->valid)] = true;
+  circuit_mark_cone(&spec->logic, constrained);
   for (size_t i = 0; i < spec->causes.count; i++) {
     size_t gate = wire_gate(cause_wire(i)), place = output_place(look, cause_wire(i));
     bool is_used = look->list.uses[gate].count > 0, is_fixed = false, value;

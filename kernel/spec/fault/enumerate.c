@@ -3,7 +3,6 @@
 #include "kernel/spec/fault/enumerate.h"
 
 #include "base/phase.h"
-#include "kernel/spec/cone.h"
 #include "kernel/spec/fault/knobs.h"
 
 typedef struct rule_enumerator {
@@ -18,11 +17,13 @@ typedef struct rule_enumerator {
 
 static cm_status enumerator_open(arena *arena, size_t most, rule_enumerator *state) {
   const circuit *logic = &state->space->logic;
-  TRY(mark_cone(arena, logic, state->space->valid, &state->in_cone));
+  ALLOC(arena, state->in_cone, logic->gates.count);
   ALLOC(arena, state->surely, 2 * logic->gates.count);
   ALLOC(arena, state->lanes, state->space->variables.count);
   ALLOC(arena, state->alive, 2 * most);
   state->surely[WIRE_TRUE] = UINT64_MAX;
+  state->in_cone[wire_gate(state->space->valid)] = true;
+  circuit_mark_cone(logic, state->in_cone);
   for (uint32_t index = wire_gate(state->space->valid); index > 0; index--)
     if (state->in_cone[index])
       PUSH(arena, state->cone, index);

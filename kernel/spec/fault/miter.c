@@ -1,7 +1,5 @@
 #include "kernel/spec/fault/miter.h"
 
-#include "kernel/spec/cone.h"
-
 /* A change at `gate` is seen if `early` holds; or if it `reaches` the gate that all its other ways
    pass, and is seen from there. */
 typedef struct dominator_step {
@@ -57,8 +55,7 @@ static cm_status copy_cone(miter *miter, dominator_step *through) {
   frontier_spread(&miter->ahead, miter->list, index);
   while (miter->ahead.count > 0) {
     index = frontier_take(&miter->ahead, index);
-    TRY(map_operands(miter->arena, logic, index, miter->changed, &miter->operands));
-    miter->changed[index] = fold_operands(miter, logic->gates.items[index].op);
+    miter->changed[index] = circuit_fold_image(&miter->logic, logic, index, miter->changed);
     PUSH(miter->arena, miter->cone, index);
     if (miter->ahead.count > 0)
       frontier_spread(&miter->ahead, miter->list, index);

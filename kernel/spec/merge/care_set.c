@@ -1,7 +1,5 @@
 #include "kernel/spec/merge/care_set.h"
 
-#include "kernel/spec/cone.h"
-
 /* Joins the constraints that use no relation. */
 static cm_status find_care_set(arena *arena, const spec *original, circuit *logic, wire *care) {
   bool *related;
@@ -30,13 +28,10 @@ cm_status restrict_to_care_set(arena *arena, const spec *original, const spec **
   *restricted = care == WIRE_TRUE ? NULL : copy;
 
   ALLOC(arena, image, original->logic.gates.count);
-  wire_list operands = {0};
   for (size_t i = 1; *restricted && i < original->logic.gates.count; i++) {
     const gate *next = &original->logic.gates.items[i];
-    TRY(map_operands(arena, &original->logic, i, image, &operands));
-    image[i] = next->op == GATE_INPUT
-                   ? gate_wire(i)
-                   : circuit_fold(logic, next->op, operands.items, operands.count);
+    image[i] = next->op == GATE_INPUT ? gate_wire(i)
+                                      : circuit_fold_image(logic, &original->logic, i, image);
     if (next->op != GATE_INPUT && next->count > 1 && i < original->relation_gates)
       image[i] = circuit_and(logic, image[i], care);
   }
