@@ -145,8 +145,7 @@ static cm_status next_way(backtracer *trace, bool *found) {
 
 static cm_status note_rule(backtracer *trace, const uint64_t *rule, bool *is_new) {
   size_t before = trace->known.count;
-  slice bytes = {(const char *)rule, trace->rules.matrix.stride * sizeof *rule};
-  TRY(map_intern(&trace->known, bytes, &(uint32_t){0}));
+  TRY(map_intern(&trace->known, rule_key(&trace->rules, rule), &(uint32_t){0}));
   *is_new = trace->known.count > before;
   return CM_OK;
 }

@@ -63,6 +63,10 @@ static inline void rule_copy(const rule_list *rules, size_t index, const uint64_
   memmove(rule_at(rules, index), rule, rules->matrix.stride * sizeof *rule);
 }
 
+static inline slice rule_key(const rule_list *rules, const uint64_t *rule) {
+  return (slice){(const char *)rule, rules->matrix.stride * sizeof *rule};
+}
+
 /* Appends a copy of a rule from outside the list, or zeros for NULL. */
 cm_status rules_add(rule_list *rules, const uint64_t *rule);
 

@@ -9,6 +9,7 @@ suite_streamer spec_full, spec_bubble, spec_merge;
 suite_counter spec_full_size;
 suite_builder spec_mcdc, spec_mutation, spec_myers, spec_tway;
 suite_judge spec_judge_rules, spec_judge_mcdc, spec_judge_mutation, spec_judge_tuples, spec_measure;
+suite_verifier spec_verify_tests, spec_verify_partition, spec_verify_cover, spec_verify_faults;
 suite_sampler spec_sample;
 suite_screener spec_screen;
 suite_starter spec_starting_tests;

@@ -17,12 +17,11 @@ static void summarize_faults(const request *request, const fault_list *list,
 }
 
 static cm_status fault_suite(const request *request, unsigned classes, suite *tests) {
-  arena *arena;
+  arena *arena = request->job->arena; /* which the certificate needs */
   fault_list list;
   start_list starts;
   rule_selection chosen;
   bool small;
-  NEED(arena = arena_child(request->job->arena));
   TRY(list_faults(request->job, arena, &request->model->spec, classes, &list));
   TRY(find_starts(request, arena, &list.space, &starts));
   TRY(select_exactly(request, arena, &list, &starts, &chosen, &small));
@@ -30,12 +29,12 @@ static cm_status fault_suite(const request *request, unsigned classes, suite *te
     TRY(select_by_search(request, arena, &list, &starts, &chosen));
   TRY(order_by_use(request->job, arena, &list, starts.tests.count, &chosen));
   TRY(add_rule_tests(request, &list.space, &starts, &chosen.rules, tests));
-  TRY(verify_suite(request, &list, &chosen.revealable, tests));
   if (request->settings->explain)
     TRY(explain_tests(request, arena, &list, &starts, &chosen, tests));
   tests->minimal = chosen.minimal && !request->kept;
   summarize_faults(request, &list, &chosen);
-  arena_free(arena);
+  NEED(tests->certificate =
+           arena_copy(arena, &(fault_claim){list, chosen.revealable}, 1, sizeof(fault_claim)));
   return CM_OK;
 }
 

@@ -1,11 +1,11 @@
-/* The self-check of a fault suite. It starts from the tests' cells and puts each fault into its
-   gate, so it shares neither the rules, nor the path tracing, nor the kernels with the simulator.
- */
+/* The second check of a fault suite, by serial fault simulation: it puts each fault into its gate,
+   and follows the change. Of the search's code it uses none; the list of faults is the promise. */
 #pragma once
 
 #include "kernel/spec/fault/fault.h"
-#include "model/request.h"
 
-/* CM_INTERNAL unless all tests are valid, expect the right effects, and reveal all these faults. */
-cm_status verify_suite(const request *request, const fault_list *list, const index_list *revealable,
-                       const suite *tests);
+/* A suite's `certificate`: it reveals these faults, and no valid test reveals any other. */
+typedef struct fault_claim {
+  fault_list list;
+  index_list revealable; /* rising */
+} fault_claim;
