@@ -237,6 +237,7 @@ static void remarks_dittos_and_repeated_headings_change_nothing(void **state) {
       "p,n,then x\ngold,<5,X\ngold,>=5,\ntin,-,X\n",
       "p,n,then x\ngold,<5,X\n〃,>=5,N/A\np,n,then x\ntin,-,X\n",
       "p,n,then x\ngold,<5,X\n\"\"\"\",>=5,\ntin,-,X\n",
+      "p,n,then x\n,(kg),\ngold,<5,X\ngold,>=5,\ntin,-,X\n",
       "Conditions,1,2,3,Remarks\np,gold,gold,tin,ok\nn,<5,>=5,-,ok\nActions,,,,ok\nx,X,,X,ok\n"};
   const char *first = translate(*state, "t.csv", layouts[0]);
   for (size_t i = 1; i < COUNT_OF(layouts); i++)
@@ -272,6 +273,15 @@ static void a_suite_may_spell_its_numbers_as_a_spreadsheet_does(void **state) {
   const char *saved = harness_file(bench, "s.csv", "km;far\n2.0E+02;0\n1E-01;0\n1.234,5;1\n");
   assert_contains(harness_generate(bench, text_format(bench->arena, "format=csv keep=%s", saved)),
                   "\n1,200,0\n2,0.1,0\n3,1234.5,1\n");
+}
+
+static void a_mark_in_a_suites_number_is_read_only_where_one_reading_fits(void **state) {
+  harness *bench = *state;
+  translate(bench, "t.csv", "n (0..9000),then far\n>200,X\n");
+  const char *saved = harness_file(bench, "s.csv", "n;far\n1,501;1\n1.502;1\n2.000;1\n");
+  assert_contains(harness_generate(bench, text_format(bench->arena, "format=csv keep=%s", saved)),
+                  "\n1,1501,1\n2,1502,1\n");
+  assert_contains(harness_messages(bench), "may part thousands or decimals");
 }
 
 static void a_table_that_contradicts_itself_gets_no_suite_unless_allowed(void **state) {
@@ -463,6 +473,7 @@ int main(void) {
       HARNESS_TEST(other_ways_of_keeping_rules_are_refused_by_name),
       HARNESS_TEST(codes_keep_their_zeros),
       HARNESS_TEST(a_suite_may_spell_its_numbers_as_a_spreadsheet_does),
+      HARNESS_TEST(a_mark_in_a_suites_number_is_read_only_where_one_reading_fits),
       HARNESS_TEST(a_table_that_contradicts_itself_gets_no_suite_unless_allowed),
       HARNESS_TEST(rules_that_meet_only_outside_the_allowed_values_agree),
       HARNESS_TEST(one_mistake_is_one_finding),

@@ -25,15 +25,14 @@ cm_status cell_reader_open(const request *request, cell_reader *reader) {
   return CM_OK;
 }
 
-/* Reads the whole text as a number. The comma of "1,250" could part thousands, so that is none. */
+/* Reads the whole text as a number. */
 static cm_status read_number(arena *scratch, slice text, numeral *number, bool *read) {
   const char *next = syntax_copy(scratch, slice_trim(text));
   NEED(next);
   bool negative = *next == '-';
   next += negative || *next == '+';
   *read = take_numeral(&next, number) && !*next && !rational_failed(number->value) &&
-          number->decimals <= RATIONAL_DIGITS &&
-          !(number->ambiguous && number->decimal_mark == ',');
+          number->decimals <= RATIONAL_DIGITS;
   if (*read && negative)
     number->value = rational_negate(number->value);
   return CM_OK;
@@ -52,7 +51,7 @@ static cm_status likeness_key(arena *scratch, likeness kind, slice text, const c
   if (kind == SAME_LETTERS) {
     NEED((plain = syntax_copy(scratch, text)) && (plain = text_fold(scratch, slice_of(plain))));
     NEED(*key = text_format(scratch, "letters %s", plain));
-  } else if (numeric) {
+  } else if (numeric && !(number.ambiguous && number.decimal_mark == ',')) {
     NEED(*key = text_format(scratch, "number %s",
                             rational_text(number.value, rational_decimals(number.value)).text));
   } else if (kind == SAME_TRUTH && read_boolean(text, &truth)) {
@@ -100,6 +99,34 @@ static cm_status find_alike(const cell_reader *reader, size_t index, slice typed
   return CM_OK;
 }
 
+static cell classify(const spec *spec, size_t column, const numeral *number) {
+  return spec_classify(spec, column, slice_of(rational_text(number->value, number->decimals).text));
+}
+
+/* The mark of "1,500" parts thousands or decimals, whichever alone gives a value of the input. An
+   input with three decimal places shows them after a point. */
+static cell classify_either_way(const spec *spec, size_t column, numeral *number) {
+  cell value = classify(spec, column, number);
+  if (!number->ambiguous ||
+      (number->decimal_mark == '.' && spec_input_at(spec, column)->decimals >= number->decimals))
+    return value;
+  numeral thousands = *number;
+  numeral_scale(&thousands, 3);
+  cell other = classify(spec, column, &thousands);
+  if (value != CELL_NONE)
+    return other == CELL_NONE ? value : CELL_NONE;
+  *number = thousands;
+  return other;
+}
+
+const char *number_hint(const char *text) {
+  numeral number;
+  text += *text == '-';
+  return take_numeral(&text, &number) && number.ambiguous
+             ? "; its mark may part thousands or decimals, so write the number plainly"
+             : "";
+}
+
 static cm_status add_number(const cell_reader *reader, size_t index, slice typed, uint32_t *found) {
   arena *arena = reader->request->job->arena;
   column *column = &reader->columns->items[index];
@@ -109,8 +136,7 @@ static cm_status add_number(const cell_reader *reader, size_t index, slice typed
   TRY(read_number(arena, typed, &number, &numeric));
   if (!numeric)
     return CM_OK;
-  decimal_text plain = rational_text(number.value, number.decimals);
-  cell value = spec_classify(spec, index, slice_of(plain.text));
+  cell value = classify_either_way(spec, index, &number);
   if (value == CELL_NONE)
     return CM_OK;
   if (column->entries.count >= LIMIT_VALUES)
@@ -123,7 +149,7 @@ static cm_status add_number(const cell_reader *reader, size_t index, slice typed
   const char *text =
       shown->padded_digits
           ? input_text(arena, shown, (int64_t)rational_round(number.value, 0).numerator)
-          : text_copy(arena, slice_of(plain.text));
+          : text_copy(arena, slice_of(rational_text(number.value, number.decimals).text));
   NEED(text);
   *found = (uint32_t)column->entries.count;
   PUSH(arena, column->entries, (entry){text, value, false});

@@ -85,10 +85,3 @@ uint32_t claim_heading(const grid_row *header, bool *claimed, const char *headin
       }
   return NO_INDEX;
 }
-
-bool repeats_header(const grid_row *row, const grid_row *header) {
-  for (size_t i = 0; i < header->cells.count; i++)
-    if (strcmp(grid_cell(row, i), header->cells.items[i]) != 0)
-      return false;
-  return true;
-}

@@ -13,5 +13,3 @@ bool is_heading(const char *text, const char *heading);
 
 /* Marks the position of a heading that is not yet claimed, an exact one first; or NO_INDEX. */
 uint32_t claim_heading(const grid_row *header, bool *claimed, const char *heading);
-
-bool repeats_header(const grid_row *row, const grid_row *header);

@@ -35,6 +35,8 @@ static cm_status read_rows(const request *request, const source *file, grid *row
 }
 
 static const char *value_hint(arena *arena, const column *column, const char *text) {
+  if (column->type == COLUMN_NUMBER)
+    return number_hint(text);
   nearest guess = {.wanted = slice_of(text)};
   for (size_t k = 0; k < column->entries.count && column->type == COLUMN_TEXT; k++)
     nearest_offer(&guess, column->entries.items[k].text);
@@ -140,7 +142,8 @@ static bool marks_no_test(const spec *spec, const char *validity) {
   for (size_t i = 0; *validity && i < spec->constraints.count; i++)
     if (!strcmp(validity, spec->constraints.items[i].label))
       return true;
-  return !strcmp(validity, "H");
+  /* Version 0.1 numbered a decision table's constraints too. */
+  return !strcmp(validity, "H") || (spec->constraints.count > 0 && !strncmp(validity, "Y[", 2));
 }
 
 /* Whether an empty cell is left for the strategy to fill, rather than read as an empty value. A
@@ -197,7 +200,7 @@ static cm_status read_tests(suite_reader *in, const grid *rows) {
     in->ids.last = MAX(in->ids.last, read_id(grid_cell(row, in->header.id)));
   /* Joined shards repeat the header. */
   for (const grid_row *row = header + 1; row < end; row++)
-    if (in->header.id == NO_INDEX || !repeats_header(row, header))
+    if (in->header.id == NO_INDEX || !grid_rows_equal(row, header))
       TRY(read_test(in, row));
   if (!in->request->settings->as_pict)
     warn_of_long_row(in, header, end);

@@ -100,7 +100,7 @@ static double step_number(const row_reader *in, size_t row) {
 
 /* Not a remark, nor the header again, as joined shards have it. */
 static bool is_step(const row_reader *in, size_t row) {
-  return !repeats_header(&in->rows.items[row], in->header) &&
+  return !grid_rows_equal(&in->rows.items[row], in->header) &&
          (*field_of(in, row, FIELD_ACTION) || *field_of(in, row, FIELD_TO) ||
           *field_of(in, row, FIELD_EDGE));
 }

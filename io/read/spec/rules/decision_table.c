@@ -3,6 +3,7 @@
 #include "io/read/spec/rules/conventions.h"
 #include "io/read/spec/rules/entry.h"
 #include "io/read/spec/rules/load.h"
+#include "io/read/spec/rules/quantity.h"
 #include "io/read/spec/rules/sheet.h"
 #include "io/read/spec/rules/vocabulary.h"
 
@@ -91,9 +92,23 @@ static cm_status find_fields(sheet_reader *file) {
   return CM_OK;
 }
 
+/* Whether the cells just after the names give units for the numbers that follow. */
+static bool holds_units(const sheet_reader *file) {
+  const table_sheet *cells = &file->cells;
+  bool any = false;
+  for (size_t i = 0; i < file->fields.count && cells->first_rule + 1 < cells->length; i++) {
+    const char *text = sheet_cell(cells, file->fields.items[i].strip, cells->first_rule);
+    const char *next = sheet_cell(cells, file->fields.items[i].strip, cells->first_rule + 1);
+    if (!is_dash(text) && !(is_usual_unit(text) && strpbrk(next, "0123456789")))
+      return false;
+    any |= !is_dash(text);
+  }
+  return any;
+}
+
 static cm_status find_rules(sheet_reader *file) {
   const table_sheet *cells = &file->cells;
-  for (size_t place = cells->first_rule; place < cells->length; place++) {
+  for (size_t place = cells->first_rule + holds_units(file); place < cells->length; place++) {
     const char *label = label_at(cells, place);
     bool otherwise = heading_of(label) == HEADING_ELSE, filled = otherwise;
     for (size_t i = 0; i < file->fields.count; i++)

@@ -28,6 +28,15 @@ static bool phrase_follows(cell_cursor at, const char *phrases) {
 
 bool is_currency(slice unit) { return is_among(unit, CURRENCIES); }
 
+bool is_usual_unit(const char *text) {
+  slice unit = slice_of(text);
+  if (unit.size > 2 && strchr("([", *text) && strchr(")]", text[unit.size - 1]))
+    unit = (slice){text + 1, unit.size - 2};
+  return is_currency(unit) ||
+         is_among(unit, "%,kg,g,lb,km,m,cm,mm,mi,km/h,mph,ml,°C,°F,ms,s,sec,min,h,hours,days,"
+                        "weeks,months,years,yrs,pcs,MB,GB,kWh");
+}
+
 static slice singular(slice unit) {
   return (slice){unit.start, unit.size - (unit.size > 2 && unit.start[unit.size - 1] == 's')};
 }

@@ -28,5 +28,8 @@ bool take_unit(cell_cursor *at);
 
 bool is_currency(slice unit);
 
+/* A currency or a common unit, perhaps in brackets. */
+bool is_usual_unit(const char *text);
+
 /* Letter case and a plural make no difference. */
 bool same_unit(slice a, slice b);
