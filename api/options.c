@@ -177,6 +177,11 @@ static cm_status reject(job *job, const option_row *row, const char *wanted, con
                  wanted, row->least, grouped(row->most).text, value);
 }
 
+/* Kernels know nothing of PICT, so they get its ways one by one. */
+static void follow_pict(settings *chosen) {
+  chosen->exact_strength = chosen->count_tuples = chosen->name_all = chosen->as_pict;
+}
+
 static cm_status set(cm_job *handle, const option_row *row, const char *value) {
   void *member = (char *)&handle->settings + row->offset;
   job *job = &handle->job;
@@ -186,6 +191,8 @@ static cm_status set(cm_job *handle, const option_row *row, const char *value) {
     if (!slice_is(text, "true") && !slice_is(text, "false"))
       return reject(job, row, "true or false", value);
     *(bool *)member = slice_is(text, "true");
+    if (member == &handle->settings.as_pict)
+      follow_pict(&handle->settings);
     return CM_OK;
   case CHARACTER:
     if (!slice_next(&rest) || rest.size)

@@ -125,7 +125,7 @@ static cm_status require_complete(const request *about, const suite *rows, cover
       if (rows->tests.items[i].cells[column] == CELL_NONE)
         return invalid(about->job, NOWHERE, "--data-from leaves a cell of its row %zu empty",
                        i + 1);
-  TRY(params_coverage(about, rows, found));
+  TRY(params_judge_tway(about, rows, found));
   for (size_t i = 0; i < found->findings.count; i++)
     if (found->findings.items[i].kind != FINDING_NEEDLESS)
       return invalid(about->job, NOWHERE, "--data-from gave rows that %s: %s",

@@ -10,7 +10,12 @@ typedef struct settings {
   const char *from, *encoding;
   const char *value_separator, *alias_separator, *negative_prefix; /* a character each */
   bool case_sensitive;
-  bool as_pict; /* PICT's leniency and ways, for its command line */
+  bool as_pict; /* PICT's leniency, for its command line; it sets the next three too */
+
+  /* Analyses */
+  bool exact_strength; /* one that is too large is an error, unless it is LIMIT_PARAMETERS */
+  bool count_tuples;   /* `count` gives the tuples of `tway` alone */
+  bool name_all;       /* `generate` names every impossible value */
 
   /* Choosing tests */
   const char *strategy, *keep;

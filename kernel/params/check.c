@@ -1,8 +1,8 @@
 /* What is suspicious in a parameter model: in full for `check`, and briefly after `generate`. */
 #include "kernel/params/check.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/params/strategies.h"
 
-enum { REMARK_WORK = 1 << 23, CHECK_WORK = 1 << 26, MOST_REMARKS = 10, DEFAULT_STRENGTH = 2 };
+enum { REMARK_WORK = 1 << 23, CHECK_WORK = 1 << 26, MOST_REMARKS = 10 };
 
 static cm_status open_checker(const request *request, uint64_t work, params_checker *look) {
   job *job = request->job;
@@ -20,7 +20,7 @@ cm_status params_remark(const request *request) {
     return CM_OK;
   params_checker look;
   TRY(open_checker(request, REMARK_WORK, &look));
-  TRY(find_impossible_values(&look, request->settings->as_pict ? SIZE_MAX : MOST_REMARKS));
+  TRY(find_impossible_values(&look, request->settings->name_all ? SIZE_MAX : MOST_REMARKS));
   arena_free(look.arena);
   return CM_OK;
 }
@@ -29,16 +29,13 @@ cm_status params_check(const request *request) {
   const params *model = &request->model->params;
   if (!model->constraints.count)
     return CM_OK;
-  size_t strength = request->settings->strength ? request->settings->strength
-                    : model->strength           ? model->strength
-                                                : DEFAULT_STRENGTH;
   params_checker look;
   TRY(open_checker(request, CHECK_WORK, &look));
   TRY(find_impossible_values(&look, SIZE_MAX));
   look.work_left = CHECK_WORK;
   TRY(find_idle_constraints(&look));
   look.work_left = CHECK_WORK;
-  TRY(find_impossible_tuples(&look, strength));
+  TRY(find_impossible_tuples(&look, requested_strength(request, model)));
   arena_free(look.arena);
   return CM_OK;
 }

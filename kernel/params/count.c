@@ -2,14 +2,18 @@
    diagram if it is small, and else by a search that splits them into independent components. */
 #include "kernel/params/count.h"
 
+#include "base/phase.h"
 #include "kernel/logic/model_count.h"
-#include "kernel/params/array/array.h"
-#include "kernel/params/kept.h"
 #include "kernel/params/row_solver.h"
+#include "kernel/params/strategies.h"
 #include "kernel/params/tree.h"
-#include "kernel/suite/strategies.h"
 
-enum { QUICK_STEPS = 1 << 18, LONG_STEPS = 1 << 23, SEARCH_STEPS = 3 << 28 };
+enum {
+  QUICK_STEPS = 1 << 18,   /* of a first diagram, which does for most models */
+  SEARCH_STEPS = 3 << 28,  /* of the search: a few seconds */
+  LONG_STEPS = 1 << 23,    /* of a last diagram, for models that do not fall apart */
+  RECOUNT_STEPS = 1 << 22, /* of the search, where it only checks a short stream */
+};
 
 /* Multiplies by words, since a product of many small factors would take quadratic time. */
 static cm_status multiply_sizes(arena *arena, const params *model, const bool *left_out,
@@ -73,28 +77,13 @@ static cm_status count_by_search(job *job, arena *scratch, const row_tree *tree,
 typedef cm_status row_counter(job *job, arena *scratch, const row_tree *tree, uint64_t budget,
                               natural *count);
 
-static cm_status count_bound(job *job, const row_tree *tree, natural *count) {
-  static const struct {
-    row_counter *count;
-    uint64_t budget;
-  } attempts[] = {{count_in_diagram, QUICK_STEPS},
-                  {count_by_search, SEARCH_STEPS},
-                  {count_in_diagram, LONG_STEPS}};
-  for (size_t a = 0; a < COUNT_OF(attempts); a++) {
-    arena *scratch = arena_child(job->arena);
-    NEED(scratch);
-    *count = (natural){0};
-    cm_status status = attempts[a].count(job, scratch, tree, attempts[a].budget, count);
-    arena_free(scratch);
-    if (status != CM_OVER_LIMIT)
-      return status;
-  }
-  return refuse(job, NOWHERE,
-                "the constraints are too tangled to count the rows in seconds; "
-                "--strategy tway needs no count, and neither does full with --limit");
-}
+typedef struct count_attempt {
+  row_counter *count; /* NULL ends a list */
+  uint64_t budget;
+} count_attempt;
 
-cm_status count_rows(job *job, const params *model, natural *count) {
+static cm_status count_in_turn(job *job, const params *model, const count_attempt *attempts,
+                               natural *count) {
   bool *constrained, *is_bound;
   TRY(mark_constrained(job->arena, model, &constrained));
   ALLOC(job->arena, is_bound, model->parameters.count);
@@ -108,21 +97,44 @@ cm_status count_rows(job *job, const params *model, natural *count) {
   }
   row_tree tree;
   TRY(tree_open(job->arena, model, bound, &tree));
-  TRY(count_bound(job, &tree, count));
+  cm_status status = CM_OVER_LIMIT;
+  for (; attempts->count && status == CM_OVER_LIMIT; attempts++) {
+    arena *scratch = arena_child(job->arena);
+    NEED(scratch);
+    *count = (natural){0};
+    phase timed = phase_begin(job, attempts->count == count_by_search ? "component counting"
+                                                                      : "diagram counting");
+    status = attempts->count(job, scratch, &tree, attempts->budget, count);
+    phase_end(&timed, 0, "%s", status == CM_OK ? "counted" : "gave up");
+    arena_free(scratch);
+  }
+  TRY(status);
   return multiply_sizes(job->arena, model, is_bound, count);
 }
 
-cm_status params_full_size(const request *request, natural *size) {
-  kept_rows kept;
-  request->job->muted++;
-  cm_status status = keep_rows(request, &kept);
-  request->job->muted--;
-  TRY(status);
-  TRY(count_rows(request->job, &kept.rest, size));
-  return natural_add_word(request->job->arena, size, kept.tests.tests.count, 0);
+cm_status count_rows(job *job, const params *model, natural *count) {
+  static const count_attempt attempts[] = {{count_in_diagram, QUICK_STEPS},
+                                           {count_by_search, SEARCH_STEPS},
+                                           {count_in_diagram, LONG_STEPS},
+                                           {0}};
+  cm_status status = count_in_turn(job, model, attempts, count);
+  if (status != CM_OVER_LIMIT)
+    return status;
+  return refuse(job, NOWHERE,
+                "the constraints are too tangled to count the rows in seconds; "
+                "--strategy tway needs no count, and neither does full with --limit");
 }
 
-static cm_status add_size(arena *arena, figure_list *figures, const char *name, size_t size) {
+cm_status recount_rows(job *job, const params *model, natural *count) {
+  static const count_attempt attempts[] = {{count_by_search, RECOUNT_STEPS}, {0}};
+  return count_in_turn(job, model, attempts, count);
+}
+
+cm_status params_full_size(const request *request, natural *size) {
+  return count_rows(request->job, &request->model->params, size);
+}
+
+cm_status add_size_figure(arena *arena, figure_list *figures, const char *name, size_t size) {
   const char *text = text_format(arena, "%zu", size);
   NEED(text);
   PUSH(arena, *figures, (figure){.name = name, .value = text, .of_model = true});
@@ -143,11 +155,6 @@ static cm_status add_share(arena *arena, figure_list *figures, const char *name,
 cm_status params_count(const request *request, figure_list *figures) {
   arena *arena = request->job->arena;
   const params *model = &request->model->params;
-  if (request->settings->as_pict) {
-    uint64_t combinations;
-    TRY(params_tuple_count(request, &combinations));
-    return add_size(arena, figures, "combinations", combinations);
-  }
   natural all = {0}, valid = {0};
   TRY(natural_set(arena, &all, 1));
   TRY(multiply_sizes(arena, model, NULL, &all));
@@ -155,8 +162,8 @@ cm_status params_count(const request *request, figure_list *figures) {
   size_t values = 0;
   for (size_t p = 0; p < model->parameters.count; p++)
     values += model->parameters.items[p].values.count - (model->parameters.items[p].when != NULL);
-  TRY(add_size(arena, figures, "parameters", model->parameters.count));
-  TRY(add_size(arena, figures, "values", values));
+  TRY(add_size_figure(arena, figures, "parameters", model->parameters.count));
+  TRY(add_size_figure(arena, figures, "values", values));
   TRY(add_share(arena, figures, "rows", &all, request->settings->shard));
   return add_share(arena, figures, "valid", &valid, request->settings->shard);
 }

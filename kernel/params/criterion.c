@@ -83,8 +83,7 @@ bool criterion_in_submodel(const tuple_criterion *criterion, size_t parameter) {
   return false;
 }
 
-/* Sub-models, and the inputs outside all of them. */
-static size_t count_units(const tuple_criterion *criterion) {
+size_t criterion_units(const tuple_criterion *criterion) {
   const params *model = criterion->model;
   size_t units = 0;
   for (size_t g = 0; g < model->groups.count; g++)
@@ -94,15 +93,17 @@ static size_t count_units(const tuple_criterion *criterion) {
   return units;
 }
 
+size_t requested_strength(const request *request, const params *model) {
+  size_t asked = request->settings->strength ? request->settings->strength : model->strength;
+  return asked ? asked : USUAL_STRENGTH;
+}
+
 cm_status criterion_of_request(const request *request, arena *arena, const params *model,
                                tuple_criterion *made) {
-  if (request->strategy && strcmp(request->strategy, "each") == 0)
-    return criterion_plain(arena, model, 1, made);
-  size_t asked = request->settings->strength ? request->settings->strength : model->strength;
-  TRY(criterion_open(arena, model, asked ? asked : USUAL_STRENGTH, made));
-  /* PICT's /o:max. */
-  if (request->settings->as_pict && asked == LIMIT_PARAMETERS)
-    return criterion_open(arena, model, count_units(made), made);
+  size_t strength = requested_strength(request, model);
+  TRY(criterion_open(arena, model, strength, made));
+  if (request->settings->exact_strength && strength == LIMIT_PARAMETERS)
+    return criterion_open(arena, model, criterion_units(made), made);
   return CM_OK;
 }
 

@@ -24,12 +24,18 @@ cm_status criterion_plain(arena *arena, const params *model, size_t strength,
 
 cm_status criterion_open(arena *arena, const params *model, size_t strength, tuple_criterion *made);
 
-/* The promise of the request's strategy: `each`, or else `tway`. */
+/* --strength, or else the model's own, or else 2. */
+size_t requested_strength(const request *request, const params *model);
+
+/* The criterion of `tway`. */
 cm_status criterion_of_request(const request *request, arena *arena, const params *model,
                                tuple_criterion *made);
 
 /* Whether a row of values, some of which may be empty, has a negative one. */
 bool criterion_row_is_negative(const tuple_criterion *criterion, const cell *values);
+
+/* How many sub-models there are, and inputs outside all of them. */
+size_t criterion_units(const tuple_criterion *criterion);
 
 size_t criterion_group_order(const tuple_criterion *criterion, const group *group);
 

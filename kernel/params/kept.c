@@ -2,78 +2,83 @@
 
 #include "kernel/params/finish.h"
 #include "kernel/params/row_solver.h"
+#include "kernel/params/strategies.h"
 #include "kernel/params/validity.h"
 
-typedef struct keeper {
-  const request *request;
-  kept_rows *kept;
-  solver *sat;
-  wire *wires;
-} keeper;
-
-/* Sets the wires of the inputs that the test has, and returns how many those are. */
-static size_t list_inputs(const keeper *keep, const test *row) {
-  const params *model = &keep->request->model->params;
-  size_t count = 0;
-  for (size_t p = 0; p < model->parameters.count; p++) {
-    cell v = column_value(&keep->request->columns->items[p], row->cells[p]);
-    if (v != CELL_NONE && !model->parameters.items[p].result)
-      keep->wires[count++] = params_holds(model, p, v);
-  }
-  return count;
+cm_status params_screen(const request *request, const suite *tests, const char **reasons) {
+  arena *scratch = arena_child(request->job->arena);
+  NEED(scratch);
+  suite values;
+  row_validator check;
+  bool *valid;
+  TRY(input_values(scratch, request->columns, tests->width, tests, &values));
+  TRY(row_validator_open(request->job, scratch, &request->model->params, &check));
+  TRY(validate_suite(&check, &values, &valid));
+  for (size_t r = 0; r < values.tests.count; r++)
+    if (!valid[r]) {
+      TRY(explain_invalid(&check, values.tests.items[r].cells, &reasons[r]));
+      NEED(reasons[r] = text_format(request->job->arena, "it %s", reasons[r]));
+    }
+  arena_free(scratch);
+  return CM_OK;
 }
 
-/* Takes the first valid values, which keeps the result independent of the solver's choices. */
-static cm_status complete(keeper *keep, test *row) {
-  const params *model = &keep->request->model->params;
-  size_t count = list_inputs(keep, row);
+cm_status add_kept_rows(const request *request, suite *tests) {
+  const layout *columns = request->columns;
+  if (!request->kept)
+    return CM_OK;
+  arena *scratch = arena_child(request->job->arena);
+  NEED(scratch);
+  suite values;
+  row_validator check;
+  bool *right = NULL;
+  TRY(plain_values(scratch, columns, columns->count, request->kept, &values));
+  TRY(row_validator_open(request->job, scratch, &request->model->params, &check));
+  if (params_result_count(check.model))
+    TRY(validate_suite(&check, &values, &right));
+  for (size_t r = 0; r < values.tests.count; r++) {
+    test row = request->kept->tests.items[r];
+    row.cells = values.tests.items[r].cells;
+    for (size_t c = 0; right && !right[r] && c < columns->count; c++)
+      if (columns->items[c].expected)
+        row.cells[c] = CELL_NONE;
+    TRY(suite_add_copy(tests, &row));
+  }
+  arena_free(scratch);
+  return CM_OK;
+}
+
+/* Takes the first valid values, so that the row does not depend on the solver's choices. */
+static cm_status complete_row(const params *model, solver *sat, wire *assumed, cell *values) {
+  size_t count = 0;
+  for (size_t p = 0; p < model->parameters.count; p++)
+    if (values[p] != CELL_NONE)
+      assumed[count++] = params_holds(model, p, values[p]);
   for (size_t p = 0; p < model->parameters.count; p++) {
-    if (row->cells[p] != CELL_NONE || model->parameters.items[p].result)
+    if (values[p] != CELL_NONE || model->parameters.items[p].result)
       continue;
     bool possible = false;
     for (cell v = 0; !possible; v++) {
-      keep->wires[count] = params_holds(model, p, v);
-      TRY(solver_solve(keep->sat, keep->wires, count + 1, &possible));
-      row->cells[p] = v;
+      assert(v < model->parameters.items[p].values.count);
+      assumed[count] = params_holds(model, p, values[p] = v);
+      TRY(solver_solve(sat, assumed, count + 1, &possible));
     }
     count++;
   }
   return CM_OK;
 }
 
-static cm_status keep_test(keeper *keep, const test *old) {
-  kept_rows *kept = keep->kept;
-  TRY(suite_add_copy(&kept->tests, old));
-  test *row = &kept->tests.tests.items[kept->tests.tests.count - 1];
-  TRY(complete(keep, row));
-  wire same = circuit_fold(&kept->rest.logic, GATE_AND, keep->wires, list_inputs(keep, row));
-  PUSH(keep->request->job->arena, kept->rest.constraints,
-       (constraint){.label = "--keep", .holds = wire_not(same)});
-  return kept->rest.logic.status;
-}
-
-cm_status keep_rows(const request *request, kept_rows *kept) {
-  job *job = request->job;
+cm_status params_start(const request *request, suite *tests) {
   const params *model = &request->model->params;
-  *kept = (kept_rows){.tests = {job->arena, .width = model->parameters.count}, .rest = *model};
-  if (!request->kept)
-    return CM_OK;
-  TRY(circuit_copy(job->arena, &model->logic, &kept->rest.logic));
-  kept->rest.constraints = (constraint_list){0};
-  for (size_t c = 0; c < model->constraints.count; c++)
-    PUSH(job->arena, kept->rest.constraints, model->constraints.items[c]);
-
-  arena *scratch = arena_child(job->arena);
+  arena *scratch = arena_child(request->job->arena);
   NEED(scratch);
-  keeper keep = {.request = request, .kept = kept};
-  ALLOC(scratch, keep.wires, model->parameters.count);
-  TRY(row_solver_open(job, scratch, model, &keep.sat));
-  index_list usable = {0};
-  TRY(screen_kept(request, scratch, &usable));
-  for (size_t u = 0; u < usable.count; u++)
-    TRY(keep_test(&keep, &request->kept->tests.items[usable.items[u]]));
-  for (size_t t = 0; t < request->kept->tests.count; t++)
-    kept->last_id = MAX(kept->last_id, request->kept->tests.items[t].id);
+  solver *sat;
+  wire *assumed;
+  ALLOC(scratch, assumed, model->parameters.count);
+  TRY(row_solver_open(request->job, scratch, model, &sat));
+  TRY(add_kept_rows(request, tests));
+  for (size_t r = 0; r < tests->tests.count; r++)
+    TRY(complete_row(model, sat, assumed, tests->tests.items[r].cells));
   arena_free(scratch);
-  return finish_rows(job, model, request->columns, &kept->tests);
+  return finish_rows(request->job, model, request->columns, tests);
 }

@@ -1,13 +1,8 @@
-/* The tests of --keep, for the strategies that list every row. */
+/* The tests of --keep, as rows of a parameter model. */
 #pragma once
 
 #include "model/request.h"
 
-typedef struct kept_rows {
-  suite tests;      /* the valid ones, completed */
-  uint64_t last_id; /* of all, dropped ones too */
-  params rest;      /* the model, with further constraints that rule those rows out */
-} kept_rows;
-
-/* In the job's arena. Warns of each test that it drops. */
-cm_status keep_rows(const request *request, kept_rows *kept);
+/* Appends each kept test, with plain values. Its expected results stay if they can be right, so
+   that they guide how its empty cells are filled. */
+cm_status add_kept_rows(const request *request, suite *tests);

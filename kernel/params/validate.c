@@ -2,38 +2,21 @@
 #include "base/limits.h"
 #include "kernel/logic/conflict.h"
 #include "kernel/params/row_solver.h"
+#include "kernel/params/strategies.h"
 #include "kernel/params/validity.h"
-#include "kernel/suite/strategies.h"
-
-/* Each sub-model is one, and so is each input outside them. */
-static cm_status count_units(arena *arena, const params *model, size_t *units, bool *grouped) {
-  bool *in_submodel;
-  ALLOC(arena, in_submodel, model->parameters.count);
-  *units = 0;
-  for (size_t g = 0; g < model->groups.count; g++) {
-    const group *each = &model->groups.items[g];
-    *units += !each->plain;
-    for (size_t m = 0; m < each->members.count && !each->plain; m++)
-      in_submodel[each->members.items[m]] = true;
-  }
-  *grouped = *units;
-  for (size_t p = 0; p < model->parameters.count; p++)
-    *units += !in_submodel[p] && !model->parameters.items[p].result;
-  return CM_OK;
-}
 
 /* Elsewhere a strength that is too large stands for the largest; in PICT only /o:max does. */
 static cm_status require_order_fits(const request *request) {
   uint64_t order = request->settings->strength;
-  size_t units;
-  bool has_submodels;
-  TRY(count_units(request->job->arena, &request->model->params, &units, &has_submodels));
+  tuple_criterion criterion;
+  TRY(criterion_open(request->job->arena, &request->model->params, 1, &criterion));
+  size_t units = criterion_units(&criterion);
   if (order <= units || order == LIMIT_PARAMETERS)
     return CM_OK;
-  send_error_of_kind(request->job, "model", NOWHERE,
-                     "the order is larger than the number of %s, which is %zu; try /o:max",
-                     has_submodels ? "sub-models and parameters outside them" : "parameters",
-                     units);
+  send_error_of_kind(
+      request->job, "model", NOWHERE,
+      "the order is larger than the number of %s, which is %zu; try /o:max",
+      criterion.has_submodels ? "sub-models and parameters outside them" : "parameters", units);
   return CM_INVALID;
 }
 
@@ -68,7 +51,7 @@ cm_status params_validate(const request *request) {
                        model->parameters.count ? " that is not a result" : "");
     return CM_INVALID;
   }
-  if (request->settings->as_pict)
+  if (request->settings->exact_strength)
     TRY(require_order_fits(request));
   if (!model->constraints.count)
     return CM_OK;

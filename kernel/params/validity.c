@@ -2,7 +2,7 @@
 
 #include "kernel/logic/conflict.h"
 
-cm_status input_values(arena *arena, const layout *columns, size_t width, const suite *tests,
+cm_status plain_values(arena *arena, const layout *columns, size_t width, const suite *tests,
                        suite *values) {
   *values = (suite){.arena = arena, .width = width};
   RESERVE(arena, values->tests, tests->tests.count);
@@ -10,9 +10,17 @@ cm_status input_values(arena *arena, const layout *columns, size_t width, const 
     test *added;
     TRY(suite_add(values, &added));
     for (size_t c = 0; c < width; c++)
-      if (!columns->items[c].expected)
-        added->cells[c] = column_value(&columns->items[c], tests->tests.items[r].cells[c]);
+      added->cells[c] = column_value(&columns->items[c], tests->tests.items[r].cells[c]);
   }
+  return CM_OK;
+}
+
+cm_status input_values(arena *arena, const layout *columns, size_t width, const suite *tests,
+                       suite *values) {
+  TRY(plain_values(arena, columns, width, tests, values));
+  for (size_t c = 0; c < width; c++)
+    for (size_t r = 0; columns->items[c].expected && r < values->tests.count; r++)
+      values->tests.items[r].cells[c] = CELL_NONE;
   return CM_OK;
 }
 
@@ -126,6 +134,24 @@ cm_status validate_rows(row_validator *check, row_list rows, bool *valid) {
   return CM_OK;
 }
 
+cm_status validate_suite(row_validator *check, const suite *values, bool **valid) {
+  row_list rows;
+  ALLOC(check->arena, *valid, values->tests.count);
+  TRY(list_rows(check->arena, values, &rows));
+  return validate_rows(check, rows, *valid);
+}
+
+cm_status verify_valid(job *job, arena *scratch, const params *model, const suite *values) {
+  row_validator check;
+  bool *valid;
+  TRY(row_validator_open(job, scratch, model, &check));
+  TRY(validate_suite(&check, values, &valid));
+  for (size_t r = 0; r < values->tests.count; r++)
+    if (!valid[r])
+      return fail(job, CM_INTERNAL, "the self-check found a test that breaks a constraint");
+  return CM_OK;
+}
+
 cm_status explain_invalid(row_validator *check, const cell *values, const char **reason) {
   const params *model = check->model;
   const parameter *first, *second = second_negative(model, values, &first);
@@ -148,32 +174,5 @@ cm_status explain_invalid(row_validator *check, const cell *values, const char *
   NEED(labels);
   NEED(*reason =
            text_format(check->arena, "breaks %s%s%s", labels, text ? ": " : "", text ? text : ""));
-  return CM_OK;
-}
-
-cm_status screen_kept(const request *request, arena *arena, index_list *usable) {
-  const suite *kept = request->kept;
-  suite values;
-  row_list rows;
-  row_validator check;
-  bool *valid;
-  *usable = (index_list){0};
-  if (!kept)
-    return CM_OK;
-  ALLOC(arena, valid, kept->tests.count);
-  TRY(input_values(arena, request->columns, kept->width, kept, &values));
-  TRY(list_rows(arena, &values, &rows));
-  TRY(row_validator_open(request->job, arena, &request->model->params, &check));
-  TRY(validate_rows(&check, rows, valid));
-  for (uint32_t r = 0; r < rows.count; r++) {
-    if (valid[r]) {
-      PUSH(arena, *usable, r);
-      continue;
-    }
-    const char *reason;
-    TRY(explain_invalid(&check, rows.items[r], &reason));
-    warn(request->job, "dropped-test", NOWHERE, "kept %s is dropped: it %s",
-         name_of_test(kept, r).text, reason);
-  }
   return CM_OK;
 }

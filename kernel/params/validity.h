@@ -18,6 +18,12 @@ cm_status row_validator_open(job *job, arena *arena, const params *model, row_va
 /* Sets for each row whether some valid row has its values. Cells may be empty. */
 cm_status validate_rows(row_validator *check, row_list rows, bool *valid);
 
+/* The same for a suite of values, into an array in the validator's arena. */
+cm_status validate_suite(row_validator *check, const suite *values, bool **valid);
+
+/* CM_INTERNAL unless each of the rows is valid. */
+cm_status verify_valid(job *job, arena *scratch, const params *model, const suite *values);
+
 /* Opens `check->sat`, unless it is open. */
 cm_status open_unconstrained(row_validator *check);
 
@@ -29,11 +35,12 @@ cm_status explain_conflict(row_validator *check, const wire *ruled_out, size_t c
 /* Of a row that is not valid: "breaks line 7", or "has two negative values, of A and B". */
 cm_status explain_invalid(row_validator *check, const cell *values, const char **reason);
 
-/* The values that the tests' cells stand for, results left empty. `*values` has a test for each. */
+/* The values that the tests' first `width` cells stand for. `*values` has a test for each. */
+cm_status plain_values(arena *arena, const layout *columns, size_t width, const suite *tests,
+                       suite *values);
+
+/* The same, with results left empty. */
 cm_status input_values(arena *arena, const layout *columns, size_t width, const suite *tests,
                        suite *values);
 
 cm_status list_rows(arena *arena, const suite *tests, row_list *rows);
-
-/* Lists the tests of --keep that allow a valid row, and warns of each other one. */
-cm_status screen_kept(const request *request, arena *arena, index_list *usable);

@@ -5,24 +5,27 @@
 #include "kernel/params/array/tway.h"
 #include "kernel/params/array/verify.h"
 #include "kernel/params/finish.h"
+#include "kernel/params/kept.h"
+#include "kernel/params/strategies.h"
 #include "kernel/params/validity.h"
-#include "kernel/suite/strategies.h"
 
 /* Of the usual work, for an array that is one of many. */
 static const double BRIEF_SHARE = 1.0 / 16;
 
-cm_status covering_array(const request *request, const params *model, size_t strength,
-                         suite *rows) {
-  job *job = request->job;
+cm_status brief_array(job *job, const params *model, size_t strength, uint64_t seed, double effort,
+                      suite *rows) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  const settings *settings = request->settings;
-  budget limit = {
-      {.effort = settings->effort}, .share = BRIEF_SHARE, .seed = settings->seed, .alone = true};
+  array_budget limit = {&(search_budget){.effort = effort}, .share = BRIEF_SHARE, .seed = seed,
+                        .alone = true};
   suite made = {.arena = scratch, .width = model->parameters.count};
   tuple_criterion criterion;
   TRY(criterion_open(scratch, model, strength, &criterion));
-  TRY(plan_array(job, &criterion, &limit, &made));
+  bool verbose = job->verbose;
+  job->verbose = false; /* the caller's phase stands for all its arrays */
+  cm_status status = plan_array(job, &criterion, &limit, &made);
+  job->verbose = verbose;
+  TRY(status);
   TRY(verify_array(job, &criterion, &made));
   for (size_t r = 0; r < made.tests.count; r++)
     TRY(suite_add_copy(rows, &made.tests.items[r]));
@@ -31,80 +34,62 @@ cm_status covering_array(const request *request, const params *model, size_t str
   return CM_OK;
 }
 
+cm_status covering_array(const request *request, const params *model, size_t strength,
+                         suite *rows) {
+  return brief_array(request->job, model, strength, request->settings->seed,
+                     request->settings->effort, rows);
+}
+
+static cm_status extend_by(const request *request, const tuple_criterion *criterion, suite *rows) {
+  array_budget limit = {request->budget, .share = 1, .seed = request->settings->seed};
+  return plan_array(request->job, criterion, &limit, rows);
+}
+
 cm_status extend_to_array(const request *request, const params *model, suite *rows) {
-  job *job = request->job;
-  budget limit = {allowance_of(request->settings), .share = 1, .seed = request->settings->seed};
   tuple_criterion criterion;
-  TRY(criterion_of_request(request, job->arena, model, &criterion));
-  TRY(plan_array(job, &criterion, &limit, rows));
-  allowance_summarize(job, &limit.allowed);
-  return verify_array(job, &criterion, rows);
+  TRY(criterion_of_request(request, request->job->arena, model, &criterion));
+  TRY(extend_by(request, &criterion, rows));
+  return verify_array(request->job, &criterion, rows);
 }
 
-/* Appends the test with plain values. Its expected results steer how its empty cells are filled, if
-   they can be right; PICT ignores those of a seed. */
-static cm_status add_kept(const request *request, row_validator *check, const test *kept,
-                          suite *tests) {
-  const layout *columns = request->columns;
-  TRY(suite_add_copy(tests, kept));
-  cell *cells = tests->tests.items[tests->tests.count - 1].cells;
-  bool expects = false, right = false;
-  for (size_t c = 0; c < columns->count; c++) {
-    cells[c] = column_value(&columns->items[c], cells[c]);
-    expects |= columns->items[c].expected && cells[c] != CELL_NONE;
-  }
-  if (expects && !request->settings->as_pict)
-    TRY(validate_rows(check, (row_list){&(const cell *){cells}, 1, 1}, &right));
-  for (size_t c = 0; c < columns->count && !right; c++)
-    if (columns->items[c].expected)
-      cells[c] = CELL_NONE;
-  return CM_OK;
+static cm_status build_rows(const request *request, const tuple_criterion *criterion,
+                            suite *tests) {
+  TRY(add_kept_rows(request, tests));
+  TRY(extend_by(request, criterion, tests));
+  return finish_rows(request->job, criterion->model, request->columns, tests);
 }
 
-static void restore_spelling(const request *request, const test *kept, test *made) {
-  for (size_t c = 0; c < request->columns->count; c++)
-    if (kept->cells[c] != CELL_NONE && !request->columns->items[c].expected)
-      made->cells[c] = kept->cells[c];
-}
-
-/* A result that was right keeps its spelling too. */
-static void compare_results(const request *request, size_t index, test *made) {
-  const test *kept = &request->kept->tests.items[index];
-  for (size_t c = 0; c < request->columns->count; c++) {
-    const column *each = &request->columns->items[c];
-    if (!each->expected || kept->cells[c] == CELL_NONE)
-      continue;
-    if (column_value(each, kept->cells[c]) == column_value(each, made->cells[c]))
-      made->cells[c] = kept->cells[c];
-    else if (!request->settings->as_pict)
-      warn(request->job, "corrected-test", NOWHERE, "kept %s now expects %s = %s",
-           name_of_test(request->kept, index).text, each->name, column_text(each, made->cells[c]));
-  }
-}
-
-cm_status params_tway(const request *request, suite *tests) {
-  const params *model = &request->model->params;
+static cm_status verify_rows(const request *request, const tuple_criterion *criterion,
+                             const suite *tests) {
   arena *scratch = arena_child(request->job->arena);
   NEED(scratch);
-  index_list origins;
-  row_validator check;
-  TRY(row_validator_open(request->job, scratch, model, &check));
-  TRY(screen_kept(request, scratch, &origins));
-  for (size_t r = 0; r < origins.count; r++)
-    TRY(add_kept(request, &check, &request->kept->tests.items[origins.items[r]], tests));
-  TRY(extend_to_array(request, model, tests));
-  for (size_t r = 0; r < origins.count; r++)
-    restore_spelling(request, &request->kept->tests.items[origins.items[r]],
-                     &tests->tests.items[r]);
-  TRY(finish_rows(request->job, model, request->columns, tests));
-  for (size_t r = 0; r < origins.count; r++)
-    compare_results(request, origins.items[r], &tests->tests.items[r]);
+  suite values;
+  TRY(plain_values(scratch, request->columns, tests->width, tests, &values));
+  TRY(verify_array(request->job, criterion, &values));
   arena_free(scratch);
   return CM_OK;
 }
 
+cm_status params_tway(const request *request, suite *tests) {
+  tuple_criterion tuples;
+  TRY(criterion_of_request(request, request->job->arena, &request->model->params, &tuples));
+  return build_rows(request, &tuples, tests);
+}
+
+cm_status params_verify_tway(const request *request, const suite *tests) {
+  tuple_criterion tuples;
+  TRY(criterion_of_request(request, request->job->arena, &request->model->params, &tuples));
+  return verify_rows(request, &tuples, tests);
+}
+
 cm_status params_each(const request *request, suite *tests) {
-  struct request each = *request;
-  each.strategy = "each";
-  return params_tway(&each, tests);
+  tuple_criterion values;
+  TRY(criterion_plain(request->job->arena, &request->model->params, 1, &values));
+  return build_rows(request, &values, tests);
+}
+
+cm_status params_verify_each(const request *request, const suite *tests) {
+  tuple_criterion values;
+  TRY(criterion_plain(request->job->arena, &request->model->params, 1, &values));
+  return verify_rows(request, &values, tests);
 }

@@ -6,8 +6,10 @@
 
 /* Appends to `rows`, whose width is the number of parameters, valid rows of plain values that hold
    every possible tuple of up to `strength` values; none if no row is valid. Made for many calls on
-   small models: it searches only briefly, on one thread, sends no summary and ignores
-   `request->kept`. Of the request it reads only the job, the seed and the effort. */
+   small models: it searches only briefly, and on one thread. */
+cm_status brief_array(job *job, const params *model, size_t strength, uint64_t seed, double effort,
+                      suite *rows);
+
 array_generator covering_array;
 
 /* How many tuples `tway` has to cover in rows without a negative value, leaving out those that

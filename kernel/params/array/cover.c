@@ -58,7 +58,7 @@ static cm_status hand_back(const space *space, const rowset *made, const index_l
   return CM_OK;
 }
 
-cm_status cover_task(array_task *task, budget *limit, suite *rows) {
+cm_status cover_task(array_task *task, array_budget *limit, suite *rows) {
   solver *sat;
   bool any_valid;
   rows->minimal = true;

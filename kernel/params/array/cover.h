@@ -7,4 +7,4 @@
 /* Extends `rows`, whose cells are parameters' values or empty, until they meet the task's demands.
    Those that can become valid rows of the task are filled in, and the others are left alone and
    count for nothing. Sets `rows->minimal` to whether no fewer new rows would do. */
-cm_status cover_task(array_task *task, budget *limit, suite *rows);
+cm_status cover_task(array_task *task, array_budget *limit, suite *rows);

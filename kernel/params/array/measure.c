@@ -4,6 +4,7 @@
 
 #include "kernel/params/array/array.h"
 #include "kernel/params/array/plan.h"
+#include "kernel/params/strategies.h"
 #include "kernel/params/validity.h"
 
 /* `compare` goes without triples where there are more. */
@@ -20,12 +21,6 @@ typedef struct tuple_measurement {
   bool *useful;       /* for each test */
   buffer text;
 } tuple_measurement;
-
-void describe_value(buffer *out, const params *model, size_t parameter, size_t value) {
-  const struct parameter *own = &model->parameters.items[parameter];
-  buffer_format(out, "%s%s = %s", out->size ? ", " : "", own->name,
-                own->values.items[value].names.items[0]);
-}
 
 static cm_status add_rows(tuple_measurement *meter, const suite *from, bool negative,
                           row_list *rows) {
@@ -46,7 +41,7 @@ static cm_status add_rows(tuple_measurement *meter, const suite *from, bool nega
 static cm_status open_index(tuple_measurement *meter) {
   job *job = meter->asked->request->job;
   suite reference = {.arena = meter->arena, .width = meter->asked->values->width};
-  budget none = {0};
+  array_budget none = {&(search_budget){0}, .alone = true};
   row_list rows = {0};
   TRY(plan_rows(job, &meter->criterion, POSITIVE_ROWS, &none, &reference));
   if (meter->criterion.has_negatives)
@@ -167,13 +162,12 @@ static size_t compared_length(const params *model) {
   return values * values * values / 6 <= MOST_COMPARED_TRIPLES ? 3 : 2;
 }
 
-cm_status measure_tuples(const tuple_inquiry *asked, coverage *found) {
+static cm_status measure_by(const tuple_inquiry *asked, const tuple_criterion *own,
+                            coverage *found) {
   tuple_measurement meter = {asked, found, .arena = arena_child(asked->request->job->arena)};
   NEED(meter.arena);
   meter.text.arena = meter.arena;
-  tuple_criterion own;
-  TRY(criterion_of_request(asked->request, meter.arena, asked->model, &own));
-  meter.criterion = own;
+  meter.criterion = *own;
   if (found->all_measures)
     TRY(criterion_plain(meter.arena, asked->model, compared_length(asked->model),
                         &meter.criterion));
@@ -181,13 +175,44 @@ cm_status measure_tuples(const tuple_inquiry *asked, coverage *found) {
   TRY(open_index(&meter));
   size_t longest = meter.criterion.highest, shortest = found->all_measures && longest > 1 ? 2 : 1;
   for (size_t length = shortest; length <= longest; length++) {
-    bool promised = !found->all_measures || (own.even && length <= own.strength);
+    bool promised = !found->all_measures || (own->even && length <= own->strength);
     TRY(add_measure(&meter, length, asked->promised && promised));
   }
   if (asked->promised && !found->all_measures)
     TRY(list_needless(&meter));
   arena_free(meter.arena);
   return CM_OK;
+}
+
+cm_status measure_tuples(const tuple_inquiry *asked, coverage *found) {
+  tuple_criterion own;
+  TRY(criterion_of_request(asked->request, asked->request->job->arena, asked->model, &own));
+  return measure_by(asked, &own, found);
+}
+
+/* `own` is NULL for the criterion of `tway`. */
+static cm_status judge_rows(const request *request, const suite *tests, const tuple_criterion *own,
+                            bool promised, coverage *found) {
+  row_review judge;
+  TRY(review_rows(request, tests, found, &judge));
+  tuple_inquiry asked = {request, judge.model, tests, &judge.values, judge.valid, promised};
+  TRY(own ? measure_by(&asked, own, found) : measure_tuples(&asked, found));
+  arena_free(judge.arena);
+  return CM_OK;
+}
+
+cm_status params_judge(const request *request, const suite *tests, coverage *found) {
+  return judge_rows(request, tests, NULL, false, found);
+}
+
+cm_status params_judge_tway(const request *request, const suite *tests, coverage *found) {
+  return judge_rows(request, tests, NULL, true, found);
+}
+
+cm_status params_judge_each(const request *request, const suite *tests, coverage *found) {
+  tuple_criterion values;
+  TRY(criterion_plain(request->job->arena, &request->model->params, 1, &values));
+  return judge_rows(request, tests, &values, true, found);
 }
 
 typedef struct combination_count {
@@ -231,7 +256,8 @@ cm_status params_tuple_count(const request *request, uint64_t *count) {
   tuple_index lookup;
   combination_count counted = {.lookup = &lookup};
   TRY(criterion_of_request(request, scratch, model, &criterion));
-  TRY(plan_rows(request->job, &criterion, POSITIVE_ROWS, &(budget){0}, &reference));
+  TRY(plan_rows(request->job, &criterion, POSITIVE_ROWS,
+                &(array_budget){&(search_budget){0}, .alone = true}, &reference));
   TRY(list_rows(scratch, &reference, &rows));
   TRY(tuple_index_open(request->job, scratch, &criterion, rows, &lookup));
   ALLOC(scratch, counted.parameters, criterion.highest + 1);

@@ -2,7 +2,7 @@
 
 #include "kernel/params/array/cover.h"
 
-cm_status plan_rows(job *job, const tuple_criterion *criterion, row_kind kind, budget *limit,
+cm_status plan_rows(job *job, const tuple_criterion *criterion, row_kind kind, array_budget *limit,
                     suite *rows) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
@@ -48,19 +48,17 @@ static cm_status wire_group_rows(array_task *whole, const group *group, const su
 }
 
 /* For a task that comes before --time has settled on an effort, and so cannot depend on it. */
-static budget usual_budget(const budget *limit) {
-  return (budget){{.effort = limit->allowed.effort > 0},
-                  .share = limit->share,
-                  .seed = limit->seed,
-                  .alone = limit->alone};
+static array_budget usual_budget(const array_budget *limit, search_budget *usual) {
+  *usual = (search_budget){.effort = limit->allowed->effort > 0};
+  return (array_budget){usual, .share = limit->share, .seed = limit->seed, .alone = limit->alone};
 }
 
 /* Makes the rows of a sub-model's array the values of one factor. */
-static cm_status add_submodel(array_task *whole, const group *group, const budget *limit,
+static cm_status add_submodel(array_task *whole, const group *group, const array_budget *limit,
                               const suite *kept, demand *units) {
   arena *scratch = arena_child(whole->arena);
   NEED(scratch);
-  budget own = usual_budget(limit);
+  array_budget own = usual_budget(limit, &(search_budget){0});
   array_task part;
   suite rows;
   wire_list wires = {0};
@@ -78,7 +76,7 @@ static cm_status add_submodel(array_task *whole, const group *group, const budge
 
 /* As PICT does it: each sub-model takes only the rows of its own array, and those combine with the
    other parameters like values. What this leaves uncovered is for the next task. */
-static cm_status combine_submodels(job *job, const tuple_criterion *criterion, budget *limit,
+static cm_status combine_submodels(job *job, const tuple_criterion *criterion, array_budget *limit,
                                    suite *rows) {
   const params *model = criterion->model;
   arena *scratch = arena_child(job->arena);
@@ -99,11 +97,11 @@ static cm_status combine_submodels(job *job, const tuple_criterion *criterion, b
   return CM_OK;
 }
 
-static cm_status is_complete(job *job, const tuple_criterion *criterion, const budget *limit,
+static cm_status is_complete(job *job, const tuple_criterion *criterion, const array_budget *limit,
                              const suite *rows, bool *complete) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  budget own = usual_budget(limit);
+  array_budget own = usual_budget(limit, &(search_budget){0});
   suite trial;
   TRY(copy_rows(scratch, rows, &trial));
   TRY(plan_rows(job, criterion, POSITIVE_ROWS, &own, &trial));
@@ -113,20 +111,20 @@ static cm_status is_complete(job *job, const tuple_criterion *criterion, const b
 }
 
 /* The first search that runs out of time fixes the effort, so it leaves as much for the others. */
-cm_status plan_array(job *job, const tuple_criterion *criterion, budget *limit, suite *rows) {
-  double deadline = limit->allowed.deadline;
+cm_status plan_array(job *job, const tuple_criterion *criterion, array_budget *limit, suite *rows) {
+  double deadline = limit->allowed->deadline;
   bool kept = rows->tests.count > 0, complete = false;
   if (criterion->has_submodels && kept)
     TRY(is_complete(job, criterion, limit, rows, &complete));
   if (criterion->has_submodels && !complete) {
-    allowance_share(&limit->allowed, deadline, 2 + criterion->has_negatives);
+    budget_share(limit->allowed, deadline, 2 + criterion->has_negatives);
     TRY(combine_submodels(job, criterion, limit, rows));
   }
-  allowance_share(&limit->allowed, deadline, 1 + criterion->has_negatives);
+  budget_share(limit->allowed, deadline, 1 + criterion->has_negatives);
   TRY(plan_rows(job, criterion, POSITIVE_ROWS, limit, rows));
   bool minimal = rows->minimal && !kept && !criterion->has_submodels;
   if (criterion->has_negatives) {
-    allowance_share(&limit->allowed, deadline, 1);
+    budget_share(limit->allowed, deadline, 1);
     TRY(plan_rows(job, criterion, ANY_ROWS, limit, rows));
   }
   rows->minimal &= minimal;

@@ -2,7 +2,7 @@
 #include "base/sort.h"
 #include "kernel/params/encoding/row_builder.h"
 #include "kernel/params/finish.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/params/strategies.h"
 
 /* Takes the columns in a random order, and draws for each among the values that are left. */
 static cm_status draw_row(row_builder *rows, uint32_t *columns, literal *choices) {
@@ -21,7 +21,7 @@ static cm_status draw_row(row_builder *rows, uint32_t *columns, literal *choices
 }
 
 static cm_status draw_rows(const request *request, arena *scratch, const tuple_criterion *criterion,
-                           row_kind kind, size_t count, suite *tests) {
+                           row_kind kind, uint64_t seed, size_t count, suite *tests) {
   array_task work;
   solver *sat;
   bool any_valid;
@@ -34,7 +34,7 @@ static cm_status draw_rows(const request *request, arena *scratch, const tuple_c
   uint32_t *columns;
   literal *choices;
   TRY(space_open(scratch, &work, NULL, &space));
-  TRY(row_builder_open(scratch, &space, sat, request->settings->seed, &rows));
+  TRY(row_builder_open(scratch, &space, sat, seed, &rows));
   NEED(columns = identity_indexes(scratch, space.shown));
   ALLOC(scratch, choices, space.literals);
   for (size_t r = 0; r < count; r++) {
@@ -53,7 +53,7 @@ static bool shows_negative(const layout *columns, const test *row) {
   return false;
 }
 
-cm_status params_sample(const request *request, const suite *like, suite *tests) {
+cm_status params_sample(const request *request, const suite *like, uint64_t seed, suite *tests) {
   const params *model = &request->model->params;
   arena *scratch = arena_child(request->job->arena);
   NEED(scratch);
@@ -62,9 +62,10 @@ cm_status params_sample(const request *request, const suite *like, suite *tests)
     negative += shows_negative(request->columns, &like->tests.items[r]);
   tuple_criterion criterion;
   TRY(criterion_plain(scratch, model, 1, &criterion));
-  TRY(draw_rows(request, scratch, &criterion, POSITIVE_ROWS, like->tests.count - negative, tests));
+  TRY(draw_rows(request, scratch, &criterion, POSITIVE_ROWS, seed, like->tests.count - negative,
+                tests));
   if (negative)
-    TRY(draw_rows(request, scratch, &criterion, ANY_ROWS, negative, tests));
+    TRY(draw_rows(request, scratch, &criterion, ANY_ROWS, seed, negative, tests));
   arena_free(scratch);
   return finish_rows(request->job, model, request->columns, tests);
 }

@@ -3,6 +3,5 @@
 
 #include "kernel/params/criterion.h"
 
-/* Extends `rows` to a checked covering array, with the request's strength and effort. Under --time
-   it adds to the summary. */
+/* Extends `rows` to a checked covering array, with the request's strength and effort. */
 cm_status extend_to_array(const request *request, const params *model, suite *rows);

@@ -122,16 +122,9 @@ static cm_status check_kind(job *job, arena *scratch, const tuple_criterion *cri
 cm_status verify_array(job *job, const tuple_criterion *criterion, const suite *rows) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  row_validator judge;
   row_list all;
-  bool *valid;
-  ALLOC(scratch, valid, rows->tests.count);
+  TRY(verify_valid(job, scratch, criterion->model, rows));
   TRY(list_rows(scratch, rows, &all));
-  TRY(row_validator_open(job, scratch, criterion->model, &judge));
-  TRY(validate_rows(&judge, all, valid));
-  for (size_t r = 0; r < all.count; r++)
-    if (!valid[r])
-      return fail(job, CM_INTERNAL, "the self-check found a test that breaks a constraint");
   TRY(check_kind(job, scratch, criterion, ANY_ROWS, all));
   if (criterion->has_negatives)
     TRY(check_kind(job, scratch, criterion, POSITIVE_ROWS, all));

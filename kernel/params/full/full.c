@@ -1,24 +1,24 @@
 /* `full` and `fast`: every valid row, as the leaves of the tree model (Sun, Hou and Cai).
 
    Workers claim stretches of leaves by their rank, so a shard starts anywhere at no cost. */
+#include "base/phase.h"
 #include "base/sort.h"
 #include "kernel/params/count.h"
 #include "kernel/params/full/leaves.h"
 #include "kernel/params/full/walk.h"
-#include "kernel/params/kept.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/params/strategies.h"
 #include "kernel/suite/stream.h"
 #include "partition/workers.h"
 
 enum {
-  FIRST_BATCH = 8, /* for a sink that may stop at any test, batches double from here */
-  MOST_LISTED = 2048,
-  MOST_LISTED_CELLS = 1 << 16,
-  FEWEST_PACKED = 32,
-  SPARSEST_PACKED = 16, /* positions for each row */
-  CELLS_WORTH_THREADS = 1 << 21,
-  FEWEST_STEPS = 1 << 18,
-  MOST_STEPS = 1 << 22
+  FIRST_BATCH = 8,             /* for a sink that may stop at any test; batches double from here */
+  MOST_LISTED = 2048,          /* rows of a batch that is not packed */
+  MOST_LISTED_CELLS = 1 << 16, /* and its cells */
+  FEWEST_PACKED = 32,          /* rows of a block that pays for being packed */
+  SPARSEST_PACKED = 16,        /* and its positions for each row */
+  CELLS_WORTH_THREADS = 1 << 21, /* in the whole stream */
+  FEWEST_STEPS = 1 << 18, /* that a subtree's diagram may take, however few rows are wanted */
+  MOST_STEPS = 1 << 22,   /* and however many */
 };
 
 /* A subtree lives while the stream is in it, or a worker holds a piece of it. */
@@ -29,7 +29,7 @@ typedef struct shared_subtree {
 } shared_subtree;
 
 typedef struct leaf_run {
-  shared_subtree *from; /* NULL for kept tests */
+  shared_subtree *from;
   range leaves;
   bool packed;
   result_memo memo;
@@ -37,17 +37,15 @@ typedef struct leaf_run {
 
 typedef struct row_stream {
   arena *arena; /* for the claiming worker alone */
-  kept_rows kept;
   row_tree tree;
   odometer turning;
   tree_walk walk;
   bool packable;
   size_t batch_size, most_listed;
-  range kept_left;
   shared_subtree *current;
   uint64_t rank; /* of the next leaf; it may lie past the current subtree */
   cell *row;
-  leaf_run *pieces;
+  leaf_run *runs;
 } row_stream;
 
 static void release(shared_subtree *held) {
@@ -79,14 +77,8 @@ static size_t largest_batch(const row_stream *rows) {
 
 static cm_status claim(void *context, size_t worker) {
   row_stream *rows = context;
-  leaf_run *own = &rows->pieces[worker];
+  leaf_run *own = &rows->runs[worker];
   size_t listed = MIN(rows->batch_size, rows->most_listed);
-  if (rows->kept_left.count) {
-    own->leaves = (range){rows->kept_left.first, MIN(rows->kept_left.count, rows->most_listed)};
-    rows->kept_left.first += own->leaves.count;
-    rows->kept_left.count -= own->leaves.count;
-    return CM_OK;
-  }
   while (rows->rank >= rows->current->part.size) {
     rows->rank -= rows->current->part.size;
     TRY(next_subtree(rows));
@@ -105,12 +97,7 @@ static cm_status claim(void *context, size_t worker) {
 
 static cm_status fill(void *context, size_t worker, arena *scratch, batch *filled) {
   row_stream *rows = context;
-  leaf_run *own = &rows->pieces[worker];
-  if (!own->from) {
-    filled->count = own->leaves.count;
-    filled->tests = rows->kept.tests.tests.items + own->leaves.first;
-    return CM_OK;
-  }
+  leaf_run *own = &rows->runs[worker];
   if (own->packed)
     return pack_leaves(scratch, &own->from->part, &rows->turning, own->leaves.first, filled);
   return list_leaves(scratch, &own->from->part, own->leaves, &own->memo, filled);
@@ -135,62 +122,58 @@ static cm_status order_levels(arena *arena, const params *model, bool reversed, 
   return tree_open(arena, model, levels, tree);
 }
 
-/* The suite's size, as far as the window depends on it; UINT64_MAX where it does not. */
-static cm_status size_for_window(const request *request, const row_stream *rows, uint64_t *size) {
-  const settings *settings = request->settings;
-  uint64_t kept = rows->kept.tests.tests.count;
-  *size = saturating_add(kept, rows->current->part.size);
-  if (rows->walk.depth && *size < settings->limit) {
+/* The suite's size, as far as the part depends on it; UINT64_MAX where it does not. */
+static cm_status size_for_part(job *job, const row_stream *rows, suite_part part, uint64_t *size) {
+  bool sharded = part.shard.count > 1;
+  *size = rows->current->part.size;
+  if (rows->walk.depth && *size < part_limit(part)) {
     natural count = {0};
-    if (settings->shard.count > 1)
-      TRY(count_rows(request->job, &rows->kept.rest, &count));
-    *size = settings->shard.count > 1 ? saturating_add(kept, natural_clamp(&count)) : UINT64_MAX;
+    if (sharded)
+      TRY(count_rows(job, rows->tree.model, &count));
+    *size = sharded ? natural_clamp(&count) : UINT64_MAX;
   }
-  if (settings->shard.count > 1 && MIN(*size, settings->limit) == UINT64_MAX)
-    return refuse(request->job, NOWHERE,
+  if (sharded && MIN(*size, part_limit(part)) == UINT64_MAX)
+    return refuse(job, NOWHERE,
                   "the suite has over 2^64 rows, more than ids can number; add --limit to --shard");
   return CM_OK;
 }
 
-static cm_status open_rows(const request *request, bool reversed, bool may_stop, row_stream *rows) {
-  job *job = request->job;
+static cm_status open_rows(job *job, const params *model, bool reversed, const sink *out,
+                           row_stream *rows) {
   NEED(rows->arena = arena_child(job->arena));
-  TRY(keep_rows(request, &rows->kept));
-  const params *model = &rows->kept.rest;
   TRY(order_levels(rows->arena, model, reversed, &rows->tree));
   TRY(odometer_of(rows->arena, &rows->tree, &rows->turning));
   ALLOC(rows->arena, rows->row, model->parameters.count);
   rows->packable = rows_can_be_packed(model);
   rows->most_listed = MIN(MOST_LISTED, MOST_LISTED_CELLS / model->parameters.count + 1);
-  rows->batch_size = may_stop ? FIRST_BATCH : largest_batch(rows);
+  rows->batch_size = out->unhurried ? FIRST_BATCH : largest_batch(rows);
   /* A larger diagram pays off only over many rows. */
-  uint64_t wanted = may_stop ? 0 : MIN(request->settings->limit, MOST_STEPS);
+  uint64_t wanted = out->unhurried ? 0 : MIN(part_limit(out->part), MOST_STEPS);
   rows->walk = (tree_walk){job, rows->arena, &rows->tree, rows->turning.depth,
                            .budget = MAX(wanted, FEWEST_STEPS) + tree_least_steps(&rows->tree)};
-  cm_status status = next_subtree(rows);
-  /* Kept tests may have taken every row, which leaves an empty subtree. */
-  return status == CM_STOP ? CM_OK : status;
+  phase timed = phase_begin(job, "decision diagram");
+  TRY(next_subtree(rows));
+  phase_end(&timed, 0, "%s nodes, from level %zu down",
+            grouped(rows->current->part.dd->node_count).text, rows->walk.depth);
+  return CM_OK;
 }
 
 static cm_status stream_rows(const request *request, bool reversed, const sink *out) {
   job *job = request->job;
+  const params *model = &request->model->params;
   row_stream rows = {0};
   uint64_t size;
-  TRY(open_rows(request, reversed, out->unhurried, &rows));
-  TRY(size_for_window(request, &rows, &size));
-  range window = request_window(request, size);
-  uint64_t kept = rows.kept.tests.tests.count, kept_before = MIN(window.first, kept);
-  rows.kept_left = (range){kept_before, kept - kept_before};
-  rows.rank = window.first - kept_before;
+  TRY(open_rows(job, model, reversed, out, &rows));
+  TRY(size_for_part(job, &rows, out->part, &size));
+  range window = part_window(out->part, size);
+  rows.rank = window.first;
 
   bool large = window.count >= CELLS_WORTH_THREADS / request->columns->count;
   batch_source source = {&rows, large ? usable_workers(job) : 1,
                          window.count == UINT64_MAX ? 0 : window.count, claim, fill};
-  ALLOC(job->arena, rows.pieces, source.workers);
+  ALLOC(job->arena, rows.runs, source.workers);
   for (size_t w = 0; w < source.workers; w++)
-    TRY(memo_open(job, &rows.kept.rest, &rows.pieces[w].memo));
-  /* New rows are numbered after the last old one. */
-  window.first += rows.kept.last_id - kept;
+    TRY(memo_open(job, model, &rows.runs[w].memo));
   TRY(stream_batches(job, &source, window, out));
   arena_free(rows.arena);
   return CM_OK;

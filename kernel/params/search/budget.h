@@ -3,10 +3,10 @@
 
 #include "kernel/suite/effort.h"
 
-typedef struct budget {
-  allowance allowed;
+typedef struct array_budget {
+  search_budget *allowed;
   double share;  /* of the usual work that an effort of 1 stands for */
   uint64_t unit; /* that work; 0 until the first search sets it */
   uint64_t seed;
   bool alone; /* on one thread */
-} budget;
+} array_budget;

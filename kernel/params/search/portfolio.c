@@ -21,7 +21,7 @@ static const uint64_t MOST_LANE_MEMORY = 20000000;
 
 typedef struct portfolio {
   const space *space;
-  budget *limit;
+  array_budget *limit;
   arena *arena;
   rowset *best;
   size_t enough;
@@ -34,10 +34,6 @@ typedef struct portfolio {
   uint64_t stalled;   /* each lane's work since the last smaller suite */
   uint64_t proof_due; /* when `stalled` is this much */
 } portfolio;
-
-static uint64_t portfolio_work(const portfolio *all) {
-  return all->search_work + all->proof_work + all->algebra.work;
-}
 
 /* Each lane has an arena to itself, so that no two share a cache line. */
 static cm_status add_lanes(portfolio *all) {
@@ -113,6 +109,14 @@ static cm_status take_turn(portfolio *all) {
   return try_proof(all);
 }
 
+static cm_status take_round(anytime_search *search) {
+  portfolio *all = search->context;
+  TRY(take_turn(all));
+  search->work = all->search_work + all->proof_work + all->algebra.work;
+  search->finished = all->best->count <= all->enough;
+  return CM_OK;
+}
+
 /* It follows `size`, which is tuples times rows: steeply up to what nobody notices, and gently up
    to what anybody will wait for. It is no less than the `construction` of those rows took. */
 static uint64_t usual_work(double size, uint64_t construction, double share) {
@@ -121,7 +125,7 @@ static uint64_t usual_work(double size, uint64_t construction, double share) {
   return (uint64_t)(MAX(work, (double)construction) * share) + 1;
 }
 
-cm_status shrink_rows(row_builder *builder, table_list *tables, size_t *fewest, budget *limit,
+cm_status shrink_rows(row_builder *builder, table_list *tables, size_t *fewest, array_budget *limit,
                       rowset *rows) {
   const space *space = builder->space;
   if (rows->count <= *fewest)
@@ -142,12 +146,9 @@ cm_status shrink_rows(row_builder *builder, table_list *tables, size_t *fewest, 
   NEED(all.arena);
   TRY(algebraic_start_open(all.arena, builder, tables, limit->seed, &all.algebra));
   TRY(start_from_formula(&all.algebra, rows));
-  while (rows->count > all.enough &&
-         allowance_covers(&limit->allowed, portfolio_work(&all), limit->unit)) {
-    TRY(progress(space->task->job, "searching",
-                 allowance_used(&limit->allowed, portfolio_work(&all), limit->unit)));
-    TRY(take_turn(&all));
-  }
+  anytime_search search = {"searching", &all, take_round, limit->unit,
+                           .finished = rows->count <= all.enough};
+  TRY(search_in_rounds(space->task->job, limit->allowed, &search));
   *fewest = all.enough;
   arena_free(all.arena);
   return CM_OK;

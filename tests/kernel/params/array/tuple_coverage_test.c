@@ -3,7 +3,7 @@
 #include "base/bits.h"
 #include "base/random.h"
 #include "kernel/params/array/array.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/params/strategies.h"
 #include "tests/support/random_params.h"
 #include "tests/support/tuple_twin.h"
 
@@ -66,7 +66,7 @@ static void each_strength_is_counted_as_by_brute_force(void **state) {
     suite rows = draw_suite(bench, &random, rng_below(&random, SUITE_ROWS));
     expectation sums = expect(bench, &rows, strength);
     coverage found = {.arena = bench->arena};
-    assert_ok(params_coverage(&bench->request, &rows, &found));
+    assert_ok(params_judge_tway(&bench->request, &rows, &found));
     for (size_t i = 0; i < found.measures.count; i++)
       assert_measure(&found.measures.items[i], &sums, i + 1, rows.tests.count);
     assert_int_equal(sums.total[found.measures.count + 1], 0);
@@ -83,7 +83,7 @@ static void compare_gets_pairs_and_triples_for_any_strategy(void **state) {
     suite rows = harness_suite(bench, "strategy=each");
     expectation sums = expect(bench, &rows, 3);
     coverage found = {.arena = bench->arena, .all_measures = true};
-    assert_ok(params_coverage(&bench->request, &rows, &found));
+    assert_ok(params_judge_each(&bench->request, &rows, &found));
     assert_int_equal(found.measures.count, 2);
     assert_measure(&found.measures.items[0], &sums, 2, rows.tests.count);
     assert_measure(&found.measures.items[1], &sums, 3, rows.tests.count);

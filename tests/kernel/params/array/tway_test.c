@@ -3,7 +3,8 @@
 #include "base/random.h"
 #include "kernel/params/array/array.h"
 #include "kernel/params/array/verify.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/params/strategies.h"
+#include "kernel/suite/keep.h"
 #include "tests/support/random_params.h"
 #include "tests/support/random_spec.h"
 #include "tests/support/tuple_twin.h"
@@ -136,9 +137,9 @@ static void a_kept_suite_that_is_complete_does_not_change(void **state) {
     for (size_t r = 0; r < first.tests.count; r++)
       first.tests.items[r].line = 1;
     harness_suite(bench, "effort=1 seed=2 strategy=each");
-    bench->request.strategy = "tway";
     bench->request.kept = &first;
     assert_ok(params_tway(&bench->request, &again));
+    assert_ok(report_corrections(&bench->request, &again));
     harness_set(bench, "strategy=tway");
     assert_int_equal(again.tests.count, first.tests.count);
     for (size_t r = 0; r < first.tests.count; r++)
@@ -170,7 +171,8 @@ static void a_partial_row_is_filled_in_to_give_the_result_that_it_expects(void *
   const char *path = harness_file(bench, "old.csv", "A,B,$R\n,1,high\n,2,high\n1,1,high\n");
   const char *rows = harness_generate(bench, text_format(bench->arena, "keep=%s format=csv", path));
   assert_contains(rows, "1,3,1,high\n2,3,2,high\n3,1,1,low\n");
-  assert_contains(harness_messages(bench), "kept test 3 (line 4) now expects $R = low");
+  assert_contains(harness_messages(bench),
+                  "kept test 3 (line 4) is corrected: it now expects $R = low");
 }
 
 static void a_submodel_takes_only_the_rows_of_its_own_array(void **state) {
@@ -222,7 +224,7 @@ static void samples_are_valid_and_as_many_as_asked(void **state) {
   for (uint64_t seed = 0; seed < 40; seed++) {
     load_random(bench, seed, WITH_EVERYTHING);
     suite like = harness_suite(bench, "effort=0"), drawn = {bench->arena, .width = like.width};
-    assert_ok(params_sample(&bench->request, &like, &drawn));
+    assert_ok(params_sample(&bench->request, &like, seed, &drawn));
     twin_plain_values(&bench->model->columns, &drawn);
     assert_int_equal(drawn.tests.count, like.tests.count);
     assert_valid(bench, &drawn);
@@ -237,7 +239,7 @@ static void the_self_check_notices_a_missing_row_and_an_invalid_one(void **state
   suite rows = {bench->arena, .width = 3};
   tuple_criterion criterion;
   assert_ok(criterion_open(bench->arena, model, 2, &criterion));
-  assert_ok(covering_array(&bench->request, model, 2, &rows));
+  assert_ok(brief_array(bench->job, model, 2, 0, 1, &rows));
   assert_true(rows.minimal);
   for (size_t r = 0; r < rows.tests.count; r++) {
     test spared = rows.tests.items[r];
