@@ -5,29 +5,6 @@
 
 #include "base/sort.h"
 
-bool comparison_holds(comparison compare, int64_t value, int64_t constant) {
-  switch (compare) {
-  case COMPARE_EQUAL:
-    return value == constant;
-  case COMPARE_UNEQUAL:
-    return value != constant;
-  case COMPARE_LESS:
-    return value < constant;
-  case COMPARE_AT_MOST:
-    return value <= constant;
-  case COMPARE_GREATER:
-    return value > constant;
-  case COMPARE_AT_LEAST:
-    break;
-  }
-  return value >= constant;
-}
-
-const char *comparison_symbol(comparison compare) {
-  static const char *const symbols[] = {"=", "!=", "<", "<=", ">", ">="};
-  return symbols[compare];
-}
-
 /* ---- Numbers as text ----------------------------------------------------------------------- */
 
 static int64_t power_of_ten(unsigned exponent) {
@@ -70,6 +47,17 @@ bool steps_from_text(slice text, unsigned decimals, int64_t *steps) {
       return false;
   *steps = negative ? -number : number;
   return has_digits;
+}
+
+static unsigned decimal_places(slice number) {
+  const char *point = memchr(number.start, '.', number.size);
+  return point ? (unsigned)(number.start + number.size - point - 1) : 0;
+}
+
+bool range_from_text(slice low, slice high, input *range) {
+  range->decimals = MAX(decimal_places(low), decimal_places(high));
+  return range->decimals < INPUT_DIGITS && steps_from_text(low, range->decimals, &range->low) &&
+         steps_from_text(high, range->decimals, &range->high);
 }
 
 short_text steps_text(int64_t steps, unsigned decimals) {
@@ -158,11 +146,10 @@ typedef struct claim {
 } claim;
 
 static claim claim_of(const cause *causes, size_t index) {
-  comparison compare = causes[index].compare;
-  bool denied = compare == COMPARE_UNEQUAL || compare == COMPARE_LESS || compare == COMPARE_AT_MOST;
-  bool next_up = compare == COMPARE_AT_MOST || compare == COMPARE_GREATER;
-  return (claim){causes[index].constant + next_up,
-                 compare == COMPARE_EQUAL || compare == COMPARE_UNEQUAL,
+  term_op compare = causes[index].compare;
+  bool denied = compare == TERM_UNEQUAL || compare == TERM_LESS || compare == TERM_AT_MOST;
+  bool next_up = compare == TERM_AT_MOST || compare == TERM_GREATER;
+  return (claim){causes[index].constant + next_up, is_equality(compare),
                  wire_is(cause_wire(index), !denied)};
 }
 

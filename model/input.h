@@ -1,17 +1,8 @@
 /* A spec's numbers and choices, and the causes that compare them with constants. */
 #pragma once
 
-#include "base/text.h"
 #include "model/circuit.h"
-
-typedef enum comparison {
-  COMPARE_EQUAL,
-  COMPARE_UNEQUAL,
-  COMPARE_LESS,
-  COMPARE_AT_MOST,
-  COMPARE_GREATER,
-  COMPARE_AT_LEAST
-} comparison;
+#include "model/term.h"
 
 /* Of a number, with its decimal places; so sums and differences of two cannot overflow. */
 enum { INPUT_DIGITS = 18 };
@@ -40,22 +31,20 @@ typedef struct cause {
   const char *description; /* or NULL */
   location where;
   uint32_t input; /* NO_INDEX unless it is a comparison */
-  comparison compare;
+  term_op compare;
   int64_t constant; /* may lie outside the input's range */
   uint32_t column;  /* its own, or its input's */
 } cause;
 
 static inline wire cause_wire(size_t cause) { return gate_wire(cause + 1); }
 
-bool comparison_holds(comparison compare, int64_t value, int64_t constant);
-
-/* "=", "!=", "<", "<=", ">" or ">=". */
-const char *comparison_symbol(comparison compare);
-
 /* Reads a decimal number in steps of 10^-decimals. False if it is none, falls between two steps,
    or has more than INPUT_DIGITS digits. */
 bool steps_from_text(slice text, unsigned decimals, int64_t *steps);
 short_text steps_text(int64_t steps, unsigned decimals);
+
+/* Sets the ends, and the decimal places of the one that has more. False as above. */
+bool range_from_text(slice low, slice high, input *range);
 
 /* A value as it is typed. The second takes choices too, and is NULL when out of memory. */
 short_text input_number_text(const input *input, int64_t value);

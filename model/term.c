@@ -17,6 +17,14 @@ term_op comparison_mirror(term_op compare) {
   return (term_op)((int)compare + shift * (ACCEPTS_GREATER - ACCEPTS_LESS));
 }
 
+term_op comparison_negation(term_op compare) { return TERM_LESS + TERM_AT_LEAST - compare; }
+
+const char *comparison_symbol(term_op compare) {
+  static const char *const symbols[] = {"<", "=", "<=", ">", "!=", ">="};
+  assert(is_comparison(compare));
+  return symbols[compare - TERM_LESS];
+}
+
 static bool is_truth_value(const char *text) {
   return slice_is_word(slice_of(text), "true") || slice_is_word(slice_of(text), "false");
 }

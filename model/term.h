@@ -47,8 +47,16 @@ static inline bool is_equality(term_op op) { return op == TERM_EQUAL || op == TE
 /* Whether the comparison holds for sides in this order, which has the sign of left - right. */
 bool comparison_accepts(term_op compare, int order);
 
-/* The same comparison with its sides swapped. */
+static inline bool comparison_holds(term_op compare, int64_t left, int64_t right) {
+  return comparison_accepts(compare, (left > right) - (left < right));
+}
+
+/* The same comparison with its sides swapped, and the one that holds where it does not. */
 term_op comparison_mirror(term_op compare);
+term_op comparison_negation(term_op compare);
+
+/* "=", "!=", "<", "<=", ">" or ">=". */
+const char *comparison_symbol(term_op compare);
 
 /* An expression whose names are resolved. It is no deeper than LIMIT_NESTING. */
 typedef struct term {

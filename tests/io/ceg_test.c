@@ -1,7 +1,7 @@
 #include "tests/support/harness.h"
 
 #include "base/limits.h"
-#include "io/read/spec/ceg/ceg.h"
+#include "io/syntax/ceg_words.h"
 #include "tests/support/random_spec.h"
 
 static const spec *load(harness *bench, const char *text) {

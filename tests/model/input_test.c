@@ -12,7 +12,8 @@ static const spec *load_random_input(harness *bench, uint64_t seed) {
   buffer text = {.arena = bench->arena};
   buffer_format(&text, "input n: -2..%d\neffect x\n", span - 2);
   for (size_t i = 0; i <= seed % MOST_COMPARISONS; i++) {
-    const char *sign = comparison_symbol((comparison)rng_below(&random, 6));
+    static const char *const signs[] = {"=", "!=", "<", "<=", ">", ">="};
+    const char *sign = signs[rng_below(&random, 6)];
     buffer_format(&text, "if n %s %d then x\n", sign, (int)rng_below(&random, span + 5) - 4);
   }
   assert_ok(harness_load(bench, "m.ceg", buffer_string(&text)));

@@ -18,7 +18,8 @@ static void put_comparison(author *writer, size_t input) {
   rng fixed =
       rng_stream(writer->seed, 1 + input * COMPARISONS + rng_below(&writer->random, COMPARISONS));
   bool choice = input % 2;
-  const char *sign = comparison_symbol((comparison)rng_below(&fixed, choice ? 2 : 6));
+  static const char *const signs[] = {"=", "!=", "<", "<=", ">", ">="};
+  const char *sign = signs[rng_below(&fixed, choice ? 2 : 6)];
   buffer_format(&writer->text, "x%zu %s %s%u", input, sign, choice ? "v" : "",
                 rng_below(&fixed, choice ? CHOICES : HIGHEST_NUMBER + 1));
 }

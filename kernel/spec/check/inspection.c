@@ -64,10 +64,6 @@ static const input *input_of(const spec *spec, wire signal) {
 }
 
 static void add_cause(buffer *out, const spec *spec, wire signal) {
-  static const comparison opposite[] = {
-      [COMPARE_EQUAL] = COMPARE_UNEQUAL,   [COMPARE_UNEQUAL] = COMPARE_EQUAL,
-      [COMPARE_LESS] = COMPARE_AT_LEAST,   [COMPARE_AT_MOST] = COMPARE_GREATER,
-      [COMPARE_GREATER] = COMPARE_AT_MOST, [COMPARE_AT_LEAST] = COMPARE_LESS};
   const cause *told = &spec->causes.items[wire_gate(signal) - 1];
   const input *compared = input_of(spec, signal);
   if (!compared || !wire_negated(signal)) {
@@ -77,8 +73,8 @@ static void add_cause(buffer *out, const spec *spec, wire signal) {
 
   const char *constant = input_text(out->arena, compared, told->constant);
   out->failed |= !constant;
-  buffer_format(out, "%s %s %s", compared->name, comparison_symbol(opposite[told->compare]),
-                constant ? constant : "");
+  buffer_format(out, "%s %s %s", compared->name,
+                comparison_symbol(comparison_negation(told->compare)), constant ? constant : "");
 }
 
 /* The only choice that these comparisons of one input leave, or NULL. */

@@ -3,12 +3,16 @@
 #include "io/formats.h"
 #include "io/read/spec/ceg/draft.h"
 
-/* Reads the lines that are declarations, or those that are not. An error ends only its line. */
-static cm_status read_lines(draft *file, const source *text, bool declarations) {
+/* Reads the lines that are declarations, or those that are not. An error ends only its line.
+   For `origins`, see read_ceg_translation; they are NULL for a .ceg file. */
+static cm_status read_lines(draft *file, const source *text, const uint32_t *origins,
+                            bool declarations) {
   scanner lines = scanner_of(text), line;
   while (scanner_line(&lines, &line)) {
     if (scan_end(&line) || scan_peek(&line) == '#' || is_declaration(line) != declarations)
       continue;
+    if (origins)
+      line.where = (location){file->source, origins[line.where.line - 1], 0};
     cm_status status = declarations ? read_declaration(file, line) : read_statement(file, line);
     if (status != CM_OK && status != CM_INVALID)
       return status;
@@ -19,11 +23,11 @@ static cm_status read_lines(draft *file, const source *text, bool declarations) 
   return CM_OK;
 }
 
-static cm_status read_draft(draft *file, const source *text) {
+static cm_status read_draft(draft *file, const source *text, const uint32_t *origins) {
   index_list order = {0};
   size_t needed;
-  TRY(read_lines(file, text, true));
-  TRY(read_lines(file, text, false));
+  TRY(read_lines(file, text, origins, true));
+  TRY(read_lines(file, text, origins, false));
   TRY(order_targets(file, &order, &needed));
   if (file->job->errors > file->errors_before)
     return CM_INVALID;
@@ -42,12 +46,11 @@ static cm_status read_spec(job *job, const source *text, const uint32_t *lines, 
                 .kept = model->arena,
                 .spec = &model->spec,
                 .source = model->source,
-                .lines = lines,
                 .errors_before = job->errors,
                 .names = name_table_in(scratch),
                 .labels.arena = scratch,
                 .comparison_keys.arena = scratch};
-  cm_status status = read_draft(&file, text);
+  cm_status status = read_draft(&file, text, lines);
   arena_free(scratch);
   return status;
 }

@@ -34,7 +34,7 @@ bool is_declaration(scanner line) {
 }
 
 static cm_status declare(draft *file, scanner *line, symbol_kind kind) {
-  symbol added = {.kind = kind, .where = draft_location(file, line)};
+  symbol added = {.kind = kind, .where = scan_location(line)};
   slice name;
   TRY(read_name(file, line, "a name", &name));
   NEED(added.name = text_copy(file->kept, name));
@@ -47,34 +47,28 @@ static cm_status declare(draft *file, scanner *line, symbol_kind kind) {
   return CM_OK;
 }
 
-static unsigned decimal_places(const short_text *number) {
-  const char *point = strchr(number->text, '.');
-  return point ? (unsigned)strlen(point + 1) : 0;
-}
-
 /* Takes "0..", the start of a range. */
-static bool scan_range_start(scanner *line, short_text *low) {
+static bool scan_range_start(scanner *line, slice *low) {
   scanner ahead = *line;
-  if (!scan_decimal(&ahead, low) || !scan_symbol(&ahead, ".."))
+  if (!scan_number(&ahead, low) || !scan_symbol(&ahead, ".."))
     return false;
   *line = ahead;
   return true;
 }
 
-static cm_status read_range(draft *file, scanner *line, const short_text *low, input *range) {
-  short_text high;
-  if (!scan_decimal(line, &high))
+static cm_status read_range(draft *file, scanner *line, slice from, input *range) {
+  slice to;
+  if (!scan_number(line, &to))
     return expected(file->job, line, "the highest value");
-  range->decimals = MAX(decimal_places(low), decimal_places(&high));
-  if (range->decimals >= INPUT_DIGITS ||
-      !steps_from_text(slice_of(low->text), range->decimals, &range->low) ||
-      !steps_from_text(slice_of(high.text), range->decimals, &range->high))
+  const char *low = syntax_copy(file->scratch, from), *high = syntax_copy(file->scratch, to);
+  NEED(low && high);
+  if (!range_from_text(slice_of(low), slice_of(high), range))
     return refuse(file->job, range->where,
                   "the values of '%s' are past the limit of %d digits; use a larger unit",
                   range->name, INPUT_DIGITS);
   if (range->low > range->high)
     return invalid(file->job, range->where, "the range of '%s' is empty; write it as %s..%s",
-                   range->name, high.text, low->text);
+                   range->name, high, low);
   return read_line_end(file, line, "the end of the line");
 }
 
@@ -82,7 +76,7 @@ static cm_status read_choices(draft *file, scanner *line, symbol *named, input *
   ALLOC(file->scratch, named->choices, 1);
   *named->choices = name_table_in(file->scratch);
   do {
-    location where = draft_location(file, line);
+    location where = scan_location(line);
     slice typed;
     TRY(read_value(file, line, "a value, or a range such as 0..120", &typed));
     const char *text = text_copy(file->kept, typed);
@@ -107,8 +101,8 @@ static cm_status read_input(draft *file, scanner *line) {
   if (!scan_symbol(line, ":"))
     return expected(file->job, line, "':' and the values, such as 0..120 or free, plus, pro");
   input added = {.name = named->name, .where = named->where};
-  short_text low;
-  TRY(scan_range_start(line, &low) ? read_range(file, line, &low, &added)
+  slice low;
+  TRY(scan_range_start(line, &low) ? read_range(file, line, low, &added)
                                    : read_choices(file, line, named, &added));
   if (file->spec->inputs.count == LIMIT_CAUSES)
     return refuse(file->job, added.where, "this is past the limit of %s inputs; split the spec",

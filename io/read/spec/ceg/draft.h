@@ -4,7 +4,7 @@
 
 #include "base/limits.h"
 #include "io/read/spec/ceg/names.h"
-#include "io/syntax/scanner.h"
+#include "io/syntax/expression.h"
 #include "model/spec.h"
 
 typedef enum symbol_kind { SYMBOL_CAUSE, SYMBOL_INPUT, SYMBOL_EFFECT, SYMBOL_NODE } symbol_kind;
@@ -21,31 +21,20 @@ typedef struct symbol {
   index_list statements;  /* of an effect or a node: the relations and masks that set it */
 } symbol;
 
-typedef enum expression_op {
-  EXPRESSION_TRUE,
-  EXPRESSION_NAME,
-  EXPRESSION_COMPARISON,
-  EXPRESSION_NOT,
-  EXPRESSION_AND,
-  EXPRESSION_OR,
-  EXPRESSION_XOR,
-  EXPRESSION_NAND,
-  EXPRESSION_NOR,
-  EXPRESSION_EXCLUSIVE, /* E */
-  EXPRESSION_INCLUSIVE, /* I */
-  EXPRESSION_ONE,       /* O */
-  EXPRESSION_REQUIRES,  /* R */
-  EXPRESSION_CONFLICT   /* M */
-} expression_op;
-
-/* It comes after its operands in the draft's list. */
-typedef struct expression {
-  expression_op op;
-  uint32_t index; /* the symbol, the comparison, or the first operand */
-  uint32_t next;  /* the next operand of the same operator, or NO_INDEX */
-  slice text;
-  location where;
-} expression;
+/* In an expression, the index of a TERM_NAME or a TERM_VARIABLE is its symbol, and that of a
+   comparison its place among the draft's. That of a TERM_CALL, AND, OR or XOR is one of these. */
+typedef enum connective {
+  CONNECTIVE_AND,
+  CONNECTIVE_OR,
+  CONNECTIVE_XOR,
+  CONNECTIVE_NAND,
+  CONNECTIVE_NOR,
+  CONNECTIVE_EXCLUSIVE, /* E */
+  CONNECTIVE_INCLUSIVE, /* I */
+  CONNECTIVE_ONE,       /* O */
+  CONNECTIVE_REQUIRES,  /* R */
+  CONNECTIVE_CONFLICT   /* M */
+} connective;
 
 typedef enum statement_kind {
   STATEMENT_RELATION,
@@ -57,8 +46,9 @@ typedef enum statement_kind {
 
 typedef struct statement {
   statement_kind kind;
-  uint32_t index;                  /* in the spec's list of its kind */
-  uint32_t first_expression, root; /* its condition's parts run from one to the other */
+  uint32_t index; /* in the spec's list of its kind */
+  const expression *condition;
+  size_t first_reference, end_reference; /* of the condition, in the draft's list */
 } statement;
 
 typedef struct draft {
@@ -67,15 +57,14 @@ typedef struct draft {
   arena *kept;    /* for the spec */
   spec *spec;
   const source *source;
-  const uint32_t *lines; /* see read_ceg_translation; NULL for a .ceg file */
-  size_t errors_before;  /* the job's, when reading began */
+  size_t errors_before; /* the job's, when reading began */
   name_table names;
   LIST(symbol) symbols; /* one for each name */
   map labels;           /* of relations, constraints and tests, to their lines */
   map comparison_keys;
-  LIST(cause) comparisons;     /* as first met */
-  uint32_t *comparison_causes; /* each one's cause, or LIMIT_CAUSES + its test comparison */
-  LIST(expression) expressions;
+  LIST(cause) comparisons;             /* as first met */
+  uint32_t *comparison_causes;         /* each one's cause, or LIMIT_CAUSES + its test comparison */
+  LIST(const expression *) references; /* each use of a name, and each comparison */
   LIST(statement) statements;
 } draft;
 
@@ -89,17 +78,11 @@ static inline bool draft_gives_up(const draft *file) {
 
 /* words.c */
 
-/* The place in the source of the next word or symbol. */
-location draft_location(const draft *file, scanner *text);
-
 /* Takes a name such as C[1], if its letter is one of `letters`, and gives it in ASCII capitals. */
 bool scan_numbered(scanner *text, const char *letters, short_text *name);
 
 /* Whether `and`, `or` or `xor` comes next. */
 bool infix_follows(scanner text);
-
-/* Takes a number, and gives it in ASCII; an empty text if it is too long for any input. */
-bool scan_decimal(scanner *text, short_text *number);
 
 /* A name is a word, a numbered name, or any text in quotes. A value may also hold punctuation, as
    in en-US. `what` says what is expected. The results live as long as the draft. */
@@ -122,21 +105,16 @@ bool scan_opening(scanner *line, const char *keyword);
 /* Takes a declared name; CM_INVALID if there is none. */
 cm_status read_symbol(draft *file, scanner *text, const char *what, uint32_t *index);
 
-cm_status add_expression(draft *file, expression_op op, uint32_t index, scanner start,
-                         const scanner *end, uint32_t *added);
-cm_status read_expression(draft *file, scanner *text, uint32_t *root);
+cm_status read_expression(draft *file, scanner *text, expression **read);
 
-/* Reads "a, b, c)" as the operands of a new expression that began at `start`. */
-cm_status read_operands(draft *file, scanner start, scanner *text, expression_op op,
-                        uint32_t *root);
+/* Reads "a, b, c)" as the operands of `call`. */
+cm_status read_operands(draft *file, scanner *text, expression *call);
 
-/* Reads what follows the name of an input, which began at `start`: ">= 18". */
-cm_status read_comparison(draft *file, scanner start, scanner *text, uint32_t input_symbol,
-                          uint32_t *root);
+/* For the parser: the other side of a comparison with an input or with a number. */
+operand_reader read_compared;
 
-/* Whether a number and a comparison's sign come next, as in "18 <= age" or "18 <= age < 65". */
-bool mirrored_comparison_follows(const draft *file, scanner text);
-cm_status read_mirrored_comparison(draft *file, scanner *text, uint32_t *root);
+/* Checks a comparison of an input with a constant, and sets its index. */
+cm_status resolve_comparison(draft *file, expression *typed);
 
 /* statements.c */
 

@@ -2,7 +2,7 @@
    nothing in a relation is folded or shared. */
 #include "io/read/spec/ceg/draft.h"
 
-typedef struct builder {
+typedef struct gate_builder {
   draft *file;
   spec *spec;
   circuit *logic;
@@ -10,20 +10,20 @@ typedef struct builder {
   LIST(origin) origins;
   bool as_written;   /* the gates added now can have faults */
   uint32_t relation; /* that they belong to, or NO_INDEX */
-} builder;
+} gate_builder;
 
-static target *target_of(const builder *build, const symbol *named) {
+static target *target_of(const gate_builder *build, const symbol *named) {
   return named->kind == SYMBOL_EFFECT ? &build->spec->effects.items[named->index]
                                       : &build->spec->nodes.items[named->index];
 }
 
-static cm_status push(builder *build, wire signal) {
+static cm_status push(gate_builder *build, wire signal) {
   PUSH(build->file->scratch, build->stack, signal);
   return build->logic->status;
 }
 
 /* Replaces the stack from `base` on by a gate over it. */
-static cm_status reduce(builder *build, size_t base, gate_op op, bool negated, origin from) {
+static cm_status reduce(gate_builder *build, size_t base, gate_op op, bool negated, origin from) {
   size_t count = build->stack.count - base;
   const wire *operands = build->stack.items + base;
   build->stack.count = base;
@@ -34,7 +34,7 @@ static cm_status reduce(builder *build, size_t base, gate_op op, bool negated, o
 }
 
 /* Pushes whether at most one of the `count` wires from `base` on holds. */
-static cm_status push_at_most_one(builder *build, size_t base, size_t count, origin from) {
+static cm_status push_at_most_one(gate_builder *build, size_t base, size_t count, origin from) {
   if (!build->as_written)
     return push(build, circuit_at_most_one(build->logic, build->stack.items + base, count));
   size_t pairs = build->stack.count;
@@ -49,7 +49,7 @@ static cm_status push_at_most_one(builder *build, size_t base, size_t count, ori
 }
 
 /* E, M and O, over the stack from `base` on. */
-static cm_status reduce_count(builder *build, size_t base, bool at_least_one, origin from) {
+static cm_status reduce_count(gate_builder *build, size_t base, bool at_least_one, origin from) {
   TRY(push_at_most_one(build, base, build->stack.count - base, from));
   wire at_most_one = build->stack.items[--build->stack.count];
   if (!at_least_one) {
@@ -63,60 +63,59 @@ static cm_status reduce_count(builder *build, size_t base, bool at_least_one, or
   return reduce(build, base, GATE_AND, false, from);
 }
 
-static cm_status reduce_operator(builder *build, const expression *typed, size_t base) {
+static cm_status reduce_operator(gate_builder *build, const expression *typed, size_t base) {
   origin from = {.where = typed->where, .relation = build->relation};
-  from.written = typed->op < EXPRESSION_EXCLUSIVE;
+  from.written = typed->index < CONNECTIVE_EXCLUSIVE;
   if (build->as_written)
-    NEED(from.text = text_copy(build->file->kept, typed->text));
-  switch (typed->op) {
-  case EXPRESSION_AND:
-  case EXPRESSION_NAND:
-    return reduce(build, base, GATE_AND, typed->op == EXPRESSION_NAND, from);
-  case EXPRESSION_XOR:
+    NEED(from.text = text_copy(build->file->kept, typed->span));
+  switch (typed->index) {
+  case CONNECTIVE_AND:
+  case CONNECTIVE_NAND:
+    return reduce(build, base, GATE_AND, typed->index == CONNECTIVE_NAND, from);
+  case CONNECTIVE_XOR:
     return reduce(build, base, GATE_XOR, false, from);
-  case EXPRESSION_EXCLUSIVE:
-  case EXPRESSION_CONFLICT:
-  case EXPRESSION_ONE:
-    return reduce_count(build, base, typed->op == EXPRESSION_ONE, from);
-  case EXPRESSION_REQUIRES:
+  case CONNECTIVE_EXCLUSIVE:
+  case CONNECTIVE_CONFLICT:
+  case CONNECTIVE_ONE:
+    return reduce_count(build, base, typed->index == CONNECTIVE_ONE, from);
+  case CONNECTIVE_REQUIRES:
     build->stack.items[base] = wire_not(build->stack.items[base]);
     return reduce(build, base, GATE_OR, false, from);
   default:
-    return reduce(build, base, GATE_OR, typed->op == EXPRESSION_NOR, from);
+    return reduce(build, base, GATE_OR, typed->index == CONNECTIVE_NOR, from);
   }
 }
 
-static wire comparison_wire(const builder *build, uint32_t comparison) {
+static wire comparison_wire(const gate_builder *build, uint32_t comparison) {
   uint32_t index = build->file->comparison_causes[comparison];
   return index < LIMIT_CAUSES ? cause_wire(index)
                               : gate_wire(build->spec->logic.gates.count + index - LIMIT_CAUSES);
 }
 
 /* Pushes the expression's value. Its depth is bounded by LIMIT_NESTING. */
-static cm_status push_expression(builder *build, uint32_t index) {
+static cm_status push_expression(gate_builder *build, const expression *typed) {
   const draft *file = build->file;
-  const expression *typed = &file->expressions.items[index];
-  if (typed->op == EXPRESSION_TRUE)
-    return push(build, WIRE_TRUE);
-  if (typed->op == EXPRESSION_COMPARISON)
+  if (typed->op == TERM_INTEGER)
+    return push(build, wire_is(WIRE_TRUE, typed->index));
+  if (is_comparison(typed->op))
     return push(build, comparison_wire(build, typed->index));
-  if (typed->op == EXPRESSION_NAME) {
+  if (typed->op == TERM_NAME) {
     const symbol *named = &file->symbols.items[typed->index];
     return push(build,
                 is_target(named) ? target_of(build, named)->value : cause_wire(named->index));
   }
   size_t base = build->stack.count;
-  for (uint32_t next = typed->index; next != NO_INDEX; next = file->expressions.items[next].next)
-    TRY(push_expression(build, next));
-  if (typed->op != EXPRESSION_NOT)
+  for (const expression *operand = typed->first; operand; operand = operand->next)
+    TRY(push_expression(build, operand));
+  if (typed->op != TERM_NOT)
     return reduce_operator(build, typed, base);
   build->stack.items[base] = wire_not(build->stack.items[base]);
   return CM_OK;
 }
 
-static wire *top(builder *build) { return &build->stack.items[build->stack.count - 1]; }
+static wire *top(gate_builder *build) { return &build->stack.items[build->stack.count - 1]; }
 
-static cm_status build_target(builder *build, const symbol *named) {
+static cm_status build_target(gate_builder *build, const symbol *named) {
   const statement *statements = build->file->statements.items;
   target *set = target_of(build, named);
   origin from = {.text = set->name, .where = set->where, .relation = NO_INDEX};
@@ -125,7 +124,7 @@ static cm_status build_target(builder *build, const symbol *named) {
     if (setter->kind != STATEMENT_RELATION)
       continue;
     build->relation = setter->index;
-    TRY(push_expression(build, setter->root));
+    TRY(push_expression(build, setter->condition));
     relation *written = &build->spec->relations.items[setter->index];
     if (written->condition == WIRE_FALSE)
       written->condition = *top(build);
@@ -138,7 +137,7 @@ static cm_status build_target(builder *build, const symbol *named) {
     const statement *setter = &statements[named->statements.items[i]];
     if (setter->kind != STATEMENT_MASK)
       continue;
-    TRY(push_expression(build, setter->root));
+    TRY(push_expression(build, setter->condition));
     build->spec->masks.items[setter->index].condition = *top(build);
     *top(build) = wire_not(*top(build));
   }
@@ -148,14 +147,14 @@ static cm_status build_target(builder *build, const symbol *named) {
   return job_poll(build->file->job);
 }
 
-static cm_status build_conditions(builder *build) {
+static cm_status build_conditions(gate_builder *build) {
   spec *built = build->spec;
   built->decided = WIRE_TRUE;
   for (size_t i = 0; i < build->file->statements.count; i++) {
     const statement *line = &build->file->statements.items[i];
     if (line->kind != STATEMENT_CONSTRAINT && line->kind != STATEMENT_COMPLETE)
       continue;
-    TRY(push_expression(build, line->root));
+    TRY(push_expression(build, line->condition));
     wire holds = build->stack.items[--build->stack.count];
     if (line->kind == STATEMENT_CONSTRAINT)
       built->constraints.items[line->index].holds = holds;
@@ -171,7 +170,7 @@ static cm_status build_conditions(builder *build) {
   return CM_OK;
 }
 
-static cm_status build_validity(builder *build) {
+static cm_status build_validity(gate_builder *build) {
   spec *built = build->spec;
   for (size_t i = 0; i < built->inputs.count; i++) {
     const input *tied = &built->inputs.items[i];
@@ -186,7 +185,7 @@ static cm_status build_validity(builder *build) {
   return build->logic->status;
 }
 
-static cm_status build_tests(builder *build) {
+static cm_status build_tests(gate_builder *build) {
   spec *built = build->spec;
   build->logic = &built->test_logic;
   TRY(circuit_copy(build->file->kept, &built->logic, build->logic));
@@ -196,13 +195,13 @@ static cm_status build_tests(builder *build) {
     const statement *line = &build->file->statements.items[i];
     if (line->kind != STATEMENT_TEST)
       continue;
-    TRY(push_expression(build, line->root));
+    TRY(push_expression(build, line->condition));
     built->hand_tests.items[line->index].condition = build->stack.items[--build->stack.count];
   }
   return CM_OK;
 }
 
-static cm_status build_all(builder *build, const index_list *order, size_t needed) {
+static cm_status build_all(gate_builder *build, const index_list *order, size_t needed) {
   draft *file = build->file;
   TRY(circuit_open(file->kept, build->logic));
   RESERVE(file->scratch, build->stack, 1);
@@ -226,7 +225,7 @@ static cm_status build_all(builder *build, const index_list *order, size_t neede
 }
 
 cm_status build_gates(draft *file, const index_list *order, size_t needed) {
-  builder build = {
+  gate_builder build = {
       .file = file, .spec = file->spec, .logic = &file->spec->logic, .as_written = true};
   cm_status status = build_all(&build, order, needed);
   if (status == CM_OVER_LIMIT)

@@ -32,9 +32,9 @@ static void mark_test_comparisons(draft *file) {
     file->comparison_causes[i] = NO_INDEX;
   for (size_t i = 0; i < file->statements.count; i++) {
     const statement *line = &file->statements.items[i];
-    for (uint32_t at = line->first_expression; at <= line->root; at++)
-      if (line->kind != STATEMENT_TEST && file->expressions.items[at].op == EXPRESSION_COMPARISON)
-        file->comparison_causes[file->expressions.items[at].index] = 0;
+    for (size_t at = line->first_reference; at < line->end_reference; at++)
+      if (line->kind != STATEMENT_TEST && is_comparison(file->references.items[at]->op))
+        file->comparison_causes[file->references.items[at]->index] = 0;
   }
 }
 

@@ -6,33 +6,33 @@ enum { UNSEEN, OPEN, DONE };
 enum { CYCLE_NAMES_SHOWN = 12 };
 
 /* A target, and how far the search has read the statements that set it. */
-typedef struct visit {
+typedef struct target_visit {
   uint32_t symbol, statement, parts_read;
-} visit;
+} target_visit;
 
-typedef struct search {
+typedef struct target_search {
   draft *file;
   uint8_t *states; /* for each symbol */
-  LIST(visit) path;
+  LIST(target_visit) path;
   index_list *order;
   bool cyclic;
-} search;
+} target_search;
 
 /* The next use of an effect or a node in those statements, or NULL. */
-static const expression *next_use(const draft *file, visit *at) {
+static const expression *next_use(const draft *file, target_visit *at) {
   const index_list *setters = &file->symbols.items[at->symbol].statements;
   for (; at->statement < setters->count; at->statement++, at->parts_read = 0) {
     const statement *setter = &file->statements.items[setters->items[at->statement]];
-    while (setter->first_expression + at->parts_read <= setter->root) {
-      const expression *use = &file->expressions.items[setter->first_expression + at->parts_read++];
-      if (use->op == EXPRESSION_NAME && is_target(&file->symbols.items[use->index]))
+    while (setter->first_reference + at->parts_read < setter->end_reference) {
+      const expression *use = file->references.items[setter->first_reference + at->parts_read++];
+      if (use->op == TERM_NAME && is_target(&file->symbols.items[use->index]))
         return use;
     }
   }
   return NULL;
 }
 
-static cm_status report_cycle(search *walk, const expression *use) {
+static cm_status report_cycle(target_search *walk, const expression *use) {
   const symbol *symbols = walk->file->symbols.items;
   size_t start = walk->path.count - 1;
   while (walk->path.items[start].symbol != use->index)
@@ -51,16 +51,16 @@ static cm_status report_cycle(search *walk, const expression *use) {
   return draft_gives_up(walk->file) ? CM_INVALID : CM_OK;
 }
 
-static cm_status enter(search *walk, uint32_t symbol) {
+static cm_status enter(target_search *walk, uint32_t symbol) {
   walk->states[symbol] = OPEN;
-  PUSH(walk->file->scratch, walk->path, (visit){.symbol = symbol});
+  PUSH(walk->file->scratch, walk->path, (target_visit){.symbol = symbol});
   return CM_OK;
 }
 
-static cm_status search_from(search *walk, uint32_t root) {
+static cm_status search_from(target_search *walk, uint32_t root) {
   TRY(enter(walk, root));
   while (walk->path.count > 0) {
-    visit *at = &walk->path.items[walk->path.count - 1];
+    target_visit *at = &walk->path.items[walk->path.count - 1];
     const expression *use = next_use(walk->file, at);
     if (!use) {
       walk->states[at->symbol] = DONE;
@@ -76,7 +76,7 @@ static cm_status search_from(search *walk, uint32_t root) {
   return CM_OK;
 }
 
-static cm_status search_all(search *walk, symbol_kind kind) {
+static cm_status search_all(target_search *walk, symbol_kind kind) {
   for (uint32_t i = 0; i < walk->file->symbols.count; i++)
     if (walk->file->symbols.items[i].kind == kind && walk->states[i] == UNSEEN)
       TRY(search_from(walk, i));
@@ -84,7 +84,7 @@ static cm_status search_all(search *walk, symbol_kind kind) {
 }
 
 cm_status order_targets(draft *file, index_list *order, size_t *needed) {
-  search walk = {.file = file, .order = order};
+  target_search walk = {.file = file, .order = order};
   ALLOC(file->scratch, walk.states, file->symbols.count);
   TRY(search_all(&walk, SYMBOL_EFFECT));
   *needed = order->count;

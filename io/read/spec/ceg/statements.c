@@ -6,7 +6,7 @@ typedef struct opening {
   const char *label; /* or NULL */
   location where;
   scanner start; /* after the label */
-  uint32_t first_expression;
+  size_t first_reference;
 } opening;
 
 /* Labels and the names of tests tell results apart, so no two may be the same. */
@@ -30,9 +30,9 @@ static cm_status read_label(draft *file, scanner *line, opening *head) {
 }
 
 static cm_status add_statement(draft *file, const opening *head, statement_kind kind, size_t index,
-                               uint32_t root) {
+                               const expression *root) {
   PUSH(file->scratch, file->statements,
-       (statement){kind, (uint32_t)index, head->first_expression, root});
+       (statement){kind, (uint32_t)index, root, head->first_reference, file->references.count});
   return CM_OK;
 }
 
@@ -40,7 +40,7 @@ static cm_status add_statement(draft *file, const opening *head, statement_kind 
 static cm_status read_targets(draft *file, scanner *line, relation *written) {
   uint32_t setter = (uint32_t)file->statements.count - 1;
   do {
-    location where = draft_location(file, line);
+    location where = scan_location(line);
     uint32_t index;
     TRY(read_symbol(file, line, "an effect or a node", &index));
     symbol *named = &file->symbols.items[index];
@@ -62,17 +62,18 @@ static cm_status finish_text(draft *file, const opening *head, scanner *line, co
 }
 
 /* Reads what follows "then" or "=". */
-static cm_status finish_relation(draft *file, const opening *head, scanner *line, uint32_t root) {
+static cm_status finish_relation(draft *file, const opening *head, scanner *line,
+                                 const expression *root) {
   TRY(add_statement(file, head, STATEMENT_RELATION, file->spec->relations.count, root));
   bool bracketed = scan_symbol(line, "(");
   relation added = {.label = head->label, .where = head->where};
-  NEED(added.condition_text = text_copy(file->kept, file->expressions.items[root].text));
+  NEED(added.condition_text = text_copy(file->kept, root->span));
   TRY(read_targets(file, line, &added));
   if (bracketed && !scan_symbol(line, ")"))
     return expected(file->job, line, "',' or ')'");
   scanner ahead = *line;
   if (scan_keyword(&ahead, "else"))
-    return invalid(file->job, draft_location(file, line),
+    return invalid(file->job, scan_location(line),
                    "a relation has no 'else'; write 'if not (%s) then ...' on a line of its own",
                    added.condition_text);
   TRY(finish_text(file, head, line, &added.text));
@@ -80,10 +81,11 @@ static cm_status finish_relation(draft *file, const opening *head, scanner *line
   return CM_OK;
 }
 
-static cm_status finish_constraint(draft *file, const opening *head, scanner *line, uint32_t root) {
+static cm_status finish_constraint(draft *file, const opening *head, scanner *line,
+                                   const expression *root) {
   spec *built = file->spec;
   TRY(add_statement(file, head, STATEMENT_CONSTRAINT, built->constraints.count, root));
-  if (file->expressions.items[root].op == EXPRESSION_CONFLICT)
+  if (root->op == TERM_CALL && root->index == CONNECTIVE_CONFLICT)
     PUSH(file->kept, built->conflicts, (uint32_t)built->constraints.count);
   constraint added = {.label = head->label, .where = head->where};
   TRY(finish_text(file, head, line, &added.text));
@@ -92,7 +94,7 @@ static cm_status finish_constraint(draft *file, const opening *head, scanner *li
 }
 
 static cm_status read_if(draft *file, const opening *head, scanner *line) {
-  uint32_t root;
+  expression *root;
   TRY(read_expression(file, line, &root));
   scan_symbol(line, ",");
   if (!scan_keyword(line, "then"))
@@ -101,13 +103,13 @@ static cm_status read_if(draft *file, const opening *head, scanner *line) {
 }
 
 static cm_status read_mask(draft *file, const opening *head, scanner *line) {
-  uint32_t root;
+  expression *root;
   TRY(read_expression(file, line, &root));
   if (!scan_symbol(line, ","))
     return expected(file->job, line, "',' and the effect to mask");
   TRY(add_statement(file, head, STATEMENT_MASK, file->spec->masks.count, root));
   relation added = {.label = head->label, .where = head->where};
-  NEED(added.condition_text = text_copy(file->kept, file->expressions.items[root].text));
+  NEED(added.condition_text = text_copy(file->kept, root->span));
   TRY(read_targets(file, line, &added));
   if (!scan_symbol(line, ")"))
     return expected(file->job, line, "',' or ')'");
@@ -117,8 +119,10 @@ static cm_status read_mask(draft *file, const opening *head, scanner *line) {
 }
 
 static cm_status read_complete(draft *file, const opening *head, scanner *line) {
-  uint32_t root;
-  TRY(read_operands(file, head->start, line, EXPRESSION_INCLUSIVE, &root));
+  expression *root;
+  ALLOC(file->scratch, root, 1);
+  *root = (expression){TERM_CALL, CONNECTIVE_INCLUSIVE, .where = head->where};
+  TRY(read_operands(file, line, root));
   if (!file->spec->decided_where.source)
     file->spec->decided_where = head->where;
   TRY(add_statement(file, head, STATEMENT_COMPLETE, 0, root));
@@ -147,7 +151,7 @@ static cm_status read_test(draft *file, const opening *head, scanner *line) {
   NEED(added.name && label);
   TRY(claim_label(file, label, head->where));
   opening condition = {.start = *line};
-  uint32_t root;
+  expression *root;
   TRY(read_expression(file, line, &root));
   if (scan_peek(line) == ',')
     return expected(file->job, line, "'and' between the parts of a test");
@@ -170,7 +174,7 @@ static bool scan_call(scanner *line, const char *keyword) {
 static cm_status reject_unknown_opening(draft *file, scanner line) {
   static const char *const openings[] = {"cause", "effect",  "node", "input",
                                          "if",    "require", "test"};
-  location where = draft_location(file, &line);
+  location where = scan_location(&line);
   slice first, second;
   if (scan_keyword(&line, "not") || scan_keyword(&line, "neg") || !scan_word(&line, &first) ||
       infix_follows(line) || !(scan_symbol(&line, ":") || scan_word(&line, &second)))
@@ -187,25 +191,24 @@ static cm_status reject_unknown_opening(draft *file, scanner line) {
 /* The paper's notation: "expression = targets", or a constraint by itself. */
 static cm_status read_bare(draft *file, const opening *head, scanner *line) {
   TRY(reject_unknown_opening(file, *line));
-  uint32_t root;
+  expression *root;
   TRY(read_expression(file, line, &root));
   if (scan_symbol(line, "="))
     return finish_relation(file, head, line, root);
-  if (file->expressions.items[root].op >= EXPRESSION_EXCLUSIVE ||
+  if ((root->op == TERM_CALL && root->index >= CONNECTIVE_EXCLUSIVE) ||
       (head->label && head->label[0] == 'Y'))
     return finish_constraint(file, head, line, root);
   return expected(file->job, line, "'=' and an effect (a constraint starts with 'require')");
 }
 
 cm_status read_statement(draft *file, scanner line) {
-  opening head = {.where = draft_location(file, &line),
-                  .first_expression = (uint32_t)file->expressions.count};
+  opening head = {.where = scan_location(&line), .first_reference = file->references.count};
   TRY(read_label(file, &line, &head));
   head.start = line;
   if (scan_keyword(&line, "if"))
     return read_if(file, &head, &line);
   if (scan_keyword(&line, "require")) {
-    uint32_t root;
+    expression *root;
     TRY(read_expression(file, &line, &root));
     return finish_constraint(file, &head, &line, root);
   }
