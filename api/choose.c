@@ -173,9 +173,12 @@ cm_status choose_model_reader(job *job, const char *from, const source *file,
     return *row ? CM_OK : report_unknown(job, cm_model_format_at, ANY_KIND, "model format", from);
   if (ending(file->name, slice_of("xml")))
     return choose_by_root(job, file, row);
-  /* ACTS's text models are often plain .txt files, as PICT's are. */
-  if (ending(file->name, slice_of("txt")) && strstr(file->text, "[Parameter]\n"))
-    return choose_model_reader(job, "acts", file, row);
+  /* ACTS's and PICT's models are often .txt or .model files. CASA's .model holds only numbers. */
+  bool not_casa = ending(file->name, slice_of("model")) &&
+                  (strpbrk(file->text, ":,") || strstr(file->text, "："));
+  if (not_casa || ending(file->name, slice_of("txt")))
+    return choose_model_reader(job, strstr(file->text, "[Parameter]\n") ? "acts" : "pict", file,
+                               row);
   *row = find_model_format(file->name);
   if (!*row)
     return invalid(job, ((location){.source = file}),

@@ -136,6 +136,21 @@ bool scan_number(scanner *text, slice *number) {
   return true;
 }
 
+bool scan_loose_range(scanner *text, slice *low, slice *high) {
+  static const char *const marks[] = {"...", "..", "…", "-", "—", "~", "〜", "to"};
+  scanner next = *text;
+  bool bracketed = scan_symbol(&next, "[");
+  if (!scan_number(&next, low))
+    return false;
+  bool joined = bracketed && scan_symbol(&next, ",");
+  for (size_t i = 0; i < COUNT_OF(marks) && !joined; i++)
+    joined = scan_symbol(&next, marks[i]);
+  if (!joined || !scan_number(&next, high) || (bracketed && !scan_symbol(&next, "]")))
+    return false;
+  *text = next;
+  return true;
+}
+
 static bool is_one(bool (*scan)(scanner *, slice *), const char *text) {
   scanner rest = scanner_on(text);
   slice taken;

@@ -49,6 +49,9 @@ bool scan_word(scanner *text, slice *word);
 /* Takes an optional minus sign, digits and an optional fraction, unless a word goes on after. */
 bool scan_number(scanner *text, slice *number);
 
+/* Takes two numbers that read as a range, however it is typed: 1..5, 1-5, 1 to 5, [1, 5]. */
+bool scan_loose_range(scanner *text, slice *low, slice *high);
+
 /* Whether `scan_word`, or `scan_number`, would take all of the text and skip none. */
 bool is_one_word(const char *text);
 bool is_one_number(const char *text);

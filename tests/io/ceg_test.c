@@ -155,6 +155,20 @@ static void slips_get_a_message_that_names_their_cause(void **state) {
                     cases[i][1]);
 }
 
+static void a_mistyped_range_is_not_taken_for_a_choice(void **state) {
+  static const char *const ranges[] = {
+      "0-120", "0 – 120.", "0 to 120 # years", "0~120", "[0, 120]", "[0..120]", "0…120"};
+  harness *bench = *state;
+  for (size_t i = 0; i < COUNT_OF(ranges); i++)
+    assert_contains(errors(bench, text_format(bench->arena, "input age: %s\n", ranges[i])),
+                    "m.ceg:1:12: error: write a range as 0..120");
+  load(bench,
+       "input a: 0-17, 18-64\ninput b: \"0-120\"\neffect x\nif a = 0-17 and b = 0-120 then x\n");
+  assert_string_equal(harness_messages(bench), "");
+  load(bench, "input a: none, 1..5\neffect x\nif a = none then x\n");
+  assert_contains(harness_messages(bench), "m.ceg:1:16: warning: '1..5' is taken as one value");
+}
+
 static void a_cycle_is_named_link_by_link(void **state) {
   assert_contains(errors(*state, "cause a\nnode up, down\neffect x\n"
                                  "if a and down then up\nif up then down\nif up then x\n"),
@@ -203,6 +217,7 @@ int main(void) {
       HARNESS_TEST(unlabelled_lines_never_take_the_label_of_another),
       HARNESS_TEST(one_run_reports_every_faulty_line_with_the_nearest_name),
       HARNESS_TEST(slips_get_a_message_that_names_their_cause),
+      HARNESS_TEST(a_mistyped_range_is_not_taken_for_a_choice),
       HARNESS_TEST(a_cycle_is_named_link_by_link),
       HARNESS_TEST(a_long_chain_of_nodes_needs_no_stack),
       HARNESS_TEST(nesting_past_the_limit_is_refused),

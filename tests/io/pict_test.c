@@ -184,6 +184,23 @@ static void one_run_reports_every_faulty_constraint(void **state) {
   assert_contains(said, "m.pict:8:1: error: move this parameter up");
 }
 
+static void classes_and_marks_are_plain_values(void **state) {
+  assert_ok(harness_load(*state, "m.pict",
+                         "Age: 0-17, 18-64, 65+\nMark: (, [, \", x\nSize: 100,200,300\n"
+                         "Part: [0-10), (10-20], v1..v2\n"));
+  assert_string_equal(harness_messages(*state), "");
+}
+
+static void a_model_file_that_is_not_all_numbers_is_read_as_text(void **state) {
+  harness *bench = *state;
+  static const char *const texts[] = {"2FA: on, off\n", "2FA,on,off\n",
+                                      "[Parameter]\n2FA (enum): on, off\n"};
+  for (size_t i = 0; i < COUNT_OF(texts); i++) {
+    assert_ok(harness_load(bench, "m.model", texts[i]));
+    assert_string_equal(bench->model->columns.items[0].name, "2FA");
+  }
+}
+
 static void a_likely_slip_gets_a_warning(void **state) {
   static const char *const cases[][2] = {
       {"OS: linux, mac\n[OS] <> \"linxu\";\n", "did you mean 'linux'"},
@@ -193,6 +210,15 @@ static void a_likely_slip_gets_a_warning(void **state) {
       {"A: 1, 2 # why\n", "a line of its own"},
       {"A: 1; 2\n", "--value-separator"},
       {"A: 1, 1\n", "twice"},
+      {"A: 1..5\n", "write boundaries(1..5)"},
+      {"A: 0, [1..5], 9\n", "'[1..5]' is one value of 'A'"},
+      {"A: 0 - 120\n", "write boundaries(0..120)"},
+      {"A: \"x, y\", z\n", "group nothing"},
+      {"A: {x, y}\n", "group nothing"},
+      {"A: 1,000, 5,500\n", "write 1,000 as 1000"},
+      {"A: x, y // why\n", "a line of its own"},
+      {"// note: two of them\nA: x, y\n", "a comment starts with '#'"},
+      {"OS = linux, mac\n", "has no colon"},
       {"A: 1, 2\n3, 4\n", "has no colon"},
       {"A: 1\nB: 1, 2 WHEN A = 1\n", "no condition"}};
   for (size_t c = 0; c < COUNT_OF(cases); c++) {
@@ -238,6 +264,8 @@ int main(void) {
       HARNESS_TEST(groups_name_their_members_and_order),
       HARNESS_TEST(a_name_like_a_keyword_is_still_a_parameter),
       HARNESS_TEST(one_run_reports_every_faulty_constraint),
+      HARNESS_TEST(classes_and_marks_are_plain_values),
+      HARNESS_TEST(a_model_file_that_is_not_all_numbers_is_read_as_text),
       HARNESS_TEST(a_likely_slip_gets_a_warning),
       HARNESS_TEST(input_past_a_limit_is_refused),
   };

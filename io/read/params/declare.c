@@ -94,6 +94,34 @@ static cm_status join_repeated_values(arena *scratch, parameter *joined) {
   return CM_OK;
 }
 
+/* As `"a` is, where a list was put in quotes or brackets. Alone, such a mark is a likely value. */
+static bool is_left_open(const char *name) {
+  return *name && name[1] && strchr("\"[({", *name) && !strpbrk(name + 1, "\"])}");
+}
+
+/* No format has ranges or quotes among its values. A value such as 18-64 beside others is a class.
+ */
+static void warn_of_foreign_syntax(job *job, const parameter *checked) {
+  size_t count = checked->values.count - checked->values.items[checked->values.count - 1].absent;
+  for (size_t v = 0; v < count; v++) {
+    const char *name = checked->values.items[v].names.items[0];
+    scanner text = scanner_on(name);
+    slice low, high;
+    if ((count == 1 || strstr(name, "..")) && scan_loose_range(&text, &low, &high) &&
+        scan_end(&text))
+      warn(job, "doubtful-value", checked->where,
+           "'%s' is one value of '%s', not a range; list the numbers, or in a .pict file write "
+           "boundaries(%.*s..%.*s)",
+           name, checked->name, SLICE_ARGS(low), SLICE_ARGS(high));
+    else if (v + 1 < count && is_left_open(name) &&
+             !is_left_open(checked->values.items[v + 1].names.items[0]))
+      warn(job, "doubtful-value", checked->where,
+           "the value '%s' of '%s' ends at its separator, since quotes and brackets group nothing "
+           "here",
+           name, checked->name);
+  }
+}
+
 static cm_status check_size(const declarations *declared, location where) {
   if (declared->model->logic.gates.count <= LIMIT_GATES)
     return declared->model->logic.status;
@@ -115,6 +143,8 @@ cm_status declare_end_of_parameters(declarations *declared) {
   }
   if (declared->errors)
     return CM_INVALID;
+  for (size_t p = 0; p < model->parameters.count && !declared->as_pict; p++)
+    warn_of_foreign_syntax(declared->job, &model->parameters.items[p]);
   TRY(params_wire(model));
   return check_size(declared, file);
 }

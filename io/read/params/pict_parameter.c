@@ -1,4 +1,6 @@
 /* A parameter's line: `Name @ ORDER: value, ~negative, name | alias (WEIGHT), <Other> WHEN ...` */
+#include <ctype.h>
+
 #include "base/limits.h"
 #include "io/read/params/pict.h"
 
@@ -90,8 +92,8 @@ static cm_status read_value(pict_reader *reader, slice text) {
 static const char *doubt_about(const char *name, bool alone, bool last) {
   if (!*name && last)
     return "is empty; remove the last comma, or write it first if it is meant";
-  if (strstr(name, " # "))
-    return "holds a '#', but a comment needs a line of its own";
+  if (strstr(name, " # ") || strstr(name, " // "))
+    return "seems to hold a comment, which needs a line of its own that starts with '#'";
   if (strstr(name, " WHEN "))
     return "holds WHEN, but no condition such as [Name] = \"value\" follows it";
   if (strstr(name, WIDE_COMMA))
@@ -141,9 +143,14 @@ static cm_status split_line(pict_reader *reader, slice line, location where,
   if (!parts->values.start)
     return invalid(declared->job, where,
                    "expected a parameter, as in 'Name: value, value'; a comment starts with '#'");
-  if (!colon && !wide && reader->saw_colon && !declared->as_pict)
+  if (!colon && !wide && (reader->saw_colon || find(parts->head, "=")) && !declared->as_pict)
     warn(declared->job, "missing-colon", where,
-         "this line has no colon, and declares the parameter '%.*s'; keep a parameter on one line",
+         "this line has no colon, and declares the parameter '%.*s'; write each as 'Name: value, "
+         "value' on one line",
+         SLICE_ARGS(slice_trim(parts->head)));
+  else if (slice_trim(line).start == find(line, "//") && !declared->as_pict)
+    warn(declared->job, "doubtful-parameter", where,
+         "this line declares the parameter '%.*s'; a comment starts with '#'",
          SLICE_ARGS(slice_trim(parts->head)));
   reader->saw_colon |= colon || wide;
   return CM_OK;
@@ -163,9 +170,22 @@ static cm_status read_head(declarations *declared, slice head, location where) {
   return CM_OK;
 }
 
+/* "1,000, 5,500": the commas without a space are the numbers' own. */
+static bool has_grouped_number(slice values) {
+  if (!find(values, ", "))
+    return false;
+  for (const char *at = values.start; end_of(values) - at >= 5; at++)
+    if (isdigit((unsigned char)*at) && at[1] == ',' && strspn(at + 2, "0123456789") == 3)
+      return true;
+  return false;
+}
+
 static cm_status read_values(pict_reader *reader, const parameter_line *parts) {
   bool commas = strcmp(reader->value_separator, ",") == 0;
   bool wide = commas && (parts->wide || (!reader->declared.as_pict && !find(parts->values, ",")));
+  if (commas && !reader->declared.as_pict && has_grouped_number(parts->values))
+    warn(reader->declared.job, "doubtful-value", last_parameter(&reader->declared)->where,
+         "a comma within a number splits it into two values; write 1,000 as 1000");
   slice rest = parts->values;
   for (slice item; pict_split(&rest, reader->value_separator, &item);) {
     if (!wide)

@@ -72,15 +72,33 @@ static cm_status read_range(draft *file, scanner *line, slice from, input *range
   return read_line_end(file, line, "the end of the line");
 }
 
+/* Taken for one choice, "0-120" would give tests that hold no number at all. */
+static cm_status reject_mistyped_range(draft *file, scanner line) {
+  location where = scan_location(&line);
+  slice low, high;
+  if (!scan_loose_range(&line, &low, &high) || !at_line_end(line))
+    return CM_OK;
+  return invalid(file->job, where,
+                 "write a range as %.*s..%.*s; if this is one value, put it in quotes",
+                 SLICE_ARGS(low), SLICE_ARGS(high));
+}
+
 static cm_status read_choices(draft *file, scanner *line, symbol *named, input *choice) {
+  TRY(reject_mistyped_range(file, *line));
   ALLOC(file->scratch, named->choices, 1);
   *named->choices = name_table_in(file->scratch);
   do {
     location where = scan_location(line);
+    bool quoted = scan_peek(line) == '"';
     slice typed;
     TRY(read_value(file, line, "a value, or a range such as 0..120", &typed));
     const char *text = text_copy(file->kept, typed);
     NEED(text);
+    if (!quoted && strstr(text, ".."))
+      warn(file->job, "doubtful-value", where,
+           "'%s' is taken as one value; a range stands alone and has plain numbers, as in 0..120 "
+           "(if one value is meant, put it in quotes)",
+           text);
     uint32_t index;
     TRY(name_add(named->choices, text, &index));
     if (index < choice->choices.count)

@@ -90,6 +90,7 @@ cm_status read_name(draft *file, scanner *text, const char *what, slice *name);
 cm_status read_value(draft *file, scanner *text, const char *what, slice *value);
 
 /* Only a full stop, a semicolon or a comment may follow. */
+bool at_line_end(scanner text);
 cm_status read_line_end(draft *file, scanner *text, const char *what);
 
 /* declarations.c */

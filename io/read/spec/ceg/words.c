@@ -79,11 +79,12 @@ cm_status read_value(draft *file, scanner *text, const char *what, slice *value)
   return CM_OK;
 }
 
+bool at_line_end(scanner text) {
+  if (!scan_symbol(&text, ";"))
+    scan_symbol(&text, ".");
+  return scan_end(&text) || scan_peek(&text) == '#';
+}
+
 cm_status read_line_end(draft *file, scanner *text, const char *what) {
-  scanner ahead = *text;
-  if (!scan_symbol(&ahead, ";"))
-    scan_symbol(&ahead, ".");
-  if (scan_end(&ahead) || scan_peek(&ahead) == '#')
-    return CM_OK;
-  return expected(file->job, text, what);
+  return at_line_end(*text) ? CM_OK : expected(file->job, text, what);
 }
