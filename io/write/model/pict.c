@@ -123,14 +123,14 @@ static void put_membership(buffer *out, const parameter *subject, const formula 
     }
 }
 
-typedef struct printer {
+typedef struct pict_printer {
   job *job;
   const params *model;
   formula_maker *maker;
   buffer *out;
-} printer;
+} pict_printer;
 
-static cm_status put_condition(const printer *print, wire holds, location where) {
+static cm_status put_condition(const pict_printer *print, wire holds, location where) {
   static const dialect pict = {" AND ", " OR ", put_membership};
   formula tree;
   TRY(formula_of(print->maker, holds, where, &tree));
@@ -150,7 +150,7 @@ static void put_value(buffer *out, const value *written) {
     buffer_format(out, " (%u)", written->weight);
 }
 
-static cm_status put_parameter(const printer *print, const parameter *written) {
+static cm_status put_parameter(const pict_printer *print, const parameter *written) {
   buffer *out = print->out;
   size_t start = out->size;
   /* The language has no line for the model's strength, but the same order on all is as good. */
@@ -178,7 +178,7 @@ static cm_status put_parameter(const printer *print, const parameter *written) {
   return CM_OK;
 }
 
-static cm_status put_group(const printer *print, const group *written) {
+static cm_status put_group(const pict_printer *print, const group *written) {
   buffer_text(print->out, written->plain ? "COVER {" : "{");
   for (size_t m = 0; m < written->members.count; m++) {
     const char *name = print->model->parameters.items[written->members.items[m]].name;
@@ -194,7 +194,7 @@ static cm_status put_group(const printer *print, const group *written) {
   return CM_OK;
 }
 
-static cm_status put_constraints(const printer *print, arena *scratch) {
+static cm_status put_constraints(const pict_printer *print, arena *scratch) {
   const params *model = print->model;
   bool *is_when;
   ALLOC(scratch, is_when, model->constraints.count);
@@ -214,7 +214,7 @@ static cm_status put_constraints(const printer *print, arena *scratch) {
 cm_status put_pict(job *job, const params *model, buffer *out) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
-  printer print = {.job = job, .model = model, .out = out};
+  pict_printer print = {.job = job, .model = model, .out = out};
   TRY(formula_open(job, scratch, model, &print.maker));
   map names = {.arena = scratch};
   for (size_t p = 0; p < model->parameters.count; p++) {

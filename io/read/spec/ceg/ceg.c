@@ -5,7 +5,7 @@
 
 /* Reads the lines that are declarations, or those that are not. An error ends only its line.
    For `origins`, see read_ceg_translation; they are NULL for a .ceg file. */
-static cm_status read_lines(draft *file, const source *text, const uint32_t *origins,
+static cm_status read_lines(spec_draft *file, const source *text, const uint32_t *origins,
                             bool declarations) {
   scanner lines = scanner_of(text), line;
   while (scanner_line(&lines, &line)) {
@@ -23,7 +23,7 @@ static cm_status read_lines(draft *file, const source *text, const uint32_t *ori
   return CM_OK;
 }
 
-static cm_status read_draft(draft *file, const source *text, const uint32_t *origins) {
+static cm_status read_draft(spec_draft *file, const source *text, const uint32_t *origins) {
   index_list order = {0};
   size_t needed;
   TRY(read_lines(file, text, origins, true));
@@ -41,15 +41,15 @@ static cm_status read_spec(job *job, const source *text, const uint32_t *lines, 
   NEED(scratch);
   model->kind = CM_SPEC;
   model->spec.text = text->text;
-  draft file = {.job = job,
-                .scratch = scratch,
-                .kept = model->arena,
-                .spec = &model->spec,
-                .source = model->source,
-                .errors_before = job->errors,
-                .names = name_table_in(scratch),
-                .labels.arena = scratch,
-                .comparison_keys.arena = scratch};
+  spec_draft file = {.job = job,
+                     .scratch = scratch,
+                     .kept = model->arena,
+                     .spec = &model->spec,
+                     .source = model->source,
+                     .errors_before = job->errors,
+                     .names = name_table_in(scratch),
+                     .labels.arena = scratch,
+                     .comparison_keys.arena = scratch};
   cm_status status = read_draft(&file, text, lines);
   arena_free(scratch);
   return status;

@@ -2,7 +2,7 @@
 #include "io/read/spec/ceg/draft.h"
 
 cm_status read_compared(parser *in, const expression *left, expression *read) {
-  draft *file = in->reader;
+  spec_draft *file = in->reader;
   location where = scan_location(in->text);
   if (left->op == TERM_DECIMAL) {
     read->op = TERM_VARIABLE;
@@ -26,7 +26,7 @@ cm_status read_compared(parser *in, const expression *left, expression *read) {
   return CM_OK;
 }
 
-static cm_status find_choice(draft *file, const symbol *named, const expression *typed,
+static cm_status find_choice(spec_draft *file, const symbol *named, const expression *typed,
                              cause *compared) {
   if (!is_equality(compared->compare))
     return invalid(file->job, compared->where,
@@ -41,7 +41,7 @@ static cm_status find_choice(draft *file, const symbol *named, const expression 
   return CM_OK;
 }
 
-cm_status resolve_comparison(draft *file, expression *typed) {
+cm_status resolve_comparison(spec_draft *file, expression *typed) {
   bool mirrored = typed->first->op != TERM_VARIABLE;
   const expression *with = mirrored ? typed->first : typed->first->next;
   symbol *named = &file->symbols.items[(mirrored ? typed->first->next : typed->first)->index];

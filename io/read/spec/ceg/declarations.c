@@ -33,7 +33,7 @@ bool is_declaration(scanner line) {
   return scan_kind(&line, &kind);
 }
 
-static cm_status declare(draft *file, scanner *line, symbol_kind kind) {
+static cm_status declare(spec_draft *file, scanner *line, symbol_kind kind) {
   symbol added = {.kind = kind, .where = scan_location(line)};
   slice name;
   TRY(read_name(file, line, "a name", &name));
@@ -56,7 +56,7 @@ static bool scan_range_start(scanner *line, slice *low) {
   return true;
 }
 
-static cm_status read_range(draft *file, scanner *line, slice from, input *range) {
+static cm_status read_range(spec_draft *file, scanner *line, slice from, input *range) {
   slice to;
   if (!scan_number(line, &to))
     return expected(file->job, line, "the highest value");
@@ -73,7 +73,7 @@ static cm_status read_range(draft *file, scanner *line, slice from, input *range
 }
 
 /* Taken for one choice, "0-120" would give tests that hold no number at all. */
-static cm_status reject_mistyped_range(draft *file, scanner line) {
+static cm_status reject_mistyped_range(spec_draft *file, scanner line) {
   location where = scan_location(&line);
   slice low, high;
   if (!scan_loose_range(&line, &low, &high) || !at_line_end(line))
@@ -83,7 +83,7 @@ static cm_status reject_mistyped_range(draft *file, scanner line) {
                  SLICE_ARGS(low), SLICE_ARGS(high));
 }
 
-static cm_status read_choices(draft *file, scanner *line, symbol *named, input *choice) {
+static cm_status read_choices(spec_draft *file, scanner *line, symbol *named, input *choice) {
   TRY(reject_mistyped_range(file, *line));
   ALLOC(file->scratch, named->choices, 1);
   *named->choices = name_table_in(file->scratch);
@@ -112,7 +112,7 @@ static cm_status read_choices(draft *file, scanner *line, symbol *named, input *
   return read_line_end(file, line, "a comma (a value with spaces goes in quotes)");
 }
 
-static cm_status read_input(draft *file, scanner *line) {
+static cm_status read_input(spec_draft *file, scanner *line) {
   TRY(declare(file, line, SYMBOL_INPUT));
   symbol *named = &file->symbols.items[file->symbols.count - 1];
   named->broken = true;
@@ -131,7 +131,7 @@ static cm_status read_input(draft *file, scanner *line) {
   return CM_OK;
 }
 
-cm_status read_declaration(draft *file, scanner line) {
+cm_status read_declaration(spec_draft *file, scanner line) {
   symbol_kind kind;
   scan_kind(&line, &kind);
   if (kind == SYMBOL_INPUT)

@@ -44,14 +44,14 @@ typedef enum statement_kind {
   STATEMENT_TEST
 } statement_kind;
 
-typedef struct statement {
+typedef struct spec_statement {
   statement_kind kind;
   uint32_t index; /* in the spec's list of its kind */
   const expression *condition;
   size_t first_reference, end_reference; /* of the condition, in the draft's list */
-} statement;
+} spec_statement;
 
-typedef struct draft {
+typedef struct spec_draft {
   job *job;
   arena *scratch; /* for the draft */
   arena *kept;    /* for the spec */
@@ -65,14 +65,14 @@ typedef struct draft {
   LIST(cause) comparisons;             /* as first met */
   uint32_t *comparison_causes;         /* each one's cause, or LIMIT_CAUSES + its test comparison */
   LIST(const expression *) references; /* each use of a name, and each comparison */
-  LIST(statement) statements;
-} draft;
+  LIST(spec_statement) statements;
+} spec_draft;
 
 static inline bool is_target(const symbol *named) {
   return named->kind == SYMBOL_EFFECT || named->kind == SYMBOL_NODE;
 }
 
-static inline bool draft_gives_up(const draft *file) {
+static inline bool draft_gives_up(const spec_draft *file) {
   return file->job->errors - file->errors_before >= LIMIT_ERRORS;
 }
 
@@ -86,17 +86,17 @@ bool infix_follows(scanner text);
 
 /* A name is a word, a numbered name, or any text in quotes. A value may also hold punctuation, as
    in en-US. `what` says what is expected. The results live as long as the draft. */
-cm_status read_name(draft *file, scanner *text, const char *what, slice *name);
-cm_status read_value(draft *file, scanner *text, const char *what, slice *value);
+cm_status read_name(spec_draft *file, scanner *text, const char *what, slice *name);
+cm_status read_value(spec_draft *file, scanner *text, const char *what, slice *value);
 
 /* Only a full stop, a semicolon or a comment may follow. */
 bool at_line_end(scanner text);
-cm_status read_line_end(draft *file, scanner *text, const char *what);
+cm_status read_line_end(spec_draft *file, scanner *text, const char *what);
 
 /* declarations.c */
 
 bool is_declaration(scanner line);
-cm_status read_declaration(draft *file, scanner line);
+cm_status read_declaration(spec_draft *file, scanner line);
 
 /* Takes a keyword that starts a statement, unless it is a name at the start of an expression. */
 bool scan_opening(scanner *line, const char *keyword);
@@ -104,34 +104,34 @@ bool scan_opening(scanner *line, const char *keyword);
 /* expression.c, comparison.c */
 
 /* Takes a declared name; CM_INVALID if there is none. */
-cm_status read_symbol(draft *file, scanner *text, const char *what, uint32_t *index);
+cm_status read_symbol(spec_draft *file, scanner *text, const char *what, uint32_t *index);
 
-cm_status read_expression(draft *file, scanner *text, expression **read);
+cm_status read_expression(spec_draft *file, scanner *text, expression **read);
 
 /* Reads "a, b, c)" as the operands of `call`. */
-cm_status read_operands(draft *file, scanner *text, expression *call);
+cm_status read_operands(spec_draft *file, scanner *text, expression *call);
 
 /* For the parser: the other side of a comparison with an input or with a number. */
 operand_reader read_compared;
 
 /* Checks a comparison of an input with a constant, and sets its index. */
-cm_status resolve_comparison(draft *file, expression *typed);
+cm_status resolve_comparison(spec_draft *file, expression *typed);
 
 /* statements.c */
 
-cm_status read_statement(draft *file, scanner line);
+cm_status read_statement(spec_draft *file, scanner line);
 
 /* Labels the relations and constraints that have no label of their own. */
-cm_status label_statements(draft *file);
+cm_status label_statements(spec_draft *file);
 
 /* order.c */
 
 /* Lists the symbols of effects and nodes, each after those that it depends on; the first `needed`
    of them are the effects and what these depend on. CM_INVALID if there is a cycle. */
-cm_status order_targets(draft *file, index_list *order, size_t *needed);
+cm_status order_targets(spec_draft *file, index_list *order, size_t *needed);
 
 /* members.c, gates.c */
 
 /* Lists the spec's causes, effects and nodes. An input's comparisons stand where it is declared. */
-cm_status list_members(draft *file);
-cm_status build_gates(draft *file, const index_list *order, size_t needed);
+cm_status list_members(spec_draft *file);
+cm_status build_gates(spec_draft *file, const index_list *order, size_t needed);

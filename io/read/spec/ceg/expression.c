@@ -22,13 +22,13 @@ static const operator_row OPERATORS[] = {
     {"≥", TERM_AT_LEAST, COMPARISON, .read_right = read_compared},
     {0}};
 
-static cm_status report_unknown(draft *file, location where, slice name) {
+static cm_status report_unknown(spec_draft *file, location where, slice name) {
   const char *hint = name_hint(&file->names, name);
   return invalid(file->job, where, "'%.*s' is not declared%s", SLICE_ARGS(name),
                  *hint ? hint : "; declare it as a cause, an input, a node or an effect");
 }
 
-cm_status read_symbol(draft *file, scanner *text, const char *what, uint32_t *index) {
+cm_status read_symbol(spec_draft *file, scanner *text, const char *what, uint32_t *index) {
   location where = scan_location(text);
   slice name;
   TRY(read_name(file, text, what, &name));
@@ -57,7 +57,7 @@ static bool comparison_follows(parser in, scanner text) {
 }
 
 static cm_status read_reference(parser *in, expression *read) {
-  draft *file = in->reader;
+  spec_draft *file = in->reader;
   location where = scan_location(in->text);
   slice name;
   TRY(read_name(file, in->text, "a name", &name));
@@ -85,7 +85,7 @@ static cm_status read_reference(parser *in, expression *read) {
 
 static cm_status read_operand(parser *in, const expression *left, expression *read) {
   (void)left;
-  draft *file = in->reader;
+  spec_draft *file = in->reader;
   location where = scan_location(in->text);
   scanner ahead = *in->text;
   slice number;
@@ -119,12 +119,12 @@ static bool admits(const operator_row *infix, const expression *left) {
   return left->op == TERM_DECIMAL && !left->infix;
 }
 
-static parser parser_of(draft *file, scanner *text) {
+static parser parser_of(spec_draft *file, scanner *text) {
   static const grammar CEG = {OPERATORS, read_operand, "')'", .admits = admits};
   return (parser){&CEG, file->job, file->scratch, text, file, .remedy = "give a part of it a node"};
 }
 
-static cm_status add_reference(draft *file, expression *typed) {
+static cm_status add_reference(spec_draft *file, expression *typed) {
   if (is_comparison(typed->op))
     TRY(resolve_comparison(file, typed));
   if (file->references.count == LIMIT_GATES)
@@ -135,7 +135,7 @@ static cm_status add_reference(draft *file, expression *typed) {
 }
 
 /* "18 <= age < 65" becomes the AND of two comparisons, which share the input. */
-static cm_status split_between(draft *file, expression *typed) {
+static cm_status split_between(spec_draft *file, expression *typed) {
   expression *middle = typed->first->next, *halves;
   ALLOC(file->scratch, halves, 2);
   halves[0] =
@@ -153,7 +153,7 @@ static cm_status split_between(draft *file, expression *typed) {
 }
 
 /* Gives comparisons and infix connectives their indexes, and lists the references. */
-static cm_status resolve(draft *file, expression *typed) {
+static cm_status resolve(spec_draft *file, expression *typed) {
   if (is_comparison(typed->op) && typed->first->next->next)
     return split_between(file, typed);
   if (is_leaf(typed->op) || is_comparison(typed->op))
@@ -167,13 +167,13 @@ static cm_status resolve(draft *file, expression *typed) {
   return CM_OK;
 }
 
-cm_status read_expression(draft *file, scanner *text, expression **read) {
+cm_status read_expression(spec_draft *file, scanner *text, expression **read) {
   parser in = parser_of(file, text);
   TRY(parse_expression(&in, read));
   return resolve(file, *read);
 }
 
-cm_status read_operands(draft *file, scanner *text, expression *call) {
+cm_status read_operands(spec_draft *file, scanner *text, expression *call) {
   parser in = parser_of(file, text);
   TRY(parse_list(&in, NULL, ')', call));
   return resolve(file, call);

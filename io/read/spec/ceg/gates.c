@@ -3,7 +3,7 @@
 #include "io/read/spec/ceg/draft.h"
 
 typedef struct gate_builder {
-  draft *file;
+  spec_draft *file;
   spec *spec;
   circuit *logic;
   wire_list stack; /* the operands of the gates under way */
@@ -94,7 +94,7 @@ static wire comparison_wire(const gate_builder *build, uint32_t comparison) {
 
 /* Pushes the expression's value. Its depth is bounded by LIMIT_NESTING. */
 static cm_status push_expression(gate_builder *build, const expression *typed) {
-  const draft *file = build->file;
+  const spec_draft *file = build->file;
   if (typed->op == TERM_INTEGER)
     return push(build, wire_is(WIRE_TRUE, typed->index));
   if (is_comparison(typed->op))
@@ -116,11 +116,11 @@ static cm_status push_expression(gate_builder *build, const expression *typed) {
 static wire *top(gate_builder *build) { return &build->stack.items[build->stack.count - 1]; }
 
 static cm_status build_target(gate_builder *build, const symbol *named) {
-  const statement *statements = build->file->statements.items;
+  const spec_statement *statements = build->file->statements.items;
   target *set = target_of(build, named);
   origin from = {.text = set->name, .where = set->where, .relation = NO_INDEX};
   for (size_t i = 0; i < named->statements.count; i++) {
-    const statement *setter = &statements[named->statements.items[i]];
+    const spec_statement *setter = &statements[named->statements.items[i]];
     if (setter->kind != STATEMENT_RELATION)
       continue;
     build->relation = setter->index;
@@ -134,7 +134,7 @@ static cm_status build_target(gate_builder *build, const symbol *named) {
   TRY(reduce(build, 0, GATE_OR, false, from));
   set->joined = *top(build);
   for (size_t i = 0; i < named->statements.count; i++) {
-    const statement *setter = &statements[named->statements.items[i]];
+    const spec_statement *setter = &statements[named->statements.items[i]];
     if (setter->kind != STATEMENT_MASK)
       continue;
     TRY(push_expression(build, setter->condition));
@@ -151,7 +151,7 @@ static cm_status build_conditions(gate_builder *build) {
   spec *built = build->spec;
   built->decided = WIRE_TRUE;
   for (size_t i = 0; i < build->file->statements.count; i++) {
-    const statement *line = &build->file->statements.items[i];
+    const spec_statement *line = &build->file->statements.items[i];
     if (line->kind != STATEMENT_CONSTRAINT && line->kind != STATEMENT_COMPLETE)
       continue;
     TRY(push_expression(build, line->condition));
@@ -192,7 +192,7 @@ static cm_status build_tests(gate_builder *build) {
   for (size_t i = 0; i < built->test_comparisons.count; i++)
     circuit_input(build->logic);
   for (size_t i = 0; i < build->file->statements.count; i++) {
-    const statement *line = &build->file->statements.items[i];
+    const spec_statement *line = &build->file->statements.items[i];
     if (line->kind != STATEMENT_TEST)
       continue;
     TRY(push_expression(build, line->condition));
@@ -202,7 +202,7 @@ static cm_status build_tests(gate_builder *build) {
 }
 
 static cm_status build_all(gate_builder *build, const index_list *order, size_t needed) {
-  draft *file = build->file;
+  spec_draft *file = build->file;
   TRY(circuit_open(file->kept, build->logic));
   RESERVE(file->scratch, build->stack, 1);
   PUSH(file->kept, build->origins, (origin){.text = "false", .relation = NO_INDEX});
@@ -224,7 +224,7 @@ static cm_status build_all(gate_builder *build, const index_list *order, size_t 
   return build->spec->hand_tests.count > 0 ? build_tests(build) : CM_OK;
 }
 
-cm_status build_gates(draft *file, const index_list *order, size_t needed) {
+cm_status build_gates(spec_draft *file, const index_list *order, size_t needed) {
   gate_builder build = {
       .file = file, .spec = file->spec, .logic = &file->spec->logic, .as_written = true};
   cm_status status = build_all(&build, order, needed);

@@ -3,7 +3,7 @@
 #include "io/read/spec/ceg/draft.h"
 
 /* A comparison that is marked NO_INDEX becomes a test comparison instead. */
-static cm_status add_cause(draft *file, cause added, uint32_t *index) {
+static cm_status add_cause(spec_draft *file, cause added, uint32_t *index) {
   spec *built = file->spec;
   if (built->causes.count + built->test_comparisons.count == LIMIT_CAUSES)
     return refuse(file->job, added.where,
@@ -27,18 +27,18 @@ static int by_falling_constant(const void *context, uint32_t a, uint32_t b) {
 }
 
 /* Sets `comparison_causes` to NO_INDEX for the comparisons that only `test` lines make. */
-static void mark_test_comparisons(draft *file) {
+static void mark_test_comparisons(spec_draft *file) {
   for (size_t i = 0; i < file->comparisons.count; i++)
     file->comparison_causes[i] = NO_INDEX;
   for (size_t i = 0; i < file->statements.count; i++) {
-    const statement *line = &file->statements.items[i];
+    const spec_statement *line = &file->statements.items[i];
     for (size_t at = line->first_reference; at < line->end_reference; at++)
       if (line->kind != STATEMENT_TEST && is_comparison(file->references.items[at]->op))
         file->comparison_causes[file->references.items[at]->index] = 0;
   }
 }
 
-static cm_status add_comparisons(draft *file, symbol *named) {
+static cm_status add_comparisons(spec_draft *file, symbol *named) {
   spec *built = file->spec;
   input *compared = &built->inputs.items[named->index];
   index_list *own = &named->comparisons;
@@ -55,7 +55,7 @@ static cm_status add_comparisons(draft *file, symbol *named) {
                             built->test_comparisons.count - first_tested);
 }
 
-static cm_status add_member(draft *file, symbol *named) {
+static cm_status add_member(spec_draft *file, symbol *named) {
   spec *built = file->spec;
   target set = {.name = named->name, .description = named->description, .where = named->where};
   switch (named->kind) {
@@ -83,7 +83,7 @@ static cm_status add_member(draft *file, symbol *named) {
   return CM_OK;
 }
 
-cm_status list_members(draft *file) {
+cm_status list_members(spec_draft *file) {
   ALLOC(file->scratch, file->comparison_causes, file->comparisons.count);
   mark_test_comparisons(file);
   for (size_t i = 0; i < file->symbols.count; i++)

@@ -11,7 +11,7 @@ typedef struct target_visit {
 } target_visit;
 
 typedef struct target_search {
-  draft *file;
+  spec_draft *file;
   uint8_t *states; /* for each symbol */
   LIST(target_visit) path;
   index_list *order;
@@ -19,10 +19,10 @@ typedef struct target_search {
 } target_search;
 
 /* The next use of an effect or a node in those statements, or NULL. */
-static const expression *next_use(const draft *file, target_visit *at) {
+static const expression *next_use(const spec_draft *file, target_visit *at) {
   const index_list *setters = &file->symbols.items[at->symbol].statements;
   for (; at->statement < setters->count; at->statement++, at->parts_read = 0) {
-    const statement *setter = &file->statements.items[setters->items[at->statement]];
+    const spec_statement *setter = &file->statements.items[setters->items[at->statement]];
     while (setter->first_reference + at->parts_read < setter->end_reference) {
       const expression *use = file->references.items[setter->first_reference + at->parts_read++];
       if (use->op == TERM_NAME && is_target(&file->symbols.items[use->index]))
@@ -83,7 +83,7 @@ static cm_status search_all(target_search *walk, symbol_kind kind) {
   return CM_OK;
 }
 
-cm_status order_targets(draft *file, index_list *order, size_t *needed) {
+cm_status order_targets(spec_draft *file, index_list *order, size_t *needed) {
   target_search walk = {.file = file, .order = order};
   ALLOC(file->scratch, walk.states, file->symbols.count);
   TRY(search_all(&walk, SYMBOL_EFFECT));

@@ -10,7 +10,7 @@ typedef struct opening {
 } opening;
 
 /* Labels and the names of tests tell results apart, so no two may be the same. */
-static cm_status claim_label(draft *file, const char *label, location where) {
+static cm_status claim_label(spec_draft *file, const char *label, location where) {
   uint32_t line = map_find(&file->labels, slice_of(label));
   if (line != NO_INDEX)
     return invalid(file->job, where, "%s is on line %u already; give this one another name", label,
@@ -19,7 +19,7 @@ static cm_status claim_label(draft *file, const char *label, location where) {
   return map_intern(&file->labels, slice_of(label), &line);
 }
 
-static cm_status read_label(draft *file, scanner *line, opening *head) {
+static cm_status read_label(spec_draft *file, scanner *line, opening *head) {
   short_text label;
   if (!scan_numbered(line, "RY", &label))
     return CM_OK;
@@ -29,15 +29,16 @@ static cm_status read_label(draft *file, scanner *line, opening *head) {
   return claim_label(file, head->label, head->where);
 }
 
-static cm_status add_statement(draft *file, const opening *head, statement_kind kind, size_t index,
-                               const expression *root) {
-  PUSH(file->scratch, file->statements,
-       (statement){kind, (uint32_t)index, root, head->first_reference, file->references.count});
+static cm_status add_statement(spec_draft *file, const opening *head, statement_kind kind,
+                               size_t index, const expression *root) {
+  PUSH(
+      file->scratch, file->statements,
+      (spec_statement){kind, (uint32_t)index, root, head->first_reference, file->references.count});
   return CM_OK;
 }
 
 /* Gives the last statement to each effect or node of a list. */
-static cm_status read_targets(draft *file, scanner *line, relation *written) {
+static cm_status read_targets(spec_draft *file, scanner *line, relation *written) {
   uint32_t setter = (uint32_t)file->statements.count - 1;
   do {
     location where = scan_location(line);
@@ -56,13 +57,14 @@ static cm_status read_targets(draft *file, scanner *line, relation *written) {
   return CM_OK;
 }
 
-static cm_status finish_text(draft *file, const opening *head, scanner *line, const char **text) {
+static cm_status finish_text(spec_draft *file, const opening *head, scanner *line,
+                             const char **text) {
   NEED(*text = text_copy(file->kept, scanner_between(&head->start, line)));
   return read_line_end(file, line, "the end of the line");
 }
 
 /* Reads what follows "then" or "=". */
-static cm_status finish_relation(draft *file, const opening *head, scanner *line,
+static cm_status finish_relation(spec_draft *file, const opening *head, scanner *line,
                                  const expression *root) {
   TRY(add_statement(file, head, STATEMENT_RELATION, file->spec->relations.count, root));
   bool bracketed = scan_symbol(line, "(");
@@ -81,7 +83,7 @@ static cm_status finish_relation(draft *file, const opening *head, scanner *line
   return CM_OK;
 }
 
-static cm_status finish_constraint(draft *file, const opening *head, scanner *line,
+static cm_status finish_constraint(spec_draft *file, const opening *head, scanner *line,
                                    const expression *root) {
   spec *built = file->spec;
   TRY(add_statement(file, head, STATEMENT_CONSTRAINT, built->constraints.count, root));
@@ -93,7 +95,7 @@ static cm_status finish_constraint(draft *file, const opening *head, scanner *li
   return CM_OK;
 }
 
-static cm_status read_if(draft *file, const opening *head, scanner *line) {
+static cm_status read_if(spec_draft *file, const opening *head, scanner *line) {
   expression *root;
   TRY(read_expression(file, line, &root));
   scan_symbol(line, ",");
@@ -102,7 +104,7 @@ static cm_status read_if(draft *file, const opening *head, scanner *line) {
   return finish_relation(file, head, line, root);
 }
 
-static cm_status read_mask(draft *file, const opening *head, scanner *line) {
+static cm_status read_mask(spec_draft *file, const opening *head, scanner *line) {
   expression *root;
   TRY(read_expression(file, line, &root));
   if (!scan_symbol(line, ","))
@@ -118,7 +120,7 @@ static cm_status read_mask(draft *file, const opening *head, scanner *line) {
   return CM_OK;
 }
 
-static cm_status read_complete(draft *file, const opening *head, scanner *line) {
+static cm_status read_complete(spec_draft *file, const opening *head, scanner *line) {
   expression *root;
   ALLOC(file->scratch, root, 1);
   *root = (expression){TERM_CALL, CONNECTIVE_INCLUSIVE, .where = head->where};
@@ -129,7 +131,7 @@ static cm_status read_complete(draft *file, const opening *head, scanner *line) 
   return read_line_end(file, line, "the end of the line");
 }
 
-static cm_status read_test_name(draft *file, scanner *line, slice *name) {
+static cm_status read_test_name(spec_draft *file, scanner *line, slice *name) {
   if (scan_peek(line) == '"')
     return read_name(file, line, "the test's name", name);
   scanner start = *line;
@@ -141,7 +143,7 @@ static cm_status read_test_name(draft *file, scanner *line, slice *name) {
   return CM_OK;
 }
 
-static cm_status read_test(draft *file, const opening *head, scanner *line) {
+static cm_status read_test(spec_draft *file, const opening *head, scanner *line) {
   slice name;
   TRY(read_test_name(file, line, &name));
   if (!scan_symbol(line, ":"))
@@ -171,7 +173,7 @@ static bool scan_call(scanner *line, const char *keyword) {
 }
 
 /* A line that opens with two words, or with a word and a colon, is no expression. */
-static cm_status reject_unknown_opening(draft *file, scanner line) {
+static cm_status reject_unknown_opening(spec_draft *file, scanner line) {
   static const char *const openings[] = {"cause", "effect",  "node", "input",
                                          "if",    "require", "test"};
   location where = scan_location(&line);
@@ -189,7 +191,7 @@ static cm_status reject_unknown_opening(draft *file, scanner line) {
 }
 
 /* The paper's notation: "expression = targets", or a constraint by itself. */
-static cm_status read_bare(draft *file, const opening *head, scanner *line) {
+static cm_status read_bare(spec_draft *file, const opening *head, scanner *line) {
   TRY(reject_unknown_opening(file, *line));
   expression *root;
   TRY(read_expression(file, line, &root));
@@ -201,7 +203,7 @@ static cm_status read_bare(draft *file, const opening *head, scanner *line) {
   return expected(file->job, line, "'=' and an effect (a constraint starts with 'require')");
 }
 
-cm_status read_statement(draft *file, scanner line) {
+cm_status read_statement(spec_draft *file, scanner line) {
   opening head = {.where = scan_location(&line), .first_reference = file->references.count};
   TRY(read_label(file, &line, &head));
   head.start = line;
@@ -222,7 +224,7 @@ cm_status read_statement(draft *file, scanner line) {
 }
 
 /* The statement's own number, unless another line has it as its label: then one past them all. */
-static cm_status give_label(draft *file, char letter, size_t index, size_t *spare,
+static cm_status give_label(spec_draft *file, char letter, size_t index, size_t *spare,
                             const char **label) {
   for (size_t number = index + 1; !*label; number = ++*spare) {
     const char *text = text_format(file->kept, "%c[%zu]", letter, number);
@@ -235,7 +237,7 @@ static cm_status give_label(draft *file, char letter, size_t index, size_t *spar
   return CM_OK;
 }
 
-cm_status label_statements(draft *file) {
+cm_status label_statements(spec_draft *file) {
   spec *built = file->spec;
   size_t spare = built->relations.count;
   for (size_t i = 0; i < built->relations.count; i++)

@@ -29,7 +29,7 @@ bool scan_numbered(scanner *text, const char *letters, short_text *name) {
   return true;
 }
 
-static cm_status read_quoted(draft *file, scanner *text, slice *name) {
+static cm_status read_quoted(spec_draft *file, scanner *text, slice *name) {
   location where = scan_location(text);
   buffer inside = {.arena = file->scratch};
   if (scan_quoted(text, &CEG_QUOTES, &inside) != QUOTED_WHOLE)
@@ -41,7 +41,7 @@ static cm_status read_quoted(draft *file, scanner *text, slice *name) {
   return CM_OK;
 }
 
-cm_status read_name(draft *file, scanner *text, const char *what, slice *name) {
+cm_status read_name(spec_draft *file, scanner *text, const char *what, slice *name) {
   short_text numbered;
   if (scan_peek(text) == '"')
     return read_quoted(file, text, name);
@@ -66,7 +66,7 @@ static bool value_goes_on(scanner text) {
   return !full_stop;
 }
 
-cm_status read_value(draft *file, scanner *text, const char *what, slice *value) {
+cm_status read_value(spec_draft *file, scanner *text, const char *what, slice *value) {
   int32_t first = scan_peek(text);
   if (first == '"')
     return read_quoted(file, text, value);
@@ -85,6 +85,6 @@ bool at_line_end(scanner text) {
   return scan_end(&text) || scan_peek(&text) == '#';
 }
 
-cm_status read_line_end(draft *file, scanner *text, const char *what) {
+cm_status read_line_end(spec_draft *file, scanner *text, const char *what) {
   return at_line_end(*text) ? CM_OK : expected(file->job, text, what);
 }
