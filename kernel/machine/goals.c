@@ -150,6 +150,8 @@ cm_status goals_open(const reachability *reach, goal_kind kind, goal_set *goals)
 static uint32_t prime_path_at(goal_set *goals, const test *walked, uint32_t first) {
   const transition *transitions = goals->reach->machine->transitions.items;
   uint32_t start = transitions[walked->steps[first]].from, end = first;
+  if (!prime_prefix_after(&goals->primes, 0, walked->steps[first]))
+    return NO_INDEX;
   while (end < walked->step_count && !goals->visited[transitions[walked->steps[end]].to]) {
     uint32_t to = transitions[walked->steps[end++]].to;
     goals->visited[to] = true;

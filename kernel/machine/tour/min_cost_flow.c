@@ -4,6 +4,12 @@
 
 #include "base/heap.h"
 
+/* A residual arc without slack. One that goes back is open only while its arc has flow. */
+typedef struct admissible_arc {
+  uint32_t to, arc;
+ bool back;
+} admissible_arc;
+
 typedef struct flow_solver {
   const graph *network;
   arena *scratch;
@@ -14,37 +20,27 @@ typedef struct flow_solver {
   uint32_t *cursors; /* for each node, the first move that may still lead somewhere */
   uint32_t *nodes;   /* a queue, or later the path at hand */
   word_heap heap;
+  LIST(admissible_arc) admissible; /* under the present potentials, node by node */
+  uint32_t *first_admissible;
 } flow_solver;
 
-/* A way to send flow on from a node: along an arc, or back against one that has some. */
-typedef struct residual_arc {
-  uint32_t arc, to;
-  bool back;
-  int64_t slack; /* its cost less the rise in potential; negative if the move is not open */
-} residual_arc;
-
-static uint32_t residual_degree(const graph *network, uint32_t at) {
-  return out_degree(network, at) + network->first_in[at + 1] - network->first_in[at];
+/* Its cost less the rise in potential. An arc that has flow has none, nor has the way back. */
+static int64_t slack_of(const flow_solver *flow, uint32_t index) {
+  const arc *step = &flow->network->arcs.items[index];
+  return (step->to != flow->free_node) + flow->potentials[step->from] - flow->potentials[step->to];
 }
 
-static inline residual_arc residual_from(const flow_solver *flow, uint32_t at, uint32_t number) {
-  const graph *network = flow->network;
-  uint32_t index = network->first_out[at] + number;
-  if (index < network->first_out[at + 1]) {
-    uint32_t to = network->arcs.items[index].to;
-    return (residual_arc){index, to, false,
-                          (to != flow->free_node) + flow->potentials[at] - flow->potentials[to]};
-  }
-  /* An arc that has flow is tight, and so is the way back. */
-  index = network->incoming[network->first_in[at] + index - network->first_out[at + 1]];
-  if (!flow->flows[index])
-    return (residual_arc){.slack = -1};
-  return (residual_arc){index, network->arcs.items[index].from, true, 0};
+static cm_status relax(flow_solver *flow, uint32_t to, int64_t distance) {
+  if (distance >= flow->labels[to])
+    return CM_OK;
+  flow->labels[to] = (uint32_t)distance;
+  return heap_push(flow->scratch, &flow->heap, (uint64_t)distance << 32 | to);
 }
 
 /* Raises the potentials until a way without slack leads from the excess to every node. */
 static cm_status raise_potentials(flow_solver *flow) {
-  size_t count = flow->network->nodes.count;
+  const graph *network = flow->network;
+  size_t count = network->nodes.count;
   for (uint32_t i = 0; i < count; i++) {
     flow->labels[i] = flow->excess[i] > 0 ? 0 : FAR;
     if (flow->excess[i] > 0)
@@ -55,35 +51,57 @@ static cm_status raise_potentials(flow_solver *flow) {
     uint32_t at = (uint32_t)top, distance = (uint32_t)(top >> 32);
     if (distance > flow->labels[at])
       continue;
-    for (uint32_t i = 0, moves = residual_degree(flow->network, at); i < moves; i++) {
-      residual_arc next = residual_from(flow, at, i);
-      if (next.slack < 0 || distance + next.slack >= flow->labels[next.to])
-        continue;
-      flow->labels[next.to] = distance + (uint32_t)next.slack;
-      TRY(heap_push(flow->scratch, &flow->heap, (uint64_t)flow->labels[next.to] << 32 | next.to));
-    }
+    for (uint32_t i = network->first_out[at]; i < network->first_out[at + 1]; i++)
+      TRY(relax(flow, network->arcs.items[i].to, distance + slack_of(flow, i)));
+    for (uint32_t i = network->first_in[at]; i < network->first_in[at + 1]; i++)
+      if (flow->flows[network->incoming[i]])
+        TRY(relax(flow, network->arcs.items[network->incoming[i]].from, distance));
   }
   for (size_t i = 0; i < count; i++)
     flow->potentials[i] += flow->labels[i] == FAR ? 0 : flow->labels[i];
   return CM_OK;
 }
 
-/* Numbers the nodes by their tight moves from the excess. True if one that lacks flow is met. */
+/* They are few, and many blocking flows pass over them before the potentials change. */
+static cm_status list_admissible_arcs(flow_solver *flow) {
+  const graph *network = flow->network;
+  flow->admissible.count = 0;
+  for (uint32_t at = 0; at < network->nodes.count; at++) {
+    for (uint32_t i = network->first_out[at]; i < network->first_out[at + 1]; i++)
+      if (!slack_of(flow, i))
+        PUSH(flow->scratch, flow->admissible,
+             (admissible_arc){network->arcs.items[i].to, i, false});
+    for (uint32_t i = network->first_in[at]; i < network->first_in[at + 1]; i++) {
+      uint32_t index = network->incoming[i];
+      if (!slack_of(flow, index))
+        PUSH(flow->scratch, flow->admissible,
+             (admissible_arc){network->arcs.items[index].from, index, true});
+    }
+    flow->first_admissible[at + 1] = (uint32_t)flow->admissible.count;
+  }
+  return CM_OK;
+}
+
+static bool is_open(const flow_solver *flow, admissible_arc move) {
+  return !move.back || flow->flows[move.arc];
+}
+
+/* Numbers the nodes by their moves from the excess. True if one that lacks flow is met. */
 static bool build_level_graph(flow_solver *flow) {
   size_t count = 0;
   bool lacking = false;
   for (uint32_t i = 0; i < flow->network->nodes.count; i++) {
-    flow->cursors[i] = 0;
+    flow->cursors[i] = flow->first_admissible[i];
     flow->labels[i] = flow->excess[i] > 0 ? 0 : FAR;
     if (flow->excess[i] > 0)
       flow->nodes[count++] = i;
   }
   for (size_t head = 0; head < count; head++) {
     uint32_t at = flow->nodes[head];
-    lacking |= flow->excess[at] < 0;
-    for (uint32_t i = 0, moves = residual_degree(flow->network, at); i < moves; i++) {
-      residual_arc next = residual_from(flow, at, i);
-      if (next.slack == 0 && flow->labels[next.to] == FAR) {
+    lacking = lacking || flow->excess[at] < 0;
+    for (uint32_t i = flow->first_admissible[at]; i < flow->first_admissible[at + 1]; i++) {
+      admissible_arc next = flow->admissible.items[i];
+      if (flow->labels[next.to] == FAR && is_open(flow, next)) {
         flow->labels[next.to] = flow->labels[at] + 1;
         flow->nodes[count++] = next.to;
       }
@@ -97,13 +115,13 @@ static void augment(flow_solver *flow, size_t length) {
   const uint32_t *path = flow->nodes;
   uint64_t amount = (uint64_t)MIN(flow->excess[path[0]], -flow->excess[path[length]]);
   for (size_t i = 0; i < length; i++) {
-    residual_arc next = residual_from(flow, path[i], flow->cursors[path[i]]);
+    admissible_arc next = flow->admissible.items[flow->cursors[path[i]]];
     if (next.back)
       amount = MIN(amount, flow->flows[next.arc]);
   }
+  assert(amount > 0);
   for (size_t i = 0; i < length; i++) {
-    residual_arc next = residual_from(flow, path[i], flow->cursors[path[i]]);
-    assert(next.slack == 0);
+    admissible_arc next = flow->admissible.items[flow->cursors[path[i]]];
     flow->flows[next.arc] += next.back ? 0 - amount : amount;
   }
   flow->excess[path[0]] -= (int64_t)amount;
@@ -118,9 +136,9 @@ static void push_blocking_flow(flow_solver *flow, uint32_t source) {
     if (flow->excess[at] < 0) {
       augment(flow, length);
       length = 0;
-    } else if (flow->cursors[at] < residual_degree(flow->network, at)) {
-      residual_arc next = residual_from(flow, at, flow->cursors[at]);
-      if (next.slack == 0 && flow->labels[next.to] == flow->labels[at] + 1)
+    } else if (flow->cursors[at] < flow->first_admissible[at + 1]) {
+      admissible_arc next = flow->admissible.items[flow->cursors[at]];
+      if (flow->labels[next.to] == flow->labels[at] + 1 && is_open(flow, next))
         flow->nodes[++length] = next.to;
       else
         flow->cursors[at]++;
@@ -141,8 +159,10 @@ cm_status balance_flow(job *job, const graph *network, uint32_t free_node, int64
   ALLOC(flow.scratch, flow.labels, count);
   ALLOC(flow.scratch, flow.cursors, count);
   ALLOC(flow.scratch, flow.nodes, count);
+  ALLOC(flow.scratch, flow.first_admissible, count + 1);
   for (bool moved = true; moved;) {
     TRY(raise_potentials(&flow));
+    TRY(list_admissible_arcs(&flow));
     for (moved = false; build_level_graph(&flow); moved = true) {
       for (uint32_t source = 0; source < count; source++)
         push_blocking_flow(&flow, source);
