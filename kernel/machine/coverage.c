@@ -25,8 +25,9 @@ typedef struct suite_audit {
   reachability reach;
   const suite *tests;
   coverage *found;
-  bool *valid;  /* for each test */
-  bool *needed; /* it is the first to reach a promised goal */
+  bool *valid;   /* for each test */
+  bool *needed;  /* it is the first to reach a promised goal */
+  bool in_doubt; /* a promised goal does not count, as the search found no test for it */
   buffer text;
 } suite_audit;
 
@@ -76,6 +77,7 @@ static cm_status measure_goals(suite_audit *audit, goal_kind kind, bool promised
   }
   result.total = result.covered;
   for (uint32_t goal = 0; goal < goals.count; goal++) {
+    audit->in_doubt |= promised && !goals.reached[goal] && goals.feasibilities[goal] != FEASIBLE;
     if (!goal_is_missing(&goals, goal))
       continue;
     result.total++;
@@ -239,6 +241,8 @@ static cm_status judge(const request *request, unsigned promise, const suite *te
     return audit.reach.machine->mealy ? judge_single_faults(request, tests, found) : CM_OK;
   if (promise & ALL_PRIME_PATHS)
     TRY(measure_goals(&audit, GOAL_PRIME_PATHS, true));
+  if (audit.in_doubt)
+    reachability_report_cut(&audit.reach);
   if (promise & ALL_TOURS)
     TRY(measure_tours(&audit));
   TRY(measure_data(&audit));

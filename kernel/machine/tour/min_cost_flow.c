@@ -7,7 +7,7 @@
 /* A residual arc without slack. One that goes back is open only while its arc has flow. */
 typedef struct admissible_arc {
   uint32_t to, arc;
- bool back;
+  bool back;
 } admissible_arc;
 
 typedef struct flow_solver {

@@ -1,4 +1,5 @@
 /* What is said of a machine, and how hard machines are searched. */
+#include "kernel/machine/strategies.h"
 #include "tests/support/harness.h"
 
 static cm_status check(harness *bench, const char *text) {
@@ -153,10 +154,33 @@ static void an_outside_generator_is_used_but_not_trusted(void **state) {
   assert_contains(harness_messages(bench), "exit status 3");
 }
 
+static void coverage_says_when_it_leaves_out_goals_after_a_cut_search(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.fsm",
+                         "counter n = 0\nentry a\na -> a: up / n = n + 2\n"
+                         "a -> a: down / n = n - 2\na -> a: odd [n = 1]\n"));
+  uint32_t steps[] = {0, 1};
+  suite tests = {.tests = {&(test){.steps = steps, .step_count = 2}, 1, 1}};
+  assert_ok(judge_transitions(&bench->request, &tests, &(coverage){.arena = bench->arena}));
+  assert_contains(harness_messages(bench), "[search-cut]");
+}
+
+static void random_walks_under_a_small_limit_keep_the_kept_tests_first(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.fsm", "entry a\na -> a: x\na -> a: y\na -> a: z\n"));
+  const char *old = harness_file(bench, "old.csv", "id,action\n7,x\n8,y\n9,x\n");
+  suite tests =
+      harness_suite(bench, text_format(bench->arena, "strategy=random limit=1 keep=%s", old));
+  assert_int_equal(tests.tests.count, 1);
+  assert_int_equal(tests.tests.items[0].id, 7);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(each_finding_names_its_subject_and_kind),
       HARNESS_TEST(notes_leave_the_machine_clean),
+      HARNESS_TEST(coverage_says_when_it_leaves_out_goals_after_a_cut_search),
+      HARNESS_TEST(random_walks_under_a_small_limit_keep_the_kept_tests_first),
       HARNESS_TEST(an_unusable_machine_is_an_error),
       HARNESS_TEST(functions_that_double_are_refused_before_they_are_expanded),
       HARNESS_TEST(a_far_threshold_is_climbed_to),
