@@ -175,6 +175,16 @@ static cm_status execute(session *run, suite *from_file) {
   return isolate_failures(run);
 }
 
+/* Of all that a summary says of the suite, only inputs without a test bear on the verdict. */
+static cm_status put_untested(const request *request, buffer *text) {
+  buffer *summary = &request->job->summary;
+  summary->size = 0;
+  TRY(require_no_conflict(kind_of(request->model), request));
+  if (summary->size > 0)
+    buffer_format(text, "%.*s\n", (int)summary->size, summary->bytes);
+  return CM_OK;
+}
+
 static cm_status conclude(session *run) {
   buffer text = {.arena = run->request->job->arena};
   for (size_t i = 0; i < run->reports.count; i++)
@@ -183,6 +193,8 @@ static cm_status conclude(session *run) {
     put_diagnosis(run->request, &run->totals.diagnoses.items[i], &text);
   if (run->totals.interrupted)
     buffer_text(&text, "the run ended early\n");
+  else
+    TRY(put_untested(run->request, &text));
   put_totals(&run->totals, &text);
   buffer_char(&text, '\n');
   /* The totals are the last line, also where both streams go to one screen. */

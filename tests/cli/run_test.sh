@@ -96,3 +96,8 @@ has cut.out '^the run ended early$'
 has cut.out '^2 passed, 0 failed$'
 has cut.xml 'tests="2"'
 xmllint --noout cut.xml
+
+printf 'Age (0..99),then Fare\n<18,child\n18-70,adult\n>=60,senior\n' >fares.csv
+expect 2 casemill run fares.csv -- true
+expect 0 casemill run fares.csv --allow conflict -- true
+has out 'rules conflict have no test'

@@ -249,6 +249,7 @@ static void other_ways_of_keeping_rules_are_refused_by_name(void **state) {
   static const char *const cases[][2] = {
       {"RuleSet,fares\nRuleTable Fares,\nCONDITION,ACTION\n1,2\n", "Drools"},
       {"Min age,Max age,then x\n0,17,a\n18,64,b\n", "the ends of one range"},
+      {"p,then x\ngold,a\ntin,b\nValid from May\n", "may be a footnote"},
       {"Age >=,then x\n18,a\n65,b\n", "ends in a comparison"},
       {"p,n,then x\ngold,<5,a\n,>=5,b\ntin,<5,c\n,>=5,d\n", "merged with the entry before"},
       {"p,n,then x\ngold,1,a\n\",2,b\n\",3,c\n", "if it is a ditto mark"},

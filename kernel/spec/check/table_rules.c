@@ -184,12 +184,13 @@ static cm_status tell_dead_rule(const table_search *search, const target *dead) 
   spec_inspection *look = search->look;
   wire_list entries = {0};
   constraint_list denials = {0};
-  index_list hiding;
+  index_list hiding = {0};
   const char *names;
   PUSH(look->arena, entries, look->possible);
   TRY(split_condition(search, look->spec->relations.items[dead->relations.items[0]].condition,
                       &entries, &denials));
-  TRY(find_conflict(look->arena, look->sat, &denials, entries.items, entries.count, &hiding));
+  if (denials.count > 0)
+    TRY(find_conflict(look->arena, look->sat, &denials, entries.items, entries.count, &hiding));
   for (size_t i = 0; i < hiding.count; i++)
     hiding.items[i] = search->rule_of[wire_gate(denials.items[hiding.items[i]].holds)];
   NEED(names = name_rules(search, &hiding));

@@ -33,8 +33,8 @@ cm_status reject_foreign_row(const rule_table *table, const grid_row *row) {
   return CM_OK;
 }
 
-/* Merged cells are saved as one entry and then empty ones, which would mean any. So it looks where
-   every rule group of the first condition is a new entry followed by empty cells. */
+/* Merged cells are saved as one entry and then empty ones, which would mean any. They give
+   themselves away in the first condition: no entry comes twice, and none is a dash. */
 static cm_status reject_merged_cells(rule_table *table) {
   const table_entry *entries = table->conditions.items[0].entries, *first_empty = NULL;
   map groups = {.arena = table->arena};
@@ -60,6 +60,32 @@ static cm_status reject_merged_cells(rule_table *table) {
                  "the empty cells of '%s' may mean any, or be merged with the entry before them; "
                  "write - for any, or repeat the entry",
                  table->inputs.items[0].name);
+}
+
+static bool is_sentence(const table_entry *entry) {
+  const char *space = strchr(entry->text, ' ');
+  const unary_test *only = entry->tests.count == 1 ? entry->tests.items : NULL;
+  return only && only->value && !only->quoted && !entry->negated && space && strchr(space + 1, ' ');
+}
+
+/* Without an empty row above it, a footnote looks like a rule that takes no action. */
+static cm_status reject_footnote(const rule_table *table) {
+  size_t last = table->rules.count - 1;
+  const table_entry *entries = table->conditions.items[0].entries;
+  bool alone = is_sentence(&entries[last]) && !*table->rules.items[last].label &&
+               !is_declared(&table->inputs.items[0]);
+  for (size_t i = 1; i < table->conditions.count; i++)
+    alone &= !*table->conditions.items[i].entries[last].text;
+  for (size_t i = 0; i < table->actions.count; i++)
+    alone &= !table->actions.items[i].values[last];
+  for (size_t rule = 0; rule < last; rule++)
+    alone &= !is_sentence(&entries[rule]);
+  if (!alone || last == 0)
+    return CM_OK;
+  return invalid(table->job, table_line(table, entries[last].line),
+                 "'%s' may be a footnote or a rule without an action; put an empty row above a "
+                 "footnote, or quotes around a value",
+                 entries[last].text);
 }
 
 static bool holds_only_numbers(const rule_table *table, const table_condition *condition) {
@@ -114,5 +140,6 @@ static cm_status reject_split_range(const rule_table *table, size_t index) {
 cm_status reject_foreign_layout(rule_table *table) {
   for (size_t i = 0; i < table->conditions.count; i++)
     TRY(reject_split_range(table, i));
+  TRY(reject_footnote(table));
   return reject_merged_cells(table);
 }

@@ -41,8 +41,9 @@ static cm_status require_numbers(const input_evidence *seen) {
     if (!test->low.number && !test->high.number)
       return invalid(seen->table->job, where, "'%s' is a number, but '%s' is no number or range%s",
                      seen->input->name, test->value,
-                     stock_phrase_of(test->value) || is_cross(test->value) ? "; write - for any"
-                                                                           : "");
+                     stock_phrase_of(test->value) || is_cross(test->value)
+                         ? "; write - for any"
+                         : "; if its entries are names, put those that look like ranges in quotes");
   }
   return CM_OK;
 }
