@@ -5,9 +5,22 @@
 #include "kernel/spec/screen.h"
 #include "kernel/spec/strategies.h"
 
-/* A kept test that meets a `test` line is that test, so a suite kept twice does not grow. */
+const char *join_test_names(arena *arena, const char *names, const char *added) {
+  return names ? text_format(arena, "%s, %s", names, added) : added;
+}
+
+static bool lists_name(const char *names, const char *name) {
+  size_t size = strlen(name);
+  for (const char *at = names; at; at = strstr(at, ", "), at = at ? at + 2 : NULL)
+    if (strncmp(at, name, size) == 0 && (!at[size] || strncmp(at + size, ", ", 2) == 0))
+      return true;
+  return false;
+}
+
+/* A kept test that meets a `test` line is that test, so a suite kept twice does not grow. `by_name`
+   it takes the lines that it names, and else one line if it has no name. Sets each line's owner. */
 static cm_status match_hand_tests(screened_tests *screened, const wire *conditions,
-                                  start_list *starts, bool by_name, bool *matched) {
+                                  start_list *starts, bool by_name, start **owners) {
   const spec *spec = screened->space->spec;
   for (size_t i = 0; i < starts->tests.count && spec->hand_tests.count > 0; i++) {
     start *kept = &starts->tests.items[i];
@@ -15,15 +28,15 @@ static cm_status match_hand_tests(screened_tests *screened, const wire *conditio
       TRY(job_poll(screened->request->job));
       screened_evaluate(screened, i);
     }
-    for (size_t k = 0; k < spec->hand_tests.count && (kept->name != NULL) == by_name; k++) {
-      const hand_test *written = &spec->hand_tests.items[k];
-      if (by_name && strcmp(kept->name, written->name) != 0)
+    for (size_t k = 0; k < spec->hand_tests.count; k++) {
+      const char *name = spec->hand_tests.items[k].name;
+      if (by_name ? !lists_name(kept->kept->name, name) : kept->name != NULL)
         continue;
-      kept->name = NULL;
-      if (!matched[k] && wire_word(screened->words, conditions[k]) >> (i % WORD_BITS) & 1) {
-        *kept = (start){kept->kept, written->name, conditions[k]};
-        matched[k] = true;
-        break;
+      if (kept->name == kept->kept->name)
+        kept->name = NULL;
+      if (!owners[k] && wire_word(screened->words, conditions[k]) >> (i % WORD_BITS) & 1) {
+        NEED(kept->name = join_test_names(screened->arena, kept->name, name));
+        owners[k] = kept;
       }
     }
   }
@@ -69,10 +82,10 @@ static cm_status keep_outcomes(screened_tests *screened, rule_space *space, star
 cm_status find_starts(const request *request, arena *arena, rule_space *space, start_list *starts) {
   const spec *spec = space->spec;
   screened_tests screened;
-  bool *matched;
+  start **owners;
   wire *conditions;
   *starts = (start_list){0};
-  ALLOC(arena, matched, spec->hand_tests.count);
+  ALLOC(arena, owners, spec->hand_tests.count);
   TRY(rule_space_add_tests(arena, space, &conditions));
   TRY(screen_tests(request, arena, space, request->kept, &screened));
   for (size_t i = 0; i < rule_count(&screened.rules); i++) {
@@ -80,13 +93,16 @@ cm_status find_starts(const request *request, arena *arena, rule_space *space, s
     assert(screened.valid[i]);
     PUSH(arena, starts->tests, (start){kept, kept->name, WIRE_TRUE});
   }
-  TRY(match_hand_tests(&screened, conditions, starts, true, matched));
-  TRY(match_hand_tests(&screened, conditions, starts, false, matched));
+  TRY(match_hand_tests(&screened, conditions, starts, true, owners));
+  TRY(match_hand_tests(&screened, conditions, starts, false, owners));
+  for (size_t i = 0; i < spec->hand_tests.count; i++)
+    if (owners[i])
+      owners[i]->condition = circuit_and(&space->logic, owners[i]->condition, conditions[i]);
   TRY(keep_outcomes(&screened, space, starts));
   for (size_t i = 0; i < spec->hand_tests.count; i++) {
     const hand_test *written = &spec->hand_tests.items[i];
     bool possible;
-    if (matched[i])
+    if (owners[i])
       continue;
     TRY(rules_add(&screened.rules, NULL));
     TRY(rules_add(&screened.given, NULL));

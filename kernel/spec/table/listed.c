@@ -2,6 +2,7 @@
 
 #include "kernel/logic/bit_matrix.h"
 
+#include "kernel/spec/start.h"
 #include "kernel/suite/strategies.h"
 #include "kernel/suite/stream.h"
 
@@ -55,16 +56,6 @@ static cm_status list_starts(rule_listing *list) {
 
 /* ---- Which start claims which rule ----------------------------------------------------------- */
 
-/* Tests that share a rule list their names, and a kept one may do so already. */
-static cm_status add_name(arena *arena, test *owner, const char *name) {
-  const char *names = text_format(arena, ", %s, ", owner->name ? owner->name : "");
-  const char *wanted = text_format(arena, ", %s, ", name);
-  NEED(names && wanted);
-  if (!strstr(names, wanted))
-    NEED(owner->name = owner->name ? text_format(arena, "%s, %s", owner->name, name) : name);
-  return CM_OK;
-}
-
 static cm_status claim_plain_rules(rule_listing *list) {
   list->numbered = true;
   for (uint32_t i = 0; i < list->starts.tests.count; i++) {
@@ -75,7 +66,7 @@ static cm_status claim_plain_rules(rule_listing *list) {
     /* Two numbers of one rule need a test each. */
     list->leads[i] |= memcmp(owner->cells, start->cells, list->starts.width * sizeof(cell)) != 0;
     if (first != i && !list->leads[i])
-      TRY(add_name(list->starts.arena, owner, start->name));
+      NEED(owner->name = join_test_names(list->starts.arena, owner->name, start->name));
   }
   return CM_OK;
 }

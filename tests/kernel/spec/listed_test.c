@@ -54,6 +54,11 @@ static void hand_tests_of_one_plain_rule_share_it(void **state) {
   const char *first = generate(bench, "format=csv");
   keep(bench, "old.csv", first);
   assert_string_equal(generate(bench, ""), first);
+  assert_ok(harness_load(bench, "m.ceg", EITHER "test p: c\ntest q: c\n"));
+  bench->handle->settings.keep = NULL;
+  first = generate(bench, "");
+  keep(bench, "loose.csv", first);
+  assert_string_equal(generate(bench, ""), first);
 }
 
 #define ADULT "input age: 0..120\ninput plan: a, b, c\neffect x\nif age >= 18 and plan = a then x\n"
