@@ -15,7 +15,7 @@
 #include "kernel/spec/random_patterns.h"
 #include "kernel/spec/screen.h"
 #include "kernel/spec/start.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/strategies.h"
 
 enum { MOST_STEPS = 200000000, SOLVER_STEPS_PER_GATE = 4 };
 

@@ -1,7 +1,5 @@
 #include "kernel/spec/strategies.h"
 
-#include "kernel/spec/check/table_rules.h"
-
 // clang-format off
 static const strategy_row strategies[] = {
   {{"full", "every valid rule, in rule order", .kinds = CM_SPEC},

@@ -6,7 +6,7 @@
 #include "kernel/params/validity.h"
 
 #include "kernel/spec/coverage.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/strategies.h"
 
 static cm_status add_parameters(const spec *spec, const layout *columns, params *view) {
   for (size_t c = 0; c < spec->first_effect; c++) {

@@ -1,9 +1,8 @@
 /* What makes a spec unusable for every command. */
 #include "base/random.h"
 #include "kernel/logic/conflict.h"
-#include "kernel/spec/check/table_rules.h"
 #include "kernel/spec/rules.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/strategies.h"
 
 /* Starting a solver takes longer than a small job, and 64 random rules often show enough. */
 static cm_status try_random_rules(arena *arena, const rule_space *space, uint64_t **words) {

@@ -1,5 +1,4 @@
 #include "kernel/spec/check/inspection.h"
-#include "kernel/suite/strategies.h"
 
 cm_status spec_check(const request *request) {
   arena *scratch;

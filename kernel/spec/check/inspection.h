@@ -2,8 +2,8 @@
 #pragma once
 
 #include "kernel/logic/solve.h"
-#include "kernel/spec/check/table_rules.h"
 #include "kernel/spec/fault/miter.h"
+#include "kernel/spec/strategies.h"
 #include "model/request.h"
 
 /* Past this many findings of a kind, the rest are only counted. */

@@ -1,6 +1,5 @@
 /* The rules of a decision table that contradict or hide each other, told in the table's words. Each
    rule is a node, whose condition denies the rules that come before it. */
-#include "kernel/spec/check/table_rules.h"
 
 #include <assert.h>
 

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "base/bits.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/strategies.h"
 
 enum {
   /* A shard's range has this many more causes than its number needs: parts differ by under 2%. */

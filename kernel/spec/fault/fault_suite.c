@@ -1,7 +1,7 @@
 /* mcdc and mutation: few tests that reveal every fault that any valid test can. */
 #include "kernel/spec/fault/present.h"
 #include "kernel/spec/fault/verify.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/strategies.h"
 
 static void summarize_faults(const request *request, const fault_list *list,
                              const rule_selection *chosen) {

@@ -2,8 +2,8 @@
    a two-level minimisation of its own, with the excluded combinations as don't-cares. */
 #include "kernel/spec/merge/knobs.h"
 #include "kernel/spec/merge/table.h"
+#include "kernel/spec/strategies.h"
 #include "kernel/suite/effort.h"
-#include "kernel/suite/strategies.h"
 
 static bool is_minimal(const merged_table *table) {
   for (size_t i = 0; i < table->found.outcomes.count; i++)

@@ -6,10 +6,10 @@
 
 #include "base/limits.h"
 #include "base/phase.h"
+#include "kernel/spec/strategies.h"
 #include "kernel/spec/table/all_rules.h"
 #include "kernel/spec/table/listed.h"
 #include "kernel/spec/table/tile_walk.h"
-#include "kernel/suite/strategies.h"
 #include "kernel/suite/stream.h"
 
 enum {

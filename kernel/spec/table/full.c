@@ -2,10 +2,10 @@
 #include <stdalign.h>
 
 #include "kernel/spec/count/count.h"
+#include "kernel/spec/strategies.h"
 #include "kernel/spec/table/all_rules.h"
 #include "kernel/spec/table/listed.h"
 #include "kernel/spec/table/tile_walk.h"
-#include "kernel/suite/strategies.h"
 #include "kernel/suite/stream.h"
 #include "partition/workers.h"
 

@@ -3,7 +3,7 @@
 #include "kernel/logic/bit_matrix.h"
 
 #include "kernel/spec/start.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/strategies.h"
 #include "kernel/suite/stream.h"
 
 /* Each starting test, kept or hand-written, claims one rule that it falls under. */

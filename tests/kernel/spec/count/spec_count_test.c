@@ -3,7 +3,7 @@
 #include "kernel/spec/count/count.h"
 #include "kernel/spec/count/exhaustive.h"
 #include "kernel/spec/count/exhaustive_plan.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/strategies.h"
 #include "tests/support/harness.h"
 #include "tests/support/random_spec.h"
 #include "tests/support/tangled_spec.h"

@@ -6,7 +6,7 @@
 #include "kernel/spec/fault/selection.h"
 #include "kernel/spec/fault/simulate.h"
 
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/strategies.h"
 #include "tests/support/harness.h"
 #include "tests/support/mutants.h"
 #include "tests/support/random_spec.h"

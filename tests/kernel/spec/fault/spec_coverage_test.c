@@ -1,4 +1,4 @@
-#include "kernel/suite/strategies.h"
+#include "kernel/spec/strategies.h"
 #include "tests/support/harness.h"
 #include "tests/support/random_spec.h"
 
