@@ -1,3 +1,4 @@
+/* A minimal unsatisfiable core, by deletion: each constraint in turn is tried without. */
 #include "kernel/logic/conflict.h"
 
 #include "base/sort.h"

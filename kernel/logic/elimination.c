@@ -3,7 +3,10 @@
 #include "base/bits.h"
 #include "base/map.h"
 
-enum { MOST_VERTICES = 1 << 14, MOST_WORD_STEPS = 1 << 29 };
+enum {
+  MOST_VERTICES = 1 << 14,   /* of a graph that is drawn at all */
+  MOST_WORD_STEPS = 1 << 29, /* after which neighbours are no longer joined */
+};
 
 typedef struct primal_graph {
   index_list variables; /* of each vertex */

@@ -46,6 +46,7 @@ static bool is_open(const model_counting *search, wire literal) {
 }
 
 static void assign(model_counting *search, wire literal) {
+  assert(is_open(search, literal));
   search->is_true[literal] = true;
   search->trail.items[search->trail.count++] = literal;
 }

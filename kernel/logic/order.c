@@ -3,7 +3,11 @@
 #include "base/bits.h"
 #include "base/sort.h"
 
-enum { CENTRING_ROUNDS = 10, HUB_NEIGHBOURS = 16, REACH_WORDS_MOST = 8 };
+enum {
+  CENTRING_ROUNDS = 10, /* of moving each gate to the middle of its neighbours */
+  HUB_NEIGHBOURS = 16,  /* a gate with more says little of where they belong */
+  REACH_WORDS_MOST = 8, /* of the wires that are told apart in counting an input's reach */
+};
 
 static int by_rising_key(const void *context, uint32_t a, uint32_t b) {
   const double *key = context;

@@ -1,9 +1,14 @@
 #include "kernel/logic/set_cover.h"
 
+#include <assert.h>
+
 #include "base/sort.h"
 #include "kernel/logic/set_cover_core.h"
 
-enum { FIRST_TURN = 100000, TURN_GROWTH = 4 };
+enum {
+  FIRST_TURN = 100000, /* the work of each method */
+  TURN_GROWTH = 4,     /* from one turn to the next */
+};
 
 /* Search finds small covers and branching proves them. Which one is needed is not known, so they
    take turns of growing length. */
@@ -35,6 +40,7 @@ cm_status set_cover_solve(job *job, arena *arena, const bit_matrix *covers, uint
   TRY(cover_reduce(own, covers, &essential, &core));
   TRY(solve_core(scratch, &core, budget, seed));
 
+  assert(core.best.count >= core.bound);
   *cover = (set_cover){.minimal = core_is_solved(&core), .work = MIN(core.work, budget)};
   for (size_t i = 0; i < essential.count; i++)
     PUSH(arena, cover->sets, essential.items[i]);

@@ -1,9 +1,14 @@
-/* Branch and bound, after Beasley. Each uncovered element has a price, tuned by subgradient steps.
+/* Branch and bound with a Lagrangian bound, after Beasley. Each uncovered element has a price, tuned by subgradient steps.
    Whatever the prices, a cover has at least as many sets as they add up to, less the amounts by
    which sets are worth more than 1. */
 #include "kernel/logic/set_cover_core.h"
 
-enum { ROOT_STEPS = 400, NODE_STEPS = 12 };
+enum {
+  ROOT_STEPS = 400, /* subgradient steps at the root */
+  NODE_STEPS = 12,  /* and at any other node */
+  ROOT_STALL = 12,  /* steps without a higher bound, after which the pace halves */
+  NODE_STALL = 3,
+};
 
 /* Far above the rounding errors of a bound. */
 static const double MARGIN = 1e-6;
@@ -121,7 +126,7 @@ static double tune_prices(branch_and_bound *node) {
     bound = priced_bound(node);
     stalled = bound > highest ? 0 : stalled + 1;
     highest = MAX(highest, bound);
-    if (stalled == (node->depth == 0 ? 12 : 3)) {
+    if (stalled == (node->depth == 0 ? ROOT_STALL : NODE_STALL)) {
       pace /= 2;
       stalled = 0;
     }

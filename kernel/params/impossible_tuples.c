@@ -1,10 +1,16 @@
 /* Valid rows found so far vouch for most tuples, a word of rows at a time. The solver is asked only
    about the rest, and each yes adds a row. */
+#include <stdlib.h>
+
 #include "base/bits.h"
 #include "base/random.h"
 #include "kernel/params/check.h"
 
-enum { MOST_NOTES = 20, LONGEST_CHECKED = 6, WITNESS_WORDS = 16 };
+enum {
+  MOST_NOTES = 20,     /* tuples that are named */
+  LONGEST_CHECKED = 6, /* whatever the strength */
+  WITNESS_WORDS = 16,  /* of the valid rows that are remembered */
+};
 
 typedef struct witnessed_value {
   uint32_t parameter;
@@ -105,16 +111,12 @@ static cm_status is_possible(tuple_search *search, size_t left_out, bool *possib
   return can_afford(search->look, 1) ? CM_OK : CM_STOP;
 }
 
+static int by_index(const void *a, const void *b) {
+  return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
 static bool lists(const index_list *sorted, uint32_t wanted) {
-  size_t first = 0;
-  for (size_t end = sorted->count; first < end;) {
-    size_t middle = first + (end - first) / 2;
-    if (sorted->items[middle] < wanted)
-      first = middle + 1;
-    else
-      end = middle;
-  }
-  return first < sorted->count && sorted->items[first] == wanted;
+  return sorted->count && bsearch(&wanted, sorted->items, sorted->count, sizeof wanted, by_index);
 }
 
 /* Whether one constraint forbids the chosen values by itself. It must name all their parameters. */

@@ -2,7 +2,7 @@
 
 #include "base/bits.h"
 
-enum { STEPS_PER_GATE = 64 };
+enum { STEPS_PER_GATE = 64 }; /* that a diagram takes at best */
 
 static uint32_t digits_of(const parameter *encoded) {
   uint32_t digits = 0;
@@ -146,6 +146,7 @@ cm_status subtree_open(job *job, arena *arena, const row_tree *tree, size_t dept
 tree_position subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell *row) {
   const row_tree *tree = part->tree;
   memcpy(row, part->prefix, tree->model->parameters.count * sizeof *row);
+  assert(rank < part->size);
   bdd f = part->root;
   for (size_t level = part->depth; level < depth; level++) {
     unsigned chosen = 0;

@@ -5,7 +5,7 @@
 #include "kernel/params/algebra/construction.h"
 #include "kernel/params/algebra/galois.h"
 
-enum { LARGEST_PRIME = 8000 };
+enum { LARGEST_PRIME = 8000 }; /* that is tried */
 
 typedef struct circulant {
   construction_attempt *run;

@@ -1,6 +1,8 @@
 /* An element is a polynomial over the prime field, written as a number in that base. */
 #include "kernel/params/algebra/galois.h"
 
+#include <assert.h>
+
 size_t least_prime_factor(size_t number) {
   for (size_t factor = 2; factor * factor <= number; factor++)
     if (number % factor == 0)
@@ -45,6 +47,7 @@ static bool list_powers(const galois *field, size_t prime, size_t wrapped, uint1
 }
 
 cm_status galois_open(arena *arena, size_t order, galois *field) {
+  assert(order <= LARGEST_FIELD && galois_order_from(order) == order);
   size_t prime = least_prime_factor(order), units = order - 1;
   uint16_t *powers;
   field->order = order;

@@ -1,6 +1,9 @@
+/* Choosing which of the constructions that take a search to try next. */
 #include "kernel/params/algebra/construction.h"
 
-static const double HOPELESS = 0.8;
+static const double HOPELESS = 0.8; /* the hardness from which one is never tried */
+static const double HARD = 0.5;     /* the hardness that halves its priority */
+enum { HARDNESS_POWER = 10 };       /* how steeply the priority falls from there */
 
 struct construction_set {
   arena *arena;
@@ -50,7 +53,7 @@ static bool is_worth_trying(const construction *each, size_t rows) {
 /* Attempts go to the constructions that save many rows, look easy and have seldom failed. */
 static double priority(const construction *each, size_t rows) {
   return (double)(rows - each->rows) / power((double)(1 + each->tries), 2) /
-         (1 + power(2 * each->hardness, 10));
+         (1 + power(each->hardness / HARD, HARDNESS_POWER));
 }
 
 cm_status constructions_try(construction_set *set, size_t rows, uint64_t allowed, uint64_t *work,

@@ -4,9 +4,15 @@
    problem. Tuples of fixed symbols alone are left for further rows. */
 #include "kernel/params/algebra/construction.h"
 
-enum { LONGEST_TUPLE = 6, MOST_TUPLES = 1 << 20, MOST_FIXED = 4, MOST_STARTERS = 24 };
+enum {
+  LONGEST_TUPLE = 6,     /* the highest strength that is tried */
+  MOST_TUPLES = 1 << 20, /* whose orbits are listed */
+  MOST_FIXED = 4,        /* symbols that the group leaves alone */
+  MOST_STARTERS = 24,    /* rows that are annealed */
+};
 enum { EXEMPT = 1 }; /* the orbit of the tuples that are left for further rows; 0 is none yet */
 
+/* The cooling schedule: the odds of taking a step that leaves one more orbit unmet. */
 static const double FIRST_ODDS = 0.22, LAST_ODDS = 0.02;
 
 /* A set of columns that has a given one, and what that one's symbol counts for in a tuple's number.
@@ -126,7 +132,6 @@ static void draw_starters(development *all) {
   }
 }
 
-/* The odds of a step that leaves one more orbit unmet fall as the attempt goes on. */
 static bool accept_step(construction_attempt *run, int64_t worse) {
   double odds = FIRST_ODDS + (LAST_ODDS - FIRST_ODDS) * (double)run->work / (double)run->allowed;
   return worse <= 0 ||

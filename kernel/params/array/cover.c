@@ -1,5 +1,6 @@
 #include "kernel/params/array/cover.h"
 
+#include "base/phase.h"
 #include "kernel/params/array/order.h"
 #include "kernel/params/encoding/simplify.h"
 #include "kernel/params/search/lower_bound.h"
@@ -70,17 +71,27 @@ cm_status cover_task(array_task *task, array_budget *limit, suite *rows) {
   row_builder builder;
   table_list tables;
   index_list origins = {0};
+  phase timed = phase_begin(task->job, "encoding");
   TRY(open_simplified(task, sat, limit->seed, &space, &builder));
   TRY(tuple_tables_open(task->arena, &space, &tables));
   TRY(take_given(&builder, rows, &origins));
+  phase_end(&timed, 0, "%zu columns, %zu of them hidden; %zu literals; %zu clauses", space.columns,
+            space.columns - space.shown, space.literals, space.clauses.count);
 
   rowset made = {.arena = task->arena, .width = space.columns};
   size_t fewest;
+  timed = phase_begin(task->job, "greedy construction");
   TRY(build_greedily(&builder, &tables, NULL, &made));
+  phase_end(&timed, greedy_work(&tables, made.count), "%zu rows", made.count);
+  timed = phase_begin(task->job, "lower bound");
   TRY(fewest_rows(&space, &made, &fewest));
+  phase_end(&timed, 0, "%zu rows", fewest);
   TRY(shrink_rows(&builder, &tables, &fewest, limit, &made));
   TRY(apply_value_weights(&space, limit->seed, &made));
+  timed = phase_begin(task->job, "ordering");
   TRY(order_rows(&space, &tables, &made));
+  phase_end(&timed, 0, "%zu rows", made.count);
+  assert(made.count >= fewest);
   rows->minimal = made.count == fewest;
   return hand_back(&space, &made, &origins, rows);
 }

@@ -5,7 +5,11 @@
 
 #include "kernel/params/encoding/gates.h"
 
-enum { MOST_COPIES = 64, MOST_COPIED_PARTS = 256, SHORT_CLAUSE = 3 };
+enum {
+  MOST_COPIES = 64,        /* of a gate that multiplying out may make */
+  MOST_COPIED_PARTS = 256, /* that one conjunction may add to the clauses */
+  SHORT_CLAUSE = 3,        /* a clause of no more parts is multiplied out whatever that adds */
+};
 
 /* An alternative of a clause: a wire; or, where it has a literal, that the row has it (WIRE_TRUE)
    or lacks it (WIRE_FALSE). */

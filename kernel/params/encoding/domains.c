@@ -1,3 +1,4 @@
+/* Two watched literals, as in Chaff (Moskewicz et al., 2001), for columns of many values. */
 #include "kernel/params/encoding/domains.h"
 
 static void note_if_decided(domains *state, uint32_t column) {
@@ -109,6 +110,7 @@ bool domains_assume_all(domains *state, const literal *literals, size_t count) {
 }
 
 void domains_undo(domains *state, checkpoint earlier) {
+  assert(earlier.removals <= state->now.removals && earlier.decided <= state->now.decided);
   while (state->now.removals > earlier.removals) {
     removal last = state->removals[--state->now.removals];
     state->possible[last.word] |= last.gone;

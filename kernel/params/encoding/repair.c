@@ -1,3 +1,4 @@
+/* The min-conflicts heuristic (Minton, Johnston, Philips and Laird, 1992), in a single pass. */
 #include "kernel/params/encoding/repair.h"
 
 enum {
@@ -23,6 +24,7 @@ cm_status repairer_open(arena *arena, const space *space, repairer *opened) {
 }
 
 static void swap_in(const space *space, const row_under_repair *row, literal from, literal to) {
+  assert(space->column_of.items[from] == space->column_of.items[to]);
   bit_clear(row->bits, from);
   bit_set(row->bits, to);
   row->cells[space->column_of.items[to]] = to;

@@ -64,7 +64,9 @@ cm_status row_builder_open(arena *arena, space *space, solver *sat, uint64_t see
   }
   bool possible;
   ALLOC(arena, opened->gate_words, space->task->logic.gates.count);
-  return ask_solver(opened, NULL, 0, &possible);
+  TRY(ask_solver(opened, NULL, 0, &possible));
+  assert(possible);
+  return CM_OK;
 }
 
 cm_status row_builder_start(row_builder *rows, const literal *literals, size_t count,

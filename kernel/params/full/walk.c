@@ -2,7 +2,7 @@
 
 #include "kernel/params/row_solver.h"
 
-enum { FIRST_STRIDE = 8 };
+enum { FIRST_STRIDE = 8 }; /* levels that are stepped over at once */
 
 static cell *cell_at(const tree_walk *walk, size_t level) {
   return &walk->row[walk->tree->levels.items[level]];

@@ -1,5 +1,5 @@
 /* Each row starts from an open tuple, and then takes the literal that completes the most open
-   tuples, until it is full: Cohen, Dalal, Fredman and Patton's AETG, with one candidate. */
+   tuples, until it is full: Cohen, Dalal, Fredman and Patton's AETG (1997), with one candidate. */
 #include "kernel/params/greedy/aetg.h"
 
 #include <string.h>
@@ -7,7 +7,11 @@
 #include "base/sort.h"
 #include "kernel/params/greedy/scores.h"
 
-enum { LEAST_SCAN = 256, ROWS_BETWEEN_CLEARINGS = 8 };
+enum {
+  LEAST_SCAN = 256,           /* stems that a row looks at for a further tuple to take in */
+  SCAN_PER_STEM = 4,          /* and as many more for each stem of its own */
+  ROWS_BETWEEN_CLEARINGS = 8, /* of the stems that have nothing open */
+};
 
 /* The row under construction, as one table sees it. */
 typedef struct table_view {
@@ -93,7 +97,7 @@ static bool take_further_tuple(aetg_state *build, table_view *view) {
   const tuple_table *table = view->table;
   const uint64_t *possible = build->builder->domains.possible;
   bool several_free = view->literals.count + 1 < table->layer->columns.count;
-  size_t most = several_free ? LEAST_SCAN + 4 * view->rank_count : 0;
+  size_t most = several_free ? LEAST_SCAN + SCAN_PER_STEM * view->rank_count : 0;
   while (view->scanned < most && view->next + view->scanned < view->stems.count) {
     size_t rank = view->stems.items[view->next + view->scanned++], fitting = 0;
     const literal *stem = table->stems + rank * table->stem_size;

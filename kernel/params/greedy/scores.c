@@ -1,10 +1,10 @@
 #include "kernel/params/greedy/scores.h"
 
 enum {
-  PLANES = 40,
+  PLANES = 40, /* bits of a score */
   BATCH_PLANES = 4,
   BATCH = (1 << BATCH_PLANES) - 1, /* stems that are counted in registers */
-  TIES_SEEN = 16
+  TIES_SEEN = 16 /* of the best literals, the least used of so many is taken */
 };
 
 cm_status scores_open(arena *arena, size_t words, scores *opened) {
@@ -61,6 +61,7 @@ static void add_batch(scores *all, const tuple_table *table, const uint32_t *ran
     planes[p] ^= carry;
     carry &= ~planes[p];
   }
+  assert(p <= PLANES);
   all->planes_used = MAX(all->planes_used, p);
 }
 
@@ -102,5 +103,6 @@ literal scores_pick(const scores *all, const uint32_t *uses, rng *random) {
     }
     i = i + 1 < count ? i + 1 : 0;
   }
+  assert(chosen != NO_INDEX);
   return chosen;
 }

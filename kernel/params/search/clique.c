@@ -1,10 +1,10 @@
 /* Only a tuple that no other row holds can stand for a row. Choosing one for each row is a
-   constraint problem, solved by backtracking with forward checking, the tightest row first. */
+   constraint problem, solved by backtracking with forward checking, the tightest row first.
+   The bound is that of SampLNS (Krupke et al.): a set of mutually exclusive tuples. */
 #include "kernel/params/search/clique.h"
 
 #include "kernel/params/search/cover_counts.h"
-
-enum { MOST_LITERALS = 1 << 20 }; /* of all the witnesses */
+#include "kernel/params/search/knobs.h"
 
 typedef struct witness_list {
   uint32_t *items; /* places in `tuples`; those still in question come first */
@@ -102,6 +102,7 @@ static cm_status open_choice(clique_search *state) {
   for (uint32_t i = 0; i < state->lists.count; i++)
     if (!lists[i].chosen && (tightest == NO_INDEX || lists[i].count < lists[tightest].count))
       tightest = i;
+  assert(tightest != NO_INDEX);
   state->lists.items[tightest].chosen = true;
   PUSH(state->arena, state->choices, (witness_choice){tightest, 0, state->prunings.count});
   return CM_OK;
@@ -138,7 +139,7 @@ cm_status find_clique(const space *space, const rowset *rows, uint64_t allowed, 
   TRY(domains_open(state.arena, space, &state.domains));
   cover_counts_load(&state.counts, rows);
   size_t row = 0;
-  for (; row < rows->count && work_done(&state) < allowed && state.tuples.count < MOST_LITERALS;
+  for (; row < rows->count && work_done(&state) < allowed && state.tuples.count < MOST_WITNESS_LITERALS;
        row++)
     if (!space_row_is_frozen(space, row))
       TRY(list_witnesses(&state, row));

@@ -204,6 +204,7 @@ static void take_literal(cover_counts *counts, size_t row, literal taken) {
 void cover_counts_change(cover_counts *counts, size_t row, const cell_change *changes,
                          size_t count) {
   for (size_t i = 0; i < count; i++) {
+    assert(bit_get(counts->bits + row * counts->stride, changes[i].from));
     take_literal(counts, row, changes[i].from);
     pass_literal(counts, row, changes[i].from, LEAVING);
   }
@@ -240,6 +241,7 @@ void cover_counts_drop(cover_counts *counts, size_t row) {
 
 void cover_counts_load(cover_counts *counts, const rowset *rows) {
   const space *space = counts->space;
+  assert(words_for(rows->count) <= counts->row_words);
   counts->count = rows->count;
   memset(counts->bits, 0, rows->count * counts->stride * sizeof *counts->bits);
   memset(counts->holders, 0,

@@ -2,8 +2,7 @@
 #include "kernel/params/search/lower_bound.h"
 
 #include "kernel/params/algebra/algebra.h"
-
-enum { BOUND_WORK = 2000000 }; /* cells to look at; a first set is always looked at */
+#include "kernel/params/search/knobs.h"
 
 typedef struct tuple_bound {
   const space *space;

@@ -1,23 +1,15 @@
-/* Searches run in lanes, for a round of fixed work at a time. After each round the lanes that are
+/* A portfolio of searches. They run in lanes, for a round of fixed work at a time. After each round the lanes that are
    behind take up the best suite. Between rounds, algebra and the search for a proof get their
    shares of the work. Nothing here depends on the threads, nor on how much work is still allowed.
  */
 #include "kernel/params/search/portfolio.h"
 
+#include "base/phase.h"
 #include "kernel/params/search/algebraic_start.h"
 #include "kernel/params/search/clique.h"
+#include "kernel/params/search/knobs.h"
 #include "kernel/params/search/tabu_search.h"
 #include "partition/workers.h"
-
-enum { MOST_LANES = 16, ROUNDS_PER_UNIT = 16, PROOF_SHARE = 8, CONSTRUCTION_GROWTH = 8 };
-
-/* Amounts of work, in about nanoseconds. */
-static const uint64_t LONGEST_ROUND = 20000000, LONGEST_ASIDE = 100000000;
-static const uint64_t PARALLEL_UNIT = 100000000; /* from which a second thread pays for its start */
-static const uint64_t STALL = 2000000000;        /* of each lane, after which the lanes double */
-
-/* In cells and words, for the rows of all lanes beyond the first two. */
-static const uint64_t MOST_LANE_MEMORY = 20000000;
 
 typedef struct portfolio {
   const space *space;
@@ -92,7 +84,7 @@ static cm_status try_proof(portfolio *all) {
   bool minimal;
   uint64_t allowed = MIN(MIN(share - all->proof_work, all->stalled), LONGEST_ASIDE);
   TRY(find_clique(all->space, all->best, allowed, &all->proof_work, &minimal));
-  all->proof_due = 3 * all->stalled;
+  all->proof_due = PROOF_BACKOFF * all->stalled;
   all->enough = minimal ? all->best->count : all->enough;
   return CM_OK;
 }
@@ -117,11 +109,9 @@ static cm_status take_round(anytime_search *search) {
   return CM_OK;
 }
 
-/* It follows `size`, which is tuples times rows: steeply up to what nobody notices, and gently up
-   to what anybody will wait for. It is no less than the `construction` of those rows took. */
+/* `size` is tuples times rows. The work is no less than the `construction` of those rows took. */
 static uint64_t usual_work(double size, uint64_t construction, double share) {
-  const double steep = 3000, unnoticed = 30e6, gentle = 3, patience = 2e9;
-  double work = MAX(MIN(steep * size, unnoticed), MIN(gentle * size, patience));
+  double work = MAX(MIN(STEEP_TICKS * size, UNNOTICED_WORK), MIN(GENTLE_TICKS * size, LONGEST_WORK));
   return (uint64_t)(MAX(work, (double)construction) * share) + 1;
 }
 
@@ -145,10 +135,18 @@ cm_status shrink_rows(row_builder *builder, table_list *tables, size_t *fewest, 
                    .round = MIN(limit->unit / ROUNDS_PER_UNIT + 1, LONGEST_ROUND)};
   NEED(all.arena);
   TRY(algebraic_start_open(all.arena, builder, tables, limit->seed, &all.algebra));
+  phase timed = phase_begin(space->task->job, "algebraic formulas");
   TRY(start_from_formula(&all.algebra, rows));
+  phase_end(&timed, 0, "%zu rows", rows->count);
+  timed = phase_begin(space->task->job, "portfolio");
   anytime_search search = {"searching", &all, take_round, limit->unit,
                            .finished = rows->count <= all.enough};
   TRY(search_in_rounds(space->task->job, limit->allowed, &search));
+  phase_end(&timed, search.work,
+            "%zu rows; ticks of tabu search (%zu lanes) %s, of constructions %s, of cliques %s",
+            rows->count, all.count, grouped(all.search_work).text, grouped(all.algebra.work).text,
+            grouped(all.proof_work).text);
+  assert(rows->count >= all.enough);
   *fewest = all.enough;
   arena_free(all.arena);
   return CM_OK;

@@ -1,18 +1,13 @@
 /* Drop the row that is needed least; then, until nothing is missing, put a missing tuple into the
-   row where it does the most good, as in Lin et al.'s TCA. At each step a missing tuple gains
+   row where it does the most good, as in TCA (Lin et al., ASE 2015). At each step a missing tuple gains
    weight, which drives the search out of local optima. */
 #include "kernel/params/search/tabu_search.h"
 
 #include <string.h>
 
-enum {
-  NO_ROW = -1,
-  LEAST_TENURE = 2,     /* steps for which a changed cell stays as it is */
-  TENURE_SPREAD = 3,    /* of a random number that is added to those */
-  MOST_REPAIRS = 8,     /* rows to try in earnest for one tuple */
-  MOST_STEPS = 1000000, /* before the weights start anew, which keeps their sums small */
-  TIE_BREAKS = 256      /* scores are scaled by this, and get a random part below it */
-};
+#include "kernel/params/search/knobs.h"
+
+enum { NO_ROW = -1 };
 
 cm_status tabu_search_open(arena *arena, const space *space, size_t capacity, rng random,
                            tabu_search *opened) {
@@ -52,6 +47,7 @@ static void drop_least_needed(tabu_search *state) {
   const space *space = counts->space;
   uint64_t least = UINT64_MAX;
   size_t chosen = 0, ties = 0;
+  assert(counts->count > space->given.count);
   for (size_t r = space->given.count; r < counts->count; r++) {
     uint64_t loss = 0;
     for (size_t c = 0; c < space->shown; c++)

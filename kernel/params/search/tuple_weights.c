@@ -41,6 +41,7 @@ cm_status mark_missing(tuple_weights *weights, uint64_t key, const literal *tupl
 
 uint32_t mark_covered(tuple_weights *weights, uint64_t key) {
   weight_slot *own = tuple_weights_find(weights, key);
+  assert(own->weight && weights->missing.items[own->place].key == key);
   size_t place = own->place, last = --weights->missing.count;
   own->weight = weights->missing.items[place].weight;
   const missing_tuple *moved = &weights->missing.items[last];
