@@ -6,11 +6,11 @@
 #include "kernel/logic/translate.h"
 
 enum {
-  FIRST_TURN = 1 << 11, /* in steps; each further turn is half as long again */
-  TURNS_MOST = 48, /* more than any budget pays for */
-  LEADERS_TURNS = 4, /* ahead of the rest: five times their steps */
-  CLEAR_GAIN = 32,   /* the lead changes for one more operation in this many */
-  SIFTING_FROM = 6,  /* the turn at which the sifting order joins */
+  FIRST_TURN = 1 << 11,        /* in steps; each further turn is half as long again */
+  TURNS_MOST = 48,             /* more than any budget pays for */
+  LEADERS_TURNS = 4,           /* ahead of the rest: five times their steps */
+  CLEAR_GAIN = 32,             /* the lead changes for one more operation in this many */
+  SIFTING_FROM = 6,            /* the turn at which the sifting order joins */
   SIFTED_SIZE_LEAST = 1 << 10, /* nodes */
 };
 

@@ -1,6 +1,6 @@
-/* Branch and bound with a Lagrangian bound, after Beasley. Each uncovered element has a price, tuned by subgradient steps.
-   Whatever the prices, a cover has at least as many sets as they add up to, less the amounts by
-   which sets are worth more than 1. */
+/* Branch and bound with a Lagrangian bound, after Beasley. Each uncovered element has a price,
+   tuned by subgradient steps. Whatever the prices, a cover has at least as many sets as they add up
+   to, less the amounts by which sets are worth more than 1. */
 #include "kernel/logic/set_cover_core.h"
 
 enum {

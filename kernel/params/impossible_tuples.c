@@ -112,7 +112,8 @@ static cm_status is_possible(tuple_search *search, size_t left_out, bool *possib
 }
 
 static int by_index(const void *a, const void *b) {
-  return (*(const uint32_t *)a > *(const uint32_t *)b) - (*(const uint32_t *)a < *(const uint32_t *)b);
+  return (*(const uint32_t *)a > *(const uint32_t *)b) -
+         (*(const uint32_t *)a < *(const uint32_t *)b);
 }
 
 static bool lists(const index_list *sorted, uint32_t wanted) {

@@ -9,7 +9,7 @@
 #include "kernel/params/algebra/normals.h"
 
 enum {
-  MOST_BLOCKS = 32, /* of one family */
+  MOST_BLOCKS = 32,      /* of one family */
   MOST_OVERRUN = 3,      /* times the work allowed */
   MOST_SETS = 200000,    /* of one column */
   MOST_VECTORS = 256,    /* to try for one move */

@@ -174,9 +174,13 @@ static cm_status measure_by(const tuple_inquiry *asked, const tuple_criterion *o
   ALLOC(meter.arena, meter.useful, asked->values->tests.count);
   TRY(open_index(&meter));
   size_t longest = meter.criterion.highest, shortest = found->all_measures && longest > 1 ? 2 : 1;
+  tuple_criterion declared;
+  TRY(criterion_of_request(asked->request, meter.arena, asked->model, &declared));
   for (size_t length = shortest; length <= longest; length++) {
-    bool promised = !found->all_measures || (own->even && length <= own->strength);
-    TRY(add_measure(&meter, length, asked->promised && promised));
+    /* "Pairs" are the same in every report: those that the model asks for, if it asks for any. */
+    if (found->all_measures)
+      meter.lookup.criterion = length <= declared.highest ? &declared : &meter.criterion;
+    TRY(add_measure(&meter, length, asked->promised && length <= own->highest));
   }
   if (asked->promised && !found->all_measures)
     TRY(list_needless(&meter));

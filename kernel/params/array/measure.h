@@ -14,5 +14,5 @@ typedef struct tuple_inquiry {
 } tuple_inquiry;
 
 /* Appends a measure for each length of tuple, and if they are promised, the missing tuples and the
-   needless tests. Under `all_measures`: pairs and triples of any inputs. */
+   needless tests. Under `all_measures`: pairs and triples, whatever the strength. */
 cm_status measure_tuples(const tuple_inquiry *asked, coverage *found);

@@ -4,6 +4,7 @@
 
 enum {
   ORDER_WORK = 1 << 20, /* in words of the tables, for all the looks at rows beyond the least */
+  PAIR_WORK = 1 << 24,  /* the same, where pairs go before longer tuples */
   LEAST_LOOKS = 2,      /* at rows, in choosing one */
 };
 
@@ -36,27 +37,101 @@ static uint64_t tuple_gain(void *goals, uint32_t row) { return visit_row(goals, 
 
 static void take_tuples(void *goals, uint32_t row) { visit_row(goals, row, true); }
 
+/* Moves up behind the first `*placed` rows those that gain something, and counts them in. The
+   others stay in their order. */
+static cm_status bring_forward(job *job, const goal_counter *goals, rowset *rows, size_t *placed) {
+  rowset before = {.arena = arena_child(rows->arena), .width = rows->width};
+  NEED(before.arena);
+  uint32_t *order;
+  bool *moved;
+  ALLOC(before.arena, order, rows->count);
+  ALLOC(before.arena, moved, rows->count);
+  TRY(order_by_gain(job, goals, rows->count, *placed, order, placed));
+  TRY(rowset_assign(&before, rows->cells.items, rows->count));
+  for (rows->count = 0; rows->count < *placed;) {
+    moved[order[rows->count]] = true;
+    TRY(rowset_add(rows, rowset_row(&before, order[rows->count])));
+  }
+  for (size_t r = 0; r < before.count; r++)
+    if (!moved[r])
+      TRY(rowset_add(rows, rowset_row(&before, r)));
+  arena_free(before.arena);
+  return CM_OK;
+}
+
+static cm_status order_by_tuples(arena *scratch, table_list *tables, size_t work, rowset *rows,
+                                 size_t *placed) {
+  const space *space = tables->items->space;
+  tuple_goals goals = {tables, .rows = rows};
+  size_t look = 1;
+  ALLOC(scratch, goals.literals, space->shown);
+  for (tuple_table *table = tables->items; table < tables->items + tables->count; table++) {
+    tuple_table_reset(table);
+    look += table->layer->columns.count + table->row_stems * table->layer->words;
+  }
+  goal_counter counter = {&goals, tuple_gain, take_tuples, LEAST_LOOKS + work / look / rows->count};
+  return bring_forward(space->task->job, &counter, rows, placed);
+}
+
+typedef struct value_goals {
+  const space *space;
+  const rowset *rows;
+  uint64_t *unseen;
+} value_goals;
+
+/* The widest columns decide how many rows it takes to show every value, so theirs weigh most. */
+static uint64_t value_gain(void *context, uint32_t row) {
+  const value_goals *goals = context;
+  uint64_t gain = 0;
+  for (size_t c = 0; c < goals->space->shown; c++)
+    if (bit_get(goals->unseen, rowset_row(goals->rows, row)[c]))
+      gain += space_size(goals->space, c) * space_size(goals->space, c);
+  return gain;
+}
+
+static void take_values(void *context, uint32_t row) {
+  const value_goals *goals = context;
+  for (size_t c = 0; c < goals->space->shown; c++)
+    bit_clear(goals->unseen, rowset_row(goals->rows, row)[c]);
+}
+
+static cm_status order_by_values(arena *scratch, const space *space, rowset *rows, size_t *placed) {
+  value_goals goals = {space, .rows = rows};
+  ALLOC(scratch, goals.unseen, space->words);
+  for (size_t i = 0; i < space->layers.count; i++)
+    for (size_t w = 0; w < space->layers.items[i].words; w++)
+      goals.unseen[w] |= space->layers.items[i].literals[w];
+  return bring_forward(space->task->job, &(goal_counter){&goals, value_gain, take_values, 0}, rows,
+                       placed);
+}
+
+static cm_status order_by_pairs(arena *scratch, const space *space, rowset *rows, size_t *placed) {
+  table_list tables = {0};
+  tuple_layer *pairs;
+  ALLOC(scratch, pairs, space->layers.count);
+  RESERVE(scratch, tables, space->layers.count);
+  for (size_t i = 0; i < space->layers.count && space->layers.items[i].strength > 1; i++) {
+    pairs[i] = space->layers.items[i];
+    pairs[i].strength = 2;
+    TRY(tuple_table_open(scratch, space, &pairs[i], &tables.items[tables.count++]));
+  }
+  return order_by_tuples(scratch, &tables, PAIR_WORK, rows, placed);
+}
+
+/* The longest tuples go first here, so that their order settles the ties of the later passes. */
 cm_status order_rows(const space *space, table_list *tables, rowset *rows) {
   if (!tables->count || rows->count == space->given.count)
     return CM_OK;
   arena *scratch = arena_child(rows->arena);
   NEED(scratch);
-  rowset before = {.arena = scratch, .width = rows->width};
-  tuple_goals goals = {tables, .rows = &before};
-  uint32_t *order;
-  size_t useful, look = 1;
-  TRY(rowset_assign(&before, rows->cells.items, rows->count));
-  ALLOC(scratch, goals.literals, space->shown);
-  ALLOC(scratch, order, before.count);
-  for (tuple_table *table = tables->items; table < tables->items + tables->count; table++) {
-    tuple_table_reset(table);
-    look += table->layer->columns.count + table->row_stems * table->layer->words;
-  }
-  goal_counter counter = {&goals, tuple_gain, take_tuples,
-                          LEAST_LOOKS + ORDER_WORK / look / before.count};
-  TRY(order_by_gain(space->task->job, &counter, before.count, space->given.count, order, &useful));
-  for (rows->count = 0; rows->count < useful;)
-    TRY(rowset_add(rows, rowset_row(&before, order[rows->count])));
+  size_t placed = space->given.count, strength = space->layers.items[0].strength;
+  TRY(order_by_tuples(scratch, tables, ORDER_WORK, rows, &placed));
+  rows->count = placed;
+  placed = space->given.count;
+  if (strength > 1)
+    TRY(order_by_values(scratch, space, rows, &placed));
+  if (strength > 2)
+    TRY(order_by_pairs(scratch, space, rows, &placed));
   arena_free(scratch);
   return CM_OK;
 }

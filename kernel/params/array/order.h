@@ -3,6 +3,7 @@
 
 #include "kernel/params/greedy/tuple_table.h"
 
-/* After the given rows, each next row is one that covers the most new tuples, as far as a bounded
-   amount of work can tell. Rows that cover none are dropped. */
+/* After the given rows come those that show every value, then those that complete the pairs, then
+   the rest. In each part the next row is one that adds most, as far as a bounded amount of work can
+   tell. Rows that cover no tuple are dropped. */
 cm_status order_rows(const space *space, table_list *tables, rowset *rows);

@@ -4,7 +4,7 @@ enum {
   PLANES = 40, /* bits of a score */
   BATCH_PLANES = 4,
   BATCH = (1 << BATCH_PLANES) - 1, /* stems that are counted in registers */
-  TIES_SEEN = 16 /* of the best literals, the least used of so many is taken */
+  TIES_SEEN = 16                   /* of the best literals, the least used of so many is taken */
 };
 
 cm_status scores_open(arena *arena, size_t words, scores *opened) {

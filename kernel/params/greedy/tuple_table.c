@@ -83,9 +83,9 @@ static literal *list_stems(const tuple_table *table, literal *stem, size_t place
   return out;
 }
 
-static cm_status open_table(arena *arena, tuple_table *table) {
-  const tuple_layer *layer = table->layer;
-  table->stem_size = layer->strength - 1;
+cm_status tuple_table_open(arena *arena, const space *space, const tuple_layer *layer,
+                           tuple_table *table) {
+  *table = (tuple_table){space, layer, .stem_size = layer->strength - 1};
   TRY(number_stems(arena, table));
   table->row_stems = 1;
   for (size_t n = 1; n <= table->stem_size; n++)
@@ -103,9 +103,10 @@ static cm_status open_table(arena *arena, tuple_table *table) {
 cm_status tuple_tables_open(arena *arena, const space *space, table_list *tables) {
   TRY(check_size(arena, space));
   *tables = (table_list){0};
-  for (size_t i = 0; i < space->layers.count; i++) {
-    PUSH(arena, *tables, (tuple_table){.space = space, .layer = &space->layers.items[i]});
-    TRY(open_table(arena, &tables->items[i]));
+  RESERVE(arena, *tables, space->layers.count);
+  while (tables->count < space->layers.count) {
+    size_t i = tables->count++;
+    TRY(tuple_table_open(arena, space, &space->layers.items[i], &tables->items[i]));
   }
   return CM_OK;
 }

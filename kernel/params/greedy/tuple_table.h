@@ -24,6 +24,9 @@ typedef LIST(tuple_table) table_list;
  */
 double layer_tuple_count(const space *space, const tuple_layer *layer, size_t length);
 
+cm_status tuple_table_open(arena *arena, const space *space, const tuple_layer *layer,
+                           tuple_table *table);
+
 /* A table for each layer. CM_OVER_LIMIT if they, or the fewest rows that could cover them, do not
    fit in memory. */
 cm_status tuple_tables_open(arena *arena, const space *space, table_list *tables);

@@ -139,7 +139,8 @@ cm_status find_clique(const space *space, const rowset *rows, uint64_t allowed, 
   TRY(domains_open(state.arena, space, &state.domains));
   cover_counts_load(&state.counts, rows);
   size_t row = 0;
-  for (; row < rows->count && work_done(&state) < allowed && state.tuples.count < MOST_WITNESS_LITERALS;
+  for (; row < rows->count && work_done(&state) < allowed &&
+         state.tuples.count < MOST_WITNESS_LITERALS;
        row++)
     if (!space_row_is_frozen(space, row))
       TRY(list_witnesses(&state, row));

@@ -1,6 +1,6 @@
-/* Coverage counts: rows under search, and what each cell alone covers. There is no table of tuples: the rows that hold a
-   stem are an AND of bit columns, and a pass over those rows' bitsets tells, for all literals at
-   once, which tuples no row, one row or several rows hold. */
+/* Coverage counts: rows under search, and what each cell alone covers. There is no table of tuples:
+   the rows that hold a stem are an AND of bit columns, and a pass over those rows' bitsets tells,
+   for all literals at once, which tuples no row, one row or several rows hold. */
 #pragma once
 
 #include "kernel/params/encoding/repair.h"

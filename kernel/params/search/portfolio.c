@@ -1,6 +1,7 @@
-/* A portfolio of searches. They run in lanes, for a round of fixed work at a time. After each round the lanes that are
-   behind take up the best suite. Between rounds, algebra and the search for a proof get their
-   shares of the work. Nothing here depends on the threads, nor on how much work is still allowed.
+/* A portfolio of searches. They run in lanes, for a round of fixed work at a time. After each round
+   the lanes that are behind take up the best suite. Between rounds, algebra and the search for a
+   proof get their shares of the work. Nothing here depends on the threads, nor on how much work is
+   still allowed.
  */
 #include "kernel/params/search/portfolio.h"
 
@@ -111,7 +112,8 @@ static cm_status take_round(anytime_search *search) {
 
 /* `size` is tuples times rows. The work is no less than the `construction` of those rows took. */
 static uint64_t usual_work(double size, uint64_t construction, double share) {
-  double work = MAX(MIN(STEEP_TICKS * size, UNNOTICED_WORK), MIN(GENTLE_TICKS * size, LONGEST_WORK));
+  double work =
+      MAX(MIN(STEEP_TICKS * size, UNNOTICED_WORK), MIN(GENTLE_TICKS * size, LONGEST_WORK));
   return (uint64_t)(MAX(work, (double)construction) * share) + 1;
 }
 
@@ -143,9 +145,9 @@ cm_status shrink_rows(row_builder *builder, table_list *tables, size_t *fewest, 
                            .finished = rows->count <= all.enough};
   TRY(search_in_rounds(space->task->job, limit->allowed, &search));
   phase_end(&timed, search.work,
-            "%zu rows; ticks of tabu search (%zu lanes) %s, of constructions %s, of cliques %s",
-            rows->count, all.count, grouped(all.search_work).text, grouped(all.algebra.work).text,
-            grouped(all.proof_work).text);
+            "%zu rows from %zu lane%s; ticks: tabu search %s, constructions %s, cliques %s",
+            rows->count, all.count, plural(all.count), grouped(all.search_work).text,
+            grouped(all.algebra.work).text, grouped(all.proof_work).text);
   assert(rows->count >= all.enough);
   *fewest = all.enough;
   arena_free(all.arena);

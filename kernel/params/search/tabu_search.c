@@ -1,6 +1,6 @@
 /* Drop the row that is needed least; then, until nothing is missing, put a missing tuple into the
-   row where it does the most good, as in TCA (Lin et al., ASE 2015). At each step a missing tuple gains
-   weight, which drives the search out of local optima. */
+   row where it does the most good, as in TCA (Lin et al., ASE 2015). At each step a missing tuple
+   gains weight, which drives the search out of local optima. */
 #include "kernel/params/search/tabu_search.h"
 
 #include <string.h>

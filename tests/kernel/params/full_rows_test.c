@@ -1,6 +1,7 @@
 #include "base/sort.h"
 #include "kernel/params/finish.h"
 #include "kernel/params/full/walk.h"
+#include "kernel/params/strategies.h"
 #include "tests/support/random_params.h"
 #include "tests/support/row_text.h"
 
@@ -155,6 +156,28 @@ static void kept_rows_come_first_and_are_not_repeated(void **state) {
   assert_string_equal(harness_generate(bench, "shard=3/3"), "id,A,B\n10,1,y\n");
 }
 
+static void a_kept_result_guides_a_partial_row_or_is_corrected(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.pict",
+                         "A: p, q\nB: x, y\n$R: ok, bad\n"
+                         "IF [A] = \"p\" THEN [$R] = \"ok\" ELSE [$R] = \"bad\";\n"));
+  const char *old = harness_file(bench, "old.csv", "id,A,B,$R\n1,,x,bad\n2,p,y,bad\n");
+  harness_set(bench, text_format(bench->arena, "strategy=fast format=csv keep=%s", old));
+  assert_string_equal(harness_generate(bench, ""),
+                      "id,A,B,$R\n1,q,x,bad\n2,p,y,ok\n3,p,x,ok\n4,q,y,bad\n");
+  assert_contains(harness_messages(bench), "test 2 (line 3) is corrected: it now expects $R = ok");
+}
+
+static void the_verifier_notices_an_invalid_row_and_a_repeated_one(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.pict", "A: 0, 1, 2\nB: <A>\n[A] <> [B];\n"));
+  suite rows = harness_suite(bench, "strategy=full");
+  assert_ok(suite_add_copy(&rows, &(test){.cells = (cell[]){1, 1}}));
+  assert_int_equal(params_verify_full(&bench->request, &rows), CM_INTERNAL);
+  rows.tests.items[6].cells[1] = 0;
+  assert_int_equal(params_verify_full(&bench->request, &rows), CM_INTERNAL);
+}
+
 static void every_alias_appears_in_a_full_suite(void **state) {
   assert_ok(harness_load(*state, "m.pict", "A: a | b, c\nB: 1, 2\n"));
   assert_string_equal(harness_generate(*state, "strategy=full format=csv"),
@@ -186,6 +209,8 @@ int main(void) {
       HARNESS_TEST(the_solver_finds_the_same_subtrees_as_the_diagram),
       HARNESS_TEST(threads_change_no_byte),
       HARNESS_TEST(kept_rows_come_first_and_are_not_repeated),
+      HARNESS_TEST(a_kept_result_guides_a_partial_row_or_is_corrected),
+      HARNESS_TEST(the_verifier_notices_an_invalid_row_and_a_repeated_one),
       HARNESS_TEST(every_alias_appears_in_a_full_suite),
       HARNESS_TEST(finishing_rotates_names_and_fills_results),
   };

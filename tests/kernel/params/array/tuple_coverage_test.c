@@ -91,6 +91,18 @@ static void compare_gets_pairs_and_triples_for_any_strategy(void **state) {
   }
 }
 
+static void pairs_are_the_same_in_every_report_when_a_parameter_has_its_own_order(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.pict", "A @ 1: 0, 1, 2, 3\nB: 0, 1\nC: 0, 1\n"));
+  suite rows = harness_suite(bench, "");
+  coverage judged = {.arena = bench->arena}, compared = {bench->arena, .all_measures = true};
+  assert_ok(params_judge_tway(&bench->request, &rows, &judged));
+  assert_ok(params_judge_each(&bench->request, &rows, &compared));
+  assert_int_equal(judged.measures.items[1].total, 4);
+  assert_int_equal(compared.measures.items[0].total, 4);
+  assert_int_equal(compared.measures.items[0].covered, 4);
+}
+
 static const char *judge(harness *bench, const char *options, const char *text,
                          cm_status expected) {
   harness_set(bench, options);
@@ -141,6 +153,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(each_strength_is_counted_as_by_brute_force),
       HARNESS_TEST(compare_gets_pairs_and_triples_for_any_strategy),
+      HARNESS_TEST(pairs_are_the_same_in_every_report_when_a_parameter_has_its_own_order),
       HARNESS_TEST(findings_are_told_in_the_words_of_the_model),
       HARNESS_TEST(full_is_judged_by_its_rows),
       HARNESS_TEST(combinations_leave_out_parts_of_longer_tuples),

@@ -219,6 +219,55 @@ static void each_takes_as_many_rows_as_the_widest_parameter_has_values(void **st
   }
 }
 
+static void rows_that_add_values_come_first_and_then_those_that_add_pairs(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < 60; seed++) {
+    load_random(bench, seed, 0);
+    suite rows = harness_suite(bench, "strength=3 effort=0.02");
+    coverage found = {.arena = bench->arena};
+    assert_ok(params_judge_tway(&bench->request, &rows, &found));
+    size_t r = 0;
+    for (size_t length = 1; length <= 2; length++) {
+      const uint64_t *gains = found.measures.items[length - 1].gains;
+      while (r < rows.tests.count && gains[r])
+        r++;
+      for (size_t later = r; later < rows.tests.count; later++)
+        assert_int_equal(gains[later], 0);
+    }
+  }
+}
+
+static void a_limit_names_the_values_that_it_leaves_out(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.pict",
+                         "A: 0, 1, 2, 3, 4, rare\nB: 0, 1, 2\nC: <B>\nD: <B>\n"
+                         "IF [A] = \"rare\" THEN [B] = 0 AND [C] = 0;\n"));
+  assert_contains(harness_generate(bench, "strength=3 limit=6 format=csv"), "rare");
+  assert_null(strstr(harness_messages(bench), " values"));
+  harness_generate(bench, "limit=5");
+  assert_contains(harness_messages(bench), "leaves uncovered 1 of 15 values");
+  assert_contains(harness_messages(bench), "left out: A = ");
+}
+
+static void each_verifier_notices_a_lost_row_and_a_wrong_result(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.pict",
+                         "A: 0, 1, 2\nB: 0, 1\n$R: no, yes\n[A] > 0 OR [B] = 0;\n"
+                         "IF [A] = 1 THEN [$R] = \"yes\" ELSE [$R] = \"no\";\n"));
+  for (size_t i = 0; i < params_kind.strategy_count; i++) {
+    const strategy_row *row = &params_kind.strategies[i];
+    suite rows = harness_suite(bench, text_format(bench->arena, "strategy=%s", row->choice.name));
+    assert_ok(row->verify(&bench->request, &rows));
+    rows.tests.count--;
+    assert_int_equal(row->verify(&bench->request, &rows), CM_INTERNAL);
+    test *last = &rows.tests.items[rows.tests.count++];
+    last->cells[2] ^= 1;
+    assert_int_equal(row->verify(&bench->request, &rows), CM_INTERNAL);
+    *last = rows.tests.items[0];
+    assert_int_equal(row->verify(&bench->request, &rows), CM_INTERNAL);
+  }
+}
+
 static void samples_are_valid_and_as_many_as_asked(void **state) {
   harness *bench = *state;
   for (uint64_t seed = 0; seed < 40; seed++) {
@@ -305,6 +354,9 @@ int main(void) {
       HARNESS_TEST(a_submodel_takes_only_the_rows_of_its_own_array),
       HARNESS_TEST(a_weight_biases_free_cells_and_costs_no_row),
       HARNESS_TEST(each_takes_as_many_rows_as_the_widest_parameter_has_values),
+      HARNESS_TEST(rows_that_add_values_come_first_and_then_those_that_add_pairs),
+      HARNESS_TEST(a_limit_names_the_values_that_it_leaves_out),
+      HARNESS_TEST(each_verifier_notices_a_lost_row_and_a_wrong_result),
       HARNESS_TEST(samples_are_valid_and_as_many_as_asked),
       HARNESS_TEST(the_self_check_notices_a_missing_row_and_an_invalid_one),
       HARNESS_TEST(a_spec_gets_every_pair_of_causes_and_inputs_with_its_effects),
