@@ -81,6 +81,7 @@ cm_status call_open(cm_job *handle) {
   job->threads = handle->settings.threads;
   job->allowed = handle->settings.allow;
   job->verbose = handle->settings.verbose;
+  job->lists_findings = handle->settings.name_all;
   job->results = job->errors = job->warnings = job->summary.size = job->muted = 0;
   job->summary.failed = false;
   arena_free(job->arena);
@@ -109,6 +110,7 @@ cm_status call_end(cm_job *handle, cm_status status) {
   job *job = &handle->job;
   if (handle->has_cursor)
     return status;
+  report_unshown(job);
   arena_free(job->arena);
   job->arena = NULL;
   job->muted = 0;

@@ -3,9 +3,11 @@
 
 #include "api/call.h"
 #include "api/choose.h"
+#include "api/idle_options.h"
 #include "api/produce.h"
 #include "io/write/report/comparison.h"
 #include "kernel/suite/keep.h"
+#include "kernel/suite/sample.h"
 
 enum { MOST_MEASURED = 100000, MOST_MEASURED_STEPS = 5000000 };
 enum { SMALL_SUITE = 50, DRAWS_FOR_A_SMALL_SUITE = 5 };
@@ -37,12 +39,13 @@ static cm_status gather(void *context, const batch *batch, arena *scratch, const
 }
 
 /* Adds what a random suite of the same size covers to `sum`, which has the suite's own measures. */
-static cm_status add_random_draw(request request, uint64_t draw, const suite *like, coverage *sum) {
-  const kind_row *kind = kind_of(request.model);
-  suite random = {request.job->arena, .width = like->width};
-  coverage found = {request.job->arena, .all_measures = true};
-  TRY(kind->sample(&request, like, request.settings->seed + draw, &random));
-  TRY(kind->judge(&request, &random, &found));
+static cm_status add_random_draw(const request *request, uint64_t draw, const suite *like,
+                                 coverage *sum) {
+  const kind_row *kind = kind_of(request->model);
+  suite random = {request->job->arena, .width = like->width};
+  coverage found = {request->job->arena, .all_measures = true};
+  TRY(sample_distinct(kind, request, like, request->settings->seed + draw, &random));
+  TRY(kind->judge(request, &random, &found));
   for (size_t i = 0; i < sum->measures.count; i++) {
     const measure *reached = find_measure(&found, sum->measures.items[i].name);
     sum->measures.items[i].covered += reached ? reached->covered : 0;
@@ -60,7 +63,7 @@ static cm_status measure_suite(const request *request, const suite *tests, conte
   /* Luck plays a large part in a small suite. */
   uint64_t draws = tests->tests.count <= SMALL_SUITE ? DRAWS_FOR_A_SMALL_SUITE : 1;
   for (uint64_t draw = 0; draw < draws; draw++)
-    TRY(add_random_draw(*request, draw, tests, mean));
+    TRY(add_random_draw(request, draw, tests, mean));
   for (size_t i = 0; i < mean->measures.count; i++)
     mean->measures.items[i].covered = (mean->measures.items[i].covered + draws / 2) / draws;
   return CM_OK;
@@ -116,6 +119,7 @@ static cm_status enter_apart(request request, const strategy_row *strategy, cons
       old ? keep_valid_tests(kind_of(request.model), strategy, old, &request) : CM_OK;
   if (status == CM_OK)
     status = enter(&request, strategy, results, result);
+  report_unshown(job);
   job->arena = results;
   job->on_message = on_message;
   job->message_context = context;
@@ -140,8 +144,10 @@ static cm_status compare(cm_job *handle, const model *model, const cm_output *ou
   if (output)
     TRY(choose_report_format(&request, output->name, formats, &format));
   TRY(require_no_conflict(kind_of(model), &request));
+  warn_of_idle_options(&request, "compare", NULL);
   suite *old;
   TRY(produce_read_old(&request, &old));
+  report_unshown(request.job);
   arena *arena = request.job->arena;
   contest results = {0};
   const strategy_row *each;

@@ -1,6 +1,7 @@
 /* Handing a suite to the caller: as bytes in a format, or test by test. */
 #include "api/call.h"
 #include "api/choose.h"
+#include "api/idle_options.h"
 #include "api/produce.h"
 #include "api/views.h"
 #include "io/write/file.h"
@@ -73,11 +74,22 @@ static cm_status write_whole(const request *request, const suite_shape *shape,
   return call_write(output, &bytes);
 }
 
-/* Renewing a suite in place must not wipe out what people have written beside the tests. */
+/* Renewing a suite in place must lose neither valid tests nor what people wrote beside them. */
 static cm_status protect_kept(const request *request, const char *path) {
-  const char *other = request->kept ? request->kept->other_column : NULL;
-  if (!other || !path || !is_same_file(path, request->settings->keep) ||
-      job_allows(request->job, "dropped-columns"))
+  const settings *settings = request->settings;
+  if (!request->kept || !path || !is_same_file(path, settings->keep))
+    return CM_OK;
+  const char *cut = settings->only                                 ? "--only"
+                    : settings->shard.count > 1                    ? "--shard"
+                    : settings->limit < request->kept->tests.count ? "--limit"
+                                                                   : NULL;
+  if (cut)
+    return invalid(request->job, NOWHERE,
+                   "%s would replace the kept suite in %s with a part of it; write the part to "
+                   "another file",
+                   cut, path);
+  const char *other = request->kept->other_column;
+  if (!other || job_allows(request->job, "dropped-columns"))
     return CM_OK;
   return invalid(request->job, NOWHERE,
                  "%s would lose its column '%s', which is not in the model; name another file, or "
@@ -96,6 +108,7 @@ static cm_status generate(cm_job *handle, const model *model, const cm_output *o
                    "the %s format would pass excluded rules off as tests; leave out --all-rules",
                    format->choice.name);
   TRY(produce_prepare(&request, &shape));
+  warn_of_idle_format_options(&request, format);
   TRY(protect_kept(&request, output->name));
   return format->open ? write_stream(&request, &shape, format->open, output)
                       : write_whole(&request, &shape, format, output);

@@ -5,16 +5,9 @@
 #include "api/call.h"
 #include "base/limits.h"
 
-typedef enum option_type { SWITCH, TEXT, CHARACTER, WHOLE, REAL, BYTES, SHARD, KINDS } option_type;
-
-typedef struct option_row {
-  cm_option option;
-  option_type type;
-  size_t offset;
-  uint64_t least, most;
-} option_row;
-
 #define AT(member) .offset = offsetof(settings, member)
+#define WITH_DEFAULT(usual, name, value, help, commands) \
+  {name, value, help " (" usual ")", commands}, usual
 #define READING "generate count check compare coverage run scaffold convert"
 #define WORKING "generate count check compare coverage run scaffold"
 #define MAKING "generate compare run scaffold"
@@ -22,101 +15,107 @@ typedef struct option_row {
 // clang-format off
 static const option_row options[] = {
   {{"strategy", "NAME", "how to choose the tests", "generate coverage run scaffold"},
-   TEXT, AT(strategy)},
+   .type = OPTION_TEXT, AT(strategy)},
   {{"format", "NAME", "how to write the result", "generate count check compare coverage convert"},
-   TEXT, AT(format)},
+   .type = OPTION_TEXT, AT(format)},
   {{"strength", "N", "the size of the tuples to cover (2)", MAKING " coverage check"},
-   WHOLE, AT(strength), 1, LIMIT_PARAMETERS},
+   .type = OPTION_WHOLE, AT(strength), 1, LIMIT_PARAMETERS, .checked_for = CM_PARAMS},
   {{"limit", "N", "at most N tests, the most useful first", "generate run scaffold"},
-   WHOLE, AT(limit), 1, INT64_MAX},
+   .type = OPTION_WHOLE, AT(limit), 1, INT64_MAX},
   {{"keep", "SUITE", "keep this suite's valid tests, and add what is missing", MAKING},
-   TEXT, AT(keep)},
-  {{"effort", "N", "search N times as long for a smaller suite; 0 for no search (1)", MAKING},
-   REAL, AT(effort), 0, 1000000000},
+   .type = OPTION_TEXT, AT(keep)},
+  {WITH_DEFAULT("1", "effort", "N", "search N times as long for a smaller suite; 0 for no search",
+    MAKING),
+   OPTION_REAL, AT(effort), 0, 1000000000, .yields_to = "time"},
   {{"time", "SECONDS", "search this long, and say which --effort repeats the result", MAKING},
-   REAL, AT(time), 0, 100000000},
-  {{"seed", "N", "another seed gives another suite (0)", MAKING},
-   WHOLE, AT(seed), 0, INT64_MAX},
+   .usual = "0", .type = OPTION_REAL, AT(time), 0, 100000000},
+  {WITH_DEFAULT("0", "seed", "N", "another seed gives another suite", MAKING),
+   OPTION_WHOLE, AT(seed), 0, INT64_MAX, .serves = "isolate"},
   {{"shard", "I/N", "only the I-th of N even parts", "generate count run"},
-   SHARD, AT(shard)},
+   .usual = "1/1", .type = OPTION_SHARD, AT(shard)},
   {{"joined", NULL, "leave the header to the first shard, so that the parts join", "generate"},
-   SWITCH, AT(joined)},
+   .type = OPTION_SWITCH, AT(joined), .needs = "shard"},
   {{"only", "IDS", "only these tests, as in 3,7,10-12", "generate run scaffold"},
-   TEXT, AT(only)},
+   .type = OPTION_TEXT, AT(only)},
   {{"start", "STATE", "start the tests in this state", WORKING},
-   TEXT, AT(start)},
+   .type = OPTION_TEXT, AT(start)},
   {{"max-length", "N", "the most transitions in a test (10 for tours)", WORKING},
-   WHOLE, AT(max_length), 1, 1000000},
-  {{"max-repeat", "N", "how often a tour may take one transition (1)", WORKING},
-   WHOLE, AT(max_repeat), 1, 1000000},
-  {{"extra-states", "N", "the states that a system may have beyond the model's (0)",
-    MAKING " coverage"},
-   WHOLE, AT(extra_states), 0, 64},
+   .type = OPTION_WHOLE, AT(max_length), 1, 1000000},
+  {WITH_DEFAULT("1", "max-repeat", "N", "how often a tour may take one transition", WORKING),
+   OPTION_WHOLE, AT(max_repeat), 1, 1000000},
+  {WITH_DEFAULT("0", "extra-states", "N", "the states that a system may have beyond the model's",
+    MAKING " coverage"),
+   OPTION_WHOLE, AT(extra_states), 0, 64},
   {{"data-from", "COMMAND", "take the tours' data from this PICT-like program", MAKING},
-   TEXT, AT(data_from)},
+   .type = OPTION_TEXT, AT(data_from)},
   {{"all-rules", NULL, "list excluded and absorbed rules too", "generate"},
-   SWITCH, AT(all_rules)},
+   .type = OPTION_SWITCH, AT(all_rules)},
   {{"all-causes", NULL, "in text, describe every cause", "generate"},
-   SWITCH, AT(all_causes)},
+   .type = OPTION_SWITCH, AT(all_causes)},
   {{"explain", NULL, "say which faults each test is there for", "generate"},
-   SWITCH, AT(explain)},
+   .type = OPTION_SWITCH, AT(explain)},
   {{"highlight", "ID", "in dot, the tour to mark", "generate"},
-   WHOLE, AT(highlight), 1, INT64_MAX},
+   .type = OPTION_WHOLE, AT(highlight), 1, INT64_MAX},
   {{"for", "KIND", "pytest, cmocka or junit", "scaffold"},
-   TEXT, AT(framework)},
+   .type = OPTION_TEXT, AT(framework)},
   {{"suite", "FILE", "take the tests from this file", "run"},
-   TEXT, AT(suite)},
-  {{"jobs", "N", "run N tests at once (1)", "run"},
-   WHOLE, AT(jobs), 1, LIMIT_THREADS},
+   .type = OPTION_TEXT, AT(suite)},
+  {WITH_DEFAULT("1", "jobs", "N", "run N tests at once", "run"),
+   OPTION_WHOLE, AT(jobs), 1, LIMIT_THREADS},
   {{"timeout", "SECONDS", "end a test, and all that it started, after this long", "run"},
-   REAL, AT(timeout), 0, 100000000},
+   .type = OPTION_REAL, AT(timeout), 0, 100000000},
   {{"fail-fast", NULL, "stop at the first failure", "run"},
-   SWITCH, AT(fail_fast)},
+   .type = OPTION_SWITCH, AT(fail_fast)},
   {{"isolate", NULL, "find the smallest cause of each failure", "run"},
-   SWITCH, AT(isolate)},
+   .type = OPTION_SWITCH, AT(isolate)},
   {{"junit", "FILE", "write a JUnit XML report", "run"},
-   TEXT, AT(junit)},
+   .type = OPTION_TEXT, AT(junit)},
   {{"html", "FILE", "write an HTML report", "run"},
-   TEXT, AT(html)},
+   .type = OPTION_TEXT, AT(html)},
   {{"allow", "KIND", "treat this kind of warning as a note; may be repeated", WORKING " convert"},
-   KINDS, AT(allow)},
+   .type = OPTION_KINDS, AT(allow)},
   {{"from", "NAME", "the model's format, where its extension does not tell", READING " serve"},
-   TEXT, AT(from)},
+   .type = OPTION_TEXT, AT(from)},
   {{"encoding", "NAME", "for a file that is neither UTF-8 nor marked by a BOM", READING " serve"},
-   TEXT, AT(encoding)},
+   .type = OPTION_TEXT, AT(encoding)},
   {{"case-sensitive", NULL, "PICT models: letter case tells names apart", READING},
-   SWITCH, AT(case_sensitive)},
-  {{"value-separator", "C", "PICT models: between values (,)", READING},
-   CHARACTER, AT(value_separator)},
-  {{"alias-separator", "C", "PICT models: between aliases (|)", READING},
-   CHARACTER, AT(alias_separator)},
-  {{"negative-prefix", "C", "PICT models: before a negative value (~)", READING},
-   CHARACTER, AT(negative_prefix)},
+   .type = OPTION_SWITCH, AT(case_sensitive)},
+  {WITH_DEFAULT(",", "value-separator", "C", "PICT models: between values", READING),
+   OPTION_CHARACTER, AT(value_separator)},
+  {WITH_DEFAULT("|", "alias-separator", "C", "PICT models: between aliases", READING),
+   OPTION_CHARACTER, AT(alias_separator)},
+  {WITH_DEFAULT("~", "negative-prefix", "C", "PICT models: before a negative value", READING),
+   OPTION_CHARACTER, AT(negative_prefix)},
   {{"as-pict", NULL, "PICT's leniency, with models and seed rows", "pict"},
-   SWITCH, AT(as_pict)},
+   .type = OPTION_SWITCH, AT(as_pict)},
   {{"verbose", NULL, "show each phase's time, work and result", WORKING},
-   SWITCH, AT(verbose)},
+   .type = OPTION_SWITCH, AT(verbose)},
   {{"threads", "N", "how many threads to use (all usable cores)", WORKING},
-   WHOLE, AT(threads), 1, LIMIT_THREADS},
+   .type = OPTION_WHOLE, AT(threads), 1, LIMIT_THREADS},
   {{"memory", "SIZE", "the most memory to use, as in 512M or 4G (3/4 of what there is)",
     WORKING " convert"},
-   BYTES, AT(memory)},
+   .type = OPTION_BYTES, AT(memory)},
 };
 // clang-format on
 
-settings default_settings(void) {
-  return (settings){.value_separator = ",",
-                    .alias_separator = "|",
-                    .negative_prefix = "~",
-                    .limit = UINT64_MAX,
-                    .effort = 1,
-                    .shard = {0, 1},
-                    .max_repeat = 1,
-                    .jobs = 1};
+_Static_assert(COUNT_OF(options) <= 64, "settings.changed has a bit for each");
+
+const option_row *option_at(size_t index) {
+  return index < COUNT_OF(options) ? &options[index] : NULL;
 }
 
-const cm_option *cm_option_at(size_t index) {
-  return index < COUNT_OF(options) ? &options[index].option : NULL;
+/* A row starts with its option. */
+const cm_option *cm_option_at(size_t index) { return (const cm_option *)option_at(index); }
+
+static size_t find_option(const char *name) {
+  size_t index = 0;
+  while (index < COUNT_OF(options) && strcmp(name, options[index].option.name) != 0)
+    index++;
+  return index;
+}
+
+bool option_is_changed(const settings *settings, const char *name) {
+  return name && settings->changed >> find_option(name) & 1;
 }
 
 static bool read_whole(slice text, uint64_t least, uint64_t most, uint64_t *number) {
@@ -161,68 +160,84 @@ static bool read_shard(slice text, shard *part) {
   return true;
 }
 
-static cm_status add_kinds(arena *arena, slice text, text_list *kinds) {
+/* Sets the member and returns NULL, or else says what the option takes. Text is not copied. */
+static const char *parse(const option_row *row, const char *value, settings *settings) {
+  void *member = (char *)settings + row->offset;
+  slice text = slice_of(value), rest = text;
+  switch (row->type) {
+  case OPTION_SWITCH:
+    if (!slice_is(text, "true") && !slice_is(text, "false"))
+      return "true or false";
+    *(bool *)member = slice_is(text, "true");
+    /* Kernels know nothing of PICT, so they get its ways one by one. */
+    if (member == &settings->as_pict)
+      settings->exact_strength = settings->count_tuples = settings->name_all = settings->as_pict;
+    return NULL;
+  case OPTION_WHOLE:
+    return read_whole(text, row->least, row->most, member) ? NULL : "a whole number";
+  case OPTION_REAL:
+    return read_real(text, row, member) ? NULL : "a number";
+  case OPTION_BYTES:
+    return read_size(value, member) ? NULL : "a size such as 512M or 4G";
+  case OPTION_SHARD:
+    return read_shard(text, member) ? NULL : "a part such as 1/4 or 4/4";
+  default:
+    if (row->type == OPTION_CHARACTER && (!slice_next(&rest) || rest.size))
+      return "one character";
+    *(const char **)member = value;
+    return NULL;
+  }
+}
+
+settings default_settings(void) {
+  settings usual = {.limit = UINT64_MAX};
+  for (const option_row *row = options; row < options + COUNT_OF(options); row++)
+    if (row->usual)
+      parse(row, row->usual, &usual);
+  return usual;
+}
+
+static cm_status allow_kinds(job *job, slice text, text_list *allowed) {
   for (slice each; slice_split(&text, ',', &each);) {
-    const char *copy;
-    NEED(copy = text_copy(arena, slice_trim(each)));
-    PUSH(arena, *kinds, copy);
+    nearest guess = {.wanted = slice_trim(each)};
+    const char *name;
+    NEED(name = text_copy(job->lasting, guess.wanted));
+    if (!message_kind_at(message_kind_index(name))) {
+      for (size_t i = 0; message_kind_at(i); i++)
+        nearest_offer(&guess, message_kind_at(i));
+      return invalid(job, NOWHERE, "--allow: '%s' is no kind of warning%s", name,
+                     guess.best ? nearest_hint(job->lasting, &guess)
+                                : "; the kind stands in brackets after each warning");
+    }
+    PUSH(job->lasting, *allowed, name);
   }
   return CM_OK;
 }
 
-static cm_status reject(job *job, const option_row *row, const char *wanted, const char *value) {
-  if (!row->most)
-    return invalid(job, NOWHERE, "--%s takes %s, not '%s'", row->option.name, wanted, value);
-  return invalid(job, NOWHERE, "--%s takes %s from %" PRIu64 " to %s, not '%s'", row->option.name,
-                 wanted, row->least, grouped(row->most).text, value);
-}
-
-/* Kernels know nothing of PICT, so they get its ways one by one. */
-static void follow_pict(settings *chosen) {
-  chosen->exact_strength = chosen->count_tuples = chosen->name_all = chosen->as_pict;
-}
-
-static cm_status set(cm_job *handle, const option_row *row, const char *value) {
-  void *member = (char *)&handle->settings + row->offset;
-  job *job = &handle->job;
-  slice text = slice_of(value), rest = text;
-  switch (row->type) {
-  case SWITCH:
-    if (!slice_is(text, "true") && !slice_is(text, "false"))
-      return reject(job, row, "true or false", value);
-    *(bool *)member = slice_is(text, "true");
-    if (member == &handle->settings.as_pict)
-      follow_pict(&handle->settings);
-    return CM_OK;
-  case CHARACTER:
-    if (!slice_next(&rest) || rest.size)
-      return reject(job, row, "one character", value);
-    break;
-  case TEXT:
-    break;
-  case WHOLE:
-    return read_whole(text, row->least, row->most, member)
-               ? CM_OK
-               : reject(job, row, "a whole number", value);
-  case REAL:
-    return read_real(text, row, member) ? CM_OK : reject(job, row, "a number", value);
-  case BYTES:
-    return read_size(value, member) ? CM_OK : reject(job, row, "a size such as 512M or 4G", value);
-  case SHARD:
-    return read_shard(text, member) ? CM_OK : reject(job, row, "a part such as 1/4 or 4/4", value);
-  case KINDS:
-    return add_kinds(job->lasting, text, member);
-  }
-  NEED(value = text_copy(job->lasting, text));
-  *(const char **)member = value;
+static cm_status set(job *job, size_t index, const char *value, settings *settings) {
+  const option_row *row = &options[index];
+  if (row->type == OPTION_KINDS)
+    return allow_kinds(job, slice_of(value), &settings->allow);
+  if (row->type == OPTION_TEXT || row->type == OPTION_CHARACTER)
+    NEED(value = text_copy(job->lasting, slice_of(value)));
+  const char *wanted = parse(row, value, settings), *name = row->option.name;
+  if (wanted && !row->most)
+    return invalid(job, NOWHERE, "--%s takes %s, not '%s'", name, wanted, value);
+  if (wanted)
+    return invalid(job, NOWHERE, "--%s takes %s from %" PRIu64 " to %s, not '%s'", name, wanted,
+                   row->least, grouped(row->most).text, value);
+  const char *usual = row->type == OPTION_SWITCH ? "false" : row->usual;
+  /* A script that shards by a variable may come to 1/1, and still means to shard. */
+  bool changed = !usual || strcmp(value, usual) != 0 || row->type == OPTION_SHARD;
+  settings->changed = (settings->changed & ~(UINT64_C(1) << index)) | (uint64_t)changed << index;
   return CM_OK;
 }
 
 cm_status cm_job_set(cm_job *job, const char *option, const char *value) {
+  size_t index = find_option(option);
+  if (index < COUNT_OF(options))
+    return call_explain(job, set(&job->job, index, value, &job->settings));
   nearest guess = {.wanted = slice_of(option)};
-  for (size_t i = 0; i < COUNT_OF(options); i++)
-    if (!strcmp(option, options[i].option.name))
-      return call_explain(job, set(job, &options[i], value));
   for (size_t i = 0; i < COUNT_OF(options); i++)
     nearest_offer(&guess, options[i].option.name);
   if (guess.best)

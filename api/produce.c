@@ -1,7 +1,10 @@
 #include "api/produce.h"
 
 #include "api/choose.h"
+#include "api/idle_options.h"
 #include "api/suite.h"
+#include "io/read/source.h"
+#include "io/read/suite/suite.h"
 #include "kernel/suite/driver.h"
 #include "kernel/suite/keep.h"
 
@@ -24,27 +27,6 @@ cm_status produce_read_old(request *request, suite **old) {
   return CM_OK;
 }
 
-static void warn_of_idle_options(const request *request) {
-  const settings *settings = request->settings;
-  cm_kind kind = request->model->kind;
-  bool machine = kind == CM_MACHINE;
-  const struct {
-    const char *name;
-    bool idle;
-  } options[] = {
-      {"strength", settings->strength && kind == CM_SPEC && strcmp(request->strategy, "tway") != 0},
-      {"start", settings->start && !machine},
-      {"max-length", settings->max_length && !machine},
-      {"max-repeat", settings->max_repeat > 1 && !machine},
-      {"extra-states", settings->extra_states && !machine},
-      {"data-from", settings->data_from && !machine},
-      {"explain", settings->explain && kind == CM_PARAMS}};
-  for (size_t i = 0; i < COUNT_OF(options); i++)
-    if (options[i].idle)
-      warn(request->job, "idle-option", NOWHERE, "--%s does nothing for %s under --strategy %s",
-           options[i].name, kind_of(request->model)->name, request->strategy);
-}
-
 cm_status produce_prepare(request *request, suite_shape *shape) {
   const settings *settings = request->settings;
   const strategy_row *strategy;
@@ -54,7 +36,7 @@ cm_status produce_prepare(request *request, suite_shape *shape) {
     return invalid(request->job, NOWHERE,
                    "--all-rules goes with a spec's full and bubble strategies");
   TRY(require_no_conflict(kind_of(request->model), request));
-  warn_of_idle_options(request);
+  warn_of_idle_options(request, "generate", strategy);
   *shape = (suite_shape){strategy->merged, strategy->numbered,
                          .named = request->model->spec.hand_tests.count > 0,
                          .last_id = MIN(settings->limit, strategy->build ? 999 : 99999)};

@@ -1,6 +1,7 @@
 /* count, check and coverage. */
 #include "api/call.h"
 #include "api/choose.h"
+#include "api/idle_options.h"
 #include "api/produce.h"
 #include "io/read/figures.h"
 #include "io/write/report/reports.h"
@@ -23,6 +24,7 @@ static cm_status count(cm_job *handle, const model *model, const cm_output *outp
   size_t json = 0;
   figure_list figures = {0};
   TRY(call_begin(handle, model, &request));
+  warn_of_idle_options(&request, "count", NULL);
   if (output)
     TRY(choose_report_format(&request, output->name, report_formats, &json));
   TRY(kind_of(model)->count(&request, &figures));
@@ -51,8 +53,13 @@ cm_status cm_count(cm_job *job, const cm_model *model, const cm_output *output) 
 static cm_status check(cm_job *handle, const model *model) {
   request request;
   TRY(call_begin(handle, model, &request));
-  TRY(kind_of(model)->check(&request));
   size_t warnings = model->warnings + request.job->warnings;
+  /* An idle option is nothing wrong with the model. */
+  warn_of_idle_options(&request, "check", NULL);
+  request.job->warnings = 0;
+  request.job->lists_findings = true;
+  TRY(kind_of(model)->check(&request));
+  warnings += request.job->warnings;
   if (!warnings) {
     summarize(request.job, "nothing is wrong with %s", model->source->name);
     return CM_OK;
@@ -76,6 +83,7 @@ static cm_status judge(cm_job *handle, const model *model, const char *path,
   TRY(choose_strategy(&request, &strategy));
   request.strategy = strategy->choice.name;
   TRY(require_no_conflict(kind_of(model), &request));
+  warn_of_idle_options(&request, "coverage", strategy);
   coverage found = {.arena = request.job->arena};
   TRY(produce_read(&request, path, &found, &tests));
   size_t read = tests.tests.count + found.counts[FINDING_INVALID];

@@ -13,6 +13,7 @@ typedef struct suite_format_row {
   suite_writer *write;
   uint64_t most_tests;
   const char *strategy; /* one that suits it better than the default, or NULL */
+  const char *options;  /* of those that only some formats use, its own */
   bool executable;      /* all that it holds gets run, so it has no place for an excluded rule */
 } suite_format_row;
 
@@ -22,6 +23,7 @@ typedef struct model_format_row {
   const char *xml_root;         /* tells apart the formats that share ".xml" */
   model_reader *read;           /* NULL for our document, which holds a model in another format */
   model_writer *write;          /* or NULL */
+  const char *options;          /* of those that only some readers use, its own */
 } model_format_row;
 
 const kind_row *kind_of(const model *model);

@@ -1,5 +1,6 @@
 #include "base/job.h"
 
+#include <assert.h>
 #include <stdio.h>
 #include <time.h>
 
@@ -41,10 +42,66 @@ bool job_allows(const job *job, const char *kind) {
   return false;
 }
 
+size_t most_shown(const job *job) {
+  return job->lists_findings ? LIMIT_ALIKE_IN_CHECK : LIMIT_ALIKE;
+}
+
+static message_tally *tally_of(job *job, const char *kind) {
+  size_t index = message_kind_index(kind);
+  assert(message_kind_at(index) && "add this kind to base/message_kind.c");
+  return &job->alike[index];
+}
+
+/* Counts a message, and says whether it is shown. */
+static bool admit(job *job, cm_level level, const char *kind) {
+  job->errors += level == CM_ERROR;
+  job->warnings += level == CM_WARNING && !job_allows(job, kind);
+  if (level == CM_ERROR || !strcmp(kind, "verbose"))
+    return true;
+  message_tally *tally = tally_of(job, kind);
+  /* A note among warnings of its kind explains the one before it, and goes where that goes. */
+  if (level == CM_NOTE && tally->warnings)
+    return tally->warnings <= most_shown(job);
+  bool shown = ++*(level == CM_WARNING ? &tally->warnings : &tally->notes) <= most_shown(job);
+  tally->unshown += !shown;
+  return shown;
+}
+
+static void deliver(job *job, const cm_message *message) {
+  pthread_mutex_lock(&job->lock);
+  if (job->on_message)
+    job->on_message(job->message_context, message);
+  pthread_mutex_unlock(&job->lock);
+}
+
+void count_unshown(job *job, const char *kind, size_t count) {
+  pthread_mutex_lock(&job->lock);
+  tally_of(job, kind)->unshown += job->muted ? 0 : count;
+  pthread_mutex_unlock(&job->lock);
+}
+
+void report_unshown(job *job) {
+  for (size_t i = 0; message_kind_at(i); i++) {
+    size_t unshown = job->alike[i].unshown;
+    job->alike[i] = (message_tally){0};
+    if (!unshown)
+      continue;
+    char text[100];
+    snprintf(text, sizeof text, "%s more of this kind %s not shown", grouped(unshown).text,
+             unshown == 1 ? "is" : "are");
+    deliver(job, &(cm_message){CM_NOTE, message_kind_at(i), .text = text});
+  }
+}
+
 PRINTF_LIKE(5, 0)
 static void send(job *job, cm_level level, const char *kind, location where, const char *format,
                  va_list arguments) {
   if (job->muted)
+    return;
+  pthread_mutex_lock(&job->lock);
+  bool shown = admit(job, level, kind);
+  pthread_mutex_unlock(&job->lock);
+  if (!shown)
     return;
   char text[LONGEST_MESSAGE + sizeof "..."], excerpt[4 * EXCERPT_CHARACTERS + 1];
   if (vsnprintf(text, LONGEST_MESSAGE + 1, format, arguments) > LONGEST_MESSAGE) {
@@ -60,12 +117,7 @@ static void send(job *job, cm_level level, const char *kind, location where, con
     message.file = where.source->name;
     add_excerpt(where, excerpt, &message);
   }
-  pthread_mutex_lock(&job->lock);
-  job->errors += message.level == CM_ERROR;
-  job->warnings += message.level == CM_WARNING;
-  if (job->on_message)
-    job->on_message(job->message_context, &message);
-  pthread_mutex_unlock(&job->lock);
+  deliver(job, &message);
 }
 
 void warn(job *job, const char *kind, location where, const char *format, ...) {

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 
 #include "base/buffer.h"
+#include "base/message_kind.h"
 
 /* A file's text: valid UTF-8 without a BOM or NULs, every line ending in "\n" alone. */
 typedef struct source {
@@ -22,6 +23,13 @@ typedef struct location {
 
 #define NOWHERE ((location){0})
 
+/* Of the warnings of one kind, a call shows this many and counts the rest; so too of notes. */
+enum { LIMIT_ALIKE = 20, LIMIT_ALIKE_IN_CHECK = 1000 };
+
+typedef struct message_tally {
+  size_t warnings, notes, unshown;
+} message_tally;
+
 typedef struct job {
   arena *arena;   /* lives until the public call returns; for the calling thread only */
   arena *lasting; /* lives as long as the job */
@@ -34,6 +42,8 @@ typedef struct job {
   text_list allowed;       /* kinds of warning that are sent as notes */
   unsigned muted;          /* while above 0, messages and summaries are dropped */
   bool verbose;            /* see base/phase.h */
+  bool lists_findings;     /* its messages are its result: LIMIT_ALIKE_IN_CHECK holds */
+  message_tally alike[MOST_MESSAGE_KINDS];
   atomic_bool cancelled;
   pthread_mutex_t lock; /* around the callbacks */
   cm_message_callback *on_message;
@@ -44,7 +54,7 @@ typedef struct job {
 
 /* Messages start in lower case, have no full stop, and say what to do. Any thread may send one. */
 
-/* `kind` names a warning or note for --allow, in words joined by hyphens. */
+/* `kind` names a warning or note for --allow, and stands in base/message_kind.c. */
 PRINTF_LIKE(4, 5) void warn(job *job, const char *kind, location where, const char *format, ...);
 PRINTF_LIKE(4, 5) void note(job *job, const char *kind, location where, const char *format, ...);
 
@@ -53,6 +63,13 @@ void send_error_of_kind(job *job, const char *kind, location where, const char *
 #define send_error(job, where, ...) send_error_of_kind(job, "", where, __VA_ARGS__)
 
 bool job_allows(const job *job, const char *kind);
+
+/* For findings that are costly to word: how many of a kind are shown, and that there are more. */
+size_t most_shown(const job *job);
+void count_unshown(job *job, const char *kind, size_t count);
+
+/* Says how many messages of each kind were not shown, and counts afresh. */
+void report_unshown(job *job);
 
 /* Each sends an error and gives a status, for `return`. CM_NO_MEMORY needs no message. */
 #define fail(job, status, ...) (send_error(job, NOWHERE, __VA_ARGS__), (status))

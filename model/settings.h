@@ -45,4 +45,6 @@ typedef struct settings {
   uint64_t threads, memory; /* 0 unless set */
   text_list allow;
   bool verbose;
+
+  uint64_t changed; /* a bit for each row of the options that is not at its default */
 } settings;

@@ -36,6 +36,18 @@ cm_status suite_add_copy(suite *tests, const test *original) {
   return CM_OK;
 }
 
+cm_status put_test_key(const layout *columns, const test *test, buffer *key) {
+  key->size = 0;
+  for (size_t c = 0; c < columns->count; c++) {
+    const column *each = &columns->items[c];
+    cell value = each->expected ? CELL_NONE : column_value(each, test->cells[c]);
+    buffer_add(key, &value, sizeof value);
+  }
+  if (test->step_count)
+    buffer_add(key, test->steps, test->step_count * sizeof *test->steps);
+  return buffer_status(key);
+}
+
 cm_status layout_add_boolean(arena *arena, layout *columns, const char *name,
                              const char *description, bool expected) {
   column added = {name, description, COLUMN_BOOLEAN, expected, .value_count = 2};

@@ -1,6 +1,7 @@
 /* Tests, in one shape for every kind of model: a row of cells, and for a machine its steps. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/map.h"
 
 /* An index into its column's entries, or CELL_NONE. */
@@ -70,6 +71,9 @@ cm_status suite_add(suite *tests, test **added);
 
 /* Appends a copy that shares no memory with the original. */
 cm_status suite_add_copy(suite *tests, const test *original);
+
+/* Sets `key` to bytes that two tests share just if they have the same inputs and steps. */
+cm_status put_test_key(const layout *columns, const test *test, buffer *key);
 
 /* "test 7 (line 9)", as far as those are known. */
 short_text name_of_test(const suite *tests, size_t index);

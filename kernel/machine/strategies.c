@@ -6,21 +6,22 @@ static bool is_mealy(const model *model) { return model->machine.mealy; }
 
 #define WALKS "start max-length data-from strength seed"
 #define SEARCH WALKS " effort time"
+#define COVER SEARCH " explain"
 
 // clang-format off
 static const strategy_row strategies[] = {
   {{"transitions", "every transition, in the fewest steps", CM_MACHINE, .default_for = CM_MACHINE},
    .build = machine_transitions, .judge = judge_transitions, .verify = verify_transitions,
-   .options = SEARCH},
+   .options = COVER},
   {{"states", "every state", .kinds = CM_MACHINE},
    .build = machine_states, .judge = judge_states, .verify = verify_states,
-   .options = SEARCH},
+   .options = COVER},
   {{"pairs", "every two transitions that can follow each other", .kinds = CM_MACHINE},
    .build = machine_pairs, .judge = judge_pairs, .verify = verify_pairs,
-   .options = SEARCH},
+   .options = COVER},
   {{"prime", "every prime path", .kinds = CM_MACHINE},
    .build = machine_prime, .judge = judge_prime_paths, .verify = verify_prime_paths,
-   .options = SEARCH},
+   .options = COVER},
   {{"tours", "every path within --max-length and --max-repeat", .kinds = CM_MACHINE},
    .stream = machine_tours, .size = machine_tours_size, .judge = judge_tours,
    .verify = verify_tours, .options = WALKS " effort max-repeat"},
@@ -32,7 +33,7 @@ static const strategy_row strategies[] = {
    .screen = screen_unfinished_walks, .suits = is_mealy, .options = SEARCH " extra-states"},
   {{"random", "weighted walks, until --limit or full coverage", .kinds = CM_MACHINE},
    .build = machine_random, .judge = judge_transitions, .verify = verify_transitions,
-   .options = SEARCH},
+   .options = COVER},
 };
 // clang-format on
 

@@ -8,8 +8,9 @@
 #include "kernel/suite/stream.h"
 
 enum {
-  MOST_VERIFIED_CELLS = 1 << 22, /* of a stream, which has to be copied for its verifier */
-  MOST_NAMED = 10,               /* of the goals that --limit leaves out */
+  /* A stream is copied for its verifier, which must cost little beside making it. */
+  MOST_VERIFIED_CELLS = 1 << 20,
+  MOST_VERIFIED_PACKED_CELLS = 1 << 16,
 };
 
 /* Stands before the caller's sink: it counts what passes, and lets pass what --only names. */
@@ -39,7 +40,8 @@ static cm_status commit_through(void *context, const batch *batch, arena *scratc
   outlet->tests += batch->count;
   for (size_t i = 0; batch->tests && i < batch->count; i++)
     outlet->steps += batch->tests[i].step_count;
-  if (outlet->copy && outlet->tests * columns->count + outlet->steps > MOST_VERIFIED_CELLS)
+  if (outlet->tests * columns->count + outlet->steps >
+      (batch->tests ? MOST_VERIFIED_CELLS : MOST_VERIFIED_PACKED_CELLS))
     outlet->copy = NULL;
   if (outlet->copy)
     TRY(batch_visit(batch, columns, scratch, copy_test, outlet->copy));
@@ -139,12 +141,13 @@ static cm_status warn_of_cut(const suite_driver *driver, uint64_t limit) {
   NEED(buffer_string(&missed));
   warn(job, "limit", NOWHERE, "--limit cuts the suite from %s tests to %s%s",
        grouped(driver->tests.tests.count).text, grouped(limit).text, missed.bytes);
-  size_t named = 0;
-  for (size_t i = 0; i < found.findings.count && !job_allows(job, "limit"); i++)
-    if (found.findings.items[i].kind == FINDING_MISSING && named++ < MOST_NAMED)
-      note(job, "limit", NOWHERE, "left out: %s", found.findings.items[i].text);
-  if (named > MOST_NAMED)
-    note(job, "limit", NOWHERE, "'casemill coverage' lists the rest of what is left out");
+  uint64_t unnamed = found.counts[FINDING_MISSING];
+  for (size_t i = 0; i < found.findings.count; i++)
+    if (found.findings.items[i].kind == FINDING_MISSING) {
+      note(job, "left-out", NOWHERE, "left out: %s", found.findings.items[i].text);
+      unnamed--;
+    }
+  count_unshown(job, "left-out", unnamed);
   return CM_OK;
 }
 
@@ -239,5 +242,7 @@ cm_status drive_strategy(const kind_row *kind, const strategy_row *strategy, con
   TRY(strategy->build ? run_builder(&driver) : run_streamer(&driver));
   TRY(outlet_close(&driver.outlet));
   TRY(summarize_suite(&driver));
-  return kind->remark(request);
+  TRY(kind->remark(request));
+  report_unshown(request->job);
+  return CM_OK;
 }

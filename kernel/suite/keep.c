@@ -78,20 +78,6 @@ typedef struct repeat_filter {
   suite passing;
 } repeat_filter;
 
-/* A test's inputs and steps, however they are spelled. */
-static cm_status set_key(repeat_filter *filter, const test *test) {
-  const layout *columns = filter->request->columns;
-  filter->key.size = 0;
-  for (size_t c = 0; c < columns->count; c++) {
-    const column *each = &columns->items[c];
-    cell value = each->expected ? CELL_NONE : column_value(each, test->cells[c]);
-    buffer_add(&filter->key, &value, sizeof value);
-  }
-  if (test->step_count)
-    buffer_add(&filter->key, test->steps, test->step_count * sizeof *test->steps);
-  return buffer_status(&filter->key);
-}
-
 static slice key_of(const repeat_filter *filter) {
   return (slice){filter->key.bytes, filter->key.size};
 }
@@ -106,7 +92,7 @@ static cm_status pass_if_new(void *context, const test *made) {
   repeat_filter *filter = context;
   test next = *made;
   next.id = 0;
-  TRY(set_key(filter, made));
+  TRY(put_test_key(filter->request->columns, made, &filter->key));
   return map_find(&filter->known, key_of(filter)) == NO_INDEX ? pass(filter, next) : CM_OK;
 }
 
@@ -165,7 +151,7 @@ cm_status stream_after(const request *request, const suite *first, const strateg
   NEED(arena = arena_child(request->job->arena));
   repeat_filter filter = {request, .known.arena = arena, .key.arena = arena};
   for (uint32_t i = 0; i < first->tests.count; i++) {
-    TRY(set_key(&filter, &first->tests.items[i]));
+    TRY(put_test_key(request->columns, &first->tests.items[i], &filter.key));
     TRY(map_intern(&filter.known, key_of(&filter), &(uint32_t){i}));
   }
   uint64_t total = part_limit(out->part);
