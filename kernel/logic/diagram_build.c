@@ -14,25 +14,25 @@ enum {
   SIFTED_SIZE_LEAST = 1 << 10, /* nodes */
 };
 
-typedef struct order_trial {
+typedef struct trial_diagram {
   arena *nodes; /* holds the diagram */
   diagram_translation work;
   size_t turns;
   uint64_t reached[TURNS_MOST]; /* the operations finished by the end of each turn */
-} order_trial;
+} trial_diagram;
 
 typedef struct order_portfolio {
   job *job;
   arena *arena, *scratch;
   gate_schedule plan;
   uint64_t budget;
-  order_trial trials[ORDER_KINDS + 1]; /* the last one sifts */
-  order_trial *winner;
+  trial_diagram trials[ORDER_KINDS + 1]; /* the last one sifts */
+  trial_diagram *winner;
   size_t sifted_size;
   int64_t allowance; /* of steps; sifting may overdraw it */
 } order_portfolio;
 
-static cm_status open_trial(order_portfolio *portfolio, order_trial *trial, order_kind kind) {
+static cm_status open_trial(order_portfolio *portfolio, trial_diagram *trial, order_kind kind) {
   const gate_schedule *plan = &portfolio->plan;
   uint32_t *order;
   diagram *dd;
@@ -43,7 +43,7 @@ static cm_status open_trial(order_portfolio *portfolio, order_trial *trial, orde
 }
 
 /* CM_STOP ends the race: with a winner, or because the budget is spent. */
-static cm_status take_turn(order_portfolio *portfolio, order_trial *trial, uint64_t steps) {
+static cm_status take_turn(order_portfolio *portfolio, trial_diagram *trial, uint64_t steps) {
   diagram *dd = trial->work.dd;
   dd->status = CM_OK;
   dd->budget = MIN(steps, portfolio->budget);
@@ -69,7 +69,7 @@ static cm_status count_needed_nodes(arena *arena, const diagram_translation *wor
   return CM_OK;
 }
 
-static cm_status sift(order_portfolio *portfolio, order_trial *trial) {
+static cm_status sift(order_portfolio *portfolio, trial_diagram *trial) {
   diagram_translation *work = &trial->work;
   arena *nodes = arena_child(portfolio->arena);
   NEED(nodes);
@@ -83,7 +83,7 @@ static cm_status sift(order_portfolio *portfolio, order_trial *trial) {
 
 /* Sifts whenever the nodes that are still needed have doubled. */
 static cm_status take_sifting_turn(order_portfolio *portfolio, order_kind leader, uint64_t steps) {
-  order_trial *trial = &portfolio->trials[ORDER_KINDS];
+  trial_diagram *trial = &portfolio->trials[ORDER_KINDS];
   const diagram_translation *work = &trial->work;
   if (!trial->nodes)
     TRY(open_trial(portfolio, trial, leader));
@@ -107,7 +107,7 @@ static uint64_t turn_length(const order_portfolio *portfolio, size_t turn) {
 }
 
 static cm_status run_to_turn(order_portfolio *portfolio, order_kind kind, size_t last) {
-  order_trial *trial = &portfolio->trials[kind];
+  trial_diagram *trial = &portfolio->trials[kind];
   if (!trial->nodes)
     TRY(open_trial(portfolio, trial, kind));
   for (; trial->turns <= last; trial->turns++) {

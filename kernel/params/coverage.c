@@ -29,9 +29,9 @@ static cm_status compare_results(row_review *judge, size_t index, const cell *re
 /* Where results are unknowns, finding them also tells whether the inputs are valid. */
 static cm_status judge_with_results(row_review *judge, row_validator *check) {
   result_finder *finder;
-  cell *results;
-  ALLOC(judge->arena, results, judge->values.width);
+  size_t width = judge->values.width;
   ALLOC(judge->arena, judge->valid, judge->values.tests.count);
+  ALLOC(judge->arena, judge->outcomes, judge->values.tests.count);
   TRY(results_open(judge->request->job, judge->arena, judge->model, &finder));
   for (size_t r = 0; r < judge->values.tests.count; r++) {
     const cell *values = judge->values.tests.items[r].cells;
@@ -39,10 +39,12 @@ static cm_status judge_with_results(row_review *judge, row_validator *check) {
       TRY(validate_rows(check, (row_list){&values, 1, 1}, &judge->valid[r]));
       continue;
     }
-    memcpy(results, values, judge->values.width * sizeof *values);
+    cell *results = judge->outcomes[r] = arena_copy(judge->arena, values, width, sizeof *values);
+    NEED(results);
     TRY(results_find(finder, results, &judge->valid[r]));
     if (judge->valid[r])
       TRY(compare_results(judge, r, results));
+
     TRY(job_poll(judge->request->job));
   }
   return CM_OK;
@@ -66,6 +68,63 @@ cm_status review_rows(const request *request, const suite *tests, coverage *foun
     TRY(coverage_add(found, FINDING_INVALID, "%s %s", name_of_test(tests, r).text, reason));
   }
   return CM_OK;
+}
+
+/* Looks for the first test that gives the result this value, or leaves it open and allows it. */
+static cm_status find_result(const row_review *judge, row_validator *check, size_t p, cell v,
+                             bool *useful, bool *shown) {
+  *shown = false;
+  for (size_t r = 0; r < judge->values.tests.count && !*shown; r++) {
+    cell *values = judge->outcomes[r];
+    if (!values || !judge->valid[r])
+      continue;
+    *shown = values[p] == v;
+    if (values[p] == CELL_NONE) {
+      values[p] = v;
+      TRY(validate_rows(check, (row_list){&(const cell *){values}, 1, 1}, shown));
+      values[p] = CELL_NONE;
+    }
+    if (useful)
+      useful[r] |= *shown;
+  }
+  return CM_OK;
+}
+
+cm_status measure_results(const row_review *judge, bool *useful) {
+  const params *model = judge->model;
+  measure results = {"results", .promised = true};
+  row_validator check;
+  suite alone = {judge->arena, .width = judge->values.width};
+  test *row;
+  TRY(row_validator_open(judge->request->job, judge->arena, model, &check));
+  TRY(suite_add(&alone, &row));
+  for (size_t p = 0; p < alone.width; row->cells[p++] = CELL_NONE) {
+    const parameter *each = &model->parameters.items[p];
+    for (cell v = 0; each->result && v < each->values.count; v++) {
+      bool *possible, shown;
+      row->cells[p] = v;
+      TRY(validate_suite(&check, &alone, &possible));
+      if (!*possible || each->values.items[v].absent)
+        continue;
+      TRY(find_result(judge, &check, p, v, useful, &shown));
+      results.total++;
+      results.covered += shown;
+      if (!shown)
+        TRY(coverage_add(judge->found, FINDING_MISSING, "%s = %s", each->name,
+                         each->values.items[v].names.items[0]));
+    }
+  }
+  if (results.total)
+    PUSH(judge->found->arena, judge->found->measures, results);
+  return CM_OK;
+}
+
+cm_status require_no_fault(job *job, const coverage *found) {
+  if (coverage_complete(found))
+    return CM_OK;
+  const finding *first = found->findings.items;
+  return fail(job, CM_INTERNAL, "the self-check found that %s%s", first->text,
+              first->kind == FINDING_MISSING ? " is in no test" : "");
 }
 
 void describe_value(buffer *out, const params *model, size_t parameter, size_t value) {

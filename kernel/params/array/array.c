@@ -4,6 +4,7 @@
 #include "kernel/params/array/plan.h"
 #include "kernel/params/array/tway.h"
 #include "kernel/params/array/verify.h"
+#include "kernel/params/coverage.h"
 #include "kernel/params/finish.h"
 #include "kernel/params/kept.h"
 #include "kernel/params/strategies.h"
@@ -66,6 +67,14 @@ static cm_status verify_rows(const request *request, const tuple_criterion *crit
   suite values;
   TRY(plain_values(scratch, request->columns, tests->width, tests, &values));
   TRY(verify_array(request->job, criterion, &values));
+  if (params_result_count(criterion->model)) {
+    row_review judge;
+    coverage found = {.arena = scratch};
+    TRY(review_rows(request, tests, &found, &judge));
+    TRY(measure_results(&judge, NULL));
+    TRY(require_no_fault(request->job, &found));
+    arena_free(judge.arena);
+  }
   arena_free(scratch);
   return CM_OK;
 }

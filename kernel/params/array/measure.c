@@ -126,29 +126,8 @@ static cm_status add_measure(tuple_measurement *meter, size_t length, bool promi
   return CM_OK;
 }
 
-/* A test that is the first to show a result is of use too. */
-static cm_status note_new_results(tuple_measurement *meter) {
-  const tuple_inquiry *asked = meter->asked;
-  for (size_t p = 0; p < asked->model->parameters.count; p++) {
-    const column *each = &asked->request->columns->items[p];
-    bool *shown;
-    if (!each->expected)
-      continue;
-    ALLOC(meter->arena, shown, each->value_count);
-    for (size_t r = 0; r < asked->tests->tests.count; r++) {
-      cell value = column_value(each, asked->tests->tests.items[r].cells[p]);
-      if (value == CELL_NONE || (asked->usable && !asked->usable[r]))
-        continue;
-      meter->useful[r] |= !shown[value];
-      shown[value] = true;
-    }
-  }
-  return CM_OK;
-}
-
 static cm_status list_needless(tuple_measurement *meter) {
   const tuple_inquiry *asked = meter->asked;
-  TRY(note_new_results(meter));
   for (size_t r = 0; r < asked->tests->tests.count; r++)
     if (!meter->useful[r] && (!asked->usable || asked->usable[r]))
       TRY(coverage_add(meter->found, FINDING_NEEDLESS, "%s", name_of_test(asked->tests, r).text));
@@ -162,11 +141,15 @@ static size_t compared_length(const params *model) {
   return values * values * values / 6 <= MOST_COMPARED_TRIPLES ? 3 : 2;
 }
 
+/* `own` is NULL for the criterion of `tway`, and `judge` for the tests of a spec. */
 static cm_status measure_by(const tuple_inquiry *asked, const tuple_criterion *own,
-                            coverage *found) {
+                            const row_review *judge, coverage *found) {
   tuple_measurement meter = {asked, found, .arena = arena_child(asked->request->job->arena)};
   NEED(meter.arena);
   meter.text.arena = meter.arena;
+  tuple_criterion declared;
+  TRY(criterion_of_request(asked->request, meter.arena, asked->model, &declared));
+  own = own ? own : &declared;
   meter.criterion = *own;
   if (found->all_measures)
     TRY(criterion_plain(meter.arena, asked->model, compared_length(asked->model),
@@ -174,14 +157,14 @@ static cm_status measure_by(const tuple_inquiry *asked, const tuple_criterion *o
   ALLOC(meter.arena, meter.useful, asked->values->tests.count);
   TRY(open_index(&meter));
   size_t longest = meter.criterion.highest, shortest = found->all_measures && longest > 1 ? 2 : 1;
-  tuple_criterion declared;
-  TRY(criterion_of_request(asked->request, meter.arena, asked->model, &declared));
   for (size_t length = shortest; length <= longest; length++) {
     /* "Pairs" are the same in every report: those that the model asks for, if it asks for any. */
     if (found->all_measures)
       meter.lookup.criterion = length <= declared.highest ? &declared : &meter.criterion;
     TRY(add_measure(&meter, length, asked->promised && length <= own->highest));
   }
+  if (asked->promised && !found->all_measures && judge)
+    TRY(measure_results(judge, meter.useful));
   if (asked->promised && !found->all_measures)
     TRY(list_needless(&meter));
   arena_free(meter.arena);
@@ -189,18 +172,15 @@ static cm_status measure_by(const tuple_inquiry *asked, const tuple_criterion *o
 }
 
 cm_status measure_tuples(const tuple_inquiry *asked, coverage *found) {
-  tuple_criterion own;
-  TRY(criterion_of_request(asked->request, asked->request->job->arena, asked->model, &own));
-  return measure_by(asked, &own, found);
+  return measure_by(asked, NULL, NULL, found);
 }
 
-/* `own` is NULL for the criterion of `tway`. */
 static cm_status judge_rows(const request *request, const suite *tests, const tuple_criterion *own,
                             bool promised, coverage *found) {
   row_review judge;
   TRY(review_rows(request, tests, found, &judge));
   tuple_inquiry asked = {request, judge.model, tests, &judge.values, judge.valid, promised};
-  TRY(own ? measure_by(&asked, own, found) : measure_tuples(&asked, found));
+  TRY(measure_by(&asked, own, &judge, found));
   arena_free(judge.arena);
   return CM_OK;
 }

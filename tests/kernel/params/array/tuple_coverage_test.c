@@ -67,10 +67,16 @@ static void each_strength_is_counted_as_by_brute_force(void **state) {
     expectation sums = expect(bench, &rows, strength);
     coverage found = {.arena = bench->arena};
     assert_ok(params_judge_tway(&bench->request, &rows, &found));
+    const measure *last = &found.measures.items[found.measures.count - 1];
+    if (strcmp(last->name, "results") == 0) {
+      sums.missing += last->total - last->covered;
+      found.measures.count--;
+    }
+    assert_int_equal(found.counts[FINDING_MISSING], sums.missing);
     for (size_t i = 0; i < found.measures.count; i++)
       assert_measure(&found.measures.items[i], &sums, i + 1, rows.tests.count);
     assert_int_equal(sums.total[found.measures.count + 1], 0);
-    assert_int_equal(found.counts[FINDING_MISSING], sums.missing);
+    found.measures.count += !last->gains;
     assert_int_equal(coverage_complete(&found), !sums.missing);
   }
 }
@@ -128,6 +134,18 @@ static void findings_are_told_in_the_words_of_the_model(void **state) {
   assert_contains(report, "add nothing (1):\n  test 5 (line 6)\n");
 }
 
+static void a_suite_that_never_gives_a_possible_result_falls_short(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.pict",
+                         "A: 0, 1\nB: 0, 1\nC: 0, 1\n$R: ok, rare, never\n"
+                         "IF [A] = 1 AND [B] = 1 AND [C] = 1 THEN [$R] = \"rare\" "
+                         "ELSE [$R] = \"ok\";\n"));
+  const char *pairs = "A,B,C\n0,0,0\n0,1,1\n1,0,1\n1,1,0\n";
+  assert_contains(judge(bench, "", pairs, CM_NEGATIVE), "(1):\n  $R = rare\n");
+  const char *report = judge(bench, "", text_format(bench->arena, "%s1,1,1\n", pairs), CM_OK);
+  assert_null(strstr(report, "add nothing"));
+}
+
 static void full_is_judged_by_its_rows(void **state) {
   harness *bench = *state;
   assert_ok(harness_load(bench, "m.pict", "A: 0, 1\nB: 0, 1\nC: 0, 1\n[A] = 0 OR [B] = [C];\n"));
@@ -155,6 +173,7 @@ int main(void) {
       HARNESS_TEST(compare_gets_pairs_and_triples_for_any_strategy),
       HARNESS_TEST(pairs_are_the_same_in_every_report_when_a_parameter_has_its_own_order),
       HARNESS_TEST(findings_are_told_in_the_words_of_the_model),
+      HARNESS_TEST(a_suite_that_never_gives_a_possible_result_falls_short),
       HARNESS_TEST(full_is_judged_by_its_rows),
       HARNESS_TEST(combinations_leave_out_parts_of_longer_tuples),
   };
