@@ -1,10 +1,14 @@
 #include "io/read/machine/dot_graph.h"
 
-#include <cgraph.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/limits.h"
 #include "base/map.h"
+
+/* From Graphviz 9 on, cgraph.h has a macro of this name too. */
+#undef PRINTF_LIKE
+#include <cgraph.h>
 
 /* cgraph ends the process when it runs out of memory, so it gets only files that surely fit. */
 enum { LIMIT_DOT_BYTES = 32 << 20, CGRAPH_BYTES_PER_EDGE = 320 };
@@ -12,9 +16,9 @@ enum { LIMIT_DOT_BYTES = 32 << 20, CGRAPH_BYTES_PER_EDGE = 320 };
 /* cgraph's parser keeps its state in globals. */
 static pthread_mutex_t cgraph_lock = PTHREAD_MUTEX_INITIALIZER;
 
-/* Resets cgraph's scanner, which an open quote or comment would leave waiting for its end in the
-   next file. Versions whose scanner is reentrant lack it. */
-extern int aaglex_destroy(void) __attribute__((weak));
+/* Before Graphviz 13, a quote, comment or HTML label that one file leaves open goes on into the
+   next. These lines close them, and are comments where nothing is open. */
+static const char close_comment_or_quote[] = "\n//*/\n//\"\n", close_angle[] = "//>\n";
 
 typedef struct parsed_edge {
   Agedge_t *edge;
@@ -22,35 +26,62 @@ typedef struct parsed_edge {
 } parsed_edge;
 
 typedef struct parse {
-  Agiddisc_t ids; /* first, so that cgraph's pointer to it leads back here */
+  Agiddisc_t ids;    /* first, so that cgraph's pointer to it leads back here */
+  void *default_ids; /* the state of cgraph's own allocator, to which ours passes the work */
   job *job;
   arena *arena;
   const source *file;
-  slice rest;
+  slice inserted, rest; /* what cgraph is yet to read: text of ours, then the file's */
+  bool ended;
   uint32_t line, arrow_line;
-  size_t arrows;
+  size_t arrows, angles;
   LIST(parsed_edge) edges;
   cm_status status;
 } parse;
 
-/* cgraph keeps no line numbers. Each piece of text that it gets ends inside an arrow, so that the
-   last arrow handed over is that of the edge being made. */
-static int feed(void *channel, char *bytes, int room) {
-  parse *p = channel;
-  size_t size = p->status == CM_OK ? MIN(p->rest.size, (size_t)room) : 0;
-  if (size > 0 && *p->rest.start == '>') {
+/* cgraph keeps no line numbers. So a piece ends inside an arrow, and the last arrow handed over is
+   that of the edge being made. It ends at a brace too, as cgraph may drop what it has read past the
+   end of a graph. */
+static slice take_piece(parse *p, size_t room) {
+  slice piece = {p->rest.start, 0};
+  if (*piece.start == '>') {
     p->arrow_line = p->line;
     p->arrows++;
   }
-  const char *arrow = memmem(p->rest.start, size, "->", 2);
-  if (arrow)
-    size = (size_t)(arrow - p->rest.start) + 1;
-  for (size_t i = 0; i < size; i++)
-    p->line += p->rest.start[i] == '\n';
-  memcpy(bytes, p->rest.start, size);
-  p->rest = (slice){p->rest.start + size, p->rest.size - size};
+  while (piece.size < MIN(p->rest.size, room)) {
+    char last = piece.start[piece.size++];
+    p->line += last == '\n';
+    p->angles += last == '<';
+    if (last == '}' || (last == '-' && piece.size < p->rest.size && piece.start[piece.size] == '>'))
+      break;
+  }
+  p->rest = (slice){piece.start + piece.size, p->rest.size - piece.size};
+  return piece;
+}
+
+static slice next_piece(parse *p, size_t room) {
+  if (p->rest.size > 0 && p->status == CM_OK)
+    return take_piece(p, room);
+  if (!p->ended) {
+    p->ended = true;
+    return slice_of(close_comment_or_quote);
+  }
+  if (p->angles == 0)
+    return slice_of("");
+  p->angles--;
+  return slice_of(close_angle);
+}
+
+static int feed(void *channel, char *bytes, int room) {
+  parse *p = channel;
+  slice piece = p->inserted.size > 0 ? p->inserted : next_piece(p, (size_t)room);
+  size_t size = MIN(piece.size, (size_t)room);
+  memcpy(bytes, piece.start, size);
+  p->inserted = (slice){piece.start + size, piece.size - size};
   return (int)size;
 }
+
+/* ---- An id allocator that sees each edge as it is made ------------------------------------- */
 
 static cm_status keep_edge(parse *p, Agedge_t *edge) {
   if (p->edges.count == LIMIT_TRANSITIONS)
@@ -62,26 +93,38 @@ static cm_status keep_edge(parse *p, Agedge_t *edge) {
   return job_poll(p->job);
 }
 
-static parse *parse_of(void *object) { return (parse *)agroot(object)->clos->disc.id; }
-
-static void on_new_object(void *state, int kind, void *object) {
-  (void)state;
-  if (kind == AGEDGE && parse_of(object)->status == CM_OK)
-    parse_of(object)->status = keep_edge(parse_of(object), object);
-}
-
 static void *open_ids(Agraph_t *graph, Agdisc_t *discipline) {
-  (void)discipline;
-  return graph;
+  parse *p = (parse *)discipline->id;
+  p->default_ids = AgIdDisc.open(graph, discipline);
+  return p;
 }
 
 /* One statement can join two sets of nodes by any number of edges. After a failure, cgraph is
    denied their ids, and so makes none. */
-static long map_id(void *graph, int kind, char *name, IDTYPE *id, int create) {
-  if (kind == AGEDGE && parse_of(graph)->status != CM_OK)
+static long map_id(void *state, int kind, char *name, IDTYPE *id, int create) {
+  parse *p = state;
+  if (kind == AGEDGE && p->status != CM_OK)
     return 0;
-  return AgIdDisc.map(graph, kind, name, id, create);
+  return AgIdDisc.map(p->default_ids, kind, name, id, create);
 }
+
+static void register_id(void *state, int kind, void *object) {
+  parse *p = state;
+  if (kind == AGEDGE && p->status == CM_OK)
+    p->status = keep_edge(p, object);
+}
+
+static void free_id(void *state, int kind, IDTYPE id) {
+  AgIdDisc.free(((parse *)state)->default_ids, kind, id);
+}
+
+static char *print_id(void *state, int kind, IDTYPE id) {
+  return AgIdDisc.print(((parse *)state)->default_ids, kind, id);
+}
+
+static void close_ids(void *state) { AgIdDisc.close(((parse *)state)->default_ids); }
+
+/* ---- The graph ----------------------------------------------------------------------------- */
 
 /* cgraph's messages read "syntax error in line 3 near 'x'". It only warns where it splits "1st"
    into two names, but goes on to read another graph than was meant. */
@@ -91,7 +134,7 @@ static cm_status check_syntax(parse *p) {
   uint32_t line = mark ? (uint32_t)strtoul(mark + strlen(" in line "), &detail, 10) : 0;
   location where = {p->file, MIN(line, p->line), 0};
   cm_status status = CM_OK;
-  if (detail && strstr(detail, " near ") == detail)
+  if (detail && strstr(detail, " near ") == detail && line <= p->line)
     status = invalid(p->job, where, "this is not valid DOT%.*s",
                      (int)MIN(strcspn(detail, "\n"), 60), detail);
   else if (detail && strstr(detail, " splits into two tokens"))
@@ -144,14 +187,12 @@ static cm_status copy_edge(parse *p, parsed_edge parsed, dot_graph *graph) {
   return CM_OK;
 }
 
-static cm_status copy_graph(parse *p, Agraph_t *parsed, bool followed, dot_graph *graph) {
+static cm_status copy_graph(parse *p, Agraph_t *parsed, dot_graph *graph) {
   location file = {.source = p->file};
   TRY(p->status);
   TRY(check_syntax(p));
   if (!parsed)
     return invalid(p->job, file, "the file holds no graph; begin one with 'digraph {'");
-  if (followed)
-    return invalid(p->job, file, "the file holds several graphs; give each its own file");
   if (!agisdirected(parsed))
     return invalid(p->job, file, "the graph is undirected; write 'digraph', and '->' for '--'");
   if (agisstrict(parsed) && p->arrows > p->edges.count)
@@ -163,28 +204,33 @@ static cm_status copy_graph(parse *p, Agraph_t *parsed, bool followed, dot_graph
   return CM_OK;
 }
 
-static cm_status parse_locked(parse *p, dot_graph *graph) {
+/* NULL at the end of the file, or after an error. */
+static Agraph_t *next_graph(parse *p, Agdisc_t *discipline) {
+  char directive[32]; /* as from the C preprocessor: it sets the line that messages give */
+  snprintf(directive, sizeof directive, "\n# %u\n", p->line);
+  p->inserted = slice_of(directive);
+  Agraph_t *parsed = agread(p, discipline);
+  p->inserted = slice_of("");
+  return parsed;
+}
+
+static cm_status parse_only_graph(parse *p, dot_graph *graph) {
   Agiodisc_t input = AgIoDisc;
   input.afread = feed;
   Agdisc_t discipline = AgDefaultDisc;
   discipline.id = &p->ids;
   discipline.io = &input;
 
-  agerrlevel_t printed = agseterr(AGMAX);
-  agreseterrors();
-  agerr(AGWARN, "%s", ""); /* replaces the last message of an earlier file */
-  agsetfile(NULL);
-  Agraph_t *parsed = agread(p, &discipline);
-  Agraph_t *next = parsed ? agread(p, &discipline) : NULL;
-  cm_status status = copy_graph(p, parsed, next, graph);
-  if (next)
-    agclose(next);
+  Agraph_t *parsed = next_graph(p, &discipline);
+  cm_status status = copy_graph(p, parsed, graph);
   if (parsed)
     agclose(parsed);
-  if (aaglex_destroy)
-    aaglex_destroy();
-  agseterr(printed);
-  return status;
+  TRY(status);
+  if (!(parsed = next_graph(p, &discipline)))
+    return p->status == CM_OK ? check_syntax(p) : p->status;
+  agclose(parsed);
+  return invalid(p->job, ((location){.source = p->file}),
+                 "the file holds several graphs; give each its own file");
 }
 
 cm_status dot_parse(job *job, arena *arena, const source *file, dot_graph *graph) {
@@ -196,10 +242,17 @@ cm_status dot_parse(job *job, arena *arena, const source *file, dot_graph *graph
   p.rest = (slice){file->text, file->size};
   p.ids.open = open_ids;
   p.ids.map = map_id;
-  p.ids.idregister = on_new_object;
+  p.ids.idregister = register_id;
+  p.ids.free = free_id;
+  p.ids.print = print_id;
+  p.ids.close = close_ids;
 
   pthread_mutex_lock(&cgraph_lock);
-  cm_status status = parse_locked(&p, graph);
+  agerrlevel_t printed = agseterr(AGMAX);
+  agreseterrors();
+  agerr(AGWARN, "%s", ""); /* replaces the last message of an earlier file */
+  cm_status status = parse_only_graph(&p, graph);
+  agseterr(printed);
   pthread_mutex_unlock(&cgraph_lock);
   return status;
 }
