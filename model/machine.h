@@ -38,6 +38,7 @@ typedef struct counter {
   location where;
   int64_t initial;
   bool boolean;
+  uint32_t scope; /* GraphWalker's models each have their own counters */
 } counter;
 
 typedef struct requirement {
@@ -84,7 +85,16 @@ typedef struct machine {
   LIST(routine) tokens, functions;
   location blocked;            /* of the first GraphWalker element that was left out, if any */
   const walker_model *drawing; /* what a yEd file holds, for converting it; else NULL */
+  const element *start_vertex; /* which a GraphWalker walk from the entry passes first; or NULL */
+  /* A GraphWalker start edge with a source is two transitions: one from the entry, and the last,
+     from that source. Every test takes the edge as it starts, so none needs the last. */
+  bool last_repeats_start;
 } machine;
+
+/* How many transitions, from the first, tests are to cover. */
+static inline size_t machine_distinct_transitions(const machine *machine) {
+  return machine->transitions.count - machine->last_repeats_start;
+}
 
 /* A column for each variable, whose entries are its values. */
 cm_status machine_layout(arena *arena, const machine *machine, layout *columns);

@@ -50,6 +50,8 @@ static cm_status draft_tour(draft *d, const test *tour) {
     const char *comment = transition_text(d->arena, m, tour->steps[i]);
     NEED(comment);
     PUSH(d->arena, *d->body, (statement){.text = comment});
+    if (i == 0)
+      TRY(check_vertex(d, start_before(m, step)));
     if (i == 0 || !same_element(step->source, m->transitions.items[tour->steps[i - 1]].target))
       TRY(check_vertex(d, step->source));
     for (; next < calls.count && calls.items[next].step == i; next++)

@@ -172,6 +172,7 @@ static cm_status add_machine_stubs(plan *p) {
                           .takes_given = true}));
   for (size_t t = 0; t < m->tokens.count; t++)
     TRY(add_token_stub(p, &m->tokens.items[t]));
+  TRY(add_vertex_stub(p, m->start_vertex));
   for (size_t t = 0; t < m->transitions.count; t++)
     TRY(add_step_stubs(p, &m->transitions.items[t]));
   return CM_OK;

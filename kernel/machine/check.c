@@ -58,7 +58,7 @@ static void check_counters(job *job, const machine *machine, const name_usage *u
       note(job, "unread-counter", count->where, "nothing reads the counter '%s'", count->name);
     } else if (!bit_get(used->set, i)) {
       for (size_t j = 0; j < machine->counters.count; j++)
-        if (bit_get(used->set, j))
+        if (bit_get(used->set, j) && machine->counters.items[j].scope == count->scope)
           nearest_offer(&guess, machine->counters.items[j].name);
       warn(job, "unset-counter", count->where,
            "the counter '%s' is read, but no transition sets it%s", count->name,

@@ -24,7 +24,7 @@ cm_status machine_count(const request *request, figure_list *figures) {
   bool exact;
   TRY(reachability_open(request, &reach));
   TRY(add_size(job->arena, figures, "states", reach.machine->states.count));
-  TRY(add_size(job->arena, figures, "transitions", reach.machine->transitions.count));
+  TRY(add_size(job->arena, figures, "transitions", machine_distinct_transitions(reach.machine)));
   TRY(tour_space_open(&reach, &space));
   TRY(count_tours(&space, COUNT_NORMALLY, &tours, &exact));
   TRY(take_share(job->arena, request->settings->shard, &tours));

@@ -122,11 +122,13 @@ static cm_status label_steps(goal_set *goals) {
   const reachability *reach = goals->reach;
   bool states = goals->kind == GOAL_STATES;
   graph *digraph = &goals->labelled;
-  goals->count = states ? reach->machine->states.count : reach->machine->transitions.count;
+  goals->count = states ? reach->machine->states.count : machine_distinct_transitions(reach->machine);
   goals->feasibilities = states ? reach->of_states : reach->of_transitions;
   TRY(graph_trim(reach->job->arena, &reach->product, reach->max_length, digraph));
-  FOR_ARCS(step, digraph)
-  step->goal = states ? digraph->nodes.items[step->to].state : step->transition;
+  FOR_ARCS(step, digraph) {
+    uint32_t goal = states ? digraph->nodes.items[step->to].state : step->transition;
+    step->goal = goal < goals->count ? goal : NO_INDEX;
+  }
   return CM_OK;
 }
 
@@ -179,7 +181,7 @@ static cm_status goals_of_test(goal_set *goals, const test *walked, index_list *
       goal = i ? goals->first_pair[steps[i - 1]] + goals->rank[steps[i]] : NO_INDEX;
     else if (goals->kind == GOAL_PRIME_PATHS)
       goal = prime_path_at(goals, walked, i);
-    if (goal != NO_INDEX)
+    if (goal < goals->count)
       PUSH(arena, *found, goal);
   }
   return job_poll(goals->reach->job);

@@ -96,7 +96,7 @@ static cm_status report_infeasible(const reachability *reach, feasibility lackin
            "no test can include the state '%s': %s%s%s", machine->states.items[i].name,
            why->of_state, doubt, misspelling_hint(reach, i));
   gaps_close(reach->job, &states);
-  for (uint32_t i = 0; i < machine->transitions.count; i++) {
+  for (uint32_t i = 0; i < machine_distinct_transitions(machine); i++) {
     if (reach->of_transitions[i] != lacking || !gap_is_named(&steps))
       continue;
     const char *text = transition_text(reach->job->arena, machine, i);
@@ -122,7 +122,7 @@ void reachability_report_cut(const reachability *reach) {
 }
 
 cm_status reachability_report(const reachability *reach) {
-  size_t usable = 0, count = reach->machine->transitions.count;
+  size_t usable = 0, count = machine_distinct_transitions(reach->machine);
   for (size_t i = 0; i < count; i++)
     usable += reach->of_transitions[i] == FEASIBLE;
   for (feasibility lacking = 0; lacking < FEASIBLE; lacking++)

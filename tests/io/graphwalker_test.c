@@ -116,8 +116,59 @@ static void a_walk_begins_with_the_start_element(void **state) {
   assert_string_equal(walk_of(bench, ""), "v e_On v e_Off v");
   assert_int_equal(bench->model->machine.counters.items[0].initial, 3);
   assert_string_equal(bench->model->machine.states.items[1].name, "v (b)");
+}
+
+static void a_start_edge_with_a_source_counts_once(void **state) {
+  harness *bench = *state;
   assert_ok(load_json(bench, RING("ba", "")));
-  assert_string_equal(walk_of(bench, ""), "e_Off v e_On v e_Off v");
+  assert_string_equal(walk_of(bench, ""), "e_Off v e_On v");
+  assert_contains(cm_job_summary(bench->handle), "all 2 transitions");
+  assert_contains(walk_of(bench, "strategy=pairs"), "e_On v e_Off v");
+}
+
+static void a_start_edge_is_taken_first_whatever_its_guard(void **state) {
+  harness *bench = *state;
+  assert_ok(load_json(bench, "{'startElementId': 'e', 'vertices': [{'id': 'a', 'name': 'v'}], "
+                             "'edges': [{'name': 'e_Stay', 'sourceVertexId': 'a', "
+                             "'targetVertexId': 'a'}, {'id': 'e', 'name': 'e_Open', 'guard': "
+                             "'false', 'sourceVertexId': 'a', 'targetVertexId': 'a'}]}"));
+  assert_ok(cm_check(bench->handle, bench->model));
+  assert_string_equal(walk_of(bench, ""), "e_Open v e_Stay v");
+}
+
+static void a_walk_passes_the_start_vertex_before_its_twin(void **state) {
+  assert_ok(load_json(*state, "{'startElementId': 'a', 'vertices': [{'id': 'a', 'name': 'v_Home', "
+                              "'sharedState': 'HUB'}]}," CART("", "")));
+  assert_string_equal(walk_of(*state, ""), "v_Home v_Entry e_Add v_Full");
+}
+
+static void a_shared_state_joins_nothing_within_one_model(void **state) {
+  harness *bench = *state;
+  static const char *const actions[] = {"", ", 'actions': ['n = 1']"};
+  for (size_t i = 0; i < COUNT_OF(actions); i++) {
+    assert_ok(load_json(
+        bench, text_format(bench->arena,
+                           "{'vertices': [{'id': 'a', 'sharedState': 'S'}, {'id': 'b', "
+                           "'sharedState': 'S'%s}], 'edges': [{'targetVertexId': 'a'}]}",
+                           actions[i])));
+    assert_int_equal(cm_check(bench->handle, bench->model), CM_NEGATIVE);
+    assert_contains(harness_messages(bench), "no test can include the state 'b'");
+  }
+}
+
+static void a_variable_of_another_scope_is_explained(void **state) {
+  harness *bench = *state;
+  assert_ok(load_json(bench, HOME "," CART("", ", 'guard': 'n > 0'")));
+  assert_int_equal(cm_check(bench->handle, bench->model), CM_NEGATIVE);
+  assert_contains(harness_messages(bench), "only the model 'Home' sets 'n'");
+  assert_null(strstr(harness_messages(bench), "did you mean"));
+  assert_ok(load_script(bench, "n > 0", "global.n = 1"));
+  assert_contains(harness_messages(bench), "write 'global.n' for the one that all models share");
+}
+
+static void each_statement_of_a_label_has_its_own_scope(void **state) {
+  assert_ok(load_drawing(*state, "v_B INIT: global.g = 1; n = 2;", "e_Go [n == 2]"));
+  assert_string_equal(walk_of(*state, ""), "v_A e_Go v_B");
 }
 
 static void a_model_without_a_start_converts_but_has_no_tests(void **state) {
@@ -325,6 +376,12 @@ int main(void) {
       HARNESS_TEST(a_shared_vertex_runs_its_actions_when_it_is_jumped_to),
       HARNESS_TEST(each_model_has_a_scope_and_global_is_common),
       HARNESS_TEST(a_walk_begins_with_the_start_element),
+      HARNESS_TEST(a_start_edge_with_a_source_counts_once),
+      HARNESS_TEST(a_start_edge_is_taken_first_whatever_its_guard),
+      HARNESS_TEST(a_walk_passes_the_start_vertex_before_its_twin),
+      HARNESS_TEST(a_shared_state_joins_nothing_within_one_model),
+      HARNESS_TEST(a_variable_of_another_scope_is_explained),
+      HARNESS_TEST(each_statement_of_a_label_has_its_own_scope),
       HARNESS_TEST(a_model_without_a_start_converts_but_has_no_tests),
       HARNESS_TEST(a_shared_state_in_two_spellings_is_warned_of),
       HARNESS_TEST(a_blocked_vertex_goes_with_its_edges),

@@ -12,8 +12,10 @@ typedef struct vertex {
   const element *element;
   command_list updates; /* run on entering it */
   uint32_t state;       /* NO_INDEX if it is blocked */
-  uint32_t first_twin, next_twin;
-  bool twins_act; /* of a first twin: entering one of them runs an action */
+  uint32_t model;
+  uint32_t first_twin, next_twin; /* twins have one shared state */
+  bool twins_act;                 /* of a first twin: entering one of them runs an action */
+  bool twins_join;                /* of a first twin: they are in more than one model */
   uint32_t ways_in, ways_out, unweighted;
   double weight_sum;
 } vertex;
@@ -30,6 +32,7 @@ typedef struct builder {
   javascript *js;
   command_list first_updates;  /* run before the first step */
   const walker_element *start; /* a vertex or an edge; or NULL */
+  transition repeated_start;   /* the start edge, as it leaves its source */
   size_t blocked;
 } builder;
 
@@ -121,7 +124,11 @@ static void count_blocked(builder *b, const walker_element *given) {
 
 static cm_status add_vertex(builder *b, uint32_t model, const walker_element *given) {
   uint32_t index = (uint32_t)b->vertices.count, known = index;
-  vertex added = {.given = given, .state = NO_INDEX, .first_twin = index, .next_twin = NO_INDEX};
+  vertex added = {.given = given,
+                  .state = NO_INDEX,
+                  .model = model,
+                  .first_twin = index,
+                  .next_twin = NO_INDEX};
   TRY(map_intern(&b->vertex_ids[model], slice_of(given->id), &known));
   if (known != index)
     return invalid(b->job, given->where, "two vertices have the id '%s'", given->id);
@@ -135,6 +142,7 @@ static cm_status add_vertex(builder *b, uint32_t model, const walker_element *gi
   PUSH(b->scratch, b->vertices, added);
   vertex *first = &b->vertices.items[added.first_twin];
   first->twins_act |= added.updates.count > 0;
+  first->twins_join |= first->model != model;
   if (added.first_twin != index) {
     b->vertices.items[index].next_twin = first->next_twin;
     first->next_twin = index;
@@ -142,10 +150,11 @@ static cm_status add_vertex(builder *b, uint32_t model, const walker_element *gi
   return CM_OK;
 }
 
-/* Twins are one state, unless it matters to the counters which of them a walk passes. */
-static cm_status give_state(builder *b, uint32_t model, vertex *v) {
+/* A walk jumps only to a twin in another model, and from there to any in its own. So twins in
+   several models are one state, unless it matters to the counters which of them a walk passes. */
+static cm_status give_state(builder *b, vertex *v) {
   const vertex *first = &b->vertices.items[v->first_twin];
-  bool merged = first->next_twin != NO_INDEX && !first->twins_act;
+  bool merged = first->twins_join && !first->twins_act;
   if (v->given->blocked)
     return CM_OK;
   if (merged && v != first) {
@@ -154,7 +163,7 @@ static cm_status give_state(builder *b, uint32_t model, vertex *v) {
   }
   const char *name = merged ? v->given->shared_state : title_of(v->given);
   if (map_find(&b->state_names, slice_of(name)) != NO_INDEX) {
-    const char *id = full_id(b, model, v->given->id);
+    const char *id = full_id(b, v->model, v->given->id);
     NEED(id);
     name = text_format(b->scratch, "%s (%s)", name, id);
   }
@@ -238,8 +247,8 @@ static cm_status add_edge(builder *b, uint32_t model, const walker_element *edge
   TRY(read_actions(b, origin, &edge->actions, &updates));
   TRY(javascript_guard(b->js, origin, &step.guard));
 
-  /* A walk begins with the start edge itself, and does not pass its source. Unless that is there
-     for nothing else, a copy of the edge leaves an entry state of its own. */
+  /* A walk begins with the start edge itself, whatever its guard, and does not pass its source.
+     Unless that is there for nothing else, a copy of the edge leaves an entry state of its own. */
   bool source_is_used = source && (edge != b->start || source->ways_in > 0 ||
                                    source->ways_out > 1 || *source->given->shared_state);
   if (source_is_used) {
@@ -248,6 +257,8 @@ static cm_status add_edge(builder *b, uint32_t model, const walker_element *edge
     TRY(arrive(b, step, updates, target, full_id(b, model, edge->id)));
     if (edge != b->start)
       return CM_OK;
+    b->repeated_start = b->machine->transitions.items[--b->machine->transitions.count];
+    b->machine->last_repeats_start = true;
     step.source = NULL;
   }
   if (source && !source_is_used)
@@ -255,8 +266,10 @@ static cm_status add_edge(builder *b, uint32_t model, const walker_element *edge
   else
     TRY(add_state(b, edge == b->start ? "Start" : full_id(b, model, "Start"), edge->where,
                   &step.from));
-  if (edge == b->start)
+  if (edge == b->start) {
     b->machine->entry = step.from;
+    step.guard = NULL;
+  }
   return arrive(b, step, updates, target, full_id(b, model, edge->id));
 }
 
@@ -266,7 +279,7 @@ static cm_status add_jumps(builder *b, const vertex *from) {
   if (!vertices[from->first_twin].twins_act)
     return CM_OK;
   for (uint32_t to = from->first_twin; to != NO_INDEX; to = vertices[to].next_twin) {
-    if (&vertices[to] == from)
+    if (vertices[to].model == from->model)
       continue;
     transition step = {.from = from->state, .weight = 1, .where = from->given->where};
     step.source = from->element;
@@ -314,6 +327,7 @@ static cm_status settle_entry(builder *b, const char *start) {
     if (candidate->given != b->start)
       continue;
     m->entry = candidate->state;
+    m->start_vertex = candidate->element;
     for (size_t u = 0; u < candidate->updates.count; u++)
       PUSH(b->scratch, b->first_updates, candidate->updates.items[u]);
   }
@@ -345,10 +359,8 @@ static cm_status add_vertices(builder *b) {
     for (size_t v = 0; v < model->vertices.count; v++)
       TRY(add_vertex(b, m, &model->vertices.items[v]));
   }
-  vertex *next = b->vertices.items;
-  for (uint32_t m = 0; m < b->models->count; m++)
-    for (size_t v = 0; v < b->models->items[m].vertices.count; v++)
-      TRY(give_state(b, m, next++));
+  for (size_t v = 0; v < b->vertices.count; v++)
+    TRY(give_state(b, &b->vertices.items[v]));
   return CM_OK;
 }
 
@@ -375,6 +387,8 @@ cm_status walker_build(job *job, arena *scratch, const walker_model_list *models
                .models = models};
   b.state_names = b.edge_ids = b.shared_states = b.shared_spellings = (map){.arena = scratch};
   b.start = find_start(models);
+  if (start && b.start && *b.start->source)
+    b.start = NULL; /* tests begin elsewhere, and this is an edge like any other */
   model->kind = CM_MACHINE;
   model->machine.entry = NO_INDEX;
   ALLOC(scratch, b.model_names, models->count);
@@ -386,6 +400,8 @@ cm_status walker_build(job *job, arena *scratch, const walker_model_list *models
     TRY(add_edges(&b, m));
   for (size_t v = 0; v < b.vertices.count; v++)
     TRY(add_jumps(&b, &b.vertices.items[v]));
+  if (b.machine->last_repeats_start)
+    PUSH(b.arena, b.machine->transitions, b.repeated_start);
   TRY(settle_entry(&b, start));
   TRY(javascript_finish(b.js, b.model_names));
   if (b.blocked)

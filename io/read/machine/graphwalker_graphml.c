@@ -88,6 +88,18 @@ static cm_status push_copy(reader *r, text_list *texts, slice text) {
   return CM_OK;
 }
 
+/* Each statement is an action of its own, so `global.` in one does not change the next one's scope.
+ */
+static cm_status read_actions(reader *r, const char **at, text_list *actions) {
+  for (slice rest = take_text(at, ""); rest.size > 0;) {
+    const char *end = memchr(rest.start, ';', rest.size);
+    size_t size = end ? (size_t)(end + 1 - rest.start) : rest.size;
+    TRY(push_copy(r, actions, (slice){rest.start, size}));
+    rest = (slice){rest.start + size, rest.size - size};
+  }
+  return CM_OK;
+}
+
 static cm_status read_guard(reader *r, const char **at, walker_element *read) {
   const char *end = *at + 1;
   for (size_t open = 1; *end && (open += (*end == '[') - (*end == ']')) > 0;)
@@ -118,11 +130,11 @@ static cm_status read_part(reader *r, const char **at, walker_element *read) {
     return read_guard(r, at, read);
   if (**at == '/') {
     ++*at;
-    return push_copy(r, &read->actions, take_text(at, ""));
+    return read_actions(r, at, &read->actions);
   }
   if ((value = after_keyword(*at, "INIT"))) {
     *at = value;
-    return push_copy(r, &r->model.actions, take_text(at, ""));
+    return read_actions(r, at, &r->model.actions);
   }
   if ((value = after_keyword(*at, "REQTAG"))) {
     *at = value;

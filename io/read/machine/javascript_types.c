@@ -73,12 +73,42 @@ static cm_status add_counters(const typing *t, const char *const *model_names) {
     const js_variable *variable = &js->variables.items[v];
     const char *scope = variable->model == NO_INDEX ? "global" : model_names[variable->model];
     counter added = {.where = variable->first_use, .boolean = t->types[v] == TYPE_BOOLEAN};
+    added.scope = variable->model;
     NEED(added.name = text_copy(js->arena, slice_of(variable->name)));
     while (map_find(&taken, slice_of(added.name)) != NO_INDEX)
       NEED(added.name = text_format(js->arena, "%s_%s", scope, added.name));
     uint32_t index = v;
     TRY(map_intern(&taken, slice_of(added.name), &index));
     PUSH(js->arena, js->machine->counters, added);
+  }
+  return CM_OK;
+}
+
+/* GraphWalker stops at a variable that its scope lacks, though another has one of that name. */
+static cm_status warn_of_other_scopes(const javascript *js, const char *const *model_names) {
+  const js_variable *variables = js->variables.items;
+  map assigned_names = {.arena = js->scratch};
+  bool *assigned;
+  ALLOC(js->scratch, assigned, js->variables.count);
+  for (size_t e = 0; e < js->expressions.count; e++) {
+    uint32_t v = js->expressions.items[e].assigned;
+    if (v != NO_INDEX) {
+      assigned[v] = true;
+      TRY(map_intern(&assigned_names, slice_of(variables[v].name), &v));
+    }
+  }
+  for (size_t v = 0; v < js->variables.count; v++) {
+    const char *name = variables[v].name;
+    uint32_t other = assigned[v] ? NO_INDEX : map_find(&assigned_names, slice_of(name));
+    if (other != NO_INDEX && variables[other].model == NO_INDEX)
+      warn(js->job, "unset-counter", variables[v].first_use,
+           "this model never sets '%s'; write 'global.%s' for the one that all models share", name,
+           name);
+    else if (other != NO_INDEX)
+      warn(js->job, "unset-counter", variables[v].first_use,
+           "only the model '%s' sets '%s', and this script cannot see it; write 'global.%s' "
+           "wherever it is used",
+           model_names[variables[other].model], name, name);
   }
   return CM_OK;
 }
@@ -94,5 +124,6 @@ cm_status javascript_finish(javascript *js, const char *const *model_names) {
     TRY(require_type(&t, expression->root, guard ? TYPE_BOOLEAN : t.types[expression->assigned],
                      guard));
   }
+  TRY(warn_of_other_scopes(js, model_names));
   return add_counters(&t, model_names);
 }

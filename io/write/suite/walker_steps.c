@@ -35,11 +35,14 @@ static void put_walk(const walk_writer *w, const test *walk, buffer *out) {
     const transition *step = &m->transitions.items[walk->steps[i]];
     element source = stand_in(w, step->source, m->states.items[step->from].name);
     element edge = stand_in(w, step->self, step->action);
+    const element *start = i == 0 ? start_before(m, step) : NULL;
     if (i == 0 && walk->id != w->first_id) {
-      element reset = {
-          .model = step->self ? edge.model : source.model, .id = RESET_STEP, .name = RESET_STEP};
+      const element *first = start ? start : step->self ? &edge : &source;
+      element reset = {.model = first->model, .id = RESET_STEP, .name = RESET_STEP};
       w->put_element(w, &reset, NULL, NULL, out);
     }
+    if (start)
+      w->put_element(w, start, NULL, NULL, out);
     /* A start edge has no source. A shared vertex's twin is passed after the vertex itself. */
     bool has_source = step->source || !step->self;
     if (has_source && (i == 0 || !same_element(&source, &at))) {
