@@ -1,6 +1,7 @@
 /* casemill's XML document: the model, a line to an element, and its tests. docs/casemill.xsd is
    its schema. */
 #include <inttypes.h>
+#include <libxml/parser.h>
 #include <libxml/xmlwriter.h>
 
 #include "io/formats.h"
