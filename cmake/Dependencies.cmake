@@ -2,6 +2,7 @@
 # users of the static library.
 find_package(OpenMP REQUIRED COMPONENTS C)
 find_package(Threads REQUIRED)
+find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 set(CASEMILL_MODULES gmp hwloc jansson libcgraph libutf8proc libxml-2.0 xlsxwriter)
 pkg_check_modules(CASEMILL_DEPS REQUIRED QUIET IMPORTED_TARGET ${CASEMILL_MODULES})
@@ -10,5 +11,5 @@ find_library(CASEMILL_CSV csv REQUIRED)
 
 add_library(casemill::dependencies INTERFACE IMPORTED GLOBAL)
 target_link_libraries(casemill::dependencies INTERFACE
-  OpenMP::OpenMP_C Threads::Threads PkgConfig::CASEMILL_DEPS ${CASEMILL_CADICAL} ${CASEMILL_CSV}
-  $<$<NOT:$<LINK_LANGUAGE:CXX>>:stdc++> m)
+  OpenMP::OpenMP_C Threads::Threads Iconv::Iconv PkgConfig::CASEMILL_DEPS
+  ${CASEMILL_CADICAL} ${CASEMILL_CSV} $<$<NOT:$<LINK_LANGUAGE:CXX>>:stdc++> m)
