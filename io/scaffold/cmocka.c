@@ -1,9 +1,7 @@
 /* A scaffold for cmocka: a program of tests, a header of the stubs, and the adapter. */
 #include <utf8proc.h>
 
-#include "io/scaffold/framework.h"
-
-static const language *const c = &cmocka_framework.language;
+#include "io/scaffold/code.h"
 
 static const char header_top[] =
     "// " SCAFFOLD_BANNER "\n"
@@ -44,114 +42,52 @@ static void put_escape(buffer *out, int32_t character) {
     buffer_format(out, "\\%03o", bytes[i]);
 }
 
-static cm_status name_files(scaffold *s) {
-  arena *arena = s->plan->request->job->arena;
-  NEED(s->adapter.name = text_format(arena, "%s_adapter.c", s->plan->title));
-  NEED(s->generated[0].name = text_format(arena, "%s_test.c", s->plan->title));
-  NEED(s->generated[1].name = text_format(arena, "%s_stubs.h", s->plan->title));
-  return CM_OK;
-}
-
-static void put_signature(buffer *out, const stub *stub) {
-  static const char *const types[] = {"void ", "bool ", "const char *"};
-  buffer_format(out, "%sadapter_%s(struct adapter *self%s", types[stub->result], stub->identifier,
-                stub->takes_given ? ", const struct input *given" : "");
-  for (size_t i = 0; i < stub->parameters.count; i++)
-    buffer_format(out, ", const char *%s", stub->parameters.items[i]);
-  buffer_char(out, ')');
-}
-
-static void put_unfilled(buffer *out, const stub *stub) {
+static void put_unfilled(const scaffold *s, const stub *stub, buffer *out) {
   static const char *const returns[] = {"", "  return false;\n", "  return \"\";\n"};
-  put_signature(out, stub);
-  buffer_format(out, " {\n  (void)self%s", stub->takes_given ? ", (void)given" : "");
+  put_template(out, "$1 {\n  (void)self$2", stub_signature(s, stub),
+               stub->takes_given ? ", (void)given" : "");
   for (size_t i = 0; i < stub->parameters.count; i++)
     buffer_format(out, ", (void)%s", stub->parameters.items[i]);
   buffer_format(out, ";\n  UNFILLED(adapter_%s);\n%s}\n", stub->identifier, returns[stub->result]);
 }
 
-static void put_stubs(scaffold *s) {
-  const plan *p = s->plan;
+static void put_adapter(scaffold *s) {
   buffer *adapter = &s->adapter.text, *tests = &s->generated[0].text,
          *header = &s->generated[1].text;
-  buffer_format(header, "%s%s", header_top, p->has_given ? header_given : "");
+  buffer_format(header, "%s%s", header_top, s->stubs->has_given ? header_given : "");
   buffer_text(header,
               "struct adapter *adapter_open(void);\nvoid adapter_close(struct adapter *self);\n\n");
+  put_stubs(s, "$1;\n", header);
   buffer_format(adapter, "// " ADAPTER_BANNER "\n#include \"%s\"\n\n", s->generated[1].name);
-  if (p->has_given) {
-    buffer_text(adapter, "// given_text(given, name) and given_flag(given, name) read these:\n");
-    put_input_list(adapter, p, "//   ");
-    buffer_char(adapter, '\n');
-  }
-  buffer_text(adapter, adapter_top);
+  put_input_list(s, "// given_text(given, name) and given_flag(given, name) read these:\n", "//   ",
+                 adapter);
+  buffer_format(adapter, "%s%s", s->stubs->has_given ? "\n" : "", adapter_top);
   buffer_format(tests,
                 "// " SCAFFOLD_BANNER "\n#include \"%s\"\n\n"
                 "// Each of these stands in until the adapter defines it.\n",
                 s->generated[1].name);
-  for (const stub *stub = p->stubs.items; stub < p->stubs.items + p->stubs.count; stub++) {
-    put_signature(header, stub);
-    buffer_text(header, ";\n");
+  for (size_t i = 0; i < s->stubs->list.count; i++) {
+    const stub *stub = &s->stubs->list.items[i];
     buffer_text(adapter, "\n// ");
-    put_comment(adapter, c, stub->help);
-    put_unfilled(adapter, stub);
+    put_comment(adapter, s->stubs->language, stub->help);
+    put_unfilled(s, stub, adapter);
     buffer_text(tests, "\n__attribute__((weak)) ");
-    put_unfilled(tests, stub);
+    put_unfilled(s, stub, tests);
   }
-}
-
-static void put_given(const plan *p, const test *test, buffer *out) {
-  const layout *columns = p->request->columns;
-  buffer_text(out, "  static const struct input given[] = {\n");
-  for (size_t i = 0; i < columns->count; i++) {
-    if (columns->items[i].expected)
-      continue;
-    const char *value = given_text(p, test, i);
-    buffer_text(out, "      {");
-    put_string(out, c, slice_of(columns->items[i].name));
-    buffer_text(out, value ? ", " : ", NULL");
-    if (value)
-      put_string(out, c, slice_of(value));
-    buffer_text(out, "},\n");
-  }
-  buffer_text(out, "      {NULL, NULL},\n  };\n");
-}
-
-static void put_call(const statement *call, buffer *out) {
-  stub_result result = call->callee->result;
-  const char *check = result == RESULT_TEXT   ? "assert_string_equal("
-                      : result == RESULT_NONE ? ""
-                      : *call->text == '1'    ? "assert_true("
-                                              : "assert_false(";
-  buffer_format(out, "  %sadapter_%s(", check, call->callee->identifier);
-  put_arguments(out, call, "*state", c);
-  if (result == RESULT_TEXT) {
-    buffer_text(out, "), ");
-    put_string(out, c, slice_of(call->text));
-  }
-  buffer_text(out, result == RESULT_FLAG ? "));\n" : ");\n");
-}
-
-static cm_status put_test(const scaffold *s, const test *test, buffer *out, buffer *list) {
-  statement_list body;
-  const char *name = test_identifier(s->plan, test, s->scratch);
-  NEED(name);
-  TRY(plan_test(s->plan, test, s->scratch, &body));
-  buffer_format(list, "      cmocka_unit_test_setup_teardown(%s, set_up, tear_down),\n", name);
-  buffer_format(out, "\nstatic void %s(void **state) {\n", name);
-  if (s->plan->has_given)
-    put_given(s->plan, test, out);
-  bool calls = put_statements(out, &body, c, "  // ", put_call);
-  buffer_text(out, calls ? "}\n" : "  (void)state;\n}\n");
-  arena_clear(s->scratch);
-  return CM_OK;
 }
 
 static cm_status write_files(scaffold *s) {
   buffer *out = &s->generated[0].text, list = {.arena = out->arena};
-  put_stubs(s);
+  put_adapter(s);
   buffer_text(out, fixture);
-  for (size_t t = 0; t < s->tests->tests.count; t++)
-    TRY(put_test(s, &s->tests->tests.items[t], out, &list));
+  for (size_t t = 0; t < s->tests->tests.count; t++) {
+    const char *name = test_identifier(s, &s->tests->tests.items[t]);
+    put_template(&list, "      cmocka_unit_test_setup_teardown($1, set_up, tear_down),\n", name);
+    put_template(out, "\nstatic void $1(void **state) {\n", name);
+    TRY(put_test_body(s, &s->tests->tests.items[t], out));
+    buffer_text(out, "}\n");
+    arena_clear(s->scratch);
+  }
   buffer_text(out, "\nint main(void) {\n  static const struct CMUnitTest tests[] = {\n");
   buffer_add(out, list.bytes, list.size);
   /* An exit status keeps only 8 bits of the number of failures. */
@@ -162,18 +98,30 @@ static cm_status write_files(scaffold *s) {
 const framework cmocka_framework = {
     .name = "cmocka",
     .language = {.reserved = " alignas alignof asm auto bool break case char const constexpr "
-                             "continue default do double else "
-                             "enum extern false float for goto if inline int long nullptr register "
-                             "restrict return short "
-                             "signed sizeof static static_assert struct switch thread_local true "
-                             "typedef typeof typeof_unqual "
-                             "union unsigned void volatile while errno stdin stdout stderr linux "
-                             "unix i386 mips sparc sun "
-                             "self open close unfilled_stub ",
+                             "continue default do double else enum extern false float for goto if "
+                             "inline int long nullptr register restrict return short signed sizeof "
+                             "static static_assert struct switch thread_local true typedef typeof "
+                             "typeof_unqual union unsigned void volatile while errno stdin stdout "
+                             "stderr linux unix i386 mips sparc sun self open close unfilled_stub ",
                  .lower_parameters = true,
                  .put_escape = put_escape},
-    .name_files = name_files,
     .write = write_files,
+    .adapter_file = "$1_adapter.c",
+    .generated_files = {"$1_test.c", "$1_stubs.h"},
     .stub_prefix = "adapter_",
-    .put_signature = put_signature,
+    .signatures = {"void adapter_$1($2)", "bool adapter_$1($2)", "const char *adapter_$1($2)"},
+    .self_parameter = "struct adapter *self",
+    .given_parameter = "const struct input *given",
+    .text_type = "const char *",
+    .given_start = "  static const struct input given[] = {\n",
+    .given_input = "      {$1, $2},\n",
+    .given_end = "      {NULL, NULL},\n  };\n",
+    .null = "NULL",
+    .calls = {[RESULT_NONE] = "  adapter_$1($2);\n",
+              [RESULT_FLAG] = "  $3(adapter_$1($2));\n",
+              [RESULT_TEXT] = "  assert_string_equal(adapter_$1($2), $3);\n"},
+    .self_argument = "*state",
+    .flags = {"assert_false", "assert_true"},
+    .comment_lead = "  // ",
+    .no_calls = "  (void)state;\n",
 };

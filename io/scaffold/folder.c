@@ -5,6 +5,8 @@
 #include <sys/stat.h>
 
 #include "io/read/source.h"
+#include "io/scaffold/code.h"
+#include "io/title.h"
 #include "io/write/file.h"
 
 static cm_status make_folders(job *job, const char *folder) {
@@ -19,17 +21,9 @@ static cm_status make_folders(job *job, const char *folder) {
   return CM_OK;
 }
 
-static const char *path_in(job *job, const char *folder, const char *name) {
-  if (strcmp(folder, ".") == 0)
-    return name;
-  return text_format(job->arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
-                     name);
-}
-
 /* Leaves `text->start` NULL if there is no such file. */
 static cm_status read_if_there(job *job, const char *path, slice *text) {
   struct stat about;
-  NEED(path);
   *text = (slice){0};
   if (lstat(path, &about) != 0 && errno == ENOENT)
     return CM_OK;
@@ -74,23 +68,20 @@ static cm_status find_definitions(slice code, map *defined) {
   return CM_OK;
 }
 
-static cm_status name_missing_stubs(const scaffold *s, const framework *framework,
-                                    const char *path) {
-  job *job = s->plan->request->job;
+static cm_status name_missing_stubs(const scaffold *s, const char *path) {
+  job *job = s->stubs->request->job;
   map defined = {.arena = job->arena};
   size_t missing = 0;
   TRY(find_definitions(s->old_adapter, &defined));
-  for (size_t i = 0; i < s->plan->stubs.count; i++) {
-    const stub *stub = &s->plan->stubs.items[i];
-    const char *name = text_format(job->arena, "%s%s", framework->stub_prefix, stub->identifier);
+  for (size_t i = 0; i < s->stubs->list.count; i++) {
+    const stub *stub = &s->stubs->list.items[i];
+    const char *name = text_format(job->arena, "%s%s", s->framework->stub_prefix, stub->identifier);
     NEED(name);
     if (map_find(&defined, slice_of(name)) != NO_INDEX)
       continue;
-    buffer signature = {.arena = job->arena};
-    framework->put_signature(&signature, stub);
-    NEED(buffer_string(&signature));
-    warn(job, "new-stub", NOWHERE, "%s has no stub for %s; add '%s'", path, stub->key,
-         signature.bytes);
+    const char *signature = stub_signature(s, stub);
+    NEED(signature);
+    warn(job, "new-stub", NOWHERE, "%s has no stub for %s; add '%s'", path, stub->key, signature);
     missing++;
   }
   if (missing)
@@ -100,20 +91,48 @@ static cm_status name_missing_stubs(const scaffold *s, const framework *framewor
   return CM_OK;
 }
 
+static cm_status choose_titles(arena *arena, const model *model, scaffold *s) {
+  const char *name = text_copy(arena, model_title(model));
+  NEED(name);
+  NEED(s->title = identifier_for(arena, &(language){"", .ascii = true},
+                                 strcmp(name, "-") ? name : "model"));
+  buffer joined = {.arena = arena};
+  for (const char *at = s->title; *at; at++) {
+    bool starts_word = at == s->title || at[-1] == '_';
+    if (*at != '_')
+      buffer_char(&joined, (char)(starts_word && *at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at));
+  }
+  NEED(s->class_title = buffer_string(&joined));
+  return CM_OK;
+}
+
+/* Returns the file's path, or NULL when out of memory. */
+static const char *name_file(const scaffold *s, const char *folder, const char *template,
+                             scaffold_file *file) {
+  job *job = s->stubs->request->job;
+  buffer name = file->text = (buffer){.arena = job->arena};
+  put_template(&name, template, s->title, s->class_title);
+  file->name = buffer_string(&name);
+  if (!file->name || strcmp(folder, ".") == 0)
+    return file->name;
+  return text_format(job->arena, "%s%s%s", folder, folder[strlen(folder) - 1] == '/' ? "" : "/",
+                     file->name);
+}
+
 cm_status save_scaffold(const request *request, const framework *framework, const suite *tests,
                         const char *folder) {
   job *job = request->job;
-  plan plan;
-  scaffold s = {&plan, tests, .adapter.text.arena = job->arena};
+  stub_set stubs;
+  scaffold s = {framework, &stubs, .tests = tests};
   const char *paths[COUNT_OF(s.generated)], *adapter_path;
   NEED(s.scratch = arena_child(job->arena));
-  TRY(plan_open(request, &framework->language, &plan));
-  TRY(framework->name_files(&s));
-  TRY(read_if_there(job, adapter_path = path_in(job, folder, s.adapter.name), &s.old_adapter));
-  size_t count = s.generated[1].name ? 2 : 1;
+  TRY(find_stubs(request, &framework->language, &stubs));
+  TRY(choose_titles(job->arena, request->model, &s));
+  NEED(adapter_path = name_file(&s, folder, framework->adapter_file, &s.adapter));
+  TRY(read_if_there(job, adapter_path, &s.old_adapter));
+  size_t count = framework->generated_files[1] ? 2 : 1;
   for (size_t i = 0; i < count; i++) {
-    s.generated[i].text.arena = job->arena;
-    NEED(paths[i] = path_in(job, folder, s.generated[i].name));
+    NEED(paths[i] = name_file(&s, folder, framework->generated_files[i], &s.generated[i]));
     if (!s.old_adapter.start)
       TRY(check_replaceable(job, paths[i]));
   }
@@ -124,9 +143,9 @@ cm_status save_scaffold(const request *request, const framework *framework, cons
     TRY(file_save(job, paths[i], &s.generated[i].text));
   summarize(job, "wrote %s", paths[0]);
   if (s.old_adapter.start)
-    return name_missing_stubs(&s, framework, adapter_path);
+    return name_missing_stubs(&s, adapter_path);
   TRY(file_save(job, adapter_path, &s.adapter.text));
-  summarize(job, "%s has %s stub%s to fill in", adapter_path, grouped(plan.stubs.count).text,
-            plural(plan.stubs.count));
+  summarize(job, "%s has %s stub%s to fill in", adapter_path, grouped(stubs.list.count).text,
+            plural(stubs.list.count));
   return CM_OK;
 }

@@ -3,12 +3,13 @@
 
    A Java method holds 64 KiB of code and a class 65,535 constants. So the tests come in nested
    classes, and a long test in parts that are classes too. */
-#include "io/scaffold/framework.h"
+#include "io/scaffold/code.h"
 
-/* In strings and calls, each of which takes at most 10 bytes of code and 3 constants. */
+/* A line weighs 2, and so does a string. Each unit takes at most 10 bytes of code and 3 constants.
+ */
 enum { PART_WEIGHT = 4000, CLASS_WEIGHT = 10000, LONGEST_STRING = 16000 };
 
-static const language *const java = &junit_framework.language;
+#define INDENT "            "
 
 static const char given_class[] =
     "    /** A test's inputs. */\n"
@@ -28,6 +29,32 @@ static const char given_class[] =
     "values.toString();\n        }\n"
     "    }\n\n";
 
+static const char unfilled_stub[] =
+    "\n    // $3    $1 {\n        throw new AssertionError(\"fill in the stub $2\");\n    }\n";
+
+static const char stubs_top[] =
+    "/** Each stub stands in until the adapter overrides it. */\n"
+    "public abstract class $1Stubs {\n$2    public void close() throws Exception {}\n";
+
+static const char adapter_top[] =
+    "public class $1Adapter extends $1Stubs {\n"
+    "    // Starts a fresh system. Each test has an adapter of its own.\n"
+    "    public $1Adapter() throws Exception {}\n\n"
+    "    // Ends it, whether the test has passed or not.\n"
+    "    public void close() throws Exception {}\n";
+
+static const char tests_top[] =
+    "import static org.junit.jupiter.api.Assertions.assertEquals;\n\n"
+    "import org.junit.jupiter.api.AfterEach;\nimport org.junit.jupiter.api.BeforeEach;\n"
+    "import org.junit.jupiter.api.Nested;\nimport org.junit.jupiter.api.Test;\n\n"
+    "class $1Test {\n    $1Stubs adapter;\n";
+
+static const char fixture[] =
+    "\n    @BeforeEach\n    void open() throws Exception {\n"
+    "        adapter = new $1Adapter();\n    }\n\n"
+    "    @AfterEach\n    void close() throws Exception {\n"
+    "        if (adapter != null) {\n            adapter.close();\n        }\n    }\n";
+
 /* A Unicode escape is read before anything else, so a control character takes an octal one. */
 static void put_escape(buffer *out, int32_t character) {
   unsigned code = (unsigned)character;
@@ -38,51 +65,6 @@ static void put_escape(buffer *out, int32_t character) {
   else
     buffer_format(out, "\\u%04x\\u%04x", 0xD800 + ((code - 0x10000) >> 10),
                   0xDC00 + (code & 0x3FF));
-}
-
-/* "cash_machine" becomes "CashMachine". */
-static const char *class_stem(const plan *p) {
-  char *stem = text_copy(p->request->job->arena, slice_of(p->title)), *end = stem;
-  for (const char *at = p->title; stem && *at; at++) {
-    bool starts_word = at == p->title || at[-1] == '_';
-    if (*at != '_')
-      *end++ = (char)(starts_word && *at >= 'a' && *at <= 'z' ? *at - 'a' + 'A' : *at);
-  }
-  if (stem)
-    *end = '\0';
-  return stem;
-}
-
-static cm_status name_files(scaffold *s) {
-  arena *arena = s->plan->request->job->arena;
-  const char *stem = class_stem(s->plan);
-  NEED(stem);
-  NEED(s->adapter.name = text_format(arena, "%sAdapter.java", stem));
-  NEED(s->generated[0].name = text_format(arena, "%sTest.java", stem));
-  NEED(s->generated[1].name = text_format(arena, "%sStubs.java", stem));
-  return CM_OK;
-}
-
-static void put_signature(buffer *out, const stub *stub) {
-  static const char *const types[] = {"void", "boolean", "String"};
-  buffer_format(out, "public %s %s(%s", types[stub->result], stub->identifier,
-                stub->takes_given ? "Given given" : "");
-  for (size_t i = 0; i < stub->parameters.count; i++)
-    buffer_format(out, "%sString %s", i > 0 || stub->takes_given ? ", " : "",
-                  stub->parameters.items[i]);
-  buffer_text(out, ") throws Exception");
-}
-
-static void put_stubs(const plan *p, buffer *out) {
-  for (const stub *stub = p->stubs.items; stub < p->stubs.items + p->stubs.count; stub++) {
-    buffer_text(out, "\n    // ");
-    put_comment(out, java, stub->help);
-    buffer_text(out, "    ");
-    put_signature(out, stub);
-    buffer_format(out, " {\n        throw new AssertionError(\"fill in the stub %s\");\n    }\n",
-                  stub->identifier);
-  }
-  buffer_text(out, "}\n");
 }
 
 /* The generated classes join the adapter in the package that the user has given it. */
@@ -100,142 +82,66 @@ static void put_top(const scaffold *s, buffer *out) {
   }
 }
 
-static void put_adapter(scaffold *s, const char *stem) {
+static void put_adapter(scaffold *s) {
   buffer *adapter = &s->adapter.text, *stubs = &s->generated[1].text;
   put_top(s, stubs);
-  buffer_format(stubs,
-                "/** Each stub stands in until the adapter overrides it. */\n"
-                "public abstract class %sStubs {\n%s    public void close() throws Exception {}\n",
-                stem, s->plan->has_given ? given_class : "");
-  put_stubs(s->plan, stubs);
+  put_template(stubs, stubs_top, s->class_title, s->stubs->has_given ? given_class : "");
+  put_stubs(s, unfilled_stub, stubs);
+  buffer_text(stubs, "}\n");
 
   buffer_text(adapter, "// " ADAPTER_BANNER "\n\n");
-  if (s->plan->has_given) {
-    buffer_text(adapter, "// given.text(name) and given.flag(name) read these:\n");
-    put_input_list(adapter, s->plan, "//   ");
+  put_input_list(s, "// given.text(name) and given.flag(name) read these:\n", "//   ", adapter);
+  put_template(adapter, adapter_top, s->class_title);
+  put_stubs(s, unfilled_stub, adapter);
+  buffer_text(adapter, "}\n");
+}
+
+/* The size of the whole lines that make up one part, or of all if they are too few for one. */
+static size_t measure_part(slice lines, size_t *weight) {
+  size_t size = 0;
+  *weight = 0;
+  while (size < lines.size) {
+    char byte = lines.start[size++];
+    *weight += byte == '"' ? 1 : byte == '\n' ? 2 : 0;
+    if (byte == '\n' && *weight >= PART_WEIGHT)
+      break;
   }
-  buffer_format(adapter,
-                "public class %sAdapter extends %sStubs {\n"
-                "    // Starts a fresh system. Each test has an adapter of its own.\n"
-                "    public %sAdapter() throws Exception {}\n\n"
-                "    // Ends it, whether the test has passed or not.\n"
-                "    public void close() throws Exception {}\n",
-                stem, stem, stem);
-  put_stubs(s->plan, adapter);
+  return size;
 }
 
-/* A test's lines, cut into parts. */
-typedef struct method {
-  const scaffold *s;
-  const char *name;
-  buffer lines; /* of the part at hand */
-  size_t weight, parts;
-  buffer *part_classes;
-} method;
-
-#define INDENT "            "
-
-static void end_part(method *m) {
-  buffer_format(m->part_classes,
-                "\n    class Part%zu_%s {\n        void run() throws Exception {\n", ++m->parts,
-                m->name);
-  buffer_add(m->part_classes, m->lines.bytes, m->lines.size);
-  buffer_text(m->part_classes, "        }\n    }\n");
-  m->lines.size = m->weight = 0;
-}
-
-static void weigh(method *m, const char *text) {
-  m->weight += 1 + (text ? strlen(text) / LONGEST_STRING : 0);
-}
-
-static void end_line(method *m, const char *end) {
-  buffer_text(&m->lines, end);
-  if (++m->weight >= PART_WEIGHT)
-    end_part(m);
-}
-
-static void put_given(method *m, const test *test) {
-  const layout *columns = m->s->plan->request->columns;
-  for (size_t c = 0; c < columns->count; c++) {
-    if (columns->items[c].expected)
-      continue;
-    const char *value = given_text(m->s->plan, test, c);
-    buffer_text(&m->lines, INDENT "given.set(");
-    put_string(&m->lines, java, slice_of(columns->items[c].name));
-    buffer_text(&m->lines, value ? ", " : ", null");
-    if (value)
-      put_string(&m->lines, java, slice_of(value));
-    weigh(m, columns->items[c].name);
-    weigh(m, value);
-    end_line(m, ");\n");
-  }
-}
-
-static void put_call(method *m, const statement *call) {
-  stub_result result = call->callee->result;
-  buffer_text(&m->lines, result ? INDENT "assertEquals(" : INDENT);
-  if (result == RESULT_FLAG)
-    buffer_text(&m->lines, *call->text == '1' ? "true" : "false");
-  else if (result == RESULT_TEXT)
-    put_string(&m->lines, java, slice_of(call->text));
-  buffer_format(&m->lines, "%sadapter.%s(", result ? ", " : "", call->callee->identifier);
-  put_arguments(&m->lines, call, "", java);
-  for (size_t i = 0; i < call->callee->parameters.count; i++)
-    weigh(m, call->arguments[i]);
-  weigh(m, call->text);
-  end_line(m, result ? "));\n" : ");\n");
-}
-
-/* Adds the weight of the test's own method to `weight`. */
+/* Adds the weight of the test's own method to `class_weight`. */
 static cm_status put_test(const scaffold *s, const test *test, buffer *out, buffer *part_classes,
-                          size_t *weight) {
-  statement_list body;
-  method m = {s, test_identifier(s->plan, test, s->scratch), .lines.arena = s->scratch,
-              .part_classes = part_classes};
-  NEED(m.name);
-  TRY(plan_test(s->plan, test, s->scratch, &body));
-  if (s->plan->has_given)
-    put_given(&m, test);
-  for (size_t i = 0; i < body.count; i++) {
-    if (body.items[i].callee) {
-      put_call(&m, &body.items[i]);
-    } else {
-      buffer_text(&m.lines, INDENT "// ");
-      put_comment(&m.lines, java, body.items[i].text);
-    }
+                          size_t *class_weight) {
+  const char *name = test_identifier(s, test);
+  buffer body = {.arena = s->scratch};
+  NEED(name);
+  TRY(put_test_body(s, test, &body));
+  buffer_format(out, "\n        @Test\n        void %s() throws Exception {\n", name);
+  slice rest = {body.bytes, body.size};
+  size_t parts = 0, weight;
+  for (size_t size; (size = measure_part(rest, &weight)) > 0 && weight >= PART_WEIGHT;) {
+    buffer_format(out, INDENT "new Part%zu_%s().run();\n", ++parts, name);
+    buffer_format(part_classes, "\n    class Part%zu_%s {\n        void run() throws Exception {\n",
+                  parts, name);
+    buffer_add(part_classes, rest.start, size);
+    buffer_text(part_classes, "        }\n    }\n");
+    rest = (slice){rest.start + size, rest.size - size};
   }
-  buffer_format(out, "\n        @Test\n        void %s() throws Exception {\n", m.name);
-  for (size_t part = 1; part <= m.parts; part++)
-    buffer_format(out, INDENT "new Part%zu_%s().run();\n", part, m.name);
-  buffer_add(out, m.lines.bytes, m.lines.size);
+  buffer_add(out, rest.start, rest.size);
   buffer_text(out, "        }\n");
-  *weight += 1 + m.weight + 2 * m.parts;
-  cm_status status = buffer_status(&m.lines);
+  *class_weight += 1 + weight + 2 * parts;
   arena_clear(s->scratch);
-  return status;
+  return CM_OK;
 }
 
 static cm_status write_files(scaffold *s) {
   buffer *out = &s->generated[0].text, part_classes = {.arena = out->arena};
-  const char *stem = class_stem(s->plan);
-  NEED(stem);
-  put_adapter(s, stem);
+  put_adapter(s);
   put_top(s, out);
-  buffer_format(
-      out,
-      "import static org.junit.jupiter.api.Assertions.assertEquals;\n\n"
-      "import org.junit.jupiter.api.AfterEach;\nimport org.junit.jupiter.api.BeforeEach;\n"
-      "import org.junit.jupiter.api.Nested;\nimport org.junit.jupiter.api.Test;\n\n"
-      "class %sTest {\n    %sStubs adapter;\n",
-      stem, stem);
-  if (s->plan->has_given)
-    buffer_format(out, "    final %sStubs.Given given = new %sStubs.Given();\n", stem, stem);
-  buffer_format(out,
-                "\n    @BeforeEach\n    void open() throws Exception {\n        adapter = new "
-                "%sAdapter();\n    }\n\n"
-                "    @AfterEach\n    void close() throws Exception {\n"
-                "        if (adapter != null) {\n            adapter.close();\n        }\n    }\n",
-                stem);
+  put_template(out, tests_top, s->class_title);
+  if (s->stubs->has_given)
+    put_template(out, "    final $1Stubs.Given given = new $1Stubs.Given();\n", s->class_title);
+  put_template(out, fixture, s->class_title);
   for (size_t t = 0, group = 1; t < s->tests->tests.count; group++) {
     buffer_format(out, "\n    @Nested\n    class Group%zu {", group);
     for (size_t weight = 0; weight < CLASS_WEIGHT && t < s->tests->tests.count; t++)
@@ -249,23 +155,35 @@ static cm_status write_files(scaffold *s) {
 
 const framework junit_framework = {
     .name = "junit",
-    .language =
-        {.reserved =
-             " abstract assert boolean break byte case catch char class const continue default do "
-             "double else "
-             "enum extends false final finally float for goto if implements import instanceof int "
-             "interface "
-             "long native new null package private protected public return short static strictfp "
-             "super switch "
-             "synchronized this throw throws transient true try void volatile while yield var "
-             "record "
-             "clone equals finalize getClass hashCode notify notifyAll toString wait close ",
-         .ascii = true,
-         .longest_string = LONGEST_STRING,
-         .string_joint = "concat",
-         .put_escape = put_escape},
-    .name_files = name_files,
+    .language = {.reserved = " abstract assert boolean break byte case catch char class const "
+                             "continue default do double else enum extends false final finally "
+                             "float for goto if implements import instanceof int interface long "
+                             "native new null package private protected public return short static "
+                             "strictfp super switch synchronized this throw throws transient true "
+                             "try void volatile while yield var record clone equals finalize "
+                             "getClass hashCode notify notifyAll toString wait close ",
+                 .ascii = true,
+                 .longest_string = LONGEST_STRING,
+                 .string_joint = "concat",
+                 .put_escape = put_escape},
     .write = write_files,
+    .adapter_file = "$2Adapter.java",
+    .generated_files = {"$2Test.java", "$2Stubs.java"},
     .stub_prefix = "",
-    .put_signature = put_signature,
+    .signatures = {"public void $1($2) throws Exception", "public boolean $1($2) throws Exception",
+                   "public String $1($2) throws Exception"},
+    .self_parameter = "",
+    .given_parameter = "Given given",
+    .text_type = "String ",
+    .given_start = "",
+    .given_input = INDENT "given.set($1, $2);\n",
+    .given_end = "",
+    .null = "null",
+    .calls = {[RESULT_NONE] = INDENT "adapter.$1($2);\n",
+              [RESULT_FLAG] = INDENT "assertEquals($3, adapter.$1($2));\n",
+              [RESULT_TEXT] = INDENT "assertEquals($3, adapter.$1($2));\n"},
+    .self_argument = "",
+    .flags = {"false", "true"},
+    .comment_lead = INDENT "// ",
+    .no_calls = "",
 };

@@ -1,46 +1,30 @@
 /* A scaffold for pytest: a module of tests, and one with the class Adapter. */
-#include "io/scaffold/framework.h"
+#include "io/scaffold/code.h"
 
-static const language *const python = &pytest_framework.language;
+static const char adapter_top[] =
+    "class Adapter:\n"
+    "    def __init__(self):\n"
+    "        \"\"\"Starts a fresh system. Each test has an adapter of its own.\"\"\"\n\n"
+    "    def close(self):\n"
+    "        \"\"\"Ends it, whether the test has passed or not.\"\"\"\n";
+
+static const char unfilled_stub[] =
+    "\n    $1:\n        # $3        raise NotImplementedError(\"fill in the stub $2\")\n";
+
+static const char tests_top[] = "# " SCAFFOLD_BANNER "\n$2\n"
+                                "import pytest\n\n"
+                                "if __package__:\n"
+                                "    from .$1_adapter import Adapter\n"
+                                "else:\n"
+                                "    from $1_adapter import Adapter\n\n\n"
+                                "@pytest.fixture\n"
+                                "def adapter():\n"
+                                "    fresh = Adapter()\n"
+                                "    yield fresh\n"
+                                "    fresh.close()\n";
 
 static void put_escape(buffer *out, int32_t character) {
   buffer_format(out, character > 0xFFFF ? "\\U%08x" : "\\u%04x", (unsigned)character);
-}
-
-static cm_status name_files(scaffold *s) {
-  arena *arena = s->plan->request->job->arena;
-  NEED(s->adapter.name = text_format(arena, "%s_adapter.py", s->plan->title));
-  NEED(s->generated[0].name = text_format(arena, "test_%s.py", s->plan->title));
-  return CM_OK;
-}
-
-static void put_signature(buffer *out, const stub *stub) {
-  buffer_format(out, "def %s(self%s", stub->identifier, stub->takes_given ? ", given" : "");
-  for (size_t i = 0; i < stub->parameters.count; i++)
-    buffer_format(out, ", %s", stub->parameters.items[i]);
-  buffer_char(out, ')');
-}
-
-static void put_adapter(const plan *p, buffer *out) {
-  buffer_text(out, "# " ADAPTER_BANNER "\n\n\n");
-  if (p->has_given) {
-    buffer_text(out, "# `given` is a dict of these:\n");
-    put_input_list(out, p, "#   ");
-  }
-  buffer_text(out,
-              "class Adapter:\n"
-              "    def __init__(self):\n"
-              "        \"\"\"Starts a fresh system. Each test has an adapter of its own.\"\"\"\n\n"
-              "    def close(self):\n"
-              "        \"\"\"Ends it, whether the test has passed or not.\"\"\"\n");
-  for (const stub *stub = p->stubs.items; stub < p->stubs.items + p->stubs.count; stub++) {
-    buffer_text(out, "\n    ");
-    put_signature(out, stub);
-    buffer_text(out, ":\n        # ");
-    put_comment(out, python, stub->help);
-    buffer_format(out, "        raise NotImplementedError(\"fill in the stub %s\")\n",
-                  stub->identifier);
-  }
 }
 
 static bool is_integer_literal(const char *text) {
@@ -49,90 +33,60 @@ static bool is_integer_literal(const char *text) {
          (*digits != '0' || !digits[1]);
 }
 
-static void put_value(buffer *out, column_type type, const char *text) {
-  if (!text || type == COLUMN_BOOLEAN) {
-    buffer_text(out, !text ? "None" : *text == '1' ? "True" : "False");
+static void put_typed(buffer *out, column_type type, const char *text) {
+  if (type == COLUMN_BOOLEAN) {
+    buffer_text(out, pytest_framework.flags[*text == '1']);
   } else if (type == COLUMN_NUMBER && is_integer_literal(text)) {
     buffer_text(out, text);
   } else {
     buffer_text(out, type == COLUMN_NUMBER ? "Decimal(" : "");
-    put_string(out, python, slice_of(text));
+    put_string(out, &pytest_framework.language, slice_of(text));
     buffer_text(out, type == COLUMN_NUMBER ? ")" : "");
   }
 }
 
-static void put_given(const plan *p, const test *test, buffer *out) {
-  const layout *columns = p->request->columns;
-  buffer_text(out, "    given = {\n");
-  for (size_t c = 0; c < columns->count; c++) {
-    if (columns->items[c].expected)
-      continue;
-    buffer_text(out, "        ");
-    put_string(out, python, slice_of(columns->items[c].name));
-    buffer_text(out, ": ");
-    put_value(out, columns->items[c].type, given_text(p, test, c));
-    buffer_text(out, ",\n");
-  }
-  buffer_text(out, "    }\n");
-}
-
-static void put_call(const statement *call, buffer *out) {
-  const stub *callee = call->callee;
-  buffer_format(out, "    %sadapter.%s(", callee->result ? "assert " : "", callee->identifier);
-  put_arguments(out, call, "", python);
-  buffer_text(out, callee->result ? ") == " : ")");
-  if (callee->result)
-    put_value(out, callee->result == RESULT_FLAG ? COLUMN_BOOLEAN : COLUMN_TEXT, call->text);
-  buffer_char(out, '\n');
-}
-
-static cm_status put_test(const scaffold *s, const test *test, buffer *out) {
-  statement_list body;
-  const char *name = test_identifier(s->plan, test, s->scratch);
-  NEED(name);
-  TRY(plan_test(s->plan, test, s->scratch, &body));
-  buffer_format(out, "\n\ndef %s(adapter):\n", name);
-  if (s->plan->has_given)
-    put_given(s->plan, test, out);
-  bool calls = put_statements(out, &body, python, "    # ", put_call);
-  buffer_text(out, calls ? "" : "    pass\n");
-  arena_clear(s->scratch);
-  return CM_OK;
-}
-
 static cm_status write_files(scaffold *s) {
-  const spec *spec = &s->plan->request->model->spec;
-  buffer *out = &s->generated[0].text;
-  put_adapter(s->plan, &s->adapter.text);
-  buffer_format(out,
-                "# " SCAFFOLD_BANNER "\n%s\n"
-                "import pytest\n\n"
-                "if __package__:\n"
-                "    from .%s_adapter import Adapter\n"
-                "else:\n"
-                "    from %s_adapter import Adapter\n\n\n"
-                "@pytest.fixture\n"
-                "def adapter():\n"
-                "    fresh = Adapter()\n"
-                "    yield fresh\n"
-                "    fresh.close()\n",
-                spec->inputs.count ? "from decimal import Decimal\n" : "", s->plan->title,
-                s->plan->title);
-  for (size_t t = 0; t < s->tests->tests.count; t++)
-    TRY(put_test(s, &s->tests->tests.items[t], out));
+  buffer *adapter = &s->adapter.text, *out = &s->generated[0].text;
+  buffer_text(adapter, "# " ADAPTER_BANNER "\n\n\n");
+  put_input_list(s, "# `given` is a dict of these:\n", "#   ", adapter);
+  buffer_text(adapter, adapter_top);
+  put_stubs(s, unfilled_stub, adapter);
+
+  put_template(out, tests_top, s->title,
+               s->stubs->request->model->spec.inputs.count ? "from decimal import Decimal\n" : "");
+  for (size_t t = 0; t < s->tests->tests.count; t++) {
+    put_template(out, "\n\ndef $1(adapter):\n", test_identifier(s, &s->tests->tests.items[t]));
+    TRY(put_test_body(s, &s->tests->tests.items[t], out));
+    arena_clear(s->scratch);
+  }
   return CM_OK;
 }
 
 const framework pytest_framework = {
     .name = "pytest",
     .language = {.reserved = " False None True and as assert async await break class continue def "
-                             "del elif else except "
-                             "finally for from global if import in is lambda nonlocal not or pass "
-                             "raise return try while "
-                             "with yield self close NotImplementedError ",
+                             "del elif else except finally for from global if import in is lambda "
+                             "nonlocal not or pass raise return try while with yield self close "
+                             "NotImplementedError ",
                  .put_escape = put_escape},
-    .name_files = name_files,
     .write = write_files,
+    .adapter_file = "$1_adapter.py",
+    .generated_files = {"test_$1.py"},
     .stub_prefix = "",
-    .put_signature = put_signature,
+    .signatures = {"def $1($2)", "def $1($2)", "def $1($2)"},
+    .self_parameter = "self",
+    .given_parameter = "given",
+    .text_type = "",
+    .given_start = "    given = {\n",
+    .given_input = "        $1: $2,\n",
+    .given_end = "    }\n",
+    .null = "None",
+    .put_typed = put_typed,
+    .calls = {[RESULT_NONE] = "    adapter.$1($2)\n",
+              [RESULT_FLAG] = "    assert adapter.$1($2) == $3\n",
+              [RESULT_TEXT] = "    assert adapter.$1($2) == $3\n"},
+    .self_argument = "",
+    .flags = {"False", "True"},
+    .comment_lead = "    # ",
+    .no_calls = "    pass\n",
 };

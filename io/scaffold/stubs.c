@@ -1,6 +1,5 @@
 #include "io/scaffold/stubs.h"
 
-#include "io/title.h"
 #include "io/write/model/elements.h"
 
 /* Both leave a wide margin to what one Java class can hold. */
@@ -8,19 +7,19 @@ enum { LIMIT_STUBS = 10000, LIMIT_STUB_PARAMETERS = 200 };
 
 /* Does nothing if the stub is there. `name` and the texts of `added` may be NULL for lack of
  * memory. */
-static cm_status add_stub(plan *p, const char *name, stub added) {
-  job *job = p->request->job;
-  uint32_t index = (uint32_t)p->stubs.count;
+static cm_status add_stub(stub_set *stubs, const char *name, stub added) {
+  job *job = stubs->request->job;
+  uint32_t index = (uint32_t)stubs->list.count;
   NEED(name && added.key && added.help);
-  TRY(map_intern(&p->by_key, slice_of(added.key), &index));
-  if (index < p->stubs.count)
+  TRY(map_intern(&stubs->by_key, slice_of(added.key), &index));
+  if (index < stubs->list.count)
     return CM_OK;
   if (index == LIMIT_STUBS)
     return refuse(job, NOWHERE, "the adapter would have more than %s stubs; use 'casemill run'",
                   grouped(LIMIT_STUBS).text);
-  NEED(added.identifier = identifier_for(job->arena, p->language, name));
-  p->has_given |= added.takes_given;
-  PUSH(job->arena, p->stubs, added);
+  NEED(added.identifier = identifier_for(job->arena, stubs->language, name));
+  stubs->has_given |= added.takes_given;
+  PUSH(job->arena, stubs->list, added);
   return CM_OK;
 }
 
@@ -28,16 +27,16 @@ const char *stub_key(arena *arena, const char *kind, const char *name) {
   return name ? text_format(arena, "%s %s", kind, name) : NULL;
 }
 
-static cm_status add_column_stubs(plan *p) {
-  arena *arena = p->request->job->arena;
-  const layout *columns = p->request->columns;
+static cm_status add_column_stubs(stub_set *stubs) {
+  arena *arena = stubs->request->job->arena;
+  const layout *columns = stubs->request->columns;
   bool expects = false, negative = false;
   for (size_t c = 0; c < columns->count; c++) {
     expects |= columns->items[c].expected;
     for (size_t e = 0; e < columns->items[c].entries.count; e++)
       negative |= columns->items[c].entries.items[e].negative;
   }
-  TRY(add_stub(p, STUB_RUN,
+  TRY(add_stub(stubs, STUB_RUN,
                (stub){STUB_RUN,
                       expects ? "Runs the system on the given inputs, and keeps what it does."
                               : "Runs the system on the given inputs, and fails unless it works.",
@@ -48,7 +47,7 @@ static cm_status add_column_stubs(plan *p) {
         "Runs the system on the given inputs, and fails unless it rejects the one named.",
         .takes_given = true};
     PUSH(arena, invalid.parameters, "culprit");
-    TRY(add_stub(p, STUB_RUN_INVALID, invalid));
+    TRY(add_stub(stubs, STUB_RUN_INVALID, invalid));
   }
   for (size_t c = 0; c < columns->count; c++) {
     const column *result = &columns->items[c];
@@ -58,15 +57,15 @@ static cm_status add_column_stubs(plan *p) {
     const char *help = flag ? text_format(arena, "Whether this holds after the run: %s",
                                           result->description ? result->description : result->name)
                             : text_format(arena, "The value of %s after the run.", result->name);
-    TRY(add_stub(p, result->name,
+    TRY(add_stub(stubs, result->name,
                  (stub){stub_key(arena, "result", result->name), help,
                         .result = flag ? RESULT_FLAG : RESULT_TEXT}));
   }
   return CM_OK;
 }
 
-static cm_status add_token_stub(plan *p, const routine *token) {
-  job *job = p->request->job;
+static cm_status add_token_stub(stub_set *stubs, const routine *token) {
+  job *job = stubs->request->job;
   stub added = {stub_key(job->arena, "token", token->name),
                 text_format(job->arena, "The token %s.", token->name), .result = RESULT_NONE};
   if (token->parameters.count > LIMIT_STUB_PARAMETERS)
@@ -75,14 +74,14 @@ static cm_status add_token_stub(plan *p, const routine *token) {
   for (size_t i = 0; i < token->parameters.count; i++) {
     char *name = text_copy(job->arena, slice_of(token->parameters.items[i]));
     NEED(name);
-    for (char *at = name; *at && p->language->lower_parameters; at++)
+    for (char *at = name; *at && stubs->language->lower_parameters; at++)
       *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
-    NEED(name = identifier_for(job->arena, p->language, name));
+    NEED(name = identifier_for(job->arena, stubs->language, name));
     PUSH(job->arena, added.parameters, name);
   }
   TRY(resolve_clashes(job->arena, added.parameters.items, token->parameters.items,
                       added.parameters.count));
-  return add_stub(p, token->name, added);
+  return add_stub(stubs, token->name, added);
 }
 
 static bool makes_calls(const transition *step) {
@@ -117,89 +116,85 @@ static bool reads_data(const transition *step) {
   return reads;
 }
 
-const char *element_name(const plan *p, arena *arena, const element *known) {
-  return p->several_models ? text_format(arena, "%s.%s", known->model, known->name) : known->name;
+const char *element_name(const stub_set *stubs, arena *arena, const element *known) {
+  return stubs->several_models ? text_format(arena, "%s.%s", known->model, known->name)
+                               : known->name;
 }
 
 bool has_action(const transition *step) {
   return !makes_calls(step) && (step->self ? *step->self->name != '\0' : !step->source);
 }
 
-const char *action_name(const plan *p, arena *arena, const transition *step) {
-  return step->self ? element_name(p, arena, step->self) : step->action;
+const char *action_name(const stub_set *stubs, arena *arena, const transition *step) {
+  return step->self ? element_name(stubs, arena, step->self) : step->action;
 }
 
-static cm_status add_vertex_stub(plan *p, const element *vertex) {
-  arena *arena = p->request->job->arena;
+static cm_status add_vertex_stub(stub_set *stubs, const element *vertex) {
+  arena *arena = stubs->request->job->arena;
   if (!vertex || !*vertex->name)
     return CM_OK;
-  const char *name = element_name(p, arena, vertex);
+  const char *name = element_name(stubs, arena, vertex);
   NEED(name);
-  return add_stub(p, name,
+  return add_stub(stubs, name,
                   (stub){stub_key(arena, "vertex", name),
                          text_format(arena, "Fails unless the system is in %s.", name),
                          .result = RESULT_NONE});
 }
 
-static cm_status add_step_stubs(plan *p, const transition *step) {
-  arena *arena = p->request->job->arena;
-  TRY(add_vertex_stub(p, step->source));
+static cm_status add_step_stubs(stub_set *stubs, const transition *step) {
+  arena *arena = stubs->request->job->arena;
+  TRY(add_vertex_stub(stubs, step->source));
   if (has_action(step)) {
-    const char *name = action_name(p, arena, step), *key = stub_key(arena, "action", name);
+    const char *name = action_name(stubs, arena, step), *key = stub_key(arena, "action", name);
     NEED(key);
-    if (map_find(&p->by_key, slice_of(key)) == NO_INDEX)
-      TRY(add_stub(p, name,
+    if (map_find(&stubs->by_key, slice_of(key)) == NO_INDEX)
+      TRY(add_stub(stubs, name,
                    (stub){key,
                           text_format(arena, "Performs %s%s.", name,
                                       step->output ? ", and returns the system's output" : ""),
                           .result = step->output ? RESULT_TEXT : RESULT_NONE}));
   } else if (step->output) {
-    TRY(add_stub(p, STUB_LAST_OUTPUT,
+    TRY(add_stub(stubs, STUB_LAST_OUTPUT,
                  (stub){STUB_LAST_OUTPUT, "The system's output in the step just taken.",
                         .result = RESULT_TEXT}));
   }
-  return add_vertex_stub(p, step->target);
+  return add_vertex_stub(stubs, step->target);
 }
 
-static cm_status add_machine_stubs(plan *p) {
-  const machine *m = &p->request->model->machine;
-  p->several_models = has_several_models(m);
+static cm_status add_machine_stubs(stub_set *stubs) {
+  const machine *m = &stubs->request->model->machine;
+  stubs->several_models = has_several_models(m);
   for (size_t t = 0; t < m->transitions.count; t++)
     if (reads_data(&m->transitions.items[t]))
-      TRY(add_stub(p, STUB_PREPARE,
+      TRY(add_stub(stubs, STUB_PREPARE,
                    (stub){STUB_PREPARE,
                           "Sets the system up with the given data, before the first step.",
                           .takes_given = true}));
   for (size_t t = 0; t < m->tokens.count; t++)
-    TRY(add_token_stub(p, &m->tokens.items[t]));
-  TRY(add_vertex_stub(p, m->start_vertex));
+    TRY(add_token_stub(stubs, &m->tokens.items[t]));
+  TRY(add_vertex_stub(stubs, m->start_vertex));
   for (size_t t = 0; t < m->transitions.count; t++)
-    TRY(add_step_stubs(p, &m->transitions.items[t]));
+    TRY(add_step_stubs(stubs, &m->transitions.items[t]));
   return CM_OK;
 }
 
-static cm_status settle_identifiers(plan *p) {
-  arena *arena = p->request->job->arena;
+static cm_status settle_identifiers(stub_set *stubs) {
+  arena *arena = stubs->request->job->arena;
   const char **identifiers, **keys;
-  ALLOC(arena, identifiers, p->stubs.count);
-  ALLOC(arena, keys, p->stubs.count);
-  for (size_t s = 0; s < p->stubs.count; s++) {
-    identifiers[s] = p->stubs.items[s].identifier;
-    keys[s] = p->stubs.items[s].key;
+  ALLOC(arena, identifiers, stubs->list.count);
+  ALLOC(arena, keys, stubs->list.count);
+  for (size_t s = 0; s < stubs->list.count; s++) {
+    identifiers[s] = stubs->list.items[s].identifier;
+    keys[s] = stubs->list.items[s].key;
   }
-  TRY(resolve_clashes(arena, identifiers, keys, p->stubs.count));
-  for (size_t s = 0; s < p->stubs.count; s++)
-    p->stubs.items[s].identifier = identifiers[s];
+  TRY(resolve_clashes(arena, identifiers, keys, stubs->list.count));
+  for (size_t s = 0; s < stubs->list.count; s++)
+    stubs->list.items[s].identifier = identifiers[s];
   return CM_OK;
 }
 
-cm_status plan_open(const request *request, const language *language, plan *opened) {
-  arena *arena = request->job->arena;
-  const char *title = text_copy(arena, model_title(request->model));
-  NEED(title);
-  *opened = (plan){request, language, .by_key.arena = arena};
-  NEED(opened->title = identifier_for(arena, &(struct language){"", .ascii = true},
-                                      strcmp(title, "-") ? title : "model"));
-  TRY(request->model->kind == CM_MACHINE ? add_machine_stubs(opened) : add_column_stubs(opened));
-  return settle_identifiers(opened);
+cm_status find_stubs(const request *request, const language *language, stub_set *stubs) {
+  *stubs = (stub_set){request, language, .by_key.arena = request->job->arena};
+  TRY(request->model->kind == CM_MACHINE ? add_machine_stubs(stubs) : add_column_stubs(stubs));
+  return settle_identifiers(stubs);
 }

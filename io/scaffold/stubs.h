@@ -10,7 +10,7 @@
 #define STUB_PREPARE "prepare"
 #define STUB_LAST_OUTPUT "last_output"
 
-typedef enum stub_result { RESULT_NONE, RESULT_FLAG, RESULT_TEXT } stub_result;
+typedef enum stub_result { RESULT_NONE, RESULT_FLAG, RESULT_TEXT, RESULT_KINDS } stub_result;
 
 typedef struct stub {
   const char *key;  /* its kind and its name in the model: "token insert_card" */
@@ -21,17 +21,17 @@ typedef struct stub {
   stub_result result;
 } stub;
 
-typedef struct plan {
+/* The stubs of the whole model, whichever tests there are. */
+typedef struct stub_set {
   const request *request;
   const language *language;
-  const char *title; /* an ASCII identifier, from the model's file name */
-  LIST(stub) stubs;  /* of the whole model, whichever tests there are */
+  LIST(stub) list;
   map by_key;
   bool has_given;
   bool several_models; /* of GraphWalker's, whose elements' names may recur */
-} plan;
+} stub_set;
 
-cm_status plan_open(const request *request, const language *language, plan *opened);
+cm_status find_stubs(const request *request, const language *language, stub_set *stubs);
 
 /* Whether the step calls a stub for its action. It does not if it calls tokens, nor where
    GraphWalker would call nothing: for an edge without a name, or a jump between shared vertices. */
@@ -39,5 +39,5 @@ bool has_action(const transition *step);
 
 /* These return NULL when out of memory, or if `name` is NULL. */
 const char *stub_key(arena *arena, const char *kind, const char *name);
-const char *action_name(const plan *p, arena *arena, const transition *step);
-const char *element_name(const plan *p, arena *arena, const element *known);
+const char *action_name(const stub_set *stubs, arena *arena, const transition *step);
+const char *element_name(const stub_set *stubs, arena *arena, const element *known);

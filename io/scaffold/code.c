@@ -1,0 +1,210 @@
+#include "io/scaffold/code.h"
+
+#include "io/write/model/elements.h"
+
+enum { INPUTS_LISTED = 50, VALUES_LISTED = 8 };
+
+void put_filled_template(buffer *out, const char *template, const char *const *texts) {
+  for (const char *hole; (hole = strchr(template, '$')); template = hole + strlen("$1")) {
+    const char *text = texts[hole[1] - '1'];
+    buffer_add(out, template, (size_t)(hole - template));
+    buffer_text(out, text ? text : "");
+    out->failed |= !text;
+  }
+  buffer_text(out, template);
+}
+
+/* Starts the next item of a list with commas. */
+static void put_item(buffer *list, const char *text) {
+  buffer_format(list, "%s%s", list->size > 0 ? ", " : "", text);
+}
+
+/* ---- The adapter --------------------------------------------------------------------------- */
+
+const char *stub_signature(const scaffold *s, const stub *stub) {
+  const framework *spelling = s->framework;
+  buffer parameters = {.arena = s->scratch}, signature = {.arena = s->scratch};
+  put_item(&parameters, spelling->self_parameter);
+  if (stub->takes_given)
+    put_item(&parameters, spelling->given_parameter);
+  for (size_t i = 0; i < stub->parameters.count; i++) {
+    put_item(&parameters, spelling->text_type);
+    buffer_text(&parameters, stub->parameters.items[i]);
+  }
+  put_template(&signature, spelling->signatures[stub->result], stub->identifier,
+               buffer_string(&parameters));
+  return buffer_string(&signature);
+}
+
+void put_stubs(const scaffold *s, const char *template, buffer *out) {
+  for (size_t i = 0; i < s->stubs->list.count; i++) {
+    const stub *stub = &s->stubs->list.items[i];
+    buffer help = {.arena = s->scratch};
+    put_comment(&help, s->stubs->language, stub->help);
+    put_template(out, template, stub_signature(s, stub), stub->identifier, buffer_string(&help));
+  }
+}
+
+static void describe_values(buffer *line, const column *input) {
+  const entry *entries = input->entries.items;
+  if (input->type == COLUMN_BOOLEAN)
+    buffer_text(line, input->description ? input->description : "true or false");
+  else if (input->type == COLUMN_NUMBER)
+    buffer_format(line, "%s to %s", entries[0].text, entries[input->value_count - 1].text);
+  for (size_t v = 0; input->type == COLUMN_TEXT && v <= MIN(input->value_count - 1, VALUES_LISTED);
+       v++)
+    buffer_format(line, "%s%s", v ? ", " : "",
+                  v == VALUES_LISTED ? "..."
+                  : *entries[v].text ? entries[v].text
+                                     : "or none");
+}
+
+void put_input_list(const scaffold *s, const char *heading, const char *lead, buffer *out) {
+  const layout *columns = s->stubs->request->columns;
+  buffer line = {.arena = s->scratch};
+  if (!s->stubs->has_given)
+    return;
+  buffer_text(out, heading);
+  for (size_t c = 0, listed = 0; c < columns->count && listed <= INPUTS_LISTED; c++) {
+    if (columns->items[c].expected)
+      continue;
+    line.size = 0;
+    buffer_format(&line, "%s: ", columns->items[c].name);
+    describe_values(&line, &columns->items[c]);
+    out->failed |= !buffer_string(&line);
+    buffer_text(out, lead);
+    put_comment(out, s->stubs->language,
+                listed++ == INPUTS_LISTED || line.failed ? "..." : line.bytes);
+  }
+}
+
+/* ---- Tests --------------------------------------------------------------------------------- */
+
+typedef struct body_writer {
+  const framework *framework;
+  const stub_set *stubs;
+  arena *arena;
+  buffer *out;
+  bool has_calls;
+} body_writer;
+
+/* NULL when out of memory. */
+static const char *string_literal(const body_writer *w, const char *text) {
+  buffer literal = {.arena = w->arena};
+  put_string(&literal, w->stubs->language, slice_of(text));
+  return buffer_string(&literal);
+}
+
+static const char *input_literal(const body_writer *w, const test *test, size_t index) {
+  const model *model = w->stubs->request->model;
+  const column *input = &w->stubs->request->columns->items[index];
+  cell value = column_value(input, test->cells[index]);
+  if (value == CELL_NONE || (model->kind == CM_PARAMS &&
+                             model->params.parameters.items[index].values.items[value].absent))
+    return w->framework->null;
+  if (!w->framework->put_typed)
+    return string_literal(w, column_text(input, test->cells[index]));
+  buffer literal = {.arena = w->arena};
+  w->framework->put_typed(&literal, input->type, column_text(input, test->cells[index]));
+  return buffer_string(&literal);
+}
+
+static void put_given(const body_writer *w, const test *test) {
+  const layout *columns = w->stubs->request->columns;
+  buffer_text(w->out, w->framework->given_start);
+  for (size_t c = 0; c < columns->count; c++)
+    if (!columns->items[c].expected)
+      put_template(w->out, w->framework->given_input, string_literal(w, columns->items[c].name),
+                   input_literal(w, test, c));
+  buffer_text(w->out, w->framework->given_end);
+}
+
+/* Does nothing if there is no such stub. A flag is expected as "0" or "1". */
+static cm_status put_call(body_writer *w, const char *key, const char *const *arguments,
+                          const char *expected) {
+  NEED(key);
+  uint32_t index = map_find(&w->stubs->by_key, slice_of(key));
+  if (index == NO_INDEX)
+    return CM_OK;
+  const stub *callee = &w->stubs->list.items[index];
+  buffer list = {.arena = w->arena};
+  put_item(&list, w->framework->self_argument);
+  if (callee->takes_given)
+    put_item(&list, "given");
+  for (size_t i = 0; arguments && i < callee->parameters.count; i++) {
+    put_item(&list, "");
+    put_string(&list, w->stubs->language, slice_of(arguments[i]));
+  }
+  if (expected)
+    expected = callee->result == RESULT_FLAG ? w->framework->flags[*expected == '1']
+                                             : string_literal(w, expected);
+  put_template(w->out, w->framework->calls[callee->result], callee->identifier,
+               buffer_string(&list), expected);
+  w->has_calls = true;
+  return CM_OK;
+}
+
+static cm_status put_row(body_writer *w, const test *row) {
+  const layout *columns = w->stubs->request->columns;
+  const char *const *culprit = NULL;
+  for (size_t c = 0; c < columns->count; c++)
+    if (row->cells[c] != CELL_NONE && columns->items[c].entries.items[row->cells[c]].negative)
+      culprit = &columns->items[c].name;
+  TRY(put_call(w, culprit ? STUB_RUN_INVALID : STUB_RUN, culprit, NULL));
+  for (size_t c = 0; c < columns->count; c++)
+    if (columns->items[c].expected && row->cells[c] != CELL_NONE)
+      TRY(put_call(w, stub_key(w->arena, "result", columns->items[c].name), NULL,
+                   column_text(&columns->items[c], row->cells[c])));
+  return CM_OK;
+}
+
+static cm_status put_vertex(body_writer *w, const element *vertex) {
+  if (!vertex)
+    return CM_OK;
+  const char *name = element_name(w->stubs, w->arena, vertex);
+  return put_call(w, stub_key(w->arena, "vertex", name), NULL, NULL);
+}
+
+static cm_status put_tour(body_writer *w, const test *tour) {
+  const machine *m = &w->stubs->request->model->machine;
+  token_call_list calls = {0};
+  TRY(machine_calls(w->arena, m, w->stubs->request->columns, tour, &calls));
+  TRY(put_call(w, STUB_PREPARE, NULL, NULL));
+  for (size_t i = 0, next = 0; i < tour->step_count; i++) {
+    const transition *step = &m->transitions.items[tour->steps[i]];
+    const char *comment = transition_text(w->arena, m, tour->steps[i]);
+    NEED(comment);
+    buffer_text(w->out, w->framework->comment_lead);
+    put_comment(w->out, w->stubs->language, comment);
+    if (i == 0)
+      TRY(put_vertex(w, start_before(m, step)));
+    if (i == 0 || !same_element(step->source, m->transitions.items[tour->steps[i - 1]].target))
+      TRY(put_vertex(w, step->source));
+    for (; next < calls.count && calls.items[next].step == i; next++)
+      TRY(put_call(w, stub_key(w->arena, "token", m->tokens.items[calls.items[next].token].name),
+                   calls.items[next].arguments, NULL));
+    if (has_action(step))
+      TRY(put_call(w, stub_key(w->arena, "action", action_name(w->stubs, w->arena, step)), NULL,
+                   step->output));
+    else if (step->output)
+      TRY(put_call(w, STUB_LAST_OUTPUT, NULL, step->output));
+    TRY(put_vertex(w, step->target));
+  }
+  return CM_OK;
+}
+
+cm_status put_test_body(const scaffold *s, const test *test, buffer *out) {
+  body_writer w = {s->framework, s->stubs, s->scratch, .out = out};
+  if (s->stubs->has_given)
+    put_given(&w, test);
+  TRY(s->stubs->request->model->kind == CM_MACHINE ? put_tour(&w, test) : put_row(&w, test));
+  buffer_text(out, w.has_calls ? "" : s->framework->no_calls);
+  TRY(buffer_status(out));
+  return job_poll(s->stubs->request->job);
+}
+
+const char *test_identifier(const scaffold *s, const test *test) {
+  const char *name = text_format(s->scratch, "test %llu %s", (unsigned long long)test->id,
+                                 test->name ? test->name : "");
+  return name ? identifier_for(s->scratch, s->stubs->language, name) : NULL;
+}
