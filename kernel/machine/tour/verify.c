@@ -68,6 +68,8 @@ static cm_status check_steps(goal_check *check, bool states) {
   size_t missing = states ? check->machine->states.count : check->machine->transitions.count;
   uint64_t *covered;
   ALLOC(check->arena, covered, words_for(missing));
+  if (!states && check->machine->last_repeats_start)
+    missing -= add_goal(covered, (uint32_t)missing - 1);
   for (size_t t = 0; t < check->tests->tests.count; t++) {
     const test *walk = &check->tests->tests.items[t];
     if (states)
