@@ -5,11 +5,17 @@ find_package(Threads REQUIRED)
 find_package(Iconv REQUIRED)
 find_package(PkgConfig REQUIRED)
 set(CASEMILL_MODULES gmp hwloc jansson libcgraph libutf8proc libxml-2.0 xlsxwriter)
-pkg_check_modules(CASEMILL_DEPS REQUIRED QUIET IMPORTED_TARGET ${CASEMILL_MODULES})
+pkg_check_modules(CASEMILL_DEPS REQUIRED QUIET ${CASEMILL_MODULES})
 find_library(CASEMILL_CADICAL cadical REQUIRED)
 find_library(CASEMILL_CSV csv REQUIRED)
 
 add_library(casemill::dependencies INTERFACE IMPORTED GLOBAL)
 target_link_libraries(casemill::dependencies INTERFACE
-  OpenMP::OpenMP_C Threads::Threads Iconv::Iconv PkgConfig::CASEMILL_DEPS
+  OpenMP::OpenMP_C Threads::Threads Iconv::Iconv
   ${CASEMILL_CADICAL} ${CASEMILL_CSV} $<$<NOT:$<LINK_LANGUAGE:CXX>>:stdc++> m)
+# A target for each: in one for all, a library may be taken from another's folder, and so be of
+# another version than its headers.
+foreach(module ${CASEMILL_MODULES})
+  pkg_check_modules(CASEMILL_${module} REQUIRED QUIET IMPORTED_TARGET ${module})
+  target_link_libraries(casemill::dependencies INTERFACE PkgConfig::CASEMILL_${module})
+endforeach()

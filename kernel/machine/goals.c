@@ -122,7 +122,8 @@ static cm_status label_steps(goal_set *goals) {
   const reachability *reach = goals->reach;
   bool states = goals->kind == GOAL_STATES;
   graph *digraph = &goals->labelled;
-  goals->count = states ? reach->machine->states.count : machine_distinct_transitions(reach->machine);
+  goals->count =
+      states ? reach->machine->states.count : machine_distinct_transitions(reach->machine);
   goals->feasibilities = states ? reach->of_states : reach->of_transitions;
   TRY(graph_trim(reach->job->arena, &reach->product, reach->max_length, digraph));
   FOR_ARCS(step, digraph) {

@@ -146,11 +146,11 @@ static void a_shared_state_joins_nothing_within_one_model(void **state) {
   harness *bench = *state;
   static const char *const actions[] = {"", ", 'actions': ['n = 1']"};
   for (size_t i = 0; i < COUNT_OF(actions); i++) {
-    assert_ok(load_json(
-        bench, text_format(bench->arena,
-                           "{'vertices': [{'id': 'a', 'sharedState': 'S'}, {'id': 'b', "
-                           "'sharedState': 'S'%s}], 'edges': [{'targetVertexId': 'a'}]}",
-                           actions[i])));
+    assert_ok(
+        load_json(bench, text_format(bench->arena,
+                                     "{'vertices': [{'id': 'a', 'sharedState': 'S'}, {'id': 'b', "
+                                     "'sharedState': 'S'%s}], 'edges': [{'targetVertexId': 'a'}]}",
+                                     actions[i])));
     assert_int_equal(cm_check(bench->handle, bench->model), CM_NEGATIVE);
     assert_contains(harness_messages(bench), "no test can include the state 'b'");
   }
