@@ -64,6 +64,12 @@ static size_t take_while(scanner *text, bool (*belongs)(int32_t)) {
   return count;
 }
 
+/* Parsers try many words at one place, and after the first there is nothing left to skip. */
+static void skip_blanks(scanner *text) {
+  if (text->rest.size && (*text->rest.start <= ' ' || *text->rest.start & 0x80))
+    take_while(text, is_blank);
+}
+
 static bool is_digit(int32_t character) { return character >= '0' && character <= '9'; }
 
 static bool is_in_word(int32_t character) {
@@ -75,19 +81,19 @@ static bool is_in_word(int32_t character) {
 }
 
 location scan_location(scanner *text) {
-  take_while(text, is_blank);
+  skip_blanks(text);
   return text->where;
 }
 
 int32_t scan_peek(scanner *text) {
-  take_while(text, is_blank);
+  skip_blanks(text);
   return peek(*text);
 }
 
 bool scan_end(scanner *text) { return !scan_peek(text); }
 
 bool scan_symbol(scanner *text, const char *symbol) {
-  take_while(text, is_blank);
+  skip_blanks(text);
   scanner next = *text;
   for (slice wanted = slice_of(symbol); wanted.size;)
     if (scanner_take(&next) != next_character(&wanted))
@@ -97,7 +103,7 @@ bool scan_symbol(scanner *text, const char *symbol) {
 }
 
 bool scan_keyword(scanner *text, const char *keyword) {
-  take_while(text, is_blank);
+  skip_blanks(text);
   scanner next = *text;
   for (; *keyword; keyword++) {
     int32_t character = scanner_take(&next);
@@ -111,7 +117,7 @@ bool scan_keyword(scanner *text, const char *keyword) {
 }
 
 bool scan_word(scanner *text, slice *word) {
-  take_while(text, is_blank);
+  skip_blanks(text);
   scanner start = *text;
   if (!take_while(text, is_in_word))
     return false;
@@ -120,7 +126,7 @@ bool scan_word(scanner *text, slice *word) {
 }
 
 bool scan_number(scanner *text, slice *number) {
-  take_while(text, is_blank);
+  skip_blanks(text);
   scanner next = *text;
   if (peek(next) == '-')
     scanner_take(&next);

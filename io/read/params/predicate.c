@@ -52,7 +52,7 @@ static cm_status scale_of(declarations *declared, const expression *typed, scale
     ALLOC(scratch, numbers->points, 1);
     *numbers->points = (scale_point){.number = constant_of(typed, true).number, .holds = WIRE_TRUE};
   } else if (is_arithmetic(typed->op)) {
-    value_summary result;
+    value_summary result = {0};
     TRY(calculate(declared, typed, &result));
     numbers->count = result.count;
     ALLOC(scratch, numbers->points, result.count);
