@@ -124,12 +124,10 @@ static cm_status adopt_rows(reachability *reach, data_model *logic, const suite 
 
 static cm_status build_array(data_planner *planner, suite *rows) {
   reachability *reach = planner->reach;
+  const request *request = reach->request;
+  bool for_suite = planner->quality == SUITE_ARRAYS;
   /* --effort lengthens the search for tours. Arrays are many, so each stays brief. */
-  settings brief = *reach->request->settings;
-  request asked = *reach->request;
-  brief.effort = planner->quality == SUITE_ARRAYS && brief.effort > 0;
-  brief.time = 0;
-  asked.settings = &brief;
+  double effort = for_suite && request->settings->effort > 0;
   arena *scratch = arena_child(reach->job->arena);
   NEED(scratch);
   index_list steps = {0};
@@ -138,13 +136,13 @@ static cm_status build_array(data_planner *planner, suite *rows) {
   data_model logic;
   TRY(data_model_open(reach->job, scratch, reach->machine, planner->signature.items, &logic));
   TRY(guards_along(&logic, steps.items, steps.count, scratch, &logic.model.constraints));
-  array_generator *generate = planner->quality == SUITE_ARRAYS && asked.outside_arrays
-                                  ? asked.outside_arrays
-                                  : covering_array;
-  size_t width = logic.model.parameters.count;
+  size_t width = logic.model.parameters.count, strength = MIN(data_strength(request), width);
   for (bool stands = false; !stands;) {
     suite narrow = {.arena = scratch, .width = width};
-    TRY(generate(&asked, &logic.model, MIN(data_strength(&asked), width), &narrow));
+    TRY(for_suite && request->outside_arrays
+            ? request->outside_arrays(request, &logic.model, strength, &narrow)
+            : brief_array(reach->job, &logic.model, strength, request->settings->seed, effort,
+                          &narrow));
     TRY(adopt_rows(reach, &logic, &narrow, rows, &stands));
   }
   arena_free(scratch);

@@ -35,12 +35,6 @@ cm_status brief_array(job *job, const params *model, size_t strength, uint64_t s
   return CM_OK;
 }
 
-cm_status covering_array(const request *request, const params *model, size_t strength,
-                         suite *rows) {
-  return brief_array(request->job, model, strength, request->settings->seed,
-                     request->settings->effort, rows);
-}
-
 static cm_status extend_by(const request *request, const tuple_criterion *criterion, suite *rows) {
   array_budget limit = {request->budget, .share = 1, .seed = request->settings->seed};
   return plan_array(request->job, criterion, &limit, rows);

@@ -10,8 +10,6 @@
 cm_status brief_array(job *job, const params *model, size_t strength, uint64_t seed, double effort,
                       suite *rows);
 
-array_generator covering_array;
-
 /* How many tuples `tway` has to cover in rows without a negative value, leaving out those that
    are part of a larger one: what PICT calls combinations. */
 cm_status params_tuple_count(const request *request, uint64_t *count);
