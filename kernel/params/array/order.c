@@ -69,7 +69,8 @@ static cm_status order_by_tuples(arena *scratch, table_list *tables, size_t work
     tuple_table_reset(table);
     look += table->layer->columns.count + table->row_stems * table->layer->words;
   }
-  goal_counter counter = {&goals, tuple_gain, take_tuples, LEAST_LOOKS + work / look / rows->count};
+  goal_counter counter = {&goals, tuple_gain, take_tuples,
+                          LEAST_LOOKS + work / look / MAX(rows->count, 1)};
   return bring_forward(space->task->job, &counter, rows, placed);
 }
 

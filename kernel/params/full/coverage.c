@@ -5,7 +5,7 @@
 #include "kernel/params/validity.h"
 
 /* Reviewing a row takes far longer than streaming it, so the verifier only counts the others. */
-enum { MOST_REVIEWED_CELLS = 1 << 13 };
+enum { MOST_REVIEWED_CELLS = 1 << 11 };
 
 typedef struct row_measurement {
   row_review review;
