@@ -89,14 +89,13 @@ static cm_status check_usage(job *job, const machine *machine) {
 
 /* With exits, the reachability analysis has named these already. */
 static void check_sinks(const reachability *reach) {
-  gap_count gaps = {"dead-end", "states", 0};
+  gap_count gaps = {"dead-end", 0};
   for (size_t i = 0; !reach->has_exits && i < reach->machine->states.count; i++)
     if (reach->of_states[i] != INFEASIBLE_UNREACHED && !out_degree(&reach->states, i) &&
-        gap_is_named(&gaps))
+        gap_is_named(reach->job, &gaps))
       warn(reach->job, gaps.kind, reach->machine->states.items[i].where,
            "no transition leaves the state '%s'; add one, or make it an exit",
            reach->machine->states.items[i].name);
-  gaps_close(reach->job, &gaps);
 }
 
 /* A state that tests pass through, but in which some counters or data leave no way to an exit. */
@@ -105,7 +104,7 @@ static cm_status check_traps(const reachability *reach) {
   arena *arena = reach->job->arena;
   bool *told;
   ALLOC(arena, told, reach->machine->states.count);
-  gap_count gaps = {"trap", "states", 0};
+  gap_count gaps = {"trap", 0};
   for (size_t i = 0; !is_cut(&reach->cut) && i < digraph->by_depth.count; i++) {
     const node *place = &digraph->nodes.items[digraph->by_depth.items[i]];
     if (place->to_end != FAR || told[place->state] ||
@@ -113,8 +112,8 @@ static cm_status check_traps(const reachability *reach) {
         digraph->nodes.items[digraph->arcs.items[place->way_in].from].to_end == FAR)
       continue;
     told[place->state] = true;
-    if (!gap_is_named(&gaps))
-      break;
+    if (!gap_is_named(reach->job, &gaps))
+      continue;
     index_list steps = {0};
     buffer path = {.arena = arena};
     TRY(append_way_in(arena, digraph, digraph->by_depth.items[i], &steps));
@@ -133,7 +132,7 @@ static cm_status check_choices(const reachability *reach) {
   const machine *machine = reach->machine;
   map actions = {.arena = reach->job->arena};
   buffer key = {.arena = reach->job->arena};
-  gap_count gaps = {"ambiguous-action", "transitions", 0};
+  gap_count gaps = {"ambiguous-action", 0};
   for (uint32_t i = 0; i < machine->transitions.count; i++) {
     const transition *step = &machine->transitions.items[i];
     if (step->guard || !*step->action)
@@ -143,7 +142,7 @@ static cm_status check_choices(const reachability *reach) {
     buffer_format(&key, "%u %s", step->from, step->action);
     TRY(buffer_status(&key));
     TRY(map_intern(&actions, (slice){key.bytes, key.size}, &first));
-    if (first != i && gap_is_named(&gaps))
+    if (first != i && gap_is_named(reach->job, &gaps))
       note(reach->job, gaps.kind, step->where,
            "'%s' leaves the state '%s' by two transitions without guards, so a test cannot choose "
            "between them",

@@ -255,14 +255,13 @@ static cm_status report_infeasible(const goal_set *goals, feasibility lacking, g
   buffer text = {.arena = job->arena};
   for (uint32_t goal = 0; goal < goals->count; goal++) {
     if (goals->feasibilities[goal] != lacking || !has_usable_steps(goals, goal) ||
-        !gap_is_named(gaps))
+        !gap_is_named(job, gaps))
       continue;
     text.size = 0;
     put_goal(&text, goals, goal);
     NEED(buffer_string(&text));
     warn(job, gaps->kind, NOWHERE, "no test can include %s: %s", text.bytes, why);
   }
-  gaps_close(job, gaps);
   return CM_OK;
 }
 
@@ -270,8 +269,7 @@ static cm_status report_infeasible(const goal_set *goals, feasibility lacking, g
 cm_status goals_report(const goal_set *goals) {
   if (goals->kind < GOAL_PAIRS)
     return CM_OK;
-  gap_count impossible = {"impossible-path", goals->name, 0},
-            lengthy = {"too-long", goals->name, 0};
+  gap_count impossible = {"impossible-path", 0}, lengthy = {"too-long", 0};
   if (is_cut(&goals->reach->cut))
     TRY(report_infeasible(goals, INFEASIBLE_UNREACHED, &impossible,
                           "the guards rule it out, as far as the search went"));

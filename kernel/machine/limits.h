@@ -8,7 +8,6 @@ enum {
   LIMIT_PRIME_STEPS = 1 << 21, /* in all prime paths */
   LIMIT_SUITE_STEPS = 1 << 28, /* in a suite that is built whole */
   LIMIT_TOUR_LENGTH = 1 << 20, /* for the strategy `tours` */
-  LIMIT_NAMED_GAPS = 100,      /* warnings of one kind; the rest are counted */
 };
 
 enum { DEFAULT_TOUR_LENGTH = 10 }; /* for the strategy `tours`, without --max-length */

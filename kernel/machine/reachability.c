@@ -1,7 +1,6 @@
 #include "kernel/machine/reachability.h"
 
 #include "base/bits.h"
-#include "kernel/machine/limits.h"
 
 bool tour_variables(const reachability *reach, const test *tour, uint64_t *used) {
   bool any = false;
@@ -52,12 +51,11 @@ cm_status reachability_explore(reachability *reach) {
   return CM_OK;
 }
 
-bool gap_is_named(gap_count *gaps) { return ++gaps->count <= LIMIT_NAMED_GAPS; }
-
-void gaps_close(job *job, const gap_count *gaps) {
-  if (gaps->count > LIMIT_NAMED_GAPS)
-    warn(job, gaps->kind, NOWHERE, "the same goes for %s more %s",
-         grouped(gaps->count - LIMIT_NAMED_GAPS).text, gaps->things);
+bool gap_is_named(job *job, gap_count *gaps) {
+  bool named = ++gaps->count <= most_shown(job);
+  if (!named)
+    count_unshown(job, gaps->kind, 1);
+  return named;
 }
 
 /* A state that no transition touches is most likely a misspelt exit. */
@@ -88,23 +86,20 @@ static cm_status report_infeasible(const reachability *reach, feasibility lackin
   const machine *machine = reach->machine;
   const struct reason *why = &REASONS[lacking];
   const char *doubt = is_cut(&reach->cut) ? ", as far as the search went" : "";
-  gap_count states = {why->state_kind, "states", 0},
-            steps = {why->transition_kind, "transitions", 0};
+  gap_count states = {why->state_kind, 0}, steps = {why->transition_kind, 0};
   for (uint32_t i = 0; i < machine->states.count; i++)
-    if (reach->of_states[i] == lacking && gap_is_named(&states))
+    if (reach->of_states[i] == lacking && gap_is_named(reach->job, &states))
       warn(reach->job, states.kind, machine->states.items[i].where,
            "no test can include the state '%s': %s%s%s", machine->states.items[i].name,
            why->of_state, doubt, misspelling_hint(reach, i));
-  gaps_close(reach->job, &states);
   for (uint32_t i = 0; i < machine_distinct_transitions(machine); i++) {
-    if (reach->of_transitions[i] != lacking || !gap_is_named(&steps))
+    if (reach->of_transitions[i] != lacking || !gap_is_named(reach->job, &steps))
       continue;
     const char *text = transition_text(reach->job->arena, machine, i);
     NEED(text);
     warn(reach->job, steps.kind, machine->transitions.items[i].where,
          "no test can include the transition '%s': %s%s", text, why->of_transition, doubt);
   }
-  gaps_close(reach->job, &steps);
   return CM_OK;
 }
 

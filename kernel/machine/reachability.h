@@ -43,12 +43,11 @@ cm_status reachability_report(const reachability *reach);
 /* Warns that the reachability analysis was cut short, if it was. */
 void reachability_report_cut(const reachability *reach);
 
-/* Counts warnings of one kind, so that past LIMIT_NAMED_GAPS only their number is given. */
+/* Findings of one kind, of which the job shows only so many. The others are not even worded. */
 typedef struct gap_count {
-  const char *kind, *things;
+  const char *kind;
   size_t count;
 } gap_count;
 
-/* Whether this further gap is still to be named. */
-bool gap_is_named(gap_count *gaps);
-void gaps_close(job *job, const gap_count *gaps);
+/* Whether this further gap is still to be named. If not, the job counts it. */
+bool gap_is_named(job *job, gap_count *gaps);

@@ -205,16 +205,15 @@ static cm_status stream_plain(const tour_space *space, const sink *out, bool **t
 
 /* The survey knows nothing of the repeat limit; what that rules out shows only in the tours. */
 static cm_status report_untaken(const reachability *reach, const bool *taken) {
-  gap_count gaps = {"too-repetitive", "transitions", 0};
+  gap_count gaps = {"too-repetitive", 0};
   for (uint32_t i = 0; i < machine_distinct_transitions(reach->machine); i++) {
-    if (taken[i] || reach->of_transitions[i] != FEASIBLE || !gap_is_named(&gaps))
+    if (taken[i] || reach->of_transitions[i] != FEASIBLE || !gap_is_named(reach->job, &gaps))
       continue;
     const char *text = transition_text(reach->job->arena, reach->machine, i);
     NEED(text);
     warn(reach->job, gaps.kind, reach->machine->transitions.items[i].where,
          "no tour includes the transition '%s': that takes more than --max-repeat; raise it", text);
   }
-  gaps_close(reach->job, &gaps);
   return CM_OK;
 }
 
