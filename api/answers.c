@@ -115,8 +115,9 @@ cm_status answers_add_coverage(answers *kept, const char *strategy, size_t tests
   return CM_OK;
 }
 
-cm_status answers_add_contest(answers *kept, const contest *results) {
-  for (const contestant *each = results->items; each < results->items + results->count; each++) {
+cm_status answers_add_comparison(answers *kept, const strategy_results *results) {
+  for (const strategy_result *each = results->items; each < results->items + results->count;
+       each++) {
     stored_report *added;
     cm_report shown = {each->strategy, each->tests, .steps = each->steps, .seconds = each->seconds,
                        .note = each->note};

@@ -15,11 +15,11 @@ enum { SMALL_SUITE = 50, DRAWS_FOR_A_SMALL_SUITE = 5 };
 /* Keeps tests while they can still be measured, and counts them all. */
 typedef struct gatherer {
   const request *request;
-  contestant *result;
+  strategy_result *result;
   suite tests;
 } gatherer;
 
-static bool can_measure(const contestant *result) {
+static bool can_measure(const strategy_result *result) {
   return result->size <= MOST_MEASURED && result->steps <= MOST_MEASURED_STEPS;
 }
 
@@ -53,7 +53,8 @@ static cm_status add_random_draw(const request *request, uint64_t draw, const su
   return CM_OK;
 }
 
-static cm_status measure_suite(const request *request, const suite *tests, contestant *result) {
+static cm_status measure_suite(const request *request, const suite *tests,
+                               strategy_result *result) {
   coverage *mean = &result->random;
   TRY(kind_of(request->model)->judge(request, tests, &result->own));
   for (size_t i = 0; i < result->own.measures.count; i++) {
@@ -69,8 +70,8 @@ static cm_status measure_suite(const request *request, const suite *tests, conte
   return CM_OK;
 }
 
-static cm_status enter(const request *request, const strategy_row *strategy, arena *results,
-                       contestant *result) {
+static cm_status try_strategy(const request *request, const strategy_row *strategy, arena *results,
+                              strategy_result *result) {
   natural size = {0};
   if (strategy->size) {
     TRY(strategy->size(request, &size));
@@ -100,15 +101,15 @@ static void keep_first_error(void *context, const cm_message *message) {
 }
 
 /* Runs one strategy on memory of its own, which is freed before the next. */
-static cm_status enter_apart(request request, const strategy_row *strategy, const suite *old,
-                             contestant *result) {
+static cm_status try_apart(request request, const strategy_row *strategy, const suite *old,
+                           strategy_result *result) {
   job *job = request.job;
   arena *results = job->arena, *own;
   buffer reason = {.arena = arena_child(results)};
   NEED(reason.arena);
   NEED(own = arena_child(results));
   coverage empty = {results, .all_measures = true};
-  *result = (contestant){strategy->choice.name, .seconds = -1, .own = empty, .random = empty};
+  *result = (strategy_result){strategy->choice.name, .seconds = -1, .own = empty, .random = empty};
   request.strategy = strategy->choice.name;
   cm_message_callback *on_message = job->on_message;
   void *context = job->message_context;
@@ -118,7 +119,7 @@ static cm_status enter_apart(request request, const strategy_row *strategy, cons
   cm_status status =
       old ? keep_valid_tests(kind_of(request.model), strategy, old, &request) : CM_OK;
   if (status == CM_OK)
-    status = enter(&request, strategy, results, result);
+    status = try_strategy(&request, strategy, results, result);
   report_unshown(job);
   job->arena = results;
   job->on_message = on_message;
@@ -136,8 +137,8 @@ static cm_status enter_apart(request request, const strategy_row *strategy, cons
 
 static cm_status compare(cm_job *handle, const model *model, const cm_output *output) {
   static const char *const formats[] = {"table", "csv", "json", "html", NULL};
-  static contest_writer *const writers[] = {write_contest_table, write_contest_csv,
-                                            write_contest_json, write_contest_html};
+  static comparison_writer *const writers[] = {write_comparison_table, write_comparison_csv,
+                                               write_comparison_json, write_comparison_html};
   request request;
   size_t format = 0;
   TRY(call_begin(handle, model, &request));
@@ -149,14 +150,14 @@ static cm_status compare(cm_job *handle, const model *model, const cm_output *ou
   TRY(produce_read_old(&request, &old));
   report_unshown(request.job);
   arena *arena = request.job->arena;
-  contest results = {0};
+  strategy_results results = {0};
   const strategy_row *each;
   for (size_t i = 0; (each = strategy_at(i)); i++)
     if (each->choice.kinds & model->kind && (!each->suits || each->suits(model))) {
-      PUSH(arena, results, (contestant){0});
-      TRY(enter_apart(request, each, old, &results.items[results.count - 1]));
+      PUSH(arena, results, (strategy_result){0});
+      TRY(try_apart(request, each, old, &results.items[results.count - 1]));
     }
-  TRY(answers_add_contest(&handle->answers, &results));
+  TRY(answers_add_comparison(&handle->answers, &results));
   summarize(request.job, "%zu strategies compared", results.count);
   if (!output)
     return CM_OK;

@@ -5,7 +5,7 @@
 #include "io/read/source.h"
 #include "io/read/suite/suite.h"
 #include "io/write/model/pict.h"
-#include "kernel/suite/strategies.h"
+#include "kernel/params/strategies.h"
 #include "run/child.h"
 
 /* The model waits on standard input, as a file that may be opened again and again. */

@@ -134,18 +134,12 @@ static cm_status load_suite(request *request, suite *tests) {
   job *job = request->job;
   const model *model = request->model;
   const char *path = request->settings->suite;
-  struct request plainly = *request;
   coverage found = {.arena = job->arena};
   if (request->settings->keep || request->settings->strategy)
     return invalid(job, NOWHERE, "--suite gives the tests, so leave out --keep and --strategy");
-  TRY(produce_read(&plainly, path, NULL, tests));
-  request->columns = plainly.columns;
+  TRY(produce_read(request, path, NULL, tests));
   TRY(check_whole(request, tests));
-  /* The judges find invalid tests under any strategy; these are the quickest. */
-  plainly.strategy = model->kind == CM_MACHINE  ? "states"
-                     : model->kind == CM_PARAMS ? "each"
-                                                : "mcdc";
-  TRY(kind_of(model)->judge(&plainly, tests, &found));
+  TRY(kind_of(model)->judge(request, tests, &found));
   for (size_t i = 0; i < found.findings.count && job->errors < LIMIT_ERRORS; i++)
     if (found.findings.items[i].kind <= FINDING_WRONG)
       send_error(job, NOWHERE, "%s: %s", path, found.findings.items[i].text);

@@ -42,7 +42,7 @@ bool job_allows(const job *job, const char *kind) {
   return false;
 }
 
-size_t most_shown(const job *job) {
+static size_t most_shown(const job *job) {
   return job->lists_findings ? LIMIT_ALIKE_IN_CHECK : LIMIT_ALIKE;
 }
 

@@ -22,8 +22,3 @@ struct request {
   struct search_budget *budget;    /* see kernel/suite/effort.h */
   array_generator *outside_arrays; /* for --data-from, or NULL */
 };
-
-/* Which of a suite's `total` tests --limit and --shard leave. */
-static inline range request_window(const request *request, uint64_t total) {
-  return shard_range(request->settings->shard, MIN(total, request->settings->limit));
-}

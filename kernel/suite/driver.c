@@ -151,21 +151,21 @@ static cm_status warn_of_cut(const suite_driver *driver, uint64_t limit) {
   return CM_OK;
 }
 
-static bool has_starting_tests(const suite_driver *driver) {
+/* Whether it is the driver that puts starting tests first. */
+static bool must_start(const suite_driver *driver) {
   const request *request = driver->request;
-  return driver->kind->start && (request->kept || request->model->spec.hand_tests.count);
+  return !driver->strategy->places_kept && (request->kept || request->model->spec.hand_tests.count);
 }
 
 static cm_status run_builder(suite_driver *driver) {
   const request *request = driver->request;
   suite *tests = &driver->tests;
   phase timed = phase_begin(request->job, request->strategy);
-  if (!driver->strategy->places_kept && has_starting_tests(driver))
+  if (must_start(driver))
     TRY(driver->kind->start(request, tests));
   TRY(driver->strategy->build(request, tests));
   phase_end(&timed, 0, "%s test%s", grouped(tests->tests.count).text, plural(tests->tests.count));
-  if (driver->kind->screen)
-    TRY(report_corrections(request, tests));
+  TRY(report_corrections(request, tests));
   uint64_t last_id = request->last_id, limit = part_limit(driver->outlet.front.part);
   for (size_t i = 0; i < tests->tests.count; i++)
     if (!tests->tests.items[i].id)
@@ -186,8 +186,8 @@ static cm_status run_streamer(suite_driver *driver) {
   NEED(copy.arena = arena_child(request->job->arena));
   if (strategy->verify && !request->settings->only && outlet->front.part.shard.count == 1)
     outlet->copy = &copy;
-  bool leads = !strategy->places_kept && has_starting_tests(driver);
-  if (leads || (request->kept && driver->kind->screen)) {
+  bool leads = must_start(driver);
+  if (leads || request->kept) {
     TRY(driver->kind->start(request, &driver->tests));
     TRY(report_corrections(request, &driver->tests));
   }
@@ -227,7 +227,7 @@ static cm_status summarize_suite(const suite_driver *driver) {
     buffer_text(line, ", as far as --limit");
   if (*clauses)
     summarize(job, "%s", clauses);
-  if (lists_option(driver->strategy->options, "time") && !strstr(clauses, "--effort"))
+  if (lists_option(driver->strategy->options, "time"))
     budget_summarize(job, request->budget);
   return CM_OK;
 }

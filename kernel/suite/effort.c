@@ -15,80 +15,63 @@ static uint64_t hundredths(double effort) { return (uint64_t)llround(effort * HU
 
 static double effort_above(double effort) { return (double)(hundredths(effort) + 1) / HUNDRED; }
 
-static bool has_time(const allowance *allowed) {
-  return allowed->deadline > 0 && clock_seconds() < allowed->deadline;
+static bool has_time(const search_budget *budget) {
+  return budget->deadline > 0 && clock_seconds() < budget->deadline;
 }
 
-allowance allowance_of(const settings *settings) {
-  if (settings->time <= 0)
-    return (allowance){.effort = settings->effort};
+search_budget budget_open(double effort, double seconds) {
+  if (seconds <= 0)
+    return (search_budget){.effort = effort};
   double now = clock_seconds();
-  return (allowance){effort_above(0), now, now + settings->time, .timed = true};
+  return (search_budget){effort_above(0), now, now + seconds, .timed = true};
 }
 
-uint64_t allowed_work(const allowance *allowed, uint64_t unit) {
-  return (uint64_t)MIN(allowed->effort * (double)unit, MOST_WORK);
+uint64_t budget_work(const search_budget *budget, uint64_t unit) {
+  return (uint64_t)MIN(budget->effort * (double)unit, MOST_WORK);
 }
 
-bool allowance_covers(allowance *allowed, uint64_t work, uint64_t unit) {
-  double needed = (double)work / (double)unit;
-  if (needed < allowed->effort)
-    return true;
-  if (has_time(allowed)) {
-    allowed->effort = effort_above(needed);
-    return true;
-  }
-  allowed->deadline = 0; /* a higher effort would now change this search's result */
-  return false;
-}
-
-double allowance_used(const allowance *allowed, uint64_t work, uint64_t unit) {
-  double used = allowed->deadline > allowed->started
-                    ? (clock_seconds() - allowed->started) / (allowed->deadline - allowed->started)
-                    : (double)work / (double)unit / allowed->effort;
-  return MIN(used, 1);
-}
-
-bool allowance_extend(allowance *allowed, double factor) {
-  if (!has_time(allowed))
-    return false;
-  allowed->effort = effort_above(allowed->effort * factor);
-  return true;
-}
-
-void allowance_share(allowance *allowed, double end, size_t parts) {
-  if (allowed->deadline > 0) {
+void budget_share(search_budget *budget, double end, size_t parts) {
+  if (budget->deadline > 0) {
     double now = clock_seconds();
-    allowed->deadline = now + (end - now) / (double)parts;
+    budget->deadline = now + (end - now) / (double)parts;
   }
 }
 
-void allowance_summarize(job *job, const allowance *allowed) {
-  uint64_t effort = hundredths(allowed->effort);
-  if (allowed->timed)
+void budget_summarize(job *job, const search_budget *budget) {
+  uint64_t effort = hundredths(budget->effort);
+  if (budget->timed)
     summarize(job, "--effort %" PRIu64 ".%02" PRIu64 " gives the same suite", effort / HUNDRED,
               effort % HUNDRED);
 }
 
-search_budget budget_open(double effort, double seconds) {
-  return allowance_of(&(settings){.effort = effort, .time = seconds});
+/* Whether a search goes on that has used this much effort. */
+static bool goes_on(search_budget *budget, double used) {
+  if (used < budget->effort)
+    return true;
+  if (has_time(budget)) {
+    budget->effort = effort_above(used);
+    return true;
+  }
+  budget->deadline = 0; /* a higher effort would now change this search's result */
+  return false;
 }
 
-uint64_t budget_work(const search_budget *budget, uint64_t unit) {
-  return allowed_work(budget, unit);
+static double fraction_done(const search_budget *budget, double used) {
+  double done = budget->deadline > budget->started
+                    ? (clock_seconds() - budget->started) / (budget->deadline - budget->started)
+                    : used / budget->effort;
+  return MIN(done, 1);
 }
 
-void budget_share(search_budget *budget, double end, size_t parts) {
-  allowance_share(budget, end, parts);
+static double effort_used(const anytime_search *search) {
+  return (double)search->work / (double)search->unit;
 }
-
-void budget_summarize(job *job, const search_budget *budget) { allowance_summarize(job, budget); }
 
 cm_status search_in_rounds(job *job, search_budget *budget, anytime_search *search) {
   phase timed = phase_begin(job, search->name);
   uint64_t rounds = 0;
-  for (; !search->finished && allowance_covers(budget, search->work, search->unit); rounds++) {
-    TRY(progress(job, search->name, allowance_used(budget, search->work, search->unit)));
+  for (; !search->finished && goes_on(budget, effort_used(search)); rounds++) {
+    TRY(progress(job, search->name, fraction_done(budget, effort_used(search))));
     TRY(search->round(search));
   }
   phase_end(&timed, search->work, "%s round%s, %s", grouped(rounds).text, plural(rounds),
@@ -99,14 +82,14 @@ cm_status search_in_rounds(job *job, search_budget *budget, anytime_search *sear
 cm_status search_with_restarts(job *job, search_budget *budget, const char *name,
                                search_attempt *attempt, void *context) {
   /* An attempt takes about as long as all before it, so none starts after half of the time. */
-  double end = budget->deadline;
-  bool finished = false;
-  budget_share(budget, end, 2);
-  do {
+  budget_share(budget, budget->deadline, 2);
+  for (bool finished = false;; budget->effort = effort_above(2 * budget->effort)) {
     phase timed = phase_begin(job, name);
     TRY(attempt(context, budget->effort, &finished));
     phase_end(&timed, 0, "effort %g%s", budget->effort, finished ? ", and no more can help" : "");
-  } while (!finished && allowance_extend(budget, 2));
+    if (finished || !has_time(budget))
+      break;
+  }
   budget->deadline = 0;
   return CM_OK;
 }

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "base/job.h"
-#include "model/settings.h"
 
 typedef struct search_budget {
   double effort;            /* a multiple of the default work */
@@ -11,9 +10,8 @@ typedef struct search_budget {
   bool timed;
 } search_budget;
 
-/* The user's is `request->budget`. A search that is one of many takes `&(search_budget){1}`. */
-
-/* Starts the clock. */
+/* Starts the clock. The user's budget is `request->budget`; a search that is one of many takes a
+   plain `&(search_budget){.effort = 1}`. */
 search_budget budget_open(double effort, double seconds);
 
 /* The work that the budget allows now, where --effort 1 allows `unit`. */
@@ -29,7 +27,7 @@ void budget_summarize(job *job, const search_budget *budget);
 typedef struct anytime_search {
   const char *name; /* for progress and --verbose */
   void *context;
-  /* Does one round, and updates the three members below. */
+  /* Does one round, and updates the members below. */
   cm_status (*round)(struct anytime_search *search);
   uint64_t unit; /* the work that --effort 1 allows */
   uint64_t work; /* done so far */
@@ -45,25 +43,3 @@ typedef cm_status search_attempt(void *context, double effort, bool *finished);
    again, so that --effort can repeat the last attempt. */
 cm_status search_with_restarts(job *job, search_budget *budget, const char *name,
                                search_attempt *attempt, void *context);
-
-typedef search_budget allowance;
-allowance allowance_of(const settings *settings);
-
-/* In each function, `unit` is the work that --effort 1 allows. */
-uint64_t allowed_work(const allowance *allowed, uint64_t unit);
-
-/* For a search that can stop after any round: whether it goes on, having done this much work. */
-bool allowance_covers(allowance *allowed, uint64_t work, uint64_t unit);
-
-/* How far such a search has come, from 0 to 1. */
-double allowance_used(const allowance *allowed, uint64_t work, uint64_t unit);
-
-/* For a search that must know its work beforehand: until the deadline, multiplies the effort.
-   Returns whether it did. */
-bool allowance_extend(allowance *allowed, double factor);
-
-/* Sets a deadline that leaves as much of the time until `end` for each of the other `parts`. */
-void allowance_share(allowance *allowed, double end, size_t parts);
-
-/* Under --time, says in the summary which --effort repeats the result. */
-void allowance_summarize(job *job, const allowance *allowed);

@@ -15,10 +15,6 @@ cm_status keep_valid_tests(const kind_row *kind, const strategy_row *strategy, c
   *kept = (suite){job->arena, old->width, .other_column = old->other_column};
   for (size_t i = 0; i < offered; i++)
     request->last_id = MAX(request->last_id, old->tests.items[i].id);
-  if (!kind->screen) {
-    request->kept = old;
-    return CM_OK;
-  }
   TRY((strategy->screen ? strategy->screen : kind->screen)(request, old, reasons));
   for (size_t i = 0; i < offered; i++) {
     test valid = old->tests.items[i];

@@ -53,7 +53,7 @@ static cm_status report_value(suite_reader *in, const test *test, const column *
     return CM_OK;
   bool early = ++in->unknown_values <= LIMIT_ERRORS;
   const char *hint = early ? value_hint(job->arena, column, text) : "";
-  if (*fits && early)
+  if (*fits)
     warn(job, "corrected-test", where, "'%s' is no value of %s, so test %" PRIu64 " gets another%s",
          text, column->name, test->id, hint);
   if (*fits)
@@ -204,10 +204,6 @@ static cm_status read_tests(suite_reader *in, const grid *rows) {
       TRY(read_test(in, row));
   if (!in->request->settings->as_pict)
     warn_of_long_row(in, header, end);
-  if (in->use == SUITE_TO_KEEP && in->unknown_values > LIMIT_ERRORS)
-    warn(in->request->job, "corrected-test", (location){.source = in->file},
-         "%s more values are not in the model, and are replaced",
-         grouped(in->unknown_values - LIMIT_ERRORS).text);
   return CM_OK;
 }
 

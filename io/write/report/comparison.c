@@ -7,7 +7,7 @@
 #include "io/write/escape.h"
 #include "io/write/report/reports.h"
 
-const coverage *contest_measures(const contest *results) {
+const coverage *comparison_measures(const strategy_results *results) {
   static const coverage none;
   for (size_t i = 0; i < results->count; i++)
     if (results->items[i].own.measures.count)
@@ -36,7 +36,7 @@ cm_status measure_curve(arena *arena, const measure *measure, uint64_t tests, cu
 }
 
 /* "98.5 (61.0)": the strategy's share, and a random suite's. */
-static cm_status add_share(text_table *table, const contestant *each, const char *name) {
+static cm_status add_share(text_table *table, const strategy_result *each, const char *name) {
   const measure *own = find_measure(&each->own, name), *random = find_measure(&each->random, name);
   if (!own)
     return table_cell(table, "-");
@@ -44,9 +44,10 @@ static cm_status add_share(text_table *table, const contestant *each, const char
                     random ? percentage(random->covered, random->total).text : "-");
 }
 
-cm_status contest_table(const request *request, const contest *results, text_table *table) {
+cm_status comparison_table(const request *request, const strategy_results *results,
+                           text_table *table) {
   arena *arena = request->job->arena;
-  const coverage *names = contest_measures(results);
+  const coverage *names = comparison_measures(results);
   bool has_steps = request->model->kind == CM_MACHINE;
   buffer alignment = {.arena = arena};
   buffer_char(&alignment, 'l');
@@ -61,7 +62,7 @@ cm_status contest_table(const request *request, const contest *results, text_tab
   for (size_t m = 0; m < names->measures.count; m++)
     TRY(table_cell(table, "%s", names->measures.items[m].name));
   for (size_t i = 0; i < results->count; i++) {
-    const contestant *each = &results->items[i];
+    const strategy_result *each = &results->items[i];
     const char *tests = each->tests ? decimal_grouped(arena, each->tests) : "-";
     NEED(tests);
     TRY(table_cell(table, "%s", each->strategy));
@@ -75,11 +76,12 @@ cm_status contest_table(const request *request, const contest *results, text_tab
   return CM_OK;
 }
 
-cm_status write_contest_table(const request *request, const contest *results, buffer *out) {
+cm_status write_comparison_table(const request *request, const strategy_results *results,
+                                 buffer *out) {
   text_table table;
-  TRY(contest_table(request, results, &table));
+  TRY(comparison_table(request, results, &table));
   TRY(put_table(out, &table));
-  buffer_text(out, "\n" CONTEST_KEY "\n");
+  buffer_text(out, "\n" COMPARISON_KEY "\n");
   for (size_t i = 0; i < results->count; i++)
     if (results->items[i].note) {
       buffer_format(out, "%s: ", results->items[i].strategy);
@@ -93,8 +95,9 @@ static void put_csv_share(buffer *out, const measure *each) {
   buffer_format(out, ",%s", each ? percentage(each->covered, each->total).text : "");
 }
 
-cm_status write_contest_csv(const request *request, const contest *results, buffer *out) {
-  const coverage *names = contest_measures(results);
+cm_status write_comparison_csv(const request *request, const strategy_results *results,
+                               buffer *out) {
+  const coverage *names = comparison_measures(results);
   bool has_steps = request->model->kind == CM_MACHINE;
   buffer_format(out, "strategy,tests,%sseconds", has_steps ? "steps," : "");
   for (size_t m = 0; m < names->measures.count; m++)
@@ -102,7 +105,7 @@ cm_status write_contest_csv(const request *request, const contest *results, buff
                   names->measures.items[m].name);
   buffer_text(out, ",note\n");
   for (size_t i = 0; i < results->count; i++) {
-    const contestant *each = &results->items[i];
+    const strategy_result *each = &results->items[i];
     buffer_format(out, "%s,%s,", each->strategy, each->tests ? each->tests : "");
     if (has_steps && each->seconds >= 0)
       buffer_number(out, each->steps);
@@ -128,7 +131,7 @@ static json_t *curve_json(arena *scratch, const measure *own, uint64_t tests) {
   return list;
 }
 
-static json_t *measures_json(arena *scratch, const contestant *each) {
+static json_t *measures_json(arena *scratch, const strategy_result *each) {
   json_t *list = json_array();
   for (size_t i = 0; i < each->own.measures.count; i++) {
     const measure *own = &each->own.measures.items[i];
@@ -141,10 +144,11 @@ static json_t *measures_json(arena *scratch, const contestant *each) {
   return list;
 }
 
-cm_status write_contest_json(const request *request, const contest *results, buffer *out) {
+cm_status write_comparison_json(const request *request, const strategy_results *results,
+                                buffer *out) {
   json_t *list = json_array();
   for (size_t i = 0; i < results->count; i++) {
-    const contestant *each = &results->items[i];
+    const strategy_result *each = &results->items[i];
     json_t *item = json_pack("{ss ss*}", "name", each->strategy, "tests", each->tests);
     if (each->seconds >= 0 && request->model->kind == CM_MACHINE)
       item = json_put(item, "steps", json_integer((json_int_t)each->steps));

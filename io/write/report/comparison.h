@@ -5,29 +5,33 @@
 #include "model/report.h"
 #include "model/request.h"
 
-typedef struct contestant {
+typedef struct strategy_result {
   const char *strategy;
   const char *tests; /* their number in decimal; NULL where it is unknown */
   const char *note;  /* why it was not run or not measured; else NULL */
   uint64_t size, steps;
   double seconds;       /* negative if it was not run */
   coverage own, random; /* of its suite, and of a random one of the same size */
-} contestant;
+} strategy_result;
 
-typedef LIST(contestant) contest;
+typedef LIST(strategy_result) strategy_results;
 
-typedef cm_status contest_writer(const request *request, const contest *results, buffer *out);
+typedef cm_status comparison_writer(const request *request, const strategy_results *results,
+                                    buffer *out);
 
-contest_writer write_contest_table, write_contest_csv, write_contest_json, write_contest_html;
+comparison_writer write_comparison_table, write_comparison_csv, write_comparison_json,
+    write_comparison_html;
 
 /* For the writers. */
 
-#define CONTEST_KEY "Coverage is in percent; in brackets, that of a random suite of the same size."
+#define COMPARISON_KEY \
+  "Coverage is in percent; in brackets, that of a random suite of the same size."
 
-cm_status contest_table(const request *request, const contest *results, text_table *table);
+cm_status comparison_table(const request *request, const strategy_results *results,
+                           text_table *table);
 
 /* That of the first suite that was measured, which names the measures; else an empty one. */
-const coverage *contest_measures(const contest *results);
+const coverage *comparison_measures(const strategy_results *results);
 
 /* The measure of this name, or NULL. */
 const measure *find_measure(const coverage *found, const char *name);

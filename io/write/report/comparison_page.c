@@ -43,8 +43,8 @@ static void put_axes(buffer *out, int decades) {
                 (LEFT + RIGHT) / 2, HEIGHT - 8);
 }
 
-static cm_status put_series(buffer *out, const contestant *each, size_t index, const char *name,
-                            int decades) {
+static cm_status put_series(buffer *out, const strategy_result *each, size_t index,
+                            const char *name, int decades) {
   const measure *own = find_measure(&each->own, name), *random = find_measure(&each->random, name);
   curve points;
   if (!own)
@@ -65,12 +65,12 @@ static cm_status put_series(buffer *out, const contestant *each, size_t index, c
   return CM_OK;
 }
 
-static cm_status put_plots(buffer *out, const contest *results) {
-  const coverage *names = contest_measures(results);
+static cm_status put_plots(buffer *out, const strategy_results *results) {
+  const coverage *names = comparison_measures(results);
   int decades = 1;
   buffer_text(out, "<h2>Coverage against the number of tests</h2>\n<p class=\"legend\">");
   for (size_t i = 0; i < results->count; i++) {
-    const contestant *each = &results->items[i];
+    const strategy_result *each = &results->items[i];
     if (!each->own.measures.count)
       continue;
     decades = MAX(decades, (int)ceil(log10((double)MAX(each->size, 1))));
@@ -89,10 +89,11 @@ static cm_status put_plots(buffer *out, const contest *results) {
   return CM_OK;
 }
 
-cm_status write_contest_html(const request *request, const contest *results, buffer *out) {
+cm_status write_comparison_html(const request *request, const strategy_results *results,
+                                buffer *out) {
   text_table table;
-  TRY(contest_table(request, results, &table));
-  TRY(begin_page(out, model_title(request->model), "Strategies side by side. " CONTEST_KEY));
+  TRY(comparison_table(request, results, &table));
+  TRY(begin_page(out, model_title(request->model), "Strategies side by side. " COMPARISON_KEY));
   buffer_text(out, "<table>\n");
   size_t width = strlen(table.alignment);
   for (size_t i = 0; i < table.cells.count; i++) {

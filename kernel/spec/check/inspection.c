@@ -180,8 +180,7 @@ void show_constraints(const spec_inspection *look, const char *kind, const index
 
 void note_untold(const spec_inspection *look, const char *kind, size_t count) {
   if (count > MOST_FINDINGS)
-    note(look->job, kind, NOWHERE, "%s more of this kind %s not shown",
-         grouped(count - MOST_FINDINGS).text, count - MOST_FINDINGS == 1 ? "is" : "are");
+    count_unshown(look->job, kind, count - MOST_FINDINGS);
 }
 
 const char *relation_name(const spec_inspection *look, const relation *named, const target *given) {
