@@ -42,7 +42,7 @@ bool job_allows(const job *job, const char *kind) {
   return false;
 }
 
-static size_t most_shown(const job *job) {
+size_t most_shown(const job *job) {
   return job->lists_findings ? LIMIT_ALIKE_IN_CHECK : LIMIT_ALIKE;
 }
 

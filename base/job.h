@@ -64,7 +64,8 @@ void send_error_of_kind(job *job, const char *kind, location where, const char *
 
 bool job_allows(const job *job, const char *kind);
 
-/* For findings that are too costly to word: there are this many more of the kind. */
+/* For findings that are costly to word: how many of a kind are shown, and that there are more. */
+size_t most_shown(const job *job);
 void count_unshown(job *job, const char *kind, size_t count);
 
 /* Says how many messages of each kind were not shown, and counts afresh. */
