@@ -37,12 +37,17 @@ static int append(const char *bytes, size_t size, void *out) {
   return 0;
 }
 
-cm_status put_json_line(buffer *out, json_t *value) {
-  out->failed |= json_dump_callback(value, append, out, JSON_REAL_PRECISION(EXACT_DIGITS)) != 0;
+static cm_status dump(buffer *out, json_t *value, size_t flags) {
+  flags |= JSON_REAL_PRECISION(EXACT_DIGITS);
+  out->failed |= json_dump_callback(value, append, out, flags) != 0;
   json_decref(value);
   buffer_char(out, '\n');
   return buffer_status(out);
 }
+
+cm_status put_json_line(buffer *out, json_t *value) { return dump(out, value, 0); }
+
+cm_status put_json_indented(buffer *out, json_t *value) { return dump(out, value, JSON_INDENT(2)); }
 
 const char *json_scalar_text(arena *arena, const json_t *value) {
   if (json_is_string(value))

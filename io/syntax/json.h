@@ -18,5 +18,8 @@ json_t *json_take(buffer *text);
 /* Appends `value` as one line, and releases it. */
 cm_status put_json_line(buffer *out, json_t *value);
 
+/* The same on many lines, for a file that people edit. */
+cm_status put_json_indented(buffer *out, json_t *value);
+
 /* A string, number or boolean as text; "" for anything else, and NULL when out of memory. */
 const char *json_scalar_text(arena *arena, const json_t *value);

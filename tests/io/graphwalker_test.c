@@ -1,4 +1,5 @@
 /* GraphWalker's models in and out, and tours for its test code. */
+#include "io/syntax/json.h"
 #include "tests/support/harness.h"
 
 /* The fixtures have single quotes for double ones. */
@@ -51,10 +52,16 @@ static const char *as_json(harness *bench) {
   return harness_call(bench, "format=graphwalker", cm_convert);
 }
 
+static const char *on_one_line(harness *bench, const char *json) {
+  buffer line = {.arena = bench->arena};
+  assert_ok(put_json_line(&line, json_loads(json, 0, NULL)));
+  return buffer_string(&line);
+}
+
 /* The machine that was read, and not the file's own text. */
 static const char *as_understood(harness *bench) {
   bench->model->format = "fsm";
-  return as_json(bench);
+  return on_one_line(bench, as_json(bench));
 }
 
 /* The names in the offline lines, with spaces between them. */
@@ -205,8 +212,8 @@ static void edges_without_a_weight_share_what_is_left(void **state) {
                              "{'sourceVertexId': 'a', 'targetVertexId': 'a', 'weight': 0}, "
                              "{'sourceVertexId': 'a', 'targetVertexId': 'a'}]}"));
   const char *written = as_understood(bench);
-  assert_contains(written, "\"weight\": 0.750000");
-  assert_contains(written, "\"weight\": 0.125000");
+  assert_contains(written, "\"weight\": 0.75");
+  assert_contains(written, "\"weight\": 0.125");
 }
 
 static void scripts_keep_their_meaning(void **state) {
@@ -280,7 +287,7 @@ static void the_parts_of_a_label_come_in_any_order(void **state) {
   };
   for (size_t i = 0; i < COUNT_OF(labels); i++) {
     assert_ok(load_drawing(*state, labels[i][0], labels[i][1]));
-    const char *written = as_json(*state);
+    const char *written = on_one_line(*state, as_json(*state));
     assert_contains(written, quoted(*state, "'startElementId': 'e0', 'actions': ['n"));
     assert_contains(written,
                     quoted(*state, "'v_B', 'sharedState': 'X', 'requirements': ['UC 1', 'UC 2']"));
@@ -321,10 +328,10 @@ static void a_converted_drawing_keeps_what_is_no_part_of_the_machine(void **stat
       "<edge id='e' source='s' target='a'/><edge id='f' source='a' target='a'><data><Arc>"
       "<EdgeLabel>e_Off weight=0.3 dependency=80 BLOCKED</EdgeLabel></Arc></data></edge>"
       "</graph></graphml>"));
-  const char *json = as_json(*state);
+  const char *json = on_one_line(*state, as_json(*state));
   assert_contains(json, quoted(*state, "'actions': ['n++;'], 'properties': {'blocked': false, "
                                        "'x': -30, 'y': 7, 'description': 'why'}"));
-  assert_contains(json, quoted(*state, "0.300000, 'dependency': 80, 'properties': {'blocked': t"));
+  assert_contains(json, quoted(*state, "0.3, 'dependency': 80, 'properties': {'blocked': t"));
 }
 
 static void a_converted_machine_walks_the_same(void **state) {
@@ -332,7 +339,7 @@ static void a_converted_machine_walks_the_same(void **state) {
                          "counter n = 1\nentry a\na -> a: up [n < 3] / n = n + 1 @3\n"
                          "a -> b: leave [n = 3]\n"));
   const char *before = harness_generate(*state, "format=graphwalker"), *json = as_json(*state);
-  assert_contains(json, "\"weight\": 0.750000");
+  assert_contains(json, "\"weight\": 0.75");
   assert_ok(harness_load(*state, "m.json", json));
   assert_string_equal(harness_generate(*state, "format=graphwalker"), before);
 }

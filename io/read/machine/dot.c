@@ -4,7 +4,7 @@
 #include "io/read/machine/dot_graph.h"
 #include "io/read/machine/dot_label.h"
 
-typedef struct reader {
+typedef struct dot_reader {
   job *job;
   arena *arena, *scratch;
   const source *file;
@@ -12,9 +12,9 @@ typedef struct reader {
   dot_graph graph;
   uint32_t *ways_in, *ways_out; /* of each node */
   uint32_t *state_of;           /* of each node; NO_INDEX for one that only marks the entry */
-} reader;
+} dot_reader;
 
-static location on_line(const reader *r, uint32_t line) { return (location){r->file, line, 0}; }
+static location on_line(const dot_reader *r, uint32_t line) { return (location){r->file, line, 0}; }
 
 /* ---- Transitions --------------------------------------------------------------------------- */
 
@@ -30,7 +30,8 @@ static char *trimmed(char *text) {
 typedef char *label_decoder(arena *arena, slice text);
 
 /* `output` is NULL where the label has none. */
-static cm_status add_transition(reader *r, const dot_edge *edge, slice input, const slice *output) {
+static cm_status add_transition(dot_reader *r, const dot_edge *edge, slice input,
+                                const slice *output) {
   label_decoder *decode = edge->html ? dot_strip_markup : dot_unescape;
   transition step = {.from = r->state_of[edge->from], .to = r->state_of[edge->to], .weight = 1};
   step.where = on_line(r, edge->line);
@@ -48,14 +49,14 @@ static cm_status add_transition(reader *r, const dot_edge *edge, slice input, co
   return CM_OK;
 }
 
-static cm_status add_label(reader *r, const dot_edge *edge, slice label) {
+static cm_status add_label(dot_reader *r, const dot_edge *edge, slice label) {
   slice input = label, output;
   bool has_output = dot_split_label(label, &input, &output);
   return add_transition(r, edge, input, has_output ? &output : NULL);
 }
 
 /* "a | b<br/>out" is two transitions with one output. */
-static cm_status add_html_label(reader *r, const dot_edge *edge) {
+static cm_status add_html_label(dot_reader *r, const dot_edge *edge) {
   const char *line_break = strcasestr(edge->label, "<br");
   if (!line_break) {
     dot_edge plain = *edge;
@@ -69,7 +70,7 @@ static cm_status add_html_label(reader *r, const dot_edge *edge) {
   return CM_OK;
 }
 
-static cm_status add_edge(reader *r, const dot_edge *edge) {
+static cm_status add_edge(dot_reader *r, const dot_edge *edge) {
   slice label = slice_of(edge->label);
   if (edge->html)
     return add_html_label(r, edge);
@@ -81,7 +82,7 @@ static cm_status add_edge(reader *r, const dot_edge *edge) {
 }
 
 /* Either all transitions have outputs or none has. The fewer are taken to be the mistake. */
-static cm_status settle_outputs(reader *r) {
+static cm_status settle_outputs(dot_reader *r) {
   machine *m = r->machine;
   size_t with_output = 0, odd = 0;
   for (size_t t = 0; t < m->transitions.count; t++)
@@ -105,7 +106,7 @@ static cm_status settle_outputs(reader *r) {
 /* ---- States -------------------------------------------------------------------------------- */
 
 /* A node that is there only for the arrow into the entry state. */
-static bool marks_entry(const reader *r, const dot_edge *edge) {
+static bool marks_entry(const dot_reader *r, const dot_edge *edge) {
   const dot_node *node = &r->graph.nodes.items[edge->from];
   slice shape = slice_of(node->shape);
   bool unseen = node->invisible || !*node->name || slice_is_word(shape, "point") ||
@@ -113,7 +114,7 @@ static bool marks_entry(const reader *r, const dot_edge *edge) {
   return unseen && !*edge->label && r->ways_in[edge->from] == 0 && r->ways_out[edge->from] == 1;
 }
 
-static cm_status find_entry_marks(reader *r) {
+static cm_status find_entry_marks(dot_reader *r) {
   const dot_graph *graph = &r->graph;
   ALLOC(r->scratch, r->ways_in, graph->nodes.count);
   ALLOC(r->scratch, r->ways_out, graph->nodes.count);
@@ -136,7 +137,7 @@ static cm_status find_entry_marks(reader *r) {
   return CM_OK;
 }
 
-static cm_status add_states(reader *r) {
+static cm_status add_states(dot_reader *r) {
   map names = {.arena = r->scratch};
   for (size_t n = 0; n < r->graph.nodes.count; n++) {
     const dot_node *node = &r->graph.nodes.items[n];
@@ -157,7 +158,7 @@ static cm_status add_states(reader *r) {
 
 /* Without an arrow into it, the entry is the state of --start, the one called Start, or the only
    one that no edge leads to. */
-static cm_status infer_entry(reader *r, const char *start) {
+static cm_status infer_entry(dot_reader *r, const char *start) {
   if (start)
     return machine_start(r->job, r->machine, start, &r->machine->entry);
   uint32_t called_start = NO_INDEX, unreached = NO_INDEX, unreached_count = 0;
@@ -180,7 +181,7 @@ static cm_status infer_entry(reader *r, const char *start) {
   return CM_OK;
 }
 
-static cm_status read_graph(reader *r, const char *start) {
+static cm_status read_graph(dot_reader *r, const char *start) {
   machine *m = r->machine;
   TRY(dot_parse(r->job, r->scratch, r->file, &r->graph));
   TRY(find_entry_marks(r));
@@ -206,7 +207,8 @@ static cm_status read_graph(reader *r, const char *start) {
 cm_status read_dot(job *job, const settings *settings, bool on_disk, model *model) {
   (void)on_disk;
   model->kind = CM_MACHINE;
-  reader r = {.job = job, .arena = model->arena, .file = model->source, .machine = &model->machine};
+  dot_reader r = {
+      .job = job, .arena = model->arena, .file = model->source, .machine = &model->machine};
   NEED(r.scratch = arena_child(job->arena));
   cm_status status = read_graph(&r, settings->start);
   arena_free(r.scratch);

@@ -25,7 +25,7 @@ typedef struct parsed_edge {
   uint32_t line;
 } parsed_edge;
 
-typedef struct parse {
+typedef struct dot_parser {
   Agiddisc_t ids;    /* first, so that cgraph's pointer to it leads back here */
   void *default_ids; /* the state of cgraph's own allocator, to which ours passes the work */
   job *job;
@@ -37,12 +37,12 @@ typedef struct parse {
   size_t arrows, angles;
   LIST(parsed_edge) edges;
   cm_status status;
-} parse;
+} dot_parser;
 
 /* cgraph keeps no line numbers. So a piece ends inside an arrow, and the last arrow handed over is
    that of the edge being made. It ends at a brace too, as cgraph may drop what it has read past the
    end of a graph. */
-static slice take_piece(parse *p, size_t room) {
+static slice take_piece(dot_parser *p, size_t room) {
   slice piece = {p->rest.start, 0};
   if (*piece.start == '>') {
     p->arrow_line = p->line;
@@ -59,7 +59,7 @@ static slice take_piece(parse *p, size_t room) {
   return piece;
 }
 
-static slice next_piece(parse *p, size_t room) {
+static slice next_piece(dot_parser *p, size_t room) {
   if (p->rest.size > 0 && p->status == CM_OK)
     return take_piece(p, room);
   if (!p->ended) {
@@ -73,7 +73,7 @@ static slice next_piece(parse *p, size_t room) {
 }
 
 static int feed(void *channel, char *bytes, int room) {
-  parse *p = channel;
+  dot_parser *p = channel;
   slice piece = p->inserted.size > 0 ? p->inserted : next_piece(p, (size_t)room);
   size_t size = MIN(piece.size, (size_t)room);
   memcpy(bytes, piece.start, size);
@@ -83,7 +83,7 @@ static int feed(void *channel, char *bytes, int room) {
 
 /* ---- An id allocator that sees each edge as it is made ------------------------------------- */
 
-static cm_status keep_edge(parse *p, Agedge_t *edge) {
+static cm_status keep_edge(dot_parser *p, Agedge_t *edge) {
   if (p->edges.count == LIMIT_TRANSITIONS)
     return refuse(p->job, ((location){p->file, p->arrow_line, 0}),
                   "the graph has more than %s edges; split it", grouped(LIMIT_TRANSITIONS).text);
@@ -94,7 +94,7 @@ static cm_status keep_edge(parse *p, Agedge_t *edge) {
 }
 
 static void *open_ids(Agraph_t *graph, Agdisc_t *discipline) {
-  parse *p = (parse *)discipline->id;
+  dot_parser *p = (dot_parser *)discipline->id;
   p->default_ids = AgIdDisc.open(graph, discipline);
   return p;
 }
@@ -102,33 +102,33 @@ static void *open_ids(Agraph_t *graph, Agdisc_t *discipline) {
 /* One statement can join two sets of nodes by any number of edges. After a failure, cgraph is
    denied their ids, and so makes none. */
 static long map_id(void *state, int kind, char *name, IDTYPE *id, int create) {
-  parse *p = state;
+  dot_parser *p = state;
   if (kind == AGEDGE && p->status != CM_OK)
     return 0;
   return AgIdDisc.map(p->default_ids, kind, name, id, create);
 }
 
 static void register_id(void *state, int kind, void *object) {
-  parse *p = state;
+  dot_parser *p = state;
   if (kind == AGEDGE && p->status == CM_OK)
     p->status = keep_edge(p, object);
 }
 
 static void free_id(void *state, int kind, IDTYPE id) {
-  AgIdDisc.free(((parse *)state)->default_ids, kind, id);
+  AgIdDisc.free(((dot_parser *)state)->default_ids, kind, id);
 }
 
 static char *print_id(void *state, int kind, IDTYPE id) {
-  return AgIdDisc.print(((parse *)state)->default_ids, kind, id);
+  return AgIdDisc.print(((dot_parser *)state)->default_ids, kind, id);
 }
 
-static void close_ids(void *state) { AgIdDisc.close(((parse *)state)->default_ids); }
+static void close_ids(void *state) { AgIdDisc.close(((dot_parser *)state)->default_ids); }
 
 /* ---- The graph ----------------------------------------------------------------------------- */
 
 /* cgraph's messages read "syntax error in line 3 near 'x'". It only warns where it splits "1st"
    into two names, but goes on to read another graph than was meant. */
-static cm_status check_syntax(parse *p) {
+static cm_status check_syntax(dot_parser *p) {
   char *message = aglasterr(), *detail = NULL;
   const char *mark = message ? strstr(message, " in line ") : NULL;
   uint32_t line = mark ? (uint32_t)strtoul(mark + strlen(" in line "), &detail, 10) : 0;
@@ -151,7 +151,7 @@ static const char *attribute(void *object, const char *name) {
   return value ? value : "";
 }
 
-static cm_status copy_nodes(parse *p, Agraph_t *parsed, dot_graph *graph) {
+static cm_status copy_nodes(dot_parser *p, Agraph_t *parsed, dot_graph *graph) {
   for (Agnode_t *node = agfstnode(parsed); node; node = agnxtnode(parsed, node)) {
     dot_node copy = {.invisible = strstr(attribute(node, "style"), "invis")};
     NEED(copy.name = text_copy(p->arena, slice_of(agnameof(node))));
@@ -164,7 +164,7 @@ static cm_status copy_nodes(parse *p, Agraph_t *parsed, dot_graph *graph) {
   return CM_OK;
 }
 
-static cm_status copy_edge(parse *p, parsed_edge parsed, dot_graph *graph) {
+static cm_status copy_edge(dot_parser *p, parsed_edge parsed, dot_graph *graph) {
   Agedge_t *edge = parsed.edge;
   /* Nodes are numbered from 1, as they are made. */
   uint32_t tail = (uint32_t)AGSEQ(agtail(edge)) - 1, head = (uint32_t)AGSEQ(aghead(edge)) - 1;
@@ -187,7 +187,7 @@ static cm_status copy_edge(parse *p, parsed_edge parsed, dot_graph *graph) {
   return CM_OK;
 }
 
-static cm_status copy_graph(parse *p, Agraph_t *parsed, dot_graph *graph) {
+static cm_status copy_graph(dot_parser *p, Agraph_t *parsed, dot_graph *graph) {
   location file = {.source = p->file};
   TRY(p->status);
   TRY(check_syntax(p));
@@ -205,7 +205,7 @@ static cm_status copy_graph(parse *p, Agraph_t *parsed, dot_graph *graph) {
 }
 
 /* NULL at the end of the file, or after an error. */
-static Agraph_t *next_graph(parse *p, Agdisc_t *discipline) {
+static Agraph_t *next_graph(dot_parser *p, Agdisc_t *discipline) {
   char directive[32]; /* as from the C preprocessor: it sets the line that messages give */
   snprintf(directive, sizeof directive, "\n# %u\n", p->line);
   p->inserted = slice_of(directive);
@@ -214,7 +214,7 @@ static Agraph_t *next_graph(parse *p, Agdisc_t *discipline) {
   return parsed;
 }
 
-static cm_status parse_only_graph(parse *p, dot_graph *graph) {
+static cm_status parse_only_graph(dot_parser *p, dot_graph *graph) {
   Agiodisc_t input = AgIoDisc;
   input.afread = feed;
   Agdisc_t discipline = AgDefaultDisc;
@@ -238,7 +238,7 @@ cm_status dot_parse(job *job, arena *arena, const source *file, dot_graph *graph
     return refuse(job, ((location){.source = file}),
                   "a DOT file may have at most %s; write the machine as an .fsm file",
                   byte_size(LIMIT_DOT_BYTES).text);
-  parse p = {.ids = AgIdDisc, .job = job, .arena = arena, .file = file, .line = 1};
+  dot_parser p = {.ids = AgIdDisc, .job = job, .arena = arena, .file = file, .line = 1};
   p.rest = (slice){file->text, file->size};
   p.ids.open = open_ids;
   p.ids.map = map_id;

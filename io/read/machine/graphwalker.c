@@ -20,7 +20,7 @@ typedef struct vertex {
   double weight_sum;
 } vertex;
 
-typedef struct builder {
+typedef struct walker_builder {
   job *job;
   arena *arena, *scratch;
   machine *machine;
@@ -34,12 +34,12 @@ typedef struct builder {
   const walker_element *start; /* a vertex or an edge; or NULL */
   transition repeated_start;   /* the start edge, as it leaves its source */
   size_t blocked;
-} builder;
+} walker_builder;
 
 /* ---- Names --------------------------------------------------------------------------------- */
 
 /* `wanted`, or if that is taken, the same with a number that no other call has used. */
-static cm_status claim_name(builder *b, map *taken, const char *wanted, const char **name) {
+static cm_status claim_name(walker_builder *b, map *taken, const char *wanted, const char **name) {
   NEED(wanted);
   NEED(*name = text_copy(b->arena, slice_of(wanted)));
   while (map_find(taken, slice_of(*name)) != NO_INDEX)
@@ -49,7 +49,7 @@ static cm_status claim_name(builder *b, map *taken, const char *wanted, const ch
 }
 
 /* Ids are local to a model. NULL when out of memory. */
-static const char *full_id(builder *b, uint32_t model, const char *id) {
+static const char *full_id(walker_builder *b, uint32_t model, const char *id) {
   return b->models->count == 1 ? id : text_format(b->scratch, "%s.%s", b->model_names[model], id);
 }
 
@@ -57,7 +57,7 @@ static const char *title_of(const walker_element *given) {
   return *given->name ? given->name : given->id;
 }
 
-static cm_status copy_element(builder *b, uint32_t model, const walker_element *given,
+static cm_status copy_element(walker_builder *b, uint32_t model, const walker_element *given,
                               const element **copied) {
   element *copy;
   ALLOC(b->arena, copy, 1);
@@ -75,7 +75,7 @@ static cm_status copy_element(builder *b, uint32_t model, const walker_element *
   return CM_OK;
 }
 
-static cm_status add_state(builder *b, const char *name, location where, uint32_t *index) {
+static cm_status add_state(walker_builder *b, const char *name, location where, uint32_t *index) {
   if (b->machine->states.count == LIMIT_STATES)
     return refuse(b->job, where, "the machine has more than %s states; split it",
                   grouped(LIMIT_STATES).text);
@@ -88,7 +88,7 @@ static cm_status add_state(builder *b, const char *name, location where, uint32_
 
 /* ---- Vertices ------------------------------------------------------------------------------ */
 
-static cm_status read_actions(builder *b, script origin, const text_list *actions,
+static cm_status read_actions(walker_builder *b, script origin, const text_list *actions,
                               command_list *updates) {
   NEED(origin.owner);
   for (size_t a = 0; a < actions->count; a++) {
@@ -98,13 +98,14 @@ static cm_status read_actions(builder *b, script origin, const text_list *action
   return CM_OK;
 }
 
-static script script_of(builder *b, uint32_t model, const char *kind, const walker_element *given) {
+static script script_of(walker_builder *b, uint32_t model, const char *kind,
+                        const walker_element *given) {
   const char *owner = text_format(b->scratch, "%s '%s'", kind, title_of(given));
   return (script){given->guard, owner, given->where, model};
 }
 
 /* Two spellings of one name would leave their models unjoined, with nothing to show why. */
-static cm_status find_first_twin(builder *b, const walker_element *given, uint32_t *first) {
+static cm_status find_first_twin(walker_builder *b, const walker_element *given, uint32_t *first) {
   uint32_t alike = *first;
   const char *folded = text_fold(b->scratch, slice_of(given->shared_state));
   NEED(folded);
@@ -117,12 +118,12 @@ static cm_status find_first_twin(builder *b, const walker_element *given, uint32
   return CM_OK;
 }
 
-static void count_blocked(builder *b, const walker_element *given) {
+static void count_blocked(walker_builder *b, const walker_element *given) {
   if (given->blocked && b->blocked++ == 0)
     b->machine->blocked = given->where;
 }
 
-static cm_status add_vertex(builder *b, uint32_t model, const walker_element *given) {
+static cm_status add_vertex(walker_builder *b, uint32_t model, const walker_element *given) {
   uint32_t index = (uint32_t)b->vertices.count, known = index;
   vertex added = {.given = given,
                   .state = NO_INDEX,
@@ -152,7 +153,7 @@ static cm_status add_vertex(builder *b, uint32_t model, const walker_element *gi
 
 /* A walk jumps only to a twin in another model, and from there to any in its own. So twins in
    several models are one state, unless it matters to the counters which of them a walk passes. */
-static cm_status give_state(builder *b, vertex *v) {
+static cm_status give_state(walker_builder *b, vertex *v) {
   const vertex *first = &b->vertices.items[v->first_twin];
   bool merged = first->twins_join && !first->twins_act;
   if (v->given->blocked)
@@ -170,21 +171,21 @@ static cm_status give_state(builder *b, vertex *v) {
   return add_state(b, name, v->given->where, &v->state);
 }
 
-static vertex *find_vertex(const builder *b, uint32_t model, const char *id) {
+static vertex *find_vertex(const walker_builder *b, uint32_t model, const char *id) {
   uint32_t index = *id ? map_find(&b->vertex_ids[model], slice_of(id)) : NO_INDEX;
   return index == NO_INDEX ? NULL : &b->vertices.items[index];
 }
 
 /* ---- Edges --------------------------------------------------------------------------------- */
 
-static cm_status add_updates(builder *b, transition *step, const command_list *updates) {
+static cm_status add_updates(walker_builder *b, transition *step, const command_list *updates) {
   for (size_t u = 0; u < updates->count; u++)
     PUSH(b->arena, step->commands, updates->items[u]);
   return CM_OK;
 }
 
-static cm_status arrive(builder *b, transition step, command_list updates, const vertex *target,
-                        const char *id) {
+static cm_status arrive(walker_builder *b, transition step, command_list updates,
+                        const vertex *target, const char *id) {
   if (b->machine->transitions.count == LIMIT_TRANSITIONS)
     return refuse(b->job, step.where, "the machine has more than %s transitions; split it",
                   grouped(LIMIT_TRANSITIONS).text);
@@ -201,7 +202,7 @@ static bool is_blocked(const walker_element *edge, const vertex *source, const v
   return edge->blocked || (source && source->given->blocked) || (target && target->given->blocked);
 }
 
-static cm_status count_edge(builder *b, uint32_t model, const walker_element *edge) {
+static cm_status count_edge(walker_builder *b, uint32_t model, const walker_element *edge) {
   vertex *source = find_vertex(b, model, edge->source);
   vertex *target = find_vertex(b, model, edge->target);
   count_blocked(b, edge);
@@ -234,7 +235,7 @@ static double weight_of(const walker_element *edge, const vertex *source) {
   return probability * source->ways_out;
 }
 
-static cm_status add_edge(builder *b, uint32_t model, const walker_element *edge) {
+static cm_status add_edge(walker_builder *b, uint32_t model, const walker_element *edge) {
   const vertex *source = find_vertex(b, model, edge->source);
   const vertex *target = find_vertex(b, model, edge->target);
   if (is_blocked(edge, source, target))
@@ -274,7 +275,7 @@ static cm_status add_edge(builder *b, uint32_t model, const walker_element *edge
 }
 
 /* Twins that stay apart are joined by steps that take no edge. */
-static cm_status add_jumps(builder *b, const vertex *from) {
+static cm_status add_jumps(walker_builder *b, const vertex *from) {
   const vertex *vertices = b->vertices.items;
   if (!vertices[from->first_twin].twins_act)
     return CM_OK;
@@ -320,7 +321,7 @@ static const walker_element *find_start(const walker_model_list *models) {
 }
 
 /* A model that others enter through a shared state has no start, and can still be converted. */
-static cm_status settle_entry(builder *b, const char *start) {
+static cm_status settle_entry(walker_builder *b, const char *start) {
   machine *m = b->machine;
   for (size_t v = 0; v < b->vertices.count; v++) {
     const vertex *candidate = &b->vertices.items[v];
@@ -334,7 +335,7 @@ static cm_status settle_entry(builder *b, const char *start) {
   return m->entry == NO_INDEX ? machine_start(b->job, m, start, &m->entry) : CM_OK;
 }
 
-static cm_status set_initial_values(builder *b) {
+static cm_status set_initial_values(walker_builder *b) {
   machine *m = b->machine;
   valuation now = {.machine = m};
   ALLOC(b->scratch, now.counters, m->counters.count);
@@ -348,7 +349,7 @@ static cm_status set_initial_values(builder *b) {
 
 /* ---- The whole ----------------------------------------------------------------------------- */
 
-static cm_status add_vertices(builder *b) {
+static cm_status add_vertices(walker_builder *b) {
   map taken = {.arena = b->scratch};
   for (uint32_t m = 0; m < b->models->count; m++) {
     const walker_model *model = &b->models->items[m];
@@ -364,7 +365,7 @@ static cm_status add_vertices(builder *b) {
   return CM_OK;
 }
 
-static cm_status add_edges(builder *b, uint32_t model) {
+static cm_status add_edges(walker_builder *b, uint32_t model) {
   const walker_element_list *edges = &b->models->items[model].edges;
   size_t errors = 0;
   for (size_t e = 0; e < edges->count; e++)
@@ -380,11 +381,11 @@ static cm_status add_edges(builder *b, uint32_t model) {
 cm_status walker_build(job *job, arena *scratch, const walker_model_list *models, const char *start,
                        model *model) {
   location file = {.source = model->source};
-  builder b = {.job = job,
-               .arena = model->arena,
-               .scratch = scratch,
-               .machine = &model->machine,
-               .models = models};
+  walker_builder b = {.job = job,
+                      .arena = model->arena,
+                      .scratch = scratch,
+                      .machine = &model->machine,
+                      .models = models};
   b.state_names = b.edge_ids = b.shared_states = b.shared_spellings = (map){.arena = scratch};
   b.start = find_start(models);
   if (start && b.start && *b.start->source)

@@ -8,7 +8,7 @@
 
 enum { LIMIT_NAME_BYTES = 1000 };
 
-typedef struct reader {
+typedef struct graphml_reader {
   job *job;
   arena *arena; /* the model's */
   arena *scratch;
@@ -16,7 +16,7 @@ typedef struct reader {
   const source *file;
   walker_model model;
   map start_nodes; /* the ids of the nodes labelled Start, which are no vertices */
-} reader;
+} graphml_reader;
 
 /* ---- Labels -------------------------------------------------------------------------------- */
 
@@ -80,7 +80,7 @@ static slice take_text(const char **at, const char *stops) {
   return slice_trim((slice){start, (size_t)(end - start)});
 }
 
-static cm_status push_copy(reader *r, text_list *texts, slice text) {
+static cm_status push_copy(graphml_reader *r, text_list *texts, slice text) {
   const char *copy = text_copy(r->arena, slice_trim(text));
   NEED(copy);
   if (*copy)
@@ -90,7 +90,7 @@ static cm_status push_copy(reader *r, text_list *texts, slice text) {
 
 /* Each statement is an action of its own, so `global.` in one does not change the next one's scope.
  */
-static cm_status read_actions(reader *r, const char **at, text_list *actions) {
+static cm_status read_actions(graphml_reader *r, const char **at, text_list *actions) {
   for (slice rest = take_text(at, ""); rest.size > 0;) {
     const char *end = memchr(rest.start, ';', rest.size);
     size_t size = end ? (size_t)(end + 1 - rest.start) : rest.size;
@@ -100,7 +100,7 @@ static cm_status read_actions(reader *r, const char **at, text_list *actions) {
   return CM_OK;
 }
 
-static cm_status read_guard(reader *r, const char **at, walker_element *read) {
+static cm_status read_guard(graphml_reader *r, const char **at, walker_element *read) {
   const char *end = *at + 1;
   for (size_t open = 1; *end && (open += (*end == '[') - (*end == ']')) > 0;)
     end++;
@@ -114,7 +114,7 @@ static cm_status read_guard(reader *r, const char **at, walker_element *read) {
   return CM_OK;
 }
 
-static cm_status read_name(reader *r, const char **at, walker_element *read) {
+static cm_status read_name(graphml_reader *r, const char **at, walker_element *read) {
   slice word = {*at, word_size(*at)};
   *at += word.size;
   NEED(read->name =
@@ -124,7 +124,7 @@ static cm_status read_name(reader *r, const char **at, walker_element *read) {
   return CM_OK;
 }
 
-static cm_status read_part(reader *r, const char **at, walker_element *read) {
+static cm_status read_part(graphml_reader *r, const char **at, walker_element *read) {
   const char *value;
   if (**at == '[')
     return read_guard(r, at, read);
@@ -161,7 +161,7 @@ static cm_status read_part(reader *r, const char **at, walker_element *read) {
 }
 
 /* An element's labels count as one, with a line for each. */
-static cm_status read_labels(reader *r, const xmlNode *node, const char *tag,
+static cm_status read_labels(graphml_reader *r, const xmlNode *node, const char *tag,
                              walker_element *read) {
   buffer text = {.arena = r->scratch};
   for (const xmlNode *data = xml_child(node, "data"); data; data = xml_next(data, "data")) {
@@ -191,13 +191,13 @@ static const char *attribute(const xmlNode *node, const char *name) {
   return value ? value : "";
 }
 
-static cm_status copy_attribute(reader *r, const xmlNode *node, const char *name,
+static cm_status copy_attribute(graphml_reader *r, const xmlNode *node, const char *name,
                                 const char **copy) {
   NEED(*copy = text_copy(r->arena, slice_of(attribute(node, name))));
   return CM_OK;
 }
 
-static bool is_description(const reader *r, const xmlNode *data) {
+static bool is_description(const graphml_reader *r, const xmlNode *data) {
   for (const xmlNode *key = xml_child(r->root, "key"); key; key = xml_next(key, "key"))
     if (strcmp(attribute(key, "id"), attribute(data, "key")) == 0)
       return strcmp(attribute(key, "attr.name"), "description") == 0;
@@ -205,7 +205,7 @@ static bool is_description(const reader *r, const xmlNode *data) {
 }
 
 /* The id, and what yEd keeps beside the label. */
-static cm_status read_properties(reader *r, const xmlNode *node, walker_element *read) {
+static cm_status read_properties(graphml_reader *r, const xmlNode *node, walker_element *read) {
   for (const xmlNode *data = xml_child(node, "data"); data; data = xml_next(data, "data")) {
     const xmlNode *shape = xml_child(data, NULL);
     const xmlNode *box = shape ? xml_child(shape, "Geometry") : NULL;
@@ -218,7 +218,7 @@ static cm_status read_properties(reader *r, const xmlNode *node, walker_element 
   return copy_attribute(r, node, "id", &read->id);
 }
 
-static cm_status read_vertex(reader *r, const xmlNode *node) {
+static cm_status read_vertex(graphml_reader *r, const xmlNode *node) {
   walker_element read = walker_element_at(xml_location(r->file, node));
   TRY(read_properties(r, node, &read));
   TRY(read_labels(r, node, "NodeLabel", &read));
@@ -231,7 +231,7 @@ static cm_status read_vertex(reader *r, const xmlNode *node) {
   return CM_OK;
 }
 
-static cm_status read_edge(reader *r, const xmlNode *node) {
+static cm_status read_edge(graphml_reader *r, const xmlNode *node) {
   walker_element read = walker_element_at(xml_location(r->file, node));
   TRY(read_properties(r, node, &read));
   TRY(copy_attribute(r, node, "source", &read.source));
@@ -244,7 +244,7 @@ static cm_status read_edge(reader *r, const xmlNode *node) {
 }
 
 /* Groups are flattened. libxml2 bounds how deep they nest. */
-static cm_status read_graph(reader *r, const xmlNode *graph) {
+static cm_status read_graph(graphml_reader *r, const xmlNode *graph) {
   for (const xmlNode *node = xml_child(graph, NULL); node; node = xml_next(node, NULL)) {
     if (xml_is(node, "edge"))
       TRY(read_edge(r, node));
@@ -257,7 +257,7 @@ static cm_status read_graph(reader *r, const xmlNode *graph) {
 }
 
 /* As in GraphWalker, the last edge that leaves Start is the one that a walk begins with. */
-static cm_status find_start_edge(reader *r) {
+static cm_status find_start_edge(graphml_reader *r) {
   for (size_t e = 0; e < r->model.edges.count; e++) {
     walker_element *edge = &r->model.edges.items[e];
     if (map_find(&r->start_nodes, slice_of(edge->target)) != NO_INDEX)
@@ -270,7 +270,7 @@ static cm_status find_start_edge(reader *r) {
   return CM_OK;
 }
 
-static cm_status read_drawing(reader *r, const char *start, model *model) {
+static cm_status read_drawing(graphml_reader *r, const char *start, model *model) {
   TRY(xml_parse(r->job, r->scratch, r->file, &r->root));
   const xmlNode *graph = xml_is(r->root, "graphml") ? xml_child(r->root, "graph") : NULL;
   if (!graph)
@@ -288,7 +288,7 @@ static cm_status read_drawing(reader *r, const char *start, model *model) {
 
 cm_status read_graphwalker_graphml(job *job, const settings *settings, bool on_disk, model *model) {
   (void)on_disk;
-  reader r = {.job = job, .arena = model->arena, .file = model->source};
+  graphml_reader r = {.job = job, .arena = model->arena, .file = model->source};
   NEED(r.start_nodes.arena = r.scratch = arena_child(job->arena));
   cm_status status = read_drawing(&r, settings->start, model);
   arena_free(r.scratch);

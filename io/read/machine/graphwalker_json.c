@@ -5,14 +5,14 @@
 #include "io/read/machine/graphwalker.h"
 #include "io/title.h"
 
-typedef struct reader {
+typedef struct walker_json_reader {
   job *job;
   arena *arena;
   const source *file;
   char *text;                                       /* the file's, without comments */
   index_list model_lines, vertex_lines, edge_lines; /* in the file's order */
   size_t vertices_read, edges_read;
-} reader;
+} walker_json_reader;
 
 /* GraphWalker allows comments, as in Java. Spaces take their place, and line breaks stay. */
 static void blank_comments(char *text) {
@@ -33,7 +33,7 @@ static void blank_comments(char *text) {
 
 /* Jansson keeps no line numbers, so this notes where the objects of the arrays "models", "vertices"
    and "edges" open. The text is known to be valid JSON. */
-static cm_status find_lines(reader *r) {
+static cm_status find_lines(walker_json_reader *r) {
   enum { IN_ROOT = 1, IN_MODELS, IN_MODEL, IN_ELEMENTS };
   slice keys[IN_ELEMENTS] = {{"", 0}, {"", 0}, {"", 0}, {"", 0}};
   uint32_t line = 1, depth = 0;
@@ -58,7 +58,7 @@ static cm_status find_lines(reader *r) {
   return CM_OK;
 }
 
-static location place_of(const reader *r, const index_list *lines, size_t index) {
+static location place_of(const walker_json_reader *r, const index_list *lines, size_t index) {
   return (location){r->file, index < lines->count ? lines->items[index] : 0, 0};
 }
 
@@ -69,8 +69,8 @@ static const json_t *member(const json_t *object, const char *key) {
 }
 
 /* Leaves `text` as it is where the member is absent or blank. */
-static cm_status read_text(reader *r, location where, const json_t *object, const char *key,
-                           const char **text) {
+static cm_status read_text(walker_json_reader *r, location where, const json_t *object,
+                           const char *key, const char **text) {
   const json_t *value = member(object, key);
   if (json_is_integer(value))
     NEED(*text = text_format(r->arena, "%" JSON_INTEGER_FORMAT, json_integer_value(value)));
@@ -81,8 +81,8 @@ static cm_status read_text(reader *r, location where, const json_t *object, cons
   return CM_OK;
 }
 
-static cm_status read_texts(reader *r, location where, const json_t *object, const char *key,
-                            text_list *texts) {
+static cm_status read_texts(walker_json_reader *r, location where, const json_t *object,
+                            const char *key, text_list *texts) {
   const json_t *value = member(object, key);
   size_t count = json_is_array(value) ? json_array_size(value) : value != NULL;
   for (size_t i = 0; i < count; i++) {
@@ -95,7 +95,7 @@ static cm_status read_texts(reader *r, location where, const json_t *object, con
   return CM_OK;
 }
 
-static cm_status read_element(reader *r, const json_t *object, walker_element *read) {
+static cm_status read_element(walker_json_reader *r, const json_t *object, walker_element *read) {
   location where = read->where;
   if (!json_is_object(object))
     return invalid(r->job, where, "each vertex and each edge must be an object");
@@ -121,7 +121,8 @@ static cm_status read_element(reader *r, const json_t *object, walker_element *r
   return CM_OK;
 }
 
-static cm_status read_elements(reader *r, const json_t *object, bool edges, walker_model *model) {
+static cm_status read_elements(walker_json_reader *r, const json_t *object, bool edges,
+                               walker_model *model) {
   const char *key = edges ? "edges" : "vertices";
   const json_t *array = member(object, key);
   if (array && !json_is_array(array))
@@ -138,7 +139,7 @@ static cm_status read_elements(reader *r, const json_t *object, bool edges, walk
   return CM_OK;
 }
 
-static cm_status read_model(reader *r, const json_t *object, walker_model *model) {
+static cm_status read_model(walker_json_reader *r, const json_t *object, walker_model *model) {
   if (!json_is_object(object))
     return invalid(r->job, model->where, "each of \"models\" must be an object");
   TRY(read_text(r, model->where, object, "name", &model->name));
@@ -150,7 +151,7 @@ static cm_status read_model(reader *r, const json_t *object, walker_model *model
 
 static void release_json(void *root) { json_decref(root); }
 
-static cm_status read_models(reader *r, const char *start, model *model) {
+static cm_status read_models(walker_json_reader *r, const char *start, model *model) {
   json_error_t error;
   buffer copy = {.arena = r->arena};
   buffer_add(&copy, r->file->text, r->file->size);
@@ -180,7 +181,7 @@ static cm_status read_models(reader *r, const char *start, model *model) {
 
 cm_status read_graphwalker_json(job *job, const settings *settings, bool on_disk, model *model) {
   (void)on_disk;
-  reader r = {.job = job, .file = model->source};
+  walker_json_reader r = {.job = job, .file = model->source};
   NEED(r.arena = arena_child(job->arena));
   cm_status status = read_models(&r, settings->start, model);
   arena_free(r.arena);

@@ -2,8 +2,8 @@
 #include <math.h>
 
 #include "io/formats.h"
+#include "io/syntax/json.h"
 #include "io/title.h"
-#include "io/write/escape.h"
 #include "io/write/model/javascript.h"
 
 enum { MILLION = 1000000 };
@@ -112,74 +112,57 @@ static cm_status translate(arena *arena, const model *model, walker_model *made)
 
 /* ---- Writing ------------------------------------------------------------------------------- */
 
-static void put_member(buffer *out, const char *key, const char *text) {
-  if (*text) {
-    buffer_format(out, ", \"%s\": ", key);
-    put_json(out, text);
+/* These two leave out what is empty. */
+static json_t *with_text(json_t *object, const char *key, const char *text) {
+  return *text ? json_put(object, key, json_string(text)) : object;
+}
+
+static json_t *with_texts(json_t *object, const char *key, const text_list *texts) {
+  return texts->count ? json_put(object, key, json_texts(texts)) : object;
+}
+
+static json_t *properties_json(const walker_element *element) {
+  json_t *json = json_pack("{sb}", "blocked", element->blocked);
+  if (element->placed) {
+    json = json_put(json, "x", json_integer(llround(element->x)));
+    json = json_put(json, "y", json_integer(llround(element->y)));
   }
+  return with_text(json, "description", element->description);
 }
 
-static void put_texts(buffer *out, const char *key, const text_list *texts) {
-  if (texts->count == 0)
-    return;
-  buffer_format(out, ", \"%s\": [", key);
-  for (size_t i = 0; i < texts->count; i++) {
-    buffer_text(out, i ? ", " : "");
-    put_json(out, texts->items[i]);
-  }
-  buffer_char(out, ']');
-}
-
-/* Without a fraction, printf's numbers are the same in every locale. */
-static void put_properties(buffer *out, const walker_element *element) {
-  if (!element->blocked && !element->placed && !*element->description)
-    return;
-  buffer_format(out, ", \"properties\": {\"blocked\": %s", element->blocked ? "true" : "false");
-  if (element->placed)
-    buffer_format(out, ", \"x\": %.0f, \"y\": %.0f", element->x, element->y);
-  put_member(out, "description", element->description);
-  buffer_char(out, '}');
-}
-
-static void put_element(buffer *out, const walker_element *element) {
-  buffer_text(out, "{\"id\": ");
-  put_json(out, element->id);
-  put_member(out, "name", element->name);
-  put_member(out, "sharedState", element->shared_state);
-  put_member(out, "sourceVertexId", element->source);
-  put_member(out, "targetVertexId", element->target);
-  put_member(out, "guard", element->guard);
-  put_texts(out, "actions", &element->actions);
-  put_texts(out, "requirements", &element->tags);
-  double millionths = MAX(1, round(element->weight * MILLION));
+static json_t *element_json(const walker_element *element) {
+  json_t *json = json_pack("{ss}", "id", element->id);
+  json = with_text(json, "name", element->name);
+  json = with_text(json, "sharedState", element->shared_state);
+  json = with_text(json, "sourceVertexId", element->source);
+  json = with_text(json, "targetVertexId", element->target);
+  json = with_text(json, "guard", element->guard);
+  json = with_texts(json, "actions", &element->actions);
+  json = with_texts(json, "requirements", &element->tags);
   if (element->weight > 0)
-    buffer_format(out, ", \"weight\": %.0f.%06.0f", floor(millionths / MILLION),
-                  fmod(millionths, MILLION));
+    json = json_put(json, "weight", json_real(element->weight));
   if (element->dependency > 0)
-    buffer_format(out, ", \"dependency\": %.0f", element->dependency);
-  put_properties(out, element);
-  buffer_char(out, '}');
+    json = json_put(json, "dependency", json_integer(llround(element->dependency)));
+  if (element->blocked || element->placed || *element->description)
+    json = json_put(json, "properties", properties_json(element));
+  return json;
 }
 
-static void put_elements(buffer *out, const char *key, const walker_element_list *elements) {
-  buffer_format(out, ",\n      \"%s\": [", key);
-  for (size_t i = 0; i < elements->count; i++) {
-    buffer_text(out, i ? ",\n        " : "\n        ");
-    put_element(out, &elements->items[i]);
-  }
-  buffer_text(out, "\n      ]");
+static json_t *elements_json(const walker_element_list *elements) {
+  json_t *array = json_array();
+  for (size_t i = 0; i < elements->count; i++)
+    array = json_push(array, element_json(&elements->items[i]));
+  return array;
 }
 
 static cm_status put_model(buffer *out, const walker_model *model) {
-  buffer_text(out, "{\n  \"models\": [\n    {\n");
-  buffer_text(out, "      \"generator\": \"random(edge_coverage(100))\"");
-  put_member(out, "name", model->name);
-  put_member(out, "startElementId", model->start);
-  put_texts(out, "actions", &model->actions);
-  put_elements(out, "vertices", &model->vertices);
-  put_elements(out, "edges", &model->edges);
-  buffer_text(out, "\n    }\n  ]\n}\n");
-  return buffer_status(out);
+  json_t *json = json_pack("{ss}", "generator", "random(edge_coverage(100))");
+  json = with_text(json, "name", model->name);
+  json = with_text(json, "startElementId", model->start);
+  json = with_texts(json, "actions", &model->actions);
+  json = json_put(json, "vertices", elements_json(&model->vertices));
+  json = json_put(json, "edges", elements_json(&model->edges));
+  return put_json_indented(out, json_pack("{s[o]}", "models", json));
 }
 
 cm_status write_graphwalker_model(const request *request, buffer *out) {
