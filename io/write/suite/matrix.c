@@ -1,51 +1,64 @@
 /* A suite as the job matrix of a GitHub Actions workflow, on one line for $GITHUB_OUTPUT. */
-#include <inttypes.h>
-
 #include "io/formats.h"
-#include "io/write/escape.h"
+#include "io/syntax/json.h"
 
-/* GitHub ignores the letter case of keys, so ours give way to the model's. */
-static bool has_column(const layout *columns, const char *key) {
-  for (size_t i = 0; i < columns->count; i++)
-    if (slice_is_word(slice_of(columns->items[i].name), key))
-      return true;
-  return false;
+/* GitHub ignores the letter case of keys. This gives each column by its key in lower case. */
+static cm_status index_keys(job *job, const layout *columns, map *keys) {
+  for (uint32_t c = 0; c < columns->count; c++) {
+    const char *key = text_fold(job->arena, slice_of(columns->items[c].name));
+    uint32_t first = c;
+    NEED(key);
+    TRY(map_intern(keys, slice_of(key), &first));
+    if (first != c)
+      return invalid(
+          job, NOWHERE,
+          "GitHub takes '%s' and '%s' for one key, as it ignores letter case; rename one",
+          columns->items[first].name, columns->items[c].name);
+  }
+  return CM_OK;
 }
 
-static void put_job(const request *request, const test *test, buffer *out) {
-  const layout *columns = request->columns;
-  buffer_format(out, "{\"%s\": %" PRIu64, has_column(columns, "id") ? "casemill_id" : "id",
-                test->id);
-  for (size_t i = 0; i < columns->count; i++) {
-    const column *each = &columns->items[i];
-    buffer_text(out, ", ");
-    put_json(out, each->name);
-    buffer_text(out, ": ");
-    if (each->type == COLUMN_BOOLEAN)
-      buffer_text(out, test->cells[i] ? "true" : "false");
-    else
-      put_json(out, column_text(each, test->cells[i]));
-  }
-  if (request->model->kind == CM_MACHINE) {
-    buffer_format(out, ", \"%s\": [",
-                  has_column(columns, "actions") ? "casemill_actions" : "actions");
-    for (size_t i = 0; i < test->step_count; i++) {
-      buffer_text(out, i ? ", " : "");
-      put_json(out, request->model->machine.transitions.items[test->steps[i]].action);
-    }
-    buffer_char(out, ']');
-  }
-  buffer_char(out, '}');
+/* Our keys give way to the model's. NULL when out of memory. */
+static const char *free_key(const map *keys, const char *key) {
+  while (key && map_find(keys, slice_of(key)) != NO_INDEX)
+    key = text_format(keys->arena, "casemill_%s", key);
+  return key;
+}
+
+/* To a workflow, any text is true, "false" too. A number stays text, so that 3.10 keeps its 0. */
+static json_t *value_json(const column *shown, cell value) {
+  if (shown->type == COLUMN_BOOLEAN)
+    return json_boolean(value);
+  const char *text = column_text(shown, value);
+  bool is_true = slice_is_word(slice_of(text), "true");
+  return is_true || slice_is_word(slice_of(text), "false") ? json_boolean(is_true)
+                                                           : json_string(text);
+}
+
+static json_t *actions_json(const machine *machine, const test *tour) {
+  json_t *actions = json_array();
+  for (size_t i = 0; i < tour->step_count; i++)
+    actions = json_push(actions, json_string(machine->transitions.items[tour->steps[i]].action));
+  return actions;
 }
 
 cm_status write_github_matrix(const request *request, const suite_shape *shape, const suite *tests,
                               buffer *out) {
   (void)shape;
-  buffer_text(out, "{\"include\": [");
-  for (size_t i = 0; i < tests->tests.count; i++) {
-    buffer_text(out, i ? ", " : "");
-    put_job(request, &tests->tests.items[i], out);
+  const layout *columns = request->columns;
+  map keys = {.arena = request->job->arena};
+  TRY(index_keys(request->job, columns, &keys));
+  const char *id_key = free_key(&keys, "id"), *actions_key = free_key(&keys, "actions");
+  NEED(id_key && actions_key);
+  json_t *jobs = json_array();
+  for (size_t t = 0; t < tests->tests.count; t++) {
+    const test *test = &tests->tests.items[t];
+    json_t *job = json_pack("{sI}", id_key, (json_int_t)test->id);
+    for (size_t c = 0; c < columns->count; c++)
+      job = json_put(job, columns->items[c].name, value_json(&columns->items[c], test->cells[c]));
+    if (request->model->kind == CM_MACHINE)
+      job = json_put(job, actions_key, actions_json(&request->model->machine, test));
+    jobs = json_push(jobs, job);
   }
-  buffer_text(out, "]}\n");
-  return buffer_status(out);
+  return put_json_line(out, json_pack("{so}", "include", jobs));
 }
