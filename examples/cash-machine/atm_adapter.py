@@ -31,3 +31,7 @@ class Adapter:
     def expect_cash(self, sum):
         cash = self.machine.take_cash()
         assert cash == int(sum), f"the tray holds {cash}, not {sum}"
+
+    def state(self):
+        # A customer sees only the screen and the tray, which the tokens check.
+        return "cannot be seen"

@@ -13,6 +13,14 @@ static const char header_top[] =
     "static inline void unfilled_stub(const char *name) { fail_msg(\"fill in the stub %s\", name); "
     "}\n\n";
 
+static const char state_check[] = "\n#define ASSERT_STATE(call, expected)               \\\n"
+                                  "  do {                                             \\\n"
+                                  "    const char *seen = (call);                     \\\n"
+                                  "    assert_non_null(seen);                         \\\n"
+                                  "    if (strcmp(seen, \"" STATE_UNSEEN "\") != 0)       \\\n"
+                                  "      assert_string_equal(seen, expected);         \\\n"
+                                  "  } while (0)\n";
+
 static const char header_given[] =
     "// A test's inputs. The last has no name.\n"
     "struct input {\n  const char *name, *value;\n};\n\n"
@@ -43,7 +51,8 @@ static void put_escape(buffer *out, int32_t character) {
 }
 
 static void put_unfilled(const scaffold *s, const stub *stub, buffer *out) {
-  static const char *const returns[] = {"", "  return false;\n", "  return \"\";\n"};
+  static const char *const returns[] = {"", "  return false;\n", "  return \"\";\n",
+                                        "  return \"\";\n"};
   put_template(out, "$1 {\n  (void)self$2", stub_signature(s, stub),
                stub->takes_given ? ", (void)given" : "");
   for (size_t i = 0; i < stub->parameters.count; i++)
@@ -79,7 +88,7 @@ static void put_adapter(scaffold *s) {
 static cm_status write_files(scaffold *s) {
   buffer *out = &s->generated[0].text, list = {.arena = out->arena};
   put_adapter(s);
-  buffer_text(out, fixture);
+  buffer_format(out, "%s%s", has_stub(s->stubs, STUB_STATE) ? state_check : "", fixture);
   for (size_t t = 0; t < s->tests->tests.count; t++) {
     const char *name = test_identifier(s, &s->tests->tests.items[t]);
     put_template(&list, "      cmocka_unit_test_setup_teardown($1, set_up, tear_down),\n", name);
@@ -109,7 +118,8 @@ const framework cmocka_framework = {
     .adapter_file = "$1_adapter.c",
     .generated_files = {"$1_test.c", "$1_stubs.h"},
     .stub_prefix = "adapter_",
-    .signatures = {"void adapter_$1($2)", "bool adapter_$1($2)", "const char *adapter_$1($2)"},
+    .signatures = {"void adapter_$1($2)", "bool adapter_$1($2)", "const char *adapter_$1($2)",
+                   "const char *adapter_$1($2)"},
     .self_parameter = "struct adapter *self",
     .given_parameter = "const struct input *given",
     .text_type = "const char *",
@@ -119,7 +129,8 @@ const framework cmocka_framework = {
     .null = "NULL",
     .calls = {[RESULT_NONE] = "  adapter_$1($2);\n",
               [RESULT_FLAG] = "  $3(adapter_$1($2));\n",
-              [RESULT_TEXT] = "  assert_string_equal(adapter_$1($2), $3);\n"},
+              [RESULT_TEXT] = "  assert_string_equal(adapter_$1($2), $3);\n",
+              [RESULT_STATE] = "  ASSERT_STATE(adapter_$1($2), $3);\n"},
     .self_argument = "*state",
     .flags = {"assert_false", "assert_true"},
     .comment_lead = "  // ",

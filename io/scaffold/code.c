@@ -151,11 +151,15 @@ static cm_status put_row(body_writer *w, const test *row) {
     if (row->cells[c] != CELL_NONE && columns->items[c].entries.items[row->cells[c]].negative)
       culprit = &columns->items[c].name;
   TRY(put_call(w, culprit ? STUB_RUN_INVALID : STUB_RUN, culprit, NULL));
-  for (size_t c = 0; c < columns->count; c++)
-    if (columns->items[c].expected && row->cells[c] != CELL_NONE)
-      TRY(put_call(w, stub_key(w->arena, "result", columns->items[c].name), NULL,
-                   column_text(&columns->items[c], row->cells[c])));
-  return CM_OK;
+  bool has_results = false;
+  for (size_t c = 0; c < columns->count; c++) {
+    if (!columns->items[c].expected || row->cells[c] == CELL_NONE)
+      continue;
+    has_results = true;
+    TRY(put_call(w, stub_key(w->arena, "result", columns->items[c].name), NULL,
+                 column_text(&columns->items[c], row->cells[c])));
+  }
+  return culprit || !has_results ? put_call(w, STUB_PASSED, NULL, "1") : CM_OK;
 }
 
 static cm_status put_vertex(body_writer *w, const element *vertex) {
@@ -189,6 +193,7 @@ static cm_status put_tour(body_writer *w, const test *tour) {
     else if (step->output)
       TRY(put_call(w, STUB_LAST_OUTPUT, NULL, step->output));
     TRY(put_vertex(w, step->target));
+    TRY(put_call(w, STUB_STATE, NULL, m->states.items[step->to].name));
   }
   return CM_OK;
 }

@@ -55,6 +55,10 @@ static const char fixture[] =
     "    @AfterEach\n    void close() throws Exception {\n"
     "        if (adapter != null) {\n            adapter.close();\n        }\n    }\n";
 
+static const char state_check[] = "\n    static void assertState(String expected, String seen) {\n"
+                                  "        if (!\"" STATE_UNSEEN "\".equals(seen)) {\n"
+                                  "            assertEquals(expected, seen);\n        }\n    }\n";
+
 /* A Unicode escape is read before anything else, so a control character takes an octal one. */
 static void put_escape(buffer *out, int32_t character) {
   unsigned code = (unsigned)character;
@@ -142,6 +146,7 @@ static cm_status write_files(scaffold *s) {
   if (s->stubs->has_given)
     put_template(out, "    final $1Stubs.Given given = new $1Stubs.Given();\n", s->class_title);
   put_template(out, fixture, s->class_title);
+  buffer_text(out, has_stub(s->stubs, STUB_STATE) ? state_check : "");
   for (size_t t = 0, group = 1; t < s->tests->tests.count; group++) {
     buffer_format(out, "\n    @Nested\n    class Group%zu {", group);
     for (size_t weight = 0; weight < CLASS_WEIGHT && t < s->tests->tests.count; t++)
@@ -171,6 +176,7 @@ const framework junit_framework = {
     .generated_files = {"$2Test.java", "$2Stubs.java"},
     .stub_prefix = "",
     .signatures = {"public void $1($2) throws Exception", "public boolean $1($2) throws Exception",
+                   "public String $1($2) throws Exception",
                    "public String $1($2) throws Exception"},
     .self_parameter = "",
     .given_parameter = "Given given",
@@ -181,7 +187,8 @@ const framework junit_framework = {
     .null = "null",
     .calls = {[RESULT_NONE] = INDENT "adapter.$1($2);\n",
               [RESULT_FLAG] = INDENT "assertEquals($3, adapter.$1($2));\n",
-              [RESULT_TEXT] = INDENT "assertEquals($3, adapter.$1($2));\n"},
+              [RESULT_TEXT] = INDENT "assertEquals($3, adapter.$1($2));\n",
+              [RESULT_STATE] = INDENT "assertState($3, adapter.$1($2));\n"},
     .self_argument = "",
     .flags = {"false", "true"},
     .comment_lead = INDENT "// ",

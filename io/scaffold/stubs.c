@@ -5,6 +5,8 @@
 /* Both leave a wide margin to what one Java class can hold. */
 enum { LIMIT_STUBS = 10000, LIMIT_STUB_PARAMETERS = 200 };
 
+enum { STATES_LISTED = 8 };
+
 /* Does nothing if the stub is there. `name` and the texts of `added` may be NULL for lack of
  * memory. */
 static cm_status add_stub(stub_set *stubs, const char *name, stub added) {
@@ -37,18 +39,22 @@ static cm_status add_column_stubs(stub_set *stubs) {
       negative |= columns->items[c].entries.items[e].negative;
   }
   TRY(add_stub(stubs, STUB_RUN,
-               (stub){STUB_RUN,
-                      expects ? "Runs the system on the given inputs, and keeps what it does."
-                              : "Runs the system on the given inputs, and fails unless it works.",
+               (stub){STUB_RUN, "Runs the system on the given inputs, and keeps what it does.",
                       .takes_given = true}));
   if (negative) {
-    stub invalid = {
-        STUB_RUN_INVALID,
-        "Runs the system on the given inputs, and fails unless it rejects the one named.",
-        .takes_given = true};
+    stub invalid = {STUB_RUN_INVALID,
+                    "Runs the system on the given inputs, of which it must reject the one named.",
+                    .takes_given = true};
     PUSH(arena, invalid.parameters, "culprit");
     TRY(add_stub(stubs, STUB_RUN_INVALID, invalid));
   }
+  if (negative || !expects)
+    TRY(add_stub(stubs, STUB_PASSED,
+                 (stub){STUB_PASSED,
+                        negative ? "Whether the system worked in run, or rejected the culprit in "
+                                   "run_invalid."
+                                 : "Whether the system worked in the run.",
+                        .result = RESULT_FLAG}));
   for (size_t c = 0; c < columns->count; c++) {
     const column *result = &columns->items[c];
     if (!result->expected)
@@ -147,7 +153,7 @@ static cm_status add_step_stubs(stub_set *stubs, const transition *step) {
   if (has_action(step)) {
     const char *name = action_name(stubs, arena, step), *key = stub_key(arena, "action", name);
     NEED(key);
-    if (map_find(&stubs->by_key, slice_of(key)) == NO_INDEX)
+    if (!has_stub(stubs, key))
       TRY(add_stub(stubs, name,
                    (stub){key,
                           text_format(arena, "Performs %s%s.", name,
@@ -159,6 +165,18 @@ static cm_status add_step_stubs(stub_set *stubs, const transition *step) {
                         .result = RESULT_TEXT}));
   }
   return add_vertex_stub(stubs, step->target);
+}
+
+/* Without outputs, the state is all that the model says of what a step must do. */
+static cm_status add_state_stub(stub_set *stubs) {
+  const machine *m = &stubs->request->model->machine;
+  buffer help = {.arena = stubs->request->job->arena};
+  buffer_text(&help, "The system's state:");
+  for (size_t s = 0; s < MIN(m->states.count, STATES_LISTED + 1); s++)
+    buffer_format(&help, " %s,", s == STATES_LISTED ? "..." : m->states.items[s].name);
+  buffer_text(&help, " or \"" STATE_UNSEEN "\" to leave all checks to the other stubs.");
+  return add_stub(stubs, STUB_STATE,
+                  (stub){STUB_STATE, buffer_string(&help), .result = RESULT_STATE});
 }
 
 static cm_status add_machine_stubs(stub_set *stubs) {
@@ -175,7 +193,7 @@ static cm_status add_machine_stubs(stub_set *stubs) {
   TRY(add_vertex_stub(stubs, m->start_vertex));
   for (size_t t = 0; t < m->transitions.count; t++)
     TRY(add_step_stubs(stubs, &m->transitions.items[t]));
-  return CM_OK;
+  return m->mealy ? CM_OK : add_state_stub(stubs);
 }
 
 static cm_status settle_identifiers(stub_set *stubs) {

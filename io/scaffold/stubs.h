@@ -9,8 +9,19 @@
 #define STUB_RUN_INVALID "run_invalid"
 #define STUB_PREPARE "prepare"
 #define STUB_LAST_OUTPUT "last_output"
+#define STUB_STATE "state"
+#define STUB_PASSED "passed"
 
-typedef enum stub_result { RESULT_NONE, RESULT_FLAG, RESULT_TEXT, RESULT_KINDS } stub_result;
+/* What the stub `state` returns for a system that does not show its state. */
+#define STATE_UNSEEN "cannot be seen"
+
+typedef enum stub_result {
+  RESULT_NONE,
+  RESULT_FLAG,
+  RESULT_TEXT,
+  RESULT_STATE,
+  RESULT_KINDS
+} stub_result;
 
 typedef struct stub {
   const char *key;  /* its kind and its name in the model: "token insert_card" */
@@ -32,6 +43,10 @@ typedef struct stub_set {
 } stub_set;
 
 cm_status find_stubs(const request *request, const language *language, stub_set *stubs);
+
+static inline bool has_stub(const stub_set *stubs, const char *key) {
+  return map_find(&stubs->by_key, slice_of(key)) != NO_INDEX;
+}
 
 /* Whether the step calls a stub for its action. It does not if it calls tokens, nor where
    GraphWalker would call nothing: for an edge without a name, or a jump between shared vertices. */

@@ -1,10 +1,14 @@
-"""Fills in the stubs of the adapters in a folder, as a user would: fill.py FOLDER LOG."""
+"""Fills in the stubs of the adapters in a folder, as a user would: fill.py FOLDER LOG [STATE].
+
+Without a STATE to report, the stubs `state` and `passed` are left empty.
+"""
 
 import re
 import sys
 from pathlib import Path
 
 folder, log = Path(sys.argv[1]), sys.argv[2]
+state = "".join(sys.argv[3:])
 
 # For each language: an unfilled stub, then the bodies of those that must do something.
 LANGUAGES = {
@@ -16,6 +20,8 @@ LANGUAGES = {
             "keep": "self.given = given",
             "return": 'return self.given["class"] and self.given["price"] >= 10',
             "effect": 'return not self.given["class"]',
+            "state": f'return "{state}"',
+            "passed": "return True",
             "": "pass",
         },
     ),
@@ -27,6 +33,8 @@ LANGUAGES = {
             "keep": 'self->system = given_flag(given, "class") * (1 + (atof(given_text(given, "price")) >= 10));',
             "return": "return self->system == 2;",
             "effect": "return self->system == 0;",
+            "state": f'return "{state}";',
+            "passed": "return true;",
             "": "",
         },
     ),
@@ -38,6 +46,8 @@ LANGUAGES = {
             "keep": "kept = given; } Given kept; {",
             "return": 'return kept.flag("class") && Double.parseDouble(kept.text("price")) >= 10;',
             "effect": 'return !kept.flag("class");',
+            "state": f'return "{state}";',
+            "passed": f"return {'true' if state else 'false'};",
             "": "",
         },
     ),
@@ -48,5 +58,7 @@ ROLES = {"return_": "return", "run_2acd4e": "keep", "run_209ecb": "effect", "say
 
 for path in folder.glob("*dapter.*"):
     unfilled, bodies = LANGUAGES[path.suffix]
+    if not state and path.suffix != ".java":
+        bodies = {**bodies, "state": bodies[""], "passed": bodies[""]}
     text = re.sub(unfilled, lambda stub: bodies.get(ROLES.get(stub[1], stub[1]), bodies[""]), path.read_text("utf-8"))
     path.write_text(("#include <stdio.h>\n" if path.suffix == ".c" else "") + text, "utf-8")

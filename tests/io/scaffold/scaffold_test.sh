@@ -76,7 +76,7 @@ values_reach_the_adapter_as_they_are() {
   for model in "${models[@]}"; do
     casemill scaffold "$model" --for "$1" -o "$1/filled" 2>/dev/null
   done
-  "$python" "$here/fill.py" "$1/filled" "$scratch/$1/said"
+  "$python" "$here/fill.py" "$1/filled" "$scratch/$1/said" "cannot be seen"
   expect_results "$1" "$1/filled" "$(count_tests "${models[@]}") 0"
   for model in "$here/models/names.fsm" long.fsm; do
     casemill generate "$model" --format jsonl 2>/dev/null
@@ -90,7 +90,7 @@ sys.exit(meant != sorted(open(sys.argv[1], encoding="utf-8").read().splitlines()
 a_changed_model_keeps_the_adapter_and_names_new_stubs() {
   printf 'entry a\na -> b: old\n' >door.fsm
   casemill scaffold door.fsm --for "$1" -o "$1/changed" 2>/dev/null
-  "$python" "$here/fill.py" "$1/changed" /dev/null
+  "$python" "$here/fill.py" "$1/changed" /dev/null b
   local adapter=("$1"/changed/*dapter.*)
   [ "$1" != junit ] || sed -i '1i package shop.door;' "${adapter[0]}"
   cp "${adapter[0]}" before
@@ -102,8 +102,29 @@ a_changed_model_keeps_the_adapter_and_names_new_stubs() {
   expect_results "$1" "$1/changed" "1 1"
 }
 
+empty_stubs_pass_no_test() {
+  printf 'entry a\na -> b: go\n' >walk.fsm
+  printf 'A: 1, ~2\nB: 3\n' >rows.pict
+  local models=(walk.fsm rows.pict "$root/examples/webshop.json")
+  for model in "${models[@]}"; do
+    casemill scaffold "$model" --for "$1" -o "$1/empty" 2>/dev/null
+  done
+  "$python" "$here/fill.py" "$1/empty" /dev/null
+  expect_results "$1" "$1/empty" "0 $(count_tests "${models[@]}")"
+}
+
+# The adapter always reports b, which is right for one test, and for the other only at its end.
+the_state_is_checked_after_each_step() {
+  printf 'entry a\na -> b: straight\na -> c: aside\nc -> b: back\n' >fork.fsm
+  casemill scaffold fork.fsm --for "$1" -o "$1/states" 2>/dev/null
+  "$python" "$here/fill.py" "$1/states" /dev/null b
+  expect_results "$1" "$1/states" "1 1"
+}
+
 for framework in pytest cmocka junit; do
   an_unfilled_stub_fails "$framework"
+  empty_stubs_pass_no_test "$framework"
+  the_state_is_checked_after_each_step "$framework"
   values_reach_the_adapter_as_they_are "$framework"
   a_changed_model_keeps_the_adapter_and_names_new_stubs "$framework"
   echo "$framework runs its scaffolds"
