@@ -32,7 +32,7 @@ static cm_status read_if_there(job *job, const char *path, slice *text) {
   return CM_OK;
 }
 
-/* Without an adapter beside it, a file of the same name may be someone's own work. */
+/* A file of the same name without the banner is someone's own work. */
 static cm_status check_replaceable(job *job, const char *path) {
   slice old;
   TRY(read_if_there(job, path, &old));
@@ -133,8 +133,7 @@ cm_status save_scaffold(const request *request, const framework *framework, cons
   size_t count = framework->generated_files[1] ? 2 : 1;
   for (size_t i = 0; i < count; i++) {
     NEED(paths[i] = name_file(&s, folder, framework->generated_files[i], &s.generated[i]));
-    if (!s.old_adapter.start)
-      TRY(check_replaceable(job, paths[i]));
+    TRY(check_replaceable(job, paths[i]));
   }
 
   TRY(framework->write(&s));

@@ -130,6 +130,7 @@ for framework in pytest cmocka junit; do
   echo "$framework runs its scaffolds"
 done
 
+casemill scaffold door.fsm --for pytest 2>/dev/null
 echo "someone's own tests" >test_door.py
 expect 2 casemill scaffold door.fsm --for pytest
 has err "test_door.py is not from casemill"
