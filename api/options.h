@@ -18,13 +18,13 @@ typedef struct option_row {
   cm_option option;
   const char *usual; /* its default, as it would be typed; NULL where that is "not set" */
   option_type type;
-  size_t offset; /* in `settings` */
+  unsigned checked_for; /* if not 0, the only kinds whose `check` uses it */
+  size_t offset;        /* in `settings` */
   uint64_t least, most;
-  /* For `idle-option`, beside what the rows of strategies and formats say. Three name options. */
+  /* For `idle-option`, beside what the rows of strategies and formats say. Each names an option. */
   const char *needs;
   const char *yields_to;
-  const char *serves;   /* with that one, it is of use under any strategy */
-  unsigned checked_for; /* if not 0, the only kinds whose `check` uses it */
+  const char *serves; /* with that one, it is of use under any strategy */
 } option_row;
 
 /* Row `index`, or NULL past the last. */
