@@ -84,10 +84,12 @@ cm_status read_given_suite(request *request, const char *path, suite_use use, co
 /* A tour that the machine contradicts cannot be held, as its steps are the machine's own. */
 static cm_status append_read(const request *request, const char *path, const suite *read,
                              cm_suite *into) {
-  for (const test *each = read->tests.items; each < read->tests.items + read->tests.count; each++)
+  for (size_t t = 0; t < read->tests.count; t++) {
+    const test *each = &read->tests.items[t];
     if (each->flaw)
       return invalid(request->job, ((location){&(source){.name = path}, each->line, 0}),
                      "test %" PRIu64 ": %s", each->id, each->flaw);
+  }
   TRY(suite_adopt_columns(into, request->columns));
   for (size_t t = 0; t < read->tests.count; t++)
     TRY(suite_append(into, &read->tests.items[t]));
@@ -124,7 +126,8 @@ static cm_status fill_row(const suite_grid *all, const map *columns, const cm_te
   buffer any = {.arena = all->request.job->arena};
   for (size_t i = 0; i < sheet->headings.count; i++)
     cells[i] = "";
-  for (const cm_field *each = given->fields; each < given->fields + given->field_count; each++) {
+  for (size_t i = 0; i < given->field_count; i++) {
+    const cm_field *each = &given->fields[i];
     uint32_t index = map_find(columns, slice_of(each->name));
     if (index == NO_INDEX)
       return unknown_field(&all->request, where, each->name);
@@ -173,7 +176,8 @@ static cm_status add_tests(cm_job *handle, cm_suite *into, const cm_test *tests,
   TRY(call_open(handle));
   uint64_t last_id = into->last_id;
   suite_shape shape = {.named = true};
-  for (const cm_test *each = tests; each < tests + count; each++) {
+  for (size_t t = 0; t < count; t++) {
+    const cm_test *each = &tests[t];
     last_id = MAX(last_id, each->id);
     for (size_t i = 0; i < each->field_count; i++)
       shape.merged |= each->fields[i].any && into->model->kind == CM_SPEC;
