@@ -74,9 +74,9 @@ static void run_team(job *job, size_t workers, void (*each)(void *context, size_
 }
 
 /* On a cache line of its own, since every worker writes to it. */
-typedef struct counter {
+typedef struct item_counter {
   alignas(CACHE_LINE) atomic_size_t item;
-} counter;
+} item_counter;
 
 typedef struct loop {
   job *job;
@@ -84,7 +84,7 @@ typedef struct loop {
   work_function *work;
   void *context;
   failure first;
-  counter next;
+  item_counter next;
 } loop;
 
 static void run_items(void *context, size_t worker) {
@@ -112,7 +112,7 @@ typedef struct pipeline {
   failure first;
   pthread_cond_t moved;
   atomic_size_t sleepers;
-  counter next, turn[MOST_STAGES];
+  item_counter next, turn[MOST_STAGES];
 } pipeline;
 
 static bool is_due(pipeline *line, size_t stage, size_t item) {
