@@ -116,7 +116,7 @@ rational rational_round(rational number, unsigned decimals) {
 }
 
 /* Where the cross products do not fit, compares the two as continued fractions. */
-int rational_compare(rational a, rational b) {
+int rational_compare_large(rational a, rational b) {
   assert(!rational_failed(a) && !rational_failed(b));
   int128 left, right;
   for (int sign = 1;; sign = -sign) {

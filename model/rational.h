@@ -44,7 +44,16 @@ rational rational_floor(rational number);
 rational rational_round(rational number, unsigned decimals);
 
 /* Negative, zero or positive. Neither may be a failure. */
-int rational_compare(rational a, rational b);
+int rational_compare_large(rational a, rational b);
+
+static inline int rational_compare(rational a, rational b) {
+  if (!fits_int64(a.numerator) || !fits_int64(a.denominator) || !fits_int64(b.numerator) ||
+      !fits_int64(b.denominator))
+    return rational_compare_large(a, b);
+  int128 left = (int128)(int64_t)a.numerator * (int64_t)b.denominator;
+  int128 right = (int128)(int64_t)b.numerator * (int64_t)a.denominator;
+  return (left > right) - (left < right);
+}
 
 /* Reads a sign, digits, a fraction and an exponent: "-12.50", ".5", "2.0E+02". The denominator is
    10 to the decimal places as typed. RATIONAL_UNDEFINED if the text is no number, and

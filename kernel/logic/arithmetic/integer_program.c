@@ -1,0 +1,261 @@
+#include "kernel/logic/arithmetic/integer_program.h"
+
+#include <isl/ctx.h>
+#include <isl/mat.h>
+#include <isl/options.h>
+#include <isl/point.h>
+#include <isl/set.h>
+#include <isl/space.h>
+#include <isl/val.h>
+
+/* In isl's own count, for one linear program: about a second. */
+enum { MOST_OPERATIONS = 2000000 };
+
+enum { ENVELOPE_ROWS = 4, CHUNKS = sizeof(int128) / sizeof(uint64_t) };
+
+struct integer_solver {
+  arena *scratch;
+  isl_ctx *isl;
+};
+
+static void release(void *isl) { isl_ctx_free(isl); }
+
+cm_status integer_solver_open(arena *arena, integer_solver **opened) {
+  integer_solver *engine;
+  ALLOC(arena, engine, 1);
+  NEED(engine->scratch = arena_child(arena));
+  NEED(engine->isl = isl_ctx_alloc());
+  TRY(arena_defer(arena, release, engine->isl));
+  isl_options_set_on_error(engine->isl, ISL_ON_ERROR_CONTINUE);
+  isl_ctx_set_max_operations(engine->isl, MOST_OPERATIONS);
+  *opened = engine;
+  return CM_OK;
+}
+
+/* ---- One linear program ---- */
+
+/* isl's functions take NULL for any object and pass it on, so a failure is checked once. */
+typedef struct constraint_matrix {
+  isl_ctx *isl;
+  isl_mat *cells; /* a row has its constant, then a factor for each unknown */
+  int rows;
+} constraint_matrix;
+
+enum { CONSTANT = -1 };
+
+static void add_to_row(constraint_matrix *matrix, int64_t unknown, int128 value) {
+  uint128 size = (uint128)int128_abs(value);
+  uint64_t chunks[CHUNKS] = {(uint64_t)size, (uint64_t)(size >> 64)};
+  isl_val *number = isl_val_int_from_chunks(matrix->isl, CHUNKS, sizeof *chunks, chunks);
+  int row = matrix->rows - 1, column = (int)unknown + 1;
+  number = isl_val_add(value < 0 ? isl_val_neg(number) : number,
+                       isl_mat_get_element_val(matrix->cells, row, column));
+  matrix->cells = isl_mat_set_element_val(matrix->cells, row, column, number);
+}
+
+static void start_row(constraint_matrix *matrix, int128 constant) {
+  matrix->cells = isl_mat_add_zero_rows(matrix->cells, 1);
+  matrix->rows++;
+  add_to_row(matrix, CONSTANT, constant);
+}
+
+static void add_bounds(constraint_matrix *matrix, size_t unknown, interval within) {
+  start_row(matrix, -within.low);
+  add_to_row(matrix, (int64_t)unknown, 1);
+  start_row(matrix, within.high);
+  add_to_row(matrix, (int64_t)unknown, -1);
+}
+
+/* (left - a) * (right - b) has a known sign at each corner (a, b) of the factors' box. */
+static void add_envelope(constraint_matrix *matrix, product_constraint product,
+                         const interval *box) {
+  for (unsigned corner = 0; corner < ENVELOPE_ROWS; corner++) {
+    int128 a = corner & 1 ? box[product.left].high : box[product.left].low;
+    int128 b = corner & 2 ? box[product.right].high : box[product.right].low;
+    int sign = corner == 1 || corner == 2 ? -1 : 1;
+    start_row(matrix, sign * a * b);
+    add_to_row(matrix, product.result, sign);
+    add_to_row(matrix, product.left, -sign * b);
+    add_to_row(matrix, product.right, -sign * a);
+  }
+}
+
+static isl_basic_set *relaxation(isl_ctx *isl, const integer_program *program,
+                                 const interval *box) {
+  unsigned width = (unsigned)program->bounds.count;
+  constraint_matrix equalities = {isl, isl_mat_alloc(isl, 0, width + 1), 0};
+  constraint_matrix inequalities = {isl, isl_mat_alloc(isl, 0, width + 1), 0};
+  for (size_t unknown = 0; unknown < width; unknown++)
+    add_bounds(&inequalities, unknown, box[unknown]);
+  for (size_t r = 0; r < program->rows.count; r++) {
+    linear_constraint row = program->rows.items[r];
+    constraint_matrix *matrix = row.equality ? &equalities : &inequalities;
+    if (row.form.count == 1)
+      continue; /* it is in the box */
+    start_row(matrix, row.form.constant);
+    for (size_t i = 0; i < row.form.count; i++)
+      add_to_row(matrix, (int64_t)row.form.addends[i].unknown, row.form.addends[i].factor);
+  }
+  for (size_t p = 0; p < program->products.count; p++)
+    add_envelope(&inequalities, program->products.items[p], box);
+  return isl_basic_set_from_constraint_matrices(isl_space_set_alloc(isl, 0, width),
+                                                equalities.cells, inequalities.cells, isl_dim_cst,
+                                                isl_dim_set, isl_dim_param, isl_dim_div);
+}
+
+static int128 coordinate(isl_point *sample, size_t unknown) {
+  isl_val *number = isl_point_get_coordinate_val(sample, isl_dim_set, (int)unknown);
+  uint64_t chunks[CHUNKS] = {0};
+  isl_val_get_abs_num_chunks(number, sizeof *chunks, chunks);
+  int128 size = (int128)((uint128)chunks[1] << 64 | chunks[0]);
+  int sign = isl_val_sgn(number);
+  isl_val_free(number);
+  return sign * size;
+}
+
+static cm_status solve_relaxation(isl_ctx *isl, const integer_program *program, const interval *box,
+                                  int128 *point, answer *found) {
+  isl_ctx_reset_operations(isl);
+  isl_ctx_reset_error(isl);
+  isl_point *sample = isl_basic_set_sample_point(relaxation(isl, program, box));
+  *found = isl_point_is_void(sample) == isl_bool_true ? ANSWER_NO : ANSWER_YES;
+  for (size_t unknown = 0; sample && *found == ANSWER_YES && unknown < program->bounds.count;
+       unknown++)
+    point[unknown] = coordinate(sample, unknown);
+  if (!sample || isl_ctx_last_error(isl) != isl_error_none)
+    *found = ANSWER_UNKNOWN;
+  isl_point_free(sample);
+  return isl_ctx_last_error(isl) == isl_error_alloc ? CM_NO_MEMORY : CM_OK;
+}
+
+/* ---- Bounds ---- */
+
+/* Narrows the box so that the form can be at least 0. False if it cannot. */
+static bool tighten(linear_form form, int sign, interval *box) {
+  interval range;
+  if (!form_range(form, box, &range))
+    return true;
+  int128 slack = sign > 0 ? range.high : -range.low;
+  for (size_t i = 0; slack >= 0 && i < form.count; i++) {
+    interval *within = &box[form.addends[i].unknown];
+    int128 factor = (int128)sign * form.addends[i].factor;
+    int128 room = floor_divide(slack, int128_abs(factor));
+    if (room < within->high - within->low)
+      *within = factor > 0 ? (interval){within->high - room, within->high}
+                           : (interval){within->low, within->low + room};
+  }
+  return slack >= 0;
+}
+
+/* Bound propagation settles most programs without isl, and makes the envelopes tight. */
+static bool propagate_bounds(const integer_program *program, interval *box) {
+  enum { ROUNDS = 4 };
+  for (size_t round = 0; round < ROUNDS; round++) {
+    for (size_t r = 0; r < program->rows.count; r++) {
+      linear_constraint row = program->rows.items[r];
+      if (!tighten(row.form, 1, box) || (row.equality && !tighten(row.form, -1, box)))
+        return false;
+    }
+    for (size_t p = 0; p < program->products.count; p++) {
+      product_constraint product = program->products.items[p];
+      interval range, *within = &box[product.result];
+      interval_multiply(box[product.left], box[product.right], &range);
+      *within = (interval){MAX(within->low, range.low), MIN(within->high, range.high)};
+      if (within->low > within->high)
+        return false;
+    }
+  }
+  return true;
+}
+
+/* ---- Branch and bound ---- */
+
+/* Moves the point into the box, and tells whether it is then a solution. */
+static bool nearest_point_solves(const integer_program *program, const interval *box,
+                                 int128 *point) {
+  for (size_t unknown = 0; unknown < program->bounds.count; unknown++)
+    point[unknown] = MIN(MAX(point[unknown], box[unknown].low), box[unknown].high);
+  for (size_t p = 0; p < program->products.count; p++) {
+    product_constraint product = program->products.items[p];
+    point[product.result] = point[product.left] * point[product.right];
+  }
+  for (size_t r = 0; r < program->rows.count; r++) {
+    int128 value;
+    linear_constraint row = program->rows.items[r];
+    if (!form_value(row.form, point, &value) || value < 0 || (row.equality && value))
+      return false;
+  }
+  return true;
+}
+
+/* Of the products that the point gets wrong, the factor with the fewest values; or SIZE_MAX. */
+static size_t branching_factor(const integer_program *program, const interval *box,
+                               const int128 *point) {
+  size_t best = SIZE_MAX;
+  for (size_t p = 0; p < program->products.count; p++) {
+    product_constraint product = program->products.items[p];
+    if (point[product.result] == point[product.left] * point[product.right])
+      continue;
+    for (size_t side = 0; side < 2; side++) {
+      size_t factor = side ? product.right : product.left;
+      if (best == SIZE_MAX || box[factor].high - box[factor].low < box[best].high - box[best].low)
+        best = factor;
+    }
+  }
+  return best;
+}
+
+typedef struct box_queue {
+  arena *arena;
+  size_t width;
+  LIST(interval *) boxes;
+  size_t next;
+} box_queue;
+
+static cm_status queue_box(box_queue *open, const interval *box, size_t factor, interval within) {
+  interval *part;
+  NEED(part = arena_copy(open->arena, box, open->width, sizeof *box));
+  part[factor] = within;
+  PUSH(open->arena, open->boxes, part);
+  return CM_OK;
+}
+
+/* Fixing the factor makes its products linear, which finds most solutions at once. The halves are
+   what makes a proof. */
+static cm_status branch(box_queue *open, const interval *box, size_t factor, int128 value) {
+  interval within = box[factor];
+  int128 middle = within.low + (within.high - within.low) / 2;
+  TRY(queue_box(open, box, factor, (interval){value, value}));
+  /* The fixed box is next, ahead of the wider ones that wait. */
+  interval **boxes = open->boxes.items, *fixed = boxes[--open->boxes.count];
+  boxes[--open->next] = fixed;
+  TRY(queue_box(open, box, factor, (interval){within.low, middle}));
+  return queue_box(open, box, factor, (interval){middle + 1, within.high});
+}
+
+cm_status integer_solve(integer_solver *engine, const integer_program *program, uint64_t *budget,
+                        int128 *point, answer *found) {
+  arena_clear(engine->scratch);
+  box_queue open = {engine->scratch, .width = program->bounds.count};
+  TRY(queue_box(&open, program->bounds.items, 0, program->bounds.items[0]));
+  bool settled = true;
+  while (open.next < open.boxes.count) {
+    interval *box = open.boxes.items[open.next++];
+    if (!propagate_bounds(program, box))
+      continue;
+    *found = nearest_point_solves(program, box, point) ? ANSWER_YES : ANSWER_UNKNOWN;
+    if (*found == ANSWER_YES || !*budget)
+      return CM_OK;
+    --*budget;
+    TRY(solve_relaxation(engine->isl, program, box, point, found));
+    settled &= *found != ANSWER_UNKNOWN;
+    if (*found != ANSWER_YES)
+      continue;
+    size_t factor = branching_factor(program, box, point);
+    if (factor == SIZE_MAX)
+      return CM_OK;
+    TRY(branch(&open, box, factor, point[factor]));
+  }
+  *found = settled ? ANSWER_NO : ANSWER_UNKNOWN;
+  return CM_OK;
+}
