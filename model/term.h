@@ -31,11 +31,18 @@ typedef enum term_op {
   TERM_GREATER,
   TERM_UNEQUAL,
   TERM_AT_LEAST,
-  /* Only in syntax trees. */
+  /* Only in syntax trees and in dataflow graphs. */
   TERM_IN,
   TERM_LIKE,
   TERM_LIST,
-  TERM_CALL
+  TERM_CALL,
+  TERM_MIN,
+  TERM_MAX,
+  TERM_ABS,
+  TERM_FLOOR,
+  TERM_ROUND,
+  TERM_HOLDS,
+  TERM_SELECT
 } term_op;
 
 static inline bool is_leaf(term_op op) { return op < TERM_NOT; }
@@ -72,7 +79,14 @@ static inline bool term_adds(const term *tree) {
   return tree->op == TERM_ADD || tree->op == TERM_SUBTRACT;
 }
 
-typedef enum term_type { TYPE_UNKNOWN, TYPE_BOOLEAN, TYPE_NUMBER, TYPE_TEXT } term_type;
+typedef enum term_type {
+  TYPE_UNKNOWN,
+  TYPE_BOOLEAN,
+  TYPE_NUMBER,
+  TYPE_TEXT,
+  TYPE_DATE,
+  TYPE_LIST
+} term_type;
 
 /* TYPE_UNKNOWN for a name, whose declaration tells. */
 term_type term_type_of(const term *tree);

@@ -1,0 +1,139 @@
+#include "model/dataflow.h"
+
+#include <assert.h>
+
+rational domain_value(const value_domain *domain, int64_t step) {
+  assert(step >= domain->low && step <= domain_last_step(domain));
+  if (step > domain->high)
+    return RATIONAL_UNDEFINED;
+  return domain->type == TYPE_TEXT ? rational_of(domain->symbols.items[step])
+                                   : rational_from_steps(step, domain->decimals);
+}
+
+bool domain_step(const value_domain *domain, rational value, int64_t *step) {
+  *step = domain->high + 1;
+  if (rational_failed(value))
+    return domain->nullable && !rational_overflowed(value);
+  if (domain->type == TYPE_TEXT) {
+    for (*step = 0; *step <= domain->high; ++*step)
+      if (domain->symbols.items[*step] == value.numerator)
+        return true;
+    return false;
+  }
+  rational nearest = rational_round(value, domain->decimals);
+  *step = (int64_t)nearest.numerator;
+  return values_equal(nearest, value) && nearest.numerator >= domain->low &&
+         nearest.numerator <= domain->high;
+}
+
+cm_status dataflow_open(arena *arena, dataflow *flow) {
+  *flow = (dataflow){arena, .allowed = NODE_TRUE, .valid = NODE_TRUE, .forms.arena = arena,
+                     .symbol_of_text.arena = arena};
+  RESERVE(arena, flow->operands, 1);
+  dataflow_constant(flow, TYPE_UNKNOWN, RATIONAL_UNDEFINED);
+  dataflow_constant(flow, TYPE_BOOLEAN, rational_of(false));
+  dataflow_constant(flow, TYPE_BOOLEAN, rational_of(true));
+  return flow->status;
+}
+
+cm_status dataflow_copy(arena *arena, const dataflow *original, dataflow *copy) {
+  *copy = *original;
+  copy->arena = arena;
+  copy->forms = (map){.arena = arena};
+  copy->nodes.capacity = copy->nodes.count;
+  copy->operands.capacity = copy->operands.count;
+  NEED(copy->nodes.items =
+           arena_copy(arena, original->nodes.items, copy->nodes.count, sizeof(operation)));
+  NEED(copy->operands.items =
+           arena_copy(arena, original->operands.items, copy->operands.count, sizeof(uint32_t)));
+  return original->status;
+}
+
+/* Value numbering, after Cocke and Schwartz. The key is built where the operands will stand. */
+static cm_status find_canonical(dataflow *flow, operation *added, const uint32_t *operands) {
+  rational constant = rational_reduce(added->constant);
+  uint32_t head[] = {added->op, added->type, added->index};
+  size_t size = sizeof constant + sizeof added->function + sizeof head;
+  RESERVE(flow->arena, flow->operands, added->first + added->count + size / sizeof(uint32_t));
+  uint32_t *key = flow->operands.items + added->first;
+  for (size_t i = 0; i < added->count; i++)
+    key[i] = flow->nodes.items[operands[i]].canonical;
+  char *rest = mempcpy(key + added->count, head, sizeof head);
+  memcpy(mempcpy(rest, &constant, sizeof constant), &added->function, sizeof added->function);
+  added->canonical = added->op == TERM_NAME ? key[0] : (uint32_t)flow->nodes.count;
+  if (added->op == TERM_NAME)
+    return CM_OK;
+  return map_intern(&flow->forms, (slice){(char *)key, added->count * sizeof *key + size},
+                    &added->canonical);
+}
+
+static cm_status add(dataflow *flow, operation added, const uint32_t *operands, size_t count) {
+  assert(added.op != TERM_CALL || count <= MOST_CALL_OPERANDS);
+  assert(added.origin == FROM_READER || added.text);
+  if (added.op == TERM_NAME) {
+    added.type = flow->nodes.items[operands[0]].type;
+    added.domain = flow->nodes.items[operands[0]].domain;
+  }
+  if (is_connective(added.op) || is_comparison(added.op) || added.op == TERM_IN ||
+      added.op == TERM_HOLDS)
+    added.type = TYPE_BOOLEAN;
+  added.first = (uint32_t)flow->operands.count;
+  added.count = (uint32_t)count;
+  TRY(find_canonical(flow, &added, operands));
+  for (size_t i = 0; i < count; i++)
+    flow->operands.items[flow->operands.count++] = operands[i];
+  PUSH(flow->arena, flow->nodes, added);
+  return CM_OK;
+}
+
+uint32_t dataflow_add(dataflow *flow, operation added, const uint32_t *operands, size_t count) {
+  if (flow->status == CM_OK)
+    flow->status = add(flow, added, operands, count);
+  return flow->status == CM_OK ? (uint32_t)flow->nodes.count - 1 : NODE_NULL;
+}
+
+uint32_t dataflow_join(dataflow *flow, term_op op, uint32_t a, uint32_t b) {
+  return dataflow_add(flow, (operation){.op = op, .type = flow->nodes.items[a].type},
+                      (uint32_t[]){a, b}, b == NO_INDEX ? 1 : 2);
+}
+
+uint32_t dataflow_constant(dataflow *flow, term_type type, rational constant) {
+  return dataflow_add(flow, (operation){constant, TERM_DECIMAL, .type = type}, NULL, 0);
+}
+
+static cm_status add_port(dataflow *flow, dataflow_port input) {
+  PUSH(flow->arena, flow->inputs, input);
+  return CM_OK;
+}
+
+uint32_t dataflow_input(dataflow *flow, const char *name, location where,
+                        const value_domain *domain) {
+  operation input = {.op = TERM_VARIABLE,
+                     domain->type,
+                     FROM_TARGET,
+                     (uint32_t)flow->inputs.count,
+                     domain,
+                     .text = name,
+                     .where = where};
+  uint32_t node = dataflow_add(flow, input, NULL, 0);
+  if (flow->status == CM_OK)
+    flow->status = add_port(flow, (dataflow_port){name, node});
+  return node;
+}
+
+static cm_status intern_symbol(dataflow *flow, slice text, uint32_t *symbol) {
+  TRY(map_intern(&flow->symbol_of_text, text, symbol));
+  if (*symbol < flow->symbols.count)
+    return CM_OK;
+  const char *copy;
+  NEED(copy = text_copy(flow->arena, text));
+  PUSH(flow->arena, flow->symbols, copy);
+  return CM_OK;
+}
+
+uint32_t dataflow_symbol(dataflow *flow, slice text) {
+  uint32_t symbol = (uint32_t)flow->symbols.count;
+  if (flow->status == CM_OK)
+    flow->status = intern_symbol(flow, text, &symbol);
+  return symbol;
+}
