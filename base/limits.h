@@ -15,6 +15,7 @@ enum {
   LIMIT_MERGED_RULES = 20000000,
   LIMIT_FAULTS = 10000000,        /* of a spec, under mcdc or mutation */
   LIMIT_FAULT_CONFLICTS = 100000, /* that the solver may spend on one fault, times --effort */
+  LIMIT_SLIPS = 1000000,          /* those of them that are no replaced or extra cause */
   LIMIT_MYERS_TESTS = 200000,
   LIMIT_THREADS = 1024,
 };

@@ -1,0 +1,15 @@
+/* A small suite that reveals as many slips as a large one. */
+#pragma once
+
+#include "kernel/spec/slip/trial.h"
+#include "kernel/suite/effort.h"
+
+/* Puts after the first `fixed` tests the one that reveals the most further faults of `wanted`, then
+   the next, and so on. Leaves out those that add nothing. */
+cm_status order_by_slips(job *job, arena *arena, const slip_list *list, const uint64_t *wanted,
+                         size_t fixed, simulated_suite *tests);
+
+/* The tests reveal all of `wanted`, before and after; then none but the starts can be left out. */
+cm_status compact_slip_suite(job *job, arena *arena, const input_space *space,
+                             const uint64_t *wanted, const slip_start *starts, size_t start_count,
+                             uint64_t seed, search_budget *budget, simulated_suite *tests);

@@ -1,0 +1,147 @@
+#include "kernel/spec/slip/describe.h"
+
+#include "model/date.h"
+
+enum { LONGEST_QUOTE = 72 }; /* in characters */
+
+const char *slip_class_name(slip_class class) {
+  static const char *const names[SLIP_CLASSES] = {
+      [SLIP_STUCK] = "stuck-at faults",        [SLIP_CONSTANT] = "moved constants",
+      [SLIP_COMPARISON] = "wrong comparisons", [SLIP_VALUE] = "wrong values",
+      [SLIP_ARITHMETIC] = "wrong arithmetic",  [SLIP_INPUT] = "wrong inputs",
+      [SLIP_LOST_RULE] = "lost rules",         [SLIP_ORDER] = "wrong orders",
+      [SLIP_OPERATOR] = "wrong operators",     [SLIP_NEGATED] = "negated operands",
+      [SLIP_REPLACED] = "replaced causes",     [SLIP_EXTRA] = "extra causes"};
+  return names[class];
+}
+
+static const char *spelling(term_op op) {
+  static const char *const spellings[] = {
+      [TERM_AND] = "AND",    [TERM_OR] = "OR",     [TERM_ADD] = "+",      [TERM_SUBTRACT] = "-",
+      [TERM_MULTIPLY] = "*", [TERM_DIVIDE] = "/",  [TERM_LESS] = "<",     [TERM_EQUAL] = "=",
+      [TERM_AT_MOST] = "<=", [TERM_GREATER] = ">", [TERM_UNEQUAL] = "!=", [TERM_AT_LEAST] = ">=",
+      [TERM_MIN] = "min",    [TERM_MAX] = "max"};
+  return spellings[op];
+}
+
+static void put_constant(buffer *out, const slip_list *list, const operation *constant) {
+  rational value = constant->constant;
+  if (constant->type == TYPE_TEXT)
+    buffer_text(out, list->flow.symbols.items[value.numerator]);
+  else if (constant->type == TYPE_DATE)
+    buffer_text(out, date_text((int64_t)MIN(MAX(value.numerator, FIRST_DAY), LAST_DAY)).text);
+  else if (constant->type == TYPE_BOOLEAN)
+    buffer_text(out, value_holds(value) ? "true" : "false");
+  else if (!rational_failed(value))
+    buffer_text(out, rational_text(value, rational_decimals(value)).text);
+}
+
+/* A node as it was typed, or a constant that a slip brings in. */
+static void put_node(buffer *out, const slip_list *list, uint32_t node) {
+  const operation *each = node_at(list, node);
+  while (!each->text && each->count)
+    each = node_at(list, list->flow.operands.items[each->first]);
+  if (!each->text) {
+    put_constant(out, list, each);
+    return;
+  }
+  slice text = slice_of(each->text), rest = text;
+  for (size_t i = 0; i < LONGEST_QUOTE; i++)
+    slice_next(&rest);
+  const char *quote = strchr(text.start, ' ') ? "'" : "";
+  buffer_format(out, "%s%.*s%s%s", quote, (int)(text.size - rest.size), text.start,
+                rest.size ? "..." : "", quote);
+}
+
+/* A lone name or constant says little without what it is part of. */
+static void put_site(buffer *out, const slip_list *list, uint32_t site) {
+  uint32_t node = site_node(list, site);
+  index_list users = list->users[node];
+  put_node(out, list, node);
+  if (site >= list->node_count) {
+    buffer_text(out, " in all its uses");
+  } else if (users.count == 1 && node_at(list, users.items[0])->origin != FROM_READER &&
+             (is_leaf(node_at(list, node)->op) || node_at(list, node)->origin == FROM_TARGET)) {
+    bool in_formula = node_at(list, users.items[0])->origin != FROM_TARGET;
+    buffer_text(out, in_formula ? " in " : " as a condition of ");
+    put_node(out, list, users.items[0]);
+  }
+}
+
+static void put_exchange(buffer *out, const slip_list *list, uint32_t right, uint32_t wrong) {
+  const operation *was = node_at(list, right), *is = node_at(list, wrong);
+  const char *joint = " with ";
+  if (was->op != is->op) {
+    buffer_format(out, " with %s for %s", spelling(is->op), spelling(was->op));
+    joint = " and ";
+  }
+  for (size_t i = 0; i < was->count; i++) {
+    uint32_t old = node_operands(&list->flow, right)[i], new = node_operands(&list->flow, wrong)[i];
+    if (old == new || (node_at(list, old)->op == TERM_DECIMAL &&
+                       values_equal(node_at(list, old)->constant, node_at(list, new)->constant)))
+      continue;
+    buffer_text(out, joint);
+    put_node(out, list, new);
+    buffer_text(out, " for ");
+    put_node(out, list, was->op == TERM_NAME ? right : old);
+  }
+}
+
+static const dataflow_rule *rule_of(const slip_list *list, uint32_t condition) {
+  const dataflow_rule *rule = list->flow.rules.items;
+  while (rule->condition != condition)
+    rule++;
+  return rule;
+}
+
+static void put_slip(buffer *out, const slip_list *list, slip told) {
+  uint32_t node = site_node(list, told.site);
+  const operation *wrong = node_at(list, told.wrong);
+  put_site(out, list, told.site);
+  if (told.class == SLIP_NEGATED) {
+    buffer_text(out, " negated");
+  } else if (wrong->op == TERM_XOR) {
+    uint32_t taken = node_operands(&list->flow, told.wrong)[1];
+    buffer_text(out, " wrong for ");
+    put_node(out, list, node_operands(&list->flow, taken)[1]);
+  } else if (told.wrong < list->node_count || !wrong->count) {
+    buffer_text(out, told.class == SLIP_STUCK ? " stuck at " : " replaced by ");
+    put_node(out, list, told.wrong);
+  } else {
+    put_exchange(out, list, node, told.wrong);
+  }
+}
+
+static bool is_rule_slip(const slip_list *list, size_t fault) {
+  return slip_class_of(list, fault) == SLIP_LOST_RULE || slip_class_of(list, fault) == SLIP_ORDER;
+}
+
+location slip_location(const slip_list *list, size_t fault) {
+  uint32_t node = site_node(list, slip_site(list, fault));
+  return is_rule_slip(list, fault) ? rule_of(list, node)->where : node_at(list, node)->where;
+}
+
+void describe_slip(buffer *out, const slip_list *list, size_t fault) {
+  uint32_t site = slip_site(list, fault), line = slip_location(list, fault).line;
+  const char *label = node_at(list, site_node(list, site))->label;
+  if (is_rule_slip(list, fault)) {
+    const dataflow_rule *rule = rule_of(list, site);
+    buffer_format(out, "%s (line %u) ", rule->label, line);
+    if (slip_class_of(list, fault) == SLIP_LOST_RULE)
+      buffer_text(out, "lost");
+    else
+      buffer_format(out, "put after %s (line %u)", rule[1].label, rule[1].where.line);
+    return;
+  }
+  if (is_stand_in(list, fault)) {
+    stand_in kind = list->rows.items[stand_in_row_of(list, fault)].kind;
+    put_site(out, list, site);
+    buffer_text(out, kind == STAND_IN_REPLACES ? " replaced by " : " with the extra operand ");
+    buffer_text(out, kind == STAND_IN_EXTRA_NEGATED ? "not " : "");
+    put_node(out, list, list->causes.items[stand_in_cause_of(list, fault)]);
+  } else {
+    put_slip(out, list, list->slips.items[fault]);
+  }
+  if (label && site < list->node_count)
+    buffer_format(out, " (%s, line %u)", label, line);
+}

@@ -1,0 +1,12 @@
+/* Slips in the rules' own words. */
+#pragma once
+
+#include "kernel/spec/slip/slip.h"
+
+/* As a measure of coverage is named: "moved constants". */
+const char *slip_class_name(slip_class class);
+
+location slip_location(const slip_list *list, size_t fault);
+
+/* Appends, for example, "'ltv > 80' as 'ltv >= 80' (UW-6, line 43)". */
+void describe_slip(buffer *out, const slip_list *list, size_t fault);

@@ -1,0 +1,166 @@
+#include "kernel/spec/slip/miter.h"
+
+/* A result changes where `seen` holds; or where `turned` does, if the boolean `tail` is observed.
+ */
+typedef struct symbolic_propagation {
+  uint32_t site, tail;
+  wire seen, turned;
+} symbolic_propagation;
+
+cm_status slip_miter_open(job *job, arena *arena, const slip_list *list, slip_miter *miter) {
+  *miter = (slip_miter){.list = list};
+  ALLOC(arena, miter->observed, list->members.count);
+  memset(miter->observed, 0xff, list->members.count * sizeof *miter->observed);
+  ALLOC(arena, miter->wrong, list->node_count);
+  ALLOC(arena, miter->events.pending, words_for(list->node_count));
+  TRY(symbolic_open(job, arena, &list->flow, &miter->encoding));
+  arithmetic_require(miter->encoding.theory, symbolic_holds(&miter->encoding, list->flow.valid));
+  return CM_OK;
+}
+
+static symbolic_value faulty_value(void *context, uint32_t node) {
+  slip_miter *miter = context;
+  return miter->wrong[node].encoded ? miter->wrong[node] : symbolic_node(&miter->encoding, node);
+}
+
+static wire differs(slip_miter *miter, uint32_t node) {
+  if (!miter->wrong[node].encoded)
+    return WIRE_FALSE;
+  return symbolic_differ(&miter->encoding, node_at(miter->list, node)->type, miter->wrong[node],
+                         symbolic_node(&miter->encoding, node));
+}
+
+/* No list differs unless an item does, or whether it is there. Simulation tells if that suffices.
+ */
+static wire result_differs(slip_miter *miter, uint32_t node) {
+  const slip_list *list = miter->list;
+  circuit *logic = &miter->encoding.logic;
+  while (node_at(list, node)->op == TERM_NAME && node_at(list, node)->type == TYPE_LIST)
+    node = node_operands(&list->flow, node)[0];
+  if (node_at(list, node)->op != TERM_LIST)
+    return differs(miter, node);
+  wire any = WIRE_FALSE;
+  for (size_t i = 0; i < node_at(list, node)->count; i += 2) {
+    const uint32_t *pair = node_operands(&list->flow, node) + i;
+    wire present = symbolic_holds(&miter->encoding, pair[0]);
+    any = circuit_or(logic, any, circuit_xor(logic, present, faulty_value(miter, pair[0]).holds));
+    any = circuit_or(logic, any, circuit_and(logic, present, differs(miter, pair[1])));
+  }
+  return any;
+}
+
+static cm_status make_wrong(slip_miter *miter, uint32_t node, symbolic_value wrong) {
+  miter->wrong[node] = wrong;
+  PUSH(miter->encoding.arena, miter->touched, node);
+  return CM_OK;
+}
+
+/* Adds to `conditions`, which may be NULL, a difference at each output that all paths cross. */
+static cm_status propagate(slip_miter *miter, uint32_t site, symbolic_value wrong,
+                           wire_list *conditions, symbolic_propagation *found) {
+  const slip_list *list = miter->list;
+  symbolic *encoding = &miter->encoding;
+  index_list members = list->members.items[site];
+  *found = (symbolic_propagation){site, NO_INDEX, WIRE_FALSE, WIRE_FALSE};
+  for (size_t i = 0; i < members.count; i++)
+    TRY(make_wrong(miter, members.items[i], wrong));
+  for (schedule(&miter->events, members); miter->events.count;) {
+    uint32_t node = next_event(&miter->events);
+    const operation *each = node_at(list, node);
+    bool is_site = miter->wrong[node].encoded;
+    if (!is_site)
+      TRY(make_wrong(miter, node, symbolic_apply(encoding, node, faulty_value, miter)));
+    bool dominates = !miter->events.count && !is_site && !list->is_result[node];
+    if (dominates && each->type == TYPE_BOOLEAN && miter->wrong[node].null == WIRE_FALSE &&
+        symbolic_node(encoding, node).null == WIRE_FALSE) {
+      found->tail = node;
+      found->turned = differs(miter, node);
+      break;
+    }
+    if (conditions && !miter->events.count && found->seen == WIRE_FALSE && each->op == TERM_SELECT)
+      PUSH(encoding->arena, *conditions, differs(miter, node));
+    if (list->is_result[node])
+      found->seen = circuit_or(&encoding->logic, found->seen, result_differs(miter, node));
+    /* Past a result a difference adds nothing: that result differs too. */
+    if (!list->is_result[node])
+      schedule(&miter->events, list->users[node]);
+    else if (each->type != TYPE_LIST)
+      miter->wrong[node].encoded = false;
+  }
+  while (miter->touched.count)
+    miter->wrong[miter->touched.items[--miter->touched.count]].encoded = false;
+  return CM_OK;
+}
+
+static wire joined(slip_miter *miter, symbolic_propagation followed) {
+  circuit *logic = &miter->encoding.logic;
+  if (followed.tail == NO_INDEX)
+    return followed.seen;
+  return circuit_or(logic, followed.seen,
+                    circuit_and(logic, followed.turned, miter->observed[followed.tail]));
+}
+
+/* Without recursion: a chain of tails can be as long as the graph. */
+static cm_status observe(slip_miter *miter, uint32_t site) {
+  LIST(symbolic_propagation) chain = {0};
+  while (site != NO_INDEX && miter->observed[site] == NO_INDEX) {
+    symbolic_value turned = symbolic_node(&miter->encoding, site_node(miter->list, site));
+    symbolic_propagation followed;
+    turned.holds = wire_not(turned.holds);
+    turned.null = WIRE_FALSE;
+    TRY(propagate(miter, site, turned, NULL, &followed));
+    PUSH(miter->encoding.arena, chain, followed);
+    site = followed.tail;
+  }
+  while (chain.count--)
+    miter->observed[chain.items[chain.count].site] = joined(miter, chain.items[chain.count]);
+  return CM_OK;
+}
+
+static cm_status set_boolean_conditions(slip_miter *miter, uint32_t site, wire changed,
+                                        wire_list *conditions) {
+  TRY(observe(miter, site));
+  conditions->count = 0;
+  PUSH(miter->encoding.arena, *conditions,
+       circuit_and(&miter->encoding.logic, changed, miter->observed[site]));
+  return CM_OK;
+}
+
+cm_status slip_conditions(slip_miter *miter, size_t fault, wire_list *conditions) {
+  symbolic *encoding = &miter->encoding;
+  slip listed = miter->list->slips.items[fault];
+  uint32_t node = site_node(miter->list, listed.site);
+  symbolic_value wrong = symbolic_node(encoding, listed.wrong);
+  if (node_at(miter->list, node)->type == TYPE_BOOLEAN)
+    return set_boolean_conditions(
+        miter, listed.site,
+        circuit_xor(&encoding->logic, wrong.holds, symbolic_holds(encoding, node)), conditions);
+  symbolic_propagation followed;
+  conditions->count = 0;
+  TRY(propagate(miter, listed.site, wrong, conditions, &followed));
+  TRY(observe(miter, followed.tail));
+  PUSH(encoding->arena, *conditions, joined(miter, followed));
+  return CM_OK;
+}
+
+cm_status row_conditions(slip_miter *miter, size_t row, const uint64_t *open,
+                         wire_list *conditions) {
+  const slip_list *list = miter->list;
+  symbolic *encoding = &miter->encoding;
+  stand_in_row at = list->rows.items[row];
+  wire site = symbolic_holds(encoding, at.site), changed = WIRE_FALSE;
+  for (unsigned pair = 0; pair < 4; pair++) {
+    bool site_holds = pair & 1, cause_holds = pair & 2;
+    if (!(stand_in_changes(list, at, site_holds, cause_holds) & 1))
+      continue;
+    conditions->count = 0;
+    for (size_t cause = 0; cause < list->causes.count; cause++)
+      if (bit_get(open, row_first_fault(list, row) + cause))
+        PUSH(encoding->arena, *conditions,
+             wire_is(symbolic_holds(encoding, list->causes.items[cause]), cause_holds));
+    wire any = circuit_fold(&encoding->logic, GATE_OR, conditions->items, conditions->count);
+    changed = circuit_or(&encoding->logic, changed,
+                         circuit_and(&encoding->logic, wire_is(site, site_holds), any));
+  }
+  return set_boolean_conditions(miter, at.site, changed, conditions);
+}

@@ -1,0 +1,70 @@
+#include "kernel/spec/slip/slip_graph.h"
+
+#include "base/sort.h"
+
+static cm_status add_once(arena *arena, index_list *list, uint32_t node) {
+  if (!list->count || list->items[list->count - 1] != node)
+    PUSH(arena, *list, node);
+  return CM_OK;
+}
+
+cm_status link_nodes(arena *arena, slip_list *list) {
+  const dataflow *flow = &list->flow;
+  uint32_t *nodes;
+  NEED(nodes = identity_indexes(arena, list->node_count));
+  ALLOC(arena, list->users, list->node_count);
+  ALLOC(arena, list->dependents, list->node_count);
+  ALLOC(arena, list->is_result, list->node_count);
+  for (size_t node = 0; node < list->node_count; node++)
+    PUSH(arena, list->members, (index_list){nodes + node, 1, 1});
+  for (size_t i = 0; i < flow->results.count; i++)
+    list->is_result[flow->results.items[i].node] = true;
+  for (uint32_t node = (uint32_t)list->node_count; node--;)
+    for (size_t i = 0; i < node_at(list, node)->count; i++) {
+      uint32_t operand = node_operands(flow, node)[i];
+      if (list->is_result[node] || list->users[node].count)
+        TRY(add_once(arena, &list->users[operand], node));
+      if (node_at(list, node)->canonical == node)
+        TRY(add_once(arena, &list->dependents[node_at(list, operand)->canonical], node));
+    }
+  return CM_OK;
+}
+
+/* The last step that is at most the constant, or one just outside the domain. */
+static int64_t step_at_most(const value_domain *domain, rational constant) {
+  if (rational_compare(constant, domain_value(domain, domain->low)) < 0)
+    return domain->low - 1;
+  if (rational_compare(constant, domain_value(domain, domain->high)) > 0)
+    return domain->high;
+  rational nearest = rational_round(constant, domain->decimals);
+  return (int64_t)nearest.numerator - (rational_compare(nearest, constant) > 0);
+}
+
+static step_range range_of(const slip_list *list, size_t node) {
+  const step_range none = {.input = NO_INDEX};
+  term_op op = node_at(list, node)->op;
+  if (!is_comparison(op))
+    return none;
+  const uint32_t *operands = node_operands(&list->flow, node);
+  bool mirrored = node_at(list, node_at(list, operands[0])->canonical)->op == TERM_DECIMAL;
+  const operation *input = node_at(list, node_at(list, operands[mirrored])->canonical);
+  const operation *constant = node_at(list, node_at(list, operands[!mirrored])->canonical);
+  if (input->op != TERM_VARIABLE || constant->op != TERM_DECIMAL ||
+      (!is_equality(op) && (input->domain->nullable || rational_failed(constant->constant))))
+    return none;
+  int64_t step;
+  bool exact = domain_step(input->domain, constant->constant, &step);
+  if (is_equality(op))
+    return (step_range){exact ? step : 1, exact ? step : 0, input->index, op == TERM_UNEQUAL};
+  op = mirrored ? comparison_mirror(op) : op;
+  step = step_at_most(input->domain, constant->constant);
+  step -= exact && (op == TERM_LESS || op == TERM_AT_LEAST);
+  return (step_range){input->domain->low, step, input->index,
+                      op == TERM_GREATER || op == TERM_AT_LEAST};
+}
+
+cm_status find_step_ranges(arena *arena, slip_list *list) {
+  while (list->ranges.count < list->flow.nodes.count)
+    PUSH(arena, list->ranges, range_of(list, list->ranges.count));
+  return CM_OK;
+}
