@@ -1,5 +1,6 @@
 /* The loop between the two solvers: each assignment that the SAT solver finds is held against the
    integers, and where it fails there, a minimal part of it is forbidden. */
+#include "base/union_find.h"
 #include "kernel/logic/arithmetic/theory.h"
 
 static const struct {
@@ -89,10 +90,7 @@ static cm_status need_gate(assignment_check *check, wire signal) {
 }
 
 static uint32_t component_of(assignment_check *check, uint64_t unknown) {
-  uint32_t *parent = check->parent;
-  while (parent[unknown] != unknown)
-    unknown = parent[unknown] = parent[parent[unknown]];
-  return (uint32_t)unknown;
+  return set_find(check->parent, (uint32_t)unknown);
 }
 
 static cm_status need_unknown(assignment_check *check, uint64_t unknown, uint64_t beside) {
@@ -100,7 +98,7 @@ static cm_status need_unknown(assignment_check *check, uint64_t unknown, uint64_
     check->parent[unknown] = (uint32_t)unknown;
     PUSH(check->arena, check->open_unknowns, (uint32_t)unknown);
   }
-  check->parent[component_of(check, unknown)] = component_of(check, beside);
+  set_unite(check->parent, (uint32_t)unknown, (uint32_t)beside);
   return CM_OK;
 }
 

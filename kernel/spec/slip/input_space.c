@@ -1,6 +1,6 @@
 #include "kernel/spec/slip/input_space.h"
 
-#include "base/sort.h"
+#include "base/union_find.h"
 #include "kernel/logic/arithmetic/symbolic.h"
 #include "kernel/spec/slip/knobs.h"
 
@@ -82,12 +82,6 @@ static cm_status list_boundaries(arena *arena, input_space *space) {
   return CM_OK;
 }
 
-static uint32_t group_of(uint32_t *parent, uint32_t input) {
-  while (parent[input] != input)
-    input = parent[input] = parent[parent[input]];
-  return input;
-}
-
 static cm_status group_inputs(arena *arena, input_space *space) {
   const slip_list *list = space->list;
   uint32_t *parent, *input_of; /* for each node, one input of its group */
@@ -101,14 +95,14 @@ static cm_status group_inputs(arena *arena, input_space *space) {
       if (input == NO_INDEX || node_at(list, operand)->type == TYPE_BOOLEAN)
         continue;
       if (input_of[node] != NO_INDEX)
-        parent[group_of(parent, input)] = group_of(parent, input_of[node]);
+        set_unite(parent, input, input_of[node]);
       input_of[node] = input;
     }
   }
   index_list *members;
   ALLOC(arena, members, space->width);
   for (uint32_t input = 0; input < space->width; input++)
-    PUSH(arena, members[group_of(parent, input)], input);
+    PUSH(arena, members[set_find(parent, input)], input);
   for (size_t input = 0; input < space->width; input++)
     if (members[input].count)
       PUSH(arena, space->groups, members[input]);
