@@ -7,7 +7,7 @@ enum { FIRST_CAPACITY = 1 << 10, MOST_NODES = 1 << 30, POLL_STEPS = 1 << 16 };
 
 #define PENDING UINT32_MAX
 
-typedef enum operation { OPERATION_AND, OPERATION_XOR } operation;
+typedef enum bdd_operator { OPERATION_AND, OPERATION_XOR } bdd_operator;
 
 /* A remembered result. The operands of an AND rise and those of an XOR fall. */
 typedef struct diagram_memo {
@@ -121,7 +121,7 @@ bdd diagram_variable(diagram *dd, size_t variable) {
 }
 
 /* The result, if it is trivial or remembered. Else PENDING, and the frame is ready to descend. */
-static inline bdd begin(const diagram *dd, operation op, bdd f, bdd g, frame *call) {
+static inline bdd begin(const diagram *dd, bdd_operator op, bdd f, bdd g, frame *call) {
   bool negated = op == OPERATION_XOR && ((f ^ g) & 1);
   if (op == OPERATION_XOR) {
     bdd larger = MAX(f, g) & ~1U;
@@ -153,7 +153,7 @@ static inline bdd begin(const diagram *dd, operation op, bdd f, bdd g, frame *ca
 }
 
 /* With `probing`, an AND makes no nodes, and gives BDD_TRUE as soon as it cannot be false. */
-static inline __attribute__((always_inline)) bdd apply(diagram *dd, operation op, bool probing,
+static inline __attribute__((always_inline)) bdd apply(diagram *dd, bdd_operator op, bool probing,
                                                        bdd f, bdd g) {
   frame *top = dd->stack;
   while (dd->status == CM_OK) {

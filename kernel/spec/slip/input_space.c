@@ -71,7 +71,7 @@ static cm_status list_boundaries(arena *arena, input_space *space) {
   const slip_list *list = space->list;
   ALLOC(arena, space->boundaries, space->width);
   for (size_t node = 0; node < list->node_count; node++) {
-    step_range range = list->ranges.items[node];
+    plain_comparison range = list->ranges.items[node];
     if (range.input == NO_INDEX || range.low > range.high || node_at(list, node)->canonical != node)
       continue;
     const value_domain *domain = input_domain(&list->flow, range.input);

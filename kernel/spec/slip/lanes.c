@@ -77,7 +77,7 @@ static truth_word evaluate_connective(lane_set *lanes, uint32_t node, uint64_t m
   return each->op == TERM_HOLDS ? (truth_word){result.yes, ~result.yes} : result;
 }
 
-static truth_word test_range(lane_set *lanes, step_range range, uint64_t mask) {
+static truth_word test_range(lane_set *lanes, plain_comparison range, uint64_t mask) {
   const int64_t *steps = lanes->steps[range.input];
   uint64_t within = 0;
   FOR_EACH_LANE (lane, mask)

@@ -349,7 +349,7 @@ cm_status list_slips(job *job, arena *arena, const dataflow *flow, unsigned clas
   slip_lister lister = {job, arena, list, &list->flow, .classes = classes};
   TRY(dataflow_copy(arena, flow, &list->flow));
   TRY(link_nodes(arena, list));
-  TRY(find_step_ranges(arena, list));
+  TRY(find_plain_comparisons(arena, list));
   TRY(list_causes(&lister));
   for (uint32_t node = 0; node < list->node_count; node++)
     if (node_at(list, node)->origin != FROM_READER && is_observed(list, node))
@@ -358,7 +358,7 @@ cm_status list_slips(job *job, arena *arena, const dataflow *flow, unsigned clas
     TRY(add_rule_slips(&lister, rule));
   TRY(add_shared_slips(&lister));
   TRY(list->flow.status);
-  TRY(find_step_ranges(arena, list));
+  TRY(find_plain_comparisons(arena, list));
   return number_faults(&lister);
 }
 

@@ -44,11 +44,11 @@ typedef struct stand_in_row {
 
 /* A comparison of an input with a constant: it holds for the steps in a range, or for the others.
  */
-typedef struct step_range {
+typedef struct plain_comparison {
   int64_t low, high;
   uint32_t input; /* NO_INDEX for any other node */
   bool outside;
-} step_range;
+} plain_comparison;
 
 typedef struct slip_list {
   dataflow flow;     /* the model's, and more */
@@ -61,11 +61,11 @@ typedef struct slip_list {
   const simd *simd;
   uint64_t *listed; /* the bits of a set that are faults */
 
-  LIST(index_list) members; /* for each site, its nodes */
-  index_list *users;        /* for each node, those on a path from it to a result */
-  index_list *dependents;   /* for each canonical node, the canonical ones computed from it */
-  bool *is_result;          /* for each node */
-  LIST(step_range) ranges;  /* for each node; later ones may be missing */
+  LIST(index_list) members;      /* for each site, its nodes */
+  index_list *users;             /* for each node, those on a path from it to a result */
+  index_list *dependents;        /* for each canonical node, the canonical ones computed from it */
+  bool *is_result;               /* for each node */
+  LIST(plain_comparison) ranges; /* for each node; later ones may be missing */
 } slip_list;
 
 /* `classes` has a bit for each. Refuses rules with more than LIMIT_FAULTS. */

@@ -40,8 +40,8 @@ static int64_t step_at_most(const value_domain *domain, rational constant) {
   return (int64_t)nearest.numerator - (rational_compare(nearest, constant) > 0);
 }
 
-static step_range range_of(const slip_list *list, size_t node) {
-  const step_range none = {.input = NO_INDEX};
+static plain_comparison range_of(const slip_list *list, size_t node) {
+  const plain_comparison none = {.input = NO_INDEX};
   term_op op = node_at(list, node)->op;
   if (!is_comparison(op))
     return none;
@@ -55,15 +55,15 @@ static step_range range_of(const slip_list *list, size_t node) {
   int64_t step;
   bool exact = domain_step(input->domain, constant->constant, &step);
   if (is_equality(op))
-    return (step_range){exact ? step : 1, exact ? step : 0, input->index, op == TERM_UNEQUAL};
+    return (plain_comparison){exact ? step : 1, exact ? step : 0, input->index, op == TERM_UNEQUAL};
   op = mirrored ? comparison_mirror(op) : op;
   step = step_at_most(input->domain, constant->constant);
   step -= exact && (op == TERM_LESS || op == TERM_AT_LEAST);
-  return (step_range){input->domain->low, step, input->index,
-                      op == TERM_GREATER || op == TERM_AT_LEAST};
+  return (plain_comparison){input->domain->low, step, input->index,
+                            op == TERM_GREATER || op == TERM_AT_LEAST};
 }
 
-cm_status find_step_ranges(arena *arena, slip_list *list) {
+cm_status find_plain_comparisons(arena *arena, slip_list *list) {
   while (list->ranges.count < list->flow.nodes.count)
     PUSH(arena, list->ranges, range_of(list, list->ranges.count));
   return CM_OK;

@@ -7,4 +7,4 @@
 cm_status link_nodes(arena *arena, slip_list *list);
 
 /* Extends `ranges` to all nodes. */
-cm_status find_step_ranges(arena *arena, slip_list *list);
+cm_status find_plain_comparisons(arena *arena, slip_list *list);

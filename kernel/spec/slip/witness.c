@@ -5,7 +5,7 @@
 #include "kernel/spec/slip/miter.h"
 #include "partition/workers.h"
 
-typedef struct witness_search {
+typedef struct slip_search {
   job *job;
   arena *arena;
   const input_space *space;
@@ -15,11 +15,11 @@ typedef struct witness_search {
   uint64_t *open;
   point_list tests;
   point_list bases; /* valid tests for the solver to start from */
-  struct solver_task *tasks;
+  struct smt_task *tasks;
   size_t task_count;
-} witness_search;
+} slip_search;
 
-static cm_status add_lanes(witness_search *search, uint64_t mask, point_list *points) {
+static cm_status add_lanes(slip_search *search, uint64_t mask, point_list *points) {
   FOR_EACH_LANE (lane, mask) {
     TRY(add_point(search->arena, points, NULL, search->space->width));
     lane_to_test(&search->sim.lanes, lane, points->items[points->count - 1]);
@@ -27,7 +27,7 @@ static cm_status add_lanes(witness_search *search, uint64_t mask, point_list *po
   return CM_OK;
 }
 
-static cm_status try_random_tests(witness_search *search) {
+static cm_status try_random_tests(slip_search *search) {
   phase timed = phase_begin(search->job, "random tests");
   rng random = rng_stream(search->seed, 0);
   TRY(start_random_walk(search->job, search->space, &search->sim, &random));
@@ -48,8 +48,8 @@ static cm_status try_random_tests(witness_search *search) {
 /* ---- The solver ---- */
 
 /* The open faults of a stretch of the graph. */
-typedef struct solver_task {
-  const witness_search *search;
+typedef struct smt_task {
+  const slip_search *search;
   arena *arena, *solver_arena;
   uint64_t *open, *harmless;
   point_list tests;
@@ -59,10 +59,10 @@ typedef struct solver_task {
   wire_list conditions;
   rng random;
   uint64_t work;
-} solver_task;
+} smt_task;
 
 /* Old miters slow every later question. */
-static cm_status renew_miter(solver_task *task) {
+static cm_status renew_miter(smt_task *task) {
   size_t gates = task->miter.encoding.logic.gates.count;
   if (gates && !task->most_gates)
     task->most_gates = 2 * gates + SOLVER_SPARE_GATES;
@@ -75,8 +75,8 @@ static cm_status renew_miter(solver_task *task) {
 }
 
 /* Asks for more and more of the conditions, and lets simulation judge the last answer. */
-static cm_status ask(solver_task *task, answer *found) {
-  const witness_search *search = task->search;
+static cm_status ask(smt_task *task, answer *found) {
+  const slip_search *search = task->search;
   const point_list *bases = &search->bases;
   uint64_t budget = search->budget;
   TRY(add_point(task->arena, &task->tests, bases->items[rng_below(&task->random, bases->count)],
@@ -96,7 +96,7 @@ static cm_status ask(solver_task *task, answer *found) {
 }
 
 /* Settles the faults from `first` to `end`: one slip, or a row. */
-static cm_status settle(solver_task *task, size_t first, size_t end) {
+static cm_status settle(smt_task *task, size_t first, size_t end) {
   const slip_list *list = task->search->list;
   answer found = ANSWER_UNKNOWN;
   for (size_t failures = 0; failures < SOLVER_ATTEMPTS && found != ANSWER_NO &&
@@ -118,9 +118,9 @@ static cm_status settle(solver_task *task, size_t first, size_t end) {
 
 static cm_status run_task(void *context, size_t item, size_t worker) {
   (void)worker;
-  const witness_search *search = context;
+  const slip_search *search = context;
   const slip_list *list = search->list;
-  solver_task *task = &search->tasks[item];
+  smt_task *task = &search->tasks[item];
   TRY(slip_simulator_open(task->arena, list, &task->sim));
   for (size_t fault = 0, end = 0; (fault = next_fault(list, task->open, end)) != SIZE_MAX;) {
     end = is_stand_in(list, fault) ? row_first_fault(list, stand_in_row_of(list, fault) + 1)
@@ -133,7 +133,7 @@ static cm_status run_task(void *context, size_t item, size_t worker) {
 }
 
 /* Neighbouring sites share their miters, so each task takes a stretch with as many open faults. */
-static cm_status share_out(witness_search *search) {
+static cm_status share_out(slip_search *search) {
   const slip_list *list = search->list;
   size_t *before, total = 0, last_site = SIZE_MAX;
   ALLOC(search->arena, before, list->node_count);
@@ -149,8 +149,8 @@ static cm_status share_out(witness_search *search) {
   search->task_count = MIN(divide_up(total, SOLVER_FAULTS_PER_TASK), SOLVER_TASKS);
   ALLOC(search->arena, search->tasks, search->task_count);
   for (size_t i = 0; i < search->task_count; i++) {
-    solver_task *task = &search->tasks[i];
-    *task = (solver_task){search, .random = rng_stream(search->seed, i + 1)};
+    smt_task *task = &search->tasks[i];
+    *task = (smt_task){search, .random = rng_stream(search->seed, i + 1)};
     NEED(task->arena = arena_child(search->arena));
     NEED(task->solver_arena = arena_child(task->arena));
     ALLOC(task->arena, task->open, list->words);
@@ -164,7 +164,7 @@ static cm_status share_out(witness_search *search) {
 }
 
 /* One task's tests may reveal what another gave up on. */
-static cm_status gather(witness_search *search, solver_task *task, uint64_t *harmless) {
+static cm_status gather(slip_search *search, smt_task *task, uint64_t *harmless) {
   for (size_t word = 0; word < search->list->words; word++) {
     harmless[word] |= task->harmless[word];
     search->open[word] &= ~task->harmless[word];
@@ -179,7 +179,7 @@ static cm_status gather(witness_search *search, solver_task *task, uint64_t *har
   return CM_OK;
 }
 
-static cm_status solve_for_the_rest(witness_search *search, uint64_t *harmless) {
+static cm_status solve_for_the_rest(slip_search *search, uint64_t *harmless) {
   phase timed = phase_begin(search->job, "test generation by SMT");
   uint64_t work = 0;
   TRY(share_out(search));
@@ -199,8 +199,8 @@ cm_status find_slip_witnesses(job *job, arena *arena, const input_space *space,
                               const uint64_t *wanted, uint64_t seed, double effort,
                               slip_witnesses *found) {
   const slip_list *list = space->list;
-  witness_search search = {job,  arena, space,
-                           list, seed,  .budget = (uint64_t)(SOLVER_BUDGET * MAX(effort, 1))};
+  slip_search search = {job,  arena, space,
+                        list, seed,  .budget = (uint64_t)(SOLVER_BUDGET * MAX(effort, 1))};
   uint64_t *settled;
   ALLOC(arena, settled, list->words);
   NEED(search.open = arena_copy(arena, wanted, list->words, sizeof *wanted));
