@@ -82,8 +82,13 @@ cm_status choose_strategy(const request *request, const strategy_row **row) {
   if (!name && choice)
     name = ((const suite_format_row *)choice)->strategy;
   TRY(choose(request, cm_strategy_at, "strategy", name, NULL, &choice));
-  *row = (const strategy_row *)choice;
-  return CM_OK;
+  /* Each sort of spec has rows of its own for the same names. */
+  const kind_row *kind = kind_of(request->model);
+  for (*row = kind->strategies; *row < kind->strategies + kind->strategy_count; ++*row)
+    if (!strcmp((*row)->choice.name, choice->name))
+      return CM_OK;
+  return invalid(request->job, NOWHERE, "the strategy %s does not work on %s; choose another",
+                 choice->name, kind->name);
 }
 
 cm_status choose_suite_format(const request *request, const char *file_name,

@@ -151,9 +151,10 @@ static cm_status compare(cm_job *handle, const model *model, const cm_output *ou
   report_unshown(request.job);
   arena *arena = request.job->arena;
   strategy_results results = {0};
-  const strategy_row *each;
-  for (size_t i = 0; (each = strategy_at(i)); i++)
-    if (each->choice.kinds & model->kind && (!each->suits || each->suits(model))) {
+  const kind_row *kind = kind_of(model);
+  for (const strategy_row *each = kind->strategies; each < kind->strategies + kind->strategy_count;
+       each++)
+    if (!each->suits || each->suits(model)) {
       PUSH(arena, results, (strategy_result){0});
       TRY(try_apart(request, each, old, &results.items[results.count - 1]));
     }

@@ -4,6 +4,7 @@
 #include "api/tables.h"
 #include "base/limits.h"
 #include "kernel/params/finish.h"
+#include "model/test_values.h"
 #include "run/isolate.h"
 #include "run/report.h"
 #include "run/runner.h"
@@ -146,8 +147,7 @@ static cm_status load_suite(request *request, suite *tests) {
   if (job->errors)
     return CM_INVALID;
   if (model->kind == CM_SPEC)
-    return spec_set_effects(job->arena, &model->spec, request->columns, tests->tests.items,
-                            tests->tests.count);
+    return compute_results(job->arena, request, tests->tests.items, tests->tests.count);
   return model->kind == CM_PARAMS ? finish_rows(job, &model->params, request->columns, tests)
                                   : CM_OK;
 }

@@ -72,6 +72,9 @@ static const model_format_row model_formats[] = {
 // clang-format on
 
 const kind_row *kind_of(const model *model) {
+  static const kind_row *const spec_kinds[SPEC_SORTS] = {[SPEC_PLAIN] = &spec_kind};
+  if (model->kind == CM_SPEC)
+    return spec_kinds[model->spec.sort];
   const kind_row *const *row = kinds;
   while ((*row)->kind != model->kind)
     row++;

@@ -115,8 +115,8 @@ const cm_test *view_test(test_view *view, const model *model, const layout *colu
     cell held = test->cells[i];
     if (held != CELL_NONE || each->expected)
       view->fields.items[fields++] =
-          (cm_field){each->name, column_text(each, held), each->expected, test->any && test->any[i],
-                     held != CELL_NONE && each->entries.items[held].negative};
+          (cm_field){each->name, test_text(columns, test, i), each->expected,
+                     test->any && test->any[i], column_negative(each, held)};
   }
   for (size_t i = 0; i < test->step_count; i++)
     view->steps.items[i] = view_step(&model->machine, test->steps[i]);

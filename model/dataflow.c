@@ -117,7 +117,7 @@ uint32_t dataflow_input(dataflow *flow, const char *name, location where,
                      .where = where};
   uint32_t node = dataflow_add(flow, input, NULL, 0);
   if (flow->status == CM_OK)
-    flow->status = add_port(flow, (dataflow_port){name, node});
+    flow->status = add_port(flow, (dataflow_port){name, .node = node});
   return node;
 }
 

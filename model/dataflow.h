@@ -18,6 +18,8 @@ typedef struct value_domain {
   unsigned decimals;
   index_list symbols; /* of a choice, for each step from 0 */
   bool nullable;      /* the step after `high` is null */
+  bool open;          /* its bounds, places or choices are assumed: a record may hold any value */
+  unsigned padded_digits; /* of a code such as 01999, which is text to all but the rules; else 0 */
 } value_domain;
 
 static inline int64_t domain_last_step(const value_domain *domain) {
@@ -79,6 +81,7 @@ typedef struct operation {
 typedef struct dataflow_port {
   const char *name;
   uint32_t node;
+  const char *description; /* or NULL */
 } dataflow_port;
 
 /* A line of a spec, or a rule of a table. */

@@ -13,12 +13,28 @@ static cm_status add_input_column(arena *arena, input *shown, layout *columns) {
     NEED(text);
     PUSH(arena, added.entries, (entry){.text = text, .value = (cell)i});
   }
+  value_domain range = {TYPE_NUMBER, shown->low, shown->high, shown->decimals,
+                        .padded_digits = shown->padded_digits};
+  if (shown->choices.count == 0)
+    NEED(added.domain = arena_copy(arena, &range, 1, sizeof range));
   shown->column = (uint32_t)columns->count;
   PUSH(arena, *columns, added);
   return CM_OK;
 }
 
+static cm_status add_port_columns(arena *arena, spec *spec, layout *columns) {
+  const dataflow *flow = spec->flow;
+  for (size_t i = 0; i < flow->inputs.count; i++)
+    TRY(layout_add_port(arena, columns, flow, &flow->inputs.items[i], false));
+  spec->first_effect = columns->count;
+  for (size_t i = 0; i < flow->results.count; i++)
+    TRY(layout_add_port(arena, columns, flow, &flow->results.items[i], true));
+  return CM_OK;
+}
+
 cm_status spec_layout(arena *arena, spec *spec, layout *columns) {
+  if (spec->sort != SPEC_PLAIN)
+    return add_port_columns(arena, spec, columns);
   size_t next_input = 0;
   for (size_t i = 0; i <= spec->causes.count; i++) {
     while (next_input < spec->inputs.count && spec->inputs.items[next_input].first_cause == i)
@@ -132,13 +148,8 @@ const input *spec_input_at(const spec *spec, size_t column) {
   return NULL;
 }
 
-cell spec_classify(const spec *spec, size_t column, slice number) {
-  const input *typed = spec_input_at(spec, column);
-  int64_t value;
-  if (!typed || !steps_from_text(slice_trim(number), typed->decimals, &value) ||
-      value < typed->low || value > typed->high)
-    return CELL_NONE;
-  size_t above = input_sample_from(typed, value);
-  bool stands_for_it = typed->samples.items[above] == value || typed->in_gap.items[above];
+cell spec_classify(const input *typed, int64_t step) {
+  size_t above = input_sample_from(typed, step);
+  bool stands_for_it = typed->samples.items[above] == step || typed->in_gap.items[above];
   return (cell)(stands_for_it ? above : above - 1);
 }

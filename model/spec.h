@@ -40,11 +40,20 @@ typedef struct hand_test {
   wire condition; /* in the spec's `test_logic` */
 } hand_test;
 
+typedef enum spec_sort {
+  SPEC_PLAIN,    /* logic over causes, and over comparisons of an input with a constant */
+  SPEC_COMPUTED, /* any other rules: it has `flow`, and neither causes nor a circuit */
+  SPEC_TABLE,    /* likewise, and is one decision table of constant cells */
+  SPEC_SORTS
+} spec_sort;
+
 /* The gates below `relation_gates` are the causes and the relations exactly as written: an OR
    for each target, even of one relation or none, and an AND where it is masked. Nodes that no
    effect depends on come after those. */
 typedef struct spec {
-  const char *text; /* all of it in the .ceg language, whatever it was read from */
+  spec_sort sort;
+  const dataflow *flow; /* NULL only for a plain spec without inputs */
+  const char *text;     /* all of it in the .ceg language; NULL if it has no such form */
   circuit logic;
   size_t relation_gates;
   origin *origins; /* for each of those */
@@ -94,13 +103,13 @@ const char *spec_rule_number(arena *arena, const spec *spec, const bool *rule);
 /* Evaluates up to 64 rules, which lie one after another, into a word for each gate. */
 void spec_evaluate_rules(const spec *spec, const bool *rules, size_t count, uint64_t *words);
 
-/* Computes the effects of tests whose other cells are set. */
+/* Computes the effects of a plain spec's tests whose other cells are set. */
 cm_status spec_set_effects(arena *scratch, const spec *spec, const layout *columns, test *tests,
                            size_t count);
 
 /* The input that a column shows, or NULL. */
 const input *spec_input_at(const spec *spec, size_t column);
 
-/* The value of a numeric input's column that a typed number is to count as: its own sample, else
-   one that every comparison, moved by a step or not, treats alike. CELL_NONE outside the range. */
-cell spec_classify(const spec *spec, size_t column, slice number);
+/* The value of a numeric input's column that one of its steps is to count as: its own sample, else
+   one that every comparison, moved by a step or not, treats alike. */
+cell spec_classify(const input *typed, int64_t step);

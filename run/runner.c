@@ -71,7 +71,7 @@ static const char *fill_in(const runner *pool, arena *scratch, const char *argum
     else if (column == columns->count)
       buffer_number(&text, test->id);
     else
-      buffer_text(&text, column_text(&columns->items[column], test->cells[column]));
+      buffer_text(&text, test_text(columns, test, column));
   }
   buffer_text(&text, argument);
   return buffer_string(&text);

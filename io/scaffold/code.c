@@ -103,9 +103,10 @@ static const char *input_literal(const body_writer *w, const test *test, size_t 
                              model->params.parameters.items[index].values.items[value].absent))
     return w->framework->null;
   if (!w->framework->put_typed)
-    return string_literal(w, column_text(input, test->cells[index]));
+    return string_literal(w, test_text(w->stubs->request->columns, test, index));
   buffer literal = {.arena = w->arena};
-  w->framework->put_typed(&literal, input->type, column_text(input, test->cells[index]));
+  w->framework->put_typed(&literal, input->type,
+                          test_text(w->stubs->request->columns, test, index));
   return buffer_string(&literal);
 }
 
@@ -148,7 +149,7 @@ static cm_status put_row(body_writer *w, const test *row) {
   const layout *columns = w->stubs->request->columns;
   const char *const *culprit = NULL;
   for (size_t c = 0; c < columns->count; c++)
-    if (row->cells[c] != CELL_NONE && columns->items[c].entries.items[row->cells[c]].negative)
+    if (column_negative(&columns->items[c], row->cells[c]))
       culprit = &columns->items[c].name;
   TRY(put_call(w, culprit ? STUB_RUN_INVALID : STUB_RUN, culprit, NULL));
   bool has_results = false;
@@ -157,7 +158,7 @@ static cm_status put_row(body_writer *w, const test *row) {
       continue;
     has_results = true;
     TRY(put_call(w, stub_key(w->arena, "result", columns->items[c].name), NULL,
-                 column_text(&columns->items[c], row->cells[c])));
+                 test_text(columns, row, c)));
   }
   return culprit || !has_results ? put_call(w, STUB_PASSED, NULL, "1") : CM_OK;
 }

@@ -1,10 +1,8 @@
 /* Users' text, made safe for the place that it is written into. */
 #pragma once
 
+#include "base/json_string.h"
 #include "io/syntax/csv.h"
-
-/* With its quotes. */
-void put_json(buffer *out, const char *text);
 
 /* `lead`, such as a key, and then the text; nothing if that is NULL. */
 void put_json_after(buffer *out, const char *lead, const char *text);

@@ -31,12 +31,16 @@ cm_status keep_valid_tests(const kind_row *kind, const strategy_row *strategy, c
   return CM_OK;
 }
 
-static void put_result(buffer *text, const column *result, cell value) {
+static void put_result(buffer *text, const layout *columns, const test *made, size_t index) {
+  const column *result = &columns->items[index];
+  cell value = made->cells[index];
   buffer_text(text, text->size ? ", " : "it now expects ");
-  if (result->type == COLUMN_BOOLEAN && value != CELL_NONE)
+  if (value == CELL_NULL)
+    buffer_format(text, "%s to be empty", result->name);
+  else if (result->type == COLUMN_BOOLEAN && value != CELL_NONE)
     buffer_format(text, "%s%s", value ? "" : "no ", result->name);
   else
-    buffer_format(text, "%s = %s", result->name, column_text(result, value));
+    buffer_format(text, "%s = %s", result->name, test_text(columns, made, index));
 }
 
 cm_status report_corrections(const request *request, suite *tests) {
@@ -49,10 +53,10 @@ cm_status report_corrections(const request *request, suite *tests) {
     changes.size = 0;
     for (size_t c = 0; c < kept->width; c++) {
       const column *each = &request->columns->items[c];
-      if (column_value(each, old->cells[c]) == column_value(each, made->cells[c]))
+      if (cells_agree(request->columns, old, made, c))
         made->cells[c] = old->cells[c];
       else if (each->expected && old->cells[c] != CELL_NONE)
-        put_result(&changes, each, made->cells[c]);
+        put_result(&changes, request->columns, made, c);
     }
     made->flaw = NULL;
     NEED(buffer_string(&changes));

@@ -52,8 +52,7 @@ static void a_typed_number_counts_as_a_sample_that_no_moved_threshold_tells_from
     const spec *read = load_random_input(*state, seed);
     const input *number = &read->inputs.items[0];
     for (int64_t value = number->low; value <= number->high; value++) {
-      int64_t sample =
-          number->samples.items[spec_classify(read, 0, slice_of(steps_text(value, 0).text))];
+      int64_t sample = number->samples.items[spec_classify(number, value)];
       for (size_t i = 0; i < read->causes.count; i++) {
         const cause *compared = &read->causes.items[i];
         for (int64_t moved = compared->constant - 1; moved <= compared->constant + 1; moved++)
@@ -61,7 +60,6 @@ static void a_typed_number_counts_as_a_sample_that_no_moved_threshold_tells_from
                            comparison_holds(compared->compare, sample, moved));
       }
     }
-    assert_int_equal(spec_classify(read, 0, slice_of("-3")), CELL_NONE);
   }
 }
 

@@ -2,13 +2,16 @@
 
 #include "base/limits.h"
 #include "io/read/grid.h"
-#include "io/read/numeral.h"
+#include "io/read/suite/json.h"
+#include "io/read/suite/typed_value.h"
 #include "io/syntax/scanner.h"
+#include "model/date.h"
+#include "model/test_values.h"
 
-cm_status cell_reader_open(const request *request, cell_reader *reader) {
-  arena *arena = request->job->arena;
+cm_status cell_reader_open(const request *request, arena *arena, cell_policy policy,
+                           cell_reader *reader) {
   const layout *original = request->columns;
-  *reader = (cell_reader){.request = request};
+  *reader = (cell_reader){request, arena, .policy = policy};
   ALLOC(arena, reader->columns, 1);
   ALLOC(arena, reader->exact, original->count);
   ALLOC(arena, reader->alike, original->count);
@@ -25,19 +28,6 @@ cm_status cell_reader_open(const request *request, cell_reader *reader) {
   return CM_OK;
 }
 
-/* Reads the whole text as a number. */
-static cm_status read_number(arena *scratch, slice text, numeral *number, bool *read) {
-  const char *next = syntax_copy(scratch, slice_trim(text));
-  NEED(next);
-  bool negative = *next == '-';
-  next += negative || *next == '+';
-  *read = take_numeral(&next, number) && !*next && !rational_failed(number->value) &&
-          number->decimals <= RATIONAL_DIGITS;
-  if (*read && negative)
-    number->value = rational_negate(number->value);
-  return CM_OK;
-}
-
 typedef enum likeness { SAME_LETTERS, SAME_NUMBER, SAME_TRUTH, LIKENESSES } likeness;
 
 /* Sets `*key` to what texts that are alike in this way have in common; NULL if there are none. */
@@ -47,7 +37,7 @@ static cm_status likeness_key(arena *scratch, likeness kind, slice text, const c
   bool truth, numeric = false;
   *key = NULL;
   if (kind == SAME_NUMBER)
-    TRY(read_number(scratch, text, &number, &numeric));
+    TRY(read_signed_numeral(scratch, text, &number, &numeric));
   if (kind == SAME_LETTERS) {
     NEED((plain = syntax_copy(scratch, text)) && (plain = text_fold(scratch, slice_of(plain))));
     NEED(*key = text_format(scratch, "letters %s", plain));
@@ -84,7 +74,7 @@ static cm_status find_alike(const cell_reader *reader, size_t index, slice typed
   const request *request = reader->request;
   map *keys = &reader->alike[index];
   arena *scratch;
-  NEED(scratch = arena_child(request->job->arena));
+  NEED(scratch = arena_child(reader->arena));
   if (!keys->count)
     TRY(index_alike(scratch, &reader->columns->items[index], keys));
   likeness first = request->model->params.case_sensitive ? SAME_NUMBER : SAME_LETTERS;
@@ -99,92 +89,158 @@ static cm_status find_alike(const cell_reader *reader, size_t index, slice typed
   return CM_OK;
 }
 
-static cell classify(const spec *spec, size_t column, const numeral *number) {
-  return spec_classify(spec, column, slice_of(rational_text(number->value, number->decimals).text));
+/* One cell being read. It stays unknown unless something is set. */
+typedef struct cell_reading {
+  cell_reader *reader;
+  arena *arena;
+  size_t index;
+  column *column;
+  test *test;
+  bool *known;
+} cell_reading;
+
+static cm_status set_cell(const cell_reading *at, cell held, const char *text) {
+  at->test->cells[at->index] = held;
+  *at->known = true;
+  if (text && !at->test->texts)
+    ALLOC(at->arena, at->test->texts, at->reader->columns->count);
+  if (text)
+    NEED(at->test->texts[at->index] = text_copy(at->arena, slice_of(text)));
+  return CM_OK;
 }
 
-/* The mark of "1,500" parts thousands or decimals, whichever alone gives a value of the input. An
-   input with three decimal places shows them after a point. */
-static cell classify_either_way(const spec *spec, size_t column, numeral *number) {
-  cell value = classify(spec, column, number);
-  if (!number->ambiguous ||
-      (number->decimal_mark == '.' && spec_input_at(spec, column)->decimals >= number->decimals))
-    return value;
-  numeral thousands = *number;
-  numeral_scale(&thousands, 3);
-  cell other = classify(spec, column, &thousands);
-  if (value != CELL_NONE)
-    return other == CELL_NONE ? value : CELL_NONE;
-  *number = thousands;
-  return other;
+static bool is_plain(const cell_reading *at) {
+  return at->reader->request->model->spec.sort == SPEC_PLAIN;
 }
 
-const char *number_hint(const char *text) {
-  numeral number;
-  text += *text == '-';
-  return take_numeral(&text, &number) && number.ambiguous
-             ? "; its mark may part thousands or decimals, so write the number plainly"
-             : "";
+/* An expected result may be anything, and is then just wrong. */
+static bool takes_any(const cell_reading *at) {
+  const value_domain *domain = at->column->domain;
+  return !is_plain(at) &&
+         (at->column->expected || (at->reader->policy == CELLS_OF_RECORDS && domain->open));
 }
 
-static cm_status add_number(const cell_reader *reader, size_t index, slice typed, uint32_t *found) {
-  arena *arena = reader->request->job->arena;
-  column *column = &reader->columns->items[index];
-  const spec *spec = &reader->request->model->spec;
-  numeral number;
-  bool numeric;
-  TRY(read_number(arena, typed, &number, &numeric));
-  if (!numeric)
-    return CM_OK;
-  cell value = classify_either_way(spec, index, &number);
-  if (value == CELL_NONE)
-    return CM_OK;
-  if (column->entries.count >= LIMIT_VALUES)
-    return refuse(reader->request->job, NOWHERE,
-                  "the suite gives '%s' more than the limit of %s "
-                  "different values; split it",
-                  column->name, grouped(LIMIT_VALUES).text);
+static bool may_be_null(const cell_reading *at) {
+  return takes_any(at) || (!is_plain(at) && at->column->domain->nullable);
+}
+
+static term_type type_of(const column *column) {
+  if (column->type == COLUMN_DATE)
+    return TYPE_DATE;
+  bool is_code = column->domain && column->domain->type == TYPE_NUMBER;
+  return column->type == COLUMN_NUMBER || is_code ? TYPE_NUMBER : TYPE_TEXT;
+}
+
+static cm_status set_sample(const cell_reading *at, const numeral *number) {
+  const cell_reader *reader = at->reader;
+  column *column = at->column;
+  int64_t step;
+  domain_step(column->domain, number->value, &step);
+  cell sample = spec_classify(spec_input_at(&reader->request->model->spec, at->index), step);
   /* A spreadsheet drops a code's zeros. */
-  const input *shown = spec_input_at(spec, index);
-  const char *text =
-      shown->padded_digits
-          ? input_text(arena, shown, (int64_t)rational_round(number.value, 0).numerator)
-          : text_copy(arena, slice_of(rational_text(number.value, number.decimals).text));
-  NEED(text);
-  *found = (uint32_t)column->entries.count;
-  PUSH(arena, column->entries, (entry){text, value, false});
-  return CM_OK;
+  decimal_text shown = column->domain->padded_digits
+                           ? number_text(column->domain, number->value)
+                           : rational_text(number->value, number->decimals);
+  bool is_full = column->entries.count >= LIMIT_VALUES;
+  if (is_full && reader->policy == CELLS_TO_KEEP)
+    return refuse(reader->request->job, NOWHERE,
+                  "the suite gives '%s' more than the limit of %s different values; split it",
+                  column->name, grouped(LIMIT_VALUES).text);
+  if (is_full || reader->policy == CELLS_OF_RECORDS)
+    return set_cell(at, sample, shown.text);
+  entry added = {text_copy(reader->arena, slice_of(shown.text)), sample, false};
+  NEED(added.text);
+  PUSH(reader->arena, column->entries, added);
+  return set_cell(at, (cell)(column->entries.count - 1), NULL);
 }
 
-static cm_status interpret(const cell_reader *reader, size_t index, slice typed, uint32_t *found) {
-  const column *column = &reader->columns->items[index];
-  slice prefix = slice_of(reader->request->settings->negative_prefix);
-  if (typed.size >= prefix.size && !memcmp(typed.start, prefix.start, prefix.size))
-    typed = (slice){typed.start + prefix.size, typed.size - prefix.size};
-  if ((*found = map_find(&reader->exact[index], typed)) != NO_INDEX)
+static cm_status read_number(const cell_reading *at, slice typed) {
+  const value_domain *domain = at->column->domain;
+  numeral number;
+  bool read;
+  TRY(read_number_in(at->arena, typed, domain, takes_any(at), &number, &read));
+  if (!read)
     return CM_OK;
-  const input *shown = spec_input_at(&reader->request->model->spec, index);
-  if (shown && shown->choices.count == 0)
-    return add_number(reader, index, typed, found);
-  TRY(find_alike(reader, index, typed, found));
-  bool open = !typed.size || slice_is(typed, column->expected ? "?" : "-");
-  if (*found == NO_INDEX && open)
-    *found = CELL_NONE;
+  return is_plain(at) ? set_sample(at, &number)
+                      : set_cell(at, CELL_OWN, number_text(domain, number.value).text);
+}
+
+static cm_status read_day(const cell_reading *at, slice typed) {
+  int64_t day, step;
+  if (read_date(typed, &day) &&
+      (takes_any(at) || domain_step(at->column->domain, rational_of(day), &step)))
+    return set_cell(at, CELL_OWN, date_text(day).text);
   return CM_OK;
 }
 
-cm_status read_cell(cell_reader *reader, size_t column, const char *text, cell *shown,
+/* Of a text that the column has no entry for. */
+static bool is_in_domain(const cell_reading *at, const char *text) {
+  const dataflow *flow = at->reader->request->model->spec.flow;
+  int64_t step;
+  return !is_plain(at) &&
+         domain_step(at->column->domain,
+                     rational_of(map_find(&flow->symbol_of_text, slice_of(text))), &step);
+}
+
+static cm_status read_word(const cell_reading *at, const char *text, slice typed) {
+  bool is_own = at->column->type != COLUMN_BOOLEAN && takes_any(at);
+  /* To rules that may meet any text, "Gold" is not "gold". */
+  bool is_exact = is_own && (!at->column->domain || at->column->domain->open);
+  uint32_t found = is_exact ? NO_INDEX : map_find(&at->reader->exact[at->index], typed);
+  if (found == NO_INDEX && !is_exact)
+    TRY(find_alike(at->reader, at->index, typed, &found));
+  if (found != NO_INDEX)
+    return set_cell(at, (cell)found, NULL);
+  if (!is_own && (at->column->type == COLUMN_BOOLEAN || !is_in_domain(at, text)))
+    return CM_OK;
+  return set_cell(at, CELL_OWN, text);
+}
+
+static cm_status interpret(const cell_reading *at, const char *text) {
+  const column *column = at->column;
+  slice typed = slice_trim(slice_of(text));
+  if (may_be_null(at) && (typed.size ? slice_is(typed, "null") : !column->expected))
+    return set_cell(at, CELL_NULL, NULL);
+  slice prefix = slice_of(at->reader->request->settings->negative_prefix);
+  if (is_plain(at) && typed.size >= prefix.size && !memcmp(typed.start, prefix.start, prefix.size))
+    typed = (slice){typed.start + prefix.size, typed.size - prefix.size};
+  else if (!typed.size)
+    return set_cell(at, CELL_NONE, NULL);
+  term_type type = type_of(column);
+  bool is_open = slice_is(typed, column->expected ? "?" : "-");
+  if (is_open && map_find(&at->reader->exact[at->index], typed) == NO_INDEX &&
+      (column->expected || !takes_any(at)))
+    return set_cell(at, CELL_NONE, NULL);
+  return type == TYPE_NUMBER ? read_number(at, typed)
+         : type == TYPE_DATE ? read_day(at, typed)
+                             : read_word(at, text, typed);
+}
+
+cm_status read_cell(cell_reader *reader, arena *arena, size_t column, const char *text, test *test,
                     bool *known) {
+  cell_reading at = {reader, arena, column, &reader->columns->items[column], test, known};
+  test->cells[column] = CELL_NONE;
+  *known = false;
+  if (text == NULL_CELL && !is_plain(&at))
+    return set_cell(&at, may_be_null(&at) ? CELL_NULL : CELL_NONE, NULL);
   uint32_t found = map_find(&reader->exact[column], slice_of(text));
-  if (found == NO_INDEX) {
-    slice typed = slice_trim(slice_of(text));
-    found = CELL_NONE;
-    if (typed.size)
-      TRY(interpret(reader, column, typed, &found));
-    if (found != NO_INDEX)
-      TRY(map_intern(&reader->exact[column], slice_of(text), &found));
-  }
-  *known = found != NO_INDEX;
-  *shown = *known ? (cell)found : CELL_NONE;
+  if (found != NO_INDEX)
+    return set_cell(&at, (cell)found, NULL);
+  TRY(interpret(&at, text));
+  found = test->cells[column];
+  bool recurs = reader->policy != CELLS_OF_RECORDS || type_of(at.column) == TYPE_TEXT;
+  if (*known && recurs && !own_text(test, column))
+    TRY(map_intern(&reader->exact[column], slice_of(text), &found));
   return CM_OK;
+}
+
+const char *cell_hint(arena *arena, const column *column, const char *text) {
+  if (column->type == COLUMN_BOOLEAN)
+    return "; write 1 or 0";
+  if (type_of(column) != TYPE_TEXT)
+    return typed_value_hint(arena, type_of(column), column->domain, text);
+  nearest guess = {.wanted = slice_of(text)};
+  for (size_t k = 0; k < column->entries.count; k++)
+    nearest_offer(&guess, column->entries.items[k].text);
+  return nearest_hint(arena, &guess);
 }

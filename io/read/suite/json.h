@@ -4,6 +4,9 @@
 #include "io/read/document.h"
 #include "io/read/grid.h"
 
+/* The cell for a null. It is empty, and told from other empty cells by its address. */
+extern const char NULL_CELL[1];
+
 bool holds_json_tests(const source *file);
 
 cm_status visit_json_tests(job *job, const source *file, json_test_visitor *visit, void *context);

@@ -34,15 +34,6 @@ static cm_status read_rows(const request *request, const source *file, grid *row
                                 : read_suite_grid(request, file, rows);
 }
 
-static const char *value_hint(arena *arena, const column *column, const char *text) {
-  if (column->type == COLUMN_NUMBER)
-    return number_hint(text);
-  nearest guess = {.wanted = slice_of(text)};
-  for (size_t k = 0; k < column->entries.count && column->type == COLUMN_TEXT; k++)
-    nearest_offer(&guess, column->entries.items[k].text);
-  return column->type == COLUMN_BOOLEAN ? "; write 1 or 0" : nearest_hint(arena, &guess);
-}
-
 /* Sets `*fits` if the test can stay. Only the first few get a hint, which is slow to find. */
 static cm_status report_value(suite_reader *in, const test *test, const column *column,
                               const char *text, bool *fits) {
@@ -52,7 +43,7 @@ static cm_status report_value(suite_reader *in, const test *test, const column *
   if (*fits && column->expected)
     return CM_OK;
   bool early = ++in->unknown_values <= LIMIT_ERRORS;
-  const char *hint = early ? value_hint(job->arena, column, text) : "";
+  const char *hint = early ? cell_hint(job->arena, column, text) : "";
   if (*fits)
     warn(job, "corrected-test", where, "'%s' is no value of %s, so test %" PRIu64 " gets another%s",
          text, column->name, test->id, hint);
@@ -171,7 +162,7 @@ static cm_status read_test(suite_reader *in, const grid_row *row) {
     const char *text = grid_cell(row, in->header.columns[i]);
     bool known = true;
     if (in->header.columns[i] != NO_INDEX && (*text || !empty_is_open(in, i)))
-      TRY(read_cell(&in->cells, i, text, &test->cells[i], &known));
+      TRY(read_cell(&in->cells, in->tests->arena, i, text, test, &known));
     if (!known)
       TRY(report_value(in, test, &columns->items[i], text, &fits));
   }
@@ -225,7 +216,8 @@ cm_status read_suite_rows(request *request, const source *file, const grid *rows
     return CM_OK;
   }
   TRY(find_header(request, file, rows, use == SUITE_AS_IT_IS, &in.header));
-  TRY(cell_reader_open(request, &in.cells));
+  TRY(cell_reader_open(request, job->arena, use == SUITE_TO_KEEP ? CELLS_TO_KEEP : CELLS_OF_TESTS,
+                       &in.cells));
   TRY(index_names(&in));
   TRY(read_tests(&in, rows));
   request->columns = in.cells.columns;

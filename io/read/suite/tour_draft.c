@@ -48,7 +48,7 @@ cm_status resolver_open(const request *request, tour_resolver *resolver) {
   TRY(machine_start(request->job, machine, request->settings->start, &resolver->start));
   TRY(machine_edges(arena, machine, &resolver->edges));
   TRY(machine_uses(arena, machine, &resolver->variables));
-  TRY(cell_reader_open(request, &resolver->cells));
+  TRY(cell_reader_open(request, request->job->arena, CELLS_OF_TESTS, &resolver->cells));
   ALLOC(arena, resolver->others, machine->transitions.count);
   ALLOC(arena, resolver->uses, machine->transitions.count);
   ALLOC(arena, resolver->now.counters, machine->counters.count);
@@ -145,7 +145,7 @@ static cm_status resolve_data(tour_resolver *in, const tour_draft *draft, test *
     const variable *data = &in->machine->variables.items[i];
     bool known = true;
     if (draft->data[i])
-      TRY(read_cell(&in->cells, i, draft->data[i], &tour->cells[i], &known));
+      TRY(read_cell(&in->cells, in->cells.arena, i, draft->data[i], tour, &known));
     if (known)
       continue;
     nearest guess = {.wanted = slice_of(draft->data[i])};

@@ -17,7 +17,7 @@ static size_t put_values(const layout *columns, const test *test, bool expected,
     buffer_text(out, listed++ ? ", " : before);
     put_plain(out, each->name);
     buffer_text(out, " = ");
-    put_plain(out, column_text(each, test->cells[i]));
+    put_plain(out, test->cells[i] == CELL_NULL ? "null" : test_text(columns, test, i));
   }
   buffer_text(out, listed ? "\n" : "");
   return listed;

@@ -53,8 +53,10 @@ static const char *entry_text(rule_columns *table, size_t row, const test *rule)
     const input *ranged = rule->pattern ? spec_input_at(spec, index) : NULL;
     if (rule->any && rule->any[index])
       return "-";
+    if (rule->spans && rule->spans[index])
+      return rule->spans[index];
     if (!ranged)
-      return column_text(column_of(table, row), rule->cells[index]);
+      return test_text(table->request->columns, rule, index);
     put_span(spare, spec, ranged, rule);
   }
   return buffer_string(spare) ? spare->bytes : "";
@@ -92,16 +94,22 @@ static void put_row(rule_columns *table, size_t row, buffer *out) {
   end_padded_line(out);
 }
 
-static void put_purposes(rule_columns *table, buffer *out) {
+static void put_footnotes(rule_columns *table, buffer *out) {
   const char *gap = "\n";
   for (size_t i = 0; i < table->tests->tests.count; i++) {
     const test *rule = &table->tests->tests.items[i];
-    if (!rule->purpose)
-      continue;
-    buffer_format(out, "%srule %s: ", gap, entry_text(table, ROW_RULE, rule));
-    put_plain(out, remark_text(table->request, rule, REMARK_PURPOSE, &table->spare));
-    buffer_char(out, '\n');
-    gap = "";
+    if (rule->condition) {
+      buffer_format(out, "%srule %s holds where ", gap, entry_text(table, ROW_RULE, rule));
+      put_plain(out, join_items(rule->condition, " and ", &table->spare));
+      buffer_char(out, '\n');
+      gap = "";
+    }
+    if (rule->purpose) {
+      buffer_format(out, "%srule %s: ", gap, entry_text(table, ROW_RULE, rule));
+      put_plain(out, remark_text(table->request, rule, REMARK_PURPOSE, &table->spare));
+      buffer_char(out, '\n');
+      gap = "";
+    }
   }
 }
 
@@ -120,7 +128,7 @@ cm_status write_decision_table(const request *request, const suite_shape *shape,
       put_row(&table, row, out);
     TRY(job_poll(request->job));
   }
-  put_purposes(&table, out);
+  put_footnotes(&table, out);
   TRY(buffer_status(&table.spare));
   return buffer_status(out);
 }

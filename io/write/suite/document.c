@@ -187,9 +187,9 @@ static void put_test(document *to, const test *test, const char *const *edges, b
     put_attribute(to, "column", each->name);
     put_flag(to, "expected", each->expected);
     put_flag(to, "any", test->any && test->any[i]);
-    put_flag(to, "negative", shown != CELL_NONE && each->entries.items[shown].negative);
+    put_flag(to, "negative", column_negative(each, shown));
     put_flag(to, "unset", shown == CELL_NONE);
-    close_element(to, shown == CELL_NONE ? NULL : column_text(each, shown));
+    close_element(to, shown == CELL_NONE ? NULL : test_text(columns, test, i));
   }
   if (to->request->model->kind == CM_MACHINE)
     put_steps(to, test, edges);

@@ -31,12 +31,18 @@ static bool put_columns(const request *request, const test *test, bool expected,
     for (size_t i = 0; i < request->columns->count; i++) {
       const column *each = &request->columns->items[i];
       cell shown = test->cells[i];
-      bool boolean = each->type == COLUMN_BOOLEAN;
+      bool boolean = each->type == COLUMN_BOOLEAN && shown != CELL_NULL;
       if (each->expected != expected || shown == CELL_NONE || denied != (boolean && !shown))
         continue;
-      negative |= each->entries.items[shown].negative;
+      negative |= column_negative(each, shown);
+      if (shown == CELL_NULL) {
+        begin_step(out, last, keyword);
+        put_plain(out, each->name);
+        buffer_text(out, " is empty\n");
+        continue;
+      }
       if (!boolean) {
-        put_step(out, last, keyword, each->name, column_text(each, shown));
+        put_step(out, last, keyword, each->name, test_text(request->columns, test, i));
         continue;
       }
       begin_step(out, last, keyword);

@@ -17,32 +17,44 @@ static size_t first_effect(const line_format *format) {
   return model->kind == CM_SPEC ? model->spec.first_effect : format->request->columns->count;
 }
 
+static const char before_causes[] = ", \"causes\": {";
+
 /* What stands between a spec's last cause and first effect, around the free causes. */
 static const char before_any[] = "}, \"any\": [", after_any[] = "], \"effects\": {";
 
-static void put_cell(const line_format *format, size_t index, cell shown, buffer *out) {
+static void put_member(const line_format *format, size_t index, cell shown, const char *text,
+                       buffer *out) {
   const column *column = &format->request->columns->items[index];
-  bool is_spec = format->request->model->kind == CM_SPEC;
-  if (!index)
-    buffer_text(out, is_spec ? ", \"causes\": {" : ", \"values\": {");
-  if (index == first_effect(format))
-    buffer_format(out, "%s%s", before_any, after_any);
-  else if (index)
-    buffer_text(out, ", ");
+  const model *model = format->request->model;
+  bool is_boolean = column->type == COLUMN_BOOLEAN && model->kind == CM_SPEC;
   put_json(out, column->name);
   buffer_text(out, ": ");
-  const char *text = column_text(column, shown);
-  if (column->type == COLUMN_BOOLEAN && is_spec)
-    buffer_text(out, shown == CELL_NONE ? "null" : column_value(column, shown) ? "true" : "false");
-  else if (column->type == COLUMN_NUMBER && is_json_number(text))
+  if (shown == CELL_NULL || (is_boolean && shown == CELL_NONE && model->spec.sort == SPEC_PLAIN))
+    buffer_text(out, "null");
+  else if (is_boolean && shown != CELL_NONE)
+    buffer_text(out, column_value(column, shown) ? "true" : "false");
+  else if (column->type == COLUMN_JSON ? shown == CELL_OWN
+                                       : column->type == COLUMN_NUMBER && is_json_number(text))
     buffer_text(out, text);
   else
     put_json(out, text);
 }
 
+static void put_cell(const line_format *format, size_t index, cell shown, const char *text,
+                     buffer *out) {
+  if (!index)
+    buffer_text(out, format->request->model->kind == CM_SPEC ? before_causes : ", \"values\": {");
+  if (index == first_effect(format))
+    buffer_format(out, "%s%s", before_any, after_any);
+  else if (index)
+    buffer_text(out, ", ");
+  put_member(format, index, shown, text, out);
+}
+
 static void put_outcome(const line_format *format, const test *test, buffer *out) {
   const layout *columns = format->request->columns;
-  size_t first = first_effect(format), between = sizeof before_any + sizeof after_any - 2;
+  size_t first = first_effect(format);
+  buffer_text(out, first ? "" : before_causes);
   buffer_text(out, before_any);
   size_t at = 0, listed = 0;
   for (const char *name; test->any && (name = next_free_name(format->request, test, &at));) {
@@ -51,15 +63,14 @@ static void put_outcome(const line_format *format, const test *test, buffer *out
   }
   buffer_text(out, after_any);
   if (first < columns->count) {
-    slice piece = cell_piece(format, first, test->cells[first]);
-    buffer_add(out, piece.start + between, piece.size - between);
+    put_member(format, first, test->cells[first], test_text(columns, test, first), out);
     put_cells(format, test, first + 1, columns->count, out);
   }
 }
 
 static const char *negative_column(const layout *columns, const test *test) {
   for (size_t i = 0; i < columns->count; i++)
-    if (test->cells[i] != CELL_NONE && columns->items[i].entries.items[test->cells[i]].negative)
+    if (column_negative(&columns->items[i], test->cells[i]))
       return columns->items[i].name;
   return NULL;
 }

@@ -12,6 +12,17 @@ char *copy_cells(const line_format *format, const cell *cells, size_t first, siz
 
 void put_cells(const line_format *format, const test *test, size_t first, size_t end, buffer *out) {
   assert(first <= end && end <= format->request->columns->count);
+  const layout *columns = format->request->columns;
+  if (test->texts || format->request->model->spec.sort != SPEC_PLAIN) {
+    for (size_t i = first; i < end; i++) {
+      slice piece = cell_piece(format, i, test->cells[i]);
+      if (test->cells[i] == CELL_NULL || own_text(test, i))
+        format->put_cell(format, i, test->cells[i], test_text(columns, test, i), out);
+      else
+        buffer_add(out, piece.start, piece.size);
+    }
+    return;
+  }
   char *to = buffer_room(out, format->longest + COPY_BLOCK);
   if (to)
     out->size += (size_t)(copy_cells(format, test->cells, first, end, to) - to);
@@ -27,7 +38,8 @@ static cm_status make_pieces(arena *arena, line_format *format) {
     ALLOC(arena, format->pieces[i], entries + 1);
     for (size_t k = 0; k <= entries; k++) {
       size_t start = text.size;
-      format->put_cell(format, i, k < entries ? (cell)k : CELL_NONE, &text);
+      cell shown = k < entries ? (cell)k : CELL_NONE;
+      format->put_cell(format, i, shown, column_text(&columns->items[i], shown), &text);
       format->pieces[i][k].size = text.size - start;
       longest = MAX(longest, text.size - start);
     }

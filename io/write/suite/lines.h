@@ -1,5 +1,5 @@
-/* Formats with a line for each test of a spec or a parameter model. Every cell's text is made
-   once, beforehand, so that writing a line is only copying. */
+/* Formats with a line for each test of a spec or a parameter model. Every entry's text is made
+   once, beforehand, so that writing a line is only copying, but for a test's own values. */
 #pragma once
 
 #include "io/write/suite/remarks.h"
@@ -11,7 +11,8 @@ enum { COPY_BLOCK = 32 };
 typedef struct line_format line_format;
 
 /* Appends a cell, along with whatever stands before it. */
-typedef void cell_writer(const line_format *format, size_t column, cell shown, buffer *out);
+typedef void cell_writer(const line_format *format, size_t column, cell shown, const char *text,
+                         buffer *out);
 
 struct line_format {
   const request *request;

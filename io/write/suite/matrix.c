@@ -26,10 +26,12 @@ static const char *free_key(const map *keys, const char *key) {
 }
 
 /* To a workflow, any text is true, "false" too. A number stays text, so that 3.10 keeps its 0. */
-static json_t *value_json(const column *shown, cell value) {
-  if (shown->type == COLUMN_BOOLEAN)
-    return json_boolean(value);
-  const char *text = column_text(shown, value);
+static json_t *value_json(const layout *columns, const test *test, size_t column) {
+  if (test->cells[column] == CELL_NULL)
+    return json_null();
+  if (columns->items[column].type == COLUMN_BOOLEAN)
+    return json_boolean(test->cells[column]);
+  const char *text = test_text(columns, test, column);
   bool is_true = slice_is_word(slice_of(text), "true");
   return is_true || slice_is_word(slice_of(text), "false") ? json_boolean(is_true)
                                                            : json_string(text);
@@ -55,7 +57,7 @@ cm_status write_github_matrix(const request *request, const suite_shape *shape, 
     const test *test = &tests->tests.items[t];
     json_t *job = json_pack("{sI}", id_key, (json_int_t)test->id);
     for (size_t c = 0; c < columns->count; c++)
-      job = json_put(job, columns->items[c].name, value_json(&columns->items[c], test->cells[c]));
+      job = json_put(job, columns->items[c].name, value_json(columns, test, c));
     if (request->model->kind == CM_MACHINE)
       job = json_put(job, actions_key, actions_json(&request->model->machine, test));
     jobs = json_push(jobs, job);

@@ -43,6 +43,15 @@ const char *next_free_name(const request *request, const test *test, size_t *at)
   return NULL;
 }
 
+const char *join_items(const char *items, const char *joint, buffer *spare) {
+  spare->size = 0;
+  for (slice rest = slice_trim(slice_of(items)), item; slice_split(&rest, '\n', &item);) {
+    buffer_text(spare, spare->size ? joint : "");
+    buffer_add(spare, item.start, item.size);
+  }
+  return buffer_string(spare) ? spare->bytes : "";
+}
+
 const char *remark_text(const request *request, const test *test, remark which, buffer *spare) {
   spare->size = 0;
   if (which == REMARK_VALIDITY)
@@ -51,12 +60,8 @@ const char *remark_text(const request *request, const test *test, remark which, 
     const char *text = which == REMARK_RULE ? test->rule : test->name;
     return text ? text : "";
   }
-  if (which == REMARK_PURPOSE && test->purpose) {
-    for (slice rest = slice_trim(slice_of(test->purpose)), item; slice_split(&rest, '\n', &item);) {
-      buffer_text(spare, spare->size ? "; " : "");
-      buffer_add(spare, item.start, item.size);
-    }
-  }
+  if (which == REMARK_PURPOSE && test->purpose)
+    return join_items(test->purpose, "; ", spare);
   size_t at = 0;
   for (const char *name; which == REMARK_ANY && (name = next_free_name(request, test, &at));) {
     buffer_text(spare, spare->size ? " " : "");

@@ -26,5 +26,8 @@ const char *next_free_name(const request *request, const test *test, size_t *at)
 /* Its text for a test, which may be built in `spare`; "" if that fails. */
 const char *remark_text(const request *request, const test *test, remark which, buffer *spare);
 
+/* A text with an item to a line, on one line; likewise in `spare`. */
+const char *join_items(const char *items, const char *joint, buffer *spare);
+
 /* A purpose as a further member of a JSON object. */
 void put_json_purpose(const char *purpose, buffer *spare, buffer *out);

@@ -16,8 +16,10 @@ static void put_next(const cell_syntax *style, const char *text, buffer *out) {
   style->put(out, text);
 }
 
-static void put_cell(const line_format *format, size_t column, cell shown, buffer *out) {
-  put_next(format->style, column_text(&format->request->columns->items[column], shown), out);
+static void put_cell(const line_format *format, size_t column, cell shown, const char *text,
+                     buffer *out) {
+  (void)column, (void)shown;
+  put_next(format->style, text, out);
 }
 
 static cm_status put_line(const line_format *format, const test *test, buffer *spare, buffer *out) {
@@ -72,6 +74,8 @@ static bool suite_is_ascii(const request *request) {
     for (size_t k = 0; k < each->entries.count; k++)
       ascii &= is_ascii(each->entries.items[k].text);
   }
+  for (size_t i = 0; spec->flow && i < spec->flow->symbols.count; i++)
+    ascii &= is_ascii(spec->flow->symbols.items[i]);
   for (size_t i = 0; i < spec->hand_tests.count; i++)
     ascii &= is_ascii(spec->hand_tests.items[i].name);
   for (size_t i = 0; request->kept && i < request->kept->tests.count; i++)

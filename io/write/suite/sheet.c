@@ -93,7 +93,7 @@ cm_status sheet_rows(const suite_sheet *sheet, arena *scratch, const test *test,
     if (request->model->kind == CM_MACHINE)
       TRY(add_step(scratch, sheet, test, row, cells));
     for (size_t i = 0; i < request->columns->count; i++)
-      TRY(add(scratch, cells, column_text(&request->columns->items[i], test->cells[i])));
+      TRY(add(scratch, cells, test_text(request->columns, test, i)));
     if (machine->tokens.count)
       TRY(add(scratch, cells, calls_text(scratch, machine, row, &calls)));
     for (size_t i = 0; i < sheet->remark_count; i++) {

@@ -14,11 +14,11 @@ static void put_gap(const layout *columns, size_t column, buffer *out) {
   buffer_text(out, bar ? "  |  " : "  ");
 }
 
-static void put_cell(const line_format *format, size_t column, cell shown, buffer *out) {
-  const layout *columns = format->request->columns;
-  put_gap(columns, column, out);
-  put_padded(out, column_text(&columns->items[column], shown),
-             ((const widths *)format->style)->columns[column]);
+static void put_cell(const line_format *format, size_t column, cell shown, const char *text,
+                     buffer *out) {
+  (void)shown;
+  put_gap(format->request->columns, column, out);
+  put_padded(out, text, ((const widths *)format->style)->columns[column]);
 }
 
 static cm_status put_line(const line_format *format, const test *test, buffer *spare, buffer *out) {
@@ -32,8 +32,7 @@ static cm_status put_line(const line_format *format, const test *test, buffer *s
   /* A free cause shows the value that the test gives it, in brackets. */
   for (size_t i = 0; test->any && i < columns->count; i++) {
     spare->size = 0;
-    buffer_format(spare, test->any[i] ? "(%s)" : "%s",
-                  column_text(&columns->items[i], test->cells[i]));
+    buffer_format(spare, test->any[i] ? "(%s)" : "%s", test_text(columns, test, i));
     NEED(buffer_string(spare));
     put_gap(columns, i, out);
     put_padded(out, spare->bytes, width->columns[i]);
@@ -47,6 +46,18 @@ static cm_status put_line(const line_format *format, const test *test, buffer *s
   return buffer_status(spare);
 }
 
+/* Of the values that are not among a column's entries. */
+static size_t own_width(const column *shown) {
+  enum { DATE_WIDTH = sizeof "2027-03-01" - 1, UNKNOWN_WIDTH = 12 };
+  const value_domain *range = shown->domain;
+  if (shown->type == COLUMN_DATE)
+    return DATE_WIDTH;
+  if (range && range->type == TYPE_NUMBER)
+    return MAX(strlen(rational_text(domain_value(range, range->low), range->decimals).text),
+               strlen(rational_text(domain_value(range, range->high), range->decimals).text));
+  return shown->entries.count ? 0 : UNKNOWN_WIDTH;
+}
+
 static cm_status measure_widths(const request *request, const suite_shape *shape, widths *width) {
   const spec *spec = &request->model->spec;
   ALLOC(request->job->arena, width->columns, request->columns->count);
@@ -55,7 +66,7 @@ static cm_status measure_widths(const request *request, const suite_shape *shape
   for (size_t i = 0; i < request->columns->count; i++) {
     const column *each = &request->columns->items[i];
     size_t brackets = shape->merged && !each->expected ? 2 : 0;
-    width->columns[i] = plain_width(each->name);
+    width->columns[i] = MAX(plain_width(each->name), own_width(each) + brackets);
     for (size_t k = 0; k < each->entries.count; k++)
       width->columns[i] =
           MAX(width->columns[i], plain_width(each->entries.items[k].text) + brackets);

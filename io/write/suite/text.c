@@ -30,10 +30,15 @@ static const char *own_words(const column *shown) {
   return shown->description ? shown->description : shown->name;
 }
 
-static void put_assignment(buffer *out, const column *shown, cell value) {
-  put_plain(out, shown->name);
-  buffer_text(out, " = ");
-  put_plain(out, column_text(shown, value));
+static void put_assignment(const page *text, const test *test, size_t column) {
+  const layout *columns = text->request->columns;
+  put_plain(text->out, columns->items[column].name);
+  if (test->cells[column] == CELL_NULL) {
+    buffer_text(text->out, " is empty");
+    return;
+  }
+  buffer_text(text->out, " = ");
+  put_plain(text->out, test_text(columns, test, column));
 }
 
 static void put_title(page *text, const test *test) {
@@ -56,9 +61,10 @@ static void put_title(page *text, const test *test) {
   buffer_char(out, '\n');
 }
 
-static cm_status put_purpose(page *text, const test *test) {
-  text->heading = "for";
-  slice rest = slice_of(test->purpose ? test->purpose : ""), line;
+/* `items` has one to a line, or is NULL. */
+static cm_status put_section(page *text, const char *heading, const char *items) {
+  text->heading = heading;
+  slice rest = slice_of(items ? items : ""), line;
   while (rest.size > 0 && slice_split(&rest, '\n', &line)) {
     const char *item = text_copy(text->spare.arena, line);
     NEED(item);
@@ -69,24 +75,30 @@ static cm_status put_purpose(page *text, const test *test) {
 
 /* ---- Specs --------------------------------------------------------------------------------- */
 
-static cm_status put_input(page *text, const test *test, const input *given) {
-  const column *shown = &text->request->columns->items[given->column];
-  bool any = test->any && test->any[given->column];
+static bool is_flag(const page *text, const test *test, size_t column) {
+  return text->request->columns->items[column].type == COLUMN_BOOLEAN &&
+         test->cells[column] != CELL_NULL;
+}
+
+static cm_status put_input(page *text, const test *test, size_t column) {
+  const spec *spec = &text->request->model->spec;
+  bool any = test->any && test->any[column];
+  const char *span = test->spans ? test->spans[column] : NULL;
   begin_item(text);
   if (text->request->settings->all_causes)
     buffer_text(text->out, any ? "○ " : "√ ");
-  put_assignment(text->out, shown, test->cells[given->column]);
+  put_assignment(text, test, column);
+  if (!any && test->pattern) {
+    text->spare.size = 0;
+    put_span(&text->spare, spec, spec_input_at(spec, column), test);
+    NEED(span = buffer_string(&text->spare));
+  }
   if (any) {
     buffer_text(text->out, " (or any other)");
-  } else if (test->pattern) {
-    text->spare.size = 0;
-    put_span(&text->spare, &text->request->model->spec, given, test);
-    NEED(buffer_string(&text->spare));
-    if (strcmp(text->spare.bytes, column_text(shown, test->cells[given->column])) != 0) {
-      buffer_text(text->out, " (any of ");
-      put_plain(text->out, text->spare.bytes);
-      buffer_char(text->out, ')');
-    }
+  } else if (span && strcmp(span, test_text(text->request->columns, test, column)) != 0) {
+    buffer_text(text->out, " (any of ");
+    put_plain(text->out, span);
+    buffer_char(text->out, ')');
   }
   buffer_char(text->out, '\n');
   return CM_OK;
@@ -112,21 +124,27 @@ static cm_status put_spec_test(page *text, const test *test) {
   const layout *columns = text->request->columns;
   text->heading = "given";
   for (size_t i = 0; i < spec->first_effect; i++) {
-    const input *given = spec_input_at(spec, i);
-    if (given)
-      TRY(put_input(text, test, given));
-    else
+    if (is_flag(text, test, i))
       put_cause(text, test, i);
+    else
+      TRY(put_input(text, test, i));
   }
   if (text->heading)
     put_item(text, "no cause");
+  TRY(put_section(text, "where", test->condition));
   text->heading = "expect";
-  for (size_t i = spec->first_effect; i < columns->count; i++)
-    if (column_value(&columns->items[i], test->cells[i]) == 1)
+  for (size_t i = spec->first_effect; i < columns->count; i++) {
+    if (!is_flag(text, test, i)) {
+      begin_item(text);
+      put_assignment(text, test, i);
+      buffer_char(text->out, '\n');
+    } else if (column_value(&columns->items[i], test->cells[i]) == 1) {
       put_item(text, own_words(&columns->items[i]));
+    }
+  }
   if (text->heading)
     put_item(text, "no effect");
-  return put_purpose(text, test);
+  return put_section(text, "for", test->purpose);
 }
 
 /* ---- Parameters ---------------------------------------------------------------------------- */
@@ -139,16 +157,15 @@ static void put_values(page *text, const test *test, bool expected) {
     if (shown->expected != expected || !*column_text(shown, test->cells[i]))
       continue;
     begin_item(text);
-    put_assignment(text->out, shown, test->cells[i]);
-    bool negative = test->cells[i] != CELL_NONE && shown->entries.items[test->cells[i]].negative;
-    buffer_text(text->out, negative ? " (invalid)\n" : "\n");
+    put_assignment(text, test, i);
+    buffer_text(text->out, column_negative(shown, test->cells[i]) ? " (invalid)\n" : "\n");
   }
 }
 
 static cm_status put_params_test(page *text, const test *test) {
   put_values(text, test, false);
   put_values(text, test, true);
-  return put_purpose(text, test);
+  return put_section(text, "for", test->purpose);
 }
 
 /* ---- Machines ------------------------------------------------------------------------------ */
@@ -169,12 +186,12 @@ static cm_status put_tour(page *text, const test *tour) {
   buffer *line = &text->spare;
   token_call_list calls = {0};
   TRY(machine_calls(line->arena, machine, columns, tour, &calls));
-  TRY(put_purpose(text, tour));
+  TRY(put_section(text, "for", tour->purpose));
   text->heading = "given";
   for (size_t i = 0; i < columns->count; i++)
     if (tour->cells[i] != CELL_NONE) {
       begin_item(text);
-      put_assignment(text->out, &columns->items[i], tour->cells[i]);
+      put_assignment(text, tour, i);
       end_padded_line(text->out);
     }
   short_text number;

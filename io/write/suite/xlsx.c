@@ -1,4 +1,5 @@
-/* A suite as an Excel workbook, in which every cell is text or a number and none a formula. */
+/* A suite as an Excel workbook, in which every cell is text, a number or a date, and none a
+ * formula. */
 #include <errno.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -6,6 +7,7 @@
 
 #include "io/write/escape.h"
 #include "io/write/suite/sheet.h"
+#include "model/date.h"
 
 enum { EXACT_DIGITS = 15, WIDEST_COLUMN = 60, MOST_CHARACTERS = 32767 };
 
@@ -15,6 +17,8 @@ typedef struct workbook {
   lxw_worksheet *page;
   size_t *widths;
   size_t rows;
+  const column **typed; /* for each column: the model's, if it has numbers or dates; else NULL */
+  lxw_format *date_style, *place_styles[EXACT_DIGITS + 1];
 } workbook;
 
 /* Only a number that Excel shows just as it was typed: not 3.10, 007 or +1. */
@@ -41,6 +45,35 @@ static const char *protect(arena *scratch, const char *text) {
   return buffer_string(&out);
 }
 
+/* Excel counts days from 1900, and takes that for a leap year. */
+enum { SERIAL_OF_1970 = 25569, FIRST_TRUE_SERIAL = 61 };
+
+/* Sets the number of a cell that is to be one, and its style, which shows it as its text has it. */
+static cm_status find_typed(workbook *to, const column *typed, const char *text, double *number,
+                            lxw_format **style) {
+  int64_t day;
+  if (typed->type == COLUMN_DATE) {
+    if (date_from_text(slice_of(text), &day) && day + SERIAL_OF_1970 >= FIRST_TRUE_SERIAL) {
+      *number = (double)(day + SERIAL_OF_1970);
+      *style = to->date_style;
+    }
+    return CM_OK;
+  }
+  const char *point = strchr(text, '.');
+  if (!point || strlen(text + (*text == '-')) > EXACT_DIGITS + 1 ||
+      !slice_to_real(slice_of(text), number))
+    return CM_OK;
+  size_t places = strlen(point + 1);
+  if (!to->place_styles[places]) {
+    char pattern[] = "0.000000000000000";
+    pattern[2 + places] = '\0';
+    NEED(to->place_styles[places] = workbook_add_format(to->book));
+    format_set_num_format(to->place_styles[places], pattern);
+  }
+  *style = to->place_styles[places];
+  return CM_OK;
+}
+
 static cm_status put_cell(workbook *to, arena *scratch, size_t column, const char *text,
                           lxw_format *style) {
   double number;
@@ -54,9 +87,13 @@ static cm_status put_cell(workbook *to, arena *scratch, size_t column, const cha
     return refuse(to->job, NOWHERE, "a worksheet's cell holds at most %s characters; write csv",
                   grouped(MOST_CHARACTERS).text);
   lxw_row_t row = (lxw_row_t)to->rows;
-  lxw_error error = !style && is_faithful_number(text, &number)
-                        ? worksheet_write_number(to->page, row, (lxw_col_t)column, number, NULL)
-                        : worksheet_write_string(to->page, row, (lxw_col_t)column, text, style);
+  lxw_format *number_style = NULL;
+  if (!style && to->typed[column])
+    TRY(find_typed(to, to->typed[column], text, &number, &number_style));
+  lxw_error error =
+      number_style || (!style && is_faithful_number(text, &number))
+          ? worksheet_write_number(to->page, row, (lxw_col_t)column, number, number_style)
+          : worksheet_write_string(to->page, row, (lxw_col_t)column, text, style);
   return error ? CM_NO_MEMORY : CM_OK;
 }
 
@@ -77,6 +114,21 @@ static cm_status put_headings(workbook *to, arena *scratch, const suite_sheet *s
   return CM_OK;
 }
 
+static cm_status find_typed_columns(workbook *to, const suite_sheet *sheet) {
+  const layout *columns = sheet->request->columns;
+  ALLOC(to->job->arena, to->typed, sheet->headings.count);
+  for (size_t i = 0; i < columns->count; i++) {
+    const column *each = &columns->items[i];
+    if (each->type == COLUMN_NUMBER || each->type == COLUMN_DATE)
+      to->typed[sheet->first_column + i] = each;
+    if (each->type == COLUMN_DATE && !to->date_style) {
+      NEED(to->date_style = workbook_add_format(to->book));
+      format_set_num_format(to->date_style, "yyyy-mm-dd");
+    }
+  }
+  return CM_OK;
+}
+
 static cm_status fill(workbook *to, const suite_sheet *sheet, const suite *tests) {
   size_t width = sheet->headings.count;
   arena *scratch;
@@ -85,6 +137,7 @@ static cm_status fill(workbook *to, const suite_sheet *sheet, const suite *tests
   /* A fixed date, so that the same suite gives the same bytes. */
   NEED(!workbook_set_properties(to->book, &(lxw_doc_properties){.created = 946684800}));
   NEED(to->page = workbook_add_worksheet(to->book, "Tests"));
+  TRY(find_typed_columns(to, sheet));
   TRY(put_headings(to, scratch, sheet));
   for (size_t t = 0; t < tests->tests.count; t++) {
     text_list cells;

@@ -1,0 +1,7 @@
+/* Text as a string of JSON. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* With its quotes. */
+void put_json(buffer *out, const char *text);
