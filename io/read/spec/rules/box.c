@@ -1,43 +1,9 @@
 #include "io/read/spec/rules/box.h"
 
-static bool sets_meet(const step_set *a, const step_set *b) {
-  for (size_t i = 0, k = 0; i < a->count && k < b->count;) {
-    if (a->items[i].high < b->items[k].low)
-      i++;
-    else if (b->items[k].high < a->items[i].low)
-      k++;
-    else
-      return true;
-  }
-  return false;
-}
-
-static cm_status intersect(arena *arena, step_set *set, const step_set *other) {
-  step_set common = {0};
-  for (size_t i = 0, k = 0; i < set->count && k < other->count;) {
-    step_range a = set->items[i], b = other->items[k];
-    if (MAX(a.low, b.low) <= MIN(a.high, b.high))
-      PUSH(arena, common, (step_range){MAX(a.low, b.low), MIN(a.high, b.high)});
-    i += a.high <= b.high;
-    k += b.high <= a.high;
-  }
-  *set = common;
-  return CM_OK;
-}
-
-static cm_status subtract(arena *arena, step_set *set, const step_set *other) {
-  step_set outside = {0};
-  int64_t low = INT64_MIN;
-  for (size_t i = 0; i < other->count; low = other->items[i++].high + 1)
-    PUSH(arena, outside, (step_range){low, other->items[i].low - 1});
-  PUSH(arena, outside, (step_range){low, INT64_MAX});
-  return intersect(arena, set, &outside);
-}
-
 static bool meet_but_for(const rule_table *table, size_t a, size_t b, size_t ignored_input) {
   const step_set *left = table->rules.items[a].box, *right = table->rules.items[b].box;
   for (size_t i = 0; i < table->inputs.count; i++)
-    if (i != ignored_input && !sets_meet(&left[i], &right[i]))
+    if (i != ignored_input && !step_sets_meet(&left[i], &right[i]))
       return false;
   return true;
 }
@@ -54,7 +20,8 @@ static cm_status find_box(rule_table *table, size_t rule) {
   for (size_t i = 0; i < table->conditions.count; i++) {
     const table_condition *condition = &table->conditions.items[i];
     if (!takes_any_value(&condition->entries[rule]))
-      TRY(intersect(table->arena, &box[condition->input], &condition->entries[rule].values));
+      TRY(step_set_intersect(table->arena, &box[condition->input],
+                             &condition->entries[rule].values));
   }
   table->rules.items[rule].box = box;
   return job_poll(table->job);
@@ -80,8 +47,8 @@ static cm_status fill_remainder(rule_table *table, const table_condition *condit
   for (size_t other = 0; other < table->rules.count; other++) {
     const table_entry *named = &condition->entries[other];
     if (named->tests.count > 0 && meet_but_for(table, rule, other, condition->input) &&
-        sets_meet(left, &named->values))
-      TRY(subtract(scratch, left, &named->values));
+        step_sets_meet(left, &named->values))
+      TRY(step_set_subtract(scratch, left, &named->values));
   }
   left->capacity = left->count;
   NEED(left->items = arena_copy(table->arena, left->items, left->count, sizeof *left->items));

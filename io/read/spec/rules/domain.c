@@ -62,7 +62,7 @@ static cm_status read_words_among_numbers(input_evidence *seen) {
 
 /* ---- What each entry takes in -------------------------------------------------------------- */
 
-static cm_status test_values(input_evidence *seen, const unary_test *test, step_range *values) {
+static cm_status test_values(input_evidence *seen, const unary_test *test, step_interval *values) {
   const table_input *input = seen->input;
   if (input->type >= TABLE_NUMBER)
     return number_values(seen, test, values);
@@ -83,19 +83,19 @@ static cm_status test_values(input_evidence *seen, const unary_test *test, step_
         seen->table->job, where, "'%s' is not among the values of '%s'%s", test->value, input->name,
         may_mean_any(test) ? "; write - for any" : nearest_hint(seen->table->arena, &guess));
   }
-  *values = (step_range){index, index};
+  *values = (step_interval){index, index};
   return CM_OK;
 }
 
 static int by_low_end(const void *a, const void *b) {
-  int64_t left = ((const step_range *)a)->low, right = ((const step_range *)b)->low;
+  int64_t left = ((const step_interval *)a)->low, right = ((const step_interval *)b)->low;
   return (left > right) - (left < right);
 }
 
 /* They come in the order of their low ends. */
-static cm_status add_values(input_evidence *seen, step_set *set, step_range values) {
-  step_range domain = seen->input->range;
-  values = (step_range){MAX(values.low, domain.low), MIN(values.high, domain.high)};
+static cm_status add_values(input_evidence *seen, step_set *set, step_interval values) {
+  step_interval domain = seen->input->range;
+  values = (step_interval){MAX(values.low, domain.low), MIN(values.high, domain.high)};
   if (values.low > values.high)
     return CM_OK;
   if (set->count > 0 && values.low <= set->items[set->count - 1].high)
@@ -106,7 +106,7 @@ static cm_status add_values(input_evidence *seen, step_set *set, step_range valu
 }
 
 static cm_status find_entry_values(input_evidence *seen, table_entry *entry) {
-  step_range *named, rest = seen->input->range;
+  step_interval *named, rest = seen->input->range;
   ALLOC(seen->table->arena, named, entry->tests.count);
   for (size_t i = 0; i < entry->tests.count; i++) {
     TRY(test_values(seen, &entry->tests.items[i], &named[i]));
@@ -118,7 +118,7 @@ static cm_status find_entry_values(input_evidence *seen, table_entry *entry) {
       return invalid(seen->table->job, table_line(seen->table, entry->line),
                      "a range of '%s' is empty; put its lower end first", seen->input->name);
     TRY(add_values(seen, &entry->values,
-                   entry->negated ? (step_range){rest.low, named[i].low - 1} : named[i]));
+                   entry->negated ? (step_interval){rest.low, named[i].low - 1} : named[i]));
     rest.low = MAX(rest.low, named[i].high + 1);
   }
   return entry->negated || entry->tests.count == 0 ? add_values(seen, &entry->values, rest) : CM_OK;
@@ -129,7 +129,7 @@ static cm_status infer_domain(input_evidence *seen) {
   TRY(gather_tests(seen));
   if (input->type == TABLE_UNTYPED)
     TRY(infer_type(seen));
-  input->range = (step_range){0, 1};
+  input->range = (step_interval){0, 1};
   if (input->type == TABLE_CHOICE)
     TRY(infer_choices(seen));
   if (input->type >= TABLE_NUMBER) {

@@ -22,4 +22,4 @@ cm_status find_choice(input_evidence *seen, slice value, uint32_t *index);
 
 /* number_domain.c. The ends that a range lacks lie far out. */
 cm_status infer_numbers(input_evidence *seen);
-cm_status number_values(const input_evidence *seen, const unary_test *test, step_range *values);
+cm_status number_values(const input_evidence *seen, const unary_test *test, step_interval *values);

@@ -18,9 +18,9 @@ static bool in_steps(const numeral *number, unsigned decimals, int64_t *steps) {
   return true;
 }
 
-cm_status number_values(const input_evidence *seen, const unary_test *test, step_range *values) {
+cm_status number_values(const input_evidence *seen, const unary_test *test, step_interval *values) {
   unsigned decimals = seen->input->decimals;
-  *values = (step_range){INT64_MIN / 2, INT64_MAX / 2};
+  *values = (step_interval){INT64_MIN / 2, INT64_MAX / 2};
   if (decimals >= INPUT_DIGITS ||
       (test->low.number && !in_steps(test->low.number, decimals, &values->low)) ||
       (test->high.number && !in_steps(test->high.number, decimals, &values->high)))
@@ -108,7 +108,7 @@ static cm_status infer_step(input_evidence *seen) {
   bool finer = input->type == TABLE_REAL;
   for (size_t i = 0; i < seen->tests.count; i++) {
     const unary_test *test = seen->tests.items[i];
-    step_range values;
+    step_interval values;
     TRY(number_values(seen, test, &values));
     finer |= test->low.open && test->high.open && values.low == values.high + 1;
   }
@@ -122,13 +122,13 @@ static cm_status infer_step(input_evidence *seen) {
    below zero is taken to start there, and a code never gains a digit. */
 static cm_status infer_range(input_evidence *seen) {
   table_input *input = seen->input;
-  step_range used = {1, 1}, declared = {INT64_MAX, INT64_MIN};
+  step_interval used = {1, 1}, declared = {INT64_MAX, INT64_MIN};
   for (size_t i = 0; i < seen->tests.count; i++) {
     const unary_test *test = seen->tests.items[i];
-    step_range values;
+    step_interval values;
     TRY(number_values(seen, test, &values));
     if (declares(seen, i))
-      declared = (step_range){MIN(declared.low, values.low), MAX(declared.high, values.high)};
+      declared = (step_interval){MIN(declared.low, values.low), MAX(declared.high, values.high)};
     used.low = MIN(used.low, test->low.number ? values.low + 1 : values.high + test->high.open);
     used.high = MAX(used.high, test->high.number ? values.high + test->high.open
                                                  : values.low - test->low.open);

@@ -8,28 +8,12 @@
 
 #include "base/limits.h"
 #include "io/read/numeral.h"
+#include "model/decision_table.h"
 #include "model/model.h"
 
 enum {
-  LIMIT_TABLE_RULES = 10000,
   LIMIT_TABLE_OVERLAPS = 200000 /* pairs of rules that conflict, or of which one hides the other */
 };
-
-/* What it means when several rules match. */
-typedef enum hit_policy {
-  HIT_ANY,    /* a conflict, unless their actions are the same */
-  HIT_UNIQUE, /* a conflict */
-  HIT_FIRST   /* the first one applies */
-} hit_policy;
-
-/* Both ends belong to it. A number counts in steps of its input's last decimal place, a choice by
-   its index, and false and true as 0 and 1. */
-typedef struct step_range {
-  int64_t low, high;
-} step_range;
-
-/* Rising, and without overlap. */
-typedef LIST(step_range) step_set;
 
 typedef struct endpoint {
   const numeral *number; /* NULL where the range has no such end */
@@ -44,7 +28,7 @@ typedef struct unary_test {
   const char *ambiguity; /* what its numbers may also mean, and what to write; or NULL */
   bool quoted;           /* so it is text, whatever it looks like */
   uint32_t line;
-  step_range values; /* once its input has a domain */
+  step_interval values; /* once its input has a domain */
 } unary_test;
 
 /* A cell under a condition. */
@@ -73,7 +57,7 @@ typedef struct table_input {
   table_entry allowed; /* its values, where the table declares them */
   /* Its domain */
   text_list choices;
-  step_range range;
+  step_interval range;
   unsigned decimals;
   unsigned padded_digits; /* of a code such as 01999, which keeps its zeros; else 0 */
 } table_input;

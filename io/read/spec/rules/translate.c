@@ -54,7 +54,7 @@ static void put_comparison(translation *out, const char *before, const table_inp
 
 /* An end that the whole range lies within would be a cause that no test can vary. */
 static void put_number_test(translation *out, const table_input *input, const unary_test *test) {
-  step_range values = test->values;
+  step_interval values = test->values;
   bool has_low = values.low > input->range.low, has_high = values.high < input->range.high;
   if (test->value) {
     put_comparison(out, "", input, "=", values.low);
