@@ -93,6 +93,7 @@ cm_status call_begin(cm_job *handle, const model *model, request *request) {
   *request = (struct request){&handle->job, model, &handle->settings, .columns = &model->columns,
                               .outside_arrays = handle->settings.data_from ? outside_array : NULL};
   TRY(call_open(handle));
+  handle->whole = phase_begin(&handle->job, "whole job");
   ALLOC(handle->job.arena, request->budget, 1);
   *request->budget = budget_open(handle->settings.effort, handle->settings.time);
   return kind_of(model)->validate(request);
@@ -111,6 +112,9 @@ cm_status call_end(cm_job *handle, cm_status status) {
   if (handle->has_cursor)
     return status;
   report_unshown(job);
+  if (handle->whole.job && (status == CM_OK || status == CM_NEGATIVE))
+    phase_end_with_width(&handle->whole);
+  handle->whole.job = NULL;
   arena_free(job->arena);
   job->arena = NULL;
   job->muted = 0;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/answers.h"
+#include "base/phase.h"
 #include "model/request.h"
 
 struct cm_job {
@@ -12,7 +13,8 @@ struct cm_job {
   cm_message_callback *on_message; /* the caller's, which `answers` stands before */
   void *message_context;
   const cm_suite *kept_suite, *given_suite; /* where the setting is SUITE_IN_MEMORY */
-  bool has_cursor;                          /* whose call is still open */
+  phase whole;     /* of the open call, or without a job if it is not timed */
+  bool has_cursor; /* whose call is still open */
 };
 
 /* Every job is the first member of its handle. */

@@ -81,6 +81,7 @@ cm_status cm_cursor_open(cm_job *job, const cm_model *model, cm_cursor **cursor)
                          .lock = PTHREAD_MUTEX_INITIALIZER,
                          .turn_changed = PTHREAD_COND_INITIALIZER};
   job->has_cursor = true;
+  job->whole.job = NULL; /* the call goes on in another thread */
   return CM_OK;
 }
 

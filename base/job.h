@@ -30,12 +30,20 @@ typedef struct message_tally {
   size_t warnings, notes, unshown;
 } message_tally;
 
+/* Processor time in nanoseconds: of all threads, and of the longest chain of steps in which each
+   must wait for the one before. No number of cores does a job faster than its chain. */
+typedef struct cpu_time {
+  uint64_t work, chain;
+} cpu_time;
+
 typedef struct job {
   arena *arena;   /* lives until the public call returns; for the calling thread only */
   arena *lasting; /* lives as long as the job */
   const struct topology *topology; /* see partition/topology.h */
   size_t threads;    /* as the user set it, or 0: ask partition/ for the number to use */
   bool has_had_team; /* of threads */
+  bool is_metered;   /* see partition/chain.h */
+  cpu_time clock_offset;
   buffer summary;
   uint64_t results;        /* how many the call has handed over */
   size_t errors, warnings; /* sent so far; allowed warnings do not count */

@@ -6,6 +6,7 @@
 
 #include "base/bits.h"
 #include "base/limits.h"
+#include "partition/chain.h"
 #include "partition/container.h"
 #include "partition/topology.h"
 
@@ -73,6 +74,11 @@ static void run_team(job *job, size_t workers, void (*each)(void *context, size_
   }
 }
 
+/* Where a caller holds back threads that the job has, it would hold back any others too. */
+static bool is_kept_serial(job *job, size_t workers) {
+  return job->verbose && workers <= 1 && usable_workers(job) > 1;
+}
+
 /* On a cache line of its own, since every worker writes to it. */
 typedef struct item_counter {
   alignas(CACHE_LINE) atomic_size_t item;
@@ -84,23 +90,32 @@ typedef struct loop {
   work_function *work;
   void *context;
   failure first;
+  chain_meter meter;
   item_counter next;
 } loop;
 
 static void run_items(void *context, size_t worker) {
   loop *all = context;
   for (size_t item; (item = all->next.item++) < all->count && item < all->first.item;) {
+    uint64_t begun = step_begin(&all->meter);
     cm_status status = job_poll(all->job);
     if (status == CM_OK)
       status = all->work(all->context, item, worker);
+    step_end(&all->meter, begun, 0);
     if (status != CM_OK)
       record(&all->first, item, status);
   }
 }
 
 cm_status parallel_for(job *job, size_t workers, size_t count, work_function *work, void *context) {
-  loop all = {job, count, work, context, {PTHREAD_MUTEX_INITIALIZER, SIZE_MAX, CM_OK}, {0}};
+  if (count == 1) { /* which leaves the threads to any loop within it */
+    TRY(job_poll(job));
+    return work(context, 0, 0);
+  }
+  loop all = {job, count, work, context, .first = {PTHREAD_MUTEX_INITIALIZER, SIZE_MAX, CM_OK}};
+  meter_start(job, is_kept_serial(job, workers), &all.meter);
   run_team(job, MIN(workers, count), run_items, &all);
+  meter_stop(&all.meter);
   return all.first.status;
 }
 
@@ -112,6 +127,8 @@ typedef struct pipeline {
   failure first;
   pthread_cond_t moved;
   atomic_size_t sleepers;
+  chain_meter meter;
+  uint64_t chains[MOST_STAGES]; /* that end with each ordered stage's last item */
   item_counter next, turn[MOST_STAGES];
 } pipeline;
 
@@ -152,15 +169,19 @@ static void wake_sleepers(pipeline *line) {
   }
 }
 
-static bool pass_stage(pipeline *line, size_t index, size_t item, size_t worker) {
+static bool pass_stage(pipeline *line, size_t index, size_t item, size_t worker, uint64_t *chain) {
   const stage *step = &line->stages[index];
   if (step->ordered)
     await_turn(line, index, item);
   if (item >= line->first.item)
     return false;
+  uint64_t begun = step_begin(&line->meter);
   cm_status status = job_poll(line->job);
   if (status == CM_OK)
     status = step->work(line->context, item, worker);
+  *chain = step_end(&line->meter, begun, MAX(*chain, line->chains[index]));
+  if (step->ordered && *chain)
+    line->chains[index] = *chain;
   if (status != CM_OK)
     record(&line->first, item, status);
   else if (step->ordered)
@@ -173,8 +194,9 @@ static void run_stages(void *context, size_t worker) {
   pipeline *line = context;
   for (;;) {
     size_t item = line->next.item++;
+    uint64_t chain = 0;
     for (size_t index = 0; index < line->stage_count; index++)
-      if (!pass_stage(line, index, item, worker))
+      if (!pass_stage(line, index, item, worker, &chain))
         return;
   }
 }
@@ -189,6 +211,8 @@ cm_status pipeline_run(job *job, size_t workers, const stage *stages, size_t sta
                    context,
                    .first = {PTHREAD_MUTEX_INITIALIZER, SIZE_MAX, CM_OK},
                    .moved = PTHREAD_COND_INITIALIZER};
+  meter_start(job, is_kept_serial(job, workers), &line.meter);
   run_team(job, workers, run_stages, &line);
+  meter_stop(&line.meter);
   return line.first.status == CM_STOP ? CM_OK : line.first.status;
 }

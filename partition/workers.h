@@ -1,4 +1,5 @@
-/* Running work on the job's threads. Results must never depend on which worker ran what. */
+/* Running work on the job's threads. Results must never depend on which worker ran what.
+   Under --verbose, both kinds of loop account for their work and chain: see partition/chain.h. */
 #pragma once
 
 #include "base/job.h"

@@ -3,12 +3,16 @@
 #include <stdio.h>
 #include <sys/stat.h>
 
+#include "base/phase.h"
 #include "base/random.h"
+#include "partition/chain.h"
 #include "partition/container.h"
 #include "partition/topology.h"
 #include "partition/workers.h"
 
 enum { ITEMS = 500 };
+
+static const uint64_t HOUR = 3600000000000;
 
 typedef struct trace {
   size_t failing;
@@ -146,10 +150,49 @@ static void the_older_control_groups_count_too(void **state) {
   assert_int_equal(container_memory(root), 2097152);
 }
 
+/* The hours that a loop adds to the clock, if each step claims one, after so many of waiting. */
+static cpu_time metered(job *job, bool is_serial, const uint64_t *chains, size_t count) {
+  chain_meter meter, inner;
+  cpu_time before = cpu_clock(job);
+  meter_start(job, is_serial, &meter);
+  meter_start(job, false, &inner);
+  assert_null(inner.job);
+  for (size_t i = 0; i < count; i++)
+    assert_true(step_end(&meter, step_begin(&meter) - HOUR, chains[i] * HOUR) / HOUR ==
+                chains[i] + 1);
+  meter_stop(&inner);
+  meter_stop(&meter);
+  cpu_time after = cpu_clock(job);
+  return (cpu_time){(after.work - before.work) / HOUR, (after.chain - before.chain) / HOUR};
+}
+
+static void work_adds_up_and_the_longest_chain_counts(void **state) {
+  job *job = ((harness *)*state)->job;
+  static const uint64_t chains[] = {0, 0, 1, 2, 0};
+  job->verbose = true;
+  cpu_time wide = metered(job, false, chains, COUNT_OF(chains));
+  assert_true(wide.work == 5 && wide.chain == 3);
+  cpu_time serial = metered(job, true, chains, COUNT_OF(chains));
+  assert_true(serial.work == 5 && serial.chain == 5);
+}
+
+static void verbose_ends_with_the_work_and_chain_of_the_whole_job(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg", "cause a, b\neffect x\nif a and b then x\n"));
+  harness_generate(bench, "verbose");
+  const char *whole = strstr(harness_messages(bench), "whole job: ");
+  assert_non_null(whole);
+  assert_contains(whole, " s, work ");
+  assert_contains(whole, " s, chain ");
+  assert_contains(whole, "; width ");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(pipeline_commits_in_order_up_to_the_first_failure),
       HARNESS_TEST(parallel_for_gives_the_lowest_items_failure),
+      HARNESS_TEST(work_adds_up_and_the_longest_chain_counts),
+      HARNESS_TEST(verbose_ends_with_the_work_and_chain_of_the_whole_job),
       HARNESS_TEST(shards_are_even_and_join),
       HARNESS_TEST(workers_spread_evenly_over_two_sockets_of_64_cores),
       HARNESS_TEST(one_socket_needs_no_placing),
