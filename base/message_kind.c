@@ -63,6 +63,7 @@ static const char *const kinds[] = {
     "unreachable-transition",
     "unread-counter",
     "unset-counter",
+    "unsettled",
     "unused-function",
     "unused-token",
     "unused-variable",

@@ -77,18 +77,23 @@ static rational symbol_of(const request *request, const test *test, const char *
   return rational_of((int128)(flow->symbols.count + first));
 }
 
-static rational input_value(const request *request, const test *test, size_t input) {
-  const value_domain *domain = input_domain(request->model->spec.flow, input);
-  cell held = column_value(&request->columns->items[input], test->cells[input]);
+rational test_get_value(const request *request, const test *test, size_t column) {
+  const spec *spec = &request->model->spec;
+  const dataflow *flow = spec->flow;
+  const dataflow_port *port = column < spec->first_effect
+                                  ? &flow->inputs.items[column]
+                                  : &flow->results.items[column - spec->first_effect];
+  cell held = column_value(&request->columns->items[column], test->cells[column]);
   if (held == CELL_NONE || held == CELL_NULL)
     return RATIONAL_UNDEFINED;
-  const char *text = test_text(request->columns, test, input);
+  const char *text = test_text(request->columns, test, column);
   int64_t day;
-  switch (domain->type) {
+  switch (flow->nodes.items[port->node].type) {
   case TYPE_BOOLEAN:
     return rational_of(held);
   case TYPE_TEXT:
-    return held == CELL_OWN ? symbol_of(request, test, text) : domain_value(domain, held);
+    return held == CELL_OWN ? symbol_of(request, test, text)
+                            : domain_value(flow->nodes.items[port->node].domain, held);
   case TYPE_DATE:
     return date_from_text(slice_of(text), &day) ? rational_of(day) : RATIONAL_UNDEFINED;
   default:
@@ -98,7 +103,7 @@ static rational input_value(const request *request, const test *test, size_t inp
 
 void test_get_values(const request *request, const test *test, rational *inputs) {
   for (size_t i = 0; i < request->model->spec.flow->inputs.count; i++)
-    inputs[i] = input_value(request, test, i);
+    inputs[i] = test_get_value(request, test, i);
 }
 
 void test_get_steps(const request *request, const test *test, int64_t *steps, bool *given) {
@@ -109,7 +114,7 @@ void test_get_steps(const request *request, const test *test, int64_t *steps, bo
     if (domain->type == TYPE_TEXT && test->cells[i] < CELL_NULL)
       steps[i] = column_value(&request->columns->items[i], test->cells[i]);
     else
-      found = found && domain_step(domain, input_value(request, test, i), &steps[i]);
+      found = found && domain_step(domain, test_get_value(request, test, i), &steps[i]);
     steps[i] = found ? steps[i] : domain->low;
     if (given)
       given[i] = found;

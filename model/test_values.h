@@ -12,6 +12,9 @@ void test_get_steps(const request *request, const test *test, int64_t *steps, bo
    symbol past its last. */
 void test_get_values(const request *request, const test *test, rational *inputs);
 
+/* The same for one column, which may be a result but no list. */
+rational test_get_value(const request *request, const test *test, size_t column);
+
 /* The functions below take memory from `arena`, which must last as long as the test. They leave
    alone a test of which this one is a shallow copy, if it has cells of its own. */
 

@@ -1,5 +1,7 @@
 #include "kernel/spec/coverage.h"
 
+#include "kernel/spec/hand_test.h"
+
 static cm_status add_breach(const judgement *review, screened_tests *screened, size_t index) {
   if (!coverage_lists(review->found, FINDING_INVALID)) {
     review->found->counts[FINDING_INVALID]++;
@@ -34,13 +36,8 @@ static cm_status add_wrong_effects(const judgement *review, const screened_tests
 }
 
 cm_status add_needless_test(const judgement *review, size_t index, const char *why) {
-  const spec *spec = &review->request->model->spec;
-  const char *name = review->tests->tests.items[index].name;
-  for (size_t i = 0; name && i < spec->hand_tests.count; i++)
-    if (strcmp(name, spec->hand_tests.items[i].name) == 0)
-      return CM_OK;
-  return coverage_add(review->found, FINDING_NEEDLESS, "%s %s",
-                      name_of_test(review->tests, index).text, why);
+  return report_needless_test(&review->request->model->spec, review->tests, index, why,
+                              review->found);
 }
 
 static const char *first_empty_column(const judgement *review, size_t index) {

@@ -2,45 +2,23 @@
 
 #include <assert.h>
 
+#include "kernel/spec/hand_test.h"
 #include "kernel/spec/screen.h"
 #include "kernel/spec/strategies.h"
 
-const char *join_test_names(arena *arena, const char *names, const char *added) {
-  return names ? text_format(arena, "%s, %s", names, added) : added;
-}
+typedef struct kept_rules_check {
+  screened_tests *screened;
+  const wire *conditions; /* for each `test` line */
+  size_t evaluated;       /* the first of the 64 tests whose words `screened` has */
+} kept_rules_check;
 
-static bool lists_name(const char *names, const char *name) {
-  size_t size = strlen(name);
-  for (const char *at = names; at; at = strstr(at, ", "), at = at ? at + 2 : NULL)
-    if (strncmp(at, name, size) == 0 && (!at[size] || strncmp(at + size, ", ", 2) == 0))
-      return true;
-  return false;
-}
-
-/* A kept test that meets a `test` line is that test, so a suite kept twice does not grow. `by_name`
-   it takes the lines that it names, and else one line if it has no name. Sets each line's owner. */
-static cm_status match_hand_tests(screened_tests *screened, const wire *conditions,
-                                  start_list *starts, bool by_name, start **owners) {
-  const spec *spec = screened->space->spec;
-  for (size_t i = 0; i < starts->tests.count && spec->hand_tests.count > 0; i++) {
-    start *kept = &starts->tests.items[i];
-    if (i % WORD_BITS == 0) {
-      TRY(job_poll(screened->request->job));
-      screened_evaluate(screened, i);
-    }
-    for (size_t k = 0; k < spec->hand_tests.count; k++) {
-      const char *name = spec->hand_tests.items[k].name;
-      if (by_name ? !lists_name(kept->kept->name, name) : kept->name != NULL)
-        continue;
-      if (kept->name == kept->kept->name)
-        kept->name = NULL;
-      if (!owners[k] && wire_word(screened->words, conditions[k]) >> (i % WORD_BITS) & 1) {
-        NEED(kept->name = join_test_names(screened->arena, kept->name, name));
-        owners[k] = kept;
-      }
-    }
-  }
-  return CM_OK;
+static bool meets_line(void *context, size_t kept, size_t line) {
+  kept_rules_check *check = context;
+  size_t first = kept - kept % WORD_BITS;
+  if (check->evaluated != first)
+    screened_evaluate(check->screened, first);
+  check->evaluated = first;
+  return wire_word(check->screened->words, check->conditions[line]) >> (kept - first) & 1;
 }
 
 /* The effects that a test expects, as a wire. Tests that expect the same share one. */
@@ -82,27 +60,28 @@ static cm_status keep_outcomes(screened_tests *screened, rule_space *space, star
 cm_status find_starts(const request *request, arena *arena, rule_space *space, start_list *starts) {
   const spec *spec = space->spec;
   screened_tests screened;
-  start **owners;
+  hand_test_owners matched;
   wire *conditions;
   *starts = (start_list){0};
-  ALLOC(arena, owners, spec->hand_tests.count);
   TRY(rule_space_add_tests(arena, space, &conditions));
   TRY(screen_tests(request, arena, space, request->kept, &screened));
+  TRY(match_hand_tests(request, arena, meets_line,
+                       &(kept_rules_check){&screened, conditions, SIZE_MAX}, &matched));
   for (size_t i = 0; i < rule_count(&screened.rules); i++) {
-    const test *kept = &request->kept->tests.items[i];
     assert(screened.valid[i]);
-    PUSH(arena, starts->tests, (start){kept, kept->name, WIRE_TRUE});
+    PUSH(arena, starts->tests,
+         (start){&request->kept->tests.items[i], matched.names[i], WIRE_TRUE});
   }
-  TRY(match_hand_tests(&screened, conditions, starts, true, owners));
-  TRY(match_hand_tests(&screened, conditions, starts, false, owners));
   for (size_t i = 0; i < spec->hand_tests.count; i++)
-    if (owners[i])
-      owners[i]->condition = circuit_and(&space->logic, owners[i]->condition, conditions[i]);
+    if (matched.owners[i] != NO_INDEX) {
+      start *owner = &starts->tests.items[matched.owners[i]];
+      owner->condition = circuit_and(&space->logic, owner->condition, conditions[i]);
+    }
   TRY(keep_outcomes(&screened, space, starts));
   for (size_t i = 0; i < spec->hand_tests.count; i++) {
     const hand_test *written = &spec->hand_tests.items[i];
     bool possible;
-    if (owners[i])
+    if (matched.owners[i] != NO_INDEX)
       continue;
     TRY(rules_add(&screened.rules, NULL));
     TRY(rules_add(&screened.given, NULL));

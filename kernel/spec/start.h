@@ -21,9 +21,6 @@ typedef struct start_list {
 /* Adds gates and variables to the space. */
 cm_status find_starts(const request *request, arena *arena, rule_space *space, start_list *starts);
 
-/* A test that meets several `test` lines lists their names. NULL when out of memory. */
-const char *join_test_names(arena *arena, const char *names, const char *added);
-
 /* Appends a test for each rule, the first ones being the starts. */
 cm_status add_rule_tests(const request *request, const rule_space *space, const start_list *starts,
                          const rule_list *rules, suite *tests);

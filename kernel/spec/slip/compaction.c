@@ -16,7 +16,7 @@ typedef struct open_slips {
 static uint64_t slips_gained(void *context, uint32_t test) {
   open_slips *slips = context;
   signature_expand(slips->list, slips->tests->items[test].signature, slips->open, slips->scratch);
-  return count_set_faults(slips->list, slips->scratch);
+  return count_faults_in(slips->list, slips->scratch);
 }
 
 static void take_slips(void *context, uint32_t test) {
@@ -48,7 +48,7 @@ typedef struct slip_compaction {
   arena *arena;
   trial_ground ground;
   slip_trial trials[COMPACT_TRIALS];
-  size_t workers;
+  size_t workers, lower_bound;
   rng random;
   uint64_t round, work;
   uint64_t *moved_at; /* for each test, the round of its last change */
@@ -99,7 +99,7 @@ static cm_status record_and_drop(slip_compaction *search, bool *finished) {
       memcpy(search->best.items[search->best.count++].steps, tally->tests.items[test].steps,
              search->ground.space->width * sizeof(int64_t));
   }
-  *finished = least == NO_INDEX || movable < 2;
+  *finished = least == NO_INDEX || movable < 2 || search->best.count <= search->lower_bound;
   return *finished ? CM_OK : replace(search, least, (simulated_test){0});
 }
 
@@ -163,15 +163,18 @@ static cm_status run_round(anytime_search *anytime) {
   return record_and_drop(search, &anytime->finished);
 }
 
-cm_status compact_slip_suite(job *job, arena *arena, const input_space *space,
-                             const uint64_t *wanted, const slip_start *starts, size_t start_count,
-                             uint64_t seed, search_budget *budget, simulated_suite *tests) {
+cm_status compact_slip_suite(job *job, arena *arena, const compaction_goal *goal,
+                             search_budget *budget, simulated_suite *tests) {
+  const input_space *space = goal->space;
+  const uint64_t *wanted = goal->wanted, seed = goal->seed;
   const slip_list *list = space->list;
-  slip_compaction search = {job,
-                            arena,
-                            {space, .starts = starts, .start_count = start_count},
-                            .random = rng_stream(seed, SOLVER_TASKS + 1),
-                            .round = COMPACT_TABU_TENURE};
+  slip_compaction search = {
+      job,
+      arena,
+      {space, .starts = goal->starts->items, .start_count = goal->starts->count},
+      .lower_bound = goal->lower_bound,
+      .random = rng_stream(seed, SOLVER_TASKS + 1),
+      .round = COMPACT_TABU_TENURE};
   search.workers = list->slips.count < COMPACT_WORTH_THREADS ? 1 : usable_workers(job);
   TRY(tally_open(arena, list, wanted, *tests, &search.ground.tally));
   ALLOC(arena, search.ground.penalties, list->words * WORD_BITS);

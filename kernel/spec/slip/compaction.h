@@ -9,7 +9,14 @@
 cm_status order_by_slips(job *job, arena *arena, const slip_list *list, const uint64_t *wanted,
                          size_t fixed, simulated_suite *tests);
 
+typedef struct compaction_goal {
+  const input_space *space;
+  const uint64_t *wanted;
+  const flow_start_list *starts; /* the first tests */
+  size_t lower_bound;
+  uint64_t seed;
+} compaction_goal;
+
 /* The tests reveal all of `wanted`, before and after; then none but the starts can be left out. */
-cm_status compact_slip_suite(job *job, arena *arena, const input_space *space,
-                             const uint64_t *wanted, const slip_start *starts, size_t start_count,
-                             uint64_t seed, search_budget *budget, simulated_suite *tests);
+cm_status compact_slip_suite(job *job, arena *arena, const compaction_goal *goal,
+                             search_budget *budget, simulated_suite *tests);

@@ -1,17 +1,24 @@
 #include "kernel/spec/slip/describe.h"
 
+#include "base/sort.h"
 #include "model/date.h"
 
-enum { LONGEST_QUOTE = 72 }; /* in characters */
+enum { LONGEST_QUOTE = 72 /* characters */, MOST_LINES_NAMED = 10 };
 
 const char *slip_class_name(slip_class class) {
-  static const char *const names[SLIP_CLASSES] = {
-      [SLIP_STUCK] = "stuck-at faults",        [SLIP_CONSTANT] = "moved constants",
-      [SLIP_COMPARISON] = "wrong comparisons", [SLIP_VALUE] = "wrong values",
-      [SLIP_ARITHMETIC] = "wrong arithmetic",  [SLIP_INPUT] = "wrong inputs",
-      [SLIP_LOST_RULE] = "lost rules",         [SLIP_ORDER] = "wrong orders",
-      [SLIP_OPERATOR] = "wrong operators",     [SLIP_NEGATED] = "negated operands",
-      [SLIP_REPLACED] = "replaced causes",     [SLIP_EXTRA] = "extra causes"};
+  static const char *const names[SLIP_CLASSES] = {[SLIP_STUCK] = "stuck-at faults",
+                                                  [SLIP_CONSTANT] = "moved constants",
+                                                  [SLIP_COMPARISON] = "wrong comparisons",
+                                                  [SLIP_VALUE] = "wrong values",
+                                                  [SLIP_ARITHMETIC] = "wrong arithmetic",
+                                                  [SLIP_INPUT] = "wrong inputs",
+                                                  [SLIP_LOST_RULE] = "lost rules",
+                                                  [SLIP_ORDER] = "wrong orders",
+                                                  [SLIP_UNAPPLIED] = "rules applied",
+                                                  [SLIP_OPERATOR] = "wrong operators",
+                                                  [SLIP_NEGATED] = "negated operands",
+                                                  [SLIP_REPLACED] = "replaced causes",
+                                                  [SLIP_EXTRA] = "extra causes"};
   return names[class];
 }
 
@@ -87,9 +94,12 @@ static void put_exchange(buffer *out, const slip_list *list, uint32_t right, uin
   }
 }
 
-static const dataflow_rule *rule_of(const slip_list *list, uint32_t condition) {
+static const dataflow_rule *rule_of(const slip_list *list, size_t fault) {
   const dataflow_rule *rule = list->flow.rules.items;
-  while (rule->condition != condition)
+  uint32_t site = slip_site(list, fault);
+  if (slip_class_of(list, fault) == SLIP_UNAPPLIED)
+    return rule + list->flow.rules.count - (list->node_count - site);
+  while (rule->condition != site)
     rule++;
   return rule;
 }
@@ -113,22 +123,25 @@ static void put_slip(buffer *out, const slip_list *list, slip told) {
 }
 
 static bool is_rule_slip(const slip_list *list, size_t fault) {
-  return slip_class_of(list, fault) == SLIP_LOST_RULE || slip_class_of(list, fault) == SLIP_ORDER;
+  slip_class class = slip_class_of(list, fault);
+  return class == SLIP_LOST_RULE || class == SLIP_ORDER || class == SLIP_UNAPPLIED;
 }
 
 location slip_location(const slip_list *list, size_t fault) {
   uint32_t node = site_node(list, slip_site(list, fault));
-  return is_rule_slip(list, fault) ? rule_of(list, node)->where : node_at(list, node)->where;
+  return is_rule_slip(list, fault) ? rule_of(list, fault)->where : node_at(list, node)->where;
 }
 
 void describe_slip(buffer *out, const slip_list *list, size_t fault) {
   uint32_t site = slip_site(list, fault), line = slip_location(list, fault).line;
   const char *label = node_at(list, site_node(list, site))->label;
   if (is_rule_slip(list, fault)) {
-    const dataflow_rule *rule = rule_of(list, site);
+    const dataflow_rule *rule = rule_of(list, fault);
     buffer_format(out, "%s (line %u) ", rule->label, line);
     if (slip_class_of(list, fault) == SLIP_LOST_RULE)
       buffer_text(out, "lost");
+    else if (slip_class_of(list, fault) == SLIP_UNAPPLIED)
+      buffer_text(out, "applying");
     else
       buffer_format(out, "put after %s (line %u)", rule[1].label, rule[1].where.line);
     return;
@@ -144,4 +157,39 @@ void describe_slip(buffer *out, const slip_list *list, size_t fault) {
   }
   if (label && site < list->node_count)
     buffer_format(out, " (%s, line %u)", label, line);
+}
+
+bool slip_repeats_another(const slip_list *list, size_t fault) {
+  uint32_t site = slip_site(list, fault);
+  if (slip_class_of(list, fault) != SLIP_STUCK || site >= list->node_count)
+    return false;
+  index_list users = list->users[site];
+  const operation *user = users.count == 1 ? node_at(list, users.items[0]) : NULL;
+  return user && user->count == 1 && user->origin != FROM_READER && !list->is_result[site];
+}
+
+cm_status report_unsettled(job *job, const slip_list *list, const uint64_t *unsettled) {
+  LIST(uint64_t) lines = {0};
+  buffer words = {.arena = job->arena};
+  FOR_EACH_FAULT (fault, list, unsettled) {
+    words.size = 0;
+    describe_slip(&words, list, fault);
+    NEED(buffer_string(&words));
+    warn(job, "unsettled", slip_location(list, fault),
+         "no test was found that reveals %s, and no proof that there is none", words.bytes);
+    PUSH(job->arena, lines, slip_location(list, fault).line);
+  }
+  if (!lines.count)
+    return CM_OK;
+  sort_words(lines.items, lines.count);
+  size_t distinct = 0;
+  words.size = 0;
+  for (size_t i = 0; i < lines.count; i++)
+    if ((!i || lines.items[i] != lines.items[i - 1]) && distinct++ < MOST_LINES_NAMED)
+      buffer_format(&words, "%s%u", i ? ", " : "", (unsigned)lines.items[i]);
+  NEED(buffer_string(&words));
+  summarize(job, "%s fault%s neither revealed nor proven harmless, on line%s %s%s",
+            grouped(lines.count).text, lines.count == 1 ? " is" : "s are", plural(distinct),
+            words.bytes, distinct > MOST_LINES_NAMED ? " and others" : "");
+  return CM_OK;
 }

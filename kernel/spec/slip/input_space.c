@@ -149,8 +149,9 @@ int64_t random_step(const input_space *space, size_t input, rng *random) {
   const int64_t *boundaries = space->boundaries[input].items;
   size_t count = space->boundaries[input].count;
   uint32_t way = rng_below(random, 16);
-  if (domain->type != TYPE_NUMBER && domain->type != TYPE_DATE)
-    return domain->low + rng_below(random, (size_t)(domain_last_step(domain) - domain->low + 1));
+  if (space->uniform || (domain->type != TYPE_NUMBER && domain->type != TYPE_DATE))
+    return domain->low +
+           (int64_t)(rng_next(random) % (uint64_t)(domain_last_step(domain) - domain->low + 1));
   if (way == 0)
     return rng_below(random, 2) ? domain->low : domain_last_step(domain);
   if (!count || way < 3)

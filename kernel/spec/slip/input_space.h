@@ -13,6 +13,7 @@ typedef struct input_space {
   LIST(int64_t) *boundaries; /* for each input, the steps beside its thresholds, rising */
   bool *constrained;         /* for each input: validity depends on it */
   LIST(index_list) groups;   /* the inputs, by which of them meet in arithmetic */
+  bool uniform;              /* every step is as likely as any other; false at first */
 } input_space;
 
 cm_status input_space_open(arena *arena, const slip_list *list, input_space *space);

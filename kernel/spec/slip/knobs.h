@@ -22,8 +22,12 @@ enum {
   SOLVER_ATTEMPTS = 2,        /* at one fault, each near another test */
   SOLVER_SPARE_GATES = 2000,  /* of old miters, before a solver is renewed */
 
+  /* The lower bound, in the solver's budget */
+  BOUND_BUDGET = 300,
+  BOUND_BUDGET_PER_FAULT = 40,
+
   /* Dynamic compaction */
-  PACK_LEAST_TESTS = 200, /* static compaction deals quickly with a suite no larger */
+  PACK_LEAST_TESTS = 500, /* static compaction deals quickly with no more witnesses */
   PACK_GUIDES = 4,        /* tests that reveal a fault, whose values are tried */
   PACK_LEAST_FITS = 128,  /* in 64 tests, for another 64 to be filled */
 

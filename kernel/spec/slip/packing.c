@@ -102,6 +102,6 @@ cm_status pack_slips(job *job, arena *arena, const input_space *space, const uin
   for (size_t i = 0; i < packed.count; i++)
     PUSH(arena, *tests, packed.items[i]);
   phase_end(&timed, packer.sim.lanes.work, "%zu tests leave %s faults", packed.count,
-            grouped(count_set_faults(list, open)).text);
+            grouped(count_faults_in(list, open)).text);
   return CM_OK;
 }

@@ -253,6 +253,9 @@ static cm_status add_node_slips(slip_lister *lister, uint32_t node) {
 static cm_status add_rule_slips(slip_lister *lister, size_t index) {
   dataflow *flow = lister->flow;
   uint32_t condition = flow->rules.items[index].condition;
+  uint32_t watcher = (uint32_t)(lister->list->node_count - flow->rules.count + index);
+  lister->list->is_result[watcher] = true; /* but no user, so no other fault shows there */
+  TRY(add_slip(lister, SLIP_UNAPPLIED, watcher, NODE_FALSE));
   TRY(add_slip(lister, SLIP_LOST_RULE, condition, NODE_FALSE));
   if (!wants(lister, SLIP_ORDER) || index + 1 == flow->rules.count ||
       !flow->rules.items[index + 1].is_else)
@@ -345,9 +348,12 @@ static cm_status number_faults(const slip_lister *lister) {
 
 cm_status list_slips(job *job, arena *arena, const dataflow *flow, unsigned classes,
                      slip_list *list) {
-  *list = (slip_list){.node_count = flow->nodes.count, .simd = simd_best()};
+  *list = (slip_list){.node_count = flow->nodes.count + flow->rules.count, .simd = simd_best()};
   slip_lister lister = {job, arena, list, &list->flow, .classes = classes};
   TRY(dataflow_copy(arena, flow, &list->flow));
+  for (size_t rule = 0; rule < flow->rules.count; rule++)
+    dataflow_join(&list->flow, TERM_NAME, flow->rules.items[rule].applies, NO_INDEX);
+  TRY(list->flow.status);
   TRY(link_nodes(arena, list));
   TRY(find_plain_comparisons(arena, list));
   TRY(list_causes(&lister));
@@ -377,6 +383,6 @@ size_t next_fault(const slip_list *list, const uint64_t *set, size_t fault) {
   return SIZE_MAX;
 }
 
-uint64_t count_set_faults(const slip_list *list, const uint64_t *set) {
+uint64_t count_faults_in(const slip_list *list, const uint64_t *set) {
   return list->simd->count(set, list->words);
 }

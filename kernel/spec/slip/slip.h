@@ -17,6 +17,7 @@ typedef enum slip_class {
   SLIP_INPUT,
   SLIP_LOST_RULE,
   SLIP_ORDER,
+  SLIP_UNAPPLIED, /* no fault but a goal: the rule applies, whether or not that shows */
   SLIP_OPERATOR,
   SLIP_NEGATED,
   SLIP_REPLACED,
@@ -52,7 +53,7 @@ typedef struct plain_comparison {
 
 typedef struct slip_list {
   dataflow flow;     /* the model's, and more */
-  size_t node_count; /* of the model's */
+  size_t node_count; /* of the model's, and then one for each rule that tells if it applies */
   LIST(slip) slips;
   LIST(stand_in_row) rows;
   index_list causes; /* the boolean inputs, and each comparison of an input with a constant */
@@ -126,4 +127,4 @@ size_t next_fault(const slip_list *list, const uint64_t *set, size_t fault);
   for (size_t fault = next_fault(list, set, 0); fault != SIZE_MAX; \
        fault = next_fault(list, set, fault + 1))
 
-uint64_t count_set_faults(const slip_list *list, const uint64_t *set);
+uint64_t count_faults_in(const slip_list *list, const uint64_t *set);

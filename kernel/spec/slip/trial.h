@@ -2,19 +2,14 @@
    lost fault needs, and finds the one in which that costs least. */
 #pragma once
 
+#include "kernel/spec/flow_tests.h"
 #include "kernel/spec/slip/tally.h"
-
-/* A test that the suite starts with. It may change as long as it keeps these. */
-typedef struct slip_start {
-  const bool *given;  /* for each input */
-  uint32_t condition; /* a node of the list's graph */
-} slip_start;
 
 /* What trials read, and none of them writes. */
 typedef struct trial_ground {
   const input_space *space;
   slip_tally tally;
-  const slip_start *starts; /* of the first tests */
+  const flow_start *starts; /* of the first tests */
   size_t start_count;
   index_list movable;  /* the tests that may change now */
   uint32_t *penalties; /* for each fault, the rounds that it has been lost; its weight is 1 more */

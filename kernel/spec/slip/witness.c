@@ -41,7 +41,7 @@ static cm_status try_random_tests(slip_search *search) {
     walk_randomly(search->space, &search->sim, &random);
   }
   phase_end(&timed, search->sim.lanes.work, "%zu useful tests leave %s faults", search->tests.count,
-            grouped(count_set_faults(search->list, search->open)).text);
+            grouped(count_faults_in(search->list, search->open)).text);
   return CM_OK;
 }
 
@@ -190,8 +190,8 @@ static cm_status solve_for_the_rest(slip_search *search, uint64_t *harmless) {
     TRY(gather(search, &search->tasks[i], harmless));
   }
   phase_end(&timed, work, "%zu tests in all, %s faults harmless, %s unsettled", search->tests.count,
-            grouped(count_set_faults(search->list, harmless)).text,
-            grouped(count_set_faults(search->list, search->open)).text);
+            grouped(count_faults_in(search->list, harmless)).text,
+            grouped(count_faults_in(search->list, search->open)).text);
   return CM_OK;
 }
 

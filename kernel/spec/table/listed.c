@@ -2,6 +2,7 @@
 
 #include "kernel/logic/bit_matrix.h"
 
+#include "kernel/spec/hand_test.h"
 #include "kernel/spec/start.h"
 #include "kernel/spec/strategies.h"
 #include "kernel/suite/stream.h"
