@@ -170,9 +170,11 @@ static cm_status run_builder(suite_driver *driver) {
   for (size_t i = 0; i < tests->tests.count; i++)
     if (!tests->tests.items[i].id)
       tests->tests.items[i].id = ++last_id;
+  assert(tests->lower_bound <= tests->tests.count);
   TRY(verify(driver, tests));
   if (tests->tests.count > limit) {
     tests->minimal = false;
+    tests->lower_bound = 0;
     TRY(warn_of_cut(driver, limit));
   }
   return stream_tests(request, tests->tests.count, copy_tests, tests, &driver->outlet.front);
@@ -218,11 +220,14 @@ static cm_status summarize_suite(const suite_driver *driver) {
   if (request->model->kind == CM_MACHINE)
     buffer_format(line, " of %s step%s", grouped(steps).text, plural(steps));
   buffer_format(line, " by %s", request->strategy);
+  uint64_t fewest = settings->only ? 0 : driver->tests.lower_bound;
   if (settings->shard.count > 1)
     buffer_format(line, ", in shard %s of %s", grouped(settings->shard.index + 1).text,
                   grouped(settings->shard.count).text);
-  else if (driver->tests.minimal && !settings->only)
+  else if ((driver->tests.minimal && !settings->only) || (fewest && fewest == tests))
     buffer_text(line, ", provably minimal");
+  else if (fewest > 1)
+    buffer_format(line, "; no suite has fewer than %s", grouped(fewest).text);
   else if (tests == settings->limit)
     buffer_text(line, ", as far as --limit");
   if (*clauses)
