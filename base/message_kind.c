@@ -6,6 +6,7 @@
 
 static const char *const kinds[] = {
     "ambiguous-action",
+    "assumed-range",
     "blocked",
     "conflict",
     "constant-effect",
@@ -14,6 +15,7 @@ static const char *const kinds[] = {
     "dead-end",
     "dead-guard",
     "dead-relation",
+    "division-by-zero",
     "doubtful-parameter",
     "doubtful-value",
     "dropped-columns",
@@ -39,6 +41,7 @@ static const char *const kinds[] = {
     "missing-colon",
     "new-stub",
     "no-constraints-file",
+    "out-of-range",
     "redundant-constraint",
     "redundant-operand",
     "redundant-relation",

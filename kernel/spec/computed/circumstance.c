@@ -1,0 +1,157 @@
+/* The example's comparisons, and if those do not suffice its values, are cut to a minimal
+   unsatisfiable core against the opposite of what is wanted. */
+#include "kernel/spec/computed/circumstance.h"
+
+#include "kernel/spec/computed/formula.h"
+#include "model/test_values.h"
+
+enum { PREMISES = 2 }; /* what is given, and the opposite of what is wanted */
+
+typedef struct generalization {
+  inquiry *ask;
+  arena *arena;
+  claim_list atoms, values; /* of the example: its comparisons, and "input = value" */
+  index_list valued;        /* the input of each of `values` */
+  claim_list kept;          /* the premises, and what is needed of those two */
+  bool *exact;              /* for each input: what is kept leaves it one value */
+} generalization;
+
+static cm_status list_facts(generalization *state, claim wanted) {
+  inquiry *ask = state->ask;
+  dataflow *flow = &ask->flow;
+  bool *cone, *listed;
+  ALLOC(state->arena, cone, flow->nodes.count);
+  ALLOC(state->arena, listed, flow->nodes.count);
+  cone[claim_node(wanted)] = true;
+  mark_node_cone(flow, cone);
+  for (uint32_t node = 0; node < ask->model->nodes.count; node++) {
+    const operation *each = &flow->nodes.items[node];
+    if (!cone[node] || !is_atom(flow, node) || each->origin == FROM_READER ||
+        listed[each->canonical] || rational_failed(ask->values.items[node]))
+      continue;
+    listed[each->canonical] = true;
+    PUSH(state->arena, state->atoms, claim_is(node, value_holds(ask->values.items[node])));
+  }
+  for (uint32_t i = 0; i < flow->inputs.count; i++)
+    if (cone[flow->inputs.items[i].node] && !listed[flow->inputs.items[i].node])
+      PUSH(state->arena, state->valued, i);
+  return CM_OK;
+}
+
+static cm_status keep_all(generalization *state, const claim_list *claims) {
+  for (size_t i = 0; i < claims->count; i++)
+    PUSH(state->arena, state->kept, claims->items[i]);
+  return CM_OK;
+}
+
+/* As few values as the comparisons need beside them, and then as few comparisons. */
+static cm_status keep_values(generalization *state) {
+  inquiry *ask = state->ask;
+  size_t first = state->kept.count;
+  for (size_t i = 0; i < state->valued.count; i++) {
+    uint32_t input = state->valued.items[i];
+    PUSH(state->arena, state->kept, claim_that(node_of_step(&ask->flow, input, ask->steps[input])));
+  }
+  TRY(inquiry_narrow(ask, &state->kept, first));
+  for (size_t i = first; i < state->kept.count; i++) {
+    PUSH(state->arena, state->values, state->kept.items[i]);
+    state->exact[lone_input_of(&ask->flow, claim_node(state->kept.items[i]))] = true;
+  }
+  state->kept.count = PREMISES;
+  TRY(keep_all(state, &state->values));
+  return keep_all(state, &state->atoms);
+}
+
+/* "age >= 18 and age <= 18" reads better as "age = 18". */
+static cm_status find_exact(generalization *state, uint32_t input) {
+  inquiry *ask = state->ask;
+  claim_list own = {0};
+  for (size_t i = PREMISES; i < state->kept.count; i++)
+    if (lone_input_of(&ask->flow, claim_node(state->kept.items[i])) == input)
+      PUSH(state->arena, own, state->kept.items[i]);
+  if (!own.count || state->exact[input])
+    return CM_OK;
+  PUSH(state->arena, own, claim_is(node_of_step(&ask->flow, input, ask->steps[input]), false));
+  return inquiry_refutes(ask, own.items, own.count, &state->exact[input]);
+}
+
+/* Marks the inputs that the kept comparisons compute with, but for those that are exact. */
+static cm_status mark_compared(const generalization *state, bool **shown, bool *any) {
+  const dataflow *flow = &state->ask->flow;
+  bool *read;
+  ALLOC(state->arena, read, flow->nodes.count);
+  ALLOC(state->arena, *shown, flow->inputs.count);
+  for (size_t i = PREMISES; i < state->kept.count; i++)
+    read[claim_node(state->kept.items[i])] = true;
+  for (size_t node = flow->nodes.count; node--;)
+    for (size_t i = 0; read[node] && i < flow->nodes.items[node].count; i++) {
+      uint32_t operand = node_operands(flow, node)[i];
+      read[operand] |= flow->nodes.items[operand].type != TYPE_BOOLEAN;
+    }
+  for (size_t i = 0; i < flow->inputs.count; i++) {
+    (*shown)[i] = read[flow->inputs.items[i].node] && !state->exact[i] &&
+                  input_domain(flow, i)->type != TYPE_BOOLEAN;
+    *any |= (*shown)[i];
+  }
+  return CM_OK;
+}
+
+/* The conditions on one input; with NO_INDEX, those on several. */
+static void put_conditions_on(buffer *out, const generalization *state, uint32_t input) {
+  const inquiry *ask = state->ask;
+  if (input != NO_INDEX && state->exact[input]) {
+    const value_domain *domain = input_domain(&ask->flow, input);
+    buffer_format(out, "%s%s = ", out->size ? " and " : "", ask->flow.inputs.items[input].name);
+    put_value(out, &ask->flow, domain->type, domain, domain_value(domain, ask->steps[input]));
+    return;
+  }
+  for (size_t i = PREMISES; i < state->kept.count; i++)
+    if (lone_input_of(&ask->flow, claim_node(state->kept.items[i])) == input) {
+      buffer_text(out, out->size ? " and " : "");
+      put_claim(out, &ask->flow, state->kept.items[i]);
+    }
+}
+
+static cm_status word(const generalization *state, circumstance *found) {
+  const inquiry *ask = state->ask;
+  buffer conditions = {.arena = ask->arena}, text = {.arena = ask->arena};
+  bool *shown, any_shown = false;
+  for (uint32_t input = 0; input < ask->flow.inputs.count; input++)
+    put_conditions_on(&conditions, state, input);
+  put_conditions_on(&conditions, state, NO_INDEX);
+  NEED(found->conditions = buffer_string(&conditions));
+  buffer_format(&text, "%s%s",
+                !conditions.size ? "in every case"
+                : found->general ? "when "
+                                 : "for example when ",
+                conditions.bytes);
+  TRY(mark_compared(state, &shown, &any_shown));
+  if (any_shown) {
+    buffer_text(&text, " (such as ");
+    put_steps(&text, &ask->flow, ask->steps, shown);
+    buffer_char(&text, ')');
+  }
+  NEED(found->text = buffer_string(&text));
+  return CM_OK;
+}
+
+cm_status find_circumstance(inquiry *ask, claim given, claim wanted, circumstance *found) {
+  generalization state = {.ask = ask};
+  NEED(state.arena = arena_child(ask->arena));
+  ALLOC(state.arena, state.exact, ask->flow.inputs.count);
+  TRY(list_facts(&state, wanted));
+  PUSH(state.arena, state.kept, given);
+  PUSH(state.arena, state.kept, claim_not(wanted));
+  TRY(keep_all(&state, &state.atoms));
+  TRY(inquiry_refutes(ask, state.kept.items, state.kept.count, &found->general));
+  if (!found->general)
+    TRY(keep_values(&state));
+  TRY(inquiry_narrow(ask, &state.kept, PREMISES + state.values.count));
+  for (uint32_t input = 0; input < ask->flow.inputs.count; input++)
+    if (input_domain(&ask->flow, input)->type != TYPE_BOOLEAN)
+      TRY(find_exact(&state, input));
+  TRY(word(&state, found));
+  found->holds = node_of_claims(ask, state.kept.items + PREMISES, state.kept.count - PREMISES);
+  arena_free(state.arena);
+  return ask->flow.status;
+}

@@ -1,0 +1,21 @@
+/* Nodes of a dataflow graph in the model's own words. */
+#pragma once
+
+#include "kernel/spec/computed/inquiry.h"
+
+/* Appends a node as it was typed. Where nobody typed it, `values`, which may be NULL, tell which
+   case of a choice to show. Returns whether that depends on no input. */
+bool put_expression(buffer *out, const dataflow *flow, uint32_t node, const rational *values);
+
+/* Appends "ltv <= 80" or "not member". */
+void put_claim(buffer *out, const dataflow *flow, claim made);
+
+/* Whether a boolean is one that logic does not look into: an input, a comparison or a call. */
+bool is_atom(const dataflow *flow, size_t node);
+
+/* The input that an atom is, or that it compares with constants alone; else NO_INDEX. */
+uint32_t lone_input_of(const dataflow *flow, size_t atom);
+
+/* "A", "A and B", or "A, B, C, D, E and 7 more"; NULL when out of memory. */
+enum { MOST_RULES_NAMED = 5 };
+const char *rule_labels(arena *arena, const dataflow *flow, const index_list *rules);

@@ -1,0 +1,275 @@
+#include "kernel/spec/computed/inquiry.h"
+
+#include "kernel/logic/conflict.h"
+
+enum {
+  QUESTION_BUDGET = 3000,     /* linear programs and SAT calls */
+  GUESSED_NODES = 1000000,    /* evaluated for one question that the solver cannot answer */
+  QUESTIONS_PER_SOLVER = 500, /* each leaves gates behind, which slow the later ones */
+  MOST_LIST_ITEMS = 64        /* comparing two lists takes the square of this in nodes */
+};
+
+cm_status inquiry_open(job *job, arena *arena, const dataflow *model, double effort, inquiry *ask) {
+  size_t width = model->inputs.count;
+  *ask = (inquiry){job,
+                   arena,
+                   model,
+                   .budget = (uint64_t)(QUESTION_BUDGET * MAX(effort, 1)),
+                   .guesses = GUESSED_NODES / model->nodes.count,
+                   .random = rng_stream(0, 0)};
+  TRY(dataflow_copy(arena, model, &ask->flow));
+  NEED(ask->solver_arena = arena_child(arena));
+  ALLOC(arena, ask->preferred, width);
+  ALLOC(arena, ask->steps, width);
+  ALLOC(arena, ask->solved, width);
+  ALLOC(arena, ask->inputs, width);
+  ALLOC(arena, ask->seen, model->nodes.count);
+  for (size_t i = 0; i < width; i++)
+    ask->preferred[i] = MIN(MAX(input_domain(model, i)->low, 0), input_domain(model, i)->high);
+  return inquiry_evaluate(ask, ask->preferred);
+}
+
+cm_status inquiry_evaluate(inquiry *ask, const int64_t *steps) {
+  const dataflow *flow = &ask->flow;
+  TRY(flow->status);
+  RESERVE(ask->arena, ask->values, flow->nodes.count);
+  ask->values.count = flow->nodes.count;
+  for (size_t i = 0; i < flow->inputs.count; i++) {
+    ask->steps[i] = steps[i];
+    ask->inputs[i] = domain_value(input_domain(flow, i), steps[i]);
+  }
+  dataflow_evaluate(flow, ask->inputs, ask->values.items);
+  if (value_holds(ask->values.items[flow->valid]))
+    for (size_t node = 0; node < ask->model->nodes.count; node++)
+      ask->seen[node] |= value_holds(ask->values.items[node]) ? 1 : 2;
+  return job_poll(ask->job);
+}
+
+cm_status inquiry_need_space(inquiry *ask) {
+  if (ask->space)
+    return CM_OK;
+  slip_list *list;
+  input_space *space;
+  ALLOC(ask->arena, list, 1);
+  ALLOC(ask->arena, space, 1);
+  TRY(list_slips(ask->job, ask->arena, ask->model, 0, list));
+  TRY(input_space_open(ask->arena, list, space));
+  ask->space = space;
+  return CM_OK;
+}
+
+/* Leaves a solution, or a guess, in `solved`. */
+static cm_status solve(inquiry *ask, const claim *claims, size_t count, answer *found) {
+  TRY(ask->flow.status);
+  TRY(job_poll(ask->job));
+  if (ask->questions++ % QUESTIONS_PER_SOLVER == 0) {
+    arena_clear(ask->solver_arena);
+    TRY(symbolic_open(ask->job, ask->solver_arena, &ask->flow, &ask->encoding));
+  }
+  ALLOC(ask->solver_arena, ask->assumed, count);
+  for (size_t i = 0; i < count; i++)
+    ask->assumed[i] =
+        wire_is(symbolic_holds(&ask->encoding, claim_node(claims[i])), !claim_denies(claims[i]));
+  memcpy(ask->solved, ask->preferred, ask->flow.inputs.count * sizeof *ask->solved);
+  uint64_t budget = ask->budget;
+  return symbolic_try(&ask->encoding, ask->assumed, count, &budget, ask->solved, found);
+}
+
+static bool example_meets_all(const inquiry *ask, const claim *claims, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    if (claim_node(claims[i]) >= ask->values.count || !example_meets(ask, claims[i]) ||
+        rational_overflowed(ask->values.items[claim_node(claims[i])]))
+      return false;
+  return true;
+}
+
+static size_t count_met(const inquiry *ask, const claim *claims, size_t count) {
+  size_t met = 0;
+  for (size_t i = 0; i < count; i++)
+    met += example_meets(ask, claims[i]);
+  return met;
+}
+
+/* A random walk from the example, which never gives up a claim without gaining another. */
+static cm_status guess(inquiry *ask, const claim *claims, size_t count) {
+  size_t width = ask->flow.inputs.count, most = count_met(ask, claims, count);
+  TRY(inquiry_need_space(ask));
+  for (size_t tried = 0; width && tried < ask->guesses && most < count; tried++) {
+    size_t input = rng_below(&ask->random, width);
+    int64_t before = ask->solved[input];
+    ask->solved[input] = random_step(ask->space, input, &ask->random);
+    TRY(inquiry_evaluate(ask, ask->solved));
+    size_t met = count_met(ask, claims, count);
+    if (met < most)
+      ask->solved[input] = before;
+    most = MAX(most, met);
+  }
+  return CM_OK;
+}
+
+cm_status inquire(inquiry *ask, const claim *claims, size_t count, answer *found) {
+  *found = ANSWER_YES;
+  if (example_meets_all(ask, claims, count))
+    return CM_OK;
+  TRY(solve(ask, claims, count, found));
+  if (*found == ANSWER_NO)
+    return CM_OK;
+  TRY(inquiry_evaluate(ask, ask->solved));
+  if (!example_meets_all(ask, claims, count))
+    TRY(guess(ask, claims, count));
+  *found = example_meets_all(ask, claims, count) ? ANSWER_YES : ANSWER_UNKNOWN;
+  return CM_OK;
+}
+
+cm_status inquiry_refutes(inquiry *ask, const claim *claims, size_t count, bool *refuted) {
+  answer found;
+  TRY(solve(ask, claims, count, &found));
+  *refuted = found == ANSWER_NO;
+  return CM_OK;
+}
+
+/* If the claims but for number `spared` are still refuted, keeps those that the solver blames. */
+static cm_status narrow_once(inquiry *ask, claim_list *claims, size_t fixed, size_t spared,
+                             bool *narrowed) {
+  claim set_aside = spared < claims->count ? claims->items[spared] : claim_that(NODE_TRUE);
+  if (spared < claims->count)
+    claims->items[spared] = claim_that(NODE_TRUE);
+  TRY(inquiry_refutes(ask, claims->items, claims->count, narrowed));
+  if (!*narrowed && spared < claims->count)
+    claims->items[spared] = set_aside;
+  size_t kept = fixed;
+  for (size_t i = fixed; *narrowed && i < claims->count; i++)
+    if (i != spared && arithmetic_blames(ask->encoding.theory, ask->assumed[i]))
+      claims->items[kept++] = claims->items[i];
+  claims->count = *narrowed ? kept : claims->count;
+  return CM_OK;
+}
+
+cm_status inquiry_narrow(inquiry *ask, claim_list *claims, size_t fixed) {
+  bool narrowed;
+  TRY(narrow_once(ask, claims, fixed, SIZE_MAX, &narrowed));
+  for (size_t needed = fixed; needed < claims->count; needed += !narrowed)
+    TRY(narrow_once(ask, claims, needed, needed, &narrowed));
+  return CM_OK;
+}
+
+cm_status blame_conditions(inquiry *ask, claim ruled_out, constraint_blame *blame) {
+  const dataflow_condition *constraints = ask->model->constraints.items;
+  claim_list claims = {0};
+  constraint_list labelled = {0};
+  bool refuted;
+  *blame = (constraint_blame){0};
+  PUSH(ask->arena, claims, ruled_out);
+  for (size_t i = 0; i < ask->model->constraints.count; i++) {
+    PUSH(ask->arena, claims, claim_that(constraints[i].holds));
+    PUSH(ask->arena, labelled, (constraint){.label = constraints[i].label});
+  }
+  TRY(inquiry_refutes(ask, claims.items, claims.count, &refuted));
+  if (!refuted)
+    return CM_OK;
+  TRY(inquiry_narrow(ask, &claims, 1));
+  for (uint32_t i = 0, next = 1; next < claims.count; i++)
+    if (claims.items[next] == claim_that(constraints[i].holds)) {
+      PUSH(ask->arena, blame->culprits, i);
+      next++;
+    }
+  NEED(blame->labels = conflict_labels(ask->arena, &labelled, &blame->culprits));
+  return CM_OK;
+}
+
+/* ---- Nodes for questions ---- */
+
+uint32_t node_of_claims(inquiry *ask, const claim *claims, size_t count) {
+  dataflow *flow = &ask->flow;
+  uint32_t all = NODE_TRUE;
+  for (size_t i = 0; i < count; i++) {
+    uint32_t holds = dataflow_join(flow, TERM_HOLDS, claim_node(claims[i]), NO_INDEX);
+    if (claim_denies(claims[i]))
+      holds = dataflow_join(flow, TERM_NOT, holds, NO_INDEX);
+    all = dataflow_join(flow, TERM_AND, all, holds);
+  }
+  return all;
+}
+
+uint32_t node_of_step(dataflow *flow, size_t input, int64_t step) {
+  const value_domain *domain = input_domain(flow, input);
+  return dataflow_join(flow, TERM_EQUAL, flow->inputs.items[input].node,
+                       dataflow_constant(flow, domain->type, domain_value(domain, step)));
+}
+
+static uint32_t node_of_choice(dataflow *flow, uint32_t condition, uint32_t then,
+                               uint32_t otherwise) {
+  return dataflow_add(flow, (operation){.op = TERM_SELECT, .type = flow->nodes.items[then].type},
+                      (uint32_t[]){condition, then, NODE_TRUE, otherwise}, 4);
+}
+
+/* A list by its places: whether each has an item, and which. */
+typedef struct list_places {
+  uint32_t filled[MOST_LIST_ITEMS], item[MOST_LIST_ITEMS];
+} list_places;
+
+/* From the last pair to the first: one that holds moves all later items up by a place. */
+static list_places place_items(dataflow *flow, uint32_t list) {
+  list_places places;
+  size_t count = flow->nodes.items[list].count / 2;
+  for (size_t at = 0; at < MOST_LIST_ITEMS; at++) {
+    places.filled[at] = NODE_FALSE;
+    places.item[at] = NODE_NULL;
+  }
+  for (size_t pair = count; pair--;) {
+    uint32_t present = node_operands(flow, list)[2 * pair];
+    uint32_t item = node_operands(flow, list)[2 * pair + 1];
+    for (size_t at = count - pair; at--;) {
+      places.filled[at] =
+          node_of_choice(flow, present, at ? places.filled[at - 1] : NODE_TRUE, places.filled[at]);
+      places.item[at] =
+          node_of_choice(flow, present, at ? places.item[at - 1] : item, places.item[at]);
+    }
+  }
+  return places;
+}
+
+static bool is_short_list(const operation *node) {
+  return node->op == TERM_LIST && node->count <= 2 * MOST_LIST_ITEMS;
+}
+
+static uint32_t node_of_inequality(dataflow *flow, uint32_t a, uint32_t b) {
+  bool first_typed = flow->nodes.items[a].type != TYPE_UNKNOWN;
+  return dataflow_join(flow, TERM_UNEQUAL, first_typed ? a : b, first_typed ? b : a);
+}
+
+uint32_t node_of_difference(dataflow *flow, uint32_t a, uint32_t b) {
+  a = flow->nodes.items[a].canonical;
+  b = flow->nodes.items[b].canonical;
+  if (a == b)
+    return NODE_FALSE;
+  if (!is_short_list(&flow->nodes.items[a]) || !is_short_list(&flow->nodes.items[b]))
+    return node_of_inequality(flow, a, b);
+  list_places left = place_items(flow, a), right = place_items(flow, b);
+  uint32_t any = NODE_FALSE;
+  for (size_t at = 0; 2 * at < MAX(flow->nodes.items[a].count, flow->nodes.items[b].count); at++) {
+    uint32_t filled = node_of_inequality(flow, left.filled[at], right.filled[at]);
+    uint32_t item = node_of_inequality(flow, left.item[at], right.item[at]);
+    any = dataflow_join(flow, TERM_OR, any, dataflow_join(flow, TERM_OR, filled, item));
+  }
+  return any;
+}
+
+cm_status import_nodes(arena *scratch, dataflow *into, const dataflow *from, uint32_t *image) {
+  index_list operands = {0};
+  for (size_t node = 0; node < from->nodes.count; node++) {
+    if (image[node] != NO_INDEX)
+      continue;
+    operands.count = 0;
+    for (size_t i = 0; i < from->nodes.items[node].count; i++)
+      PUSH(scratch, operands, image[node_operands(from, node)[i]]);
+    image[node] = dataflow_add(into, from->nodes.items[node], operands.items, operands.count);
+  }
+  return into->status;
+}
+
+void mark_node_cone(const dataflow *flow, bool *marks) {
+  for (size_t node = flow->nodes.count; node--;)
+    for (size_t i = 0; marks[node] && i < flow->nodes.items[node].count; i++)
+      marks[node_operands(flow, node)[i]] = true;
+}
