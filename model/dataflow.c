@@ -137,3 +137,20 @@ uint32_t dataflow_symbol(dataflow *flow, slice text) {
     flow->status = intern_symbol(flow, text, &symbol);
   return symbol;
 }
+
+cm_status dataflow_append(dataflow *flow, const dataflow *other, const uint32_t *inputs,
+                          uint32_t *image) {
+  index_list operands = {0};
+  for (size_t node = 0; node < other->nodes.count; node++) {
+    operation each = other->nodes.items[node];
+    operands.count = 0;
+    for (size_t i = 0; i < each.count; i++)
+      PUSH(flow->arena, operands, image[node_operands(other, node)[i]]);
+    if (each.op == TERM_DECIMAL && each.type == TYPE_TEXT && !rational_failed(each.constant))
+      each.constant.numerator =
+          dataflow_symbol(flow, slice_of(other->symbols.items[each.constant.numerator]));
+    image[node] = each.op == TERM_VARIABLE ? inputs[each.index]
+                                           : dataflow_add(flow, each, operands.items, each.count);
+  }
+  return flow->status;
+}

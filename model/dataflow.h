@@ -156,6 +156,11 @@ uint32_t dataflow_input(dataflow *flow, const char *name, location where,
 
 uint32_t dataflow_symbol(dataflow *flow, slice text);
 
+/* Adds the nodes of another graph, with node `inputs[i]` for its input i, and sets `image` to the
+   new number of each. Texts become symbols of `flow`, but the nodes' domains stay as they are. */
+cm_status dataflow_append(dataflow *flow, const dataflow *other, const uint32_t *inputs,
+                          uint32_t *image);
+
 static inline const uint32_t *node_operands(const dataflow *flow, size_t node) {
   return flow->operands.items + flow->nodes.items[node].first;
 }

@@ -117,6 +117,12 @@ static cm_status observe(slip_miter *miter, uint32_t site) {
   return CM_OK;
 }
 
+cm_status site_observed(slip_miter *miter, uint32_t site, wire *observed) {
+  TRY(observe(miter, site));
+  *observed = miter->observed[site];
+  return CM_OK;
+}
+
 static cm_status set_boolean_conditions(slip_miter *miter, uint32_t site, wire changed,
                                         wire_list *conditions) {
   TRY(observe(miter, site));

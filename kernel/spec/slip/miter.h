@@ -16,6 +16,9 @@ typedef struct slip_miter {
 /* It lives as long as `arena`, and must not be moved. */
 cm_status slip_miter_open(job *job, arena *arena, const slip_list *list, slip_miter *miter);
 
+/* Holds where turning the boolean site over changes a result. */
+cm_status site_observed(slip_miter *miter, uint32_t site, wire *observed);
+
 /* Sets `conditions` to wires that hold together where a test reveals the slip. Each is needed, and
    the first ones are the nearest to its site, so they make the easier proofs. */
 cm_status slip_conditions(slip_miter *miter, size_t fault, wire_list *conditions);
