@@ -47,6 +47,8 @@ static cm_status add_parameter(declarations *declared, const cm_parameter *given
 
 static cm_status check_table(job *job, const params *model, const cm_combinations *table,
                              size_t number) {
+  if (table->label && !is_utf8(table->label))
+    return invalid(job, NOWHERE, "the label of table %zu is not UTF-8 text", number);
   if (!table->width || table->width > LIMIT_NESTING || table->row_count > LIMIT_GATES)
     return fail(job, table->width ? CM_OVER_LIMIT : CM_INVALID,
                 "table %zu must have from 1 to %d parameters, and at most %s rows", number,
@@ -74,7 +76,8 @@ static cm_status add_table(declarations *declared, const cm_combinations *table,
   TRY(declare_constraint(declared, wire_is(listed, !table->forbidden), (slice){0},
                          (location){.source = declared->source}));
   constraint *added = &model->constraints.items[model->constraints.count - 1];
-  NEED(added->label = text_format(declared->arena, "table %zu", number));
+  NEED(added->label = table->label ? text_copy(declared->arena, slice_of(table->label))
+                                   : text_format(declared->arena, "table %zu", number));
   return CM_OK;
 }
 

@@ -147,6 +147,15 @@ size_t cm_suite_rows(const cm_suite *suite, size_t first, size_t most, uint64_t 
   return count;
 }
 
+bool cm_suite_is_tabular(const cm_suite *suite) {
+  for (size_t t = 0; t < cm_suite_size(suite); t++) {
+    const test *each = &suite->tests.tests.items[t];
+    if (each->name || each->step_count || each->any || each->texts)
+      return false;
+  }
+  return true;
+}
+
 const uint32_t *cm_suite_steps(const cm_suite *suite, size_t index, size_t *count) {
   const test *tour = index < cm_suite_size(suite) ? &suite->tests.tests.items[index] : NULL;
   *count = tour ? tour->step_count : 0;

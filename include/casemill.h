@@ -153,6 +153,7 @@ typedef struct cm_combinations {
   const uint32_t *rows; /* `width` indexes of values for each combination */
   size_t row_count;
   bool forbidden;
+  const char *label; /* what messages call it; NULL for "table" and its index */
 } cm_combinations;
 
 /* Builds a parameter model whose columns and values have the indexes given here. `statements` is
@@ -260,6 +261,9 @@ CM_API const cm_column *cm_suite_column_at(const cm_suite *suite, size_t index);
    Either array may be NULL. */
 CM_API size_t cm_suite_rows(const cm_suite *suite, size_t first, size_t most, uint64_t *ids,
                             uint32_t *cells);
+
+/* Whether those ids and cells tell all: no test has a name, steps, or an input that is free. */
+CM_API bool cm_suite_is_tabular(const cm_suite *suite);
 
 /* A tour's steps, as indexes for cm_model_transition; none past the last test. */
 CM_API const uint32_t *cm_suite_steps(const cm_suite *suite, size_t index, size_t *count);

@@ -35,7 +35,7 @@ static void table_allows_or_forbids_exactly_its_rows(void **state) {
     uint32_t rows[3 * 60], cells[4];
     bool listed[4][3][3] = {0};
     cm_combinations table = {(uint32_t[]){2, 0, 3}, 3, rows, random_rows(seed, rows, listed),
-                             seed >= 60};
+                             .forbidden = seed >= 60};
     size_t valid = 0;
     for (size_t i = 0; i < 36; i++)
       valid += listed[i / 9][i / 3 % 3][i % 3] != table.forbidden;
@@ -100,6 +100,14 @@ static void wrong_parts_are_refused_by_name(void **state) {
   const cm_message *error = cm_job_error(bench->handle);
   assert_string_equal(error->file, "built");
   assert_true(error->line == 2 && error->column == 3);
+}
+
+static void messages_call_a_table_by_its_label(void **state) {
+  harness *bench = *state;
+  cm_combinations table = {(uint32_t[]){1}, 1, (uint32_t[]){0}, 1, .label = "supported()"};
+  assert_ok(build(bench, four, 4, &table, NULL));
+  assert_int_equal(cm_check(bench->handle, bench->model), CM_NEGATIVE);
+  assert_contains(harness_messages(bench), "supported()");
 }
 
 static void column_has_the_type_that_all_its_values_share(void **state) {
@@ -181,6 +189,7 @@ int main(void) {
       HARNESS_TEST(built_values_are_text_whatever_they_hold),
       HARNESS_TEST(built_model_is_saved_with_its_tables),
       HARNESS_TEST(wrong_parts_are_refused_by_name),
+      HARNESS_TEST(messages_call_a_table_by_its_label),
       HARNESS_TEST(column_has_the_type_that_all_its_values_share),
       HARNESS_TEST(answers_agree_with_what_is_written),
       cmocka_unit_test(each_failure_replaces_the_error),

@@ -92,6 +92,7 @@ static void merged_rules_keep_their_free_causes(void **state) {
   harness_set(bench, "strategy=merge");
   assert_ok(cm_generate_suite(bench->handle, load_example(bench, "fare.ceg"), &rules));
   assert_ok(cm_coverage_of(bench->handle, bench->model, rules, NULL));
+  assert_false(cm_suite_is_tabular(rules));
   cm_suite_free(rules);
 }
 
@@ -103,6 +104,7 @@ static void suite_of_an_earlier_model_is_matched_by_names(void **state) {
   assert_ok(cm_model_parse(bench->handle, "m.pict", before, strlen(before), &earlier));
   assert_ok(cm_suite_new(bench->handle, earlier, &old));
   assert_ok(cm_suite_add_rows(bench->handle, old, (uint32_t[]){1, 0, 0, 1}, 2));
+  assert_true(cm_suite_is_tabular(old));
   assert_ok(harness_load(bench, "m.pict", "B: 3, 2, 1\nA: y, x\n"));
   assert_ok(cm_job_set_suite(bench->handle, "keep", old));
   assert_contains(harness_generate(bench, "format=csv"), "id,B,A\n1,1,y\n2,2,x\n3,");
