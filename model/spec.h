@@ -13,7 +13,23 @@ typedef struct target {
   wire value;
   wire joined;          /* the OR of its relations: the same as `value`, unless it is masked */
   index_list relations; /* for each operand of that OR */
+  uint32_t node;        /* in the spec's dataflow graph, if it has one */
 } target;
+
+/* A `let` line. */
+typedef struct definition {
+  const char *label; /* or NULL */
+  const char *name;
+  const char *text; /* of its value */
+  location where;
+  uint32_t node;
+} definition;
+
+/* A place at which a statement uses or sets a declared name. */
+typedef struct name_use {
+  const char *name;
+  uint32_t line, column, end_column;
+} name_use;
 
 typedef struct relation {
   const char *label;
@@ -22,6 +38,8 @@ typedef struct relation {
   text_list targets;
   location where;
   wire condition; /* as built for one of its targets: each target has gates of its own */
+  bool is_else;
+  text_list values; /* for each target, what an output is given or else ""; empty if none is one */
 } relation;
 
 /* Where a gate comes from, so that a fault in it can be told in the spec's own words. */
@@ -64,6 +82,9 @@ typedef struct spec {
   constraint_list constraints; /* as written, then one for each input that ties its comparisons */
   index_list conflicts;        /* the M constraints among them */
   LIST(hand_test) hand_tests;
+  LIST(definition) definitions;
+  LIST(name_use) uses;
+  index_list continued_lines; /* those on which a statement goes on, rising */
   /* A comparison that only `test` lines make is no cause, so it adds no rule and no fault. If there
      are such lines, `test_logic` is `logic`, then an input for each of these, then their gates. */
   LIST(cause) test_comparisons;

@@ -140,7 +140,7 @@ static void slips_get_a_message_that_names_their_cause(void **state) {
                                          {"R(a, a, a)", "two operands"},
                                          {"if \"a then x", "not closed"},
                                          {"if age then x", "'age' is an input"},
-                                         {"if age > 1.5 then x", "steps of 1"},
+                                         {"if age = 1.5 then x", "steps of 1"},
                                          {"if plan = pros then x", "did you mean 'pro'?"},
                                          {"if plan > pro then x", "have no order"},
                                          {"input n: 9..1", "write it as 1..9"},

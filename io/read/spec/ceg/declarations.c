@@ -1,10 +1,11 @@
-/* The lines that declare causes, inputs, effects and nodes. */
+/* The lines that declare causes, inputs, effects, nodes and outputs. */
 #include "io/read/spec/ceg/draft.h"
 
 static const char *const keywords[] = {[SYMBOL_CAUSE] = "cause",
                                        [SYMBOL_INPUT] = "input",
                                        [SYMBOL_EFFECT] = "effect",
-                                       [SYMBOL_NODE] = "node"};
+                                       [SYMBOL_NODE] = "node",
+                                       [SYMBOL_OUTPUT] = "output"};
 
 bool scan_opening(scanner *line, const char *keyword) {
   scanner ahead = *line;
@@ -12,6 +13,13 @@ bool scan_opening(scanner *line, const char *keyword) {
     return false;
   *line = ahead;
   return true;
+}
+
+/* Whether what follows a word makes an operand of it, as on a statement's second line. */
+static bool continues_expression(scanner text) {
+  int32_t next = scan_peek(&text);
+  return (next && next < 0x80 && strchr("<>!+-*/,)", next)) || scan_keyword(&text, "then") ||
+         scan_keyword(&text, "in");
 }
 
 /* Leaves the line at the declared name. */
@@ -24,7 +32,7 @@ static bool scan_kind(scanner *line, symbol_kind *kind) {
   }
   for (*kind = 0; *kind < COUNT_OF(keywords); (*kind)++)
     if (scan_opening(line, keywords[*kind]))
-      return true;
+      return name_follows(*line) || (*kind != SYMBOL_OUTPUT && !continues_expression(*line));
   return false;
 }
 
@@ -45,6 +53,68 @@ static cm_status declare(spec_draft *file, scanner *line, symbol_kind kind) {
                    added.name, file->symbols.items[index].where.line);
   PUSH(file->scratch, file->symbols, added);
   return CM_OK;
+}
+
+bool scan_let(scanner *line) {
+  scanner ahead = *line;
+  if (!scan_keyword(&ahead, "let") || !name_follows(ahead))
+    return false;
+  *line = ahead;
+  return true;
+}
+
+cm_status note_let(spec_draft *file, scanner line) {
+  slice label;
+  short_text numbered;
+  if (!scan_label(&line, &label) && scan_numbered(&line, "RY", &numbered))
+    scan_symbol(&line, ":");
+  if (scan_let(&line))
+    PUSH(file->scratch, file->lets, line);
+  return CM_OK;
+}
+
+/* What is wrong with a `let` is told when its statement is read. */
+cm_status declare_lets(spec_draft *file) {
+  for (size_t i = 0; i < file->lets.count; i++) {
+    scanner line = file->lets.items[i], ahead = line;
+    slice name;
+    uint32_t index;
+    file->job->muted++;
+    cm_status status = read_name(file, &ahead, "a name", &name);
+    file->job->muted--;
+    if (status == CM_INVALID)
+      continue;
+    TRY(status);
+    index = map_find(&file->names.exact, name);
+    if (index == NO_INDEX) {
+      TRY(name_find(&file->names, name, &index));
+      if (index == NO_INDEX || file->symbols.items[index].kind != SYMBOL_OUTPUT)
+        TRY(declare(file, &line, SYMBOL_LET));
+    }
+  }
+  return CM_OK;
+}
+
+static cm_status read_dates(spec_draft *file, scanner *line, input *range) {
+  short_text ends[2];
+  int64_t *days[] = {&range->low, &range->high};
+  for (size_t i = 0; i < COUNT_OF(ends); i++) {
+    location where = scan_location(line);
+    if (!scan_date(line, &ends[i]))
+      return expected(file->job, line, "the last day, written as 2027-12-31");
+    TRY(day_of_date(file, ends[i].text, where, days[i]));
+    if (i == 0)
+      scan_symbol(line, "..");
+  }
+  if (range->low > range->high)
+    return invalid(file->job, range->where, "the range of '%s' is empty; write it as %s..%s",
+                   range->name, ends[1].text, ends[0].text);
+  return read_line_end(file, line, "the end of the line");
+}
+
+static bool dates_follow(scanner line) {
+  short_text date;
+  return scan_date(&line, &date) && scan_symbol(&line, "..");
 }
 
 /* Takes "0..", the start of a range. */
@@ -76,6 +146,13 @@ static cm_status read_range(spec_draft *file, scanner *line, slice from, input *
 static cm_status reject_mistyped_range(spec_draft *file, scanner line) {
   location where = scan_location(&line);
   slice low, high;
+  short_text first, last;
+  scanner dates = line;
+  if (scan_date(&dates, &first) && (scan_symbol(&dates, "-") || scan_keyword(&dates, "to")) &&
+      scan_date(&dates, &last) && at_line_end(dates))
+    return invalid(file->job, where,
+                   "write a range as %s..%s; if this is one value, put it in quotes", first.text,
+                   last.text);
   if (!scan_loose_range(&line, &low, &high) || !at_line_end(line))
     return CM_OK;
   return invalid(file->job, where,
@@ -96,7 +173,8 @@ static cm_status read_choices(spec_draft *file, scanner *line, symbol *named, in
     NEED(text);
     if (!quoted && strstr(text, ".."))
       warn(file->job, "doubtful-value", where,
-           "'%s' is taken as one value; a range stands alone and has plain numbers, as in 0..120 "
+           "'%s' is taken as one value; a range stands alone and has plain numbers or dates, as in "
+           "0..120 "
            "(if one value is meant, put it in quotes)",
            text);
     uint32_t index;
@@ -112,30 +190,35 @@ static cm_status read_choices(spec_draft *file, scanner *line, symbol *named, in
   return read_line_end(file, line, "a comma (a value with spaces goes in quotes)");
 }
 
-static cm_status read_input(spec_draft *file, scanner *line) {
-  TRY(declare(file, line, SYMBOL_INPUT));
+/* An input or an output. */
+static cm_status read_ranged(spec_draft *file, scanner *line, symbol_kind kind) {
+  TRY(declare(file, line, kind));
   symbol *named = &file->symbols.items[file->symbols.count - 1];
   named->broken = true;
   if (!scan_symbol(line, ":"))
     return expected(file->job, line, "':' and the values, such as 0..120 or free, plus, pro");
-  input added = {.name = named->name, .where = named->where};
+  ALLOC(file->scratch, named->values, 1);
+  *named->values = (input){.name = named->name, .where = named->where};
+  named->dates = dates_follow(*line);
+  file->computes |= named->dates || kind == SYMBOL_OUTPUT;
   slice low;
-  TRY(scan_range_start(line, &low) ? read_range(file, line, low, &added)
-                                   : read_choices(file, line, named, &added));
-  if (file->spec->inputs.count == LIMIT_CAUSES)
-    return refuse(file->job, added.where, "this is past the limit of %s inputs; split the spec",
+  TRY(named->dates                   ? read_dates(file, line, named->values)
+      : scan_range_start(line, &low) ? read_range(file, line, low, named->values)
+                                     : read_choices(file, line, named, named->values));
+  if (kind == SYMBOL_INPUT && file->input_count == LIMIT_CAUSES)
+    return refuse(file->job, named->where, "this is past the limit of %s inputs; split the spec",
                   grouped(LIMIT_CAUSES).text);
   named->broken = false;
-  named->index = (uint32_t)file->spec->inputs.count;
-  PUSH(file->kept, file->spec->inputs, added);
+  if (kind == SYMBOL_INPUT)
+    named->index = (uint32_t)file->input_count++;
   return CM_OK;
 }
 
 cm_status read_declaration(spec_draft *file, scanner line) {
   symbol_kind kind;
   scan_kind(&line, &kind);
-  if (kind == SYMBOL_INPUT)
-    return read_input(file, &line);
+  if (kind == SYMBOL_INPUT || kind == SYMBOL_OUTPUT)
+    return read_ranged(file, &line, kind);
   size_t first = file->symbols.count;
   do
     TRY(declare(file, &line, kind));

@@ -1,5 +1,6 @@
-/* A .ceg file between its text and its circuit. The declarations are read first, so that any line
-   may use any name; then the statements; then the gates are built. */
+/* A .ceg file between its text and its model. The declarations are read first, so that any line
+   may use any name; then the statements. From those come a plain spec's circuit, and the dataflow
+   graph of a spec with values. */
 #pragma once
 
 #include "base/limits.h"
@@ -7,7 +8,26 @@
 #include "io/syntax/expression.h"
 #include "model/spec.h"
 
-typedef enum symbol_kind { SYMBOL_CAUSE, SYMBOL_INPUT, SYMBOL_EFFECT, SYMBOL_NODE } symbol_kind;
+typedef enum symbol_kind {
+  SYMBOL_CAUSE,
+  SYMBOL_INPUT,
+  SYMBOL_EFFECT,
+  SYMBOL_NODE,
+  SYMBOL_OUTPUT,
+  SYMBOL_LET
+} symbol_kind;
+
+/* A stretch of the draft's references. */
+typedef struct reference_span {
+  size_t first, end;
+} reference_span;
+
+/* A statement that sets a name. */
+typedef struct setter {
+  uint32_t statement;
+  const expression *value;   /* NULL for an effect or a node */
+  reference_span references; /* of the value */
+} setter;
 
 /* A declared name. */
 typedef struct symbol {
@@ -15,14 +35,18 @@ typedef struct symbol {
   const char *name, *description;
   location where;
   uint32_t index;         /* in the spec's list of its kind, once that is made */
-  bool broken;            /* an input whose declaration has an error */
-  name_table *choices;    /* of an input that has them */
-  index_list comparisons; /* of an input */
-  index_list statements;  /* of an effect or a node: the relations and masks that set it */
+  bool broken;            /* an input or an output whose declaration has an error */
+  bool dates;             /* its range is of days */
+  input *values;          /* of an input or an output */
+  name_table *choices;    /* if those are choices */
+  index_list comparisons; /* of an input, with constants */
+  LIST(setter) setters;   /* the relations, masks or `let` */
 } symbol;
 
-/* In an expression, the index of a TERM_NAME or a TERM_VARIABLE is its symbol, and that of a
-   comparison its place among the draft's. That of a TERM_CALL, AND, OR or XOR is one of these. */
+/* In an expression, a TERM_NAME is a cause, an effect or a node, and a TERM_VARIABLE any other
+   name; the index of both is the symbol. A TERM_DECIMAL is a number or a date. A comparison has
+   its first operand and the next, and in a plain spec its place among the draft's as its index.
+   That of a TERM_CALL, AND, OR or XOR is one of these. */
 typedef enum connective {
   CONNECTIVE_AND,
   CONNECTIVE_OR,
@@ -41,14 +65,16 @@ typedef enum statement_kind {
   STATEMENT_MASK,
   STATEMENT_CONSTRAINT,
   STATEMENT_COMPLETE,
-  STATEMENT_TEST
+  STATEMENT_TEST,
+  STATEMENT_LET
 } statement_kind;
 
 typedef struct spec_statement {
   statement_kind kind;
-  uint32_t index; /* in the spec's list of its kind */
-  const expression *condition;
-  size_t first_reference, end_reference; /* of the condition, in the draft's list */
+  uint32_t index;              /* in the spec's list of its kind */
+  const expression *condition; /* NULL for a `let`, and for an `else` without one */
+  reference_span references;   /* of the condition */
+  uint32_t before;             /* the statement above it in its chain, or NO_INDEX */
 } spec_statement;
 
 typedef struct spec_draft {
@@ -66,6 +92,12 @@ typedef struct spec_draft {
   uint32_t *comparison_causes;         /* each one's cause, or LIMIT_CAUSES + its test comparison */
   LIST(const expression *) references; /* each use of a name, and each comparison */
   LIST(spec_statement) statements;
+  LIST(scanner) lets; /* each at its name */
+  size_t input_count;
+  uint32_t last_relation;                              /* its statement, or NO_INDEX */
+  enum { CHAIN_NONE, CHAIN_OPEN, CHAIN_CLOSED } chain; /* whether an `else` may come next */
+  bool wants_flow;                                     /* even if it is Boolean */
+  bool computes; /* it says something that a plain spec cannot */
 } spec_draft;
 
 static inline bool is_target(const symbol *named) {
@@ -76,7 +108,29 @@ static inline bool draft_gives_up(const spec_draft *file) {
   return file->job->errors - file->errors_before >= LIMIT_ERRORS;
 }
 
+/* lines.c */
+
+/* `line` was just taken from `lines`. If its statement goes on, this takes those lines too, and
+   makes `line` a scanner of them all without their comments. */
+cm_status take_continuation(spec_draft *file, scanner *lines, scanner *line, bool is_declaration);
+
+/* A copy of a statement's text on one line; NULL when out of memory. */
+const char *one_line_copy(arena *arena, slice text);
+
 /* words.c */
+
+/* Takes a label such as UW-1.2 with its colon. */
+bool scan_label(scanner *text, slice *label);
+
+/* Takes what has the form of a date, be there such a day or not. */
+bool scan_date(scanner *text, short_text *date);
+cm_status day_of_date(spec_draft *file, const char *date, location where, int64_t *day);
+
+/* Whether a name comes next, and not an operator that would make a name of the word before. */
+bool name_follows(scanner text);
+
+/* Takes a choice's value without quotes. */
+bool scan_value(scanner *text, slice *value);
 
 /* Takes a name such as C[1], if its letter is one of `letters`, and gives it in ASCII capitals. */
 bool scan_numbered(scanner *text, const char *letters, short_text *name);
@@ -98,6 +152,14 @@ cm_status read_line_end(spec_draft *file, scanner *text, const char *what);
 bool is_declaration(scanner line);
 cm_status read_declaration(spec_draft *file, scanner line);
 
+/* Takes `let`, if a name follows. */
+bool scan_let(scanner *line);
+
+/* A `let` declares its name, unless that is an output's. So the first of these is called for each
+   line that is no declaration, and the second once all declarations are read. */
+cm_status note_let(spec_draft *file, scanner line);
+cm_status declare_lets(spec_draft *file);
+
 /* Takes a keyword that starts a statement, unless it is a name at the start of an expression. */
 bool scan_opening(scanner *line, const char *keyword);
 
@@ -111,11 +173,12 @@ cm_status read_expression(spec_draft *file, scanner *text, expression **read);
 /* Reads "a, b, c)" as the operands of `call`. */
 cm_status read_operands(spec_draft *file, scanner *text, expression *call);
 
-/* For the parser: the other side of a comparison with an input or with a number. */
-operand_reader read_compared;
+/* Reads what an output or a `let` is given. */
+cm_status read_assigned(spec_draft *file, scanner *text, const symbol *named, expression **read);
 
-/* Checks a comparison of an input with a constant, and sets its index. */
-cm_status resolve_comparison(spec_draft *file, expression *typed);
+/* Sets `*plain` if it compares an input with a constant that is one of its steps, and then its
+   index. */
+cm_status resolve_comparison(spec_draft *file, expression *typed, bool *plain);
 
 /* statements.c */
 
@@ -126,12 +189,16 @@ cm_status label_statements(spec_draft *file);
 
 /* order.c */
 
-/* Lists the symbols of effects and nodes, each after those that it depends on; the first `needed`
-   of them are the effects and what these depend on. CM_INVALID if there is a cycle. */
+/* Lists the symbols that statements set, each after those that it depends on; the first `needed`
+   of them are the effects, the outputs and what these depend on. CM_INVALID if there is a cycle. */
 cm_status order_targets(spec_draft *file, index_list *order, size_t *needed);
 
-/* members.c, gates.c */
+/* members.c, gates.c, lowering.c */
 
-/* Lists the spec's causes, effects and nodes. An input's comparisons stand where it is declared. */
+/* Lists the spec's effects and nodes, and a plain spec's inputs and causes. An input's comparisons
+ * stand where it is declared. */
 cm_status list_members(spec_draft *file);
 cm_status build_gates(spec_draft *file, const index_list *order, size_t needed);
+
+/* Checks the kinds of all values, and sets the spec's `flow`. */
+cm_status lower_to_dataflow(spec_draft *file, const index_list *order);

@@ -67,7 +67,7 @@ static cm_status reduce_operator(gate_builder *build, const expression *typed, s
   origin from = {.where = typed->where, .relation = build->relation};
   from.written = typed->index < CONNECTIVE_EXCLUSIVE;
   if (build->as_written)
-    NEED(from.text = text_copy(build->file->kept, typed->span));
+    NEED(from.text = one_line_copy(build->file->kept, typed->span));
   switch (typed->index) {
   case CONNECTIVE_AND:
   case CONNECTIVE_NAND:
@@ -119,26 +119,26 @@ static cm_status build_target(gate_builder *build, const symbol *named) {
   const spec_statement *statements = build->file->statements.items;
   target *set = target_of(build, named);
   origin from = {.text = set->name, .where = set->where, .relation = NO_INDEX};
-  for (size_t i = 0; i < named->statements.count; i++) {
-    const spec_statement *setter = &statements[named->statements.items[i]];
-    if (setter->kind != STATEMENT_RELATION)
+  for (size_t i = 0; i < named->setters.count; i++) {
+    const spec_statement *line = &statements[named->setters.items[i].statement];
+    if (line->kind != STATEMENT_RELATION)
       continue;
-    build->relation = setter->index;
-    TRY(push_expression(build, setter->condition));
-    relation *written = &build->spec->relations.items[setter->index];
+    build->relation = line->index;
+    TRY(push_expression(build, line->condition));
+    relation *written = &build->spec->relations.items[line->index];
     if (written->condition == WIRE_FALSE)
       written->condition = *top(build);
-    PUSH(build->file->kept, set->relations, setter->index);
+    PUSH(build->file->kept, set->relations, line->index);
   }
   build->relation = NO_INDEX;
   TRY(reduce(build, 0, GATE_OR, false, from));
   set->joined = *top(build);
-  for (size_t i = 0; i < named->statements.count; i++) {
-    const spec_statement *setter = &statements[named->statements.items[i]];
-    if (setter->kind != STATEMENT_MASK)
+  for (size_t i = 0; i < named->setters.count; i++) {
+    const spec_statement *line = &statements[named->setters.items[i].statement];
+    if (line->kind != STATEMENT_MASK)
       continue;
-    TRY(push_expression(build, setter->condition));
-    build->spec->masks.items[setter->index].condition = *top(build);
+    TRY(push_expression(build, line->condition));
+    build->spec->masks.items[line->index].condition = *top(build);
     *top(build) = wire_not(*top(build));
   }
   if (build->stack.count > 1)

@@ -32,7 +32,7 @@ static void mark_test_comparisons(spec_draft *file) {
     file->comparison_causes[i] = NO_INDEX;
   for (size_t i = 0; i < file->statements.count; i++) {
     const spec_statement *line = &file->statements.items[i];
-    for (size_t at = line->first_reference; at < line->end_reference; at++)
+    for (size_t at = line->references.first; at < line->references.end; at++)
       if (line->kind != STATEMENT_TEST && is_comparison(file->references.items[at]->op))
         file->comparison_causes[file->references.items[at]->index] = 0;
   }
@@ -40,6 +40,7 @@ static void mark_test_comparisons(spec_draft *file) {
 
 static cm_status add_comparisons(spec_draft *file, symbol *named) {
   spec *built = file->spec;
+  PUSH(file->kept, built->inputs, *named->values);
   input *compared = &built->inputs.items[named->index];
   index_list *own = &named->comparisons;
   size_t first_tested = built->test_comparisons.count;
@@ -58,6 +59,8 @@ static cm_status add_comparisons(spec_draft *file, symbol *named) {
 static cm_status add_member(spec_draft *file, symbol *named) {
   spec *built = file->spec;
   target set = {.name = named->name, .description = named->description, .where = named->where};
+  if (file->computes && !is_target(named))
+    return CM_OK;
   switch (named->kind) {
   case SYMBOL_CAUSE:
     return add_cause(file,
@@ -75,7 +78,7 @@ static cm_status add_member(spec_draft *file, symbol *named) {
     named->index = (uint32_t)built->effects.count;
     PUSH(file->kept, built->effects, set);
     break;
-  case SYMBOL_NODE:
+  default:
     named->index = (uint32_t)built->nodes.count;
     PUSH(file->kept, built->nodes, set);
     break;

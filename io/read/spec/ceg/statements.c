@@ -1,5 +1,6 @@
-/* The lines that state relations, masks, constraints and tests. */
+/* The lines that state relations, quantities, masks, constraints and tests. */
 #include "io/read/spec/ceg/draft.h"
+#include "io/syntax/ceg_words.h"
 
 /* The statement being read. */
 typedef struct opening {
@@ -7,9 +8,10 @@ typedef struct opening {
   location where;
   scanner start; /* after the label */
   size_t first_reference;
+  bool is_else;
 } opening;
 
-/* Labels and the names of tests tell results apart, so no two may be the same. */
+/* Labels such as R[1] and the names of tests tell results apart, so no two may be the same. */
 static cm_status claim_label(spec_draft *file, const char *label, location where) {
   uint32_t line = map_find(&file->labels, slice_of(label));
   if (line != NO_INDEX)
@@ -21,6 +23,11 @@ static cm_status claim_label(spec_draft *file, const char *label, location where
 
 static cm_status read_label(spec_draft *file, scanner *line, opening *head) {
   short_text label;
+  slice requirement;
+  if (scan_label(line, &requirement)) {
+    NEED(head->label = text_copy(file->kept, requirement));
+    return CM_OK;
+  }
   if (!scan_numbered(line, "RY", &label))
     return CM_OK;
   if (!scan_symbol(line, ":"))
@@ -31,53 +38,104 @@ static cm_status read_label(spec_draft *file, scanner *line, opening *head) {
 
 static cm_status add_statement(spec_draft *file, const opening *head, statement_kind kind,
                                size_t index, const expression *root) {
-  PUSH(
-      file->scratch, file->statements,
-      (spec_statement){kind, (uint32_t)index, root, head->first_reference, file->references.count});
+  reference_span references = {head->first_reference, file->references.count};
+  PUSH(file->scratch, file->statements,
+       (spec_statement){kind, (uint32_t)index, root, references,
+                        head->is_else ? file->last_relation : NO_INDEX});
   return CM_OK;
 }
 
-/* Gives the last statement to each effect or node of a list. */
-static cm_status read_targets(spec_draft *file, scanner *line, relation *written) {
-  uint32_t setter = (uint32_t)file->statements.count - 1;
+static const char *kind_with_article(const symbol *named) {
+  static const char *const kinds[] = {"a cause", "an input",  "an effect",
+                                      "a node",  "an output", "a let"};
+  return kinds[named->kind];
+}
+
+/* A name that a `let` sets has no other setter, and one line sets a name once. */
+static cm_status check_new_setter(spec_draft *file, const symbol *named, location where) {
+  if (named->setters.count == 0)
+    return CM_OK;
+  const spec_statement *own = &file->statements.items[file->statements.count - 1];
+  const setter *last = &named->setters.items[named->setters.count - 1];
+  const spec_statement *other = &file->statements.items[last->statement];
+  if (other == own)
+    return invalid(file->job, where, "'%s' is listed twice; remove one", named->name);
+  if (own->kind != STATEMENT_LET && other->kind != STATEMENT_LET)
+    return CM_OK;
+  return invalid(file->job, where,
+                 "'%s' is set on line %u already, and a let must be all that sets it", named->name,
+                 last->value->where.line);
+}
+
+/* Makes the last statement a setter of the name, and reads "= value" if that takes one. */
+static cm_status read_setter(spec_draft *file, scanner *line, symbol *named, location where,
+                             const char **value_text) {
+  setter added = {(uint32_t)file->statements.count - 1, .references.first = file->references.count};
+  TRY(check_new_setter(file, named, where));
+  *value_text = "";
+  if (named->broken)
+    return CM_INVALID;
+  if (is_target(named) && scan_peek(line) == '=')
+    return invalid(file->job, where,
+                   "'%s' is %s, which holds or not; for a value, declare it as an output",
+                   named->name, kind_with_article(named));
+  if (!is_target(named)) {
+    expression *value;
+    if (!scan_symbol(line, "="))
+      return expected(file->job, line, "'=' and its value");
+    scanner start = *line;
+    TRY(read_assigned(file, line, named, &value));
+    NEED(*value_text = one_line_copy(file->kept, scanner_between(&start, line)));
+    added.value = value;
+  }
+  added.references.end = file->references.count;
+  PUSH(file->scratch, named->setters, added);
+  return CM_OK;
+}
+
+/* Gives the last statement to each name of a list. */
+static cm_status read_targets(spec_draft *file, scanner *line, bool outputs, relation *written) {
   do {
     location where = scan_location(line);
     uint32_t index;
-    TRY(read_symbol(file, line, "an effect or a node", &index));
+    const char *value;
+    TRY(read_symbol(file, line, outputs ? "an effect, a node or an output" : "an effect or a node",
+                    &index));
     symbol *named = &file->symbols.items[index];
-    if (!is_target(named))
-      return invalid(file->job, where, "'%s' is %s; only an effect or a node can be set",
-                     named->name, named->kind == SYMBOL_INPUT ? "an input" : "a cause");
-    index_list *setters = &named->statements;
-    if (setters->count > 0 && setters->items[setters->count - 1] == setter)
-      return invalid(file->job, where, "'%s' is listed twice; remove one", named->name);
-    PUSH(file->scratch, *setters, setter);
+    if (!is_target(named) && !(outputs && named->kind == SYMBOL_OUTPUT))
+      return invalid(file->job, where, "'%s' is %s; only %s", named->name, kind_with_article(named),
+                     outputs ? "an effect, a node or an output can be set"
+                             : "an effect or a node can be masked");
+    TRY(read_setter(file, line, named, where, &value));
     PUSH(file->kept, written->targets, named->name);
+    while ((*value || written->values.count) && written->values.count < written->targets.count)
+      PUSH(file->kept, written->values,
+           written->values.count + 1 == written->targets.count ? value : "");
   } while (scan_symbol(line, ",") || scan_keyword(line, "and"));
   return CM_OK;
 }
 
 static cm_status finish_text(spec_draft *file, const opening *head, scanner *line,
                              const char **text) {
-  NEED(*text = text_copy(file->kept, scanner_between(&head->start, line)));
+  NEED(*text = one_line_copy(file->kept, scanner_between(&head->start, line)));
   return read_line_end(file, line, "the end of the line");
 }
 
-/* Reads what follows "then" or "=". */
+/* Reads what follows "then", "=" or a bare "else", which has no `root`. */
 static cm_status finish_relation(spec_draft *file, const opening *head, scanner *line,
                                  const expression *root) {
   TRY(add_statement(file, head, STATEMENT_RELATION, file->spec->relations.count, root));
+  file->last_relation = (uint32_t)file->statements.count - 1;
+  file->chain = root ? CHAIN_OPEN : CHAIN_CLOSED;
   bool bracketed = scan_symbol(line, "(");
-  relation added = {.label = head->label, .where = head->where};
-  NEED(added.condition_text = text_copy(file->kept, root->span));
-  TRY(read_targets(file, line, &added));
+  relation added = {.label = head->label, .where = head->where, .is_else = head->is_else};
+  NEED(added.condition_text = root ? one_line_copy(file->kept, root->span) : "");
+  TRY(read_targets(file, line, true, &added));
   if (bracketed && !scan_symbol(line, ")"))
     return expected(file->job, line, "',' or ')'");
   scanner ahead = *line;
   if (scan_keyword(&ahead, "else"))
-    return invalid(file->job, scan_location(line),
-                   "a relation has no 'else'; write 'if not (%s) then ...' on a line of its own",
-                   added.condition_text);
+    return invalid(file->job, scan_location(line), "an 'else' starts a line of its own");
   TRY(finish_text(file, head, line, &added.text));
   PUSH(file->kept, file->spec->relations, added);
   return CM_OK;
@@ -97,11 +155,55 @@ static cm_status finish_constraint(spec_draft *file, const opening *head, scanne
 
 static cm_status read_if(spec_draft *file, const opening *head, scanner *line) {
   expression *root;
+  file->chain = CHAIN_OPEN;
   TRY(read_expression(file, line, &root));
   scan_symbol(line, ",");
   if (!scan_keyword(line, "then"))
     return expected(file->job, line, "'and', 'or', 'xor' or 'then'");
   return finish_relation(file, head, line, root);
+}
+
+/* Takes "else", unless it is a name at the start of an expression. */
+static bool scan_else(scanner *line) {
+  scanner ahead = *line;
+  if (!scan_keyword(&ahead, "else"))
+    return false;
+  scanner after = ahead;
+  if (!name_follows(after) && !scan_keyword(&after, "if") && !scan_keyword(&after, "then") &&
+      !scan_symbol(&after, "("))
+    return false;
+  *line = ahead;
+  return true;
+}
+
+static cm_status read_else(spec_draft *file, opening *head, scanner *line) {
+  file->computes = head->is_else = true;
+  if (file->chain != CHAIN_OPEN)
+    return invalid(file->job, head->where,
+                   file->chain == CHAIN_NONE
+                       ? "this 'else' has no 'if' above it"
+                       : "the 'else' above has no condition, so this line never applies; move it "
+                         "up, or start a new chain with 'if'");
+  if (scan_keyword(line, "if"))
+    return read_if(file, head, line);
+  scan_keyword(line, "then");
+  return finish_relation(file, head, line, NULL);
+}
+
+static cm_status read_let(spec_draft *file, const opening *head, scanner *line) {
+  location where = scan_location(line);
+  uint32_t index;
+  file->computes = true;
+  TRY(read_symbol(file, line, "a name", &index));
+  symbol *named = &file->symbols.items[index];
+  if (named->kind != SYMBOL_LET && named->kind != SYMBOL_OUTPUT)
+    return invalid(file->job, where, "'%s' is %s on line %u; a let has a new name or an output's",
+                   named->name, kind_with_article(named), named->where.line);
+  definition added = {head->label, named->name, .where = head->where};
+  TRY(add_statement(file, head, STATEMENT_LET, file->spec->definitions.count, NULL));
+  TRY(read_setter(file, line, named, where, &added.text));
+  PUSH(file->kept, file->spec->definitions, added);
+  return read_line_end(file, line, "an operator or the end of the line");
 }
 
 static cm_status read_mask(spec_draft *file, const opening *head, scanner *line) {
@@ -111,8 +213,8 @@ static cm_status read_mask(spec_draft *file, const opening *head, scanner *line)
     return expected(file->job, line, "',' and the effect to mask");
   TRY(add_statement(file, head, STATEMENT_MASK, file->spec->masks.count, root));
   relation added = {.label = head->label, .where = head->where};
-  NEED(added.condition_text = text_copy(file->kept, root->span));
-  TRY(read_targets(file, line, &added));
+  NEED(added.condition_text = one_line_copy(file->kept, root->span));
+  TRY(read_targets(file, line, false, &added));
   if (!scan_symbol(line, ")"))
     return expected(file->job, line, "',' or ')'");
   TRY(finish_text(file, head, line, &added.text));
@@ -172,22 +274,23 @@ static bool scan_call(scanner *line, const char *keyword) {
   return true;
 }
 
-/* A line that opens with two words, or with a word and a colon, is no expression. */
+/* A line that opens with two words is no expression. */
 static cm_status reject_unknown_opening(spec_draft *file, scanner line) {
-  static const char *const openings[] = {"cause", "effect",  "node", "input",
-                                         "if",    "require", "test"};
+  static const char *const openings[] = {"cause", "effect", "node", "input",   "output",
+                                         "if",    "else",   "let",  "require", "test"};
   location where = scan_location(&line);
-  slice first, second;
+  slice first;
   if (scan_keyword(&line, "not") || scan_keyword(&line, "neg") || !scan_word(&line, &first) ||
-      infix_follows(line) || !(scan_symbol(&line, ":") || scan_word(&line, &second)))
+      infix_follows(line) || scan_keyword(&line, "not in") ||
+      !(name_follows(line) || ceg_reserved_word_follows(line)))
     return CM_OK;
   nearest guess = {.wanted = first};
   for (size_t i = 0; i < COUNT_OF(openings); i++)
     nearest_offer(&guess, openings[i]);
   return invalid(file->job, where, "no statement starts with '%.*s'%s", SLICE_ARGS(first),
                  guess.best ? nearest_hint(file->scratch, &guess)
-                            : "; start with cause, effect, node, input, if, require or test, or "
-                              "with # for a comment");
+                            : "; start with cause, effect, node, input, output, if, else, let, "
+                              "require or test, or with # for a comment");
 }
 
 /* The paper's notation: "expression = targets", or a constraint by itself. */
@@ -198,8 +301,12 @@ static cm_status read_bare(spec_draft *file, const opening *head, scanner *line)
   if (scan_symbol(line, "="))
     return finish_relation(file, head, line, root);
   if ((root->op == TERM_CALL && root->index >= CONNECTIVE_EXCLUSIVE) ||
-      (head->label && head->label[0] == 'Y'))
+      (head->label && !strncmp(head->label, "Y[", 2)))
     return finish_constraint(file, head, line, root);
+  if (root->op == TERM_EQUAL && root->first->op == TERM_VARIABLE &&
+      file->symbols.items[root->first->index].kind != SYMBOL_INPUT && at_line_end(*line))
+    return invalid(file->job, root->where,
+                   "start this with 'let' to give the value, or with 'require' for a constraint");
   return expected(file->job, line, "'=' and an effect (a constraint starts with 'require')");
 }
 
@@ -209,6 +316,10 @@ cm_status read_statement(spec_draft *file, scanner line) {
   head.start = line;
   if (scan_keyword(&line, "if"))
     return read_if(file, &head, &line);
+  if (scan_else(&line))
+    return read_else(file, &head, &line);
+  if (scan_let(&line))
+    return read_let(file, &head, &line);
   if (scan_keyword(&line, "require")) {
     expression *root;
     TRY(read_expression(file, &line, &root));

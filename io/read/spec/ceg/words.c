@@ -1,11 +1,67 @@
 /* The names, values and numbers of the .ceg language. */
 #include "io/read/spec/ceg/draft.h"
 #include "io/syntax/ceg_words.h"
+#include "model/date.h"
 
 static bool is_digit(int32_t character) { return character >= '0' && character <= '9'; }
 
 bool infix_follows(scanner text) {
   return scan_keyword(&text, "and") || scan_keyword(&text, "or") || scan_keyword(&text, "xor");
+}
+
+bool name_follows(scanner text) {
+  slice word;
+  if (scan_peek(&text) == '"')
+    return true;
+  if (ceg_reserved_word_follows(text))
+    return false;
+  return scan_keyword(&text, "in") ? scan_peek(&text) != '(' : scan_word(&text, &word);
+}
+
+bool scan_label(scanner *text, slice *label) {
+  scanner ahead = *text;
+  slice word;
+  if (!scan_word(&ahead, &word))
+    return false;
+  for (scanner next = ahead;; ahead = next) {
+    const char *end = ahead.rest.start;
+    int32_t mark = scanner_take(&next);
+    if (mark == '-' || mark == '.')
+      continue;
+    next = ahead;
+    if (!scan_word(&next, &word) || word.start != end)
+      break;
+  }
+  *label = scanner_between(text, &ahead);
+  if (!scan_symbol(&ahead, ":"))
+    return false;
+  *text = ahead;
+  return true;
+}
+
+bool scan_date(scanner *text, short_text *date) {
+  static const char form[] = "0000-00-00";
+  scanner ahead = *text;
+  *date = (short_text){0};
+  scan_peek(&ahead);
+  for (size_t i = 0; form[i]; i++) {
+    int32_t character = scanner_take(&ahead);
+    if (form[i] == '-' ? character != '-' : !is_digit(character))
+      return false;
+    date->text[i] = (char)character;
+  }
+  scanner after = ahead;
+  slice word;
+  if (scan_word(&after, &word) && word.start == ahead.rest.start)
+    return false;
+  *text = ahead;
+  return true;
+}
+
+cm_status day_of_date(spec_draft *file, const char *date, location where, int64_t *day) {
+  if (date_from_text(slice_of(date), day))
+    return CM_OK;
+  return invalid(file->job, where, "there is no day %s; write a date as year-month-day", date);
 }
 
 bool scan_numbered(scanner *text, const char *letters, short_text *name) {
@@ -66,17 +122,20 @@ static bool value_goes_on(scanner text) {
   return !full_stop;
 }
 
-cm_status read_value(spec_draft *file, scanner *text, const char *what, slice *value) {
-  int32_t first = scan_peek(text);
-  if (first == '"')
-    return read_quoted(file, text, value);
-  if (first == '#' || !value_goes_on(*text))
-    return expected(file->job, text, what);
+bool scan_value(scanner *text, slice *value) {
+  if (scan_peek(text) == '#' || !value_goes_on(*text))
+    return false;
   scanner start = *text;
   while (value_goes_on(*text))
     scanner_take(text);
   *value = scanner_between(&start, text);
-  return CM_OK;
+  return true;
+}
+
+cm_status read_value(spec_draft *file, scanner *text, const char *what, slice *value) {
+  if (scan_peek(text) == '"')
+    return read_quoted(file, text, value);
+  return scan_value(text, value) ? CM_OK : expected(file->job, text, what);
 }
 
 bool at_line_end(scanner text) {
