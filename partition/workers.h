@@ -1,5 +1,5 @@
 /* Running work on the job's threads. Results must never depend on which worker ran what.
-   Under --verbose, both kinds of loop account for their work and chain: see partition/chain.h. */
+   Under --verbose, each kind of loop accounts for its work and chain: see partition/chain.h. */
 #pragma once
 
 #include "base/job.h"
@@ -25,3 +25,15 @@ typedef struct stage {
    CM_STOP does so without failing. */
 cm_status pipeline_run(job *job, size_t workers, const stage *stages, size_t stage_count,
                        void *context);
+
+/* A pool is for thousands of loops that each take less than a millisecond. Its threads stay at hand
+   between them, and a loop waits only for those that took one of its items. So it does not stall on
+   a busy machine, where a parallel_for waits until every thread has had a turn on a core. */
+typedef struct worker_pool worker_pool;
+typedef cm_status pool_user(void *context, worker_pool *pool);
+
+/* Calls `user` on this thread, with a pool of so many workers. */
+cm_status pool_run(job *job, size_t workers, pool_user *user, void *context);
+
+/* As parallel_for; for the pool's user alone. */
+cm_status pool_for(worker_pool *pool, size_t count, work_function *work, void *context);

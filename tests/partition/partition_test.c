@@ -150,6 +150,27 @@ static void the_older_control_groups_count_too(void **state) {
   assert_int_equal(container_memory(root), 2097152);
 }
 
+static cm_status run_loops(void *context, worker_pool *pool) {
+  trace *log = context;
+  for (size_t count = 0; count <= ITEMS; count += 1 + count / 8) {
+    memset(log->results, 0, sizeof log->results);
+    TRY(pool_for(pool, count, work_unevenly, log));
+    for (size_t i = 0; i < ITEMS; i++)
+      log->count += (log->results[i] != 0) != (i < count);
+  }
+  return CM_OK;
+}
+
+static void each_loop_of_a_pool_is_over_when_it_returns(void **state) {
+  job *job = ((harness *)*state)->job;
+  for (size_t workers = 1; workers <= 9; workers += 4) {
+    trace whole = {.failing = ITEMS}, failed = {300, .failure = CM_OVER_LIMIT};
+    assert_ok(pool_run(job, workers, run_loops, &whole));
+    assert_int_equal(pool_run(job, workers, run_loops, &failed), CM_OVER_LIMIT);
+    assert_int_equal(whole.count + failed.count, 0);
+  }
+}
+
 /* The hours that a loop adds to the clock, if each step claims one, after so many of waiting. */
 static cpu_time metered(job *job, bool is_serial, const uint64_t *chains, size_t count) {
   chain_meter meter, inner;
@@ -191,6 +212,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(pipeline_commits_in_order_up_to_the_first_failure),
       HARNESS_TEST(parallel_for_gives_the_lowest_items_failure),
+      HARNESS_TEST(each_loop_of_a_pool_is_over_when_it_returns),
       HARNESS_TEST(work_adds_up_and_the_longest_chain_counts),
       HARNESS_TEST(verbose_ends_with_the_work_and_chain_of_the_whole_job),
       HARNESS_TEST(shards_are_even_and_join),
