@@ -26,6 +26,15 @@ bool domain_step(const value_domain *domain, rational value, int64_t *step) {
          nearest.numerator <= domain->high;
 }
 
+int64_t domain_step_at_most(const value_domain *domain, rational constant) {
+  if (rational_compare(constant, domain_value(domain, domain->low)) < 0)
+    return domain->low - 1;
+  if (rational_compare(constant, domain_value(domain, domain->high)) > 0)
+    return domain->high;
+  rational nearest = rational_round(constant, domain->decimals);
+  return (int64_t)nearest.numerator - (rational_compare(nearest, constant) > 0);
+}
+
 cm_status dataflow_open(arena *arena, dataflow *flow) {
   *flow = (dataflow){arena, .allowed = NODE_TRUE, .valid = NODE_TRUE, .forms.arena = arena,
                      .symbol_of_text.arena = arena};

@@ -31,6 +31,9 @@ rational domain_value(const value_domain *domain, int64_t step);
 /* False if no step has this value. */
 bool domain_step(const value_domain *domain, rational value, int64_t *step);
 
+/* The last step of a number or a date that is at most the constant; `low` - 1 if there is none. */
+int64_t domain_step_at_most(const value_domain *domain, rational constant);
+
 /* Where an operation comes from, which tells the slips that it can have. */
 typedef enum operation_origin {
   FROM_READER,  /* it joins what people wrote, and has none */
@@ -106,6 +109,11 @@ typedef enum hazard_kind {
   HAZARD_DIVISION, /* a rule or a result depends on a division by zero */
   HAZARD_RANGE     /* a result leaves its declared range */
 } hazard_kind;
+
+/* What --all-rules says of a rule that a conflict, or else a division by zero, excludes. */
+static inline const char *excluded_by_hazard(hazard_kind kind) {
+  return kind == HAZARD_CONFLICT ? "conflict" : "division by zero";
+}
 
 /* A flaw that the rules may have. `check` asks whether it occurs for inputs that are allowed. */
 typedef struct dataflow_hazard {
@@ -191,3 +199,6 @@ rational apply_operation(const dataflow *flow, size_t node, operand_value *opera
 
 /* Sets a value for each node, given one for each input. */
 void dataflow_evaluate(const dataflow *flow, const rational *inputs, rational *values);
+
+/* The same, given a step for each input. `values` has room for each node and then each input. */
+void dataflow_evaluate_steps(const dataflow *flow, const int64_t *steps, rational *values);

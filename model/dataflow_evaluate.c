@@ -156,3 +156,10 @@ void dataflow_evaluate(const dataflow *flow, const rational *inputs, rational *v
                                                : apply_operation(flow, node, stored_value, values);
   }
 }
+
+void dataflow_evaluate_steps(const dataflow *flow, const int64_t *steps, rational *values) {
+  rational *inputs = values + flow->nodes.count;
+  for (size_t i = 0; i < flow->inputs.count; i++)
+    inputs[i] = domain_value(input_domain(flow, i), steps[i]);
+  dataflow_evaluate(flow, inputs, values);
+}

@@ -169,6 +169,24 @@ int64_t input_least_value(const input *input, const cause *causes, const bool *r
   return least;
 }
 
+bool input_allows(const input *input, const cause *causes, const char *pattern, int64_t value) {
+  for (size_t i = input->first_cause; i < input->first_cause + input->cause_count; i++)
+    if (pattern[i] != '-' &&
+        comparison_holds(causes[i].compare, value, causes[i].constant) != (pattern[i] == '1'))
+      return false;
+  return true;
+}
+
+bool input_crosses(const input *input, const cause *causes, const char *pattern, size_t crossed) {
+  bool found[2] = {false, false};
+  for (size_t i = 0; i < input->samples.count; i++) {
+    int64_t value = input->samples.items[i];
+    bool side = comparison_holds(causes[crossed].compare, value, causes[crossed].constant);
+    found[side] = found[side] || input_allows(input, causes, pattern, value);
+  }
+  return found[false] && found[true];
+}
+
 static int by_value(const void *context, uint32_t a, uint32_t b) {
   claim left = claim_of(context, a), right = claim_of(context, b);
   if (left.value != right.value)

@@ -62,5 +62,10 @@ size_t input_sample_from(const input *input, int64_t value);
 /* The least value that agrees with the rule, if any does. It is one of the samples. */
 int64_t input_least_value(const input *input, const cause *causes, const bool *rule);
 
+/* Whether a value agrees with a merged rule, whose `pattern` has 0, 1 or - for each cause; and
+   whether the samples that do lie on both sides of one of the input's causes. */
+bool input_allows(const input *input, const cause *causes, const char *pattern, int64_t value);
+bool input_crosses(const input *input, const cause *causes, const char *pattern, size_t crossed);
+
 /* Adds the condition that some value agrees with all of the input's comparisons. */
 cm_status input_tie(circuit *logic, const input *input, const cause *causes, wire *tied);

@@ -40,6 +40,11 @@ cm_status suite_add_copy(suite *tests, const test *original) {
   TRY(copy_texts(arena, tests->width, &copy.texts));
   TRY(copy_texts(arena, tests->width, &copy.spans));
   TRY(copy_text(arena, &copy.condition));
+  if (copy.comparisons)
+    NEED(copy.comparisons =
+             arena_copy(arena, copy.comparisons, copy.comparison_count, sizeof *copy.comparisons));
+  for (size_t i = 0; copy.comparisons && i < copy.comparison_count; i++)
+    TRY(copy_text(arena, &copy.comparisons[i].name));
   TRY(copy_text(arena, &copy.name));
   TRY(copy_text(arena, &copy.rule));
   TRY(copy_text(arena, &copy.purpose));

@@ -51,6 +51,13 @@ typedef LIST(column) layout;
    RULE_EXCLUDED is the first constraint that it breaks. */
 enum { RULE_VALID, RULE_ABSORBED, RULE_EXCLUDED };
 
+/* What a rule says of a comparison that is no column of its spec. */
+typedef struct compared_entry {
+  const char *name; /* in brackets, which set it apart among other names: "(ltv > 80)" */
+  char entry;       /* 0, 1 or - */
+  bool in_span;     /* it compares one input with a constant, so that input's span shows it */
+} compared_entry;
+
 typedef struct test {
   uint64_t id; /* from 1; 0 until the suite is numbered, unless it was kept */
   cell *cells; /* one for each column */
@@ -66,10 +73,14 @@ typedef struct test {
   const char *rule;    /* its number in the decision table, in decimal, or NULL */
   const char *purpose; /* under --explain, what it is there for, an item to a line; or NULL */
   const char *pattern; /* of a merged rule with inputs: 0, 1 or - for each cause; or NULL */
-  const char *flaw;    /* of a tour that was read: what the model contradicts; or NULL */
+  /* Of a tour that was read, what the model contradicts; of an excluded rule of a spec that is not
+     plain, the label of what it breaks; or NULL. */
+  const char *flaw;
   /* Of a merged rule of a spec that is not plain; or NULL. */
   const char **spans;    /* for each column NULL, or the values that it allows: "0..17, 65..120" */
   const char *condition; /* what else it asks of the inputs, an item to a line: "ltv > 80" */
+  compared_entry *comparisons; /* those in no span come first, and are the same in every rule */
+  size_t comparison_count;
 } test;
 
 /* Start one as `suite tests = {.arena = arena, .width = layout.count};`. */

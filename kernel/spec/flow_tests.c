@@ -25,11 +25,7 @@ static cm_status completer_open(const request *request, arena *arena, const data
 
 /* Of the spec's own nodes. */
 static void evaluate_steps(const test_completer *completer, const int64_t *steps) {
-  const dataflow *flow = completer->request->model->spec.flow;
-  rational *inputs = completer->values + flow->nodes.count;
-  for (size_t i = 0; i < flow->inputs.count; i++)
-    inputs[i] = domain_value(input_domain(flow, i), steps[i]);
-  dataflow_evaluate(flow, inputs, completer->values);
+  dataflow_evaluate_steps(completer->request->model->spec.flow, steps, completer->values);
 }
 
 static bool gives_all(const dataflow *flow, const bool *given) {

@@ -72,12 +72,46 @@ static uint32_t take_name(const suite_reader *in, slice *rest) {
   return found;
 }
 
+/* Takes a comparison of a spec that is not plain off the front, where it stands in brackets. */
+static bool take_bracketed(slice *rest, slice *name) {
+  size_t depth = 0, size = 0;
+  for (; size < rest->size && (depth || (!size && *rest->start == '(')); size++)
+    depth += (size_t)((rest->start[size] == '(') - (rest->start[size] == ')'));
+  if (!size || depth)
+    return false;
+  *name = (slice){rest->start, size};
+  *rest = (slice){rest->start + size, rest->size - size};
+  return true;
+}
+
+static cm_status read_free_values(const suite_reader *in, const char *text, test *test) {
+  arena *arena = in->tests->arena;
+  LIST(compared_entry) named = {0};
+  for (slice rest = slice_of(text), name; rest.start;) {
+    slice ahead = rest;
+    uint32_t index = take_name(in, &ahead);
+    if (index != NO_INDEX)
+      test->any[index] = true;
+    if (index != NO_INDEX || !take_bracketed(&rest, &name)) {
+      rest = ahead;
+      continue;
+    }
+    PUSH(arena, named, (compared_entry){text_copy(arena, name), '-', true});
+    NEED(named.items[named.count - 1].name);
+  }
+  test->comparisons = named.items;
+  test->comparison_count = named.count;
+  return CM_OK;
+}
+
 /* The names of free columns and comparisons, between spaces; a name may hold spaces too. */
 static cm_status read_any(const suite_reader *in, const char *text, test *test) {
   const spec *spec = &in->request->model->spec;
   size_t width = in->tests->width;
   char *pattern = NULL;
   ALLOC(in->tests->arena, test->any, width);
+  if (spec->sort != SPEC_PLAIN)
+    return read_free_values(in, text, test);
   if (spec->inputs.count > 0)
     ALLOC(in->tests->arena, pattern, spec->causes.count + 1);
   for (slice rest = slice_of(text); rest.start;) {
@@ -127,9 +161,20 @@ static cm_status identify(suite_reader *in, const grid_row *row, test *test) {
   return settle_id(&in->ids, test);
 }
 
+static bool names_exclusion(const dataflow *flow, const char *validity) {
+  for (size_t i = 0; i < flow->constraints.count; i++)
+    if (!strcmp(validity, flow->constraints.items[i].label))
+      return true;
+  return !strncmp(validity, "input ", 6) || !strncmp(validity, "values of ", 10) ||
+         !strcmp(validity, excluded_by_hazard(HAZARD_CONFLICT)) ||
+         !strcmp(validity, excluded_by_hazard(HAZARD_DIVISION));
+}
+
 /* Whether --all-rules marks a rule so when it is absorbed or excluded. Any other text is from
    someone's own column of that name. */
 static bool marks_no_test(const spec *spec, const char *validity) {
+  if (spec->sort != SPEC_PLAIN && names_exclusion(spec->flow, validity))
+    return true;
   for (size_t i = 0; *validity && i < spec->constraints.count; i++)
     if (!strcmp(validity, spec->constraints.items[i].label))
       return true;

@@ -12,6 +12,8 @@ typedef struct rule_columns {
   const suite_shape *shape;
   const suite *tests;
   buffer spare;
+  text_list compared;    /* comparisons that have rows of their own, below the inputs */
+  size_t first_compared; /* the row of the first */
   size_t name_width, description_width, *widths, total_width;
 } rule_columns;
 
@@ -21,13 +23,37 @@ static bool is_shown(const rule_columns *table, size_t row) {
   return row != ROW_NAME || table->shape->named;
 }
 
+static bool is_compared(const rule_columns *table, size_t row) {
+  return row >= table->first_compared && row < table->first_compared + table->compared.count;
+}
+
+static size_t column_index(const rule_columns *table, size_t row) {
+  return row - HEAD_ROWS - (row < table->first_compared ? 0 : table->compared.count);
+}
+
 static const column *column_of(const rule_columns *table, size_t row) {
-  return row < HEAD_ROWS ? NULL : &table->request->columns->items[row - HEAD_ROWS];
+  if (row < HEAD_ROWS || is_compared(table, row))
+    return NULL;
+  return &table->request->columns->items[column_index(table, row)];
 }
 
 static const char *row_name(const rule_columns *table, size_t row) {
   static const char *const heads[] = {"rule", "validity", "name"};
+  if (is_compared(table, row))
+    return table->compared.items[row - table->first_compared];
   return row < HEAD_ROWS ? heads[row] : column_of(table, row)->name;
+}
+
+static cm_status list_compared(rule_columns *table) {
+  const test *first = table->tests->tests.items;
+  table->first_compared = HEAD_ROWS + table->request->model->spec.first_effect;
+  for (size_t i = 0; first && i < first->comparison_count && !first->comparisons[i].in_span; i++) {
+    slice name = slice_of(first->comparisons[i].name);
+    PUSH(table->spare.arena, table->compared,
+         text_copy(table->spare.arena, (slice){name.start + 1, name.size - 2}));
+    NEED(table->compared.items[i]);
+  }
+  return CM_OK;
 }
 
 static const char *row_description(const rule_columns *table, size_t row) {
@@ -48,8 +74,10 @@ static const char *entry_text(rule_columns *table, size_t row, const test *rule)
     return rule->rule;
   if (row == ROW_RULE) {
     buffer_number(spare, rule->id);
+  } else if (is_compared(table, row)) {
+    buffer_char(spare, rule->comparisons[row - table->first_compared].entry);
   } else {
-    size_t index = row - HEAD_ROWS;
+    size_t index = column_index(table, row);
     const input *ranged = rule->pattern ? spec_input_at(spec, index) : NULL;
     if (rule->any && rule->any[index])
       return "-";
@@ -98,7 +126,7 @@ static void put_footnotes(rule_columns *table, buffer *out) {
   const char *gap = "\n";
   for (size_t i = 0; i < table->tests->tests.count; i++) {
     const test *rule = &table->tests->tests.items[i];
-    if (rule->condition) {
+    if (rule->condition && !rule->comparisons) {
       buffer_format(out, "%srule %s holds where ", gap, entry_text(table, ROW_RULE, rule));
       put_plain(out, join_items(rule->condition, " and ", &table->spare));
       buffer_char(out, '\n');
@@ -117,10 +145,11 @@ cm_status write_decision_table(const request *request, const suite_shape *shape,
                                buffer *out) {
   rule_columns table = {
       .request = request, .shape = shape, .tests = tests, .spare.arena = out->arena};
-  size_t rows = HEAD_ROWS + request->columns->count;
+  TRY(list_compared(&table));
+  size_t rows = HEAD_ROWS + request->columns->count + table.compared.count;
   TRY(measure_columns(&table, rows));
   for (size_t row = 0; row < rows; row++) {
-    if (row == HEAD_ROWS || row == HEAD_ROWS + request->model->spec.first_effect) {
+    if (row == HEAD_ROWS || row == table.first_compared + table.compared.count) {
       buffer_repeat(out, '=', table.total_width);
       buffer_char(out, '\n');
     }

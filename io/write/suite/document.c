@@ -176,7 +176,7 @@ static void put_test(document *to, const test *test, const char *const *edges, b
   put_attribute(to, "name", test->name);
   put_attribute(to, "rule", test->rule);
   put_attribute(to, "purpose", test->purpose);
-  if (test->pattern)
+  if (test->pattern || (test->any && test->comparison_count))
     put_attribute(to, "any", remark_text(to->request, test, REMARK_ANY, spare));
   if (to->request->settings->all_rules)
     put_attribute(to, "validity", remark_text(to->request, test, REMARK_VALIDITY, spare));

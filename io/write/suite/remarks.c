@@ -1,7 +1,6 @@
 #include "io/write/suite/remarks.h"
 
 #include "io/write/escape.h"
-#include "io/write/suite/spans.h"
 
 const char *remark_heading(remark which) {
   static const char *const headings[] = {"rule", "validity", "name", "purpose", "any"};
@@ -24,6 +23,8 @@ size_t list_remarks(const request *request, const suite_shape *shape, bool for_p
 static const char *validity_text(const request *request, const test *test) {
   if (test->validity < RULE_EXCLUDED)
     return test->validity == RULE_VALID ? "1" : "H";
+  if (test->flaw)
+    return test->flaw;
   return request->model->spec.constraints.items[test->validity - RULE_EXCLUDED].label;
 }
 
@@ -37,8 +38,13 @@ const char *next_free_name(const request *request, const test *test, size_t *at)
     size_t index = (*at)++ - columns;
     const cause *free = &spec->causes.items[index];
     if (test->pattern[index] == '-' && free->input != NO_INDEX && !test->any[free->column] &&
-        span_crosses(spec, free, test))
+        input_crosses(&spec->inputs.items[free->input], spec->causes.items, test->pattern, index))
       return free->name;
+  }
+  while (test->any && *at - columns < test->comparison_count) {
+    const compared_entry *each = &test->comparisons[(*at)++ - columns];
+    if (each->entry == '-')
+      return each->name;
   }
   return NULL;
 }

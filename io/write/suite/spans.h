@@ -6,6 +6,3 @@
 
 /* Appends them, as "0..17, 65..120" or "plus, pro", for a test that has a pattern. */
 void put_span(buffer *out, const spec *spec, const input *shown, const test *merged);
-
-/* Whether they hold values on both sides of one of the input's comparisons. */
-bool span_crosses(const spec *spec, const cause *compared, const test *merged);

@@ -50,9 +50,8 @@ static void put_title(page *text, const test *test) {
   if (test->validity == RULE_ABSORBED)
     buffer_text(out, ", absorbed");
   if (test->validity >= RULE_EXCLUDED) {
-    const spec *spec = &text->request->model->spec;
     buffer_text(out, ", excluded by ");
-    put_plain(out, spec->constraints.items[test->validity - RULE_EXCLUDED].label);
+    put_plain(out, remark_text(text->request, test, REMARK_VALIDITY, &text->spare));
   }
   if (test->name) {
     buffer_text(out, ": ");
@@ -137,6 +136,11 @@ static cm_status put_spec_test(page *text, const test *test) {
     if (!is_flag(text, test, i)) {
       begin_item(text);
       put_assignment(text, test, i);
+      if (test->spans && test->spans[i]) {
+        buffer_text(text->out, " (");
+        put_plain(text->out, test->spans[i]);
+        buffer_char(text->out, ')');
+      }
       buffer_char(text->out, '\n');
     } else if (column_value(&columns->items[i], test->cells[i]) == 1) {
       put_item(text, own_words(&columns->items[i]));

@@ -83,11 +83,7 @@ static cm_status mark_compared(const generalization *state, bool **shown, bool *
   ALLOC(state->arena, *shown, flow->inputs.count);
   for (size_t i = PREMISES; i < state->kept.count; i++)
     read[claim_node(state->kept.items[i])] = true;
-  for (size_t node = flow->nodes.count; node--;)
-    for (size_t i = 0; read[node] && i < flow->nodes.items[node].count; i++) {
-      uint32_t operand = node_operands(flow, node)[i];
-      read[operand] |= flow->nodes.items[operand].type != TYPE_BOOLEAN;
-    }
+  mark_value_cone(flow, read);
   for (size_t i = 0; i < flow->inputs.count; i++) {
     (*shown)[i] = read[flow->inputs.items[i].node] && !state->exact[i] &&
                   input_domain(flow, i)->type != TYPE_BOOLEAN;

@@ -102,6 +102,23 @@ bool put_expression(buffer *out, const dataflow *flow, uint32_t node, const rati
   return !to.varies;
 }
 
+bool put_case(buffer *out, const dataflow *flow, uint32_t result, const rational *values) {
+  uint32_t node = result;
+  for (;;) {
+    const operation *each = &flow->nodes.items[node];
+    const uint32_t *operands = node_operands(flow, node);
+    size_t at = 0;
+    while (each->op == TERM_SELECT && at < each->count && !value_holds(values[operands[at]]))
+      at += 2;
+    bool is_use =
+        each->op == TERM_NAME && (node == result || canonical_at(flow, node)->op == TERM_SELECT ||
+                                  canonical_at(flow, node)->op == TERM_LIST);
+    if (!is_use && (each->op != TERM_SELECT || at == each->count))
+      return put_expression(out, flow, node, values);
+    node = operands[is_use ? 0 : at + 1];
+  }
+}
+
 void put_claim(buffer *out, const dataflow *flow, claim made) {
   formula_writer to = {out, flow, .depth = 0};
   uint32_t node = claim_node(made);

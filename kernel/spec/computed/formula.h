@@ -7,6 +7,9 @@
    case of a choice to show. Returns whether that depends on no input. */
 bool put_expression(buffer *out, const dataflow *flow, uint32_t node, const rational *values);
 
+/* The same for what a result gets under these values: a constant, or the formula of a rule. */
+bool put_case(buffer *out, const dataflow *flow, uint32_t result, const rational *values);
+
 /* Appends "ltv <= 80" or "not member". */
 void put_claim(buffer *out, const dataflow *flow, claim made);
 

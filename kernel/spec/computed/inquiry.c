@@ -22,7 +22,6 @@ cm_status inquiry_open(job *job, arena *arena, const dataflow *model, double eff
   ALLOC(arena, ask->preferred, width);
   ALLOC(arena, ask->steps, width);
   ALLOC(arena, ask->solved, width);
-  ALLOC(arena, ask->inputs, width);
   ALLOC(arena, ask->seen, model->nodes.count);
   for (size_t i = 0; i < width; i++)
     ask->preferred[i] = MIN(MAX(input_domain(model, i)->low, 0), input_domain(model, i)->high);
@@ -32,13 +31,10 @@ cm_status inquiry_open(job *job, arena *arena, const dataflow *model, double eff
 cm_status inquiry_evaluate(inquiry *ask, const int64_t *steps) {
   const dataflow *flow = &ask->flow;
   TRY(flow->status);
-  RESERVE(ask->arena, ask->values, flow->nodes.count);
+  RESERVE(ask->arena, ask->values, flow->nodes.count + flow->inputs.count);
   ask->values.count = flow->nodes.count;
-  for (size_t i = 0; i < flow->inputs.count; i++) {
-    ask->steps[i] = steps[i];
-    ask->inputs[i] = domain_value(input_domain(flow, i), steps[i]);
-  }
-  dataflow_evaluate(flow, ask->inputs, ask->values.items);
+  memmove(ask->steps, steps, flow->inputs.count * sizeof *steps);
+  dataflow_evaluate_steps(flow, steps, ask->values.items);
   if (value_holds(ask->values.items[flow->valid]))
     for (size_t node = 0; node < ask->model->nodes.count; node++)
       ask->seen[node] |= value_holds(ask->values.items[node]) ? 1 : 2;
@@ -272,4 +268,12 @@ void mark_node_cone(const dataflow *flow, bool *marks) {
   for (size_t node = flow->nodes.count; node--;)
     for (size_t i = 0; marks[node] && i < flow->nodes.items[node].count; i++)
       marks[node_operands(flow, node)[i]] = true;
+}
+
+void mark_value_cone(const dataflow *flow, bool *marks) {
+  for (size_t node = flow->nodes.count; node--;)
+    for (size_t i = 0; marks[node] && i < flow->nodes.items[node].count; i++) {
+      uint32_t operand = node_operands(flow, node)[i];
+      marks[operand] |= flow->nodes.items[operand].type != TYPE_BOOLEAN;
+    }
 }

@@ -35,7 +35,6 @@ typedef struct inquiry {
   size_t questions; /* that this solver has had */
   wire *assumed;
   int64_t *solved;
-  rational *inputs;
   const input_space *space; /* NULL until it is needed */
   rng random;
 } inquiry;
@@ -99,3 +98,6 @@ static inline const operation *canonical_at(const dataflow *flow, size_t node) {
 
 /* `marks` has an item for each node. Marks also all that the marked ones are computed from. */
 void mark_node_cone(const dataflow *flow, bool *marks);
+
+/* The same, but not through the booleans among those. */
+void mark_value_cone(const dataflow *flow, bool *marks);

@@ -6,6 +6,16 @@
 /* The rows of a plain spec have the help that users see. */
 // clang-format off
 static const strategy_row strategies[] = {
+  {{"full", .kinds = CM_SPEC},
+   .stream = computed_full, .size = computed_full_size,
+   .judge = computed_judge_rules, .verify = computed_verify_partition,
+   .options = "all-rules effort", .numbered = true, .places_kept = true},
+  {{"bubble", .kinds = CM_SPEC},
+   .stream = computed_bubble, .judge = computed_judge_rules, .verify = computed_verify_partition,
+   .options = "all-rules effort", .merged = true, .numbered = true, .places_kept = true},
+  {{"merge", .kinds = CM_SPEC},
+   .stream = computed_merge, .judge = computed_judge_rules, .verify = computed_verify_cover,
+   .options = "seed effort time", .merged = true, .places_kept = true},
   {{"mcdc", .kinds = CM_SPEC},
    .build = flow_mcdc, .judge = flow_judge_mcdc, .verify = flow_verify_slips,
    .options = "seed effort time explain", .places_kept = true},
@@ -15,6 +25,11 @@ static const strategy_row strategies[] = {
   {{"rules", .kinds = CM_SPEC},
    .build = flow_rules, .judge = flow_judge_rules, .verify = flow_verify_slips,
    .options = "seed effort time explain", .places_kept = true},
+  {{"myers", .kinds = CM_SPEC},
+   .build = computed_myers, .verify = computed_verify_tests, .options = "effort"},
+  {{"tway", .kinds = CM_SPEC},
+   .build = computed_tway, .judge = computed_judge_tuples, .verify = computed_verify_tests,
+   .options = "seed effort time strength"},
 };
 // clang-format on
 
@@ -34,6 +49,7 @@ const kind_row computed_kind = {
     .require_no_conflict = computed_require_no_conflict,
     .remark = computed_remark,
     .check = computed_check,
+    .count = computed_count,
     .judge = flow_measure_slips,
     .sample = flow_sample,
     .screen = flow_screen,

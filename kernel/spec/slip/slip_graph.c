@@ -30,16 +30,6 @@ cm_status link_nodes(arena *arena, slip_list *list) {
   return CM_OK;
 }
 
-/* The last step that is at most the constant, or one just outside the domain. */
-static int64_t step_at_most(const value_domain *domain, rational constant) {
-  if (rational_compare(constant, domain_value(domain, domain->low)) < 0)
-    return domain->low - 1;
-  if (rational_compare(constant, domain_value(domain, domain->high)) > 0)
-    return domain->high;
-  rational nearest = rational_round(constant, domain->decimals);
-  return (int64_t)nearest.numerator - (rational_compare(nearest, constant) > 0);
-}
-
 static plain_comparison range_of(const slip_list *list, size_t node) {
   const plain_comparison none = {.input = NO_INDEX};
   term_op op = node_at(list, node)->op;
@@ -57,7 +47,7 @@ static plain_comparison range_of(const slip_list *list, size_t node) {
   if (is_equality(op))
     return (plain_comparison){exact ? step : 1, exact ? step : 0, input->index, op == TERM_UNEQUAL};
   op = mirrored ? comparison_mirror(op) : op;
-  step = step_at_most(input->domain, constant->constant);
+  step = domain_step_at_most(input->domain, constant->constant);
   step -= exact && (op == TERM_LESS || op == TERM_AT_LEAST);
   return (plain_comparison){input->domain->low, step, input->index,
                             op == TERM_GREATER || op == TERM_AT_LEAST};
