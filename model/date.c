@@ -23,23 +23,31 @@ static int field(slice text, size_t start, size_t size) {
   return (int)number;
 }
 
-bool date_from_text(slice text, int64_t *day) {
-  if (!looks_like_date(text))
-    return false;
-  int month = field(text, 5, 2) - 1, day_of_month = field(text, 8, 2);
-  struct tm parts = {
-      .tm_year = field(text, 0, 4) - TM_YEAR_ZERO, .tm_mon = month, .tm_mday = day_of_month};
-  *day = timegm(&parts) / SECONDS_A_DAY;
+bool date_join(date_parts parts, int64_t *day) {
+  struct tm time = {
+      .tm_year = parts.year - TM_YEAR_ZERO, .tm_mon = parts.month - 1, .tm_mday = parts.day};
+  *day = timegm(&time) / SECONDS_A_DAY;
   /* timegm carries February 30 over into March. */
-  return parts.tm_mon == month && parts.tm_mday == day_of_month && *day >= FIRST_DAY;
+  return time.tm_mon == parts.month - 1 && time.tm_mday == parts.day && *day >= FIRST_DAY &&
+         *day <= LAST_DAY;
+}
+
+bool date_from_text(slice text, int64_t *day) {
+  return looks_like_date(text) &&
+         date_join((date_parts){field(text, 0, 4), field(text, 5, 2), field(text, 8, 2)}, day);
+}
+
+date_parts date_split(int64_t day) {
+  assert(day >= FIRST_DAY && day <= LAST_DAY);
+  struct tm time;
+  gmtime_r(&(time_t){day * SECONDS_A_DAY}, &time);
+  return (date_parts){time.tm_year + TM_YEAR_ZERO, time.tm_mon + 1, time.tm_mday};
 }
 
 short_text date_text(int64_t day) {
-  assert(day >= FIRST_DAY && day <= LAST_DAY);
-  struct tm parts;
-  gmtime_r(&(time_t){day * SECONDS_A_DAY}, &parts);
+  date_parts parts = date_split(day);
   short_text written;
-  snprintf(written.text, sizeof written.text, "%04hd-%02hhd-%02hhd",
-           (short)(parts.tm_year + TM_YEAR_ZERO), (char)(parts.tm_mon + 1), (char)parts.tm_mday);
+  snprintf(written.text, sizeof written.text, "%04hd-%02hhd-%02hhd", (short)parts.year,
+           (char)parts.month, (char)parts.day);
   return written;
 }

@@ -85,7 +85,7 @@ static slice take_token(const char **json) {
     for (end++; *end && *end != '"'; end++)
       end += *end == '\\' && end[1];
   } else {
-    end += strcspn(end, "[], \t\n");
+    end += strcspn(end, "[]{},: \t\n");
   }
   *json = end + (*end && (*start == '"' || end == start));
   return (slice){start, (size_t)(*json - start)};

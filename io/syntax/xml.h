@@ -15,6 +15,9 @@ bool xml_is(const xmlNode *node, const char *name);
 const xmlNode *xml_child(const xmlNode *parent, const char *name);
 const xmlNode *xml_next(const xmlNode *node, const char *name);
 
+#define FOR_EACH_CHILD(child, parent, name) \
+  for (const xmlNode *child = xml_child(parent, name); child; child = xml_next(child, name))
+
 /* NULL if it is absent. Lives as long as the document. */
 const char *xml_attribute(const xmlNode *node, const char *name);
 

@@ -199,9 +199,6 @@ static cm_status go_on(const dmn_reader *file, cm_status status) {
   return status == CM_INVALID && within_limit ? CM_OK : status;
 }
 
-#define FOR_EACH_CHILD(child, parent, name) \
-  for (const xmlNode *child = xml_child(parent, name); child; child = xml_next(child, name))
-
 /* Default outputs make one more rule, the last. */
 static cm_status list_rules(dmn_reader *file) {
   FOR_EACH_CHILD(row, file->grid, "rule") {
