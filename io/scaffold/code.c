@@ -95,28 +95,36 @@ static const char *string_literal(const body_writer *w, const char *text) {
   return buffer_string(&literal);
 }
 
-static const char *input_literal(const body_writer *w, const test *test, size_t index) {
-  const model *model = w->stubs->request->model;
-  const column *input = &w->stubs->request->columns->items[index];
-  cell value = column_value(input, test->cells[index]);
-  if (value == CELL_NONE || (model->kind == CM_PARAMS &&
-                             model->params.parameters.items[index].values.items[value].absent))
-    return w->framework->null;
-  if (!w->framework->put_typed)
-    return string_literal(w, test_text(w->stubs->request->columns, test, index));
-  buffer literal = {.arena = w->arena};
-  w->framework->put_typed(&literal, input->type,
-                          test_text(w->stubs->request->columns, test, index));
+const char *cell_literal(const scaffold *s, const test *test, size_t index) {
+  const model *model = s->stubs->request->model;
+  const layout *columns = s->stubs->request->columns;
+  cell value = column_value(&columns->items[index], test->cells[index]);
+  if (value == CELL_NONE || value == CELL_NULL ||
+      (model->kind == CM_PARAMS &&
+       model->params.parameters.items[index].values.items[value].absent))
+    return s->framework->null;
+  buffer literal = {.arena = s->scratch};
+  if (s->framework->put_typed)
+    s->framework->put_typed(&literal, columns->items[index].type, test_text(columns, test, index));
+  else
+    put_string(&literal, s->stubs->language, slice_of(test_text(columns, test, index)));
   return buffer_string(&literal);
 }
 
-static void put_given(const body_writer *w, const test *test) {
+const column *negative_column(const layout *columns, const test *row) {
+  for (size_t c = 0; c < columns->count; c++)
+    if (column_negative(&columns->items[c], row->cells[c]))
+      return &columns->items[c];
+  return NULL;
+}
+
+static void put_given(const scaffold *s, const body_writer *w, const test *test) {
   const layout *columns = w->stubs->request->columns;
   buffer_text(w->out, w->framework->given_start);
   for (size_t c = 0; c < columns->count; c++)
     if (!columns->items[c].expected)
       put_template(w->out, w->framework->given_input, string_literal(w, columns->items[c].name),
-                   input_literal(w, test, c));
+                   cell_literal(s, test, c));
   buffer_text(w->out, w->framework->given_end);
 }
 
@@ -147,11 +155,8 @@ static cm_status put_call(body_writer *w, const char *key, const char *const *ar
 
 static cm_status put_row(body_writer *w, const test *row) {
   const layout *columns = w->stubs->request->columns;
-  const char *const *culprit = NULL;
-  for (size_t c = 0; c < columns->count; c++)
-    if (column_negative(&columns->items[c], row->cells[c]))
-      culprit = &columns->items[c].name;
-  TRY(put_call(w, culprit ? STUB_RUN_INVALID : STUB_RUN, culprit, NULL));
+  const column *culprit = negative_column(columns, row);
+  TRY(put_call(w, culprit ? STUB_RUN_INVALID : STUB_RUN, culprit ? &culprit->name : NULL, NULL));
   bool has_results = false;
   for (size_t c = 0; c < columns->count; c++) {
     if (!columns->items[c].expected || row->cells[c] == CELL_NONE)
@@ -202,7 +207,7 @@ static cm_status put_tour(body_writer *w, const test *tour) {
 cm_status put_test_body(const scaffold *s, const test *test, buffer *out) {
   body_writer w = {s->framework, s->stubs, s->scratch, .out = out};
   if (s->stubs->has_given)
-    put_given(&w, test);
+    put_given(s, &w, test);
   TRY(s->stubs->request->model->kind == CM_MACHINE ? put_tour(&w, test) : put_row(&w, test));
   buffer_text(out, w.has_calls ? "" : s->framework->no_calls);
   TRY(buffer_status(out));

@@ -22,5 +22,11 @@ void put_input_list(const scaffold *s, const char *heading, const char *lead, bu
 /* "test_7", with the name of a test written by hand; NULL when out of memory. */
 const char *test_identifier(const scaffold *s, const test *test);
 
+/* A test's value in a column, as source code; NULL when out of memory. */
+const char *cell_literal(const scaffold *s, const test *test, size_t index);
+
+/* The column whose value the system must reject, or NULL. */
+const column *negative_column(const layout *columns, const test *row);
+
 /* The test's inputs, then its calls of stubs. Each statement is a line. */
 cm_status put_test_body(const scaffold *s, const test *test, buffer *out);
