@@ -142,7 +142,7 @@ static uint64_t compare_numbers(lane_set *lanes, uint32_t node, uint64_t mask, t
   uint64_t by_order[3] = {0}, less = 0, greater = 0, failed = 0;
   FOR_EACH_LANE (lane, mask) {
     const rational *a = view_at(&left, lane), *b = view_at(&right, lane);
-    bool fails = rational_failed(*a) | rational_failed(*b);
+    bool fails = rational_failed(*a) || rational_failed(*b);
     int order = fails ? 0 : rational_compare(*a, *b);
     less |= (uint64_t)(order < 0) << lane;
     greater |= (uint64_t)(order > 0) << lane;
