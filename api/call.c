@@ -4,6 +4,7 @@
 
 #include "api/outside_array.h"
 #include "api/tables.h"
+#include "io/read/spec/ceg/ceg.h"
 #include "io/write/file.h"
 #include "partition/container.h"
 
@@ -97,6 +98,17 @@ cm_status call_begin(cm_job *handle, const model *model, request *request) {
   ALLOC(handle->job.arena, request->budget, 1);
   *request->budget = budget_open(handle->settings.effort, handle->settings.time);
   return kind_of(model)->validate(request);
+}
+
+cm_status call_need_flow(request *request) {
+  job *job = request->job;
+  model *with_flow;
+  if (request->model->kind != CM_SPEC || request->model->spec.flow)
+    return CM_OK;
+  NEED(with_flow = arena_copy(job->arena, request->model, 1, sizeof *with_flow));
+  TRY(read_ceg_flow(job, job->arena, request->model, &with_flow->spec.flow));
+  request->model = with_flow;
+  return CM_OK;
 }
 
 cm_status call_explain(cm_job *handle, cm_status status) {

@@ -29,6 +29,9 @@ uint64_t call_memory_cap(cm_job *handle);
 /* Opens the call, validates the model, and fills in the request but for its strategy. */
 cm_status call_begin(cm_job *handle, const model *model, request *request);
 
+/* Points the request at a model with a dataflow graph, if its own is a spec without one. */
+cm_status call_need_flow(request *request);
+
 /* Frees the call's memory, explains CM_NO_MEMORY, and turns CM_STOP into CM_OK. */
 cm_status call_end(cm_job *handle, cm_status status);
 

@@ -110,14 +110,14 @@ static cm_status try_apart(request request, const strategy_row *strategy, const 
   NEED(own = arena_child(results));
   coverage empty = {results, .all_measures = true};
   *result = (strategy_result){strategy->choice.name, .seconds = -1, .own = empty, .random = empty};
-  request.strategy = strategy->choice.name;
   cm_message_callback *on_message = job->on_message;
   void *context = job->message_context;
   job->on_message = keep_first_error;
   job->message_context = &reason;
   job->arena = own;
-  cm_status status =
-      old ? keep_valid_tests(kind_of(request.model), strategy, old, &request) : CM_OK;
+  cm_status status = produce_use(&request, strategy);
+  if (status == CM_OK && old)
+    status = keep_valid_tests(kind_of(request.model), strategy, old, &request);
   if (status == CM_OK)
     status = try_strategy(&request, strategy, results, result);
   report_unshown(job);

@@ -8,19 +8,19 @@
 #define AT(member) .offset = offsetof(settings, member)
 #define WITH_DEFAULT(usual, name, value, help, commands) \
   {name, value, help " (" usual ")", commands}, usual
-#define READING "generate count check compare coverage run scaffold convert"
-#define WORKING "generate count check compare coverage run scaffold"
-#define MAKING "generate compare run scaffold"
+#define READING "generate count check compare coverage trace run scaffold convert"
+#define WORKING "generate count check compare coverage trace run scaffold"
+#define MAKING "generate compare trace run scaffold"
 
 // clang-format off
 static const option_row options[] = {
-  {{"strategy", "NAME", "how to choose the tests", "generate coverage run scaffold"},
+  {{"strategy", "NAME", "how to choose the tests", "generate coverage trace run scaffold"},
    .type = OPTION_TEXT, AT(strategy)},
-  {{"format", "NAME", "how to write the result", "generate count check compare coverage convert"},
+  {{"format", "NAME", "how to write the result", "generate count check compare coverage trace convert"},
    .type = OPTION_TEXT, AT(format)},
   {{"strength", "N", "the size of the tuples to cover (2)", MAKING " coverage check"},
    .type = OPTION_WHOLE, AT(strength), 1, LIMIT_PARAMETERS, .checked_for = CM_PARAMS},
-  {{"limit", "N", "at most N tests, the most useful first", "generate run scaffold"},
+  {{"limit", "N", "at most N tests, the most useful first", "generate trace run scaffold"},
    .type = OPTION_WHOLE, AT(limit), 1, INT64_MAX},
   {{"keep", "SUITE", "keep this suite's valid tests, and add what is missing", MAKING},
    .type = OPTION_TEXT, AT(keep)},

@@ -1,12 +1,17 @@
 #include "api/produce.h"
 
+#include "api/call.h"
 #include "api/choose.h"
 #include "api/idle_options.h"
 #include "api/suite.h"
+#include "base/limits.h"
 #include "io/read/source.h"
 #include "io/read/suite/suite.h"
+#include "kernel/params/finish.h"
+#include "kernel/spec/flow_tests.h"
 #include "kernel/suite/driver.h"
 #include "kernel/suite/keep.h"
+#include "model/test_values.h"
 
 cm_status produce_read(request *request, const char *path, coverage *found, suite *tests) {
   return read_given_suite(request, path, SUITE_AS_IT_IS, found, tests);
@@ -27,11 +32,16 @@ cm_status produce_read_old(request *request, suite **old) {
   return CM_OK;
 }
 
+cm_status produce_use(request *request, const strategy_row *strategy) {
+  request->strategy = strategy->choice.name;
+  return strategy->needs_flow ? call_need_flow(request) : CM_OK;
+}
+
 cm_status produce_prepare(request *request, suite_shape *shape) {
   const settings *settings = request->settings;
   const strategy_row *strategy;
   TRY(choose_strategy(request, &strategy));
-  request->strategy = strategy->choice.name;
+  TRY(produce_use(request, strategy));
   if (settings->all_rules && !strategy->numbered)
     return invalid(request->job, NOWHERE,
                    "--all-rules goes with a spec's full and bubble strategies");
@@ -122,4 +132,46 @@ cm_status produce_suite(const request *request, uint64_t most, const char *user,
   TRY(produce_check_size(request, most, user));
   collector into = {request, tests, most, user};
   return produce_stream(request, &(sink){&into, .commit = collect});
+}
+
+/* A run of no tests, or of tests without their inputs, would pass and show nothing. */
+static cm_status check_whole(const request *request, const char *path, const suite *tests) {
+  if (!tests->tests.count)
+    return invalid(request->job, NOWHERE, "%s holds no tests", path);
+  for (size_t t = 0; t < tests->tests.count && request->model->kind != CM_MACHINE; t++)
+    for (size_t i = 0; i < tests->width; i++)
+      if (tests->tests.items[t].cells[i] == CELL_NONE && !request->columns->items[i].expected)
+        return invalid(
+            request->job, NOWHERE,
+            "%s: line %u gives %s no value; write one, or let 'generate --keep' choose it", path,
+            tests->tests.items[t].line, request->columns->items[i].name);
+  return CM_OK;
+}
+
+static cm_status find_flawed_tests(const request *request, const suite *tests, coverage *found) {
+  bool *usable;
+  if (!request->model->spec.flow || request->model->spec.sort == SPEC_TABLE)
+    return kind_of(request->model)->judge(request, tests, found);
+  ALLOC(request->job->arena, usable, tests->tests.count);
+  return judge_flow_tests(request, tests, found, usable);
+}
+
+cm_status produce_read_whole(request *request, const char *path, suite *tests) {
+  job *job = request->job;
+  const model *model = request->model;
+  coverage found = {.arena = job->arena};
+  if (request->settings->keep || request->settings->strategy)
+    return invalid(job, NOWHERE, "%s gives the tests, so leave out --keep and --strategy", path);
+  TRY(produce_read(request, path, NULL, tests));
+  TRY(check_whole(request, path, tests));
+  TRY(find_flawed_tests(request, tests, &found));
+  for (size_t i = 0; i < found.findings.count && job->errors < LIMIT_ERRORS; i++)
+    if (found.findings.items[i].kind <= FINDING_WRONG)
+      send_error(job, NOWHERE, "%s: %s", path, found.findings.items[i].text);
+  if (job->errors)
+    return CM_INVALID;
+  if (model->kind == CM_SPEC)
+    return compute_results(job->arena, request, tests->tests.items, tests->tests.count);
+  return model->kind == CM_PARAMS ? finish_rows(job, &model->params, request->columns, tests)
+                                  : CM_OK;
 }

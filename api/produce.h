@@ -2,7 +2,10 @@
 #pragma once
 
 #include "io/formats.h"
-#include "model/report.h"
+#include "kernel/suite/strategy.h"
+
+/* Readies the request for this strategy. */
+cm_status produce_use(request *request, const strategy_row *strategy);
 
 /* Picks the strategy and reads --keep. Call it once, before the functions below. */
 cm_status produce_prepare(request *request, suite_shape *shape);
@@ -29,3 +32,7 @@ cm_status produce_check_size(const request *request, uint64_t most, const char *
 /* Reads a suite's file, and points the request at the columns that it may have added to. A test
    that does not fit the model is a finding in `found`; without it, an error. */
 cm_status produce_read(request *request, const char *path, coverage *found, suite *tests);
+
+/* The same for a file whose tests must all be whole and right. They get the expected results that
+   it leaves out. */
+cm_status produce_read_whole(request *request, const char *path, suite *tests);

@@ -81,7 +81,7 @@ static cm_status judge(cm_job *handle, const model *model, const char *path,
   if (output)
     TRY(choose_report_format(&request, output->name, report_formats, &json));
   TRY(choose_strategy(&request, &strategy));
-  request.strategy = strategy->choice.name;
+  TRY(produce_use(&request, strategy));
   TRY(require_no_conflict(kind_of(model), &request));
   warn_of_idle_options(&request, "coverage", strategy);
   coverage found = {.arena = request.job->arena};

@@ -2,14 +2,12 @@
 #include "api/call.h"
 #include "api/produce.h"
 #include "api/tables.h"
-#include "base/limits.h"
-#include "kernel/params/finish.h"
-#include "model/test_values.h"
+#include "kernel/trace/requirements.h"
 #include "run/isolate.h"
 #include "run/report.h"
 #include "run/runner.h"
 
-enum { MOST_ISOLATED = 200 };
+enum { MOST_ISOLATED = 200, MOST_PASSES_KEPT = 100000 };
 
 typedef struct session {
   const request *request;
@@ -17,7 +15,9 @@ typedef struct session {
   runner pool;
   LIST(run_report *) reports;
   run_totals totals;
-  suite failures; /* those to isolate */
+  suite failures;             /* those to isolate */
+  suite passes;               /* for --isolate on rules with values */
+  requirement_tracer *tracer; /* or NULL */
   arena *scratch;
   uint64_t expected; /* tests in all, or 0 */
   bool stopped;      /* by --fail-fast, or by the reader of the output */
@@ -54,8 +54,13 @@ static cm_status record(void *context, const test *test, const child *process) {
   session *run = context;
   const settings *settings = run->request->settings;
   short_text ending = child_ending_text(process);
-  verdict result = {test, child_succeeded(process) ? NULL : ending.text, "", process->seconds};
+  verdict result = {test, child_succeeded(process) ? NULL : ending.text, "",
+                    .seconds = process->seconds};
   arena_clear(run->scratch);
+  if (run->tracer && (result.failure || run->reports.count))
+    TRY(trace_test(run->tracer, run->scratch, test, &result.requirements));
+  if (!result.failure && run->passes.arena && run->passes.tests.count < MOST_PASSES_KEPT)
+    TRY(suite_add_copy(&run->passes, test));
   run->totals.passed += !result.failure;
   run->totals.failed += !!result.failure;
   if (result.failure) {
@@ -97,11 +102,34 @@ static diagnosis *known_cause(const session *run, const test *failing) {
   return NULL;
 }
 
+/* Only a plain spec has neighbours of a test to search among. */
+static cm_status list_unexplained(session *run, const bool *explained) {
+  diagnosis rest = {.certainty = CAUSE_UNKNOWN};
+  for (size_t i = 0; i < run->failures.tests.count; i++)
+    if (!explained[i] && rest.smallest.cells)
+      PUSH(run->request->job->arena, rest.also, run->failures.tests.items[i].id);
+    else if (!explained[i])
+      rest.smallest = run->failures.tests.items[i];
+  if (rest.smallest.cells)
+    PUSH(run->request->job->arena, run->totals.diagnoses, rest);
+  return CM_OK;
+}
+
 static cm_status isolate_failures(session *run) {
   arena *arena = run->request->job->arena;
+  bool *explained;
+  ALLOC(arena, explained, run->failures.tests.count);
+  if (run->passes.arena && run->failures.tests.count)
+    TRY(localize_slips(
+        &(localization){run->request, &run->passes, &run->failures, try_test, &run->pool},
+        &run->totals.diagnoses, explained));
+  if (run->request->model->spec.sort != SPEC_PLAIN)
+    return list_unexplained(run, explained);
   isolator tool = {run->request, try_test, .context = &run->pool};
   for (size_t i = 0; i < run->failures.tests.count; i++) {
     const test *failing = &run->failures.tests.items[i];
+    if (explained[i])
+      continue;
     diagnosis found, *known = known_cause(run, failing);
     if (!known) {
       TRY(isolate(&tool, failing, &found));
@@ -113,43 +141,6 @@ static cm_status isolate_failures(session *run) {
       PUSH(arena, run->totals.diagnoses, found);
   }
   return CM_OK;
-}
-
-/* A run of no tests, or of tests without their inputs, would pass and show nothing. */
-static cm_status check_whole(const request *request, const suite *tests) {
-  const char *path = request->settings->suite;
-  if (!tests->tests.count)
-    return invalid(request->job, NOWHERE, "%s holds no tests to run", path);
-  for (size_t t = 0; t < tests->tests.count && request->model->kind != CM_MACHINE; t++)
-    for (size_t i = 0; i < tests->width; i++)
-      if (tests->tests.items[t].cells[i] == CELL_NONE && !request->columns->items[i].expected)
-        return invalid(
-            request->job, NOWHERE,
-            "%s: line %u gives %s no value; write one, or let 'generate --keep' choose it", path,
-            tests->tests.items[t].line, request->columns->items[i].name);
-  return CM_OK;
-}
-
-/* A file's tests must be whole and right. They get the expected results that it leaves out. */
-static cm_status load_suite(request *request, suite *tests) {
-  job *job = request->job;
-  const model *model = request->model;
-  const char *path = request->settings->suite;
-  coverage found = {.arena = job->arena};
-  if (request->settings->keep || request->settings->strategy)
-    return invalid(job, NOWHERE, "--suite gives the tests, so leave out --keep and --strategy");
-  TRY(produce_read(request, path, NULL, tests));
-  TRY(check_whole(request, tests));
-  TRY(kind_of(model)->judge(request, tests, &found));
-  for (size_t i = 0; i < found.findings.count && job->errors < LIMIT_ERRORS; i++)
-    if (found.findings.items[i].kind <= FINDING_WRONG)
-      send_error(job, NOWHERE, "%s: %s", path, found.findings.items[i].text);
-  if (job->errors)
-    return CM_INVALID;
-  if (model->kind == CM_SPEC)
-    return compute_results(job->arena, request, tests->tests.items, tests->tests.count);
-  return model->kind == CM_PARAMS ? finish_rows(job, &model->params, request->columns, tests)
-                                  : CM_OK;
 }
 
 static cm_status add_report(session *run, const char *path, const run_format *format) {
@@ -196,6 +187,13 @@ static cm_status conclude(session *run) {
   return print(run, &text);
 }
 
+static bool has_own_labels(const model *model) {
+  for (size_t i = 0; i < model->spec.relations.count; i++)
+    if (strncmp(model->spec.relations.items[i].label, "R[", 2) != 0)
+      return true;
+  return model->kind == CM_MACHINE || model->spec.sort != SPEC_PLAIN;
+}
+
 static cm_status run_suite(cm_job *handle, const model *model, const char *const *command,
                            const cm_output *output) {
   request request;
@@ -206,7 +204,7 @@ static cm_status run_suite(cm_job *handle, const model *model, const char *const
     return invalid(request.job, NOWHERE, "there is no command to run");
   TRY(produce_prepare(&request, &shape));
   if (request.settings->suite)
-    TRY(load_suite(&request, &from_file));
+    TRY(produce_read_whole(&request, request.settings->suite, &from_file));
   arena *arena = request.job->arena;
   encoder jsonl = {.head.arena = arena, .tail.arena = arena};
   TRY(open_jsonl(&request, &shape, &jsonl));
@@ -216,6 +214,12 @@ static cm_status run_suite(cm_job *handle, const model *model, const char *const
                  .failures = {arena_child(arena), .width = request.columns->count},
                  .scratch = arena_child(arena)};
   NEED(run.failures.arena && run.scratch);
+  if (request.settings->isolate && model->spec.flow)
+    NEED((run.passes = (suite){arena_child(arena), .width = request.columns->count}).arena);
+  if (has_own_labels(model)) {
+    TRY(call_need_flow(&request));
+    TRY(tracer_open(&request, &run.tracer));
+  }
   TRY(add_report(&run, request.settings->junit, &junit_report));
   TRY(add_report(&run, request.settings->html, &html_report));
   TRY(runner_open(&run.pool));

@@ -17,6 +17,8 @@ static const subcommand commands[] = {
     {"compare", "MODEL", "every strategy side by side", 1, TO_FILE, "table csv json html"},
     {"coverage", "MODEL SUITE", "what an existing suite covers, misses and gets wrong", 2, TO_FILE,
      "table json"},
+    {"trace", "MODEL [SUITE]", "each requirement with its tests", 2, TO_FILE,
+     "table csv json xlsx html"},
     {"run", "MODEL -- COMMAND", "run a command for each test, and report", 1, NULL, NULL},
     {"scaffold", "MODEL --for KIND", "test code with stubs to fill in", 1,
      "the folder to write into", NULL},
@@ -137,7 +139,8 @@ bool read_arguments(const subcommand *command, int count, char **arguments, cm_j
   for (int at = optind; at < count && !call->rest; at++)
     if (!take_operand(arguments[at], call))
       return false;
-  if (call->operand_count < command->operand_count || (call->rest && !*call->rest))
+  int least = command->operand_count - (strchr(command->operands, '[') != NULL);
+  if (call->operand_count < least || (call->rest && !*call->rest))
     return !usage_error("too few arguments; the usage is: casemill %s %s", command->name,
                         command->operands);
   return true;

@@ -310,6 +310,12 @@ CM_API cm_status cm_coverage(cm_job *job, const cm_model *model, const char *sui
 CM_API cm_status cm_coverage_of(cm_job *job, const cm_model *model, const cm_suite *suite,
                                 const cm_output *output);
 
+/* Reports each requirement with its tests, and each condition with its independence pair: as a
+   table, CSV, JSON, xlsx or HTML. With NULL for `suite`, the tests are those of the job's
+   `strategy`. CM_NEGATIVE if a requirement has none. */
+CM_API cm_status cm_trace(cm_job *job, const cm_model *model, const char *suite,
+                          const cm_output *output);
+
 /* Reports every strategy side by side: as a table, CSV, JSON or HTML. */
 CM_API cm_status cm_compare(cm_job *job, const cm_model *model, const cm_output *output);
 

@@ -163,3 +163,9 @@ cm_status dataflow_append(dataflow *flow, const dataflow *other, const uint32_t 
   }
   return flow->status;
 }
+
+const char *node_text(const dataflow *flow, size_t node) {
+  while (!flow->nodes.items[node].text && flow->nodes.items[node].count)
+    node = node_operands(flow, node)[0];
+  return flow->nodes.items[node].text ? flow->nodes.items[node].text : "";
+}

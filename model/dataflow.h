@@ -173,6 +173,9 @@ static inline const uint32_t *node_operands(const dataflow *flow, size_t node) {
   return flow->operands.items + flow->nodes.items[node].first;
 }
 
+/* As it was typed; of a reader's own node, what its first operand has. Never NULL. */
+const char *node_text(const dataflow *flow, size_t node);
+
 static inline const value_domain *input_domain(const dataflow *flow, size_t input) {
   return flow->nodes.items[flow->inputs.items[input].node].domain;
 }

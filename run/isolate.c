@@ -199,7 +199,7 @@ cm_status isolate(isolator *tool, const test *failing, diagnosis *found) {
 
 bool explains(const layout *columns, const diagnosis *found, const test *failing) {
   const test *cause = &found->smallest;
-  if (found->certainty != CAUSE_FOUND)
+  if (found->certainty != CAUSE_FOUND || found->suspects.count)
     return false;
   for (size_t i = 0; found->needed && i < columns->count; i++) {
     const column *each = &columns->items[i];

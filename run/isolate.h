@@ -2,10 +2,8 @@
 #pragma once
 
 #include "kernel/machine/minimize.h"
-#include "model/verdict.h"
+#include "run/localize.h"
 #include "run/valid_neighbour.h"
-
-typedef cm_status test_trial(void *context, const test *test, bool *failed);
 
 /* Start one as `isolator tool = {request, trial, context};`. */
 typedef struct isolator {

@@ -23,6 +23,7 @@ static const char style[] =
     "figure{display:inline-block;margin:1rem 1.5rem 0 0}figcaption{font-weight:600}\n"
     "svg{font-size:11px;fill:var(--soft)}svg line{stroke:var(--line)}"
     "svg polyline{fill:none;stroke-width:2}\n"
+    "a{color:inherit}tr:target td{background:var(--line)}\n"
     ".legend span{margin-right:1.2rem;white-space:nowrap}\n";
 
 void put_element(buffer *out, const char *tag, const char *text) {

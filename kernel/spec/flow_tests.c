@@ -215,6 +215,33 @@ cm_status judge_flow_tests(const request *request, const suite *tests, coverage 
   return CM_OK;
 }
 
+cm_status flow_verify_tests(const request *request, const suite *tests) {
+  coverage found = {.arena = request->job->arena};
+  bool *usable;
+  ALLOC(found.arena, usable, tests->tests.count);
+  TRY(judge_flow_tests(request, tests, &found, usable));
+  if (found.findings.count)
+    return fail(request->job, CM_INTERNAL, "the self-check found that %s",
+                found.findings.items[0].text);
+  const dataflow *flow = request->model->spec.flow;
+  rational *values;
+  ALLOC(found.arena, values, evaluation_size(flow));
+  for (size_t line = 0; line < flow->hand_tests.count; line++) {
+    bool met = false;
+    for (size_t i = 0; i < tests->tests.count && !met; i++) {
+      if (!tests->tests.items[i].name)
+        continue;
+      test_get_values(request, &tests->tests.items[i], values + flow->nodes.count);
+      dataflow_evaluate(flow, values + flow->nodes.count, values);
+      met = value_holds(values[flow->hand_tests.items[line].holds]);
+    }
+    if (!met)
+      return fail(request->job, CM_INTERNAL, "the self-check found no test for line %u",
+                  flow->hand_tests.items[line].where.line);
+  }
+  return CM_OK;
+}
+
 /* ---- Starts ---- */
 
 typedef struct kept_starts {

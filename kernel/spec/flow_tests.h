@@ -12,6 +12,10 @@ suite_starter flow_starting_tests;
 cm_status judge_flow_tests(const request *request, const suite *tests, coverage *found,
                            bool *usable);
 
+/* Fails unless every test, as it is written, is valid and expects what the graph gives, and
+   each `test` line has its test. */
+suite_verifier flow_verify_tests;
+
 /* For a strategy that chooses what a kept or hand-written test leaves open. Any valid inputs will
    do that have the given ones and meet the condition. */
 typedef struct flow_start {

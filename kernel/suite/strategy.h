@@ -44,6 +44,7 @@ typedef struct strategy_row {
      `request->kept` come first, in order and with their ids. Such a streamer also numbers the
      others, after `request->last_id`. */
   bool places_kept;
+  bool needs_flow; /* a spec's dataflow graph, which one of logic alone gets only on demand */
 } strategy_row;
 
 /* Appends the starting tests: one for each of `request->kept`, in order, with its id, its empty

@@ -50,7 +50,7 @@ expect 2 casemill run m.ceg --suite suite.csv -- true
 has err 'line 3 gives a no value'
 echo 'b;a' >suite.csv
 expect 2 casemill run m.ceg --suite suite.csv -- true
-has err 'no tests to run'
+has err 'holds no tests'
 
 # A report never takes the place of an input.
 expect 2 casemill run m.ceg --suite suite.csv --junit suite.csv -- true
@@ -71,7 +71,7 @@ has out '^  Shell = zsh$'
 has out '^  OS = bsd, Term = vt100$'
 printf 'input age: 0..120\ncause a\ncause b\neffect x\nif age >= 18 and a or b then x\n' >age.ceg
 expect 1 casemill run age.ceg --isolate -- test '{age}' != 18
-has out '^  age = 18$'
+has out "^  .*'age >= 18' with > for >="
 for i in {1..100}; do echo "P$i: on, off"; done >wide.pict
 echo 'IF [P7] = "on" THEN [P8] = "off";' >>wide.pict
 expect 1 casemill run wide.pict --effort 0 --isolate -- test '{P7}-{P85}' != on-off

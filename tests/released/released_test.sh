@@ -10,7 +10,9 @@ opens_whole() {
     expect 0 casemill run "$model" --suite "$suite.$form" -- true
     has out "^$2 passed, 0 failed$"
     lacks err warning
-    expect 0 casemill coverage "$model" "$suite.$form"
+    expect 0 casemill generate "$model" --keep "$suite.$form"
+    has err "$2 of $2 kept"
+    lacks err warning
   done
   expect 0 casemill run "$suite.xml" --suite "$suite.xml" -- true
   has out "^$2 passed, 0 failed$"

@@ -6,9 +6,9 @@
 #include "io/write/page.h"
 #include "io/write/report/verdicts.h"
 
-static const char *test_lines(const request *request, const test *test, arena *arena) {
+static const char *test_lines(const request *request, const verdict *result, arena *arena) {
   buffer text = {.arena = arena};
-  put_test_lines(request, test, &text);
+  put_verdict_lines(request, result, &text);
   return buffer_string(&text);
 }
 
@@ -52,18 +52,23 @@ static cm_status junit_verdict(const request *request, const verdict *result, bu
   TRY(put_title(request, out));
   buffer_text(out, "\" name=\"");
   put_test_name(result->test, out);
+  bool has_content = result->failure || result->requirements;
   buffer_format(out, "\" time=\"%s\"%s>", seconds_text(result->seconds).text,
-                result->failure ? "" : "/");
+                has_content ? "" : "/");
+  if (result->requirements) {
+    buffer_text(out, "<properties><property name=\"requirements\" value=\"");
+    put_markup(out, result->requirements);
+    buffer_text(out, "\"/></properties>");
+  }
   if (result->failure) {
     const char *lines;
-    NEED(lines = test_lines(request, result->test, out->arena));
+    NEED(lines = test_lines(request, result, out->arena));
     buffer_format(out, "<failure message=\"%s\">", result->failure);
     put_markup(out, lines);
     buffer_text(out, "</failure>");
     put_element(out, "system-out", result->output);
-    buffer_text(out, "</testcase>");
   }
-  buffer_char(out, '\n');
+  buffer_text(out, has_content ? "</testcase>\n" : "\n");
   return CM_OK;
 }
 
@@ -86,7 +91,7 @@ static cm_status html_head(const request *request, const run_totals *totals, buf
 
 static cm_status html_verdict(const request *request, const verdict *result, buffer *out) {
   const char *lines;
-  NEED(lines = test_lines(request, result->test, out->arena));
+  NEED(lines = test_lines(request, result, out->arena));
   buffer_format(out, "<details%s><summary><span class=\"%s\">%s</span> ",
                 result->failure ? " open" : "", result->failure ? "failed" : "passed",
                 result->failure ? "failed" : "passed");

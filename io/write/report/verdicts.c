@@ -23,7 +23,7 @@ static size_t put_values(const layout *columns, const test *test, bool expected,
   return listed;
 }
 
-void put_test_lines(const request *request, const test *test, buffer *out) {
+static void put_test_lines(const request *request, const test *test, buffer *out) {
   const machine *machine = &request->model->machine;
   put_values(request->columns, test, false, NULL, "  given:    ", out);
   put_values(request->columns, test, true, NULL, "  expected: ", out);
@@ -39,6 +39,15 @@ void put_test_lines(const request *request, const test *test, buffer *out) {
     put_plain(out, step->output ? step->output : "");
     buffer_char(out, '\n');
   }
+}
+
+void put_verdict_lines(const request *request, const verdict *result, buffer *out) {
+  put_test_lines(request, result->test, out);
+  if (!result->requirements)
+    return;
+  buffer_text(out, "  labels:   ");
+  put_plain(out, result->requirements);
+  buffer_char(out, '\n');
 }
 
 /* The end of the output, where the reason for a failure mostly stands. */
@@ -72,7 +81,7 @@ void put_failure(const request *request, const verdict *result, buffer *out) {
   buffer_format(out, "FAILED test %" PRIu64 "%s", test->id, test->name ? ", " : "");
   put_plain(out, test->name ? test->name : "");
   buffer_format(out, ": %s\n", result->failure);
-  put_test_lines(request, test, out);
+  put_verdict_lines(request, result, out);
   put_output(result->output, out);
   buffer_char(out, '\n');
 }
@@ -89,6 +98,14 @@ void put_diagnosis(const request *request, const diagnosis *found, buffer *out) 
                 plural(found->runs));
   if (found->certainty == CAUSE_FLAKY) {
     buffer_text(out, "  the same test has both passed and failed\n");
+  } else if (found->certainty == CAUSE_UNKNOWN) {
+    buffer_text(out, "  no single slip of the rules fails these tests and none that passed\n");
+  } else if (found->suspects.count) {
+    for (size_t i = 0; i < found->suspects.count; i++) {
+      buffer_text(out, i ? "  or " : "  ");
+      put_plain(out, found->suspects.items[i]);
+      buffer_char(out, '\n');
+    }
   } else if (!found->needed) {
     buffer_format(out, "  the shortest failing tour has %u step%s\n", test->step_count,
                   plural(test->step_count));

@@ -8,7 +8,7 @@ typedef struct run_totals {
   uint64_t passed, failed;
   double seconds;
   bool interrupted;
-  LIST(diagnosis) diagnoses;
+  diagnosis_list diagnoses;
 } run_totals;
 
 /* Each part is built in `out`'s arena. A report's head and tail are written last, around its
@@ -26,4 +26,4 @@ void put_diagnosis(const request *request, const diagnosis *found, buffer *out);
 void put_totals(const run_totals *totals, buffer *out);
 
 /* A test's inputs, steps and expected results, as indented lines. */
-void put_test_lines(const request *request, const test *test, buffer *out);
+void put_verdict_lines(const request *request, const verdict *result, buffer *out);

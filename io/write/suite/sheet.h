@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/write/suite/remarks.h"
+#include "io/write/workbook.h"
 
 typedef struct sheet_heading {
   const char *name;
@@ -22,6 +23,19 @@ cm_status sheet_open(const request *request, const suite_shape *shape, suite_she
 
 /* Sets `cells` to the test's rows, one after another, all in `scratch`. */
 cm_status sheet_rows(const suite_sheet *sheet, arena *scratch, const test *test, text_list *cells);
+
+/* A whole suite as a part of a workbook or of a page. */
+
+typedef struct sheet_source {
+  const request *request;
+  const suite_shape *shape;
+  const suite *tests;
+} sheet_source;
+
+workbook_filler add_suite_sheet; /* of a sheet_source */
+
+/* With `anchors`, a test's first row has the id "test-7". */
+cm_status put_suite_table(buffer *out, const sheet_source *from, bool anchors);
 
 /* As in `type("two words", 3)`. */
 void put_token_call(buffer *out, const machine *machine, const token_call *made);

@@ -1,6 +1,7 @@
 #include "kernel/spec/computed/strategies.h"
 
 #include "kernel/spec/flow_tests.h"
+#include "kernel/spec/independence/strategy.h"
 #include "kernel/spec/slip/strategy.h"
 
 /* The rows of a plain spec have the help that users see. */
@@ -22,6 +23,8 @@ static const strategy_row strategies[] = {
   {{"mutation", .kinds = CM_SPEC},
    .build = flow_mutation, .judge = flow_judge_mutation, .verify = flow_verify_slips,
    .options = "seed effort time explain", .places_kept = true},
+  {{"unique-cause", .kinds = CM_SPEC},
+   .build = flow_unique_cause, .judge = flow_judge_unique_cause, .verify = flow_verify_pairs},
   {{"rules", .kinds = CM_SPEC},
    .build = flow_rules, .judge = flow_judge_rules, .verify = flow_verify_slips,
    .options = "seed effort time explain", .places_kept = true},

@@ -20,18 +20,22 @@ static cm_status add_missing(const suite_pairs *pairs, pair_goal goal, coverage 
   buffer words = {.arena = pairs->table.arena};
   describe_use(&words, &pairs->list, goal.in, goal.use, goal.kind != PAIR_UNIQUE_CAUSE);
   NEED(buffer_string(&words));
-  const char *lack = !rank ? "" : pair_has_one_input(goal.rank) && !pair_has_one_input(rank)
-                                      ? " that differs in one input alone"
-                                      : " that shows at a result";
+  const char *lack = !rank ? ""
+                     : pair_has_one_input(goal.rank) && !pair_has_one_input(rank)
+                         ? " that differs in one input alone"
+                         : " that shows at a result";
   return coverage_add(found, FINDING_MISSING, "a %s pair for %s%s",
-                      goal.kind == PAIR_UNIQUE_CAUSE ? "unique-cause" : "short-circuit", words.bytes, lack);
+                      goal.kind == PAIR_UNIQUE_CAUSE ? "unique-cause" : "short-circuit",
+                      words.bytes, lack);
 }
 
 static cm_status add_measure(job *job, suite_pairs *pairs, pair_kind kind, coverage *found) {
-  measure added = {kind == PAIR_UNIQUE_CAUSE ? "unique-cause pairs" : "short-circuit pairs", .promised = true};
+  measure added = {kind == PAIR_UNIQUE_CAUSE ? "unique-cause pairs" : "short-circuit pairs",
+                   .promised = true};
   for (size_t d = 0; d < pairs->list.decisions.count; d++) {
     const decision *in = &pairs->list.decisions.items[d];
-    TRY(progress(job, "seeking independence pairs", (double)d / (double)pairs->list.decisions.count));
+    TRY(progress(job, "seeking independence pairs",
+                 (double)d / (double)pairs->list.decisions.count));
     for (uint32_t use = in->first_use; use < in->first_use + in->use_count; use++) {
       pair_goal goal = {in, use, kind, promised_rank(&pairs->list, use, kind)};
       bool has_one = goal.rank && pairs->table.best[use][kind].rank, missed;

@@ -21,7 +21,6 @@ cm_status pair_solver_open(job *job, arena *arena, const decision_list *list, pa
   NEED(solver->arena);
   ALLOC(arena, solver->steps, 2 * list->flow.inputs.count);
   TRY(dataflow_open(arena, &doubled));
-  doubled.rounds = list->flow.rounds;
   for (size_t i = 0; i < list->flow.symbols.count; i++)
     dataflow_symbol(&doubled, slice_of(list->flow.symbols.items[i]));
   TRY(add_copy(arena, &list->flow, &doubled, &solver->image[0]));
@@ -59,8 +58,10 @@ static cm_status renew_miter(pair_solver *solver) {
          symbolic_differ(encoding, flow->nodes.items[node].type, first,
                          symbolic_node(encoding, solver->image[1][node])));
   }
-  solver->one_input = circuit_at_most_one(&encoding->logic, solver->differing.items, flow->inputs.count);
-  solver->most_gates = encoding->logic.gates.count + 4 * solver->doubled.node_count + SOLVER_SPARE_GATES;
+  solver->one_input =
+      circuit_at_most_one(&encoding->logic, solver->differing.items, flow->inputs.count);
+  solver->most_gates =
+      encoding->logic.gates.count + 4 * solver->doubled.node_count + SOLVER_SPARE_GATES;
   return CM_OK;
 }
 
@@ -72,8 +73,10 @@ static wire use_as_asked(pair_solver *solver, pair_goal goal, uint32_t use) {
   if (goal.kind == PAIR_UNIQUE_CAUSE)
     return wire_is(changed, each->first == goal.use);
   if (goal.kind == PAIR_SHORT_CIRCUIT)
-    return wire_is(circuit_and(logic, changed, holds_in_both(solver, each->evaluated)), use == goal.use);
-  return use == goal.use ? circuit_and(logic, changed, holds_in_both(solver, each->critical)) : WIRE_TRUE;
+    return wire_is(circuit_and(logic, changed, holds_in_both(solver, each->evaluated)),
+                   use == goal.use);
+  return use == goal.use ? circuit_and(logic, changed, holds_in_both(solver, each->critical))
+                         : WIRE_TRUE;
 }
 
 static cm_status assume_goal(pair_solver *solver, pair_goal goal) {
@@ -104,7 +107,8 @@ cm_status solve_for_pair(pair_solver *solver, pair_goal goal, pair_start start, 
   for (size_t input = 0; input < width; input++) {
     solver->steps[input] = solver->steps[width + input] = test[input];
     if (start == AT_TEST)
-      PUSH(solver->arena, solver->assumed, symbolic_step_is(&solver->miter.encoding, input, test[input]));
+      PUSH(solver->arena, solver->assumed,
+           symbolic_step_is(&solver->miter.encoding, input, test[input]));
   }
   return symbolic_try(&solver->miter.encoding, solver->assumed.items, solver->assumed.count,
                       &(uint64_t){SOLVER_BUDGET}, solver->steps, found);

@@ -12,7 +12,8 @@ static bool holds_in(pair_table *table, uint32_t node, size_t lane) {
   return lanes_truth(&table->sim.lanes, node, ALL_LANES).yes >> lane & 1;
 }
 
-static cm_status take_state(pair_table *table, const decision *in, size_t lane, decision_state *state) {
+static cm_status take_state(pair_table *table, const decision *in, size_t lane,
+                            decision_state *state) {
   size_t words = words_for(in->use_count);
   uint32_t node = in->rule->condition;
   *state = (decision_state){(uint32_t)table->tests.count, holds_in(table, in->reached, lane),
@@ -24,8 +25,10 @@ static cm_status take_state(pair_table *table, const decision *in, size_t lane, 
   for (size_t i = 0; i < in->use_count; i++) {
     const condition_use *use = &table->list->uses.items[in->first_use + i];
     state->values[i / WORD_BITS] |= (uint64_t)holds_in(table, use->node, lane) << i % WORD_BITS;
-    state->evaluated[i / WORD_BITS] |= (uint64_t)holds_in(table, use->evaluated, lane) << i % WORD_BITS;
-    state->critical[i / WORD_BITS] |= (uint64_t)holds_in(table, use->critical, lane) << i % WORD_BITS;
+    state->evaluated[i / WORD_BITS] |= (uint64_t)holds_in(table, use->evaluated, lane)
+                                       << i % WORD_BITS;
+    state->critical[i / WORD_BITS] |= (uint64_t)holds_in(table, use->critical, lane)
+                                      << i % WORD_BITS;
   }
   return CM_OK;
 }
@@ -39,7 +42,8 @@ static void compare_states(pair_table *table, const decision *in, const decision
                            const decision_state *b, bool one_input) {
   if (!a->reached || !b->reached || a->holds == b->holds)
     return;
-  independence_pair pair = {{a->test, b->test}, PAIR_FOUND + (a->observed && b->observed) * PAIR_OBSERVED};
+  independence_pair pair = {{a->test, b->test},
+                            PAIR_FOUND + (a->observed && b->observed) * PAIR_OBSERVED};
   uint32_t condition = NO_INDEX, evaluated_use = NO_INDEX;
   size_t conditions = 0, evaluated_uses = 0;
   for (size_t word = 0; word < words_for(in->use_count); word++)
@@ -100,9 +104,9 @@ static cm_status compare_with_neighbours(pair_table *table, uint32_t test) {
     uint64_t rest = all - hash_step(input, steps[input]);
     uint32_t added = (uint32_t)table->neighbours.count, first = added;
     TRY(map_intern(&table->neighbourhoods, (slice){(const char *)&rest, sizeof rest}, &first));
-    PUSH(table->arena, table->neighbours, (struct neighbour){test, NO_INDEX});
+    PUSH(table->arena, table->neighbours, (test_link){test, NO_INDEX});
     for (uint32_t at = first; at != added; at = table->neighbours.items[at].next) {
-      struct neighbour *other = &table->neighbours.items[at];
+      test_link *other = &table->neighbours.items[at];
       size_t differences = count_differences(table->tests.items[other->test], steps, width);
       if (differences == 0)
         return CM_OK; /* its twin has made its pairs */

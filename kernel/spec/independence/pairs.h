@@ -36,6 +36,10 @@ typedef struct decision_state {
   uint64_t *values, *evaluated, *critical;
 } decision_state;
 
+typedef struct test_link {
+  uint32_t test, next;
+} test_link;
+
 typedef struct pair_table {
   arena *arena;
   const decision_list *list;
@@ -45,10 +49,10 @@ typedef struct pair_table {
 
   slip_list graph;
   slip_simulator sim;
-  index_list *unlike;  /* for each decision, a test for each state that it has been in */
+  index_list *unlike; /* for each decision, a test for each state that it has been in */
   map states_seen;
   map neighbourhoods; /* a hash of all inputs but one, to the first of `neighbours` with it */
-  LIST(struct neighbour { uint32_t test, next; }) neighbours;
+  LIST(test_link) neighbours;
 } pair_table;
 
 /* It must not be moved. */

@@ -8,7 +8,7 @@
 enum { MOST_PARTNERS_TRIED = 8 };
 
 typedef struct sought_pair {
-  pair_goal goal;  /* its rank falls as better pairs prove impossible */
+  pair_goal goal; /* its rank falls as better pairs prove impossible */
   size_t next_test, tries;
 } sought_pair;
 
@@ -25,13 +25,15 @@ static bool is_met(const pair_search *search, pair_goal goal) {
 
 /* Without the solver: whether the test may be one half of the pair. */
 static bool may_be_half(const suite_pairs *pairs, pair_goal goal, size_t test) {
-  const decision_state *state = &pairs->table.states.items[test][goal.in - pairs->list.decisions.items];
+  const decision_state *state =
+      &pairs->table.states.items[test][goal.in - pairs->list.decisions.items];
   if (!state->reached || (pair_is_observed(goal.rank) && !state->observed))
     return false;
   if (goal.kind == PAIR_SHORT_CIRCUIT)
     return bit_get(state->evaluated, goal.use - goal.in->first_use);
   for (size_t i = 0; i < goal.in->use_count; i++)
-    if (pairs->list.uses.items[goal.in->first_use + i].first == goal.use && bit_get(state->critical, i))
+    if (pairs->list.uses.items[goal.in->first_use + i].first == goal.use &&
+        bit_get(state->critical, i))
       return true;
   return false;
 }
@@ -52,7 +54,8 @@ static cm_status add_partner(pair_search *search, sought_pair *each, bool *added
       continue;
     answer found;
     each->tries++;
-    TRY(solve_for_pair(&pairs->solver, each->goal, AT_TEST, pairs->table.tests.items[each->next_test], &found));
+    TRY(solve_for_pair(&pairs->solver, each->goal, AT_TEST,
+                       pairs->table.tests.items[each->next_test], &found));
     if (found == ANSWER_YES)
       TRY(add_solution(pairs, 1));
     *added |= found == ANSWER_YES;
@@ -72,7 +75,8 @@ static cm_status add_new_pair(pair_search *search, sought_pair *each) {
     return CM_OK;
   if (found != ANSWER_NO) {
     buffer words = {.arena = search->request->job->arena};
-    describe_use(&words, &pairs->list, each->goal.in, each->goal.use, each->goal.kind != PAIR_UNIQUE_CAUSE);
+    describe_use(&words, &pairs->list, each->goal.in, each->goal.use,
+                 each->goal.kind != PAIR_UNIQUE_CAUSE);
     NEED(buffer_string(&words));
     warn(search->request->job, "unsettled", each->goal.in->rule->where,
          "there may be a better independence pair for %s than was found", words.bytes);
@@ -94,7 +98,8 @@ static cm_status cover_decision(pair_search *search, const decision *in) {
     bool added = false;
     TRY(job_poll(search->request->job));
     /* A unique-cause pair is often a use's pair too, and seldom the reverse. */
-    for (size_t i = first; i < search->sought.count && sought[i].goal.kind == sought[first].goal.kind; i++)
+    for (size_t i = first;
+         i < search->sought.count && sought[i].goal.kind == sought[first].goal.kind; i++)
       TRY(add_partner(search, &sought[i], &added));
     if (is_met(search, sought[first].goal))
       first++;

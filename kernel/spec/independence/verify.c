@@ -1,5 +1,6 @@
 /* The second check of unique-cause: evaluates the two tests of each pair that is claimed, and walks
    the decision in both as a program would. */
+#include "kernel/spec/flow_tests.h"
 #include "kernel/spec/independence/strategy.h"
 #include "kernel/spec/independence/suite_pairs.h"
 #include "model/test_values.h"
@@ -22,7 +23,8 @@ static void walk(pair_walk *pair, uint32_t node, bool evaluated_in_both) {
     }
   } else if (value_holds(pair->values[0][node]) != value_holds(pair->values[1][node])) {
     pair->changed |= node == pair->use;
-    pair->other_condition_changed |= part->canonical != pair->flow->nodes.items[pair->use].canonical;
+    pair->other_condition_changed |=
+        part->canonical != pair->flow->nodes.items[pair->use].canonical;
     pair->other_evaluated_use_changed |= evaluated_in_both != (node == pair->use);
   }
 }
@@ -33,10 +35,11 @@ static bool is_pair(const dataflow *flow, const rational *const values[2], uint3
   size_t inputs = 0;
   walk(&pair, outcome, true);
   for (size_t i = 0; i < flow->inputs.count; i++)
-    inputs += !values_equal(values[0][flow->inputs.items[i].node], values[1][flow->inputs.items[i].node]);
-  return value_holds(values[0][flow->valid]) && value_holds(values[1][flow->valid]) &&
-         value_holds(values[0][outcome]) != value_holds(values[1][outcome]) && pair.changed &&
-         !(kind == PAIR_UNIQUE_CAUSE ? pair.other_condition_changed : pair.other_evaluated_use_changed) &&
+    inputs +=
+        !values_equal(values[0][flow->inputs.items[i].node], values[1][flow->inputs.items[i].node]);
+  return value_holds(values[0][outcome]) != value_holds(values[1][outcome]) && pair.changed &&
+         !(kind == PAIR_UNIQUE_CAUSE ? pair.other_condition_changed
+                                     : pair.other_evaluated_use_changed) &&
          (inputs == 1 || !pair_has_one_input(rank));
 }
 
@@ -45,6 +48,7 @@ cm_status flow_verify_pairs(const request *request, const suite *tests) {
   const dataflow *flow = request->model->spec.flow;
   arena *scratch;
   rational **values;
+  TRY(flow_verify_tests(request, tests));
   NEED(scratch = arena_child(request->job->arena));
   ALLOC(scratch, values, tests->tests.count);
   for (size_t i = 0; i < tests->tests.count; i++) {
@@ -57,10 +61,13 @@ cm_status flow_verify_pairs(const request *request, const suite *tests) {
     for (size_t goal = 0; goal < in->use_count * PAIR_KINDS; goal++) {
       size_t use = in->first_use + goal / PAIR_KINDS;
       independence_pair pair = claimed->table.best[use][goal % PAIR_KINDS];
-      if (pair.rank && (MAX(pair.tests[0], pair.tests[1]) >= tests->tests.count ||
-                        !is_pair(flow, (const rational *[]){values[pair.tests[0]], values[pair.tests[1]]},
-                                 in->rule->condition, claimed->list.uses.items[use].node, goal % PAIR_KINDS, pair.rank)))
-        return fail(request->job, CM_INTERNAL, "the self-check found that a pair of %s is none", in->rule->label);
+      if (pair.rank &&
+          (MAX(pair.tests[0], pair.tests[1]) >= tests->tests.count ||
+           !is_pair(flow, (const rational *[]){values[pair.tests[0]], values[pair.tests[1]]},
+                    in->rule->condition, claimed->list.uses.items[use].node, goal % PAIR_KINDS,
+                    pair.rank)))
+        return fail(request->job, CM_INTERNAL, "the self-check found that a pair of %s is none",
+                    in->rule->label);
     }
   }
   arena_free(scratch);

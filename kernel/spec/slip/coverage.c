@@ -142,16 +142,20 @@ static cm_status add_measures(slip_grading *grading, bool promised) {
   return add_needless(grading);
 }
 
-static cm_status grade(const request *request, const suite *tests, unsigned classes, bool promised,
-                       coverage *found) {
-  slip_grading grading = {request, arena_child(request->job->arena), tests, .found = found};
+/* Screens the tests itself, if `usable` is NULL. */
+static cm_status grade(const request *request, const suite *tests, bool *usable, unsigned classes,
+                       bool promised, coverage *found) {
+  slip_grading grading = {request, arena_child(request->job->arena), tests, found,
+                          .usable = usable};
   slip_list *list = &grading.list;
   NEED(grading.arena);
-  ALLOC(grading.arena, grading.usable, tests->tests.count);
   ALLOC(grading.arena, grading.signatures, tests->tests.count);
   for (slip_class class = 0; class < SLIP_CLASSES; class ++)
     ALLOC(found->arena, grading.measures[class].gains, tests->tests.count);
-  TRY(judge_flow_tests(request, tests, found, grading.usable));
+  if (!usable) {
+    ALLOC(grading.arena, grading.usable, tests->tests.count);
+    TRY(judge_flow_tests(request, tests, found, grading.usable));
+  }
   TRY(list_slips(request->job, grading.arena, request->model->spec.flow, classes, list));
   TRY(slip_simulator_open(grading.arena, list, &grading.sim));
   NEED(grading.open = arena_copy(grading.arena, list->listed, list->words, sizeof *list->listed));
@@ -163,17 +167,21 @@ static cm_status grade(const request *request, const suite *tests, unsigned clas
 }
 
 cm_status flow_judge_mcdc(const request *request, const suite *tests, coverage *found) {
-  return grade(request, tests, MCDC_SLIPS, true, found);
+  return grade(request, tests, NULL, MCDC_SLIPS, true, found);
 }
 
 cm_status flow_judge_mutation(const request *request, const suite *tests, coverage *found) {
-  return grade(request, tests, ALL_SLIPS, true, found);
+  return grade(request, tests, NULL, ALL_SLIPS, true, found);
 }
 
 cm_status flow_judge_rules(const request *request, const suite *tests, coverage *found) {
-  return grade(request, tests, RULE_SLIPS, true, found);
+  return grade(request, tests, NULL, RULE_SLIPS, true, found);
 }
 
 cm_status flow_measure_slips(const request *request, const suite *tests, coverage *found) {
-  return grade(request, tests, ALL_SLIPS, false, found);
+  return grade(request, tests, NULL, ALL_SLIPS, false, found);
+}
+
+cm_status measure_slips(const request *request, const suite *tests, bool *usable, coverage *found) {
+  return grade(request, tests, usable, ALL_SLIPS, false, found);
 }

@@ -45,14 +45,11 @@ static void put_constant(buffer *out, const slip_list *list, const operation *co
 
 /* A node as it was typed, or a constant that a slip brings in. */
 static void put_node(buffer *out, const slip_list *list, uint32_t node) {
-  const operation *each = node_at(list, node);
-  while (!each->text && each->count)
-    each = node_at(list, list->flow.operands.items[each->first]);
-  if (!each->text) {
-    put_constant(out, list, each);
+  slice text = slice_of(node_text(&list->flow, node)), rest = text;
+  if (!text.size) {
+    put_constant(out, list, node_at(list, node));
     return;
   }
-  slice text = slice_of(each->text), rest = text;
   for (size_t i = 0; i < LONGEST_QUOTE; i++)
     slice_next(&rest);
   const char *quote = strchr(text.start, ' ') ? "'" : "";
@@ -68,7 +65,8 @@ static void put_site(buffer *out, const slip_list *list, uint32_t site) {
   if (site >= list->node_count) {
     buffer_text(out, " in all its uses");
   } else if (users.count == 1 && node_at(list, users.items[0])->origin != FROM_READER &&
-             (is_leaf(node_at(list, node)->op) || node_at(list, node)->origin == FROM_TARGET)) {
+             (is_leaf(node_at(list, node)->op) || node_at(list, node)->op == TERM_NOT ||
+              node_at(list, node)->origin == FROM_TARGET)) {
     bool in_formula = node_at(list, users.items[0])->origin != FROM_TARGET;
     buffer_text(out, in_formula ? " in " : " as a condition of ");
     put_node(out, list, users.items[0]);

@@ -9,7 +9,6 @@
 typedef struct independent_set {
   const simulated_suite *tests;
   slip_miter miter;
-  wire_list conditions;
   wire any;             /* of its faults is revealed */
   bool *reveals_member; /* for each test */
   size_t count;
@@ -40,8 +39,8 @@ static cm_status try_to_add(independent_set *set, size_t fault, int64_t *steps, 
   symbolic *encoding = &set->miter.encoding;
   uint64_t given = MIN(*budget, BOUND_BUDGET_PER_FAULT), left = given;
   answer found;
-  TRY(slip_conditions(&set->miter, fault, &set->conditions));
-  wire revealed = set->conditions.items[set->conditions.count - 1];
+  wire revealed;
+  TRY(fault_revealed(&set->miter, fault, &revealed));
   TRY(symbolic_try(encoding, (wire[]){revealed, set->any}, 2, &left, steps, &found));
   *budget -= given - left;
   if (found != ANSWER_NO)

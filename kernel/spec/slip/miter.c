@@ -149,24 +149,45 @@ cm_status slip_conditions(slip_miter *miter, size_t fault, wire_list *conditions
   return CM_OK;
 }
 
+/* Holds where the row's site changes, given where some cause fails, and where some cause holds. */
+static wire stand_in_changes_site(slip_miter *miter, stand_in_row at, const wire some_cause[2]) {
+  circuit *logic = &miter->encoding.logic;
+  wire site = symbolic_holds(&miter->encoding, at.site), changed = WIRE_FALSE;
+  for (unsigned pair = 0; pair < 4; pair++)
+    if (stand_in_changes(miter->list, at, pair & 1, pair >> 1) & 1)
+      changed = circuit_or(logic, changed,
+                           circuit_and(logic, wire_is(site, pair & 1), some_cause[pair >> 1]));
+  return changed;
+}
+
 cm_status row_conditions(slip_miter *miter, size_t row, const uint64_t *open,
                          wire_list *conditions) {
   const slip_list *list = miter->list;
   symbolic *encoding = &miter->encoding;
   stand_in_row at = list->rows.items[row];
-  wire site = symbolic_holds(encoding, at.site), changed = WIRE_FALSE;
-  for (unsigned pair = 0; pair < 4; pair++) {
-    bool site_holds = pair & 1, cause_holds = pair & 2;
-    if (!(stand_in_changes(list, at, site_holds, cause_holds) & 1))
-      continue;
-    conditions->count = 0;
-    for (size_t cause = 0; cause < list->causes.count; cause++)
-      if (bit_get(open, row_first_fault(list, row) + cause))
-        PUSH(encoding->arena, *conditions,
-             wire_is(symbolic_holds(encoding, list->causes.items[cause]), cause_holds));
-    wire any = circuit_fold(&encoding->logic, GATE_OR, conditions->items, conditions->count);
-    changed = circuit_or(&encoding->logic, changed,
-                         circuit_and(&encoding->logic, wire_is(site, site_holds), any));
+  conditions->count = 0;
+  for (size_t cause = 0; cause < list->causes.count; cause++)
+    if (bit_get(open, row_first_fault(list, row) + cause))
+      PUSH(encoding->arena, *conditions, symbolic_holds(encoding, list->causes.items[cause]));
+  wire all = circuit_fold(&encoding->logic, GATE_AND, conditions->items, conditions->count);
+  wire any = circuit_fold(&encoding->logic, GATE_OR, conditions->items, conditions->count);
+  return set_boolean_conditions(
+      miter, at.site, stand_in_changes_site(miter, at, (wire[]){wire_not(all), any}), conditions);
+}
+
+cm_status fault_revealed(slip_miter *miter, size_t fault, wire *revealed) {
+  const slip_list *list = miter->list;
+  wire_list conditions = {0};
+  if (is_stand_in(list, fault)) {
+    stand_in_row at = list->rows.items[stand_in_row_of(list, fault)];
+    wire cause =
+        symbolic_holds(&miter->encoding, list->causes.items[stand_in_cause_of(list, fault)]);
+    TRY(set_boolean_conditions(miter, at.site,
+                               stand_in_changes_site(miter, at, (wire[]){wire_not(cause), cause}),
+                               &conditions));
+  } else {
+    TRY(slip_conditions(miter, fault, &conditions));
   }
-  return set_boolean_conditions(miter, at.site, changed, conditions);
+  *revealed = conditions.items[conditions.count - 1];
+  return CM_OK;
 }

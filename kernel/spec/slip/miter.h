@@ -23,6 +23,9 @@ cm_status site_observed(slip_miter *miter, uint32_t site, wire *observed);
    the first ones are the nearest to its site, so they make the easier proofs. */
 cm_status slip_conditions(slip_miter *miter, size_t fault, wire_list *conditions);
 
+/* The same as one wire, for any one fault. */
+cm_status fault_revealed(slip_miter *miter, size_t fault, wire *revealed);
+
 /* The same for any of a row's faults that are in `open`. */
 cm_status row_conditions(slip_miter *miter, size_t row, const uint64_t *open,
                          wire_list *conditions);

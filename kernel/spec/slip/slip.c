@@ -115,6 +115,24 @@ static cm_status add_threshold_slips(slip_lister *lister, uint32_t site) {
   return CM_OK;
 }
 
+/* An input that is to equal a number has a threshold on each side of it. */
+static cm_status add_widened_slips(slip_lister *lister, uint32_t node) {
+  dataflow *flow = lister->flow;
+  plain_comparison range = lister->list->ranges.items[node];
+  if (range.input == NO_INDEX || !is_equality(node_at(lister->list, node)->op) ||
+      range.low > range.high)
+    return CM_OK;
+  const value_domain *domain = input_domain(flow, range.input);
+  for (int64_t step = range.low - 1; step <= range.low + 1; step += 2) {
+    if (step < domain->low || step > domain->high || range.low > domain->high)
+      continue;
+    uint32_t beside = dataflow_constant(flow, domain->type, domain_value(domain, step));
+    uint32_t taken = dataflow_join(flow, TERM_EQUAL, flow->inputs.items[range.input].node, beside);
+    TRY(add_slip(lister, SLIP_CONSTANT, node, dataflow_join(flow, TERM_XOR, node, taken)));
+  }
+  return CM_OK;
+}
+
 /* ---- Comparisons ---- */
 
 static cm_status add_choice_slips(slip_lister *lister, uint32_t node, size_t constant_at) {
@@ -159,6 +177,8 @@ static cm_status add_comparison_slips(slip_lister *lister, uint32_t node) {
   if (type == TYPE_TEXT && node_at(lister->list, operands[!constant_first])->op == TERM_DECIMAL)
     return add_choice_slips(lister, node, !constant_first);
   bool ordered = type == TYPE_NUMBER || type == TYPE_DATE;
+  if (ordered && compare.origin == FROM_FORMULA)
+    TRY(add_widened_slips(lister, node));
   for (term_op op = TERM_LESS; compare.origin == FROM_FORMULA && op <= TERM_AT_LEAST; op++)
     if (op != compare.op && (ordered || is_equality(op)))
       TRY(add_variant(lister, SLIP_COMPARISON, node, op));

@@ -109,7 +109,7 @@ static cm_status build_suite(const request *request, unsigned classes, suite *te
                       made->tests.items[i].steps, values, tests));
   if (request->settings->explain)
     TRY(explain(job->arena, made, tests));
-  tests->minimal = made->tests.count == made->lower_bound && !request->kept;
+  tests->lower_bound = request->kept ? 0 : made->lower_bound;
   tests->certificate = made;
   return summarize_slips(request, made);
 }
@@ -131,6 +131,7 @@ cm_status flow_verify_slips(const request *request, const suite *tests) {
   const slip_suite *made = tests->certificate;
   arena *arena = request->job->arena;
   simulated_suite written = {0};
+  TRY(flow_verify_tests(request, tests));
   for (size_t i = 0; i < MIN(tests->tests.count, made->tests.count); i++) {
     PUSH(arena, written, made->tests.items[i]);
     ALLOC(arena, written.items[i].steps, made->space.width);

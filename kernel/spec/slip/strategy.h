@@ -17,4 +17,7 @@ suite_verifier flow_verify_slips;
 /* Every class of fault, with nothing promised. */
 suite_judge flow_measure_slips;
 
+/* The same for tests that are screened already. */
+cm_status measure_slips(const request *request, const suite *tests, bool *usable, coverage *found);
+
 suite_sampler flow_sample;

@@ -73,11 +73,11 @@ static void a_number_in_a_hand_test_adds_no_cause_rule_or_fault(void **state) {
   assert_ok(harness_load(bench, "m.ceg", ADULT));
   const char *plain = text_copy(bench->arena, slice_of(harness_count(bench, "")));
   generate(bench, "strategy=mutation");
-  assert_contains(cm_job_summary(bench->handle), "all 22 faults revealed");
+  assert_contains(cm_job_summary(bench->handle), "all 30 faults revealed");
   assert_ok(harness_load(bench, "m.ceg", ADULT NUMBERS));
   assert_string_equal(harness_count(bench, ""), plain);
   generate(bench, "strategy=mutation");
-  assert_contains(cm_job_summary(bench->handle), "all 22 faults revealed");
+  assert_contains(cm_job_summary(bench->handle), "all 30 faults revealed");
 }
 
 static void every_strategy_gives_a_hand_test_its_numbers(void **state) {

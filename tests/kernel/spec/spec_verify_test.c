@@ -17,6 +17,14 @@ static suite built_by(harness *bench, suite_builder *build) {
   return tests;
 }
 
+static suite built_by_row(harness *bench, const strategy_row *row) {
+  suite tests = {bench->arena, .width = bench->request.columns->count};
+  if (!row->places_kept)
+    assert_ok(spec_kind.start(&bench->request, &tests));
+  assert_ok(row->build(&bench->request, &tests));
+  return tests;
+}
+
 static void assert_rejected(harness *bench, suite_verifier *verify, const suite *tests) {
   assert_int_equal(verify(&bench->request, tests), CM_INTERNAL);
 }
@@ -29,8 +37,8 @@ static void every_strategy_notices_a_wrong_effect_an_invalid_test_and_a_lost_one
   for (size_t i = 0; i < spec_kind.strategy_count; i++) {
     const strategy_row *row = &spec_kind.strategies[i];
     suite tests =
-        row->verify == spec_verify_faults
-            ? built_by(bench, row->build)
+        row->build && row->verify != spec_verify_tests
+            ? built_by_row(bench, row)
             : harness_suite(bench, text_format(bench->arena, "strategy=%s", row->choice.name));
     assert_ok(row->verify(&bench->request, &tests));
     cell *cells = tests.tests.items[0].cells, right[4];
@@ -40,8 +48,10 @@ static void every_strategy_notices_a_wrong_effect_an_invalid_test_and_a_lost_one
     cells[0] = cells[1] = cells[3] = 1;
     assert_rejected(bench, row->verify, &tests);
     memcpy(cells, right, sizeof right);
-    for (size_t k = 0; k < tests.tests.count; k++)
+    for (size_t k = 0; k < tests.tests.count; k++) {
       tests.tests.items[k].cells[2] = 0;
+      tests.tests.items[k].texts = NULL;
+    }
     assert_rejected(bench, row->verify, &tests);
   }
 }

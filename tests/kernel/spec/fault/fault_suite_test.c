@@ -49,8 +49,8 @@ static void purpose_tells_a_fault_in_the_words_of_the_spec(void **state) {
                          "input age: 0..120\ncause banned\neffect admit\n"
                          "if age >= 18 and not banned then admit\n"));
   const char *text = harness_generate(bench, "strategy=mutation format=jsonl explain");
-  assert_contains(text, "not banned in 'age >= 18 and not banned' stuck at true (R[1], line 4)");
-  assert_contains(text, "age >= 18 moved so that it holds at 17");
+  assert_contains(text, "'not banned' in 'age >= 18 and not banned' stuck at true (R[1], line 4)");
+  assert_contains(text, "'age >= 18' with 17 for 18 (R[1], line 4)");
 }
 
 static void every_explained_test_has_a_purpose(void **state) {

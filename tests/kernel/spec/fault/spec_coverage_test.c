@@ -39,8 +39,8 @@ static void number_far_from_a_threshold_does_not_test_it(void **state) {
   assert_ok(harness_load(bench, "m.ceg", "input age: 0..120\neffect x\nif age >= 18 then x\n"));
   report(bench, "strategy=mcdc", "age\n18\n11\n", CM_OK);
   assert_contains(report(bench, "strategy=mutation", "age\n18\n11\n", CM_NEGATIVE),
-                  "age >= 18 moved so that it holds at 17");
-  report(bench, "strategy=mutation", "age\n18\n17\n", CM_OK);
+                  "'age >= 18' with 17 for 18");
+  report(bench, "strategy=mutation", "age\n18\n17\n60\n", CM_OK);
 }
 
 static void merged_rule_must_hold_for_all_that_it_stands_for(void **state) {
