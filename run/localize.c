@@ -33,9 +33,10 @@ typedef struct localizer {
 /* How often people make such a slip, against one another. Stand-ins are many, and each is rare. */
 static uint64_t likelihood(const slip_list *list, size_t fault) {
   static const uint8_t weights[SLIP_CLASSES] = {
-      [SLIP_COMPARISON] = 32, [SLIP_CONSTANT] = 32,  [SLIP_VALUE] = 24,   [SLIP_ARITHMETIC] = 24,
-      [SLIP_INPUT] = 24,      [SLIP_LOST_RULE] = 24, [SLIP_ORDER] = 24,   [SLIP_OPERATOR] = 24,
-      [SLIP_NEGATED] = 16,    [SLIP_STUCK] = 12,     [SLIP_REPLACED] = 2, [SLIP_EXTRA] = 1};
+      [SLIP_COMPARISON] = 32, [SLIP_CONSTANT] = 32,  [SLIP_VALUE] = 24, [SLIP_ARITHMETIC] = 24,
+      [SLIP_INPUT] = 24,      [SLIP_LOST_RULE] = 24, [SLIP_ORDER] = 24, [SLIP_OPERATOR] = 24,
+      [SLIP_ROUNDING] = 24,   [SLIP_NEGATED] = 16,   [SLIP_STUCK] = 12, [SLIP_REPLACED] = 2,
+      [SLIP_EXTRA] = 1};
   return weights[slip_class_of(list, fault)];
 }
 

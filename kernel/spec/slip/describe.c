@@ -6,19 +6,14 @@
 enum { LONGEST_QUOTE = 72 /* characters */, MOST_LINES_NAMED = 10 };
 
 const char *slip_class_name(slip_class class) {
-  static const char *const names[SLIP_CLASSES] = {[SLIP_STUCK] = "stuck-at faults",
-                                                  [SLIP_CONSTANT] = "moved constants",
-                                                  [SLIP_COMPARISON] = "wrong comparisons",
-                                                  [SLIP_VALUE] = "wrong values",
-                                                  [SLIP_ARITHMETIC] = "wrong arithmetic",
-                                                  [SLIP_INPUT] = "wrong inputs",
-                                                  [SLIP_LOST_RULE] = "lost rules",
-                                                  [SLIP_ORDER] = "wrong orders",
-                                                  [SLIP_UNAPPLIED] = "rules applied",
-                                                  [SLIP_OPERATOR] = "wrong operators",
-                                                  [SLIP_NEGATED] = "negated operands",
-                                                  [SLIP_REPLACED] = "replaced causes",
-                                                  [SLIP_EXTRA] = "extra causes"};
+  static const char *const names[SLIP_CLASSES] = {
+      [SLIP_STUCK] = "stuck-at faults",        [SLIP_CONSTANT] = "moved constants",
+      [SLIP_COMPARISON] = "wrong comparisons", [SLIP_VALUE] = "wrong values",
+      [SLIP_ARITHMETIC] = "wrong arithmetic",  [SLIP_INPUT] = "wrong inputs",
+      [SLIP_LOST_RULE] = "lost rules",         [SLIP_ORDER] = "wrong orders",
+      [SLIP_ROUNDING] = "wrong roundings",     [SLIP_UNAPPLIED] = "rules applied",
+      [SLIP_OPERATOR] = "wrong operators",     [SLIP_NEGATED] = "negated operands",
+      [SLIP_REPLACED] = "replaced causes",     [SLIP_EXTRA] = "extra causes"};
   return names[class];
 }
 
@@ -108,6 +103,10 @@ static void put_slip(buffer *out, const slip_list *list, slip told) {
   put_site(out, list, told.site);
   if (told.class == SLIP_NEGATED) {
     buffer_text(out, " negated");
+  } else if (told.class == SLIP_ROUNDING) {
+    buffer_text(out, wrong->op == TERM_SELECT  ? " with halves rounded to even"
+                     : wrong->op == TERM_FLOOR ? " cut to a whole number"
+                                               : " rounded down");
   } else if (wrong->op == TERM_XOR) {
     uint32_t taken = node_operands(&list->flow, told.wrong)[1];
     buffer_text(out, " wrong for ");
@@ -120,19 +119,26 @@ static void put_slip(buffer *out, const slip_list *list, slip told) {
   }
 }
 
+/* A rounding is the reader's own node, and stands for what it rounds. */
+static const operation *written_at(const slip_list *list, uint32_t site) {
+  uint32_t node = site_node(list, site);
+  return node_at(list, node_at(list, node)->op == TERM_ROUND ? node_operands(&list->flow, node)[0]
+                                                             : node);
+}
+
 static bool is_rule_slip(const slip_list *list, size_t fault) {
   slip_class class = slip_class_of(list, fault);
   return class == SLIP_LOST_RULE || class == SLIP_ORDER || class == SLIP_UNAPPLIED;
 }
 
 location slip_location(const slip_list *list, size_t fault) {
-  uint32_t node = site_node(list, slip_site(list, fault));
-  return is_rule_slip(list, fault) ? rule_of(list, fault)->where : node_at(list, node)->where;
+  return is_rule_slip(list, fault) ? rule_of(list, fault)->where
+                                   : written_at(list, slip_site(list, fault))->where;
 }
 
 void describe_slip(buffer *out, const slip_list *list, size_t fault) {
   uint32_t site = slip_site(list, fault), line = slip_location(list, fault).line;
-  const char *label = node_at(list, site_node(list, site))->label;
+  const char *label = written_at(list, site)->label;
   if (is_rule_slip(list, fault)) {
     const dataflow_rule *rule = rule_of(list, fault);
     buffer_format(out, "%s (line %u) ", rule->label, line);

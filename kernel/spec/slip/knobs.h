@@ -23,8 +23,8 @@ enum {
   SOLVER_SPARE_GATES = 2000,  /* of old miters, before a solver is renewed */
 
   /* The lower bound, in the solver's budget */
-  BOUND_BUDGET = 300,
-  BOUND_BUDGET_PER_FAULT = 40,
+  BOUND_BUDGET = 160,
+  BOUND_BUDGET_PER_FAULT = 10,
 
   /* Dynamic compaction */
   PACK_LEAST_TESTS = 500, /* static compaction deals quickly with no more witnesses */

@@ -43,10 +43,25 @@ typedef struct one_lane {
   size_t lane;
 } one_lane;
 
+/* A number that a slip brings in has no place in the lanes, and is computed where it is read. */
+static bool is_computed_on_demand(const slip_list *list, uint32_t node) {
+  return node >= list->node_count && node_at(list, node)->count &&
+         node_at(list, node)->type != TYPE_BOOLEAN;
+}
+
+static bool has_views(const slip_list *list, uint32_t node) {
+  for (size_t i = 0; node >= list->node_count && i < node_at(list, node)->count; i++)
+    if (is_computed_on_demand(list, node_operands(&list->flow, node)[i]))
+      return false;
+  return true;
+}
+
 static rational value_in_lane(const void *context, uint32_t node) {
   const one_lane *at = context;
   uint64_t bit = UINT64_C(1) << at->lane;
   at->lanes->work += TICKS_PER_NUMBER;
+  if (is_computed_on_demand(at->lanes->list, node))
+    return apply_operation(&at->lanes->list->flow, node, value_in_lane, at);
   if (node_at(at->lanes->list, node)->type != TYPE_BOOLEAN) {
     number_view view = view_of(at->lanes, node);
     return *view_at(&view, at->lane);
@@ -109,12 +124,12 @@ static void evaluate_numbers(lane_set *lanes, uint32_t node, uint64_t mask, rati
   bool binary =
       each->count == 2 && (is_arithmetic(each->op) || each->op == TERM_MIN || each->op == TERM_MAX);
   lanes->work += count_ones(mask) * TICKS_PER_NUMBER;
-  if (each->op == TERM_SELECT && each->type != TYPE_BOOLEAN) {
+  if (each->op == TERM_SELECT && each->type != TYPE_BOOLEAN && has_views(lanes->list, node)) {
     evaluate_select(lanes, node, mask, numbers);
   } else if (each->op == TERM_VARIABLE) {
     FOR_EACH_LANE (lane, mask)
       numbers[lane] = domain_value(each->domain, lanes->steps[each->index][lane]);
-  } else if (binary) {
+  } else if (binary && has_views(lanes->list, node)) {
     number_view a = view_of(lanes, operands[0]), b = view_of(lanes, operands[1]);
     FOR_EACH_LANE (lane, mask)
       numbers[lane] = apply_binary(each->op, *view_at(&a, lane), *view_at(&b, lane));
@@ -169,7 +184,7 @@ static truth_word evaluate_truth(lane_set *lanes, uint32_t node, uint64_t mask,
     return test_range(lanes, list->ranges.items[node], mask);
   rational numbers[WORD_BITS];
   truth_word truth = {0};
-  if (is_comparison(op) && !has_boolean_operand(&list->flow, node))
+  if (is_comparison(op) && !has_boolean_operand(&list->flow, node) && has_views(list, node))
     mask = compare_numbers(lanes, node, mask, &truth);
   if (mask)
     evaluate_numbers(lanes, node, mask, numbers);

@@ -204,7 +204,39 @@ static cm_status add_arithmetic_slips(slip_lister *lister, uint32_t node) {
   for (size_t i = 0; i < lister->operands.count; i++)
     if (node_at(lister->list, lister->operands.items[i])->origin != FROM_READER)
       TRY(add_slip(lister, SLIP_ARITHMETIC, node, lister->operands.items[i]));
+  if (op == TERM_DIVIDE && wants(lister, SLIP_ROUNDING))
+    TRY(add_slip(lister, SLIP_ROUNDING, node,
+                 dataflow_join(lister->flow, TERM_FLOOR, node, NO_INDEX)));
   return twin_of(op) == op ? CM_OK : add_variant(lister, SLIP_ARITHMETIC, node, twin_of(op));
+}
+
+/* A date is easily taken for any other, and a number for one of the same range. */
+static bool are_confusable(const value_domain *a, const value_domain *b) {
+  return a->type == b->type && (a->type == TYPE_DATE || (a->low == b->low && a->high == b->high &&
+                                                         a->decimals == b->decimals));
+}
+
+/* An output's digits are cut off, or its halves go to the even step. */
+static cm_status add_rounding_slips(slip_lister *lister, uint32_t node) {
+  dataflow *flow = lister->flow;
+  uint32_t exact = node_operands(flow, node)[0];
+  if (!wants(lister, SLIP_ROUNDING) || node_at(lister->list, exact)->op == TERM_DECIMAL)
+    return CM_OK;
+  rational step = rational_from_steps(1, node_at(lister->list, node)->index);
+  uint32_t unit = dataflow_constant(flow, TYPE_NUMBER, step);
+  uint32_t steps = dataflow_join(flow, TERM_DIVIDE, exact, unit);
+  uint32_t down =
+      dataflow_join(flow, TERM_MULTIPLY, dataflow_join(flow, TERM_FLOOR, steps, NO_INDEX), unit);
+  TRY(add_slip(lister, SLIP_ROUNDING, node, down));
+  uint32_t pairs =
+      dataflow_join(flow, TERM_DIVIDE, steps, dataflow_constant(flow, TYPE_NUMBER, rational_of(2)));
+  uint32_t rest =
+      dataflow_join(flow, TERM_SUBTRACT, pairs, dataflow_join(flow, TERM_FLOOR, pairs, NO_INDEX));
+  uint32_t half_above_even =
+      dataflow_join(flow, TERM_EQUAL, rest, dataflow_constant(flow, TYPE_NUMBER, (rational){1, 4}));
+  return add_slip(lister, SLIP_ROUNDING, node,
+                  dataflow_add(flow, (operation){.op = TERM_SELECT, .type = TYPE_NUMBER},
+                               (uint32_t[]){half_above_even, down, NODE_TRUE, node}, 4));
 }
 
 /* Like a constant's, these slips move to a comparison that is the only user. */
@@ -219,9 +251,7 @@ static cm_status add_wrong_inputs(slip_lister *lister, uint32_t node) {
   TRY(copy_operands(lister, site));
   uint32_t *use = &lister->operands.items[compared && lister->operands.items[1] == node];
   for (size_t i = 0; wants(lister, SLIP_INPUT) && i < flow->inputs.count; i++) {
-    const value_domain *other = input_domain(flow, i);
-    if (i == used.index || other->type != used.type || other->low != used.domain->low ||
-        other->high != used.domain->high || other->decimals != used.domain->decimals)
+    if (i == used.index || !are_confusable(used.domain, input_domain(flow, i)))
       continue;
     *use = flow->inputs.items[i].node;
     TRY(add_variant(lister, SLIP_INPUT, site, node_at(lister->list, site)->op));
@@ -380,6 +410,8 @@ cm_status list_slips(job *job, arena *arena, const dataflow *flow, unsigned clas
   for (uint32_t node = 0; node < list->node_count; node++)
     if (node_at(list, node)->origin != FROM_READER && is_observed(list, node))
       TRY(add_node_slips(&lister, node));
+    else if (node_at(list, node)->op == TERM_ROUND && is_observed(list, node))
+      TRY(add_rounding_slips(&lister, node));
   for (size_t rule = 0; rule < flow->rules.count; rule++)
     TRY(add_rule_slips(&lister, rule));
   TRY(add_shared_slips(&lister));
