@@ -2,35 +2,10 @@
 #include "api/call.h"
 #include "api/choose.h"
 #include "api/idle_options.h"
+#include "api/printer.h"
 #include "api/produce.h"
 #include "api/views.h"
 #include "io/write/file.h"
-
-/* The head waits for the first test, so that a job that fails writes nothing. */
-typedef struct printer {
-  const cm_output *output;
-  encoder format;
-  bool started, stopped;
-} printer;
-
-static cm_status print(printer *out, const buffer *bytes) {
-  cm_status status = out->started ? CM_OK : call_write(out->output, &out->format.head);
-  out->started = true;
-  if (status == CM_OK)
-    status = call_write(out->output, bytes);
-  out->stopped = status == CM_STOP;
-  return status;
-}
-
-static cm_status encode(const void *context, const batch *batch, arena *scratch, buffer *bytes) {
-  const encoder *format = &((const printer *)context)->format;
-  return format->encode(format->context, batch, scratch, bytes);
-}
-
-static cm_status commit(void *context, const batch *batch, arena *scratch, const buffer *bytes) {
-  (void)batch, (void)scratch;
-  return print(context, bytes);
-}
 
 static cm_status check_room(const request *request, uint64_t room) {
   /* No format spends less than a separator and a character on a cell, or on the id. */
@@ -43,20 +18,17 @@ static cm_status check_room(const request *request, uint64_t room) {
 
 static cm_status write_stream(const request *request, const suite_shape *shape,
                               encoder_opener *open, const cm_output *output) {
-  arena *arena = request->job->arena;
-  printer out = {output, .format = {.head.arena = arena, .tail.arena = arena}};
+  printer out;
+  sink tests;
   if (output->room)
     TRY(check_room(request, output->room));
-  TRY(open(request, shape, &out.format));
+  TRY(printer_open(request, shape, open, output, &out, &tests));
   shard part = request->settings->shard;
   out.started = request->settings->joined && part.index > 0;
   if (request->settings->joined && part.index + 1 < part.count)
     out.format.tail.size = 0;
-  TRY(produce_stream(request, &(sink){&out, encode, .commit = commit}));
-  if (!out.stopped)
-    return print(&out, &out.format.tail);
-  request->job->summary.size = 0;
-  return CM_OK;
+  TRY(produce_stream(request, &tests));
+  return printer_close(request->job, &out);
 }
 
 static cm_status write_whole(const request *request, const suite_shape *shape,

@@ -8,7 +8,7 @@
 #define AT(member) .offset = offsetof(settings, member)
 #define WITH_DEFAULT(usual, name, value, help, commands) \
   {name, value, help " (" usual ")", commands}, usual
-#define READING "generate count check compare coverage trace run scaffold convert"
+#define READING "generate count check compare coverage trace evaluate run scaffold convert"
 #define WORKING "generate count check compare coverage trace run scaffold"
 #define MAKING "generate compare trace run scaffold"
 
@@ -16,7 +16,8 @@
 static const option_row options[] = {
   {{"strategy", "NAME", "how to choose the tests", "generate coverage trace run scaffold"},
    .type = OPTION_TEXT, AT(strategy)},
-  {{"format", "NAME", "how to write the result", "generate count check compare coverage trace convert"},
+  {{"format", "NAME", "how to write the result",
+    "generate count check compare coverage trace evaluate convert"},
    .type = OPTION_TEXT, AT(format)},
   {{"strength", "N", "the size of the tuples to cover (2)", MAKING " coverage check"},
    .type = OPTION_WHOLE, AT(strength), 1, LIMIT_PARAMETERS, .checked_for = CM_PARAMS},
@@ -72,7 +73,7 @@ static const option_row options[] = {
    .type = OPTION_TEXT, AT(junit)},
   {{"html", "FILE", "write an HTML report", "run"},
    .type = OPTION_TEXT, AT(html)},
-  {{"allow", "KIND", "treat this kind of warning as a note; may be repeated", WORKING " convert"},
+  {{"allow", "KIND", "treat this kind of warning as a note; may be repeated", WORKING " evaluate convert"},
    .type = OPTION_KINDS, AT(allow)},
   {{"from", "NAME", "the model's format, where its extension does not tell", READING " serve"},
    .type = OPTION_TEXT, AT(from)},
@@ -88,12 +89,12 @@ static const option_row options[] = {
    OPTION_CHARACTER, AT(negative_prefix)},
   {{"as-pict", NULL, "PICT's leniency, with models and seed rows", "pict"},
    .type = OPTION_SWITCH, AT(as_pict)},
-  {{"verbose", NULL, "show each phase's time, work and result", WORKING},
+  {{"verbose", NULL, "show each phase's time, work and result", WORKING " evaluate"},
    .type = OPTION_SWITCH, AT(verbose)},
-  {{"threads", "N", "how many threads to use (all usable cores)", WORKING},
+  {{"threads", "N", "how many threads to use (all usable cores)", WORKING " evaluate"},
    .type = OPTION_WHOLE, AT(threads), 1, LIMIT_THREADS},
   {{"memory", "SIZE", "the most memory to use, as in 512M or 4G (3/4 of what there is)",
-    WORKING " convert"},
+    WORKING " evaluate convert"},
    .type = OPTION_BYTES, AT(memory)},
 };
 // clang-format on

@@ -142,7 +142,7 @@ size_t cm_suite_rows(const cm_suite *suite, size_t first, size_t most, uint64_t 
     if (ids)
       ids[t] = each->id;
     for (size_t i = 0; cells && i < suite->tests.width; i++)
-      *cells++ = each->cells[i] == CELL_NONE ? CM_NO_VALUE : each->cells[i];
+      *cells++ = each->cells[i] >= CELL_NULL || own_text(each, i) ? CM_NO_VALUE : each->cells[i];
   }
   return count;
 }
@@ -152,6 +152,9 @@ bool cm_suite_is_tabular(const cm_suite *suite) {
     const test *each = &suite->tests.tests.items[t];
     if (each->name || each->step_count || each->any || each->texts)
       return false;
+    for (size_t i = 0; suite->model->spec.sort != SPEC_PLAIN && i < suite->tests.width; i++)
+      if (each->cells[i] == CELL_NULL)
+        return false;
   }
   return true;
 }

@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-#include "model/rational.h"
+#include "model/date.h"
 
 /* ---- Types --------------------------------------------------------------------------------- */
 
@@ -55,6 +55,12 @@ static cm_status view_column(arena *arena, cm_kind kind, const column *own, bool
     if (!values[i].negative)
       type = common_type(type, values[i].type);
   }
+  if (own->type == COLUMN_DATE || own->type == COLUMN_JSON)
+    type = own->type == COLUMN_DATE ? CM_DATE : CM_JSON;
+  else if (own->type == COLUMN_NUMBER && !own->entries.count)
+    type = own->domain && !own->domain->open && !own->domain->decimals ? CM_INTEGER : CM_DECIMAL;
+  else if (kind == CM_SPEC && own->type == COLUMN_TEXT)
+    type = CM_TEXT;
   for (cm_value *each = values; each < values + own->entries.count; each++)
     if (each->type != CM_NULL && (each->type = common_type(type, each->type)) == CM_TEXT)
       each->number = each->decimals = 0;
@@ -102,6 +108,7 @@ bool cm_model_transition(const cm_model *model, size_t index, cm_step *transitio
 
 cm_status view_reserve(test_view *view, size_t width, size_t steps) {
   RESERVE(view->arena, view->fields, width);
+  RESERVE(view->arena, view->column_of, width);
   RESERVE(view->arena, view->steps, steps);
   return CM_OK;
 }
@@ -113,6 +120,7 @@ const cm_test *view_test(test_view *view, const model *model, const layout *colu
   for (size_t i = 0; i < columns->count; i++) {
     const column *each = &columns->items[i];
     cell held = test->cells[i];
+    view->column_of.items[fields] = (uint32_t)i;
     if (held != CELL_NONE || each->expected)
       view->fields.items[fields++] =
           (cm_field){each->name, test_text(columns, test, i), each->expected,
@@ -120,7 +128,31 @@ const cm_test *view_test(test_view *view, const model *model, const layout *colu
   }
   for (size_t i = 0; i < test->step_count; i++)
     view->steps.items[i] = view_step(&model->machine, test->steps[i]);
+  view->model = model;
+  view->columns = columns;
+  view->test = test;
   view->shown = (cm_test){test->id, test->name,        view->fields.items,
                           fields,   view->steps.items, test->step_count};
   return &view->shown;
+}
+
+cm_value cm_test_value(const cm_test *test, size_t field) {
+  const test_view *view = (const test_view *)test;
+  size_t index = view->column_of.items[field];
+  const cm_column *common = &view->model->public_columns[index];
+  const column *own = &view->columns->items[index];
+  cell held = view->test->cells[index];
+  if (held < common->value_count && !own_text(view->test, index))
+    return common->values[held];
+  cm_value shown = {test->fields[field].value, common->type,
+                    .stands_for = held < CELL_NULL ? column_value(own, held) : CM_NO_VALUE};
+  if (held == CELL_NONE || held == CELL_NULL)
+    shown.type = CM_NULL;
+  else if (shown.type == CM_DATE)
+    date_from_text(slice_of(shown.text), &shown.number);
+  else if ((shown.type == CM_INTEGER || shown.type == CM_DECIMAL) && !read_number(&shown, true))
+    shown.type = CM_JSON;
+  else if (shown.decimals)
+    shown.type = CM_DECIMAL;
+  return shown;
 }

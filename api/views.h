@@ -9,8 +9,12 @@ cm_status view_columns(arena *arena, const model *model, const layout *columns,
 
 /* Room for one test at a time. Start one as `test_view view = {.arena = arena};`. */
 typedef struct test_view {
+  cm_test shown; /* first, so that cm_test_value finds the rest */
   arena *arena;
-  cm_test shown;
+  const model *model;
+  const layout *columns;
+  const test *test;
+  index_list column_of; /* for each field */
   LIST(cm_field) fields;
   LIST(cm_step) steps;
 } test_view;

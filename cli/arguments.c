@@ -19,6 +19,8 @@ static const subcommand commands[] = {
      "table json"},
     {"trace", "MODEL [SUITE]", "each requirement with its tests", 2, TO_FILE,
      "table csv json xlsx html"},
+    {"evaluate", "MODEL INPUTS", "these inputs, with the results that the model expects", 2,
+     TO_FILE, NULL},
     {"run", "MODEL -- COMMAND", "run a command for each test, and report", 1, NULL, NULL},
     {"scaffold", "MODEL --for KIND", "test code with stubs to fill in", 1,
      "the folder to write into", NULL},

@@ -51,7 +51,7 @@ void print_command_help(const subcommand *command) {
     print_choices("Strategies for parameter models", cm_strategy_at, CM_PARAMS);
     print_choices("Strategies for state machines", cm_strategy_at, CM_MACHINE);
   }
-  if (!strcmp(command->name, "generate"))
+  if (!strcmp(command->name, "generate") || !strcmp(command->name, "evaluate"))
     print_choices("Formats", cm_suite_format_at, ~0U);
   else if (!strcmp(command->name, "convert"))
     print_choices("Formats", cm_model_format_at, ~0U);

@@ -72,6 +72,8 @@ static cm_status write_result(const invocation *call, cm_job *job, const cm_mode
     return cm_coverage(job, model, call->operands[1], output);
   if (!strcmp(name, "trace"))
     return cm_trace(job, model, call->operands[1], output);
+  if (!strcmp(name, "evaluate"))
+    return cm_evaluate(job, model, call->operands[1], output);
   if (!strcmp(name, "run"))
     return cm_run(job, model, (const char *const *)call->rest, output);
   return cm_convert(job, model, output);

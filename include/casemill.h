@@ -109,11 +109,19 @@ CM_API cm_status cm_model_parse(cm_job *job, const char *name, const void *bytes
 CM_API void cm_model_free(cm_model *model);
 CM_API cm_kind cm_model_kind(const cm_model *model);
 
-typedef enum cm_type { CM_NULL, CM_TEXT, CM_BOOL, CM_INTEGER, CM_DECIMAL, CM_DATE } cm_type;
+typedef enum cm_type {
+  CM_NULL,
+  CM_TEXT,
+  CM_BOOL,
+  CM_INTEGER,
+  CM_DECIMAL,
+  CM_DATE,
+  CM_JSON /* its text is JSON: a list, a structure, or a number too long for a CM_DECIMAL */
+} cm_type;
 
 typedef struct cm_value {
   const char *text; /* as suites show it */
-  cm_type type;     /* CM_NULL where a parameter does not apply */
+  cm_type type;     /* CM_NULL where a parameter does not apply, or an output is empty */
   /* 0 or 1 for CM_BOOL; number / 10^decimals is a CM_INTEGER or a CM_DECIMAL, exactly; a CM_DATE
      is so many days after 1970-01-01. */
   uint32_t decimals;
@@ -122,7 +130,8 @@ typedef struct cm_value {
   bool negative;       /* the system must reject it */
 } cm_value;
 
-/* A cause, effect, input, parameter or variable. A test holds an index into `values`. */
+/* A cause, effect, input, output, parameter or variable. A test holds an index into `values`, or
+   else a value of its own, such as any number or date of a spec: see cm_test_value. */
 typedef struct cm_column {
   const char *name;
   const char *description; /* or NULL */
@@ -133,7 +142,8 @@ typedef struct cm_column {
   size_t value_count, own_value_count;
 } cm_column;
 
-/* In place of an index: a variable that a tour does not use, or a cell that is left open. */
+/* In place of an index: a variable that a tour does not use, a cell that is left open, null, or a
+   value of the test's own. */
 #define CM_NO_VALUE UINT32_MAX
 
 CM_API const cm_column *cm_model_column_at(const cm_model *model, size_t index);
@@ -215,6 +225,10 @@ typedef struct cm_test {
   const cm_step *steps;
   size_t step_count;
 } cm_test;
+
+/* The value of `test->fields[field]`, for a test that the library has handed over. It lives as long
+   as the test. A result that is left open is CM_NULL. */
+CM_API cm_value cm_test_value(const cm_test *test, size_t field);
 
 /* Called in order, by one thread at a time. Any result but CM_OK ends the suite. */
 typedef cm_status cm_test_callback(void *context, const cm_test *test);
@@ -315,6 +329,16 @@ CM_API cm_status cm_coverage_of(cm_job *job, const cm_model *model, const cm_sui
    `strategy`. CM_NEGATIVE if a requirement has none. */
 CM_API cm_status cm_trace(cm_job *job, const cm_model *model, const char *suite,
                           const cm_output *output);
+
+/* Writes the records of the file at `path`, a suite of any size, with the results that the model
+   expects of them, in the job's `format`. CM_INVALID for a record that the types do not allow. */
+CM_API cm_status cm_evaluate(cm_job *job, const cm_model *model, const char *path,
+                             const cm_output *output);
+
+/* The same for records in memory. A field whose value is NULL is null, and one that the model lacks
+   is passed over. In messages, a record's position stands for its line. */
+CM_API cm_status cm_evaluate_tests(cm_job *job, const cm_model *model, const cm_test *records,
+                                   size_t count, cm_suite **results);
 
 /* Reports every strategy side by side: as a table, CSV, JSON or HTML. */
 CM_API cm_status cm_compare(cm_job *job, const cm_model *model, const cm_output *output);

@@ -114,23 +114,26 @@ void spec_evaluate_rules(const spec *spec, const bool *rules, size_t count, uint
   circuit_evaluate(&spec->logic, words);
 }
 
+void spec_evaluate_tests(const spec *spec, const layout *columns, test *tests, size_t count,
+                         bool *rules, uint64_t *words) {
+  for (size_t lane = 0; lane < count; lane++)
+    spec_get_rule(spec, columns, tests[lane].cells, rules + lane * spec->causes.count);
+  spec_evaluate_rules(spec, rules, count, words);
+  for (size_t i = 0; i < spec->effects.count; i++) {
+    uint64_t happens = wire_word(words, spec->effects.items[i].value);
+    for (size_t lane = 0; lane < count; lane++)
+      tests[lane].cells[spec->first_effect + i] = (happens >> lane) & 1;
+  }
+}
+
 cm_status spec_set_effects(arena *scratch, const spec *spec, const layout *columns, test *tests,
                            size_t count) {
   uint64_t *words;
   bool *rules;
   ALLOC(scratch, words, spec->logic.gates.count);
   ALLOC(scratch, rules, MIN(count, WORD_BITS) * spec->causes.count);
-  for (size_t first = 0; first < count; first += WORD_BITS) {
-    size_t lanes = MIN(count - first, WORD_BITS);
-    for (size_t lane = 0; lane < lanes; lane++)
-      spec_get_rule(spec, columns, tests[first + lane].cells, rules + lane * spec->causes.count);
-    spec_evaluate_rules(spec, rules, lanes, words);
-    for (size_t i = 0; i < spec->effects.count; i++) {
-      uint64_t happens = wire_word(words, spec->effects.items[i].value);
-      for (size_t lane = 0; lane < lanes; lane++)
-        tests[first + lane].cells[spec->first_effect + i] = (happens >> lane) & 1;
-    }
-  }
+  for (size_t first = 0; first < count; first += WORD_BITS)
+    spec_evaluate_tests(spec, columns, tests + first, MIN(count - first, WORD_BITS), rules, words);
   return CM_OK;
 }
 

@@ -124,6 +124,10 @@ const char *spec_rule_number(arena *arena, const spec *spec, const bool *rule);
 /* Evaluates up to 64 rules, which lie one after another, into a word for each gate. */
 void spec_evaluate_rules(const spec *spec, const bool *rules, size_t count, uint64_t *words);
 
+/* The same for tests, whose effects it sets. `rules` has room for theirs. */
+void spec_evaluate_tests(const spec *spec, const layout *columns, test *tests, size_t count,
+                         bool *rules, uint64_t *words);
+
 /* Computes the effects of a plain spec's tests whose other cells are set. */
 cm_status spec_set_effects(arena *scratch, const spec *spec, const layout *columns, test *tests,
                            size_t count);

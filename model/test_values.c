@@ -245,9 +245,9 @@ cm_status test_set_results(arena *arena, const request *request, const rational 
     size_t column = flow->inputs.count + i;
     uint32_t node = flow->results.items[i].node;
     if (rational_overflowed(values[node]))
-      return refuse(request->job, flow->nodes.items[node].where,
-                    "'%s' needs more than the limit of %d digits", flow->results.items[i].name,
-                    RATIONAL_DIGITS);
+      return refuse(request->job, NOWHERE,
+                    "for some inputs, '%s' needs more than the limit of %d digits",
+                    flow->results.items[i].name, RATIONAL_DIGITS);
     if (request->columns->items[column].type != COLUMN_JSON || rational_failed(values[node])) {
       TRY(set_value(&to, column, flow->nodes.items[node].type, values[node]));
       continue;

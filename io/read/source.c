@@ -13,14 +13,14 @@ static cm_status too_large(job *job, const char *path) {
                 byte_size(LIMIT_FILE_BYTES).text);
 }
 
-static cm_status unreadable(job *job, const char *path) {
+cm_status report_unreadable(job *job, const char *path) {
   return fail(job, CM_IO_ERROR, "cannot read %s: %s", path, strerror(errno));
 }
 
 static cm_status read_all(job *job, int file, const char *path, buffer *bytes) {
   struct stat about;
   if (fstat(file, &about))
-    return unreadable(job, path);
+    return report_unreadable(job, path);
   if (about.st_size > LIMIT_FILE_BYTES)
     return too_large(job, path);
   NEED(buffer_room(bytes, (size_t)about.st_size + 1));
@@ -31,7 +31,7 @@ static cm_status read_all(job *job, int file, const char *path, buffer *bytes) {
     if (!got)
       return CM_OK;
     if (got < 0 && errno != EINTR)
-      return unreadable(job, path);
+      return report_unreadable(job, path);
     bytes->size += (size_t)MAX(got, 0);
     if (bytes->size > LIMIT_FILE_BYTES)
       return too_large(job, path);
@@ -42,7 +42,7 @@ cm_status read_bytes(job *job, arena *arena, const char *path, slice *bytes) {
   bool standard = !strcmp(path, "-");
   int file = standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC);
   if (file < 0)
-    return unreadable(job, path);
+    return report_unreadable(job, path);
   buffer all = {.arena = arena};
   cm_status status = read_all(job, file, path, &all);
   if (!standard)

@@ -4,6 +4,9 @@
 #include "base/job.h"
 #include "base/text.h"
 
+/* Sends an error by `errno`. */
+cm_status report_unreadable(job *job, const char *path);
+
 /* Reads a whole file, or standard input for "-", of at most LIMIT_FILE_BYTES. */
 cm_status read_bytes(job *job, arena *arena, const char *path, slice *bytes);
 

@@ -120,8 +120,19 @@ static bool takes_any(const cell_reading *at) {
          (at->column->expected || (at->reader->policy == CELLS_OF_RECORDS && domain->open));
 }
 
+bool record_may_lack(const model *model, size_t input) {
+  if (model->kind == CM_PARAMS)
+    return model->params.parameters.items[input].when;
+  return model->spec.sort != SPEC_PLAIN &&
+         (input_domain(model->spec.flow, input)->nullable || !strcmp(model->format, "dmn"));
+}
+
 static bool may_be_null(const cell_reading *at) {
-  return takes_any(at) || (!is_plain(at) && at->column->domain->nullable);
+  if (is_plain(at))
+    return false;
+  return at->column->expected || at->column->domain->nullable ||
+         (at->reader->policy == CELLS_OF_RECORDS &&
+          record_may_lack(at->reader->request->model, at->index));
 }
 
 static term_type type_of(const column *column) {
@@ -159,7 +170,9 @@ static cm_status read_number(const cell_reading *at, slice typed) {
   numeral number;
   bool read;
   TRY(read_number_in(at->arena, typed, domain, takes_any(at), &number, &read));
-  if (!read)
+  /* Among a million records, 12.345 is more likely a fraction too fine than 12,345. */
+  bool is_scaled = read && number.ambiguous && number.decimal_mark == '.' && number.decimals == 0;
+  if (!read || (is_scaled && at->reader->policy == CELLS_OF_RECORDS))
     return CM_OK;
   return is_plain(at) ? set_sample(at, &number)
                       : set_cell(at, CELL_OWN, number_text(domain, number.value).text);
@@ -226,6 +239,8 @@ cm_status read_cell(cell_reader *reader, arena *arena, size_t column, const char
   uint32_t found = map_find(&reader->exact[column], slice_of(text));
   if (found != NO_INDEX)
     return set_cell(&at, (cell)found, NULL);
+  if (text == EMPTY_TEXT_CELL && at.column->type == COLUMN_TEXT && takes_any(&at))
+    return set_cell(&at, CELL_OWN, text);
   TRY(interpret(&at, text));
   found = test->cells[column];
   bool recurs = reader->policy != CELLS_OF_RECORDS || type_of(at.column) == TYPE_TEXT;

@@ -28,5 +28,8 @@ cm_status cell_reader_open(const request *request, arena *arena, cell_policy pol
 cm_status read_cell(cell_reader *reader, arena *arena, size_t column, const char *text, test *test,
                     bool *known);
 
+/* Whether a record need not give this input: it is then null, or does not apply. */
+bool record_may_lack(const model *model, size_t input);
+
 /* Ends a message about a text that is not known; or "". It is slow for a column of many values. */
 const char *cell_hint(arena *arena, const column *column, const char *text);

@@ -1,5 +1,7 @@
 #include "io/read/suite/header.h"
 
+#include "io/read/suite/cell.h"
+#include "io/read/suite/json.h"
 #include "io/read/suite/rows.h"
 
 enum { ROWS_SEARCHED = 30 };
@@ -100,17 +102,18 @@ static cm_status report_strays(const request *request, const headings *names, lo
 }
 
 static cm_status report_missing(const request *request, location where, const grid_row *row,
-                                const bool *used, const uint32_t *positions, bool complete) {
+                                const bool *used, const uint32_t *positions, header_use use) {
   job *job = request->job;
   for (size_t i = 0; i < request->columns->count && !request->settings->as_pict; i++) {
     const column *each = &request->columns->items[i];
-    if (positions[i] != NO_INDEX)
+    bool is_record = use == HEADER_OF_RECORDS;
+    if (positions[i] != NO_INDEX || (is_record && each->expected))
       continue;
     nearest guess = {.wanted = slice_of(each->name)};
     for (size_t at = 0; at < row->cells.count; at++)
       if (!used[at])
         nearest_offer(&guess, row->cells.items[at]);
-    if (complete && !each->expected)
+    if (is_record ? !record_may_lack(request->model, i) : use == HEADER_OF_TESTS && !each->expected)
       return guess.best ? invalid(job, where, "there is no column '%s'; is it '%s'?", each->name,
                                   guess.best)
                         : invalid(job, where, "there is no column '%s'; add one", each->name);
@@ -121,7 +124,7 @@ static cm_status report_missing(const request *request, location where, const gr
   return CM_OK;
 }
 
-cm_status find_header(const request *request, const source *file, const grid *rows, bool complete,
+cm_status find_header(const request *request, const source *file, const grid *rows, header_use use,
                       suite_header *header) {
   arena *arena = request->job->arena;
   size_t width = request->columns->count, most = 0, matched;
@@ -130,7 +133,10 @@ cm_status find_header(const request *request, const source *file, const grid *ro
   *header = (suite_header){0};
   TRY(list_headings(request, &names));
   ALLOC(arena, header->columns, width);
-  for (size_t i = 0; i < MIN(rows->count, request->settings->as_pict ? 1 : ROWS_SEARCHED); i++) {
+  /* Keys are a header for certain, even if the model has none of them. */
+  bool is_first = request->settings->as_pict ||
+                  (use == HEADER_OF_RECORDS && (!*file->text || holds_json_tests(file)));
+  for (size_t i = 0; i < MIN(rows->count, is_first ? 1 : ROWS_SEARCHED); i++) {
     ALLOC(arena, used, rows->items[i].cells.count);
     TRY(match_row(&names, &rows->items[i], width, header->columns, used, &matched));
     header->row = matched > most ? i : header->row;
@@ -138,7 +144,7 @@ cm_status find_header(const request *request, const source *file, const grid *ro
   }
   const grid_row *row = &rows->items[header->row];
   location where = {file, row->line, 0};
-  if (!most && !request->settings->as_pict)
+  if (!most && !is_first)
     return invalid(request->job, where,
                    "no row names the model's columns, such as '%s'; a suite is JSONL, our XML, or "
                    "CSV or TSV with a header",
@@ -148,5 +154,17 @@ cm_status find_header(const request *request, const source *file, const grid *ro
   claim_remarks(request, row, used, header);
   header->other_column = grid_other_column(row, used);
   TRY(report_strays(request, &names, where, row, used));
-  return report_missing(request, where, row, used, header->columns, complete);
+  return report_missing(request, where, row, used, header->columns, use);
+}
+
+void warn_of_long_row(job *job, const source *file, const grid_row *header, const grid_row *end) {
+  for (const grid_row *row = header + 1; row < end; row++)
+    for (size_t at = header->cells.count; at < row->cells.count; at++)
+      if (*row->cells.items[at]) {
+        warn(job, "unknown-column", (location){file, row->line, 0},
+             "'%s' stands past the last heading, and is ignored; quote a cell that holds the "
+             "separator",
+             row->cells.items[at]);
+        return;
+      }
 }

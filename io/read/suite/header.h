@@ -12,6 +12,14 @@ typedef struct suite_header {
   const char *other_column; /* the heading of one that means nothing to us; or NULL */
 } suite_header;
 
-/* With `complete`, a missing column is an error, unless it is of an expected result. */
-cm_status find_header(const request *request, const source *file, const grid *rows, bool complete,
+typedef enum header_use {
+  HEADER_OF_PART,   /* any column may be missing */
+  HEADER_OF_TESTS,  /* only those of expected results may */
+  HEADER_OF_RECORDS /* and those of inputs that are then null */
+} header_use;
+
+cm_status find_header(const request *request, const source *file, const grid *rows, header_use use,
                       suite_header *header);
+
+/* A separator typed within a cell moves all the cells after it. */
+void warn_of_long_row(job *job, const source *file, const grid_row *header, const grid_row *end);

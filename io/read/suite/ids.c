@@ -4,8 +4,18 @@
 
 uint64_t read_id(const char *text) {
   double number;
+  if (!*text)
+    return 0;
   bool in_range = slice_to_real(slice_of(text), &number) && number >= 1 && number < 1e15;
   return in_range && (double)(uint64_t)number == number ? (uint64_t)number : 0;
+}
+
+cm_status read_identity(arena *arena, const char *id, const char *name, test *test) {
+  test->id = read_id(id);
+  test->name = *name ? name : NULL;
+  if (*id && !test->id)
+    NEED(test->name = *name ? text_format(arena, "%s: %s", id, name) : id);
+  return CM_OK;
 }
 
 cm_status settle_id(id_register *ids, test *test) {

@@ -16,3 +16,6 @@ typedef struct id_register {
 
 /* Gives the test a new id if it has none, or an earlier test's. */
 cm_status settle_id(id_register *ids, test *test);
+
+/* Sets the test's id, or 0, and its name. An id such as "TC-07" becomes the name, or its start. */
+cm_status read_identity(arena *arena, const char *id, const char *name, test *test);

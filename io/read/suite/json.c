@@ -2,7 +2,7 @@
 
 #include "base/map.h"
 
-const char NULL_CELL[1] = "";
+const char NULL_CELL[1] = "", EMPTY_TEXT_CELL[1] = "";
 
 bool holds_json_tests(const source *file) {
   return file->text[strspn(file->text, " \t\n")] == '{' || is_document(file);
@@ -70,7 +70,9 @@ typedef struct flattener {
 
 /* A result's list stays JSON. Any other is of names, which stand between spaces, as in CSV. */
 static const char *cell_text(arena *arena, json_t *value, bool is_result) {
-  if (!json_is_array(value))
+  if (json_is_string(value) && !json_string_length(value))
+    return EMPTY_TEXT_CELL;
+  if (!json_is_array(value) && !json_is_object(value))
     return json_is_null(value) ? NULL_CELL : json_scalar_text(arena, value);
   buffer text = {.arena = arena};
   if (is_result)
@@ -104,15 +106,33 @@ static cm_status set_cell(flattener *table, const char *group, const char *key, 
   return CM_OK;
 }
 
+/* A structure's member is a column of its own, as in Applicant.Age. Jansson bounds the depth. */
+static cm_status set_members(flattener *table, const char *path, json_t *structure) {
+  const char *key, *name;
+  json_t *value;
+  json_object_foreach (structure, key, value) {
+    NEED(name = path ? text_format(table->arena, "%s.%s", path, key) : key);
+    TRY(set_cell(table, "+", name, value));
+    if (json_is_object(value))
+      TRY(set_members(table, name, value));
+  }
+  return CM_OK;
+}
+
+static bool is_our_group(const char *key) {
+  return !strcmp(key, "causes") || !strcmp(key, "effects") || !strcmp(key, "values");
+}
+
 static cm_status add_test(void *context, json_t *test, location where) {
   flattener *table = context;
   PUSH(table->arena, *table->rows, (grid_row){.line = where.line});
-  const char *key, *inner_key;
-  json_t *value, *inner_value;
+  const char *key;
+  json_t *value;
   json_object_foreach (test, key, value) {
-    json_object_foreach (value, inner_key, inner_value) {
-      TRY(set_cell(table, "+", inner_key, inner_value));
-    }
+    if (json_is_object(value))
+      TRY(set_members(table, NULL, value));
+    if (json_is_object(value) && !is_our_group(key))
+      TRY(set_members(table, key, value));
   }
   json_object_foreach (test, key, value) {
     if (!json_is_object(value))

@@ -4,8 +4,8 @@
 #include "io/read/document.h"
 #include "io/read/grid.h"
 
-/* The cell for a null. It is empty, and told from other empty cells by its address. */
-extern const char NULL_CELL[1];
+/* The cells for null and for "". They are empty, and told from a missing value by their address. */
+extern const char NULL_CELL[1], EMPTY_TEXT_CELL[1];
 
 bool holds_json_tests(const source *file);
 

@@ -26,8 +26,12 @@ typedef struct suite_reader {
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " \t\n"); }
 
-static cm_status read_rows(const request *request, const source *file, grid *rows) {
+cm_status read_suite_file(const request *request, const source *file, grid *rows) {
   job *job = request->job;
+  const char *start = skip_blanks(file->text);
+  if (*start == '[' && *skip_blanks(start + 1) == '{')
+    return invalid(job, ((location){.source = file}),
+                   "this is a JSON array; write a test to a line, as jq -c '.[]' does");
   if (request->settings->as_pict && request->model->kind != CM_MACHINE)
     return read_plain_grid(job->arena, file, rows);
   return holds_json_tests(file) ? read_json_grid(job, job->arena, file, rows)
@@ -151,16 +155,6 @@ static cm_status index_names(suite_reader *in) {
   return CM_OK;
 }
 
-/* An id such as "TC-07" becomes the test's name, or the start of it. */
-static cm_status identify(suite_reader *in, const grid_row *row, test *test) {
-  const char *id = grid_cell(row, in->header.id), *name = grid_cell(row, in->header.name);
-  test->id = read_id(id);
-  test->name = *name ? name : NULL;
-  if (*id && !test->id)
-    NEED(test->name = *name ? text_format(in->tests->arena, "%s: %s", id, name) : id);
-  return settle_id(&in->ids, test);
-}
-
 static bool names_exclusion(const dataflow *flow, const char *validity) {
   for (size_t i = 0; i < flow->constraints.count; i++)
     if (!strcmp(validity, flow->constraints.items[i].label))
@@ -173,6 +167,8 @@ static bool names_exclusion(const dataflow *flow, const char *validity) {
 /* Whether --all-rules marks a rule so when it is absorbed or excluded. Any other text is from
    someone's own column of that name. */
 static bool marks_no_test(const spec *spec, const char *validity) {
+  if (!strcmp(validity, "1"))
+    return false;
   if (spec->sort != SPEC_PLAIN && names_exclusion(spec->flow, validity))
     return true;
   for (size_t i = 0; *validity && i < spec->constraints.count; i++)
@@ -202,7 +198,9 @@ static cm_status read_test(suite_reader *in, const grid_row *row) {
   test *test;
   TRY(suite_add(in->tests, &test));
   test->line = row->line;
-  TRY(identify(in, row, test));
+  TRY(read_identity(in->tests->arena, grid_cell(row, in->header.id),
+                    grid_cell(row, in->header.name), test));
+  TRY(settle_id(&in->ids, test));
   for (size_t i = 0; i < columns->count && fits; i++) {
     const char *text = grid_cell(row, in->header.columns[i]);
     bool known = true;
@@ -217,19 +215,6 @@ static cm_status read_test(suite_reader *in, const grid_row *row) {
   return job_poll(in->request->job);
 }
 
-/* A separator typed within a cell moves all the cells after it. */
-static void warn_of_long_row(const suite_reader *in, const grid_row *header, const grid_row *end) {
-  for (const grid_row *row = header + 1; row < end; row++)
-    for (size_t at = header->cells.count; at < row->cells.count; at++)
-      if (*row->cells.items[at]) {
-        warn(in->request->job, "unknown-column", (location){in->file, row->line, 0},
-             "'%s' stands past the last heading, and is ignored; quote a cell that holds the "
-             "separator",
-             row->cells.items[at]);
-        return;
-      }
-}
-
 static cm_status read_tests(suite_reader *in, const grid *rows) {
   const grid_row *header = &rows->items[in->header.row], *end = rows->items + rows->count;
   for (const grid_row *row = header + 1; row < end; row++)
@@ -239,7 +224,7 @@ static cm_status read_tests(suite_reader *in, const grid *rows) {
     if (in->header.id == NO_INDEX || !grid_rows_equal(row, header))
       TRY(read_test(in, row));
   if (!in->request->settings->as_pict)
-    warn_of_long_row(in, header, end);
+    warn_of_long_row(in->request->job, in->file, header, end);
   return CM_OK;
 }
 
@@ -260,7 +245,8 @@ cm_status read_suite_rows(request *request, const source *file, const grid *rows
     warn(job, "empty-suite", (location){.source = file}, "the file holds no tests");
     return CM_OK;
   }
-  TRY(find_header(request, file, rows, use == SUITE_AS_IT_IS, &in.header));
+  TRY(find_header(request, file, rows, use == SUITE_AS_IT_IS ? HEADER_OF_TESTS : HEADER_OF_PART,
+                  &in.header));
   TRY(cell_reader_open(request, job->arena, use == SUITE_TO_KEEP ? CELLS_TO_KEEP : CELLS_OF_TESTS,
                        &in.cells));
   TRY(index_names(&in));
@@ -272,14 +258,10 @@ cm_status read_suite_rows(request *request, const source *file, const grid *rows
 
 cm_status read_suite(request *request, const source *file, suite_use use, coverage *found,
                      suite *tests) {
-  const char *start = skip_blanks(file->text);
-  if (*start == '[' && *skip_blanks(start + 1) == '{')
-    return invalid(request->job, ((location){.source = file}),
-                   "this is a JSON array; write a test to a line, as jq -c '.[]' does");
   /* A tour's steps do not fit into a row of cells. */
   if (request->model->kind == CM_MACHINE && holds_json_tests(file))
     return read_suite_rows(request, file, NULL, use, found, tests);
   grid rows;
-  TRY(read_rows(request, file, &rows));
+  TRY(read_suite_file(request, file, &rows));
   return read_suite_rows(request, file, &rows, use, found, tests);
 }

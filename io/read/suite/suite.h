@@ -19,3 +19,6 @@ cm_status read_suite(request *request, const source *file, suite_use use, covera
 /* The same for rows that are already split into cells, as those of CSV; `file` gives the name. */
 cm_status read_suite_rows(request *request, const source *file, const grid *rows, suite_use use,
                           coverage *found, suite *tests);
+
+/* Splits any suite but a machine's JSON into rows. */
+cm_status read_suite_file(const request *request, const source *file, grid *rows);
