@@ -29,5 +29,8 @@ static TARGET uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/combine.h"
 #include "simd/run.h"
 
-const simd simd_avx2 = {"avx2", combine, count, run_in_memory};
+#define TALLY_BYTES 32
+#include "simd/tally.h"
+
+const simd simd_avx2 = {"avx2", combine, count, run_in_memory, tally};
 #endif

@@ -42,6 +42,9 @@ static TARGET uint64_t count(const uint64_t *column, size_t words) {
 
 #include "simd/run.h"
 
+#define TALLY_BYTES 64
+#include "simd/tally.h"
+
 enum { HELD_LINES = RUN_WORDS / LINE_WORDS };
 
 /* Unrolled in full, so that an array of lines can live in registers. */
@@ -90,5 +93,5 @@ static void run(const column_step *steps, size_t count, uint64_t *columns, size_
     run_in_memory(steps, count, columns, words, sums);
 }
 
-const simd simd_avx512 = {"avx512", combine, count, run};
+const simd simd_avx512 = {"avx512", combine, count, run, tally};
 #endif

@@ -14,4 +14,7 @@ static uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/combine.h"
 #include "simd/run.h"
 
-const simd simd_portable = {"portable", combine, count, run_in_memory};
+#define TALLY_BYTES 16
+#include "simd/tally.h"
+
+const simd simd_portable = {"portable", combine, count, run_in_memory, tally};

@@ -31,6 +31,14 @@ typedef struct column_step {
 /* The width at which `run` is quickest. */
 enum { RUN_WORDS = 16 * LINE_WORDS };
 
+/* Some of the columns of a matrix. */
+typedef struct column_choice {
+  const uint64_t *columns;
+  size_t stride;        /* in words, from one column to the next */
+  const uint64_t *bits; /* for each column, whether it is chosen */
+  size_t words;         /* of those bits */
+} column_choice;
+
 /* In all of these, `words` is a multiple of LINE_WORDS and not 0. */
 typedef struct simd {
   const char *name;
@@ -43,6 +51,9 @@ typedef struct simd {
   /* Takes the steps in turn. `sums` may be NULL if none has a weight. */
   void (*run)(const column_step *steps, size_t count, uint64_t *columns, size_t words,
               uint64_t *sums);
+  /* Sets the bits that at least one of the chosen columns has, and those that at least two have.
+     Returns how many columns are chosen. */
+  size_t (*tally)(const column_choice *chosen, size_t words, uint64_t *once, uint64_t *twice);
 } simd;
 
 /* The instruction sets that this processor runs, the portable one first and the best one last;

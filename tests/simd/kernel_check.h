@@ -42,6 +42,24 @@ static bool program_agrees(const simd *set, truth function, const uint64_t *inpu
   return set->count(first, words) == 0 && sums[1] == 1 + 5 * set->count(second, words);
 }
 
+/* Takes the inputs as columns that lie `stride` apart, and chooses a few. */
+static bool tally_agrees(const simd *set, const uint64_t *inputs, size_t stride, size_t words) {
+  size_t columns = 3 * (size_t)CHECKED_WORDS / stride, chosen = 0;
+  uint64_t bits[2] = {0}, once[2 * LINE_WORDS], twice[2 * LINE_WORDS];
+  for (size_t c = 1; c < columns; c += columns / 4, chosen++)
+    bit_set(bits, c);
+  if (set->tally(&(column_choice){inputs, stride, bits, 2}, words, once, twice) != chosen)
+    return false;
+  for (size_t bit = 0; bit < words * WORD_BITS; bit++) {
+    size_t ones = 0;
+    for (size_t c = 0; c < columns; c++)
+      ones += bit_get(bits, c) && bit_get(inputs + c * stride, bit);
+    if (bit_get(once, bit) != (ones >= 1) || bit_get(twice, bit) != (ones >= 2))
+      return false;
+  }
+  return true;
+}
+
 /* Tries every function on a line and on a long column, at an address that is not a line's. */
 static bool kernels_agree(const simd *set) {
   uint64_t inputs[3 * CHECKED_WORDS + 1];
@@ -54,5 +72,6 @@ static bool kernels_agree(const simd *set) {
         !program_agrees(set, (truth)function, inputs, CHECKED_WORDS) ||
         !program_agrees(set, (truth)function, inputs, RUN_WORDS))
       return false;
-  return true;
+  return tally_agrees(set, inputs + 1, LINE_WORDS, LINE_WORDS) &&
+         tally_agrees(set, inputs + 1, 3 * (size_t)LINE_WORDS, 2 * (size_t)LINE_WORDS);
 }
