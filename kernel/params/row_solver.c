@@ -1,10 +1,14 @@
 #include "kernel/params/row_solver.h"
 
+#include "kernel/logic/subsumption.h"
+
 cm_status row_solver_open(job *job, arena *arena, const params *model, solver **opened) {
   TRY(solver_open(job, arena, &model->logic, opened));
   solver_require(*opened, model->well_formed);
-  for (size_t c = 0; c < model->constraints.count; c++)
-    solver_require(*opened, model->constraints.items[c].holds);
+  constraint_list required;
+  TRY(list_essential(arena, &model->logic, &model->constraints, &required));
+  for (size_t i = 0; i < required.count; i++)
+    solver_require(*opened, required.items[i].holds);
   return CM_OK;
 }
 

@@ -37,25 +37,16 @@ cm_status tuple_index_open(job *job, arena *arena, const tuple_criterion *criter
     opened->starts[p + 1] = (uint32_t)opened->items.count;
   }
   ALLOC(arena, opened->holders, opened->items.count * opened->row_words);
-  ALLOC(arena, opened->joins, opened->items.count);
+  ALLOC(arena, opened->is_held, opened->items.count);
   for (size_t r = 0; r < rows.count; r++)
     for (size_t p = 0; p < model->parameters.count; p++) {
       size_t index = opened->starts[p] + rows.items[r][p];
       if (rows.items[r][p] == CELL_NONE || index >= opened->starts[p + 1])
         continue;
       bit_set(opened->holders + index * opened->row_words, r);
-      opened->joins[index] = true;
+      opened->is_held[index] = true;
     }
   return CM_OK;
-}
-
-void tuple_index_omit_constants(tuple_index *lookup) {
-  for (size_t i = 0; i < lookup->items.count; i++) {
-    bool constant = true;
-    for (size_t w = 0; w < lookup->row_words && constant; w++)
-      constant = item_holders(lookup, i)[w] == low_ones(lookup->rows.count - w * WORD_BITS);
-    lookup->joins[i] &= !constant;
-  }
 }
 
 size_t tuple_index_workers(const tuple_index *lookup, size_t length) {
@@ -107,7 +98,7 @@ static cm_status visit_lasts(const index_walker *walk, size_t from) {
     if (wide)
       look_rows_up(walk, rows, p);
     for (uint32_t i = start; i < end; i++)
-      if (lookup->joins[i] || !place) {
+      if (lookup->is_held[i] || !place) {
         walk->lasts[count] = i;
         walk->first_rows[count++] =
             wide ? walk->by_value[i - start] : first_holder(rows, item_holders(lookup, i));
@@ -122,7 +113,7 @@ static cm_status walk_from(const index_walker *walk, size_t place, size_t index)
   const tuple_index *lookup = walk->lookup;
   size_t next = lookup->items.items[index].parameter + 1, left = walk->length - place - 1;
   size_t parameters = lookup->criterion->model->parameters.count;
-  if (!lookup->joins[index] || next + left > parameters || !may_follow(walk, place, next - 1))
+  if (!lookup->is_held[index] || next + left > parameters || !may_follow(walk, place, next - 1))
     return CM_OK;
   const row_words *rows = &walk->levels[place];
   const uint64_t *holders = item_holders(lookup, index);

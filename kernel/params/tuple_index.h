@@ -19,7 +19,7 @@ typedef struct tuple_index {
   LIST(item) items;  /* in the model's order: all but absent values and those of results */
   uint32_t *starts;  /* each parameter's first item, and the end */
   uint64_t *holders; /* for each item, the rows that have it */
-  bool *joins;       /* for each item, whether it is in the longer tuples that are walked */
+  bool *is_held;     /* for each item, whether there are any */
 } tuple_index;
 
 /* The tuples that start alike. Some row holds the stem, and some row each of the last items, unless
@@ -38,9 +38,6 @@ typedef cm_status run_visitor(void *context, size_t worker, const tuple_run *run
 /* Cells are values, or empty. */
 cm_status tuple_index_open(job *job, arena *arena, const tuple_criterion *criterion, row_list rows,
                            tuple_index *opened);
-
-/* Leaves out of longer tuples the items that every row has, which make no difference to any. */
-void tuple_index_omit_constants(tuple_index *lookup);
 
 /* How many workers a walk is worth. */
 size_t tuple_index_workers(const tuple_index *lookup, size_t length);

@@ -1,6 +1,7 @@
 #include "kernel/params/validity.h"
 
 #include "kernel/logic/conflict.h"
+#include "kernel/logic/subsumption.h"
 
 cm_status plain_values(arena *arena, const layout *columns, size_t width, const suite *tests,
                        suite *values) {
@@ -68,6 +69,8 @@ cm_status open_unconstrained(row_validator *check) {
   if (!check->sat) {
     TRY(solver_open(check->job, check->arena, &check->model->logic, &check->sat));
     solver_require(check->sat, check->model->well_formed);
+    TRY(list_essential(check->arena, &check->model->logic, &check->model->constraints,
+                       &check->essential));
   }
   return CM_OK;
 }
@@ -78,8 +81,8 @@ cm_status explain_conflict(row_validator *check, const wire *ruled_out, size_t c
   NEED(scratch);
   index_list culprits;
   TRY(open_unconstrained(check));
-  TRY(find_conflict(scratch, check->sat, &check->model->constraints, ruled_out, count, &culprits));
-  NEED(*lines = conflict_labels(check->arena, &check->model->constraints, &culprits));
+  TRY(find_conflict(scratch, check->sat, &check->essential, ruled_out, count, &culprits));
+  NEED(*lines = conflict_labels(check->arena, &check->essential, &culprits));
   arena_free(scratch);
   return CM_OK;
 }
@@ -115,8 +118,8 @@ static cm_status solve_row(row_validator *check, const cell *values, bool *valid
   if (!*valid || !check->model->constraints.count)
     return CM_OK;
   TRY(assume_cells(check, values));
-  for (size_t i = 0; i < check->model->constraints.count; i++)
-    PUSH(check->arena, check->assumed, check->model->constraints.items[i].holds);
+  for (size_t i = 0; i < check->essential.count; i++)
+    PUSH(check->arena, check->assumed, check->essential.items[i].holds);
   return solver_solve(check->sat, check->assumed.items, check->assumed.count, valid);
 }
 

@@ -8,8 +8,9 @@ typedef struct row_validator {
   job *job;
   arena *arena;
   const params *model;
-  uint64_t *words; /* for each gate */
-  solver *sat;     /* of well-formed rows; opened when it is first needed */
+  uint64_t *words;           /* for each gate */
+  solver *sat;               /* of well-formed rows; opened when it is first needed */
+  constraint_list essential; /* those that the solver needs; listed along with it */
   wire_list assumed;
 } row_validator;
 

@@ -89,6 +89,7 @@ cm_status spec_tway(const request *request, suite *tests) {
     memcpy(added->cells, rows.tests.items[r].cells, rows.width * sizeof(cell));
   }
   tests->minimal = rows.minimal;
+  tests->lower_bound = rows.lower_bound;
   if (first < tests->tests.count)
     TRY(spec_set_effects(scratch, spec, request->columns, tests->tests.items + first,
                          tests->tests.count - first));

@@ -17,6 +17,18 @@ size_t binary_pair_rows(size_t columns);
 /* Appends the smallest array that a formula gives, if it has fewer than `rows` rows. */
 cm_status algebra_by_formula(const shape *wanted, size_t rows, suite *made);
 
+/* Inflated arrays cover the widest columns only, mostly in the fewest rows that can. Over a field
+   they have one column more than its order; as a zero-sum array, one more than the strength. */
+enum { ZERO_SUM = 1 }; /* in place of an order */
+
+/* The order of the field that suits best, or 0 if none does. */
+size_t inflation_field(const shape *wanted);
+
+uint64_t inflated_rows(const shape *wanted, size_t order);
+
+/* Sets the width of an empty suite, and appends the rows. */
+cm_status algebra_inflated(const shape *wanted, size_t order, suite *made);
+
 /* The constructions that take a search, and how much each has been tried. */
 typedef struct construction_set construction_set;
 

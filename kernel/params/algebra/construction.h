@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernel/params/algebra/algebra.h"
+#include "kernel/params/binomial.h"
 
 typedef struct construction construction;
 
@@ -38,11 +39,5 @@ cm_status list_cyclotomies(arena *arena, const shape *wanted, size_t rows,
                            construction_list *constructions);
 
 /* These use nothing but the four basic operations, which round alike on every machine. */
-double choose(size_t among, size_t count);
 double power(double base, size_t exponent);
 double natural_log(double number);
-
-/* For a result far below 2^53. */
-static inline size_t choose_exactly(size_t among, size_t count) {
-  return among < count ? 0 : (size_t)choose(among, count);
-}

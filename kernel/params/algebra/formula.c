@@ -3,26 +3,6 @@
 #include "kernel/params/algebra/algebra.h"
 #include "kernel/params/algebra/linear.h"
 
-/* One column more than the strength: all tuples of the others, and their sum. */
-static uint64_t zero_sum_rows(const shape *wanted) {
-  uint64_t rows = 1;
-  for (size_t c = 0; c < wanted->strength; c++)
-    rows = saturating_multiply(rows, wanted->sizes[c]);
-  return wanted->columns == wanted->strength + 1 ? rows : UINT64_MAX;
-}
-
-static cm_status add_zero_sum(const shape *wanted, suite *made) {
-  for (size_t r = 0, rows = zero_sum_rows(wanted); r < rows; r++) {
-    test *row;
-    size_t sum = 0, rest = r;
-    TRY(suite_add(made, &row));
-    for (size_t c = 0; c < wanted->strength; rest /= wanted->sizes[c++])
-      sum += row->cells[c] = (cell)(rest % wanted->sizes[c]);
-    row->cells[wanted->strength] = (cell)(sum % wanted->sizes[wanted->strength]);
-  }
-  return CM_OK;
-}
-
 /* Kleitman and Spencer, and Katona: the least n with C(n - 1, ceil(n / 2)) columns. */
 size_t binary_pair_rows(size_t columns) {
   for (size_t rows = 4;; rows++) {
@@ -120,7 +100,6 @@ static const struct formula {
   uint64_t (*rows)(const shape *wanted); /* UINT64_MAX where it does not apply */
   cm_status (*add)(const shape *wanted, suite *made);
 } formulas[] = {
-    {zero_sum_rows, add_zero_sum},
     {sperner_rows, add_sperner},
     {bush_rows, add_bush},
     {product_rows, add_product},

@@ -12,13 +12,6 @@ struct construction_set {
   uint64_t seed, attempts;
 };
 
-double choose(size_t among, size_t count) {
-  double ways = 1;
-  for (size_t i = 1; i <= count; i++)
-    ways = ways * (double)(among + i - count) / (double)i;
-  return ways;
-}
-
 double power(double base, size_t exponent) {
   double result = 1;
   for (; exponent; exponent /= 2, base *= base)

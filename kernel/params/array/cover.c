@@ -59,39 +59,51 @@ static cm_status hand_back(const space *space, const rowset *made, const index_l
   return CM_OK;
 }
 
+static cm_status find_rows(row_builder *builder, array_budget *limit, rowset *rows,
+                           size_t *fewest) {
+  const space *space = builder->space;
+  arena *scratch = arena_child(rows->arena);
+  NEED(scratch);
+  array_starts starts;
+  uint64_t first_work;
+  phase timed = phase_begin(space->task->job, "greedy construction");
+  TRY(starts_open(scratch, builder, limit, &starts, rows, &first_work));
+  phase_end(&timed, first_work, "%zu rows, by %s", rows->count,
+            starts.best.by_columns ? "IPOG" : "AETG");
+  timed = phase_begin(space->task->job, "lower bound");
+  TRY(fewest_rows(space, rows, fewest));
+  phase_end(&timed, 0, "%zu rows", *fewest);
+  TRY(shrink_rows(&starts, first_work, fewest, limit, rows));
+  assert(rows->count >= *fewest);
+  arena_free(scratch);
+  return apply_value_weights(space, limit->seed, rows);
+}
+
 cm_status cover_task(array_task *task, array_budget *limit, suite *rows) {
   solver *sat;
   bool any_valid;
   rows->minimal = true;
+  rows->lower_bound = 0;
   TRY(task_open_solver(task, &sat, &any_valid));
   if (!any_valid)
     return CM_OK;
 
   space space;
   row_builder builder;
-  table_list tables;
   index_list origins = {0};
   phase timed = phase_begin(task->job, "encoding");
   TRY(open_simplified(task, sat, limit->seed, &space, &builder));
-  TRY(tuple_tables_open(task->arena, &space, &tables));
   TRY(take_given(&builder, rows, &origins));
   phase_end(&timed, 0, "%zu columns, %zu of them hidden; %zu literals; %zu clauses", space.columns,
             space.columns - space.shown, space.literals, space.clauses.count);
 
   rowset made = {.arena = task->arena, .width = space.columns};
   size_t fewest;
-  timed = phase_begin(task->job, "greedy construction");
-  TRY(build_greedily(&builder, &tables, NULL, &made));
-  phase_end(&timed, greedy_work(&tables, made.count), "%zu rows", made.count);
-  timed = phase_begin(task->job, "lower bound");
-  TRY(fewest_rows(&space, &made, &fewest));
-  phase_end(&timed, 0, "%zu rows", fewest);
-  TRY(shrink_rows(&builder, &tables, &fewest, limit, &made));
-  TRY(apply_value_weights(&space, limit->seed, &made));
+  TRY(find_rows(&builder, limit, &made, &fewest));
   timed = phase_begin(task->job, "ordering");
-  TRY(order_rows(&space, &tables, &made));
+  TRY(order_rows(&space, &made));
   phase_end(&timed, 0, "%zu rows", made.count);
-  assert(made.count >= fewest);
   rows->minimal = made.count == fewest;
+  rows->lower_bound = fewest - origins.count;
   return hand_back(&space, &made, &origins, rows);
 }

@@ -1,11 +1,14 @@
 #include "kernel/params/array/order.h"
 
+#include "kernel/params/greedy/aetg.h"
 #include "kernel/suite/order.h"
 
 enum {
   ORDER_WORK = 1 << 20, /* in words of the tables, for all the looks at rows beyond the least */
   PAIR_WORK = 1 << 24,  /* the same, where pairs go before longer tuples */
-  LEAST_LOOKS = 2,      /* at rows, in choosing one */
+  LONGEST_ORDERING = 20000000, /* in ticks, for tuples longer than pairs */
+  MOST_PAIR_WORDS = 1 << 27,   /* in one look at each row */
+  LEAST_LOOKS = 2,             /* at rows, in choosing one */
 };
 
 typedef struct tuple_goals {
@@ -59,19 +62,24 @@ static cm_status bring_forward(job *job, const goal_counter *goals, rowset *rows
   return CM_OK;
 }
 
-static cm_status order_by_tuples(arena *scratch, table_list *tables, size_t work, rowset *rows,
+static cm_status order_by_tuples(const space *space, size_t longest, size_t work, rowset *rows,
                                  size_t *placed) {
-  const space *space = tables->items->space;
-  tuple_goals goals = {tables, .rows = rows};
+  arena *scratch = arena_child(rows->arena);
+  NEED(scratch);
+  table_list tables;
+  tuple_goals goals = {&tables, .rows = rows};
   size_t look = 1;
+  TRY(tuple_tables_open(scratch, space, longest, &tables));
   ALLOC(scratch, goals.literals, space->shown);
-  for (tuple_table *table = tables->items; table < tables->items + tables->count; table++) {
+  for (tuple_table *table = tables.items; table < tables.items + tables.count; table++) {
     tuple_table_reset(table);
     look += table->layer->columns.count + table->row_stems * table->layer->words;
   }
   goal_counter counter = {&goals, tuple_gain, take_tuples,
                           LEAST_LOOKS + work / look / MAX(rows->count, 1)};
-  return bring_forward(space->task->job, &counter, rows, placed);
+  TRY(bring_forward(space->task->job, &counter, rows, placed));
+  arena_free(scratch);
+  return CM_OK;
 }
 
 typedef struct value_goals {
@@ -96,9 +104,9 @@ static void take_values(void *context, uint32_t row) {
     bit_clear(goals->unseen, rowset_row(goals->rows, row)[c]);
 }
 
-static cm_status order_by_values(arena *scratch, const space *space, rowset *rows, size_t *placed) {
+static cm_status order_by_values(const space *space, rowset *rows, size_t *placed) {
   value_goals goals = {space, .rows = rows};
-  ALLOC(scratch, goals.unseen, space->words);
+  ALLOC(rows->arena, goals.unseen, space->words);
   for (size_t i = 0; i < space->layers.count; i++)
     for (size_t w = 0; w < space->layers.items[i].words; w++)
       goals.unseen[w] |= space->layers.items[i].literals[w];
@@ -106,33 +114,25 @@ static cm_status order_by_values(arena *scratch, const space *space, rowset *row
                        placed);
 }
 
-static cm_status order_by_pairs(arena *scratch, const space *space, rowset *rows, size_t *placed) {
-  table_list tables = {0};
-  tuple_layer *pairs;
-  ALLOC(scratch, pairs, space->layers.count);
-  RESERVE(scratch, tables, space->layers.count);
-  for (size_t i = 0; i < space->layers.count && space->layers.items[i].strength > 1; i++) {
-    pairs[i] = space->layers.items[i];
-    pairs[i].strength = 2;
-    TRY(tuple_table_open(scratch, space, &pairs[i], &tables.items[tables.count++]));
-  }
-  return order_by_tuples(scratch, &tables, PAIR_WORK, rows, placed);
-}
-
 /* The longest tuples go first here, so that their order settles the ties of the later passes. */
-cm_status order_rows(const space *space, table_list *tables, rowset *rows) {
-  if (!tables->count || rows->count == space->given.count)
+cm_status order_rows(const space *space, rowset *rows) {
+  if (!space->layers.count || rows->count == space->given.count)
     return CM_OK;
-  arena *scratch = arena_child(rows->arena);
-  NEED(scratch);
   size_t placed = space->given.count, strength = space->layers.items[0].strength;
-  TRY(order_by_tuples(scratch, tables, ORDER_WORK, rows, &placed));
-  rows->count = placed;
+  size_t longest = strength;
+  while (longest > 2 && greedy_work(space, longest, (double)rows->count) > LONGEST_ORDERING)
+    longest--;
+  bool pairs_fit =
+      rows->count * space->layers.items[0].columns.count * space->layers.items[0].words <=
+      MOST_PAIR_WORDS;
+  if (strength == 1 || longest > 2 || (strength == 2 && pairs_fit)) {
+    TRY(order_by_tuples(space, longest, ORDER_WORK, rows, &placed));
+    rows->count = longest == strength ? placed : rows->count;
+  }
   placed = space->given.count;
   if (strength > 1)
-    TRY(order_by_values(scratch, space, rows, &placed));
-  if (strength > 2)
-    TRY(order_by_pairs(scratch, space, rows, &placed));
-  arena_free(scratch);
+    TRY(order_by_values(space, rows, &placed));
+  if (strength > 2 && pairs_fit)
+    TRY(order_by_tuples(space, 2, PAIR_WORK, rows, &placed));
   return CM_OK;
 }

@@ -123,10 +123,13 @@ cm_status plan_array(job *job, const tuple_criterion *criterion, array_budget *l
   budget_share(limit->allowed, deadline, 1 + criterion->has_negatives);
   TRY(plan_rows(job, criterion, POSITIVE_ROWS, limit, rows));
   bool minimal = rows->minimal && !kept && !criterion->has_submodels;
+  uint64_t fewest = rows->lower_bound;
   if (criterion->has_negatives) {
     budget_share(limit->allowed, deadline, 1);
     TRY(plan_rows(job, criterion, ANY_ROWS, limit, rows));
+    fewest += rows->lower_bound;
   }
   rows->minimal &= minimal;
+  rows->lower_bound = kept || criterion->has_submodels ? 0 : fewest;
   return CM_OK;
 }

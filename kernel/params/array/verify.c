@@ -1,109 +1,61 @@
+/* Rows are evaluated on the circuit. The tuples that no row holds go to the solver, which must find
+   each impossible. */
 #include "kernel/params/array/verify.h"
 
+#include "kernel/params/array/gaps.h"
+#include "kernel/params/row_solver.h"
 #include "kernel/params/validity.h"
-
-/* Tuples that are in no row. Each entry is a stem's wires, a count, and that many last wires. */
-typedef struct gap_list {
-  arena *arena;
-  wire_list entries;
-} gap_list;
 
 typedef struct array_check {
   job *job;
   arena *arena;
   row_kind kind;
   tuple_index lookup;
-  gap_list *gaps; /* for each worker */
-  circuit logic;
-  solver *sat; /* opened when it is first needed */
+  params model; /* a copy, whose circuit may grow */
+  solver *sat;  /* opened when it is first needed */
+  wire_list asked;
 } array_check;
 
-/* Whether some row holds the tuple but for one item of its stem. */
-static bool part_is_held(const tuple_index *lookup, const tuple_run *run, uint32_t last,
-                         size_t omitted) {
-  for (size_t w = 0; w < lookup->row_words; w++) {
-    uint64_t rows = item_holders(lookup, last)[w];
-    for (size_t i = 0; i < run->stem_size; i++)
-      rows &= i == omitted ? UINT64_MAX : item_holders(lookup, run->stem[i])[w];
-    if (rows)
-      return true;
-  }
-  return false;
-}
-
-/* A tuple with a part that is in no row has been settled along with that part. */
-static bool needs_proof(const tuple_index *lookup, const tuple_run *run, uint32_t last) {
-  for (size_t omitted = 0; run->stem_size > 1 && omitted < run->stem_size; omitted++)
-    if (!part_is_held(lookup, run, last, omitted))
-      return false;
-  return true;
-}
-
-static wire item_wire(const tuple_index *lookup, uint32_t index) {
-  item each = lookup->items.items[index];
-  return params_holds(lookup->criterion->model, each.parameter, each.value);
-}
-
-static cm_status note_gaps(void *context, size_t worker, const tuple_run *run) {
-  const array_check *check = context;
-  gap_list *own = &check->gaps[worker];
-  size_t count_at = 0, count = 0;
-  for (size_t i = 0; i < run->count; i++) {
-    if (run->first_rows[i] != NO_INDEX || !needs_proof(&check->lookup, run, run->lasts[i]))
-      continue;
-    if (!count++) {
-      for (size_t k = 0; k < run->stem_size; k++)
-        PUSH(own->arena, own->entries, item_wire(&check->lookup, run->stem[k]));
-      count_at = own->entries.count;
-      PUSH(own->arena, own->entries, 0);
-    }
-    PUSH(own->arena, own->entries, item_wire(&check->lookup, run->lasts[i]));
-    own->entries.items[count_at]++;
-  }
+static cm_status open_solver(array_check *check) {
+  const params *original = check->lookup.criterion->model;
+  params *model = &check->model;
+  *model = *original;
+  TRY(circuit_copy(check->arena, &original->logic, &model->logic));
+  TRY(row_solver_open(check->job, check->arena, model, &check->sat));
+  if (check->kind == POSITIVE_ROWS)
+    solver_require(check->sat, wire_not(params_any_negative(model, &model->logic)));
   return CM_OK;
 }
 
-static cm_status open_solver(array_check *check) {
-  const params *model = check->lookup.criterion->model;
-  TRY(circuit_copy(check->arena, &model->logic, &check->logic));
-  TRY(solver_open(check->job, check->arena, &check->logic, &check->sat));
-  solver_require(check->sat, params_valid(model, &check->logic));
-  if (check->kind == POSITIVE_ROWS)
-    solver_require(check->sat, wire_not(params_any_negative(model, &check->logic)));
+static cm_status add_wires(array_check *check, const uint32_t *items, size_t count) {
+  const tuple_index *lookup = &check->lookup;
+  for (size_t i = 0; i < count; i++) {
+    item each = lookup->items.items[items[i]];
+    PUSH(check->arena, check->asked,
+         params_holds(lookup->criterion->model, each.parameter, each.value));
+  }
   return CM_OK;
 }
 
 /* One question settles all the gaps of a stem. Their clause holds only under a switch, so the
    solver can forget it. */
-static cm_status prove_impossible(array_check *check, gap_list *gaps, size_t stem_size) {
-  for (size_t at = 0; at < gaps->entries.count;) {
-    if (!check->sat)
-      TRY(open_solver(check));
-    wire *entry = gaps->entries.items + at, asked = circuit_input(&check->logic);
-    size_t count = entry[stem_size];
-    bool possible;
-    entry[stem_size] = wire_not(asked);
-    solver_require_any(check->sat, entry + stem_size, count + 1);
-    entry[stem_size] = asked;
-    TRY(solver_solve(check->sat, entry, stem_size + 1, &possible));
-    if (possible)
-      return fail(check->job, CM_INTERNAL, "the self-check found a tuple that no test holds");
-    solver_require(check->sat, wire_not(asked));
-    at += stem_size + 1 + count;
-  }
-  return CM_OK;
-}
-
-static cm_status check_tuples(array_check *check) {
-  for (size_t length = 1; length <= check->lookup.criterion->highest; length++) {
-    size_t workers = tuple_index_workers(&check->lookup, length);
-    ALLOC(check->arena, check->gaps, workers);
-    for (size_t i = 0; i < workers; i++)
-      NEED(check->gaps[i].arena = arena_child(check->arena));
-    TRY(tuple_index_walk(&check->lookup, length, workers, note_gaps, check));
-    for (size_t i = 0; i < workers; i++)
-      TRY(prove_impossible(check, &check->gaps[i], length - 1));
-  }
+static cm_status prove_impossible(void *context, const tuple_run *gaps) {
+  array_check *check = context;
+  if (!check->sat)
+    TRY(open_solver(check));
+  wire on = circuit_input(&check->model.logic);
+  bool possible;
+  check->asked.count = 0;
+  PUSH(check->arena, check->asked, wire_not(on));
+  TRY(add_wires(check, gaps->lasts, gaps->count));
+  solver_require_any(check->sat, check->asked.items, check->asked.count);
+  check->asked.count = 0;
+  TRY(add_wires(check, gaps->stem, gaps->stem_size));
+  PUSH(check->arena, check->asked, on);
+  TRY(solver_solve(check->sat, check->asked.items, check->asked.count, &possible));
+  if (possible)
+    return fail(check->job, CM_INTERNAL, "the self-check found a tuple that no test holds");
+  solver_require(check->sat, wire_not(on));
   return CM_OK;
 }
 
@@ -115,8 +67,7 @@ static cm_status check_kind(job *job, arena *scratch, const tuple_criterion *cri
     if (kind == ANY_ROWS || !criterion_row_is_negative(criterion, all.items[r]))
       PUSH(scratch, rows, all.items[r]);
   TRY(tuple_index_open(job, scratch, criterion, rows, &check.lookup));
-  tuple_index_omit_constants(&check.lookup);
-  return check_tuples(&check);
+  return visit_gaps(&check.lookup, prove_impossible, &check);
 }
 
 cm_status verify_array(job *job, const tuple_criterion *criterion, const suite *rows) {

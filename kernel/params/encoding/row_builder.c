@@ -38,10 +38,11 @@ static cm_status ask_solver(row_builder *rows, const literal *literals, size_t c
   TRY(solver_solve(rows->sat, rows->assumed, count, possible));
   if (!*possible)
     return CM_OK;
-  for (size_t g = 1; g < logic->gates.count; g++)
-    if (logic->gates.items[g].op == GATE_INPUT)
-      rows->gate_words[g] = solver_value(rows->sat, gate_wire(g));
-  circuit_evaluate(logic, rows->gate_words);
+  for (size_t i = 0; i < rows->inputs.count; i++)
+    rows->gate_words[rows->inputs.items[i]] =
+        solver_value(rows->sat, gate_wire(rows->inputs.items[i]));
+  if (rows->reads_gates)
+    circuit_evaluate(logic, rows->gate_words);
   memset(rows->witness.bits, 0, space->words * sizeof *rows->witness.bits);
   for (literal l = 0; l < space->literals; l++)
     if (wire_word(rows->gate_words, space->holds.items[l]) & 1)
@@ -63,7 +64,13 @@ cm_status row_builder_open(arena *arena, space *space, solver *sat, uint64_t see
     return CM_OK;
   }
   bool possible;
-  ALLOC(arena, opened->gate_words, space->task->logic.gates.count);
+  const circuit *logic = &space->task->logic;
+  ALLOC(arena, opened->gate_words, logic->gates.count);
+  for (uint32_t g = 1; g < logic->gates.count; g++)
+    if (logic->gates.items[g].op == GATE_INPUT)
+      PUSH(arena, opened->inputs, g);
+  for (literal l = 0; l < space->literals; l++)
+    opened->reads_gates |= logic->gates.items[wire_gate(space->holds.items[l])].op != GATE_INPUT;
   TRY(ask_solver(opened, NULL, 0, &possible));
   assert(possible);
   return CM_OK;

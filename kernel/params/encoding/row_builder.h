@@ -15,6 +15,8 @@ typedef struct row_builder {
   row_under_repair witness;
   rng random;
   wire *assumed;
+  index_list inputs; /* the gates that are */
+  bool reads_gates;  /* some literal stands for another gate */
   uint64_t *gate_words;
 } row_builder;
 

@@ -28,6 +28,14 @@ bool space_row_is_frozen(const space *space, size_t row) {
   return true;
 }
 
+size_t space_gather_cells(const space *space, const literal *cells, literal *literals) {
+  size_t count = 0;
+  for (size_t c = 0; c < space->shown; c++)
+    if (cells[c] != NO_INDEX)
+      literals[count++] = cells[c];
+  return count;
+}
+
 void space_get_values(const space *space, const literal *cells, cell *values) {
   for (size_t c = 0; c < space->shown; c++)
     if (space->factor_of[c] < space->task->criterion->model->parameters.count)

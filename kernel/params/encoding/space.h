@@ -119,5 +119,8 @@ cm_status rowset_assign(rowset *rows, const literal *cells, size_t count);
 /* Whether this row of a suite is a given one that leaves nothing to choose. */
 bool space_row_is_frozen(const space *space, size_t row);
 
+/* Lists the literals of a row's shown cells that are not free, and returns their number. */
+size_t space_gather_cells(const space *space, const literal *cells, literal *literals);
+
 /* Sets each parameter's value from a whole row. */
 void space_get_values(const space *space, const literal *cells, cell *values);

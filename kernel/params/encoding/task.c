@@ -1,5 +1,7 @@
 #include "kernel/params/encoding/task.h"
 
+#include "kernel/logic/subsumption.h"
+
 cm_status task_derive(array_task *task, const wire_list *wires, bool exclusive) {
   TRY(task->logic.status);
   value *values;
@@ -48,8 +50,10 @@ cm_status task_open(job *job, arena *arena, const tuple_criterion *criterion, ro
     PUSH(arena, opened->factors,
          (factor){.values = each->values.items, .count = each->values.count});
   }
-  for (size_t i = 0; i < model->constraints.count; i++)
-    PUSH(arena, opened->required, model->constraints.items[i].holds);
+  constraint_list essential;
+  TRY(list_essential(arena, &model->logic, &model->constraints, &essential));
+  for (size_t i = 0; i < essential.count; i++)
+    PUSH(arena, opened->required, essential.items[i].holds);
   return criterion->has_negatives ? restrict_negatives(opened, kind) : CM_OK;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "base/sort.h"
+#include "kernel/params/encoding/estimate.h"
 #include "kernel/params/greedy/scores.h"
 
 enum {
@@ -33,6 +34,7 @@ typedef struct aetg_state {
   uint32_t *uses;    /* for each literal, the rows that have it */
   size_t absorbed;   /* how many of the decided literals the scores know */
   literal *scratch;
+  double expected_rows;
 } aetg_state;
 
 static void score_stems(aetg_state *build, table_view *view, size_t needed) {
@@ -45,9 +47,16 @@ static void score_stems(aetg_state *build, table_view *view, size_t needed) {
 }
 
 static size_t insert_rising(index_list *literals, literal added) {
-  size_t place = literals->count++;
-  for (; place && literals->items[place - 1] > added; place--)
-    literals->items[place] = literals->items[place - 1];
+  size_t place = 0;
+  for (size_t end = literals->count; place < end;) {
+    size_t middle = (place + end) / 2;
+    if (literals->items[middle] < added)
+      place = middle + 1;
+    else
+      end = middle;
+  }
+  memmove(literals->items + place + 1, literals->items + place,
+          (literals->count++ - place) * sizeof added);
   literals->items[place] = added;
   return place;
 }
@@ -149,8 +158,7 @@ static cm_status finish_row(aetg_state *build, rowset *rows) {
     if (rows->count % ROWS_BETWEEN_CLEARINGS == 0)
       drop_closed_stems(view);
   }
-  TRY(rowset_add(rows, builder->witness.cells));
-  return job_poll(space->task->job);
+  return rowset_add(rows, builder->witness.cells);
 }
 
 /* Spares the solver the other stems of a tuple that it has ruled out. */
@@ -174,9 +182,27 @@ static cm_status close_impossible(aetg_state *build, const tuple_table *table, s
   return CM_OK;
 }
 
+/* Pairs that are impossible would score for ever, and are few enough to rule out beforehand. */
+static void close_impossible_pairs(aetg_state *build, const tuple_table *table) {
+  domains *state = &build->builder->domains;
+  for (size_t rank = 0; rank < table->stem_count; rank++) {
+    uint64_t *open = open_literals(table, rank);
+    domains_undo(state, state->root);
+    bool possible = domains_assume(state, table->stems[rank]);
+    for (size_t w = 0; w < table->layer->words; w++)
+      open[w] &= possible ? state->possible[w] : 0;
+  }
+}
+
+/* The first rows close many tuples of each stem and finish none, so until many stems are done it is
+   the rows that tell. */
+static cm_status report_rows(const aetg_state *build, const table_view *view, size_t rows) {
+  double left = build->expected_rows * (1 - (double)view->next / (double)view->stems.count);
+  return progress(build->space->task->job, "covering", (double)rows / ((double)rows + left));
+}
+
 static cm_status cover_table(aetg_state *build, table_view *view, rowset *rows) {
   const tuple_table *table = view->table;
-  job *job = build->space->task->job;
   for (size_t screened = SIZE_MAX; view->next < view->stems.count;) {
     size_t rank = view->stems.items[view->next];
     literal last = first_open(table, rank, table->layer->literals);
@@ -189,11 +215,11 @@ static cm_status cover_table(aetg_state *build, table_view *view, rowset *rows) 
                           table->stem_size + 1, &possible));
     if (possible) {
       TRY(finish_row(build, rows));
-      TRY(progress(job, "covering", (double)view->next / (double)view->stems.count));
+      TRY(report_rows(build, view, rows->count));
     } else if (screened != rank) {
       screened = rank;
       TRY(close_impossible(build, table, rank));
-      TRY(job_poll(job));
+      TRY(report_rows(build, view, rows->count));
     } else {
       close_tuple(build, view, rank, last);
     }
@@ -201,22 +227,18 @@ static cm_status cover_table(aetg_state *build, table_view *view, rowset *rows) 
   return CM_OK;
 }
 
-static size_t gather_cells(aetg_state *build, const literal *cells) {
-  size_t count = 0;
-  for (size_t c = 0; c < build->space->shown; c++)
-    if (cells[c] != NO_INDEX)
-      build->scratch[count++] = cells[c];
-  return count;
-}
-
-/* The row takes as many of the cells as it can: all of them, if it is a given one. */
-static cm_status follow_row(aetg_state *build, const literal *cells, bool given, rowset *rows) {
-  size_t count = gather_cells(build, cells);
+/* The row takes as many of the cells as it can: all of them, if it is a given one. `left` more
+   are to follow. */
+static cm_status follow_row(aetg_state *build, const literal *cells, bool given, size_t left,
+                            rowset *rows) {
+  size_t count = space_gather_cells(build->space, cells, build->scratch);
   bool possible;
   TRY(row_builder_start(build->builder, build->scratch, given ? count : 0, &possible));
   for (size_t i = 0; !given && i < count; i++)
     row_builder_extend(build->builder, &build->scratch[i], 1);
-  return finish_row(build, rows);
+  TRY(finish_row(build, rows));
+  double done = (double)rows->count / (double)(rows->count + 1 + left);
+  return progress(build->space->task->job, "covering", done);
 }
 
 static cm_status open_builder(arena *scratch, table_list *tables, aetg_state *build) {
@@ -229,6 +251,8 @@ static cm_status open_builder(arena *scratch, table_list *tables, aetg_state *bu
     view->table = &tables->items[build->view_count];
     const tuple_layer *layer = view->table->layer;
     tuple_table_reset(view->table);
+    if (layer->strength == 2 && space->clauses.count)
+      close_impossible_pairs(build, view->table);
     RESERVE(scratch, view->literals, layer->columns.count);
     view->stems.count = view->table->stem_count;
     NEED(view->stems.items = identity_indexes(scratch, view->stems.count));
@@ -245,15 +269,15 @@ static cm_status open_builder(arena *scratch, table_list *tables, aetg_state *bu
 cm_status build_greedily(row_builder *builder, table_list *tables, const rowset *hints,
                          rowset *rows) {
   const space *space = builder->space;
-  aetg_state build = {.space = space, .builder = builder};
+  aetg_state build = {.space = space, .builder = builder, .expected_rows = expected_rows(space)};
   arena *scratch = arena_child(rows->arena);
   NEED(scratch);
   TRY(open_builder(scratch, tables, &build));
   rows->count = 0;
   for (size_t r = 0; r < space->given.count; r++)
-    TRY(follow_row(&build, rowset_row(&space->given, r), true, rows));
+    TRY(follow_row(&build, rowset_row(&space->given, r), true, space->given.count - r - 1, rows));
   for (size_t r = 0; hints && r < hints->count; r++)
-    TRY(follow_row(&build, rowset_row(hints, r), false, rows));
+    TRY(follow_row(&build, rowset_row(hints, r), false, hints->count - r - 1, rows));
   for (size_t i = 0; i < build.view_count; i++)
     TRY(cover_table(&build, &build.views[i], rows));
   arena_free(scratch);
@@ -261,11 +285,12 @@ cm_status build_greedily(row_builder *builder, table_list *tables, const rowset 
   return rows->count ? CM_OK : rowset_add(rows, builder->witness.cells);
 }
 
-uint64_t greedy_work(const table_list *tables, size_t rows) {
-  uint64_t each_row = 0;
-  for (size_t i = 0; i < tables->count; i++) {
-    const tuple_table *table = &tables->items[i];
-    each_row += 3 * table->row_stems * table->layer->words + 100 * table->layer->columns.count;
+double greedy_work(const space *space, size_t longest, double rows) {
+  double each_row = 0;
+  for (size_t i = 0; i < space->layers.count; i++) {
+    const tuple_layer *layer = &space->layers.items[i];
+    double stems = layer_set_count(layer, MIN(layer->strength, longest) - 1);
+    each_row += 3 * stems * (double)layer->words + 100 * (double)layer->columns.count;
   }
   return rows * each_row;
 }

@@ -1,4 +1,5 @@
-/* The fast construction: one row at a time, each cell the one that covers most. */
+/* The construction for arrays of few rows: one row at a time, each cell the one that covers most.
+ */
 #pragma once
 
 #include "kernel/params/encoding/row_builder.h"
@@ -9,5 +10,5 @@
 cm_status build_greedily(row_builder *builder, table_list *tables, const rowset *hints,
                          rowset *rows);
 
-/* About how many nanoseconds that takes for so many rows. */
-uint64_t greedy_work(const table_list *tables, size_t rows);
+/* About how many nanoseconds that takes for so many rows, and tuples no longer than `longest`. */
+double greedy_work(const space *space, size_t longest, double rows);

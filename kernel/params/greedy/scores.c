@@ -65,7 +65,23 @@ static void add_batch(scores *all, const tuple_table *table, const uint32_t *ran
   all->planes_used = MAX(all->planes_used, p);
 }
 
+static void add_stem(scores *all, const uint64_t *open, size_t words) {
+  for (size_t i = 0; i < all->active.count && all->active.items[i] < words; i++) {
+    size_t word = all->active.items[i], p = 0;
+    uint64_t *planes = all->planes + word * PLANES;
+    for (uint64_t carry = open[word] & all->choices[word]; carry; p++) {
+      planes[p] ^= carry;
+      carry &= ~planes[p];
+    }
+    all->planes_used = MAX(all->planes_used, p);
+  }
+}
+
 void scores_add(scores *all, const tuple_table *table, const uint32_t *ranks, size_t count) {
+  if (count == 1) {
+    add_stem(all, open_literals(table, *ranks), table->layer->words);
+    return;
+  }
   for (size_t start = 0; start < count; start += BATCH)
     for (size_t i = 0; i < all->active.count && all->active.items[i] < table->layer->words; i++)
       add_batch(all, table, ranks + start, MIN(count - start, BATCH), all->active.items[i]);

@@ -2,51 +2,18 @@
 
 #include <string.h>
 
-double layer_tuple_count(const space *space, const tuple_layer *layer, size_t length) {
-  double of_length[MOST_STRENGTH + 1] = {1};
-  for (size_t i = 0; i < layer->columns.count; i++)
-    for (size_t n = length; n; n--)
-      of_length[n] += of_length[n - 1] * (double)space_size(space, layer->columns.items[i]);
-  return of_length[length];
-}
+#include "kernel/params/encoding/estimate.h"
 
-static const char WAY_FORWARD[] =
-    "lower the strength, or keep it for the parameters that need it with a COVER line";
-
-static cm_status check_size(arena *arena, const space *space) {
-  if (!space->layers.count)
-    return CM_OK;
-  job *job = space->task->job;
-  const tuple_layer *top = &space->layers.items[0];
-  if (top->strength > MOST_STRENGTH)
-    return refuse(job, NOWHERE,
-                  "strength %zu means at least 2^%zu tuples, and the limit is strength %d; %s",
-                  top->strength, top->strength, MOST_STRENGTH, WAY_FORWARD);
-  double bytes = 0, most_stems = 0, rows = 1;
+static cm_status require_room_for_tables(arena *arena, const space *space, size_t longest) {
+  double bytes = 0, most_stems = 0;
   for (size_t i = 0; i < space->layers.count; i++) {
     const tuple_layer *each = &space->layers.items[i];
-    double stems = layer_tuple_count(space, each, each->strength - 1), product = 1;
-    bytes +=
-        stems * (double)(each->words * sizeof(uint64_t) + (each->strength + 1) * sizeof(literal));
+    size_t strength = MIN(each->strength, longest);
+    double stems = layer_tuple_count(space, each, strength - 1);
+    bytes += stems * (double)(each->words * sizeof(uint64_t) + (strength + 1) * sizeof(literal));
     most_stems = MAX(most_stems, stems);
-    for (size_t c = 0; c < each->strength && !space->clauses.count && !each->capped; c++)
-      product *= (double)space_size(space, each->columns.items[c]);
-    rows = MAX(rows, product);
   }
-  bytes += rows * (double)(4 * space->columns * sizeof(literal) + space->words * sizeof(uint64_t) +
-                           sizeof(test));
-  double room = (double)arena_room(arena), tuples = layer_tuple_count(space, top, top->strength);
-  if (bytes > room)
-    return refuse(
-        job, NOWHERE,
-        "strength %zu means about %.3g tuples, whose table and rows need %s, and the memory "
-        "limit leaves %s; %s",
-        top->strength, tuples, byte_size(bytes).text, byte_size(room).text, WAY_FORWARD);
-  if (most_stems > UINT32_MAX || rows > INT32_MAX)
-    return refuse(job, NOWHERE,
-                  "strength %zu means about %.3g tuples, more than a table can number; %s",
-                  top->strength, tuples, WAY_FORWARD);
-  return CM_OK;
+  return require_room(arena, space, bytes, most_stems);
 }
 
 /* Stems are ranked by their last literal first, so those within the first columns are a prefix. */
@@ -83,8 +50,8 @@ static literal *list_stems(const tuple_table *table, literal *stem, size_t place
   return out;
 }
 
-cm_status tuple_table_open(arena *arena, const space *space, const tuple_layer *layer,
-                           tuple_table *table) {
+static cm_status open_table(arena *arena, const space *space, const tuple_layer *layer,
+                            tuple_table *table) {
   *table = (tuple_table){space, layer, .stem_size = layer->strength - 1};
   TRY(number_stems(arena, table));
   table->row_stems = 1;
@@ -92,6 +59,7 @@ cm_status tuple_table_open(arena *arena, const space *space, const tuple_layer *
     table->row_stems = table->row_stems * (layer->columns.count - table->stem_size + n) / n;
   ALLOC(arena, table->stems, table->stem_count * table->stem_size);
   ALLOC(arena, table->open, table->stem_count * layer->words);
+  ALLOC(arena, table->finished, words_for(table->stem_count));
   ALLOC(arena, table->ranks, table->row_stems);
   RESERVE(arena, table->words, layer->words);
   ALLOC(arena, table->row, layer->words);
@@ -100,13 +68,15 @@ cm_status tuple_table_open(arena *arena, const space *space, const tuple_layer *
   return CM_OK;
 }
 
-cm_status tuple_tables_open(arena *arena, const space *space, table_list *tables) {
-  TRY(check_size(arena, space));
+cm_status tuple_tables_open(arena *arena, const space *space, size_t longest, table_list *tables) {
+  TRY(require_room_for_tables(arena, space, longest));
+  tuple_layer *layers = arena_copy(arena, space->layers.items, space->layers.count, sizeof *layers);
+  NEED(layers);
   *tables = (table_list){0};
   RESERVE(arena, *tables, space->layers.count);
-  while (tables->count < space->layers.count) {
-    size_t i = tables->count++;
-    TRY(tuple_table_open(arena, space, &space->layers.items[i], &tables->items[i]));
+  for (size_t i = 0; i < space->layers.count; i++) {
+    layers[i].strength = MIN(layers[i].strength, longest);
+    TRY(open_table(arena, space, &layers[i], &tables->items[tables->count++]));
   }
   return CM_OK;
 }
@@ -129,6 +99,7 @@ static void close_unwanted(const tuple_table *table, const literal *stem, uint64
 
 void tuple_table_reset(tuple_table *table) {
   const tuple_layer *layer = table->layer;
+  memset(table->finished, 0, words_for(table->stem_count) * sizeof *table->finished);
   for (size_t rank = 0; rank < table->stem_count; rank++) {
     const literal *stem = table->stems + rank * table->stem_size;
     uint64_t *open = open_literals(table, rank);
@@ -149,10 +120,13 @@ static uint32_t *add_ranks(const tuple_table *table, const literal *literals, si
                            size_t end, size_t needed, uint32_t rank, uint32_t *out) {
   const uint32_t *terms = table->rank_terms + (places - 1) * table->layer->words * WORD_BITS;
   if (places == 1 && needed != SIZE_MAX) {
-    *out++ = rank + terms[literals[needed]];
+    *out = rank + terms[literals[needed]];
+    out += !bit_get(table->finished, *out);
   } else if (places == 1) {
-    for (size_t i = 0; i < end; i++)
-      *out++ = rank + terms[literals[i]];
+    for (size_t i = 0; i < end; i++) {
+      *out = rank + terms[literals[i]];
+      out += !bit_get(table->finished, *out);
+    }
   } else {
     for (size_t i = needed == SIZE_MAX ? places - 1 : MAX(needed, places - 1); i < end; i++)
       out = add_ranks(table, literals, places - 1, i, i == needed ? SIZE_MAX : needed,
@@ -191,8 +165,13 @@ void tuple_table_close(tuple_table *table, const literal *literals, size_t count
   const uint64_t *row = table->row;
   for (size_t i = 0, used = table->words.count; i < rank_count; i++) {
     uint64_t *open = open_literals(table, table->ranks[i]);
+    uint64_t left = 0;
     for (size_t k = 0; k < used; k++)
-      open[words[k]] &= ~row[k];
+      left |= open[words[k]] &= ~row[k];
+    for (size_t w = 0; !left && used < table->layer->words && w < table->layer->words; w++)
+      left = open[w];
+    if (!left)
+      bit_set(table->finished, table->ranks[i]);
   }
 }
 
@@ -202,8 +181,10 @@ uint64_t tuple_table_count(tuple_table *table, const literal *literals, size_t c
   uint64_t total = 0;
   for (size_t i = 0; i < rank_count; i++) {
     const uint64_t *open = open_literals(table, table->ranks[i]);
-    for (size_t k = 0; k < table->words.count; k++)
-      total += count_ones(open[table->words.items[k]] & table->row[k]);
+    for (size_t k = 0; k < table->words.count; k++) {
+      uint64_t both = open[table->words.items[k]] & table->row[k];
+      total += both ? count_ones(both) : 0;
+    }
   }
   return total;
 }

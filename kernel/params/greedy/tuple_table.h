@@ -13,6 +13,7 @@ typedef struct tuple_table {
   uint32_t *rank_terms; /* a stem's rank is the sum of one for each place and literal, rising */
   literal *stems;       /* by rank */
   uint64_t *open;       /* by rank, the layer's number of words each */
+  uint64_t *finished;   /* by rank, a bit that is only set if nothing is open */
   uint32_t *ranks;      /* room for those of one row */
   index_list words;     /* room for the words that one row uses */
   uint64_t *row;        /* and for its literals in each of them */
@@ -20,16 +21,9 @@ typedef struct tuple_table {
 
 typedef LIST(tuple_table) table_list;
 
-/* How many tuples of this length, up to MOST_STRENGTH, the layer's columns have, possible or not.
- */
-double layer_tuple_count(const space *space, const tuple_layer *layer, size_t length);
-
-cm_status tuple_table_open(arena *arena, const space *space, const tuple_layer *layer,
-                           tuple_table *table);
-
-/* A table for each layer. CM_OVER_LIMIT if they, or the fewest rows that could cover them, do not
-   fit in memory. */
-cm_status tuple_tables_open(arena *arena, const space *space, table_list *tables);
+/* A table for each layer, of tuples no longer than `longest`. CM_OVER_LIMIT if they, or the fewest
+   rows that could cover them, do not fit in memory. */
+cm_status tuple_tables_open(arena *arena, const space *space, size_t longest, table_list *tables);
 
 /* Opens every tuple; a new table needs that too. */
 void tuple_table_reset(tuple_table *table);
@@ -38,8 +32,8 @@ static inline uint64_t *open_literals(const tuple_table *table, size_t rank) {
   return table->open + rank * table->layer->words;
 }
 
-/* Writes the ranks of all stems among rising literals of the layer, and returns their number.
-   Unless `needed` is SIZE_MAX, only of the stems with the literal at that index. */
+/* Writes the ranks of the unfinished stems among rising literals of the layer, and returns their
+   number. Unless `needed` is SIZE_MAX, only of the stems with the literal at that index. */
 size_t tuple_table_ranks(const tuple_table *table, const literal *literals, size_t count,
                          size_t needed, uint32_t *ranks);
 

@@ -1,24 +1,27 @@
-/* Only a tuple that no other row holds can stand for a row. Choosing one for each row is a
-   constraint problem, solved by backtracking with forward checking, the tightest row first.
-   The bound is that of SampLNS (Krupke et al.): a set of mutually exclusive tuples. */
+/* The bound of SampLNS (Krupke et al.): a set of mutually exclusive tuples. They are sought among
+   the witnesses, the tuples that only one row holds.
+
+   A witness for every row proves the suite minimal. That is a constraint problem, solved by
+   backtracking with forward checking, the tightest row first. Where it fails, a greedy choice of
+   the rarest witnesses still gives a bound. */
 #include "kernel/params/search/clique.h"
 
+#include "base/heap.h"
 #include "kernel/params/search/cover_counts.h"
 #include "kernel/params/search/knobs.h"
 
 typedef struct witness_list {
-  uint32_t *items; /* places in `tuples`; those still in question come first */
-  uint32_t count;
+  index_list places; /* in `tuples`; those that are ruled out lie beyond its count */
   bool chosen;
 } witness_list;
 
 /* A list's count before a choice cut it. */
 typedef struct pruning {
-  uint32_t list, count;
+  size_t list, count;
 } pruning;
 
 typedef struct witness_choice {
-  uint32_t list, next;
+  size_t list, next;
   size_t prunings; /* made before it */
 } witness_choice;
 
@@ -27,8 +30,10 @@ typedef struct clique_search {
   cover_counts counts;
   domains domains;
   uint64_t work;
-  index_list tuples; /* each its size and its literals */
-  LIST(witness_list) lists;
+  cm_status status;
+  index_list tuples;   /* each its size and its literals */
+  witness_list *lists; /* for each row; that of a frozen one counts as chosen */
+  size_t frozen;
   LIST(pruning) prunings;
   LIST(witness_choice) choices;
 } clique_search;
@@ -37,74 +42,80 @@ static uint64_t work_done(const clique_search *state) {
   return state->work + state->counts.work + state->domains.work;
 }
 
-/* What goes missing without the row. */
-static cm_status list_witnesses(clique_search *state, size_t row) {
-  cover_counts *counts = &state->counts;
-  const tuple_weights *weights = &counts->weights;
-  cover_counts_lift(counts, row);
-  TRY(counts->status);
-  witness_list added = {.count = (uint32_t)weights->missing.count};
-  ALLOC(state->arena, added.items, added.count);
-  for (size_t i = 0; i < added.count; i++) {
-    added.items[i] = (uint32_t)state->tuples.count;
-    PUSH(state->arena, state->tuples, weights->missing.items[i].size);
-    for (size_t k = 0; k < weights->missing.items[i].size; k++)
-      PUSH(state->arena, state->tuples, missing_literals(weights, i)[k]);
-  }
-  PUSH(state->arena, state->lists, added);
-  cover_counts_put_back(counts, row);
+static cm_status add_witness(clique_search *state, size_t row, const literal *tuple, size_t size) {
+  PUSH(state->arena, state->lists[row].places, (uint32_t)state->tuples.count);
+  PUSH(state->arena, state->tuples, (uint32_t)size);
+  for (size_t i = 0; i < size; i++)
+    PUSH(state->arena, state->tuples, tuple[i]);
   return CM_OK;
 }
 
-static bool assume_tuple(domains *forced, const uint32_t *tuple) {
-  for (size_t i = 1; i <= tuple[0]; i++)
-    if (!bit_get(forced->possible, tuple[i]))
-      return false;
-  return domains_assume_all(forced, tuple + 1, tuple[0]);
+static void note_witness(void *context, size_t row, const literal *tuple, size_t size) {
+  clique_search *state = context;
+  const witness_list *own = &state->lists[row];
+  if (state->status == CM_OK && !own->chosen &&
+      own->places.count * size * state->counts.count < MOST_WITNESS_LITERALS)
+    state->status = add_witness(state, row, tuple, size);
 }
 
-/* Keeps the witnesses that propagation shows not to fit with what is assumed. */
-static void keep_incompatible(clique_search *state, witness_list *list) {
+static bool is_possible(const domains *forced, const uint32_t *tuple) {
+  bool possible = true;
+  for (size_t i = 1; i <= tuple[0]; i++)
+    possible &= bit_get(forced->possible, tuple[i]);
+  return possible;
+}
+
+static bool assume_tuple(domains *forced, const uint32_t *tuple) {
+  return is_possible(forced, tuple) && domains_assume_all(forced, tuple + 1, tuple[0]);
+}
+
+/* Keeps, in their order, the witnesses that propagation shows not to fit with what is assumed. */
+static void keep_incompatible(clique_search *state, index_list *places) {
   domains *forced = &state->domains;
   checkpoint before = forced->now;
-  state->work += 5 * list->count;
-  for (size_t i = list->count; i--;) {
-    uint32_t own = list->items[i];
-    if (assume_tuple(forced, state->tuples.items + own)) {
-      list->items[i] = list->items[--list->count];
-      list->items[list->count] = own;
+  size_t kept = 0;
+  for (size_t i = 0; i < places->count; i++) {
+    uint32_t own = places->items[i];
+    if (!assume_tuple(forced, state->tuples.items + own)) {
+      places->items[i] = places->items[kept];
+      places->items[kept++] = own;
     }
     domains_undo(forced, before);
   }
+  state->work += 5 * places->count;
+  places->count = kept;
 }
+
+/* ---- A witness for every row --------------------------------------------------------------- */
 
 static cm_status take_witness(clique_search *state, uint32_t witness, bool *viable) {
   domains *forced = &state->domains;
   assume_tuple(forced, state->tuples.items + witness);
   *viable = true;
-  for (uint32_t i = 0; i < state->lists.count && *viable; i++) {
-    witness_list *list = &state->lists.items[i];
-    uint32_t count = list->count;
-    if (list->chosen)
+  for (size_t i = 0; i < state->counts.count && *viable; i++) {
+    index_list *places = &state->lists[i].places;
+    size_t count = places->count;
+    if (state->lists[i].chosen)
       continue;
-    keep_incompatible(state, list);
-    if (list->count < count)
+    keep_incompatible(state, places);
+    if (places->count < count)
       PUSH(state->arena, state->prunings, (pruning){i, count});
-    *viable = list->count > 0;
+    *viable = places->count > 0;
   }
   domains_undo(forced, forced->root);
   return CM_OK;
 }
 
 static cm_status open_choice(clique_search *state) {
-  const witness_list *lists = state->lists.items;
-  uint32_t tightest = NO_INDEX;
-  for (uint32_t i = 0; i < state->lists.count; i++)
-    if (!lists[i].chosen && (tightest == NO_INDEX || lists[i].count < lists[tightest].count))
-      tightest = i;
-  assert(tightest != NO_INDEX);
-  state->lists.items[tightest].chosen = true;
-  PUSH(state->arena, state->choices, (witness_choice){tightest, 0, state->prunings.count});
+  witness_list *lists = state->lists, *tightest = NULL;
+  for (witness_list *each = lists; each < lists + state->counts.count; each++)
+    if (!each->chosen && (!tightest || each->places.count < tightest->places.count))
+      tightest = each;
+  assert(tightest);
+  tightest->chosen = true;
+  state->work += state->counts.count;
+  PUSH(state->arena, state->choices,
+       (witness_choice){(size_t)(tightest - lists), 0, state->prunings.count});
   return CM_OK;
 }
 
@@ -112,41 +123,110 @@ static cm_status choose_witnesses(clique_search *state, uint64_t allowed, bool *
   TRY(open_choice(state));
   while (state->choices.count && !*found && work_done(state) < allowed) {
     witness_choice *last = &state->choices.items[state->choices.count - 1];
-    witness_list *list = &state->lists.items[last->list];
+    witness_list *list = &state->lists[last->list];
     while (state->prunings.count > last->prunings) {
       pruning undone = state->prunings.items[--state->prunings.count];
-      state->lists.items[undone.list].count = undone.count;
+      state->lists[undone.list].places.count = undone.count;
     }
-    if (last->next == list->count) {
+    if (last->next == list->places.count) {
       list->chosen = false;
       state->choices.count--;
       continue;
     }
     bool viable;
-    TRY(take_witness(state, list->items[last->next++], &viable));
-    *found = viable && state->choices.count == state->lists.count;
+    TRY(take_witness(state, list->places.items[last->next++], &viable));
+    *found = viable && state->frozen + state->choices.count == state->counts.count;
     if (viable && !*found)
       TRY(open_choice(state));
   }
   return CM_OK;
 }
 
+/* ---- A greedy choice ----------------------------------------------------------------------- */
+
+/* A tuple whose literals few rows have is likely to exclude many others. Keeps the `most` rarest in
+   `keys`, each as its rarity above its place. */
+static cm_status list_rarest(clique_search *state, const witness_list *list,
+                             const uint32_t *holders, word_heap *keys, size_t most) {
+  for (size_t i = 0; i < list->places.count; i++) {
+    const uint32_t *tuple = state->tuples.items + list->places.items[i];
+    uint64_t rarity = 0;
+    for (size_t k = 1; k <= tuple[0]; k++)
+      rarity += RARITY_SCALE / holders[tuple[k]];
+    uint64_t key = rarity << 32 | list->places.items[i];
+    if (keys->count == most && key > keys->items[0])
+      heap_pop(keys);
+    if (keys->count < most)
+      TRY(heap_push(state->arena, keys, key));
+  }
+  state->work += 10 * list->places.count;
+  return CM_OK;
+}
+
+/* Lists the rarest witnesses of each row. */
+static cm_status list_candidates(clique_search *state, index_list *places) {
+  const cover_counts *counts = &state->counts;
+  const space *space = counts->space;
+  uint32_t *holders;
+  word_heap own = {0};
+  ALLOC(state->arena, holders, space->literals);
+  for (size_t r = 0; r < counts->count; r++)
+    for (size_t c = 0; c < space->shown; c++)
+      holders[row_cells(counts, r)[c]]++;
+  for (size_t r = 0; r < counts->count; r++) {
+    TRY(list_rarest(state, &state->lists[r], holders, &own, GREEDY_WITNESSES / counts->count + 1));
+    for (; own.count; own.count--)
+      PUSH(state->arena, *places, (uint32_t)own.items[own.count - 1]);
+  }
+  return CM_OK;
+}
+
+/* How many of the candidates have a literal that this one rules out. */
+static size_t count_excluded(clique_search *state, const index_list *candidates, uint32_t witness) {
+  domains *forced = &state->domains;
+  size_t count = 0;
+  assume_tuple(forced, state->tuples.items + witness);
+  for (size_t i = 0; i < candidates->count; i++)
+    count += !is_possible(forced, state->tuples.items + candidates->items[i]);
+  domains_undo(forced, forced->root);
+  state->work += 3 * candidates->count;
+  return count;
+}
+
+/* Of a sample of the candidates, takes the one that excludes most, until none is left. */
+static size_t choose_greedily(clique_search *state, index_list candidates, uint64_t allowed) {
+  size_t size = 0;
+  for (; candidates.count && work_done(state) < allowed; size++) {
+    uint32_t best = candidates.items[0];
+    for (size_t i = 0, most = 0; i < candidates.count; i += candidates.count / GREEDY_SAMPLE + 1) {
+      size_t excluded = count_excluded(state, &candidates, candidates.items[i]);
+      best = excluded > most ? candidates.items[i] : best;
+      most = MAX(most, excluded);
+    }
+    assume_tuple(&state->domains, state->tuples.items + best);
+    keep_incompatible(state, &candidates);
+    domains_undo(&state->domains, state->domains.root);
+  }
+  return size;
+}
+
 cm_status find_clique(const space *space, const rowset *rows, uint64_t allowed, uint64_t *work,
-                      bool *found) {
+                      size_t *fewest) {
   clique_search state = {.arena = arena_child(rows->arena), .work = 20 * space->clauses.count};
   NEED(state.arena);
   TRY(cover_counts_open(state.arena, space, rows->count, &state.counts));
   TRY(domains_open(state.arena, space, &state.domains));
-  cover_counts_load(&state.counts, rows);
-  size_t row = 0;
-  for (; row < rows->count && work_done(&state) < allowed &&
-         state.tuples.count < MOST_WITNESS_LITERALS;
-       row++)
-    if (!space_row_is_frozen(space, row))
-      TRY(list_witnesses(&state, row));
-  *found = false;
-  if (row == rows->count)
-    TRY(choose_witnesses(&state, allowed, found));
+  ALLOC(state.arena, state.lists, rows->count);
+  for (size_t r = 0; r < rows->count; r++)
+    state.frozen += state.lists[r].chosen = space_row_is_frozen(space, r);
+  cover_counts_visit(&state.counts, rows, note_witness, &state);
+  TRY(state.status);
+  index_list candidates = {0};
+  bool whole = false;
+  TRY(list_candidates(&state, &candidates));
+  size_t size = choose_greedily(&state, candidates, work_done(&state) + allowed / 2);
+  TRY(choose_witnesses(&state, MAX(allowed, work_done(&state) + allowed / 2), &whole));
+  *fewest = MAX(*fewest, whole ? rows->count : state.frozen + size);
   *work += work_done(&state);
   arena_free(state.arena);
   return CM_OK;

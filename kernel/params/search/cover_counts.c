@@ -2,10 +2,6 @@
 
 #include <string.h>
 
-/* Words that are tallied together. Two vectors of two words fit every instruction set. */
-enum { BLOCK_WORDS = 4 };
-typedef uint64_t word_pair __attribute__((vector_size(16), aligned(8), may_alias));
-
 typedef enum update_kind {
   LEAVING,  /* the row gives up the tuples */
   ENTERING, /* the row takes them on */
@@ -18,7 +14,9 @@ typedef struct count_update {
   const tuple_layer *layer;
   update_kind kind;
   size_t row;
-  size_t row_words; /* in use */
+  size_t row_words;          /* in use */
+  sole_tuple_visitor *visit; /* or NULL, if the losses are to be counted */
+  void *context;
   literal tuple[MOST_STRENGTH];
 } count_update;
 
@@ -26,7 +24,8 @@ cm_status cover_counts_open(arena *arena, const space *space, size_t capacity,
                             cover_counts *opened) {
   size_t literals = space->first.items[space->shown], strength = space->layers.items[0].strength;
   *opened = (cover_counts){.space = space,
-                           .stride = divide_up(space->words, BLOCK_WORDS) * BLOCK_WORDS,
+                           .kernels = simd_best(),
+                           .stride = column_words(space->literals),
                            .row_words = words_for(capacity)};
   ALLOC(arena, opened->cells, capacity * space->columns);
   ALLOC(arena, opened->bits, capacity * opened->stride);
@@ -34,6 +33,8 @@ cm_status cover_counts_open(arena *arena, const space *space, size_t capacity,
   ALLOC(arena, opened->losses, capacity * space->shown);
   ALLOC(arena, opened->keys, literals);
   ALLOC(arena, opened->pool, opened->stride);
+  ALLOC(arena, opened->once, opened->stride);
+  ALLOC(arena, opened->twice, opened->stride);
   ALLOC(arena, opened->levels, (strength + 1) * opened->row_words);
   for (size_t l = 0; l < literals; l++)
     opened->keys[l] = scramble(l + 1);
@@ -66,9 +67,13 @@ static void pass_shared(const count_update *walk, uint64_t key, const uint64_t *
   size_t w = 0;
   while (!(rows[w] & holders[w]))
     w++;
+  size_t row = w * WORD_BITS + lowest_one(rows[w] & holders[w]);
+  if (walk->visit) {
+    walk->visit(walk->context, row, walk->tuple, walk->layer->strength);
+    return;
+  }
   uint32_t weight = covered_weight(&walk->counts->weights, key);
-  add_loss(walk, w * WORD_BITS + lowest_one(rows[w] & holders[w]),
-           walk->kind == ENTERING ? -weight : weight);
+  add_loss(walk, row, walk->kind == ENTERING ? -weight : weight);
 }
 
 /* The tuples that end in `rare`, literals of one word of which `rows` hold those in `once`. */
@@ -90,30 +95,17 @@ static void pass_tuples(count_update *walk, uint64_t key, const uint64_t *rows, 
 /* Finds the literals below `end` that fewer than two of the stem's `rows` have. */
 static void count_holders(count_update *walk, uint64_t key, const uint64_t *rows, size_t end) {
   cover_counts *counts = walk->counts;
-  size_t stride = counts->stride, seen = 0;
-  for (size_t block = 0; block * WORD_BITS < end; block += BLOCK_WORDS) {
-    word_pair once[2] = {{0}}, twice[2] = {{0}};
-    for (size_t w = 0; w < walk->row_words; w++) {
-      const uint64_t *base = counts->bits + w * WORD_BITS * stride + block;
-      for (uint64_t left = rows[w]; left; left &= left - 1, seen++) {
-        const word_pair *bits = (const word_pair *)(base + lowest_one(left) * stride);
-        twice[0] |= once[0] & bits[0];
-        twice[1] |= once[1] & bits[1];
-        once[0] |= bits[0];
-        once[1] |= bits[1];
-      }
-    }
-    const uint64_t several[] = {twice[0][0], twice[0][1], twice[1][0], twice[1][1]};
-    const uint64_t some[] = {once[0][0], once[0][1], once[1][0], once[1][1]};
-    for (size_t i = 0; i < BLOCK_WORDS && (block + i) * WORD_BITS < end; i++) {
-      uint64_t rare =
-          counts->pool[block + i] & ~several[i] & low_ones(end - (block + i) * WORD_BITS);
-      if (rare)
-        pass_tuples(walk, key, rows, block + i, rare, some[i]);
-    }
-    counts->work += 8 + 3 * walk->row_words;
+  if (!end)
+    return;
+  size_t words = column_words(end);
+  column_choice holders = {counts->bits, counts->stride, rows, walk->row_words};
+  size_t seen = counts->kernels->tally(&holders, words, counts->once, counts->twice);
+  counts->work += (4 + 4 * walk->row_words + seen) * (words / LINE_WORDS);
+  for (size_t w = 0; w < words_for(end); w++) {
+    uint64_t rare = counts->pool[w] & ~counts->twice[w] & low_ones(end - w * WORD_BITS);
+    if (rare)
+      pass_tuples(walk, key, rows, w, rare, counts->once[w]);
   }
-  counts->work += seen;
 }
 
 /* `rows` hold the tuple's first `place` literals. The others come from below `end`, falling. */
@@ -166,6 +158,7 @@ static void pass_literal(cover_counts *counts, size_t row, literal own, update_k
   walk.counts = counts;
   walk.kind = kind;
   walk.row = row;
+  walk.visit = NULL;
   walk.row_words = words_for(counts->count);
   for (size_t i = 0; i < counts->space->layers.count; i++) {
     const tuple_layer *each = walk.layer = &counts->space->layers.items[i];
@@ -214,23 +207,12 @@ void cover_counts_change(cover_counts *counts, size_t row, const cell_change *ch
   }
 }
 
-void cover_counts_lift(cover_counts *counts, size_t row) {
-  for (size_t c = counts->space->columns; c--;) {
+void cover_counts_drop(cover_counts *counts, size_t row) {
+  const space *space = counts->space;
+  for (size_t c = space->columns; c--;) {
     take_literal(counts, row, row_cells(counts, row)[c]);
     pass_literal(counts, row, row_cells(counts, row)[c], LEAVING);
   }
-}
-
-void cover_counts_put_back(cover_counts *counts, size_t row) {
-  for (size_t c = 0; c < counts->space->columns; c++) {
-    pass_literal(counts, row, row_cells(counts, row)[c], ENTERING);
-    put_literal(counts, row, row_cells(counts, row)[c]);
-  }
-}
-
-void cover_counts_drop(cover_counts *counts, size_t row) {
-  const space *space = counts->space;
-  cover_counts_lift(counts, row);
   size_t last = --counts->count;
   for (size_t c = 0; c < space->columns && row != last; c++) {
     take_literal(counts, last, row_cells(counts, last)[c]);
@@ -239,7 +221,8 @@ void cover_counts_drop(cover_counts *counts, size_t row) {
   memmove(cell_losses(counts, row), cell_losses(counts, last), space->shown * sizeof(uint32_t));
 }
 
-void cover_counts_load(cover_counts *counts, const rowset *rows) {
+void cover_counts_visit(cover_counts *counts, const rowset *rows, sole_tuple_visitor *visit,
+                        void *context) {
   const space *space = counts->space;
   assert(words_for(rows->count) <= counts->row_words);
   counts->count = rows->count;
@@ -253,7 +236,11 @@ void cover_counts_load(cover_counts *counts, const rowset *rows) {
       put_literal(counts, r, rowset_row(rows, r)[c]);
   counts->work += 3 * rows->count * space->columns + counts->weights.capacity / 2;
 
-  count_update walk = {.counts = counts, .kind = LOADING, .row_words = words_for(rows->count)};
+  count_update walk = {.counts = counts,
+                       .kind = LOADING,
+                       .row_words = words_for(rows->count),
+                       .visit = visit,
+                       .context = context};
   for (size_t w = 0; w < walk.row_words; w++)
     counts->levels[w] = low_ones(rows->count - w * WORD_BITS);
   for (size_t i = 0; i < space->layers.count; i++) {
@@ -261,4 +248,8 @@ void cover_counts_load(cover_counts *counts, const rowset *rows) {
     memcpy(counts->pool, each->literals, each->words * sizeof *counts->pool);
     descend(&walk, 0, layer_key(counts, each), counts->levels, each->words * WORD_BITS);
   }
+}
+
+void cover_counts_load(cover_counts *counts, const rowset *rows) {
+  cover_counts_visit(counts, rows, NULL, NULL);
 }

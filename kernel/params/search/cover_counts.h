@@ -5,9 +5,11 @@
 
 #include "kernel/params/encoding/repair.h"
 #include "kernel/params/search/tuple_weights.h"
+#include "simd/simd.h"
 
 typedef struct cover_counts {
   const space *space;
+  const simd *kernels;
   size_t count;     /* of rows */
   size_t stride;    /* words of a row's bitset */
   size_t row_words; /* words of a set of rows */
@@ -16,9 +18,9 @@ typedef struct cover_counts {
   uint64_t *holders; /* for each shown literal, the rows that have it */
   uint32_t *losses;  /* for each row and shown column, the weight of what only that cell covers */
   tuple_weights weights;
-  uint64_t *keys;   /* for each shown literal */
-  uint64_t *pool;   /* room for a set of literals */
-  uint64_t *levels; /* room for a set of rows at each place of a tuple */
+  uint64_t *keys;                /* for each shown literal */
+  uint64_t *pool, *once, *twice; /* room for sets of literals */
+  uint64_t *levels;              /* room for a set of rows at each place of a tuple */
   uint64_t work;
   cm_status status; /* once it is a failure, the figures mean nothing */
 } cover_counts;
@@ -30,13 +32,15 @@ cm_status cover_counts_open(arena *arena, const space *space, size_t capacity,
 /* The rows must be complete. */
 void cover_counts_load(cover_counts *counts, const rowset *rows);
 
+typedef void sole_tuple_visitor(void *context, size_t row, const literal *tuple, size_t size);
+
+/* Loads the rows, but in place of counting losses visits each tuple that only one of them holds. */
+void cover_counts_visit(cover_counts *counts, const rowset *rows, sole_tuple_visitor *visit,
+                        void *context);
+
 /* Makes changes that leave the row valid. */
 void cover_counts_change(cover_counts *counts, size_t row, const cell_change *changes,
                          size_t count);
-
-/* Takes a row's cells out of account, and back in. */
-void cover_counts_lift(cover_counts *counts, size_t row);
-void cover_counts_put_back(cover_counts *counts, size_t row);
 
 /* The last row takes its place. */
 void cover_counts_drop(cover_counts *counts, size_t row);

@@ -8,6 +8,8 @@ enum {
   LEAST_TENURE = 2,     /* steps for which a changed cell is tabu */
   TENURE_SPREAD = 3,    /* of a random number that is added to those */
   MOST_REPAIRS = 8,     /* rows to try in earnest for one tuple */
+  DEFICIT_SHARE = 8,    /* a tuple gains this part of the weight that its best move lacks */
+  MOST_RAISE = 1000,    /* and no more than this in one step */
   MOST_STEPS = 1000000, /* before the weights start anew, which keeps their sums small */
   TIE_BREAKS = 256,     /* scores are scaled by this, and get a random part below it */
 };
@@ -15,16 +17,28 @@ enum {
 /* The work of --effort 1 follows the tuples times the rows: steeply up to what nobody notices, and
    then gently up to what anybody will wait for. */
 static const double STEEP_TICKS = 3000, UNNOTICED_WORK = 30e6;
-static const double GENTLE_TICKS = 3, LONGEST_WORK = 2e9;
+static const double GENTLE_TICKS = 3, LONGEST_WORK = 5.5e8;
+
+/* The suites to start from. */
+enum {
+  LONGEST_BY_ROWS = 3000000,    /* the work of AETG from which IPOG is used, if it is quicker */
+  MOST_BREAKS_FOR_FORMULAS = 8, /* clauses that a random row breaks, on average */
+  MOST_BREAKS_FOR_CONSTRUCTIONS = 1, /* the same, where an array takes a search */
+  FIRST_REFINING_SHARE = 16,         /* a column is refined for this part of IPOG's plain work */
+  REFINING_GROWTH = 4,               /* and for so many times as long in each further attempt */
+  RECIPE_SHARE = 2,  /* another recipe may take this part of the work of --effort 1 */
+  LOADING_SHARE = 8, /* a lane is opened if this part of the work is enough to load it */
+};
 
 /* The portfolio. */
 enum {
   MOST_LANES = 16,             /* searches side by side */
   MOST_LANE_MEMORY = 20000000, /* in cells and words, for the rows of all lanes beyond two */
-  PARALLEL_UNIT = 100000000,   /* the work of --effort 1 from which a second lane pays */
+  PARALLEL_UNIT = 50000000,    /* the work of --effort 1 from which a second lane pays */
   STALL = 2000000000,          /* each lane's work without a gain, after which the lanes double */
   ROUNDS_PER_UNIT = 16,        /* after each, the lanes that are behind take up the best array */
   LONGEST_ROUND = 20000000,    /* so that a large model's lanes still meet often */
+  ROUND_LOADINGS = 2,          /* but a round is this many times what it takes to load a suite */
   LONGEST_ASIDE = 100000000,   /* the work of one construction, or of one search for a clique */
   CONSTRUCTION_GROWTH = 8,     /* a construction may take this part of all earlier ones' work */
   PROOF_SHARE = 8,             /* cliques get this part of the searches' work */
@@ -34,5 +48,8 @@ enum {
 /* The lower bounds. */
 enum {
   BOUND_WORK = 2000000,            /* cells to look at for sets of columns, beyond a first set */
+  GREEDY_WITNESSES = 1 << 12,      /* the rarest, of which a clique is chosen greedily */
+  GREEDY_SAMPLE = 64,              /* of those, to choose each member from */
+  RARITY_SCALE = 1 << 20,          /* the rarity of a literal that one row has */
   MOST_WITNESS_LITERALS = 1 << 20, /* of the tuples among which a clique is sought */
 };

@@ -1,13 +1,12 @@
 /* Drop the row that is needed least; then, until nothing is missing, put a missing tuple into the
-   row where it does the most good, as in TCA (Lin et al., ASE 2015). At each step a missing tuple
-   gains weight, which drives the search out of local optima. */
+   row where it does the most good, as in TCA (Lin et al., ASE 2015). A move is made only if it
+   gains weight. Otherwise the tuple gets heavier, as in Morris's breakout method (1993), which
+   costs far less than a move does. */
 #include "kernel/params/search/tabu_search.h"
 
 #include <string.h>
 
 #include "kernel/params/search/knobs.h"
-
-enum { NO_ROW = -1 };
 
 cm_status tabu_search_open(arena *arena, const space *space, size_t capacity, rng random,
                            tabu_search *opened) {
@@ -100,7 +99,7 @@ static void charge_losses(tabu_search *state, uint64_t now) {
         size_t row = w * WORD_BITS + lowest_one(left), at = row * space->shown + column;
         state->scores[row] -= counts->losses[at];
         state->near[w] &= ~(state->tabu_until[at] > now ? left & -left : 0);
-        state->work += 3;
+        state->work += 5;
       }
     state->work += 5 + 3 * words;
   }
@@ -145,7 +144,7 @@ static size_t list_candidates(tabu_search *state) {
       int64_t score = state->scores[row] * TIE_BREAKS + rng_below(&state->random, TIE_BREAKS);
       state->candidates[count++] = (scored_row){score, row};
     }
-  state->work += 4 * count;
+  state->work += 6 * count;
   return count;
 }
 
@@ -173,30 +172,31 @@ static bool charge_repair(const tabu_search *state, uint64_t now, scored_row *tr
   return true;
 }
 
-/* Sets `move` to the best one among the near rows, and returns its row. */
-static ptrdiff_t choose_move(tabu_search *state, uint64_t now, const literal *donor) {
+/* Sets `move` to the best one among the near rows. A repair only lowers a row's score, so a row
+   that cannot gain is not tried, and may be the choice without a move. */
+static scored_row choose_move(tabu_search *state, uint64_t now, const literal *donor) {
   charge_losses(state, now);
   credit_gains(state);
   size_t count = list_candidates(state);
-  ptrdiff_t row = NO_ROW;
-  int64_t best = INT64_MIN;
+  scored_row best = {INT64_MIN, NO_INDEX};
   for (size_t tries = 0; count && tries < MOST_REPAIRS; tries++) {
     scored_row tried = take_top(state, &count);
-    if (tried.score <= best)
+    if (tried.score <= best.score)
       break;
+    if (tried.score < TIE_BREAKS)
+      return tried;
     row_under_repair own = row_to_repair(&state->counts, tried.row);
     own.donor = donor;
     if (!repair_row(&state->repairer, &state->domains, state->domains.root, &own, &state->random))
       continue;
     repair_undo(&state->repairer, &own);
-    if (!charge_repair(state, now, &tried) || tried.score <= best)
+    if (!charge_repair(state, now, &tried) || tried.score <= best.score)
       continue;
-    best = tried.score;
-    row = tried.row;
+    best = tried;
     state->move_size = state->repairer.count;
     memcpy(state->move, state->repairer.changes, state->move_size * sizeof *state->move);
   }
-  return row;
+  return best;
 }
 
 /* A row of the last complete suite that holds the tuple. */
@@ -214,40 +214,42 @@ static const literal *find_donor(tabu_search *state, const literal *tuple, size_
 }
 
 /* Tries the rows that are one cell short, then all; last it ignores the tabu, but not the pins. */
-static ptrdiff_t find_move(tabu_search *state, const literal *tuple, size_t size) {
-  ptrdiff_t row = NO_ROW;
-  for (size_t slack = 1; row == NO_ROW && slack <= MIN(size, 3); slack++) {
+static scored_row find_move(tabu_search *state, const literal *tuple, size_t size) {
+  for (size_t slack = 1; slack <= MIN(size, 3); slack++) {
     find_near_rows(state, tuple, size, slack);
-    row = choose_move(state, state->step, NULL);
+    scored_row chosen = choose_move(state, state->step, NULL);
+    if (chosen.row != NO_INDEX)
+      return chosen;
   }
-  if (row != NO_ROW)
-    return row;
   find_near_rows(state, tuple, size, size);
   return choose_move(state, UINT64_MAX - 1, find_donor(state, tuple, size));
 }
 
+static void make_move(tabu_search *state, size_t row) {
+  const space *space = state->counts.space;
+  cover_counts_change(&state->counts, row, state->move, state->move_size);
+  uint64_t until = state->step + LEAST_TENURE + rng_below(&state->random, TENURE_SPREAD);
+  for (size_t i = 0; i < state->move_size; i++) {
+    size_t column = space->column_of.items[state->move[i].to];
+    if (column < space->shown)
+      state->tabu_until[row * space->shown + column] = until;
+  }
+}
+
 static void take_step(tabu_search *state) {
-  cover_counts *counts = &state->counts;
-  const space *space = counts->space;
-  tuple_weights *weights = &counts->weights;
+  tuple_weights *weights = &state->counts.weights;
   size_t place = rng_below(&state->random, weights->missing.count);
+  missing_tuple *wanted = &weights->missing.items[place];
   const literal *tuple = missing_literals(weights, place);
-  domains_assume_all(&state->domains, tuple, weights->missing.items[place].size);
-  ptrdiff_t row = find_move(state, tuple, weights->missing.items[place].size);
+  domains_assume_all(&state->domains, tuple, wanted->size);
+  scored_row chosen = find_move(state, tuple, wanted->size);
   domains_undo(&state->domains, state->domains.root);
   state->step++;
   state->work += 60;
-  if (row != NO_ROW) {
-    cover_counts_change(counts, (size_t)row, state->move, state->move_size);
-    uint64_t until = state->step + LEAST_TENURE + rng_below(&state->random, TENURE_SPREAD);
-    for (size_t i = 0; i < state->move_size; i++) {
-      size_t column = space->column_of.items[state->move[i].to];
-      if (column < space->shown)
-        state->tabu_until[(size_t)row * space->shown + column] = until;
-    }
-  }
-  if (weights->missing.count)
-    weights->missing.items[rng_below(&state->random, weights->missing.count)].weight++;
+  if (chosen.score >= TIE_BREAKS)
+    make_move(state, chosen.row);
+  else if (chosen.row != NO_INDEX)
+    wanted->weight += 1 + (uint32_t)MIN(-chosen.score / TIE_BREAKS / DEFICIT_SHARE, MOST_RAISE);
 }
 
 cm_status tabu_search_run(tabu_search *state, uint64_t until, size_t enough) {

@@ -87,14 +87,32 @@ static void every_formula_covers_its_shape(void **state) {
         shape wanted = uniform_shape(bench, strength, columns, symbols);
         assert_true(formula_rows(bench, &wanted) || strength > 2);
       }
-  assert_int_equal(formula_rows(bench, &(shape){3, 4, (size_t[]){10, 6, 6, 4}}), 360);
+}
+
+static void inflated_arrays_cover_the_widest_columns_in_the_fewest_rows(void **state) {
+  harness *bench = *state;
+  const size_t sizes[] = {12, 10, 9, 8, 7, 7, 6, 5, 4, 3, 2, 2};
+  for (size_t strength = 2; strength <= 3; strength++)
+    for (size_t first = 0; first + strength + 2 <= COUNT_OF(sizes); first++) {
+      shape wanted = {strength, COUNT_OF(sizes) - first, sizes + first};
+      size_t orders[] = {ZERO_SUM, inflation_field(&wanted)};
+      for (size_t i = 0; i < COUNT_OF(orders); i++) {
+        suite rows = {.arena = bench->arena};
+        assert_ok(algebra_inflated(&wanted, orders[i], &rows));
+        assert_int_equal(rows.tests.count, inflated_rows(&wanted, orders[i]));
+        assert_complete(&(shape){strength, rows.width, wanted.sizes}, &rows, SIZE_MAX);
+      }
+    }
+  shape wanted = {3, COUNT_OF(sizes), sizes};
+  assert_int_equal(inflation_field(&wanted), 9);
+  assert_int_equal(inflated_rows(&wanted, 9), 12 * 10 * 9);
 }
 
 static void formulas_reach_the_known_sizes(void **state) {
   harness *bench = *state;
   static const size_t known[][4] = {/* strength, columns, symbols, rows */
-                                    {2, 35, 2, 8},  {2, 36, 2, 9},   {2, 10, 9, 81}, {2, 12, 3, 15},
-                                    {2, 30, 5, 45}, {3, 10, 8, 512}, {5, 6, 3, 243}, {2, 3, 6, 36}};
+                                    {2, 35, 2, 8},  {2, 36, 2, 9},  {2, 10, 9, 81},
+                                    {2, 12, 3, 15}, {2, 30, 5, 45}, {3, 10, 8, 512}};
   for (size_t i = 0; i < COUNT_OF(known); i++) {
     shape wanted = uniform_shape(bench, known[i][0], known[i][1], known[i][2]);
     assert_int_equal(formula_rows(bench, &wanted), known[i][3]);
@@ -160,6 +178,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(every_field_keeps_the_laws),
       HARNESS_TEST(every_formula_covers_its_shape),
+      HARNESS_TEST(inflated_arrays_cover_the_widest_columns_in_the_fewest_rows),
       HARNESS_TEST(formulas_reach_the_known_sizes),
       HARNESS_TEST(hash_families_cover_their_shape),
       HARNESS_TEST(starters_cover_all_but_the_fixed_symbols),

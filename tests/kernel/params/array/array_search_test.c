@@ -148,7 +148,7 @@ static void the_board_keeps_its_figures_through_changes_and_drops(void **state) 
     cover_counts counts;
     open_rig(bench, &bench->model->params, 2 + seed % 3, &own);
     rowset rows = {.arena = bench->arena, .width = own.space.columns};
-    assert_ok(tuple_tables_open(bench->arena, &own.space, &tables));
+    assert_ok(tuple_tables_open(bench->arena, &own.space, MOST_STRENGTH, &tables));
     assert_ok(build_greedily(&own.builder, &tables, NULL, &rows));
     assert_ok(cover_counts_open(bench->arena, &own.space, rows.count, &counts));
     cover_counts_load(&counts, &rows);

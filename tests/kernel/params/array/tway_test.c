@@ -78,7 +78,7 @@ static bool can_cover(const params *model, const twin_tuples *tuples, size_t nex
   return covered;
 }
 
-static void no_suite_is_smaller_than_one_called_minimal(void **state) {
+static void no_suite_is_smaller_than_the_lower_bound(void **state) {
   harness *bench = *state;
   size_t proven = 0;
   for (uint64_t seed = 0; seed < 400; seed++) {
@@ -87,14 +87,15 @@ static void no_suite_is_smaller_than_one_called_minimal(void **state) {
     suite valid = every_row(bench->arena, model);
     if (valid.tests.count > 20)
       continue;
-    suite rows = plain_suite(bench, "effort=0.1");
-    if (!rows.minimal)
-      continue;
+    suite rows = {bench->arena, .width = valid.width};
+    harness_suite(bench, "effort=0.1");
+    assert_ok(params_tway(&bench->request, &rows));
+    assert_true(rows.minimal == (rows.lower_bound == rows.tests.count));
     twin_tuples tuples = twin_list(bench->arena, model, 2);
-    size_t count = rows.tests.count;
+    size_t count = rows.lower_bound;
     rows.tests.count = 0;
     assert_false(can_cover(model, &tuples, 0, &valid, &rows, count - 1));
-    proven++;
+    proven += rows.minimal;
   }
   assert_true(proven > 50);
 }
@@ -300,6 +301,29 @@ static void the_self_check_notices_a_missing_row_and_an_invalid_one(void **state
   assert_int_equal(verify_array(bench->job, &criterion, &rows), CM_INTERNAL);
 }
 
+static void the_self_check_fails_exactly_if_a_tuple_is_missing(void **state) {
+  harness *bench = *state;
+  size_t failed = 0, passed = 0;
+  for (uint64_t seed = 0; seed < 300; seed++) {
+    const params *model = load_random(bench, seed, seed % (WITH_EVERYTHING + 1));
+    size_t strength = 1 + seed % 4;
+    twin_tuples tuples = twin_list(bench->arena, model, strength);
+    suite valid = every_row(bench->arena, model), rows = {bench->arena, .width = valid.width};
+    rng random = rng_stream(seed, 0);
+    for (size_t r = 0; r < valid.tests.count; r++)
+      if (rng_below(&random, 2 + seed % 7))
+        assert_ok(suite_add_copy(&rows, &valid.tests.items[r]));
+    bool whole = true;
+    for (size_t i = 0; i < tuples.count && whole; i++)
+      whole = is_held(model, &rows, &tuples.items[i]);
+    tuple_criterion criterion;
+    assert_ok(criterion_open(bench->arena, model, strength, &criterion));
+    assert_int_equal(verify_array(bench->job, &criterion, &rows), whole ? CM_OK : CM_INTERNAL);
+    *(whole ? &passed : &failed) += 1;
+  }
+  assert_true(failed > 50 && passed > 50);
+}
+
 static void assert_pair_in_suite(const suite *tests, const cell *cells, size_t a, size_t b) {
   for (size_t r = 0; r < tests->tests.count; r++)
     if (tests->tests.items[r].cells[a] == cells[a] && tests->tests.items[r].cells[b] == cells[b])
@@ -346,7 +370,7 @@ static void a_spec_gets_every_pair_of_causes_and_inputs_with_its_effects(void **
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(every_promised_tuple_is_in_a_valid_row),
-      HARNESS_TEST(no_suite_is_smaller_than_one_called_minimal),
+      HARNESS_TEST(no_suite_is_smaller_than_the_lower_bound),
       HARNESS_TEST(kept_rows_stay_first_and_keep_their_cells),
       HARNESS_TEST(a_kept_suite_that_is_complete_does_not_change),
       HARNESS_TEST(a_dropped_row_is_named_with_what_it_breaks),
@@ -359,6 +383,7 @@ int main(void) {
       HARNESS_TEST(each_verifier_notices_a_lost_row_and_a_wrong_result),
       HARNESS_TEST(samples_are_valid_and_as_many_as_asked),
       HARNESS_TEST(the_self_check_notices_a_missing_row_and_an_invalid_one),
+      HARNESS_TEST(the_self_check_fails_exactly_if_a_tuple_is_missing),
       HARNESS_TEST(a_spec_gets_every_pair_of_causes_and_inputs_with_its_effects),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
