@@ -61,7 +61,8 @@ enum { MOST_CALL_OPERANDS = 8 };
    TERM_ROUND              one, to `index` places, halves away from zero
    TERM_IN                 a value, then those that it may equal
    TERM_SELECT             pairs of a condition and a value: the first that holds, else null
-   TERM_LIST               such pairs: all that hold
+   TERM_LIST               such pairs: all that hold. As a text, it is those values joined; with a
+                           domain, it is an object, whose keys are the domain's texts
    TERM_CALL               those of `function` */
 typedef struct operation {
   rational constant; /* its denominator is 10 to the places that were typed */
@@ -136,6 +137,7 @@ typedef struct dataflow {
   LIST(dataflow_hazard) hazards;
   uint32_t allowed; /* all constraints hold */
   uint32_t valid;   /* they do, and no conflict or division by zero occurs: a test may be this */
+  bool rounds; /* + - * / round as in model/decimal128.h, though a solver takes them as exact */
   map forms, symbol_of_text;
   cm_status status;
 } dataflow;
@@ -190,7 +192,7 @@ static inline bool values_equal(rational a, rational b) {
   return !rational_failed(a) && !rational_failed(b) && rational_compare(a, b) == 0;
 }
 
-/* An operation of two operands that is no connective. */
+/* An operation of two operands that is no connective, in a graph that does not round. */
 rational apply_binary(term_op op, rational a, rational b);
 
 typedef rational operand_value(const void *context, uint32_t node);

@@ -3,6 +3,7 @@
 
 #include "base/random.h"
 #include "model/dataflow.h"
+#include "model/decimal128.h"
 
 rational apply_binary(term_op op, rational a, rational b) {
   if (rational_failed(a) || rational_failed(b)) {
@@ -137,6 +138,8 @@ rational apply_operation(const dataflow *flow, size_t node, operand_value *opera
     return apply_function(&call);
   default: {
     rational result = operand_at(&call, 0);
+    if (flow->rounds && is_arithmetic(call.node->op))
+      return decimal128_apply(call.node->op, result, operand_at(&call, 1));
     for (size_t i = 1; i < call.node->count; i++)
       result = apply_binary(call.node->op, result, operand_at(&call, i));
     return result;
