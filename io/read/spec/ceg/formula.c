@@ -29,6 +29,16 @@ static const char *quoted(const ceg_lowering *lower, const expression *typed) {
   return text ? text : "";
 }
 
+/* An output answers for its own values. */
+static bool may_be_undefined(const ceg_lowering *lower, size_t node) {
+  const operation *each = &lower->flow->nodes.items[node];
+  const uint32_t *operands = node_operands(lower->flow, node);
+  bool may = each->op == TERM_DIVIDE && may_be_zero(lower->bounds.items[operands[1]]);
+  for (size_t i = 0; i < each->count; i++)
+    may |= lower->divides.items[operands[i]];
+  return may && each->type != TYPE_BOOLEAN && each->op != TERM_SELECT;
+}
+
 cm_status check_digits(ceg_lowering *lower, const expression *typed) {
   const dataflow *flow = lower->flow;
   TRY(flow->status);
@@ -38,6 +48,7 @@ cm_status check_digits(ceg_lowering *lower, const expression *typed) {
     if (type == TYPE_NUMBER || type == TYPE_DATE)
       found = bound_node(flow, lower->bounds.items, node);
     PUSH(lower->file->scratch, lower->bounds, found);
+    PUSH(lower->file->scratch, lower->divides, may_be_undefined(lower, node));
   }
   if (!typed || bounds_fit(lower->bounds.items[flow->nodes.count - 1]))
     return CM_OK;
@@ -203,6 +214,21 @@ static cm_status push_compared(ceg_lowering *lower, const expression *comparison
   return push_node(lower, node);
 }
 
+/* In the graph null differs from every number, but a division by zero is to leave an equality
+   undecided, as it does an order. "x < x" is false, or else null. */
+static cm_status pass_on_undefined(ceg_lowering *lower, uint32_t *equality) {
+  dataflow *flow = lower->flow;
+  uint32_t typed = *equality;
+  TRY(check_digits(lower, NULL));
+  for (size_t i = 0; i < flow->nodes.items[typed].count; i++) {
+    uint32_t side = node_operands(flow, typed)[i];
+    if (lower->divides.items[side])
+      *equality =
+          dataflow_join(flow, TERM_XOR, *equality, dataflow_join(flow, TERM_LESS, side, side));
+  }
+  return CM_OK;
+}
+
 static cm_status lower_comparison(ceg_lowering *lower, const expression *typed, uint32_t *node) {
   size_t base = lower->stack.count;
   const expression *right = typed->first->next;
@@ -213,11 +239,14 @@ static cm_status lower_comparison(ceg_lowering *lower, const expression *typed, 
   for (const expression *item = typed->op == TERM_IN ? right->first : NULL; item; item = item->next)
     TRY(push_compared(lower, typed, base, item));
   operation added = {.op = typed->op};
-  if (!right->infix->negated)
-    return add_written(lower, typed, base, added, node);
-  NEED(added.text = text_format(lower->flow->arena, "%s in %s", quoted(lower, typed->first),
-                                quoted(lower, right)));
+  if (right->infix->negated)
+    NEED(added.text = text_format(lower->flow->arena, "%s in %s", quoted(lower, typed->first),
+                                  quoted(lower, right)));
   TRY(add_written(lower, typed, base, added, node));
+  if (typed->op == TERM_IN || is_equality(typed->op))
+    TRY(pass_on_undefined(lower, node));
+  if (!right->infix->negated)
+    return CM_OK;
   TRY(push_node(lower, *node));
   return add_written(lower, typed, base, (operation){.op = TERM_NOT}, node);
 }

@@ -26,6 +26,7 @@ typedef struct ceg_lowering {
   value_domain **domain_of; /* for each symbol; NULL unless it is an input, a cause or an output */
   lowered_statement *statements;
   LIST(number_bounds) bounds; /* for each node so far */
+  LIST(bool) divides;         /* the same: a division by zero can make this number null */
   LIST(needed_value) needs;
   index_list stack; /* the operands of the operations under way */
   /* Of the statement at hand. */
