@@ -108,19 +108,18 @@ static void put_conditions_on(buffer *out, const generalization *state, uint32_t
     }
 }
 
-static cm_status word(const generalization *state, circumstance *found) {
+static cm_status word(generalization *state, circumstance *found) {
   const inquiry *ask = state->ask;
+  for (uint32_t input = 0; input < ask->flow.inputs.count; input++)
+    if (input_domain(&ask->flow, input)->type != TYPE_BOOLEAN)
+      TRY(find_exact(state, input));
   buffer conditions = {.arena = ask->arena}, text = {.arena = ask->arena};
   bool *shown, any_shown = false;
   for (uint32_t input = 0; input < ask->flow.inputs.count; input++)
     put_conditions_on(&conditions, state, input);
   put_conditions_on(&conditions, state, NO_INDEX);
   NEED(found->conditions = buffer_string(&conditions));
-  buffer_format(&text, "%s%s",
-                !conditions.size ? "in every case"
-                : found->general ? "when "
-                                 : "for example when ",
-                conditions.bytes);
+  buffer_format(&text, "%s%s", conditions.size ? "when " : "in every case", conditions.bytes);
   TRY(mark_compared(state, &shown, &any_shown));
   if (any_shown) {
     buffer_text(&text, " (such as ");
@@ -131,23 +130,68 @@ static cm_status word(const generalization *state, circumstance *found) {
   return CM_OK;
 }
 
+static cm_status generalization_open(inquiry *ask, claim given, claim wanted,
+                                     generalization *state) {
+  *state = (generalization){.ask = ask};
+  NEED(state->arena = arena_child(ask->arena));
+  ALLOC(state->arena, state->exact, ask->flow.inputs.count);
+  PUSH(state->arena, state->kept, given);
+  PUSH(state->arena, state->kept, claim_not(wanted));
+  return list_facts(state, wanted);
+}
+
 cm_status find_circumstance(inquiry *ask, claim given, claim wanted, circumstance *found) {
-  generalization state = {.ask = ask};
-  NEED(state.arena = arena_child(ask->arena));
-  ALLOC(state.arena, state.exact, ask->flow.inputs.count);
-  TRY(list_facts(&state, wanted));
-  PUSH(state.arena, state.kept, given);
-  PUSH(state.arena, state.kept, claim_not(wanted));
+  generalization state;
+  TRY(generalization_open(ask, given, wanted, &state));
   TRY(keep_all(&state, &state.atoms));
   TRY(inquiry_refutes(ask, state.kept.items, state.kept.count, &found->general));
   if (!found->general)
     TRY(keep_values(&state));
   TRY(inquiry_narrow(ask, &state.kept, PREMISES + state.values.count));
-  for (uint32_t input = 0; input < ask->flow.inputs.count; input++)
-    if (input_domain(&ask->flow, input)->type != TYPE_BOOLEAN)
-      TRY(find_exact(&state, input));
   TRY(word(&state, found));
   found->holds = node_of_claims(ask, state.kept.items + PREMISES, state.kept.count - PREMISES);
   arena_free(state.arena);
   return ask->flow.status;
+}
+
+/* The backbone of the two claims. Each example without one comparison rules out others too. */
+static cm_status keep_backbone(generalization *state, claim given, claim wanted) {
+  inquiry *ask = state->ask;
+  claim_list *open = &state->atoms;
+  for (size_t next = 0; next < open->count; next++) {
+    answer found;
+    TRY(inquire(ask, (claim[]){given, wanted, claim_not(open->items[next])}, 3, &found));
+    if (found == ANSWER_NO)
+      PUSH(state->arena, state->kept, open->items[next]);
+    size_t left = next + 1;
+    for (size_t i = left; i < open->count; i++)
+      if (found != ANSWER_YES || example_meets(ask, open->items[i]))
+        open->items[left++] = open->items[i];
+    open->count = left;
+  }
+  return CM_OK;
+}
+
+cm_status find_necessary_conditions(inquiry *ask, claim given, claim wanted, circumstance *found) {
+  generalization state;
+  int64_t *example;
+  TRY(generalization_open(ask, given, wanted, &state));
+  NEED(example = arena_copy(state.arena, ask->steps, ask->flow.inputs.count, sizeof *example));
+  TRY(keep_backbone(&state, given, wanted));
+  claim *kept = state.kept.items;
+  kept[1] = given;
+  for (size_t i = PREMISES; i < state.kept.count;) {
+    bool follows;
+    kept[i] = claim_not(kept[i]);
+    TRY(inquiry_refutes(ask, kept, state.kept.count, &follows));
+    kept[i] = claim_not(kept[i]);
+    if (follows)
+      memmove(kept + i, kept + i + 1, (--state.kept.count - i) * sizeof *kept);
+    i += !follows;
+  }
+  *found = (circumstance){.general = true};
+  TRY(inquiry_evaluate(ask, example));
+  TRY(word(&state, found));
+  arena_free(state.arena);
+  return CM_OK;
 }

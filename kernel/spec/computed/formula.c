@@ -102,9 +102,9 @@ bool put_expression(buffer *out, const dataflow *flow, uint32_t node, const rati
   return !to.varies;
 }
 
-bool put_case(buffer *out, const dataflow *flow, uint32_t result, const rational *values) {
-  uint32_t node = result;
-  for (;;) {
+/* The operation that a node's value comes from, past choices and the names of those. */
+static uint32_t chosen_source(const dataflow *flow, uint32_t result, const rational *values) {
+  for (uint32_t node = result;;) {
     const operation *each = &flow->nodes.items[node];
     const uint32_t *operands = node_operands(flow, node);
     size_t at = 0;
@@ -114,9 +114,29 @@ bool put_case(buffer *out, const dataflow *flow, uint32_t result, const rational
         each->op == TERM_NAME && (node == result || canonical_at(flow, node)->op == TERM_SELECT ||
                                   canonical_at(flow, node)->op == TERM_LIST);
     if (!is_use && (each->op != TERM_SELECT || at == each->count))
-      return put_expression(out, flow, node, values);
+      return node;
     node = operands[is_use ? 0 : at + 1];
   }
+}
+
+bool put_case(buffer *out, const dataflow *flow, uint32_t result, const rational *values) {
+  return put_expression(out, flow, chosen_source(flow, result, values), values);
+}
+
+void put_node_value(buffer *out, const dataflow *flow, uint32_t node, const rational *values) {
+  uint32_t source = chosen_source(flow, node, values);
+  const operation *each = &flow->nodes.items[source];
+  if (each->op != TERM_LIST) {
+    put_value(out, flow, each->type, flow->nodes.items[node].domain, values[node]);
+    return;
+  }
+  buffer_char(out, '[');
+  for (size_t i = 0, listed = 0; i < each->count; i += 2)
+    if (value_holds(values[node_operands(flow, source)[i]])) {
+      buffer_text(out, listed++ ? ", " : "");
+      put_node_value(out, flow, node_operands(flow, source)[i + 1], values);
+    }
+  buffer_char(out, ']');
 }
 
 void put_claim(buffer *out, const dataflow *flow, claim made) {

@@ -10,6 +10,9 @@ bool put_expression(buffer *out, const dataflow *flow, uint32_t node, const rati
 /* The same for what a result gets under these values: a constant, or the formula of a rule. */
 bool put_case(buffer *out, const dataflow *flow, uint32_t result, const rational *values);
 
+/* Appends the value of a node, and of a list each item. */
+void put_node_value(buffer *out, const dataflow *flow, uint32_t node, const rational *values);
+
 /* Appends "ltv <= 80" or "not member". */
 void put_claim(buffer *out, const dataflow *flow, claim made);
 

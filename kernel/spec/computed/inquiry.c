@@ -3,10 +3,9 @@
 #include "kernel/logic/conflict.h"
 
 enum {
-  QUESTION_BUDGET = 3000,     /* linear programs and SAT calls */
-  GUESSED_NODES = 1000000,    /* evaluated for one question that the solver cannot answer */
-  QUESTIONS_PER_SOLVER = 500, /* each leaves gates behind, which slow the later ones */
-  MOST_LIST_ITEMS = 64        /* comparing two lists takes the square of this in nodes */
+  QUESTION_BUDGET = 3000,    /* linear programs and SAT calls */
+  GUESSED_NODES = 1000000,   /* evaluated for one question that the solver cannot answer */
+  QUESTIONS_PER_SOLVER = 500 /* each leaves gates behind, which slow the later ones */
 };
 
 cm_status inquiry_open(job *job, arena *arena, const dataflow *model, double effort, inquiry *ask) {
@@ -191,77 +190,6 @@ uint32_t node_of_step(dataflow *flow, size_t input, int64_t step) {
   const value_domain *domain = input_domain(flow, input);
   return dataflow_join(flow, TERM_EQUAL, flow->inputs.items[input].node,
                        dataflow_constant(flow, domain->type, domain_value(domain, step)));
-}
-
-static uint32_t node_of_choice(dataflow *flow, uint32_t condition, uint32_t then,
-                               uint32_t otherwise) {
-  return dataflow_add(flow, (operation){.op = TERM_SELECT, .type = flow->nodes.items[then].type},
-                      (uint32_t[]){condition, then, NODE_TRUE, otherwise}, 4);
-}
-
-/* A list by its places: whether each has an item, and which. */
-typedef struct list_places {
-  uint32_t filled[MOST_LIST_ITEMS], item[MOST_LIST_ITEMS];
-} list_places;
-
-/* From the last pair to the first: one that holds moves all later items up by a place. */
-static list_places place_items(dataflow *flow, uint32_t list) {
-  list_places places;
-  size_t count = flow->nodes.items[list].count / 2;
-  for (size_t at = 0; at < MOST_LIST_ITEMS; at++) {
-    places.filled[at] = NODE_FALSE;
-    places.item[at] = NODE_NULL;
-  }
-  for (size_t pair = count; pair--;) {
-    uint32_t present = node_operands(flow, list)[2 * pair];
-    uint32_t item = node_operands(flow, list)[2 * pair + 1];
-    for (size_t at = count - pair; at--;) {
-      places.filled[at] =
-          node_of_choice(flow, present, at ? places.filled[at - 1] : NODE_TRUE, places.filled[at]);
-      places.item[at] =
-          node_of_choice(flow, present, at ? places.item[at - 1] : item, places.item[at]);
-    }
-  }
-  return places;
-}
-
-static bool is_short_list(const operation *node) {
-  return node->op == TERM_LIST && node->count <= 2 * MOST_LIST_ITEMS;
-}
-
-static uint32_t node_of_inequality(dataflow *flow, uint32_t a, uint32_t b) {
-  bool first_typed = flow->nodes.items[a].type != TYPE_UNKNOWN;
-  return dataflow_join(flow, TERM_UNEQUAL, first_typed ? a : b, first_typed ? b : a);
-}
-
-uint32_t node_of_difference(dataflow *flow, uint32_t a, uint32_t b) {
-  a = flow->nodes.items[a].canonical;
-  b = flow->nodes.items[b].canonical;
-  if (a == b)
-    return NODE_FALSE;
-  if (!is_short_list(&flow->nodes.items[a]) || !is_short_list(&flow->nodes.items[b]))
-    return node_of_inequality(flow, a, b);
-  list_places left = place_items(flow, a), right = place_items(flow, b);
-  uint32_t any = NODE_FALSE;
-  for (size_t at = 0; 2 * at < MAX(flow->nodes.items[a].count, flow->nodes.items[b].count); at++) {
-    uint32_t filled = node_of_inequality(flow, left.filled[at], right.filled[at]);
-    uint32_t item = node_of_inequality(flow, left.item[at], right.item[at]);
-    any = dataflow_join(flow, TERM_OR, any, dataflow_join(flow, TERM_OR, filled, item));
-  }
-  return any;
-}
-
-cm_status import_nodes(arena *scratch, dataflow *into, const dataflow *from, uint32_t *image) {
-  index_list operands = {0};
-  for (size_t node = 0; node < from->nodes.count; node++) {
-    if (image[node] != NO_INDEX)
-      continue;
-    operands.count = 0;
-    for (size_t i = 0; i < from->nodes.items[node].count; i++)
-      PUSH(scratch, operands, image[node_operands(from, node)[i]]);
-    image[node] = dataflow_add(into, from->nodes.items[node], operands.items, operands.count);
-  }
-  return into->status;
 }
 
 void mark_node_cone(const dataflow *flow, bool *marks) {

@@ -83,13 +83,6 @@ cm_status blame_conditions(inquiry *ask, claim ruled_out, constraint_blame *blam
 uint32_t node_of_claims(inquiry *ask, const claim *claims, size_t count);
 uint32_t node_of_step(dataflow *flow, size_t input, int64_t step);
 
-/* Holds where two nodes of one type have different values. Two lists are compared item by item. */
-uint32_t node_of_difference(dataflow *flow, uint32_t a, uint32_t b);
-
-/* Copies to `into` each node of `from` whose `image` is NO_INDEX, and sets that. No input may be
-   such a node, and the two graphs must not be the same one. */
-cm_status import_nodes(arena *scratch, dataflow *into, const dataflow *from, uint32_t *image);
-
 /* ---- The graph's shape ---- */
 
 static inline const operation *canonical_at(const dataflow *flow, size_t node) {

@@ -97,8 +97,8 @@ static cm_status tell_range(flow_review *review, const dataflow_hazard *hazard, 
   put_excess(&excess, review, hazard->subject);
   NEED(buffer_string(&excess));
   warn(review->job, "out-of-range", hazard->where,
-       "%s leaves its range %s%s; widen the range, or bound the value", hazard->subject,
-       example.text, excess.bytes);
+       "%s leaves its range%s %s%s; widen the range, or bound the value", hazard->subject,
+       example.general ? "" : ", for example", example.text, excess.bytes);
   return CM_OK;
 }
 

@@ -1,5 +1,5 @@
 /* Comparisons that never vary, and inputs that vary to no purpose. */
-#include "base/sort.h"
+#include "kernel/spec/computed/cases.h"
 #include "kernel/spec/computed/check/review.h"
 
 enum { MOST_USES_SHOWN = 3, MOST_TESTS_VARIED = 64 };
@@ -66,36 +66,52 @@ static cm_status vary_test(flow_review *review, int64_t *steps, rational *result
   return CM_OK;
 }
 
-/* Joins to `*changes` that a result is another with the input at this step. */
-static cm_status add_change(inquiry *ask, size_t input, int64_t step, uint32_t *changes) {
-  const dataflow *model = ask->model;
+/* Sets `image` to a further copy of the model in `thrice`, with this node for the input. */
+static cm_status add_copy(const dataflow *model, size_t input, uint32_t stand_in, dataflow *thrice,
+                          uint32_t **image) {
+  uint32_t *inputs;
+  ALLOC(thrice->arena, inputs, model->inputs.count);
+  ALLOC(thrice->arena, *image, model->nodes.count);
+  for (size_t i = 0; i < model->inputs.count; i++)
+    inputs[i] = i == input ? stand_in : thrice->inputs.items[i].node;
+  return dataflow_append(thrice, model, inputs, *image);
+}
+
+/* The model as it is, and with the input at either end. `*changes` holds where they differ. */
+static cm_status build_miter(const dataflow *model, size_t input, dataflow *thrice,
+                             uint32_t *changes) {
   const value_domain *domain = input_domain(model, input);
-  uint32_t *image;
-  NEED(image = identity_indexes(ask->arena, model->nodes.count));
-  image[model->inputs.items[input].node] =
-      dataflow_constant(&ask->flow, domain->type, domain_value(domain, step));
-  for (size_t node = 0; node < model->nodes.count; node++)
-    for (size_t i = 0; i < model->nodes.items[node].count; i++)
-      if (image[node_operands(model, node)[i]] != node_operands(model, node)[i])
-        image[node] = NO_INDEX;
-  TRY(import_nodes(ask->arena, &ask->flow, model, image));
-  for (size_t r = 0; r < model->results.count; r++) {
-    uint32_t result = model->results.items[r].node;
-    *changes = dataflow_join(&ask->flow, TERM_OR, *changes,
-                             node_of_difference(&ask->flow, result, image[result]));
+  uint32_t *own, *changed, differ;
+  for (size_t i = 0; i < model->symbols.count; i++)
+    dataflow_symbol(thrice, slice_of(model->symbols.items[i]));
+  for (size_t i = 0; i < model->inputs.count; i++)
+    dataflow_input(thrice, model->inputs.items[i].name, NOWHERE, input_domain(model, i));
+  TRY(thrice->status);
+  TRY(add_copy(model, input, thrice->inputs.items[input].node, thrice, &own));
+  thrice->valid = own[model->valid];
+  *changes = NODE_FALSE;
+  for (int high = 0; high <= 1; high++) {
+    rational end = domain_value(domain, end_of(model, input, high));
+    TRY(add_copy(model, input, dataflow_constant(thrice, domain->type, end), thrice, &changed));
+    for (size_t r = 0; r < model->results.count; r++) {
+      uint32_t result = model->results.items[r].node;
+      TRY(node_of_difference(thrice, own[result], changed[result], &differ));
+      *changes = dataflow_join(thrice, TERM_OR, *changes, differ);
+    }
   }
-  return CM_OK;
+  return thrice->status;
 }
 
 static cm_status ask_if_it_matters(const flow_review *review, size_t input, answer *found) {
   arena *scratch;
+  dataflow thrice;
   inquiry ask;
-  uint32_t changes = NODE_FALSE;
+  uint32_t changes;
   NEED(scratch = arena_child(review->arena));
-  TRY(inquiry_open(review->job, scratch, review->flow, review->request->settings->effort, &ask));
-  for (int high = 0; high <= 1; high++)
-    TRY(add_change(&ask, input, end_of(review->flow, input, high), &changes));
-  TRY(inquire_both(&ask, review->valid, claim_that(changes), found));
+  TRY(dataflow_open(scratch, &thrice));
+  TRY(build_miter(review->flow, input, &thrice, &changes));
+  TRY(inquiry_open(review->job, scratch, &thrice, review->request->settings->effort, &ask));
+  TRY(inquire_both(&ask, claim_that(thrice.valid), claim_that(changes), found));
   arena_free(scratch);
   return CM_OK;
 }
