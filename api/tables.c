@@ -3,6 +3,7 @@
 #include "kernel/machine/strategies.h"
 #include "kernel/params/strategies.h"
 #include "kernel/spec/computed/strategies.h"
+#include "kernel/spec/decision/strategies.h"
 #include "kernel/spec/strategies.h"
 
 static const kind_row *const kinds[] = {&spec_kind, &params_kind, &machine_kind};
@@ -74,7 +75,7 @@ static const model_format_row model_formats[] = {
 
 const kind_row *kind_of(const model *model) {
   static const kind_row *const spec_kinds[SPEC_SORTS] = {
-      [SPEC_PLAIN] = &spec_kind, [SPEC_COMPUTED] = &computed_kind};
+      [SPEC_PLAIN] = &spec_kind, [SPEC_COMPUTED] = &computed_kind, [SPEC_TABLE] = &table_kind};
   if (model->kind == CM_SPEC)
     return spec_kinds[model->spec.sort];
   const kind_row *const *row = kinds;

@@ -53,6 +53,7 @@ static const char *const kinds[] = {
     "search-cut",
     "shared-spelling",
     "strict-graph",
+    "table",
     "too-long",
     "too-repetitive",
     "trap",

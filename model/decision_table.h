@@ -14,7 +14,6 @@ typedef struct input_clause {
   location where;
   value_domain domain;
   step_set allowed; /* the steps that a test may take; if it has none, all of the domain's */
-  bool low_assumed, high_assumed; /* no declaration gives that end of a number's or date's range */
 } input_clause;
 
 typedef struct output_clause {
@@ -66,8 +65,9 @@ static inline const input_entry *entry_of(const decision_table *table, size_t ru
   return &table->rules.items[rule].entries[input];
 }
 
-/* Sets `entry->steps` from what it states. The input must list its allowed steps. */
+/* Sets the steps of one entry, or of all, from what it states. Inputs must list the allowed. */
 cm_status find_entry_steps(arena *arena, const input_clause *input, input_entry *entry);
+cm_status find_table_steps(arena *arena, decision_table *table);
 
 static inline bool allows_every_step(const input_clause *input) {
   return step_set_size(&input->allowed) >

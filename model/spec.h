@@ -70,8 +70,9 @@ typedef enum spec_sort {
    effect depends on come after those. */
 typedef struct spec {
   spec_sort sort;
-  const dataflow *flow; /* NULL only for a plain spec without inputs */
-  const char *text;     /* all of it in the .ceg language; NULL if it has no such form */
+  const dataflow *flow;               /* NULL only for a plain spec without inputs */
+  const struct decision_table *table; /* of that sort; see model/decision_table.h */
+  const char *text; /* all of it in the .ceg language; NULL if it has no such form */
   circuit logic;
   size_t relation_gates;
   origin *origins; /* for each of those */

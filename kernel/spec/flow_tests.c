@@ -165,13 +165,12 @@ cm_status flow_screen(const request *request, const suite *tests, const char **r
 
 /* ---- Judging ---- */
 
-static cm_status judge_results(const test_completer *completer, arena *scratch, const suite *tests,
-                               size_t index, coverage *found) {
-  const request *request = completer->request;
+cm_status judge_test_results(const request *request, const rational *values, arena *scratch,
+                             const suite *tests, size_t index, coverage *found) {
   const test *stated = &tests->tests.items[index];
   suite one = {scratch, .width = tests->width};
   TRY(suite_add_copy(&one, stated));
-  TRY(test_set_results(scratch, request, completer->values, one.tests.items));
+  TRY(test_set_results(scratch, request, values, one.tests.items));
   uint32_t wrong = first_wrong_result(request->columns, stated, one.tests.items);
   if (wrong == NO_INDEX)
     return CM_OK;
@@ -209,7 +208,7 @@ cm_status judge_flow_tests(const request *request, const suite *tests, coverage 
       TRY(screen_start(&completer, &start, scratch, &flaw));
     usable[i] = !flaw;
     TRY(flaw ? coverage_add(found, FINDING_INVALID, "%s %s", name_of_test(tests, i).text, flaw)
-             : judge_results(&completer, scratch, tests, i, found));
+             : judge_test_results(request, completer.values, scratch, tests, i, found));
   }
   arena_free(own);
   return CM_OK;

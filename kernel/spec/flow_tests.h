@@ -16,6 +16,10 @@ cm_status judge_flow_tests(const request *request, const suite *tests, coverage 
    each `test` line has its test. */
 suite_verifier flow_verify_tests;
 
+/* Reports one test if it is wrong, given the values of the results' nodes under its inputs. */
+cm_status judge_test_results(const request *request, const rational *values, arena *scratch,
+                             const suite *tests, size_t index, coverage *found);
+
 /* For a strategy that chooses what a kept or hand-written test leaves open. Any valid inputs will
    do that have the given ones and meet the condition. */
 typedef struct flow_start {

@@ -67,7 +67,6 @@ const kind_row spec_kind = {
     strategies,
     COUNT_OF(strategies),
     .validate = spec_validate,
-    .require_no_conflict = table_require_no_conflict,
     .remark = spec_remark,
     .check = spec_check,
     .count = spec_count,

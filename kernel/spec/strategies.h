@@ -19,7 +19,3 @@ model_inspector spec_validate, spec_remark, spec_check;
 static inline bool is_decision_table(const model *model) {
   return strcmp(model->format, "ceg") != 0;
 }
-
-/* CM_INVALID, with the rules that conflict, unless the job allows that and other inputs are left;
-   then the summary says that these have no test. Any other spec passes. */
-model_inspector table_require_no_conflict;

@@ -67,8 +67,7 @@ cm_status spec_validate(const request *request) {
   TRY(rule_space_open(scratch, spec, false, &space));
   TRY(rule_space_add_tests(scratch, &space, &conditions));
   TRY(try_random_rules(scratch, &space, &words));
-  /* Only conflicts can exclude all of a table's inputs, and those are told rule by rule. */
-  if (!wire_word(words, spec->valid) && !is_decision_table(request->model))
+  if (!wire_word(words, spec->valid))
     TRY(require_consistent(job, &spec->logic, WIRE_TRUE, &spec->constraints));
   TRY(check_hand_tests(job, scratch, &space, conditions, words));
   arena_free(scratch);

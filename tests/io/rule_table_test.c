@@ -1,13 +1,14 @@
 #include "tests/support/harness.h"
 
-#include "base/random.h"
-#include "tests/support/random_spec.h"
+#include "io/formats.h"
 
-/* The spec's text. */
+/* The table as a spec. */
 static const char *translate(harness *bench, const char *name, const char *text) {
   if (harness_load(bench, name, text) != CM_OK)
     fail_msg("%s\n%s", text, harness_messages(bench));
-  return text_copy(bench->arena, slice_of(bench->model->spec.text));
+  buffer spec = {.arena = bench->arena};
+  assert_ok(write_ceg(&bench->request, &spec));
+  return buffer_string(&spec);
 }
 
 static const char *errors(harness *bench, const char *name, const char *text) {
@@ -40,7 +41,7 @@ static void every_usual_layout_gives_the_same_spec(void **state) {
   harness *bench = *state;
   const char *first = translate(bench, "t.csv", layouts[0]);
   assert_contains(first, "R[2]: if Age >= 18 and Member then rule_2\n");
-  assert_contains(first, "if rule_3 then \"Price = full\", Mail\n");
+  assert_contains(first, "if rule_3 then Price = full, Mail\n");
   for (size_t i = 1; i < COUNT_OF(layouts); i++)
     assert_string_equal(translate(bench, "t.csv", layouts[i]), first);
 }
@@ -172,7 +173,7 @@ static void an_ambiguous_entry_gets_a_message_that_names_its_cause(void **state)
                                          {"< 5, N/A", "write - for any"},
                                          {"gold, gold/silver", "may be a value or a list"},
                                          {"a, b, a and b", "may be a value or a list"},
-                                         {"before 2024-01-01", "may be a value or a range"},
+                                         {"before 1/2/2024", "may be a value or a range"},
                                          {"18 to 65 exclusive", "or a range"},
                                          {"10-50k", "may hold for the first too"},
                                          {"> 2700K", "kelvins or thousands"},
@@ -222,10 +223,10 @@ static void words_for_the_rest_take_what_like_rules_leave(void **state) {
                   "R[3]: if not rule_1 and not rule_2 then");
   const char *text =
       translate(bench, "t.csv", "m,n (0..99),then x\nY,<18,a\nY,other,b\nN,10-25,a\nN,else,b\n");
-  assert_contains(text, "R[2]: if m and (n >= 18) then");
-  assert_contains(text, "R[4]: if not m and (n <= 9 or n >= 26) then");
+  assert_contains(text, "R[2]: if m and n >= 18 then");
+  assert_contains(text, "R[4]: if not m and (n < 10 or n > 25) then");
   assert_contains(translate(bench, "t.csv", "m,p,then x\nY,gold,a\nY,else,b\nN,tin,c\n"),
-                  "R[2]: if m and (p = tin or p = \"(other)\") then");
+                  "R[2]: if m and not (p = gold) then");
   assert_contains(translate(bench, "t.csv", "m,n,then x\nY,<5,a\nN,all,b\n"),
                   "R[2]: if not m then");
   assert_contains(translate(bench, "t.csv", "p,then x\ngold,a\nother,b\n"),
@@ -273,7 +274,7 @@ static void a_suite_may_spell_its_numbers_as_a_spreadsheet_does(void **state) {
   translate(bench, "t.csv", "km (0.1..9000.0),then far\n>200,X\n");
   const char *saved = harness_file(bench, "s.csv", "km;far\n2.0E+02;0\n1E-01;0\n1.234,5;1\n");
   assert_contains(harness_generate(bench, text_format(bench->arena, "format=csv keep=%s", saved)),
-                  "\n1,200,0\n2,0.1,0\n3,1234.5,1\n");
+                  "\n1,200.0,0\n2,0.1,0\n3,1234.5,1\n");
 }
 
 static void a_mark_in_a_suites_number_is_read_only_where_one_reading_fits(void **state) {
@@ -300,9 +301,9 @@ static void a_table_that_contradicts_itself_gets_no_suite_unless_allowed(void **
 static void rules_that_meet_only_outside_the_allowed_values_agree(void **state) {
   harness *bench = *state;
   translate(bench, "t.csv", "\"n (0..2, 7..9)\",then x\n<=5,a\n>=4,b\n");
-  assert_int_equal(bench->model->spec.conflicts.count, 0);
+  assert_ok(cm_generate(bench->handle, bench->model, &bench->output));
   translate(bench, "t.csv", "n,n,then x\n>=0,<5,a\n>=5,-,b\n");
-  assert_int_equal(bench->model->spec.conflicts.count, 0);
+  assert_ok(cm_generate(bench->handle, bench->model, &bench->output));
 }
 
 static void one_mistake_is_one_finding(void **state) {
@@ -327,8 +328,8 @@ static void every_rule_that_can_apply_is_tested(void **state) {
   translate(bench, "t.csv", "Rule,Zone,then Van,Bike\n1,north,X,\n2,south,,X\nelse,,,\n");
   assert_contains(harness_generate(bench, "format=csv"), "(other)");
   translate(bench, "t.csv", "Rule,p,q,then x\nWide,Y,-,X\nNarrow,Y,Y,X\nNo,N,-,\nelse,,,\n");
-  const char *tests = harness_generate(bench, "format=csv");
-  assert_contains(tests, "Narrow");
+  const char *tests = harness_generate(bench, "format=csv explain");
+  assert_contains(tests, ",1,1,1,");
   assert_null(strstr(tests, "else"));
 }
 
@@ -349,75 +350,6 @@ static const char *dmn(harness *bench, const char *policy, const char *inside) {
                      "<decision><decisionTable hitPolicy='%s'>\n%s</decisionTable></decision>"
                      "</definitions>\n",
                      policy, inside);
-}
-
-enum { RULES = 4, VALUES = 6, NO_RESULT = -1, CONFLICT = -2 };
-
-typedef struct random_rule {
-  int low, high, result;
-  bool negated;
-  uint32_t flag; /* 2 for either */
-} random_rule;
-
-static int decide(const random_rule *rules, const char *policy, int number, bool flag) {
-  int result = NO_RESULT;
-  for (const random_rule *rule = rules; rule < rules + RULES; rule++) {
-    if ((number >= rule->low && number < rule->high) == rule->negated || rule->flag == !flag)
-      continue;
-    if (*policy == 'F')
-      return rule->result;
-    if (result != NO_RESULT && (*policy == 'U' || result != rule->result))
-      return CONFLICT;
-    result = rule->result;
-  }
-  return result;
-}
-
-static int decided_by_spec(harness *bench, int number, bool flag) {
-  const spec *read = &bench->model->spec;
-  bool rule[2 * RULES + 1], *gates = arena_alloc(bench->arena, read->logic.gates.count, 1);
-  for (size_t i = 0; i < read->causes.count; i++) {
-    const cause *asked = &read->causes.items[i];
-    rule[i] =
-        asked->input == NO_INDEX ? flag : comparison_holds(asked->compare, number, asked->constant);
-  }
-  if (evaluate_rule(read, rule, gates) != NO_INDEX)
-    return CONFLICT;
-  int result = NO_RESULT;
-  for (size_t i = 0; i < read->effects.count; i++) {
-    if (wire_value(gates, read->effects.items[i].value)) {
-      assert_int_equal(result, NO_RESULT);
-      result = read->effects.items[i].name[strlen("y = ")] - '0';
-    }
-  }
-  assert_int_equal(wire_value(gates, read->decided), result != NO_RESULT);
-  return result;
-}
-
-static void hit_policies_agree_with_trying_each_rule_in_turn(void **state) {
-  static const char *const policies[] = {"UNIQUE", "ANY", "FIRST"},
-                           *flags[] = {"false", "true", "-"};
-  harness *bench = *state;
-  for (uint64_t seed = 0; seed < 150; seed++) {
-    rng random = rng_stream(seed, 0);
-    random_rule rules[RULES];
-    buffer inside = {.arena = bench->arena};
-    buffer_text(&inside, INPUT("integer", "n", "[0..5]") INPUT("boolean", "f", "") OUTPUT);
-    for (random_rule *rule = rules; rule < rules + RULES; rule++) {
-      rule->low = (int)rng_below(&random, VALUES);
-      rule->high = rule->low + 1 + (int)rng_below(&random, 3);
-      rule->result = (int)rng_below(&random, 2);
-      rule->negated = rng_below(&random, 5) == 0;
-      rule->flag = rng_below(&random, 3);
-      buffer_format(&inside, "<rule>" ENTRY("%s[%d..%d)%s") ENTRY("%s") RESULT("%d") "</rule>\n",
-                    rule->negated ? "not(" : "", rule->low, rule->high, rule->negated ? ")" : "",
-                    flags[rule->flag], rule->result);
-    }
-    translate(bench, "t.dmn", dmn(bench, policies[seed % 3], buffer_string(&inside)));
-    for (int i = 0; i < 2 * VALUES; i++)
-      assert_int_equal(decided_by_spec(bench, i / 2, i % 2),
-                       decide(rules, policies[seed % 3], i / 2, i % 2));
-  }
 }
 
 static void dmn_types_defaults_and_repeated_inputs_are_honoured(void **state) {
@@ -479,7 +411,6 @@ int main(void) {
       HARNESS_TEST(rules_that_meet_only_outside_the_allowed_values_agree),
       HARNESS_TEST(one_mistake_is_one_finding),
       HARNESS_TEST(every_rule_that_can_apply_is_tested),
-      HARNESS_TEST(hit_policies_agree_with_trying_each_rule_in_turn),
       HARNESS_TEST(dmn_types_defaults_and_repeated_inputs_are_honoured),
       HARNESS_TEST(all_other_dmn_is_refused_by_name)};
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -9,6 +9,7 @@
 #include "io/read/suite/json.h"
 #include "io/read/suite/rows.h"
 #include "io/read/suite/tours.h"
+#include "io/read/suite/value_columns.h"
 
 typedef struct suite_reader {
   const request *request;
@@ -245,6 +246,7 @@ cm_status read_suite_rows(request *request, const source *file, const grid *rows
     warn(job, "empty-suite", (location){.source = file}, "the file holds no tests");
     return CM_OK;
   }
+  TRY(join_value_columns(request, rows));
   TRY(find_header(request, file, rows, use == SUITE_AS_IT_IS ? HEADER_OF_TESTS : HEADER_OF_PART,
                   &in.header));
   TRY(cell_reader_open(request, job->arena, use == SUITE_TO_KEEP ? CELLS_TO_KEEP : CELLS_OF_TESTS,

@@ -4,8 +4,7 @@
 static void show_relations(const spec_inspection *look, const char *kind, const target *effect) {
   for (size_t i = 0; i < MIN(effect->relations.count, 3); i++) {
     const relation *shown = &look->spec->relations.items[effect->relations.items[i]];
-    note(look->job, kind, shown->where, "%s gives %s", relation_name(look, shown, effect),
-         effect->name);
+    note(look->job, kind, shown->where, "%s gives %s", shown->label, effect->name);
   }
 }
 

@@ -25,7 +25,6 @@ cm_status inspection_open(const request *request, arena *arena, spec_inspection 
   const spec *spec = &request->model->spec;
   *look = (spec_inspection){
       .job = request->job, .arena = arena, .spec = spec, .columns = request->columns};
-  look->is_table = is_decision_table(request->model);
   TRY(list_faults(look->job, arena, spec, STUCK_FAULTS, &look->list));
   TRY(miter_open(arena, &look->list, true, &look->miter));
   TRY(solver_open(look->job, arena, &look->miter.logic, &look->sat));
@@ -181,10 +180,4 @@ void show_constraints(const spec_inspection *look, const char *kind, const index
 void note_untold(const spec_inspection *look, const char *kind, size_t count) {
   if (count > MOST_FINDINGS)
     count_unshown(look->job, kind, count - MOST_FINDINGS);
-}
-
-const char *relation_name(const spec_inspection *look, const relation *named, const target *given) {
-  if (!look->is_table)
-    return named->label;
-  return is_row(look, given) ? given->name : named->condition_text;
 }

@@ -14,7 +14,6 @@ typedef struct spec_inspection {
   arena *arena;
   const spec *spec;
   const layout *columns;
-  bool is_table;     /* it was read from a decision table */
   wire inputs_agree; /* each input has a value, whatever the constraints say */
   wire possible;     /* all constraints but the M ones hold */
   fault_list list;
@@ -72,14 +71,6 @@ cm_status blame_constraints(spec_inspection *look, wire impossible, index_list *
 /* Shows the line of each such constraint. */
 void show_constraints(const spec_inspection *look, const char *kind, const index_list *culprits);
 
-/* A decision table has a node for each of its rules, and its user knows no relations. */
-static inline bool is_row(const spec_inspection *look, const target *given) {
-  return look->is_table && (wire_gate(given->value) >= look->list.gate_count ||
-                            !look->list.is_effect[wire_gate(given->value)]);
-}
-
-const char *relation_name(const spec_inspection *look, const relation *named, const target *given);
-
 /* Counts a finding, and says whether it is still to be told. */
 static inline bool is_told(size_t *count) { return ++*count <= MOST_FINDINGS; }
 
@@ -92,9 +83,6 @@ cm_status check_causes(spec_inspection *look);
 /* Valid inputs with no outcome, and inputs with two that exclude each other. */
 cm_status check_gaps(spec_inspection *look);
 cm_status check_conflicts(spec_inspection *look);
-
-/* A decision table's rules that conflict or never apply. It is `sound` if it has none. */
-cm_status check_table_rules(spec_inspection *look, bool *sound);
 
 /* Relations that never apply or change nothing, and such operands. */
 cm_status check_relations(spec_inspection *look);

@@ -8,16 +8,15 @@ cm_status check_gaps(spec_inspection *look) {
   bool of_table = spec->decided_where.source;
   location where = of_table ? spec->decided_where : spec->effects.items[0].where;
   wire gap = wire_not(spec->decided), untold = gap;
-  wire given = look->is_table ? look->possible : spec->valid;
   for (size_t told = 0;; told++) {
     bool found;
     situation example;
-    TRY(find_example(look, given, untold, &found));
+    TRY(find_example(look, spec->valid, untold, &found));
     if (found && told == MOST_GAPS)
       note(look->job, "gap", NOWHERE, "there are more gaps than these");
     if (!found || told == MOST_GAPS)
       return CM_OK;
-    TRY(generalize_example(look, given, gap, &example));
+    TRY(generalize_example(look, spec->valid, gap, &example));
     if (of_table)
       warn(look->job, "gap", where, "no rule applies %s; add one", example.text);
     else

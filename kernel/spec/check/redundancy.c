@@ -8,9 +8,8 @@ typedef struct redundancy_search {
   size_t dead, relations, operands;
 } redundancy_search;
 
-static cm_status tell_dead_relation(spec_inspection *look, const relation *dead,
-                                    const target *given, wire condition) {
-  const char *name = relation_name(look, dead, given);
+static cm_status tell_dead_relation(spec_inspection *look, const relation *dead, wire condition) {
+  const char *name = dead->label;
   index_list culprits;
   const char *labels;
   TRY(blame_constraints(look, condition, &culprits, &labels));
@@ -31,10 +30,6 @@ static cm_status tell_redundant_relation(spec_inspection *look, const target *gi
   const wire *conditions =
       gate_operands(&spec->logic, &spec->logic.gates.items[wire_gate(given->joined)]);
   const relation *idle = &spec->relations.items[given->relations.items[position]];
-  if (look->is_table) {
-    note(look->job, "redundant-relation", idle->where, "no effect changes without %s", given->name);
-    return CM_OK;
-  }
   size_t other = 0;
   while (other < given->relations.count &&
          (other == position || !holds_in_example(look, conditions[other])))
@@ -65,11 +60,11 @@ static cm_status check_target(redundancy_search *state, const target *given, boo
       continue;
     bool was_reported = state->reported[index], applies;
     state->reported[index] = true;
-    if (was_reported || is_impossible || (look->is_table && is_effect))
+    if (was_reported || is_impossible)
       continue;
     TRY(find_example(look, look->spec->valid, condition, &applies));
     if (!applies && is_told(&state->dead))
-      TRY(tell_dead_relation(look, &look->spec->relations.items[index], given, condition));
+      TRY(tell_dead_relation(look, &look->spec->relations.items[index], condition));
     if (applies && is_told(&state->relations))
       TRY(tell_redundant_relation(look, given, i));
   }
@@ -102,9 +97,7 @@ static cm_status check_operands(redundancy_search *state, size_t index) {
   if (gate->count < 2 || (gate->op != GATE_XOR && never_shows(look, output, neutral)))
     return CM_OK;
   for (size_t at = output + 1; at <= output + gate->count; at++) {
-    bool is_cause = wire_gate(look->list.places.items[at].right) <= look->spec->causes.count;
-    if (never_shows(look, at, neutral) && (is_cause || !look->is_table) &&
-        is_told(&state->operands))
+    if (never_shows(look, at, neutral) && is_told(&state->operands))
       TRY(tell_redundant_operand(look, at, neutral));
   }
   return CM_OK;

@@ -7,6 +7,9 @@ extern const kind_row computed_kind;
 
 model_inspector computed_validate, computed_remark, computed_check;
 
+/* For `check`: states the values of each input that has no declaration. */
+model_inspector note_assumed_values;
+
 /* CM_INVALID, with the rules that conflict, unless the job allows that and other inputs are left;
    then the summary says that these have no test. It warns of inputs that divide by zero. */
 model_inspector computed_require_no_conflict;

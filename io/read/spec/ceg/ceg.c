@@ -4,18 +4,15 @@
 #include "io/read/spec/ceg/draft.h"
 
 /* Reads the lines that are declarations, or those that are not. An error ends only its statement.
-   For `origins`, see read_ceg_translation; they are NULL for a .ceg file. */
-static cm_status read_lines(spec_draft *file, const source *text, const uint32_t *origins,
-                            bool declarations) {
+ */
+static cm_status read_lines(spec_draft *file, const source *text, bool declarations) {
   scanner lines = scanner_of(text), line;
   file->spec->continued_lines.count = 0;
   while (scanner_line(&lines, &line)) {
     if (scan_end(&line) || scan_peek(&line) == '#')
       continue;
     bool declares = is_declaration(line);
-    if (origins)
-      line.where = (location){file->source, origins[line.where.line - 1], 0};
-    else if (declares || !declarations)
+    if (declares || !declarations)
       TRY(take_continuation(file, &lines, &line, declares));
     if (declarations && !declares)
       TRY(note_let(file, line));
@@ -31,12 +28,12 @@ static cm_status read_lines(spec_draft *file, const source *text, const uint32_t
   return CM_OK;
 }
 
-static cm_status read_draft(spec_draft *file, const source *text, const uint32_t *origins) {
+static cm_status read_draft(spec_draft *file, const source *text) {
   index_list order = {0};
   size_t needed;
-  TRY(read_lines(file, text, origins, true));
+  TRY(read_lines(file, text, true));
   TRY(declare_lets(file));
-  TRY(read_lines(file, text, origins, false));
+  TRY(read_lines(file, text, false));
   TRY(order_targets(file, &order, &needed));
   if (file->job->errors > file->errors_before)
     return CM_INVALID;
@@ -50,8 +47,7 @@ static cm_status read_draft(spec_draft *file, const source *text, const uint32_t
              : CM_OK;
 }
 
-static cm_status read_spec(job *job, const source *text, const uint32_t *lines, bool wants_flow,
-                           model *model) {
+static cm_status read_spec(job *job, const source *text, bool wants_flow, model *model) {
   arena *scratch = arena_child(job->arena);
   NEED(scratch);
   model->kind = CM_SPEC;
@@ -67,19 +63,14 @@ static cm_status read_spec(job *job, const source *text, const uint32_t *lines, 
                      .last_relation = NO_INDEX,
                      .wants_flow = wants_flow,
                      .comparison_keys.arena = scratch};
-  cm_status status = read_draft(&file, text, lines);
+  cm_status status = read_draft(&file, text);
   arena_free(scratch);
   return status;
 }
 
 cm_status read_ceg(job *job, const settings *settings, bool on_disk, model *model) {
   (void)settings, (void)on_disk;
-  return read_spec(job, model->source, NULL, false, model);
-}
-
-cm_status read_ceg_translation(job *job, const char *text, const uint32_t *lines, model *model) {
-  source translation = {.text = text, .size = strlen(text)};
-  return read_spec(job, &translation, lines, false, model);
+  return read_spec(job, model->source, false, model);
 }
 
 cm_status read_ceg_flow(job *job, arena *arena, const model *plain, const dataflow **flow) {
@@ -88,7 +79,7 @@ cm_status read_ceg_flow(job *job, arena *arena, const model *plain, const datafl
   if (text.text != plain->source->text)
     NEED(again.source = arena_copy(arena, &text, 1, sizeof text));
   job->muted++;
-  cm_status status = read_spec(job, again.source, NULL, true, &again);
+  cm_status status = read_spec(job, again.source, true, &again);
   job->muted--;
   *flow = again.spec.flow;
   return status;

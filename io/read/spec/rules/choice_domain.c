@@ -35,11 +35,7 @@ static bool implies_others(const input_evidence *seen) {
   for (size_t i = 0; i < seen->entries.count; i++)
     if (seen->entries.items[i]->negated || seen->entries.items[i]->remainder)
       return true;
-  bool ends_open = takes_any_value(seen->entries.items[seen->entries.count - 1]);
-  bool catches_rest = seen->table->policy == HIT_FIRST;
-  for (size_t i = 0; i < seen->table->rules.count; i++)
-    catches_rest |= seen->table->rules.items[i].otherwise;
-  return choices->count < 2 || (catches_rest && ends_open);
+  return choices->count < 2 || seen->catches_rest;
 }
 
 /* ---- Choices that may be something else ---------------------------------------------------- */
@@ -111,7 +107,7 @@ static cm_status reject_ambiguous_choice(input_evidence *seen, const unary_test 
   else if (list)
     meaning = "a list; part a list with commas";
   else if (!test->low.number && resembles_range(value))
-    meaning = "a range; write a range with numbers, as 18..64 or >= 65";
+    meaning = "a range; write a range as 18..64, >= 65 or < 2027-03-01";
   if (!meaning)
     return CM_OK;
   return invalid(seen->table->job, table_line(seen->table, test->line),
@@ -151,7 +147,11 @@ cm_status infer_choices(input_evidence *seen) {
   if (declared && !seen->table->feel)
     TRY(reject_declared_wildcard(seen));
   if (!declared && implies_others(seen))
-    TRY(add_choice(seen, "(other)", &added));
+    TRY(add_choice(seen, "(other)", &seen->input->has_other));
+  if (seen->input->choices.count > LIMIT_VALUES)
+    return refuse(seen->table->job, table_line(seen->table, seen->input->line),
+                  "'%s' is past the limit of %s values; split the table", seen->input->name,
+                  grouped(LIMIT_VALUES).text);
   seen->input->range.high = (int64_t)seen->input->choices.count - 1;
   return CM_OK;
 }

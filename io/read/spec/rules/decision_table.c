@@ -274,9 +274,9 @@ static cm_status read_action(sheet_reader *file, size_t index) {
   return CM_OK;
 }
 
-static cm_status read_csv_table(rule_table *table) {
+static cm_status read_csv_table(rule_table *table, grid rows) {
   sheet_reader file = {.table = table};
-  TRY(read_sheet(table, &file.cells));
+  TRY(read_sheet(table, rows, &file.cells));
   if (file.cells.first_rule < file.cells.length) {
     TRY(find_fields(&file));
     TRY(find_rules(&file));
@@ -292,7 +292,37 @@ static cm_status read_csv_table(rule_table *table) {
   return faulty > 0 ? CM_INVALID : reject_foreign_layout(table);
 }
 
+static cm_status read_named_table(rule_table *table, grid_row *start, const grid_row *end) {
+  grid rows = {start + 1, .count = (size_t)(end - start - 1)};
+  NEED(table->name = table_text(table, slice_of(table_started_by(start))));
+  cm_status status = read_csv_table(table, rows);
+  if (status == CM_INVALID)
+    note(table->job, "table", table_line(table, start->line),
+         "that is in '%s'; if this is a sheet that holds no rules, hide it, or name another, as in "
+         "rules.xlsx#Fees",
+         table->name);
+  return status;
+}
+
 cm_status read_decision_table(job *job, const settings *settings, bool on_disk, model *model) {
   (void)settings, (void)on_disk;
-  return load_rule_table(job, read_csv_table, model);
+  arena *scratch;
+  grid rows;
+  index_list starts = {0};
+  rule_book book = {0};
+  NEED(scratch = arena_child(job->arena));
+  TRY(read_grid(job, scratch, model->source, &rows));
+  for (uint32_t i = 0; i < rows.count; i++)
+    if (table_started_by(&rows.items[i]))
+      PUSH(scratch, starts, i);
+  for (size_t i = 0; i < MAX(starts.count, 1); i++) {
+    size_t end = i + 1 < starts.count ? starts.items[i + 1] : rows.count;
+    PUSH(scratch, book, empty_table(job, scratch, model->source));
+    TRY(starts.count < 2
+            ? read_csv_table(&book.items[i], rows)
+            : read_named_table(&book.items[i], rows.items + starts.items[i], rows.items + end));
+  }
+  TRY(load_rule_book(&book, model));
+  arena_free(scratch);
+  return CM_OK;
 }

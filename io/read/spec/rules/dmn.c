@@ -249,5 +249,7 @@ static cm_status read_dmn_table(rule_table *table) {
 
 cm_status read_dmn(job *job, const settings *settings, bool on_disk, model *model) {
   (void)settings, (void)on_disk;
-  return load_rule_table(job, read_dmn_table, model);
+  rule_table table = empty_table(job, job->arena, model->source);
+  TRY(read_dmn_table(&table));
+  return load_rule_book(&(rule_book){&table, 1, 1}, model);
 }

@@ -87,41 +87,28 @@ static cm_status test_values(input_evidence *seen, const unary_test *test, step_
   return CM_OK;
 }
 
-static int by_low_end(const void *a, const void *b) {
-  int64_t left = ((const step_interval *)a)->low, right = ((const step_interval *)b)->low;
-  return (left > right) - (left < right);
-}
-
-/* They come in the order of their low ends. */
-static cm_status add_values(input_evidence *seen, step_set *set, step_interval values) {
-  step_interval domain = seen->input->range;
-  values = (step_interval){MAX(values.low, domain.low), MIN(values.high, domain.high)};
-  if (values.low > values.high)
-    return CM_OK;
-  if (set->count > 0 && values.low <= set->items[set->count - 1].high)
-    set->items[set->count - 1].high = MAX(set->items[set->count - 1].high, values.high);
-  else
-    PUSH(seen->table->arena, *set, values);
-  return CM_OK;
-}
-
 static cm_status find_entry_values(input_evidence *seen, table_entry *entry) {
-  step_interval *named, rest = seen->input->range;
-  ALLOC(seen->table->arena, named, entry->tests.count);
-  for (size_t i = 0; i < entry->tests.count; i++) {
+  arena *arena = seen->table->arena;
+  bool ordered = seen->input->type >= TABLE_NUMBER;
+  step_interval *named,
+      all = ordered ? (step_interval){NO_LOW_END, NO_HIGH_END} : seen->input->range;
+  step_set listed = {0};
+  if (entry->tests.count == 0)
+    return step_set_append(arena, &entry->values, all);
+  ALLOC(arena, named, entry->tests.count);
+  for (size_t i = 0; i < entry->tests.count; i++)
     TRY(test_values(seen, &entry->tests.items[i], &named[i]));
-    entry->tests.items[i].values = named[i];
-  }
-  qsort(named, entry->tests.count, sizeof *named, by_low_end);
+  qsort(named, entry->tests.count, sizeof *named, compare_low_ends);
   for (size_t i = 0; i < entry->tests.count; i++) {
-    if (named[i].low > named[i].high)
+    step_interval steps = ordered ? whole_steps(named[i]) : named[i];
+    if (steps.low > steps.high)
       return invalid(seen->table->job, table_line(seen->table, entry->line),
                      "a range of '%s' is empty; put its lower end first", seen->input->name);
-    TRY(add_values(seen, &entry->values,
-                   entry->negated ? (step_interval){rest.low, named[i].low - 1} : named[i]));
-    rest.low = MAX(rest.low, named[i].high + 1);
+    TRY(step_set_append(arena, entry->negated ? &listed : &entry->values, named[i]));
   }
-  return entry->negated || entry->tests.count == 0 ? add_values(seen, &entry->values, rest) : CM_OK;
+  return entry->negated
+             ? step_set_split(arena, &(step_set){&all, 1, 1}, &listed, NULL, &entry->values)
+             : CM_OK;
 }
 
 static cm_status infer_domain(input_evidence *seen) {
@@ -141,20 +128,49 @@ static cm_status infer_domain(input_evidence *seen) {
   return job_poll(seen->table->job);
 }
 
-cm_status infer_domains(rule_table *table) {
-  input_evidence *all;
-  ALLOC(table->arena, all, table->inputs.count);
-  for (size_t i = 0; i < table->inputs.count; i++) {
-    all[i] = (input_evidence){table, &table->inputs.items[i], .choices.arena = table->arena};
-    PUSH(table->arena, all[i].entries, &all[i].input->allowed);
+typedef struct book_evidence {
+  LIST(input_evidence) inputs;
+  map names;
+} book_evidence;
+
+/* Whether the table ends in a rule that takes what the others leave. */
+static bool has_closing_rule(const rule_table *table) {
+  for (size_t i = 0; i < table->rules.count; i++)
+    if (table->rules.items[i].otherwise)
+      return true;
+  return table->policy >= HIT_FIRST;
+}
+
+static cm_status gather_entries(book_evidence *all, rule_table *table, size_t condition) {
+  table_entry *entries = table->conditions.items[condition].entries;
+  table_input *input = &table->inputs.items[table->conditions.items[condition].input];
+  uint32_t index = (uint32_t)all->inputs.count;
+  const char *key;
+  NEED(key = table_key(table, input->name));
+  TRY(map_intern(&all->names, slice_of(key), &index));
+  if (index == all->inputs.count) {
+    PUSH(table->arena, all->inputs, (input_evidence){table, input, .choices.arena = table->arena});
+    PUSH(table->arena, all->inputs.items[index].entries, &input->allowed);
   }
-  for (size_t i = 0; i < table->conditions.count; i++)
-    for (size_t rule = 0; rule < table->rules.count; rule++)
-      PUSH(table->arena, all[table->conditions.items[i].input].entries,
-           &table->conditions.items[i].entries[rule]);
+  input_evidence *seen = &all->inputs.items[index];
+  input->first = seen->input;
+  if (seen->input->allowed.tests.count == 0)
+    seen->input->allowed = input->allowed;
+  for (size_t rule = 0; rule < table->rules.count; rule++)
+    PUSH(table->arena, seen->entries, &entries[rule]);
+  seen->catches_rest |=
+      takes_any_value(&entries[table->rules.count - 1]) && has_closing_rule(table);
+  return CM_OK;
+}
+
+cm_status infer_domains(rule_book *book) {
+  book_evidence all = {.names.arena = book->items[0].arena};
+  for (size_t table = 0; table < book->count; table++)
+    for (size_t i = 0; i < book->items[table].conditions.count; i++)
+      TRY(gather_entries(&all, &book->items[table], i));
   size_t faulty = 0;
-  for (size_t i = 0; i < table->inputs.count && faulty < LIMIT_ERRORS; i++) {
-    cm_status status = infer_domain(&all[i]);
+  for (size_t i = 0; i < all.inputs.count && faulty < LIMIT_ERRORS; i++) {
+    cm_status status = infer_domain(&all.inputs.items[i]);
     faulty += status == CM_INVALID;
     TRY(status == CM_INVALID ? CM_OK : status);
   }

@@ -4,5 +4,6 @@
 
 #include "io/read/spec/rules/rule_table.h"
 
-/* Gives each input its domain, and each entry but a remainder its values. */
-cm_status infer_domains(rule_table *table);
+/* Gives each input its domain, and each entry its values; a remainder gets all. Inputs of one name
+   share their domain. */
+cm_status infer_domains(rule_book *book);

@@ -59,7 +59,7 @@ static slice take_item(const rule_table *table, scanner *text, bool whole_number
         !scan_end(&word)) {
       bool numbers = numeric || strpbrk(word.rest.start, "0123456789");
       bool early = !numeric && numbers && resembles_range(start.rest.start) &&
-                   take_phrase(&(cell_cursor){.next = start.rest.start}, "equal,at");
+                   take_phrase(&(cell_cursor){.next = start.rest.start}, "equal,at,on");
       if (!early && !(numbers && continues_range(word.rest.start))) {
         *text = word;
         return scanner_between(&start, &before);
@@ -125,7 +125,9 @@ static cm_status read_sheet_test(const entry_reader *reader, const char *text, b
     if (whole_numbers && strchr(text, ','))
       return read_tests(reader, slice_of(text), false);
     if (take_phrase(&(cell_cursor){.next = text}, "<,>,≤,≥,＜,＞"))
-      return invalid(table->job, where, "'%s' compares with something that is not a number", text);
+      return invalid(
+          table->job, where,
+          "'%s' compares with something that is not a number, nor a date such as 2027-03-01", text);
     TRY(unquote(table, text, &found.value));
     found.quoted = found.value;
     found.value = found.value ? found.value : text;

@@ -8,6 +8,7 @@ typedef struct input_evidence {
   table_input *input;
   LIST(table_entry *) entries; /* the declared one first */
   LIST(unary_test *) tests;    /* of all of them */
+  bool catches_rest;           /* a closing rule takes whatever value is left */
   map choices;                 /* by key */
 } input_evidence;
 
@@ -20,6 +21,6 @@ static inline bool declares(const input_evidence *seen, size_t test) {
 cm_status infer_choices(input_evidence *seen);
 cm_status find_choice(input_evidence *seen, slice value, uint32_t *index);
 
-/* number_domain.c. The ends that a range lacks lie far out. */
+/* number_domain.c. A test's values are in half steps. */
 cm_status infer_numbers(input_evidence *seen);
-cm_status number_values(const input_evidence *seen, const unary_test *test, step_interval *values);
+cm_status number_values(const input_evidence *seen, const unary_test *test, step_interval *halves);

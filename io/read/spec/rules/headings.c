@@ -71,6 +71,12 @@ bool is_policy_line(const char *first, const char *second, slice *policy) {
   return true;
 }
 
+const char *table_name_in(const char *text) {
+  scanner line = {.rest = slice_of(text)};
+  bool named = scan_keyword(&line, "table") && scan_symbol(&line, ":") && !scan_end(&line);
+  return named ? line.rest.start : NULL;
+}
+
 cm_status set_hit_policy(rule_table *table, slice name, uint32_t line) {
   static const char *const names[][2] = {
       [HIT_ANY] = {"any", "a"}, [HIT_UNIQUE] = {"unique", "u"}, [HIT_FIRST] = {"first", "f"}};

@@ -26,5 +26,8 @@ heading heading_of_code(const char *text);
 /* Reads "Hit policy: FIRST" from a row's first two cells. False if they say no such thing. */
 bool is_policy_line(const char *first, const char *second, slice *policy);
 
+/* The name in "Table: Fees", or NULL. */
+const char *table_name_in(const char *text);
+
 /* CM_INVALID, naming it, unless it is UNIQUE, ANY or FIRST, or the initial of one. */
 cm_status set_hit_policy(rule_table *table, slice name, uint32_t line);

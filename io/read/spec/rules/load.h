@@ -1,9 +1,7 @@
-/* From a decision table's file to a model. */
+/* From tables as they were typed to a model. */
 #pragma once
 
 #include "io/read/spec/rules/rule_table.h"
 
-/* Fills a table from its source. */
-typedef cm_status table_reader(rule_table *table);
-
-cm_status load_rule_table(job *job, table_reader *read, model *model);
+/* Several tables are chained: a condition that has the name of an action asks about its value. */
+cm_status load_rule_book(rule_book *book, model *model);

@@ -2,6 +2,7 @@
 #include "io/read/spec/rules/evidence.h"
 #include "io/read/spec/rules/quantity.h"
 #include "io/read/spec/rules/vocabulary.h"
+#include "model/date.h"
 
 /* The numerals of all tests, two to each; NULL for the end that a range lacks. */
 static const numeral *numeral_at(const input_evidence *seen, size_t index) {
@@ -18,17 +19,26 @@ static bool in_steps(const numeral *number, unsigned decimals, int64_t *steps) {
   return true;
 }
 
-cm_status number_values(const input_evidence *seen, const unary_test *test, step_interval *values) {
+cm_status number_values(const input_evidence *seen, const unary_test *test, step_interval *halves) {
   unsigned decimals = seen->input->decimals;
-  *values = (step_interval){INT64_MIN / 2, INT64_MAX / 2};
+  *halves = (step_interval){NO_LOW_END, NO_HIGH_END};
   if (decimals >= INPUT_DIGITS ||
-      (test->low.number && !in_steps(test->low.number, decimals, &values->low)) ||
-      (test->high.number && !in_steps(test->high.number, decimals, &values->high)))
+      (test->low.number && !in_steps(test->low.number, decimals, &halves->low)) ||
+      (test->high.number && !in_steps(test->high.number, decimals, &halves->high)))
     return refuse(seen->table->job, table_line(seen->table, test->line),
                   "the values of '%s' are past the limit of %d digits; round them",
                   seen->input->name, INPUT_DIGITS);
-  values->low += test->low.open;
-  values->high -= test->high.open;
+  if (test->low.number)
+    halves->low = 2 * halves->low + test->low.open;
+  if (test->high.number)
+    halves->high = 2 * halves->high - test->high.open;
+  return CM_OK;
+}
+
+static cm_status number_steps(const input_evidence *seen, const unary_test *test,
+                              step_interval *steps) {
+  TRY(number_values(seen, test, steps));
+  *steps = whole_steps(*steps);
   return CM_OK;
 }
 
@@ -44,6 +54,10 @@ static cm_status require_numbers(const input_evidence *seen) {
                      stock_phrase_of(test->value) || is_cross(test->value)
                          ? "; write - for any"
                          : "; if its entries are names, put those that look like ranges in quotes");
+    if (test->dated != seen->input->dated)
+      return invalid(seen->table->job, where,
+                     "'%s' has both dates and numbers; write each date as year-month-day",
+                     seen->input->name);
   }
   return CM_OK;
 }
@@ -109,13 +123,27 @@ static cm_status infer_step(input_evidence *seen) {
   for (size_t i = 0; i < seen->tests.count; i++) {
     const unary_test *test = seen->tests.items[i];
     step_interval values;
-    TRY(number_values(seen, test, &values));
-    finer |= test->low.open && test->high.open && values.low == values.high + 1;
+    TRY(number_steps(seen, test, &values));
+    finer |= test->low.open && test->high.open && values.low == values.high + 1 && !test->dated;
   }
   input->decimals += finer;
   if (input->decimals > 0 || input->padded_digits > INPUT_DIGITS || seen->table->feel)
     input->padded_digits = 0;
   return CM_OK;
+}
+
+/* From a year before the table's first date to a year after its last. */
+static step_interval span_of_days(const input_evidence *seen) {
+  enum { YEAR = 365 };
+  step_interval used = {LAST_DAY, FIRST_DAY};
+  for (size_t i = 0; i < 2 * seen->tests.count; i++) {
+    const numeral *day = numeral_at(seen, i);
+    used.low = day ? MIN(used.low, (int64_t)day->value.numerator) : used.low;
+    used.high = day ? MAX(used.high, (int64_t)day->value.numerator) : used.high;
+  }
+  if (used.low > used.high)
+    return (step_interval){0, YEAR};
+  return (step_interval){MAX(used.low - YEAR, FIRST_DAY), MIN(used.high + YEAR, LAST_DAY)};
 }
 
 /* An end that is not declared lies well past the table's numbers. But a table that never goes
@@ -126,7 +154,7 @@ static cm_status infer_range(input_evidence *seen) {
   for (size_t i = 0; i < seen->tests.count; i++) {
     const unary_test *test = seen->tests.items[i];
     step_interval values;
-    TRY(number_values(seen, test, &values));
+    TRY(number_steps(seen, test, &values));
     if (declares(seen, i))
       declared = (step_interval){MIN(declared.low, values.low), MAX(declared.high, values.high)};
     used.low = MIN(used.low, test->low.number ? values.low + 1 : values.high + test->high.open);
@@ -139,16 +167,23 @@ static cm_status infer_range(input_evidence *seen) {
   input->range.high = MIN(MAX(2 * used.high, 10), furthest);
   if (used.high <= last_code)
     input->range.high = MIN(input->range.high, last_code);
-  if (is_declared(input) && declared.low >= -furthest)
-    input->range.low = declared.low;
-  if (is_declared(input) && declared.high <= furthest)
-    input->range.high = declared.high;
+  if (input->dated)
+    input->range = span_of_days(seen);
+  input->low_assumed = !is_declared(input) || declared.low < -furthest;
+  input->high_assumed = !is_declared(input) || declared.high > furthest;
+  input->range.low = input->low_assumed ? input->range.low : declared.low;
+  input->range.high = input->high_assumed ? input->range.high : declared.high;
+  if (input->range.low > input->range.high)
+    return invalid(seen->table->job, table_line(seen->table, input->line),
+                   "a range of '%s' is empty; put its lower end first", input->name);
   if (input->range.low < 0)
     input->padded_digits = 0;
   return CM_OK;
 }
 
 cm_status infer_numbers(input_evidence *seen) {
+  if (!seen->input->derived)
+    seen->input->dated = seen->tests.count > 0 && seen->tests.items[0]->dated;
   TRY(require_numbers(seen));
   TRY(require_one_unit(seen));
   TRY(reject_ambiguous_point(seen));

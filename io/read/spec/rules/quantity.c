@@ -3,6 +3,7 @@
 #include <strings.h>
 
 #include "io/read/spec/rules/vocabulary.h"
+#include "model/date.h"
 
 /* Where a sum has one of these, a comma never marks decimals. */
 #define POINT_CURRENCIES "$,£,¥,￥,₹,₩,US$,A$,C$,HK$,NZ$,USD,GBP,JPY,CNY,RMB,INR,AUD,元"
@@ -122,8 +123,25 @@ static bool take_sign(cell_cursor *at) {
   return false;
 }
 
-bool take_quantity(cell_cursor *at, quantity *taken) {
+/* "2027-03-01", as its day. */
+static bool take_date(cell_cursor *at, numeral *number) {
+  const char *start = past_spaces(at->next);
+  slice text = {start, strnlen(start, strlen("2027-03-01"))};
+  int64_t day;
+  if (!looks_like_date(text) || is_ascii_digit(start[text.size]) || !date_from_text(text, &day))
+    return false;
+  *number = (numeral){.value = rational_of(day)};
+  at->next = start + text.size;
+  at->dates++;
+  return true;
+}
+
+bool take_quantity(cell_cursor *at, amount *taken) {
   numeral *number = &taken->number;
+  taken->magnitude = 0;
+  if (!at->feel && take_date(at, number))
+    return true;
+  at->numbers++;
   bool negative = take_sign(at);
   const char *start = at->next;
   if (!at->feel && take_phrase(at, CURRENCIES)) {

@@ -9,19 +9,20 @@ typedef struct cell_cursor {
   bool feel;        /* a number is then only a sign and a plain numeral */
   slice unit;       /* which all of the cell's numbers share; or empty */
   const char *ambiguity;
+  size_t dates, numbers; /* how many of each it has taken */
 } cell_cursor;
 
-typedef struct quantity {
+typedef struct amount {
   numeral number;
   unsigned magnitude; /* the power of ten, such as 3 for "k", that it has been multiplied by */
-} quantity;
+} amount;
 
 static inline bool is_ascii_letter(char byte) { return (byte | 32) >= 'a' && (byte | 32) <= 'z'; }
 
 /* Takes the longest of these phrases, which commas part, unless it ends within a word. */
 bool take_phrase(cell_cursor *at, const char *phrases);
 
-bool take_quantity(cell_cursor *at, quantity *taken);
+bool take_quantity(cell_cursor *at, amount *taken);
 
 /* Takes a unit, if one follows. False if it differs from that of the cell's other numbers. */
 bool take_unit(cell_cursor *at);

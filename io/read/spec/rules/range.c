@@ -6,8 +6,8 @@
 #include "io/syntax/scanner.h"
 #include "model/input.h"
 
-#define ABOVE "over,above,more,greater,higher,older,larger,longer,exceeding,exceeds"
-#define BELOW "under,below,less,fewer,lower,younger,smaller,shorter"
+#define ABOVE "over,above,more,greater,higher,older,larger,longer,exceeding,exceeds,after,later"
+#define BELOW "under,below,less,fewer,lower,younger,smaller,shorter,before,earlier"
 #define THROUGH "..,...,…,-,~,to,through,thru,至,到"
 #define INFINITE "∞,inf,infinity,*"
 
@@ -18,7 +18,7 @@ typedef struct stated_end {
   bool given;
   range_side side;
   bool open;
-  quantity amount;
+  amount amount;
 } stated_end;
 
 typedef struct range_parse {
@@ -51,15 +51,16 @@ static bool take_direction(cell_cursor *at, stated_end *end) {
 
 /* "at least", "less than or equal to", "no more than". */
 static bool take_words_before(cell_cursor *at, stated_end *end) {
-  if (take_phrase(at, "at least,from,min,min.,minimum,minimum of,至少,满"))
+  if (take_phrase(at, "at least,from,since,min,min.,minimum,minimum of,至少,满"))
     return set_side(end, SIDE_LOW, false);
-  if (take_phrase(at, "at most,up to,upto,up to and including,max,max.,maximum,maximum of,至多"))
+  if (take_phrase(
+          at, "at most,until,till,up to,upto,up to and including,max,max.,maximum,maximum of,至多"))
     return set_side(end, SIDE_HIGH, false);
   cell_cursor ahead = *at;
   bool denied =
       take_phrase(&ahead, "no,not") ||
       (!take_direction(&(cell_cursor){.next = at->next}, end) && take_phrase(&ahead, "不"));
-  bool equal = take_phrase(&ahead, "equal to or,equal or,at or");
+  bool equal = take_phrase(&ahead, "equal to or,equal or,at or,on or");
   if (!take_direction(&ahead, end))
     return false;
   take_phrase(&ahead, "than");
@@ -150,7 +151,7 @@ static bool take_interval(range_parse *parse) {
          (parse->low.given || parse->high.given);
 }
 
-static bool is_at_most(const quantity *a, const quantity *b) {
+static bool is_at_most(const amount *a, const amount *b) {
   return rational_failed(a->number.value) || rational_failed(b->number.value) ||
          rational_compare(a->number.value, b->number.value) <= 0;
 }
@@ -247,7 +248,7 @@ static cm_status keep_end(rule_table *table, const range_parse *parse, const sta
 
 /* As in "10-50k", which may start at 10 or at 10k. "500-2k" and "0-5k" have one reading. */
 static bool may_share_magnitude(const range_parse *parse) {
-  quantity low = parse->low.amount;
+  amount low = parse->low.amount;
   if (!parse->low.given || !parse->high.given || low.magnitude > 0 ||
       parse->high.amount.magnitude == 0 || low.number.value.numerator == 0)
     return false;
@@ -263,6 +264,7 @@ static cm_status keep_range(rule_table *table, const range_parse *parse, const c
     found->value = text;
     found->high = found->low;
   }
+  found->dated = parse->at.dates > 0;
   if (parse->at.unit.size > 0)
     NEED(found->unit = text_copy(table->arena, parse->at.unit));
   const char *ambiguity = may_share_magnitude(parse)
@@ -287,7 +289,7 @@ cm_status read_range(rule_table *table, const char *name, const char *text, uint
   NEED(name = syntax_copy(table->arena, slice_of(name ? name : "")));
   for (size_t i = 0; i < (table->feel ? FEEL_FORMS : COUNT_OF(forms)); i++) {
     range_parse parse = {{.next = plain, .feel = table->feel}, .name = name};
-    if (forms[i](&parse) && *parse.at.next == '\0')
+    if (forms[i](&parse) && *parse.at.next == '\0' && !(parse.at.dates && parse.at.numbers))
       return keep_range(table, &parse, text, found);
   }
   return CM_OK;
@@ -303,7 +305,7 @@ bool continues_range(const char *text) {
 }
 
 bool resembles_range(const char *text) {
-  static const char words[] = ABOVE "," BELOW ",between,before,after,since,until,till,up to,"
+  static const char words[] = ABOVE "," BELOW ",between,since,until,till,up to,"
                                     "at least,at most,to,through,..,<,>,≤,≥,以上,以下";
   if (!strpbrk(text, "0123456789"))
     return false;

@@ -1,19 +1,14 @@
-/* A decision table, whatever it was read from: typed inputs, a set of values for each entry, and a
-   box for each rule. The names are DMN's where it has one.
+/* A decision table as it stands in a spreadsheet.
 
    A reader adds the rules, the conditions and the actions, and fills in the entries as they were
    typed. Tables seldom declare their inputs, so domain.h then works out each one's type and values,
-   and box.h what each rule takes in. */
+   and clauses.h makes the typed table. */
 #pragma once
 
 #include "base/limits.h"
 #include "io/read/numeral.h"
 #include "model/decision_table.h"
 #include "model/model.h"
-
-enum {
-  LIMIT_TABLE_OVERLAPS = 200000 /* pairs of rules that conflict, or of which one hides the other */
-};
 
 typedef struct endpoint {
   const numeral *number; /* NULL where the range has no such end */
@@ -26,9 +21,9 @@ typedef struct unary_test {
   endpoint low, high;
   const char *unit;      /* such as "$" or "kg"; "" if there is none */
   const char *ambiguity; /* what its numbers may also mean, and what to write; or NULL */
+  bool dated;            /* its numbers are days */
   bool quoted;           /* so it is text, whatever it looks like */
   uint32_t line;
-  step_interval values; /* once its input has a domain */
 } unary_test;
 
 /* A cell under a condition. */
@@ -38,7 +33,7 @@ typedef struct table_entry {
   LIST(unary_test) tests; /* any one of them will do; without any, so does every value */
   bool negated;
   bool remainder;  /* "other": it takes the values that like rules leave */
-  step_set values; /* once its input has a domain */
+  step_set values; /* once its input has a domain: as an input_entry states them */
 } table_entry;
 
 typedef enum table_type {
@@ -54,9 +49,13 @@ typedef struct table_input {
   const char *name, *description;
   uint32_t line;
   table_type type;
-  table_entry allowed; /* its values, where the table declares them */
+  table_entry allowed;             /* its values, where the table declares them */
+  const struct table_input *first; /* of its name among all tables; only that one has a domain */
+  bool derived;                    /* it is an action of another table */
   /* Its domain */
   text_list choices;
+  bool has_other; /* the last choice stands for all texts that no entry names */
+  bool dated, low_assumed, high_assumed;
   step_interval range;
   unsigned decimals;
   unsigned padded_digits; /* of a code such as 01999, which keeps its zeros; else 0 */
@@ -78,14 +77,14 @@ typedef struct table_rule {
   const char *label; /* or "" */
   uint32_t line;
   bool otherwise; /* it applies only where no rule without this mark does */
-  step_set *box;  /* for each input, the allowed values that all of the rule's entries take */
 } table_rule;
 
 typedef struct rule_table {
   job *job;
   arena *arena;
   const source *source;
-  bool feel; /* entries are in DMN's language, where text is quoted and letter case counts */
+  const char *name; /* among several tables; else NULL */
+  bool feel;        /* entries are in DMN's language, where text is quoted and letter case counts */
   hit_policy policy;
   LIST(table_input) inputs;
   map input_names;
@@ -93,6 +92,12 @@ typedef struct rule_table {
   LIST(table_action) actions;
   LIST(table_rule) rules;
 } rule_table;
+
+typedef LIST(rule_table) rule_book;
+
+static inline rule_table empty_table(job *job, arena *arena, const source *file) {
+  return (rule_table){job, arena, file, .input_names.arena = arena};
+}
 
 static inline location table_line(const rule_table *table, uint32_t line) {
   return (location){table->source, line, 0};

@@ -236,9 +236,12 @@ static cm_status find_labels(table_sheet *found) {
   return CM_OK;
 }
 
-cm_status read_sheet(rule_table *table, table_sheet *found) {
-  *found = (table_sheet){.table = table};
-  TRY(read_grid(table->job, table->arena, table->source, &found->rows));
+const char *table_started_by(const grid_row *row) {
+  return filled_cells(row) == 1 ? table_name_in(grid_cell(row, first_filled(row))) : NULL;
+}
+
+cm_status read_sheet(rule_table *table, grid rows, table_sheet *found) {
+  *found = (table_sheet){table, .rows = rows};
   TRY(keep_table_rows(found));
   size_t width = trim_columns(&found->rows);
   if (width < 2 || found->rows.count < 2)

@@ -15,8 +15,11 @@ typedef struct table_sheet {
   size_t labels; /* the strip that labels the rules, or `strips` */
 } table_sheet;
 
-/* Reads the cells, leaves out titles and footnotes, and finds the layout and the hit policy. */
-cm_status read_sheet(rule_table *table, table_sheet *found);
+/* The name of the table that this row starts, or NULL. */
+const char *table_started_by(const grid_row *row);
+
+/* Leaves out titles and footnotes, and finds the layout and the hit policy. */
+cm_status read_sheet(rule_table *table, grid rows, table_sheet *found);
 
 static inline const char *sheet_cell(const table_sheet *cells, size_t strip, size_t place) {
   return cells->rules_are_columns ? grid_cell(&cells->rows.items[strip], place)

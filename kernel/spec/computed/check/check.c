@@ -4,10 +4,9 @@
 #include "model/test_values.h"
 
 /* All findings hold only within these. */
-static cm_status note_assumed_values(const flow_review *review, size_t input) {
-  const dataflow *flow = review->flow;
+static cm_status note_assumed_domain(job *job, const dataflow *flow, size_t input) {
   const value_domain *domain = input_domain(flow, input);
-  buffer values = {.arena = review->arena};
+  buffer values = {.arena = job->arena};
   if (!domain->open || domain->type == TYPE_BOOLEAN)
     return CM_OK;
   if (domain->type == TYPE_TEXT) {
@@ -20,9 +19,16 @@ static cm_status note_assumed_values(const flow_review *review, size_t input) {
   if (domain->type == TYPE_NUMBER)
     buffer_format(&values, " in steps of %s", steps_text(1, domain->decimals).text);
   NEED(buffer_string(&values));
-  note(review->job, "assumed-range", flow->nodes.items[flow->inputs.items[input].node].where,
+  note(job, "assumed-range", flow->nodes.items[flow->inputs.items[input].node].where,
        "%s is taken to be %s; declare its values if they are others",
        flow->inputs.items[input].name, values.bytes);
+  return CM_OK;
+}
+
+cm_status note_assumed_values(const request *request) {
+  const dataflow *flow = request->model->spec.flow;
+  for (size_t input = 0; input < flow->inputs.count; input++)
+    TRY(note_assumed_domain(request->job, flow, input));
   return CM_OK;
 }
 
@@ -51,8 +57,7 @@ cm_status computed_check(const request *request) {
   flow_review review;
   NEED(scratch = arena_child(request->job->arena));
   TRY(flow_review_open(request, scratch, &review));
-  for (size_t input = 0; input < review.flow->inputs.count; input++)
-    TRY(note_assumed_values(&review, input));
+  TRY(note_assumed_values(request));
   for (hazard_kind kind = HAZARD_CONFLICT; kind <= HAZARD_RANGE; kind++)
     TRY(check_hazards(&review, kind));
   TRY(check_logic(&review));

@@ -1,0 +1,55 @@
+#include "kernel/spec/decision/strategies.h"
+
+#include "kernel/spec/computed/strategies.h"
+
+/* What has no way of its own through the table goes through its graph. */
+// clang-format off
+static const strategy_row strategies[] = {
+  {{"full", .kinds = CM_SPEC},
+   .stream = computed_full, .size = computed_full_size,
+   .judge = computed_judge_rules, .verify = computed_verify_partition,
+   .options = "all-rules effort", .numbered = true, .places_kept = true},
+  {{"bubble", .kinds = CM_SPEC},
+   .stream = computed_bubble, .judge = computed_judge_rules, .verify = computed_verify_partition,
+   .options = "all-rules effort", .merged = true, .numbered = true, .places_kept = true},
+  {{"merge", .kinds = CM_SPEC},
+   .stream = computed_merge, .judge = computed_judge_rules, .verify = computed_verify_cover,
+   .options = "seed effort time", .merged = true, .places_kept = true},
+  {{"mcdc", .kinds = CM_SPEC},
+   .build = table_mcdc, .judge = table_judge_mcdc, .verify = table_verify_slips,
+   .options = "seed effort time explain", .places_kept = true},
+  {{"mutation", .kinds = CM_SPEC},
+   .build = table_mutation, .judge = table_judge_mutation, .verify = table_verify_slips,
+   .options = "seed effort time explain", .places_kept = true},
+  {{"rules", .kinds = CM_SPEC},
+   .build = table_rules, .judge = table_judge_rules, .verify = table_verify_slips,
+   .options = "seed effort time explain", .places_kept = true},
+  {{"myers", .kinds = CM_SPEC},
+   .build = computed_myers, .verify = computed_verify_tests, .options = "effort"},
+  {{"tway", .kinds = CM_SPEC},
+   .build = computed_tway, .judge = computed_judge_tuples, .verify = computed_verify_tests,
+   .options = "seed effort time strength"},
+};
+// clang-format on
+
+/* All that a table can get wrong is a finding of `check`. */
+static cm_status accept_table(const request *request) {
+  (void)request;
+  return CM_OK;
+}
+
+const kind_row table_kind = {
+    CM_SPEC,
+    "a spec",
+    strategies,
+    COUNT_OF(strategies),
+    .validate = accept_table,
+    .require_no_conflict = table_require_no_conflict,
+    .remark = computed_remark,
+    .check = table_check,
+    .count = table_count,
+    .judge = table_measure,
+    .sample = table_sample,
+    .screen = table_screen,
+    .start = table_starting_tests,
+};
