@@ -29,12 +29,17 @@ static cm_status join_equal(arena *arena, circuit *logic, value_summary all,
   return logic->status;
 }
 
+cm_status check_pair_count(job *job, location where, size_t pairs) {
+  if (pairs <= MOST_PAIRS)
+    return CM_OK;
+  return refuse(job, where,
+                "an operator here meets more than %s pairs of values; give its operands fewer",
+                grouped(MOST_PAIRS).text);
+}
+
 cm_status summary_apply(job *job, arena *arena, circuit *logic, location where, term_op op,
                         value_summary left, value_summary right, value_summary *result) {
-  if (left.count * right.count > MOST_PAIRS)
-    return refuse(job, where,
-                  "an operator here meets more than %s pairs of values; give its operands fewer",
-                  grouped(MOST_PAIRS).text);
+  TRY(check_pair_count(job, where, left.count * right.count));
   value_summary all = {0};
   for (size_t a = 0; a < left.count; a++)
     for (size_t b = 0; b < right.count; b++) {

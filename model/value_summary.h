@@ -14,6 +14,9 @@ typedef struct guarded_value {
 /* At most one of its values holds; none does after a division by zero. */
 typedef LIST(guarded_value) value_summary;
 
+/* Refuses an operator that meets too many pairs of values. */
+cm_status check_pair_count(job *job, location where, size_t pairs);
+
 /* Applies an arithmetic operator to every pair of values. The results rise, and no two are
    equal. Of a comparison there is only the result 1, if it can hold. Too many pairs are refused at
    `where`. */

@@ -38,10 +38,39 @@ static bool take_openers(scanner *text) {
   return taken;
 }
 
+bool pict_take_function(scanner *text, term_op *function) {
+  static const char *const calls[] = {"min (", "max (", "abs (", "floor ("};
+  for (size_t i = 0; i < COUNT_OF(calls); i++)
+    if (pict_take(text, calls[i])) {
+      *function = (term_op)(TERM_MIN + i);
+      return true;
+    }
+  return false;
+}
+
+/* Takes what may stand in arithmetic before its first parameter. */
+static void take_calculation(scanner *text) {
+  term_op function;
+  slice number;
+  for (scanner ahead = *text;; *text = ahead) {
+    if (pict_take(&ahead, "(") || pict_take(&ahead, "-") || pict_take_function(&ahead, &function))
+      continue;
+    if (!scan_number(&ahead, &number))
+      return;
+    while (pict_take(&ahead, ")")) {
+    }
+    int32_t next = scan_peek(&ahead);
+    if (next <= 0 || next >= 0x80 || !strchr("+-*/,", next))
+      return;
+    scanner_take(&ahead);
+  }
+}
+
 static bool starts_condition(scanner text) {
   take_openers(&text);
   if (pict_take(&text, "isnegative") || pict_take(&text, "ispositive"))
     return pict_take(&text, "(");
+  take_calculation(&text);
   return pict_take(&text, "[");
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "io/syntax/quoting.h"
+#include "model/term.h"
 
 /* For a text in quotes, or a name in brackets. */
 quoting pict_quoting(char open, char close);
@@ -23,3 +24,6 @@ bool pict_starts_constraint(scanner line);
 
 /* Cuts `values` short at a WHEN that a condition follows, and sets `line` to that condition. */
 bool pict_take_condition(slice *values, scanner *line);
+
+/* Takes min, max, abs or floor, with its opening bracket. */
+bool pict_take_function(scanner *text, term_op *function);

@@ -25,22 +25,28 @@
  * @property {number} [column]
  * @property {number} [endLine]
  * @property {number} [endColumn]
+ * @property {number} [lastLine] of one that fills several lines
  * @property {{before: string, after: string, rest: string}} [shared] where its line declares
  *   several names: statements for those before it, for those after it, and for both
  *
  * A wire is twice a gate's number, plus one if it is negated. Gate 0 is false.
  * @typedef {Statement & {name: string, description: string, wire: number}} Signal
- * @typedef {{name: string, wire: number, input: number, constant: string,
- *   holds: boolean[]}} Comparison
- *   `holds` is for a value below the constant, at it and above it
+ * @typedef {{name: string, wire: number, input?: number, constant?: string,
+ *   holds?: boolean[]}} Comparison
+ *   `holds` is for a value below the constant, at it and above it; only a plain spec's have it
+ * @typedef {Statement & {name: string, domain: string, choices: string[], wire: number}} Ranged
+ * @typedef {Statement & {label: string, name: string, value: string}} Let
  * @typedef {Statement & {label: string, text: string, condition: string,
- *   targets: string[]}} Relation
+ *   targets: string[], values: string[], isElse: boolean}} Relation
  * @typedef {Statement & {label: string, text: string, gates: number[]}} SpecConstraint
  * @typedef {Statement & {name: string, condition: string}} HandTest
  * @typedef {object} SpecOutline
  * @property {'spec'} kind
  * @property {string} format
- * @property {(Statement & {name: string, domain: string, choices: string[]})[]} inputs
+ * @property {Ranged[]} inputs
+ * @property {Ranged[]} outputs
+ * @property {Let[]} lets
+ * @property {Record<string, number[][]>} uses each name's places: line, column and end column
  * @property {Signal[]} causes
  * @property {Comparison[]} comparisons
  * @property {Signal[]} effects

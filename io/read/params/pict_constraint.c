@@ -2,16 +2,22 @@
 
      constraint = [IF predicate THEN] predicate [ELSE predicate] ";"
      predicate  = term, joined by NOT, AND and OR, which bind in that order, or in brackets
-     term       = [P] comparator constant | [P] comparator [Q] | [P] [NOT] IN {constant, ...}
-                | [P] [NOT] LIKE "pattern" | IsNegative(P) | IsPositive(P) */
+     term       = value comparator value | [P] comparator "text" | value [NOT] IN {constant, ...}
+                | [P] [NOT] LIKE "pattern" | IsNegative(P) | IsPositive(P)
+     value      = [P] or a number, joined by + - * and /, in brackets, or in min, max, abs or floor
+
+   A comparison does not start with a lone number, as PICT has it. */
 #include <ctype.h>
 #include <math.h>
 
+#include "io/read/params/calculation.h"
 #include "io/read/params/pict.h"
 #include "io/read/params/predicate.h"
 
 enum { LONGEST_NUMBER = 400, LONGEST_EXCERPT = 24 };
-enum { OR = 1, AND, NOT, RELATION };
+enum { OR = 1, AND, NOT, RELATION, SUM, PRODUCT, SIGN };
+
+static const grammar VALUES;
 
 /* ---- Words --------------------------------------------------------------------------------- */
 
@@ -46,24 +52,34 @@ static cm_status read_enclosed(const parser *in, char open, char close, const ch
   return CM_OK;
 }
 
-/* The longest start of the next word that is a number, since a keyword may follow at once. */
-static cm_status read_number(const parser *in, expression *read) {
-  char typed[LONGEST_NUMBER];
+/* Takes the longest start of the next word that is a number, since a keyword may follow at once. */
+static bool take_number(scanner *text, char typed[static LONGEST_NUMBER], slice *number) {
   double value;
   size_t run = 0;
-  for (scanner ahead = *in->text; run < sizeof typed; run++) {
+  pict_skip(text);
+  for (scanner ahead = *text; run < LONGEST_NUMBER; run++) {
     int32_t taken = scanner_take(&ahead);
     if (!taken || taken > 'z' || !(isalnum(taken) || strchr("+-.", taken)))
       break;
     typed[run] = (char)taken;
   }
-  slice number = {typed, run};
-  while (number.size && !slice_to_real(number, &value))
-    number.size = isalpha(typed[0]) ? 0 : number.size - 1;
-  if (!number.size || isnan(value) || (number.size < run && typed[number.size] == '.'))
-    return unexpected(in, "a number, or text in double quotes");
-  for (size_t i = 0; i < number.size; i++)
-    scanner_take(in->text);
+  *number = (slice){typed, run};
+  while (number->size && !slice_to_real(*number, &value))
+    number->size = isalpha(typed[0]) ? 0 : number->size - 1;
+  if (!number->size || isnan(value) || (number->size < run && typed[number->size] == '.'))
+    return false;
+  for (size_t i = 0; i < number->size; i++)
+    scanner_take(text);
+  return true;
+}
+
+static cm_status read_number(const parser *in, const char *what, expression *read) {
+  char typed[LONGEST_NUMBER];
+  slice number;
+  scanner ahead = *in->text;
+  if (!take_number(&ahead, typed, &number))
+    return unexpected(in, what);
+  *in->text = ahead;
   read->op = TERM_DECIMAL;
   NEED(read->text = text_copy(in->arena, number));
   return CM_OK;
@@ -76,7 +92,7 @@ static cm_status read_constant(parser *in, const expression *left, expression *r
   pict_skip(in->text);
   read->op = TERM_TEXT;
   return scan_peek(in->text) == '"' ? read_enclosed(in, '"', '"', &read->text)
-                                    : read_number(in, read);
+                                    : read_number(in, "a number, or text in double quotes", read);
 }
 
 static cm_status read_parameter(const parser *in, expression *read) {
@@ -86,9 +102,44 @@ static cm_status read_parameter(const parser *in, expression *read) {
   return require_parameter(in->reader, slice_of(read->text), KIND_CONSTRAINT, where, &read->index);
 }
 
-static cm_status read_compared(parser *in, const expression *left, expression *read) {
+static cm_status read_function(const parser *in, expression *call) {
+  parser values = *in;
+  location where = pict_here(in->text);
+  values.grammar = &VALUES;
+  TRY(parse_list(&values, NULL, ')', call));
+  if ((call->op >= TERM_ABS) == (call->first->next != NULL))
+    return bad_constraint(in->job, where, "abs and floor take one value, and min and max several");
+  return CM_OK;
+}
+
+static cm_status read_value(parser *in, const expression *left, expression *read) {
+  (void)left;
   scanner ahead = *in->text;
-  return pict_take(&ahead, "[") ? read_parameter(in, read) : read_constant(in, left, read);
+  if (pict_take(&ahead, "["))
+    return read_parameter(in, read);
+  if (pict_take_function(in->text, &read->op))
+    return read_function(in, read);
+  return read_number(in,
+                     in->grammar == &VALUES ? "a number, or text in double quotes"
+                                            : "a parameter in square brackets",
+                     read);
+}
+
+static cm_status read_compared(parser *in, const expression *left, expression *read) {
+  char typed[LONGEST_NUMBER];
+  slice number;
+  scanner ahead = *in->text;
+  parser values = *in;
+  values.grammar = &VALUES;
+  values.text = &ahead;
+  /* A lone number, such as -inf, need not be one that arithmetic takes. */
+  if (take_number(&ahead, typed, &number) ? !peek_infix(&values) : pict_take(&ahead, "\""))
+    return read_constant(in, left, read);
+  expression *value;
+  values.text = in->text;
+  TRY(parse_expression(&values, &value));
+  *read = *value;
+  return CM_OK;
 }
 
 static cm_status read_set(parser *in, const expression *left, expression *read) {
@@ -123,12 +174,10 @@ static cm_status read_operand(parser *in, const expression *left, expression *re
     *read = (expression){TERM_CALL, .index = positive ? CALL_IS_POSITIVE : CALL_IS_NEGATIVE};
     return read_argument(in, read);
   }
+  TRY(read_value(in, left, read));
   scanner ahead = *in->text;
-  if (!pict_take(&ahead, "["))
-    return unexpected(in, "a parameter in square brackets");
-  TRY(read_parameter(in, read));
   const operator_row *next = peek_infix(in);
-  if (next && next->precedence == RELATION)
+  if ((next && next->precedence >= RELATION) || pict_take(&ahead, ")"))
     return CM_OK;
   return unexpected(in,
                     pict_take(in->text, "not") ? "IN or LIKE" : "one of = <> < <= > >= IN LIKE");
@@ -150,10 +199,21 @@ static const operator_row OPERATORS[] = {
     {"not in", TERM_IN, RELATION, .negated = true, .read_right = read_set},
     {"like", TERM_LIKE, RELATION, .read_right = read_constant},
     {"not like", TERM_LIKE, RELATION, .negated = true, .read_right = read_constant},
+    {"+", TERM_ADD, .precedence = SUM},
+    {"-", TERM_SUBTRACT, .precedence = SUM},
+    {"*", TERM_MULTIPLY, .precedence = PRODUCT},
+    {"/", TERM_DIVIDE, .precedence = PRODUCT},
+    {"-", TERM_SUBTRACT, SIGN, .prefix = true},
     {0}};
 
+enum { ARITHMETIC_ROWS = 6 };
+
+static const grammar VALUES = {OPERATORS + COUNT_OF(OPERATORS) - ARITHMETIC_ROWS, read_value,
+                               "an operator or ')'", NULL, pict_skip, pict_take, unexpected};
+
 static bool admits(const operator_row *infix, const expression *left) {
-  return infix->precedence != RELATION || (left->op == TERM_VARIABLE && !left->infix);
+  bool is_subject = left->op == TERM_VARIABLE || (is_calculation(left) && infix->op != TERM_LIKE);
+  return infix->precedence != RELATION || (is_subject && !left->infix);
 }
 
 static const grammar PICT = {OPERATORS, read_operand, "AND, OR or ')'", admits,

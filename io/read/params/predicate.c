@@ -2,24 +2,13 @@
 
 #include <assert.h>
 
+#include "io/read/params/calculation.h"
 #include "io/read/params/compare.h"
-#include "model/value_summary.h"
-
-/* Up to here a double holds every whole number. */
-static const double LARGEST_EXACT = 9007199254740992.0;
 
 parser predicate_parser(declarations *declared, const grammar *language, scanner *text) {
   arena_clear(declared->trees);
   return (parser){language, declared->job, declared->trees,
                   text,     declared,      .remedy = "split the constraint"};
-}
-
-static cm_status mismatch(declarations *declared, const expression *given, const char *wanted) {
-  uint32_t unknown;
-  if (given->op == TERM_NAME)
-    TRY(require_parameter(declared, slice_of(given->text), KIND_CONSTRAINT, given->where,
-                          &unknown));
-  return bad_constraint(declared->job, given->where, "expected %s here", wanted);
 }
 
 static bool is_constant(const expression *typed) {
@@ -30,67 +19,6 @@ static constant constant_of(const expression *leaf, bool numeric) {
   constant given = {.text = leaf->text, .where = leaf->where};
   given.numeric = numeric && slice_to_real(slice_of(leaf->text), &given.number);
   return given;
-}
-
-/* ---- Numbers ------------------------------------------------------------------------------- */
-
-static cm_status calculate(declarations *declared, const expression *typed, value_summary *result);
-
-/* The numbers that an operand can be, in order. */
-static cm_status scale_of(declarations *declared, const expression *typed, scale *numbers) {
-  arena *scratch = declared->trees;
-  *numbers = (scale){.numeric = true, .count = 1};
-  if (typed->op == TERM_VARIABLE) {
-    domain *values;
-    TRY(domain_of(declared, typed->index, &values));
-    if (!values->numeric)
-      return mismatch(declared, typed, "a parameter whose values are numbers");
-    numbers->count = values->numbers.count;
-    NEED(numbers->points =
-             arena_copy(scratch, values->numbers.points, numbers->count, sizeof(scale_point)));
-  } else if (typed->op == TERM_DECIMAL) {
-    ALLOC(scratch, numbers->points, 1);
-    *numbers->points = (scale_point){.number = constant_of(typed, true).number, .holds = WIRE_TRUE};
-  } else if (is_arithmetic(typed->op)) {
-    value_summary result = {0};
-    TRY(calculate(declared, typed, &result));
-    numbers->count = result.count;
-    ALLOC(scratch, numbers->points, result.count);
-    for (size_t i = 0; i < result.count; i++)
-      numbers->points[i] = (scale_point){.number = (double)result.items[i].value.number,
-                                         .holds = result.items[i].when};
-  } else {
-    return mismatch(declared, typed, "a number");
-  }
-  for (size_t i = 0; i < numbers->count; i++)
-    numbers->points[i].key = "";
-  return scale_sort(declared->scratch, SIZE_MAX, numbers);
-}
-
-static cm_status require_whole(declarations *declared, double number, location where) {
-  if (number > -LARGEST_EXACT && number < LARGEST_EXACT && number == (double)(int64_t)number)
-    return CM_OK;
-  return bad_constraint(declared->job, where,
-                        "arithmetic is for whole numbers of at most 15 digits");
-}
-
-static cm_status calculate(declarations *declared, const expression *typed, value_summary *result) {
-  for (const expression *operand = typed->first; operand; operand = operand->next) {
-    scale numbers;
-    value_summary whole = {0};
-    TRY(scale_of(declared, operand, &numbers));
-    for (const scale_point *at = numbers.points; at < numbers.points + numbers.count; at++) {
-      TRY(require_whole(declared, at->number, operand->where));
-      PUSH(declared->trees, whole, (guarded_value){{(int64_t)at->number, NULL}, at->holds});
-    }
-    if (operand->infix)
-      TRY(summary_apply(declared->job, declared->trees, &declared->model->logic, operand->where,
-                        operand->infix->op, *result, whole, &whole));
-    for (size_t i = 0; i < whole.count; i++)
-      TRY(require_whole(declared, (double)whole.items[i].value.number, typed->where));
-    *result = whole;
-  }
-  return CM_OK;
 }
 
 /* ---- Comparisons --------------------------------------------------------------------------- */
@@ -119,7 +47,7 @@ static bool is_flag(const declarations *declared, const expression *leaf, wire *
 
 static bool is_condition(const declarations *declared, const expression *typed) {
   wire holds;
-  return is_leaf(typed->op) ? is_flag(declared, typed, &holds) : !is_arithmetic(typed->op);
+  return is_leaf(typed->op) ? is_flag(declared, typed, &holds) : !is_calculation(typed);
 }
 
 static cm_status compare_with_leaf(declarations *declared, uint32_t index, term_op wanted,
@@ -153,20 +81,19 @@ static cm_status compare_sides(declarations *declared, const expression *left, t
     return compare_with_leaf(declared, left->index, wanted, right, holds);
   if (right->op == TERM_VARIABLE && is_constant(left))
     return compare_with_leaf(declared, right->index, comparison_mirror(wanted), left, holds);
-  scale first, second;
-  TRY(scale_of(declared, left, &first));
-  TRY(scale_of(declared, right, &second));
-  return compare_scales(declared, &first, wanted, &second, holds);
+  return compare_calculations(declared, left, wanted, right, holds);
 }
 
 /* IN or LIKE. */
 static cm_status match(declarations *declared, const expression *subject, wire *holds) {
   const expression *with = subject->next;
-  assert(subject->op == TERM_VARIABLE);
+  assert(subject->op == TERM_VARIABLE || with->op == TERM_LIST);
   if (with->op == TERM_LIST) {
     wire_list members = {0};
     for (const expression *member = with->first; member; member = member->next) {
-      TRY(compare_with_leaf(declared, subject->index, TERM_EQUAL, member, holds));
+      TRY(subject->op == TERM_VARIABLE
+              ? compare_with_leaf(declared, subject->index, TERM_EQUAL, member, holds)
+              : compare_calculations(declared, subject, TERM_EQUAL, member, holds));
       PUSH(declared->trees, members, *holds);
     }
     *holds = circuit_fold(&declared->model->logic, GATE_OR, members.items, members.count);
@@ -216,5 +143,5 @@ cm_status predicate_wire(declarations *declared, const expression *typed, wire *
     return match(declared, typed->first, holds);
   if (typed->op == TERM_CALL)
     return ask_negativity(declared, typed, holds);
-  return is_flag(declared, typed, holds) ? CM_OK : mismatch(declared, typed, "a condition");
+  return is_flag(declared, typed, holds) ? CM_OK : report_mismatch(declared, typed, "a condition");
 }

@@ -1,5 +1,4 @@
-/* What the constraints of PICT and of ACTS mean. Arithmetic is on whole numbers, as in C, and a
-   division by zero is unequal to everything. */
+/* What the constraints of PICT and of ACTS mean. */
 #pragma once
 
 #include "io/read/params/declare.h"

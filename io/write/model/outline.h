@@ -12,3 +12,11 @@ json_t *outline_params(const params *model);
 json_t *outline_machine(const machine *machine, buffer *phrase);
 
 static inline const char *or_empty(const char *text) { return text ? text : ""; }
+
+/* Adds to a part of a spec its line, and where its statement ends if that has several. */
+json_t *at_statement(const spec *spec, location where, json_t *part);
+json_t *signal_json(const spec *spec, location where, const char *name, const char *description,
+                    wire value);
+
+/* Adds the declarations and the graph of a spec that is not plain. */
+json_t *put_flow_parts(json_t *parts, const spec *spec, buffer *phrase);

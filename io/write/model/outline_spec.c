@@ -2,15 +2,35 @@
 #include "io/syntax/ceg_words.h"
 #include "io/write/model/outline.h"
 
-static json_t *signal_json(location where, const char *name, const char *description, wire value) {
-  return json_pack("{si ss ss si}", "line", where.line, "name", name, "description",
-                   or_empty(description), "wire", value);
+json_t *at_statement(const spec *spec, location where, json_t *part) {
+  const index_list *continued = &spec->continued_lines;
+  size_t after = 0;
+  for (size_t end = continued->count; after < end;) {
+    size_t middle = after + (end - after) / 2;
+    if (continued->items[middle] <= where.line)
+      after = middle + 1;
+    else
+      end = middle;
+  }
+  uint32_t first = where.line, last = where.line;
+  for (size_t i = after; i > 0 && continued->items[i - 1] == first; i--)
+    first--;
+  for (size_t i = after; i < continued->count && continued->items[i] == last + 1; i++)
+    last++;
+  part = json_put(part, "line", json_integer(first));
+  return first == last ? part : json_put(part, "lastLine", json_integer(last));
 }
 
-static json_t *targets_json(const target *targets, size_t count) {
+json_t *signal_json(const spec *spec, location where, const char *name, const char *description,
+                    wire value) {
+  return at_statement(spec, where, json_pack("{si ss ss si}", "line", 0, "name", name, "description",
+                   or_empty(description), "wire", value));
+}
+
+static json_t *targets_json(const spec *spec, const target *targets, size_t count) {
   json_t *list = json_array();
   for (const target *each = targets; count--; each++)
-    list = json_push(list, signal_json(each->where, each->name, each->description, each->value));
+    list = json_push(list, signal_json(spec, each->where, each->name, each->description, each->value));
   return list;
 }
 
@@ -38,9 +58,34 @@ static json_t *comparison_json(const spec *spec, size_t index) {
 }
 
 static json_t *relation_json(const relation *each) {
-  return json_pack("{si ss ss ss so}", "line", each->where.line, "label", or_empty(each->label),
+  return json_pack("{si ss ss ss so so sb}", "line", each->where.line, "label", or_empty(each->label),
                    "text", each->text, "condition", or_empty(each->condition_text), "targets",
-                   json_texts(&each->targets));
+                   json_texts(&each->targets), "values", json_texts(&each->values), "isElse",
+                   each->is_else);
+}
+
+static json_t *definitions_json(const spec *spec) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < spec->definitions.count; i++) {
+    const definition *each = &spec->definitions.items[i];
+    list = json_push(list, at_statement(spec, each->where,
+                                        json_pack("{ss ss ss}", "label", or_empty(each->label),
+                                                  "name", each->name, "value", each->text)));
+  }
+  return list;
+}
+
+/* For each name, its places in statements: a line, a column, and the column after it. */
+static json_t *uses_json(const spec *spec) {
+  json_t *places = json_object();
+  for (size_t i = 0; i < spec->uses.count; i++) {
+    const name_use *each = &spec->uses.items[i];
+    json_t *list = json_incref(json_object_get(places, each->name));
+    list = json_push(list ? list : json_array(),
+                     json_pack("[iii]", each->line, each->column, each->end_column));
+    places = json_put(places, each->name, list);
+  }
+  return places;
 }
 
 static json_t *hand_test_json(const hand_test *each) {
@@ -100,9 +145,10 @@ static json_t *members_json(fanin_search *search, wire holds) {
   return list;
 }
 
-static json_t *constraint_json(location where, const char *label, const char *text, json_t *gates) {
-  return json_pack("{si ss ss so}", "line", where.line, "label", or_empty(label), "text", text,
-                   "gates", gates);
+static json_t *constraint_json(const spec *spec, location where, const char *label, const char *text,
+                               json_t *gates) {
+  return at_statement(spec, where, json_pack("{si ss ss so}", "line", 0, "label", or_empty(label), "text", text,
+                   "gates", gates));
 }
 
 /* Masks stand among the constraints, as they do in textbooks; their gates are in the circuit. */
@@ -117,36 +163,51 @@ static json_t *constraints_json(const spec *spec, arena *scratch) {
   for (size_t i = 0; i < spec->constraints.count; i++) {
     const constraint *each = &spec->constraints.items[i];
     if (each->text)
-      list = json_push(list, constraint_json(each->where, each->label, each->text,
-                                             members_json(&search, each->holds)));
+      list = json_push(list, constraint_json(spec, each->where, each->label, each->text,
+                                             spec->sort == SPEC_PLAIN ? members_json(&search, each->holds) : json_array()));
   }
   for (size_t i = 0; i < spec->masks.count; i++) {
     const relation *each = &spec->masks.items[i];
-    list = json_push(list, constraint_json(each->where, each->label, each->text, json_array()));
+    list = json_push(list, constraint_json(spec, each->where, each->label, each->text, json_array()));
   }
   return list;
 }
 
-json_t *outline_spec(const spec *spec, buffer *phrase) {
+static json_t *put_plain_parts(json_t *parts, const spec *spec, buffer *phrase) {
   json_t *causes = json_array(), *comparisons = json_array(), *inputs = json_array();
-  json_t *relations = json_array(), *tests = json_array();
   for (size_t i = 0; i < spec->causes.count; i++) {
     const cause *each = &spec->causes.items[i];
     if (each->input == NO_INDEX)
       causes =
-          json_push(causes, signal_json(each->where, each->name, each->description, cause_wire(i)));
+          json_push(causes, signal_json(spec, each->where, each->name, each->description, cause_wire(i)));
     else
       comparisons = json_push(comparisons, comparison_json(spec, i));
   }
-  for (size_t i = 0; i < spec->inputs.count; i++)
-    inputs = json_push(inputs, input_json(&spec->inputs.items[i], phrase));
-  for (size_t i = 0; i < spec->relations.count; i++)
-    relations = json_push(relations, relation_json(&spec->relations.items[i]));
-  for (size_t i = 0; i < spec->hand_tests.count; i++)
-    tests = json_push(tests, hand_test_json(&spec->hand_tests.items[i]));
-  return json_pack(
-      "{ss so so so so so so so so so}", "kind", "spec", "causes", causes, "inputs", inputs,
-      "comparisons", comparisons, "effects", targets_json(spec->effects.items, spec->effects.count),
-      "nodes", targets_json(spec->nodes.items, spec->nodes.count), "relations", relations, "tests",
-      tests, "gates", gates_json(spec), "constraints", constraints_json(spec, phrase->arena));
+  for (size_t i = 0; i < spec->inputs.count; i++) {
+    const input *each = &spec->inputs.items[i];
+    inputs = json_push(inputs, at_statement(spec, each->where, input_json(each, phrase)));
+  }
+  parts = json_put(json_put(parts, "causes", causes), "comparisons", comparisons);
+  parts = json_put(json_put(parts, "inputs", inputs), "outputs", json_array());
+  parts = json_put(parts, "effects", targets_json(spec, spec->effects.items, spec->effects.count));
+  parts = json_put(parts, "nodes", targets_json(spec, spec->nodes.items, spec->nodes.count));
+  return json_put(parts, "gates", gates_json(spec));
+}
+
+json_t *outline_spec(const spec *spec, buffer *phrase) {
+  json_t *parts = json_pack("{ss}", "kind", "spec"), *relations = json_array(), *tests = json_array();
+  for (size_t i = 0; i < spec->relations.count; i++) {
+    const relation *each = &spec->relations.items[i];
+    relations = json_push(relations, at_statement(spec, each->where, relation_json(each)));
+  }
+  for (size_t i = 0; i < spec->hand_tests.count; i++) {
+    const hand_test *each = &spec->hand_tests.items[i];
+    tests = json_push(tests, at_statement(spec, each->where, hand_test_json(each)));
+  }
+  bool is_plain = spec->sort == SPEC_PLAIN;
+  parts = is_plain ? put_plain_parts(parts, spec, phrase) : parts;
+  parts = json_put(json_put(parts, "relations", relations), "tests", tests);
+  parts = json_put(parts, "constraints", constraints_json(spec, phrase->arena));
+  parts = json_put(json_put(parts, "lets", definitions_json(spec)), "uses", uses_json(spec));
+  return is_plain ? parts : put_flow_parts(parts, spec, phrase);
 }

@@ -221,6 +221,14 @@ export const chinese = {
   'Add input': '添加输入',
   'Optional: numbers and choices to compare, as in age >= 18.':
     '可选：用于比较的数值或选项，如 age >= 18。',
+  Outputs: '输出',
+  'Add output': '添加输出',
+  'Optional: results with a value, such as a fee.': '可选：带有取值的结果，如费用。',
+  Quantities: '计算量',
+  'Add quantity': '添加计算量',
+  'Optional: names for calculations, as in ltv = 100 * loan / price.':
+    '可选：为算式命名，如 ltv = 100 * loan / price。',
+  Calculation: '算式',
   'Range or values': '范围或取值',
   Relations: '关系',
   'Add relation': '添加关系',

@@ -65,7 +65,7 @@ function wireShape({ wire, negated, dashed }, curve, isOn) {
 export function graphView() {
   const spec = derived(() => modelOf('spec').outline);
   const large = spec.peek().causes.length + spec.peek().comparisons.length > CAUSES_AT_A_GLANCE;
-  const focus = signal(large ? (spec.peek().effects[0]?.name ?? '') : '');
+  const focus = signal(large ? ((spec.peek().outputs[0] ?? spec.peek().effects[0])?.name ?? '') : '');
   const withConstraints = signal(!large);
   const layout = layOut(() => {
     const picture = pictureOf(spec.get(), focus.get(), withConstraints.get());
@@ -97,7 +97,8 @@ export function graphView() {
   });
 
   const focusMenu = live(() => {
-    const names = [...spec.get().effects, ...spec.get().nodes].map(({ name }) => [name]);
+    const { effects, outputs, nodes } = spec.get();
+    const names = [...effects, ...outputs, ...nodes].map(({ name }) => [name]);
     return dropdown(t('Show'), [['', t('the whole graph')], ...names], focus.peek(), focus.set);
   });
   const legend = h('span', { class: 'muted legend' }, t('∧ and   ∨ or   ⊕ xor   ○ not'));

@@ -20,9 +20,12 @@ import {
  * @typedef {import('../widgets/section.js').Section<S>} Section
  */
 
+const LABEL = /^(?:[RY][[［][^:：]*|[\p{L}\p{M}\p{N}_.–-]+\s*)[:：]\s*/iu;
+
 /** @param {SpecOutline} spec */
-function groupsOf({ causes, inputs, effects, nodes, relations, constraints, tests }) {
-  return [causes, inputs, effects, nodes, relations, constraints, tests];
+function groupsOf(spec) {
+  const { causes, inputs, effects, outputs, nodes, lets, relations, constraints, tests } = spec;
+  return [causes, inputs, effects, outputs, nodes, lets, relations, constraints, tests];
 }
 
 /** @param {{name: string, description?: string}[][]} lists */
@@ -30,6 +33,12 @@ function pieces(...lists) {
   return lists
     .flat()
     .map(({ name, description = '' }) => ({ text: nameText(name), hint: description }));
+}
+
+/** @param {SpecOutline} spec */
+function operands({ causes, inputs, lets, nodes, effects, outputs }) {
+  const quantities = lets.filter((each) => !outputs.some(({ name }) => name === each.name));
+  return pieces(causes, inputs, quantities, nodes, effects, outputs);
 }
 
 /**
@@ -50,7 +59,7 @@ function conditionField(spec, value) {
     type: 'code',
     required: true,
     example: numbered ? `AND(${a}, NEG(${b}))` : `${a} and not ${b}`,
-    pieces: [...operators, ...pieces(spec.causes, spec.inputs, spec.nodes, spec.effects)],
+    pieces: [...operators, ...operands(spec)],
   };
 }
 
@@ -61,7 +70,7 @@ function conditionField(spec, value) {
  * @param {string} typed the line that it replaces, if any
  */
 function labelFor(spec, letter, typed) {
-  if (typed) return /^[RY][[［][^:：]*[:：]\s*/i.exec(typed)?.[0] ?? '';
+  if (typed) return LABEL.exec(typed)?.[0] ?? '';
   const taken = [...spec.relations, ...spec.constraints].map(({ label }) => label);
   return isNumbered(spec) ? `${nextNumber(letter, taken)}: ` : '';
 }
@@ -93,7 +102,7 @@ function declarations(spec, keyword, [title, addLabel, purpose, example]) {
       },
     ],
     write: ({ name, description }) => declaration(keyword, [name], description),
-    rename: (lines, { name }, item) => renameUses(lines, spec, item.name, name),
+    rename: (lines, { name }, item) => renameUses(lines, spec, item, name),
     locate(item) {
       const onLine = itemsOf(spec).filter(({ line }) => line === item.line);
       if (onLine.length === 1) return item;
@@ -110,14 +119,16 @@ function declarations(spec, keyword, [title, addLabel, purpose, example]) {
 
 /**
  * @param {SpecOutline} spec
+ * @param {'input' | 'output'} keyword
+ * @param {string[]} words the title, the button's label, the purpose and an example
  * @returns {Section<SpecOutline['inputs'][number]>}
  */
-function inputs(spec) {
+function ranges(spec, keyword, [title, addLabel, purpose, example]) {
   return {
-    title: t('Inputs'),
-    addLabel: t('Add input'),
-    purpose: t('Optional: numbers and choices to compare, as in age >= 18.'),
-    itemsOf: (outline) => outline.inputs,
+    title,
+    addLabel,
+    purpose,
+    itemsOf: (outline) => outline[`${keyword}s`],
     show: ({ name, domain }) => [name, domain],
     fields: (item) => [
       {
@@ -126,7 +137,7 @@ function inputs(spec) {
         value: item?.name,
         type: 'code',
         required: true,
-        example: 'age',
+        example,
       },
       {
         name: 'domain',
@@ -137,9 +148,45 @@ function inputs(spec) {
         example: '0..120',
       },
     ],
-    write: ({ name, domain }) => `input ${nameText(name)}: ${domain}`,
-    rename: (lines, { name }, item) => renameUses(lines, spec, item.name, name),
+    write: ({ name, domain }) => `${keyword} ${nameText(name)}: ${domain}`,
+    rename: (lines, { name }, item) => renameUses(lines, spec, item, name),
   };
+}
+
+/**
+ * @param {SpecOutline} spec
+ * @returns {Section<SpecOutline['lets'][number]>}
+ */
+function lets(spec) {
+  return {
+    title: t('Quantities'),
+    addLabel: t('Add quantity'),
+    purpose: t('Optional: names for calculations, as in ltv = 100 * loan / price.'),
+    itemsOf: (outline) => outline.lets,
+    show: ({ name, value }) => [name, h('code', {}, value)],
+    fields: (item) => [
+      { name: 'name', label: t('Name'), value: item?.name, type: 'code', required: true },
+      {
+        name: 'value',
+        label: t('Calculation'),
+        value: item?.value,
+        type: 'code',
+        required: true,
+        pieces: ['min()', 'max()', 'abs()', 'floor()', ...operands(spec)],
+      },
+    ],
+    write: ({ name, value }, item) =>
+      `${item?.label ? `${item.label}: ` : ''}let ${nameText(name)} = ${value}`,
+    rename: (lines, { name }, item) =>
+      spec.outputs.some((output) => output.name === item.name)
+        ? []
+        : renameUses(lines, spec, item, name),
+  };
+}
+
+/** @param {Relation} relation */
+function targetsText({ targets, values }) {
+  return targets.map((name, at) => nameText(name) + (values[at] ? ` = ${values[at]}` : '')).join(', ');
 }
 
 /**
@@ -154,19 +201,20 @@ function relations(spec) {
     itemsOf: (outline) => outline.relations,
     show: ({ label, text }) => [label, h('code', {}, text)],
     fields: (item) => [
-      conditionField(spec, item?.condition ?? ''),
+      { ...conditionField(spec, item?.condition ?? ''), required: !item?.isElse },
       {
         name: 'targets',
         label: t('Brings about'),
-        value: item?.targets.map(nameText).join(', '),
+        value: item && targetsText(item),
         type: 'code',
         required: true,
-        pieces: pieces(spec.effects, spec.nodes),
+        pieces: pieces(spec.effects, spec.nodes, spec.outputs),
         separator: ', ',
       },
     ],
     write({ condition, targets }, item, lines) {
       const label = labelFor(spec, 'R', item ? lines.textOf(item) : '');
+      if (item?.isElse) return `${label}else ${condition && `if ${condition} then `}${targets}`;
       const plain = item ? /^if\b/i.test(item.text) : !isNumbered(spec);
       if (plain || spec.inputs.length > 0) return `${label}if ${condition} then ${targets}`;
       return `${label}${condition} = ${/^[^(]*,/.test(targets) ? `(${targets})` : targets}`;
@@ -204,7 +252,7 @@ function constraints(spec) {
         example: `E(${pieces(spec.causes.slice(0, 2))
           .map(({ text }) => text)
           .join(', ')})`,
-        pieces: [...kinds, ...pieces(spec.causes, spec.inputs, spec.nodes, spec.effects)],
+        pieces: [...kinds, ...operands(spec)],
       },
     ],
     write: ({ text }, item, lines) => labelFor(spec, 'Y', item ? lines.textOf(item) : '') + text,
@@ -268,7 +316,19 @@ export function specLists() {
       t('Optional: names for conditions that several relations share.'),
       t('the customer is eligible'),
     ]),
-    inputs(spec),
+    ranges(spec, 'input', [
+      t('Inputs'),
+      t('Add input'),
+      t('Optional: numbers and choices to compare, as in age >= 18.'),
+      'age',
+    ]),
+    ranges(spec, 'output', [
+      t('Outputs'),
+      t('Add output'),
+      t('Optional: results with a value, such as a fee.'),
+      'fee',
+    ]),
+    lets(spec),
     handTests(spec),
   ];
   return sections.map((about) => section(about, spec, groupsOf));

@@ -1,5 +1,5 @@
 // Writing pieces of the .ceg language.
-import { isDecimal, isOneWord, replaceWords } from '../text/words.js';
+import { isDecimal, isOneWord } from '../text/words.js';
 
 /**
  * @import {SpecOutline, Test} from '../shapes.js'
@@ -19,8 +19,8 @@ export function nameText(name) {
  * Whether new statements follow the papers' notation, as in "R[1]: AND(C[1], C[2]) = E[1]".
  * @param {SpecOutline} outline
  */
-export function isNumbered({ causes, inputs }) {
-  return inputs.length === 0 && causes.every(({ name }) => NUMBERED.test(name));
+export function isNumbered({ causes, inputs, outputs }) {
+  return inputs.length + outputs.length === 0 && causes.every(({ name }) => NUMBERED.test(name));
 }
 
 /**
@@ -46,36 +46,20 @@ export function declaration(keyword, names, description) {
 }
 
 /**
- * Changes a name wherever a line other than a declaration uses it.
+ * Changes a name wherever a statement uses it, but for the one that is being replaced.
  * @param {Lines} lines
- * @param {SpecOutline} outline
- * @param {string} from
+ * @param {Pick<SpecOutline, 'uses'>} outline
+ * @param {import('../shapes.js').Statement & {name: string}} item
  * @param {string} to
  */
-export function renameUses(lines, { causes, inputs, effects, nodes }, from, to) {
-  if (from === to) return [];
-  const declared = [...causes, ...inputs, ...effects, ...nodes];
-  const skipped = new Set(declared.map(({ line }) => line));
-  const others = new Set(declared.map(({ name }) => name).filter((name) => name !== from));
-  const fold = (/** @type {string} */ name) => name.normalize('NFKC').toLowerCase();
-  const inputNames = new Set(inputs.map(({ name }) => fold(name)));
-  /** @param {string} statement */
-  function rename(statement) {
-    // What an input is compared with is a value, though a cause may have the same name.
-    let valueIsNext = false;
-    return replaceWords(statement, 'ceg', ({ type, text }, next) => {
-      if (type === 'mark') return false;
-      const name = type === 'text' ? text.slice(1, -1).replaceAll('""', '"') : text;
-      const isName =
-        !valueIsNext && ['name', 'label', 'text', 'number'].includes(type) && !/^[(（]/.test(next);
-      valueIsNext = isName && inputNames.has(fold(name)) && /^[=!<>≠≤≥]/.test(fold(next));
-      return isName && fold(name) === fold(from) && !others.has(name) && nameText(to);
-    });
-  }
-  return lines.lines
-    .map((_, index) => ({ line: index + 1 }))
-    .filter(({ line }) => !skipped.has(line))
-    .map((statement) => lines.change(statement, rename));
+export function renameUses(lines, { uses }, { name, line: first, lastLine = first }, to) {
+  const places = name !== to && Object.hasOwn(uses, name) ? uses[name] : [];
+  return places
+    .filter(([line]) => line < first || line > lastLine)
+    .map(([line, column, endColumn]) => ({
+      ...lines.span({ line, column, endLine: line, endColumn }),
+      text: nameText(to),
+    }));
 }
 
 /**
@@ -87,7 +71,8 @@ export function conditionOf({ causes = {}, any = [] }) {
     .filter(([name]) => !any.includes(name))
     .map(([name, value]) => {
       if (typeof value === 'boolean') return (value ? '' : 'not ') + nameText(name);
-      return `${nameText(name)} = ${isDecimal(value) ? value : nameText(value)}`;
+      const bare = isDecimal(value) || /^\d{4}-\d\d-\d\d$/.test(value);
+      return `${nameText(name)} = ${bare ? value : nameText(value)}`;
     })
     .join(' and ');
 }

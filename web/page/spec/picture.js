@@ -39,8 +39,8 @@ function namedBox(sort, { name: fullName, description = '', wire }) {
  * @param {SpecOutline} spec
  * @param {string} focus
  */
-function gatesToDraw({ causes, comparisons, effects, nodes, gates }, focus) {
-  const named = [...causes, ...comparisons, ...nodes, ...effects];
+function gatesToDraw({ causes, comparisons, effects, outputs, nodes, gates }, focus) {
+  const named = [...causes, ...comparisons, ...nodes, ...effects, ...outputs];
   const roots = named.some(({ name }) => name === focus)
     ? named.filter(({ name }) => name === focus)
     : named;
@@ -60,10 +60,12 @@ export function pictureOf(spec, focus, withConstraints) {
   const { boxes, links } = { boxes: [], links: [] };
   /** @type {Map<number, Box>} */
   const named = new Map();
+  const reads = (/** @type {number} */ wire) => spec.gates[wire >> 1].operands.length > 0;
   for (const each of [...spec.causes, ...spec.comparisons])
-    named.set(each.wire >> 1, namedBox('cause', each));
+    named.set(each.wire >> 1, namedBox(reads(each.wire) ? 'node' : 'cause', each));
   for (const each of spec.nodes) named.set(each.wire >> 1, namedBox('node', each));
-  for (const each of spec.effects) named.set(each.wire >> 1, namedBox('effect', each));
+  for (const each of [...spec.effects, ...spec.outputs])
+    named.set(each.wire >> 1, namedBox('effect', each));
 
   /** @type {Map<number, number>} the box that puts out each gate's value */
   const boxOf = new Map();
@@ -79,7 +81,7 @@ export function pictureOf(spec, focus, withConstraints) {
     let { operands } = spec.gates[gate];
     const { op } = spec.gates[gate];
     const box = named.get(gate);
-    if (operands.length > (box ? 1 : 0)) {
+    if (op !== 'input' && operands.length > (box ? 1 : 0)) {
       const shape = { width: GATE_SIZE, height: GATE_SIZE, wire: 2 * gate };
       const index =
         boxes.push({ sort: 'gate', name: SYMBOLS[op], detail: [], hint: op, ...shape }) - 1;
@@ -111,11 +113,16 @@ const stepsOf = (number) => BigInt(number.replace('.', ''));
  * @param {SpecOutline} spec
  * @param {Test} test
  */
-export function wiresIn({ causes, inputs, comparisons, gates }, test) {
+export function wiresIn({ causes, inputs, comparisons, effects, gates }, test) {
   const values = gates.map(() => false);
   const isOn = (/** @type {number} */ wire) => values[wire >> 1] !== (wire % 2 === 1);
   for (const { name, wire } of causes) values[wire >> 1] = test.causes?.[name] === true;
-  for (const { input, constant, holds, wire } of comparisons) {
+  // The page does no arithmetic, so with that only what the test itself tells is lit.
+  if (comparisons.some(({ holds }) => !holds)) {
+    for (const { name, wire } of effects) values[wire >> 1] = test.effects?.[name] === true;
+    return (/** @type {number} */ wire) => wire % 2 === 0 && values[wire >> 1];
+  }
+  for (const { input = 0, constant = '', holds = [], wire } of comparisons) {
     const { name, choices } = inputs[input];
     // For a moment after an edit, the test is one of the model as it was before.
     const value = String(test.causes?.[name]);

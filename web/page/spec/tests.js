@@ -20,11 +20,12 @@ export const everyCause = signal(false);
  * @param {SpecOutline} spec
  * @returns {Column[]}
  */
-export function columnsOf({ inputs, causes, effects }) {
+export function columnsOf({ inputs, causes, effects, outputs }) {
   return [
     ...inputs.map(({ name }) => /** @type {Column} */ ({ name, description: '', sort: 'input' })),
     ...causes.map((each) => /** @type {Column} */ ({ ...each, sort: 'cause' })),
     ...effects.map((each) => /** @type {Column} */ ({ ...each, sort: 'effect' })),
+    ...outputs.map(({ name }) => /** @type {Column} */ ({ name, description: '', sort: 'effect' })),
   ];
 }
 
@@ -34,6 +35,9 @@ export function columnsOf({ inputs, causes, effects }) {
  */
 const valueIn = (test, { name, sort }) => (sort === 'effect' ? test.effects : test.causes)?.[name];
 
+/** @param {unknown} value a text, a list or null */
+const valueText = (value) => (value && typeof value === 'object' ? JSON.stringify(value) : `${value ?? ''}`);
+
 /**
  * @param {Test} test
  * @param {Column} column
@@ -42,7 +46,7 @@ export function specCell(test, column) {
   const value = valueIn(test, column);
   if (test.any?.includes(column.name))
     return h('td', { class: 'bit free', title: t('either value') }, '–');
-  if (typeof value !== 'boolean') return h('td', { class: 'bit' }, value);
+  if (typeof value !== 'boolean') return h('td', { class: 'bit' }, valueText(value));
   return h('td', { class: `bit ${value ? `on ${column.sort}` : 'off'}` }, Number(value));
 }
 
@@ -56,7 +60,9 @@ function sentence(test, column, all) {
   const state = test.any?.includes(column.name) ? 'free' : value === false ? 'off' : 'on';
   if (value === undefined || (state !== 'on' && !all)) return null;
   const words =
-    column.sort === 'input' ? `${column.name} = ${value}` : column.description || column.name;
+    typeof value === 'boolean'
+      ? column.description || column.name
+      : `${column.name} = ${valueText(value) || 'null'}`;
   const mark = { on: '√', off: '×', free: '○' }[state];
   return h('li', { class: `${state} ${column.sort}`, title: column.name }, h('b', {}, mark), words);
 }

@@ -10,7 +10,7 @@ import { query } from './jobs.js';
 const PAGES_IN_WINDOW = 20;
 
 /**
- * An input's number stays as it is spelt: a double would round 18 digits, and drop a last zero.
+ * A number stays as it is spelt: a double would round 18 digits, and drop a last zero.
  * @param {string} line
  * @returns {Test}
  */
@@ -18,7 +18,8 @@ function parseTest(line) {
   const test = JSON.parse(line);
   if (!test.causes) return test;
   const spelt = line.replace(/("(?:[^"\\]|\\.)*")|-?[\d.]+/g, (word, text) => text ?? `"${word}"`);
-  return { ...test, causes: JSON.parse(spelt).causes };
+  const { causes, effects } = JSON.parse(spelt);
+  return { ...test, causes, effects };
 }
 
 /**

@@ -42,8 +42,12 @@ export class Lines {
     return line.slice(line.slice(0, -last.text.length).trimEnd().length);
   }
 
-  /** @param {Statement} statement */
-  span({ line, column, endLine, endColumn }) {
+  /**
+   * @param {Statement} statement
+   * @returns {{start: number, end: number}}
+   */
+  span({ line, column, endLine, endColumn, lastLine }) {
+    if (lastLine) return { ...this.span({ line }), end: this.span({ line: lastLine }).end };
     if (endLine) return { start: this.offset(line, column), end: this.offset(endLine, endColumn) };
     const [start, content] = [this.starts[line - 1], this.lines[line - 1]];
     const end = start + content.length - this.commentOf(content).length;
@@ -64,12 +68,16 @@ export class Lines {
    */
   replace(statement, text) {
     const span = this.span(statement);
-    const above = this.textOf(statement).split('\n').slice(1).filter(isComment);
+    const inner = this.textOf(statement).split('\n');
+    const above = statement.lastLine
+      ? inner.map((line) => this.commentOf(line).trim()).filter(Boolean)
+      : inner.slice(1).filter(isComment);
     if (above.length > 0 && this.text.slice(this.offset(statement.line), span.start).trim())
       above.unshift('');
     const { before, after } = statement.shared ?? {};
     const written = [before, text, after].filter(Boolean).join('\n');
-    const comment = statement.endLine ? '' : this.commentOf(this.lines[statement.line - 1]);
+    const last = this.lines[(statement.lastLine ?? statement.line) - 1];
+    const comment = statement.endLine ? '' : this.commentOf(last);
     if (comment && !this.commentOf(written + comment)) {
       above.push(comment.trim());
       span.end += comment.length;
@@ -85,7 +93,7 @@ export class Lines {
   remove(statement) {
     if (statement.shared) return { ...this.span(statement), text: statement.shared.rest };
     const start = this.offset(statement.line);
-    const end = this.offset(statement.endLine ?? statement.line, Infinity);
+    const end = this.offset(statement.endLine ?? statement.lastLine ?? statement.line, Infinity);
     if (!statement.endLine) return { start, end: end + 1, text: '' };
     const splice = this.replace(statement, '');
     const rest = this.text.slice(start, splice.start) + this.text.slice(splice.end, end);
@@ -121,7 +129,7 @@ export class Lines {
   insert(groups, own, text) {
     const index = groups.indexOf(own);
     const after = (own.length > 0 ? own : groups.slice(0, index).flat()).reduce(
-      (last, { line, endLine }) => Math.max(last, endLine ?? line),
+      (last, { line, endLine, lastLine }) => Math.max(last, endLine ?? lastLine ?? line),
       0,
     );
     if (after > 0) {

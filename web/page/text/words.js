@@ -23,7 +23,7 @@ const DECLARATION = String.raw`[CEN][[［]\p{N}+[\]］]|(?:cause|effect|node)\s+
 /** @type {Record<string, ReturnType<typeof language>>} */
 const LANGUAGES = {
   ceg: language(
-    'cause effect node input if then require test and or not xor neg nand nor mask complete',
+    'cause effect node input output let if then else require test and or not xor neg nand nor in mask complete',
     {
       prose: String.raw`(?<=^\s*(?:${DECLARATION})\s*[:：]).+|(?<=^\s*test\s)(?:${DOUBLED_TEXT}|[^:："“])+(?=[:：])`,
       comment: String.raw`(?<!\p{L})[#＃].*`,

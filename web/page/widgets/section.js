@@ -81,7 +81,7 @@ export function putStatement({ itemsOf, write, rename, locate }, groupsOf, value
  * The mark of the gravest finding on a statement's lines.
  * @param {Statement} statement
  */
-export function findingMark({ line, endLine = line }) {
+export function findingMark({ line, lastLine = line, endLine = lastLine }) {
   return live(() => {
     const found = findings.get().find((each) => each.line >= line && each.line <= endLine);
     return found && h('span', { class: 'mark', title: found.text }, icon(found.level));
