@@ -32,6 +32,35 @@ static const char header_given[] =
     "static inline bool given_flag(const struct input *given, const char *name) {\n"
     "  return strcmp(given_text(given, name), \"1\") == 0;\n}\n\n";
 
+static const char header_values[] =
+    "// Exactly units / 10^places, unless it is empty: {1250, 2, false} is 12.50.\n"
+    "struct decimal {\n  int64_t units;\n  int places;\n  bool empty;\n};\n\n"
+    "// Places past the 18th digit are cut off.\n"
+    "static inline struct decimal decimal_of(const char *text) {\n"
+    "  struct decimal number = {0, 0, !text};\n"
+    "  const char *point = text ? strchr(text, '.') : NULL;\n"
+    "  for (const char *at = text; at && *at && llabs(number.units) < 100000000000000000; at++)\n"
+    "    if (*at != '-' && *at != '.') {\n"
+    "      number.units = 10 * number.units + (*text == '-' ? '0' - *at : *at - '0');\n"
+    "      number.places += point && at > point;\n    }\n"
+    "  return number;\n}\n\n"
+    "static inline struct decimal given_decimal(const struct input *given, const char *name) {\n"
+    "  return decimal_of(given_text(given, name));\n}\n\n"
+    "static inline bool decimals_equal(struct decimal a, struct decimal b) {\n"
+    "  for (; a.places > b.places && a.units % 10 == 0; a.places--)\n    a.units /= 10;\n"
+    "  for (; b.places > a.places && b.units % 10 == 0; b.places--)\n    b.units /= 10;\n"
+    "  return a.empty == b.empty && (a.empty || (a.units == b.units && a.places == "
+    "b.places));\n}\n\n"
+    "static inline void assert_decimal(struct decimal found, const char *expected) {\n"
+    "  if (!decimals_equal(found, decimal_of(expected)))\n"
+    "    fail_msg(\"%lld / 10^%d%s is not %s\", (long long)found.units, found.places,\n"
+    "             found.empty ? \" (empty)\" : \"\", expected ? expected : \"empty\");\n}\n\n"
+    "// NULL stands for an empty output.\n"
+    "static inline void assert_text(const char *found, const char *expected) {\n"
+    "  if (found && expected ? strcmp(found, expected) != 0 : found != expected)\n"
+    "    fail_msg(\"%s is not %s\", found ? found : \"NULL\", expected ? expected : "
+    "\"NULL\");\n}\n\n";
+
 static const char adapter_top[] =
     "struct adapter {\n  int system; // Replace this with what a test needs.\n};\n\n"
     "// Starts a fresh system. Each test has an adapter of its own.\n"
@@ -51,25 +80,31 @@ static void put_escape(buffer *out, int32_t character) {
 }
 
 static void put_unfilled(const scaffold *s, const stub *stub, buffer *out) {
-  static const char *const returns[] = {"", "  return false;\n", "  return \"\";\n",
-                                        "  return \"\";\n"};
+  const char *ending = stub->result == RESULT_NONE     ? ""
+                       : stub->result == RESULT_FLAG   ? "  return false;\n"
+                       : stub->result == RESULT_NUMBER ? "  return decimal_of(NULL);\n"
+                                                       : "  return \"\";\n";
   put_template(out, "$1 {\n  (void)self$2", stub_signature(s, stub),
                stub->takes_given ? ", (void)given" : "");
   for (size_t i = 0; i < stub->parameters.count; i++)
     buffer_format(out, ", (void)%s", stub->parameters.items[i]);
-  buffer_format(out, ";\n  UNFILLED(adapter_%s);\n%s}\n", stub->identifier, returns[stub->result]);
+  buffer_format(out, ";\n  UNFILLED(adapter_%s);\n%s}\n", stub->identifier, ending);
 }
 
 static void put_adapter(scaffold *s) {
   buffer *adapter = &s->adapter.text, *tests = &s->generated[0].text,
          *header = &s->generated[1].text;
   buffer_format(header, "%s%s", header_top, s->stubs->has_given ? header_given : "");
+  buffer_text(header, s->stubs->request->model->spec.flow ? header_values : "");
   buffer_text(header,
               "struct adapter *adapter_open(void);\nvoid adapter_close(struct adapter *self);\n\n");
   put_stubs(s, "$1;\n", header);
   buffer_format(adapter, "// " ADAPTER_BANNER "\n#include \"%s\"\n\n", s->generated[1].name);
-  put_input_list(s, "// given_text(given, name) and given_flag(given, name) read these:\n", "//   ",
-                 adapter);
+  put_input_list(s,
+                 s->stubs->request->model->spec.flow
+                     ? "// given_text(given, name), given_flag and given_decimal read these:\n"
+                     : "// given_text(given, name) and given_flag(given, name) read these:\n",
+                 "//   ", adapter);
   buffer_format(adapter, "%s%s", s->stubs->has_given ? "\n" : "", adapter_top);
   buffer_format(tests,
                 "// " SCAFFOLD_BANNER "\n#include \"%s\"\n\n"
@@ -119,7 +154,7 @@ const framework cmocka_framework = {
     .generated_files = {"$1_test.c", "$1_stubs.h"},
     .stub_prefix = "adapter_",
     .signatures = {"void adapter_$1($2)", "bool adapter_$1($2)", "const char *adapter_$1($2)",
-                   "const char *adapter_$1($2)"},
+                   "const char *adapter_$1($2)", [RESULT_NUMBER] = "struct decimal adapter_$1($2)"},
     .self_parameter = "struct adapter *self",
     .given_parameter = "const struct input *given",
     .text_type = "const char *",
@@ -127,7 +162,11 @@ const framework cmocka_framework = {
     .given_input = "      {$1, $2},\n",
     .given_end = "      {NULL, NULL},\n  };\n",
     .null = "NULL",
-    .calls = {[RESULT_NONE] = "  adapter_$1($2);\n",
+    .calls = {[RESULT_CHOICE] = "  assert_text(adapter_$1($2), $3);\n",
+              [RESULT_TRUTH] = "  assert_text(adapter_$1($2), $3);\n",
+              [RESULT_NUMBER] = "  assert_decimal(adapter_$1($2), $3);\n",
+              [RESULT_DATE] = "  assert_text(adapter_$1($2), $3);\n",
+              [RESULT_NONE] = "  adapter_$1($2);\n",
               [RESULT_FLAG] = "  $3(adapter_$1($2));\n",
               [RESULT_TEXT] = "  assert_string_equal(adapter_$1($2), $3);\n",
               [RESULT_STATE] = "  ASSERT_STATE(adapter_$1($2), $3);\n"},

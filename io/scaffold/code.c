@@ -1,6 +1,7 @@
 #include "io/scaffold/code.h"
 
 #include "io/write/model/elements.h"
+#include "model/test_values.h"
 
 enum { INPUTS_LISTED = 50, VALUES_LISTED = 8 };
 
@@ -19,6 +20,10 @@ static void put_item(buffer *list, const char *text) {
   buffer_format(list, "%s%s", list->size > 0 ? ", " : "", text);
 }
 
+static const char *template_for(const char *const templates[RESULT_KINDS], stub_result result) {
+  return templates[templates[result] ? result : RESULT_TEXT];
+}
+
 /* ---- The adapter --------------------------------------------------------------------------- */
 
 const char *stub_signature(const scaffold *s, const stub *stub) {
@@ -31,7 +36,7 @@ const char *stub_signature(const scaffold *s, const stub *stub) {
     put_item(&parameters, spelling->text_type);
     buffer_text(&parameters, stub->parameters.items[i]);
   }
-  put_template(&signature, spelling->signatures[stub->result], stub->identifier,
+  put_template(&signature, template_for(spelling->signatures, stub->result), stub->identifier,
                buffer_string(&parameters));
   return buffer_string(&signature);
 }
@@ -47,11 +52,16 @@ void put_stubs(const scaffold *s, const char *template, buffer *out) {
 
 static void describe_values(buffer *line, const column *input) {
   const entry *entries = input->entries.items;
+  const value_domain *range = input->domain;
   if (input->type == COLUMN_BOOLEAN)
     buffer_text(line, input->description ? input->description : "true or false");
-  else if (input->type == COLUMN_NUMBER)
-    buffer_format(line, "%s to %s", entries[0].text, entries[input->value_count - 1].text);
-  for (size_t v = 0; input->type == COLUMN_TEXT && v <= MIN(input->value_count - 1, VALUES_LISTED);
+  else if (range && range->type != TYPE_TEXT) {
+    put_value(line, NULL, range->type, range, domain_value(range, range->low));
+    buffer_text(line, " to ");
+    put_value(line, NULL, range->type, range, domain_value(range, range->high));
+    return;
+  }
+  for (size_t v = 0; input->type == COLUMN_TEXT && v < MIN(input->value_count, VALUES_LISTED + 1);
        v++)
     buffer_format(line, "%s%s", v ? ", " : "",
                   v == VALUES_LISTED ? "..."
@@ -128,7 +138,7 @@ static void put_given(const scaffold *s, const body_writer *w, const test *test)
   buffer_text(w->out, w->framework->given_end);
 }
 
-/* Does nothing if there is no such stub. A flag is expected as "0" or "1". */
+/* Does nothing if there is no such stub. A flag is expected as "0" or "1", and null as NULL. */
 static cm_status put_call(body_writer *w, const char *key, const char *const *arguments,
                           const char *expected) {
   NEED(key);
@@ -144,10 +154,14 @@ static cm_status put_call(body_writer *w, const char *key, const char *const *ar
     put_item(&list, "");
     put_string(&list, w->stubs->language, slice_of(arguments[i]));
   }
+  if (!expected && callee->result == RESULT_FLAG)
+    expected = "0";
   if (expected)
     expected = callee->result == RESULT_FLAG ? w->framework->flags[*expected == '1']
                                              : string_literal(w, expected);
-  put_template(w->out, w->framework->calls[callee->result], callee->identifier,
+  else
+    expected = w->framework->null;
+  put_template(w->out, template_for(w->framework->calls, callee->result), callee->identifier,
                buffer_string(&list), expected);
   w->has_calls = true;
   return CM_OK;
@@ -163,7 +177,7 @@ static cm_status put_row(body_writer *w, const test *row) {
       continue;
     has_results = true;
     TRY(put_call(w, stub_key(w->arena, "result", columns->items[c].name), NULL,
-                 test_text(columns, row, c)));
+                 row->cells[c] == CELL_NULL ? NULL : test_text(columns, row, c)));
   }
   return culprit || !has_results ? put_call(w, STUB_PASSED, NULL, "1") : CM_OK;
 }

@@ -25,6 +25,12 @@ static const char given_class[] =
     "            }\n            return values.get(name);\n        }\n\n"
     "        public boolean flag(String name) {\n            return \"1\".equals(text(name));\n    "
     "    }\n\n"
+    "        public java.math.BigDecimal number(String name) {\n"
+    "            return text(name) == null ? null : new java.math.BigDecimal(text(name));\n"
+    "        }\n\n"
+    "        public java.time.LocalDate date(String name) {\n"
+    "            return text(name) == null ? null : java.time.LocalDate.parse(text(name));\n"
+    "        }\n\n"
     "        @Override\n        public String toString() {\n            return "
     "values.toString();\n        }\n"
     "    }\n\n";
@@ -58,6 +64,20 @@ static const char fixture[] =
 static const char state_check[] = "\n    static void assertState(String expected, String seen) {\n"
                                   "        if (!\"" STATE_UNSEEN "\".equals(seen)) {\n"
                                   "            assertEquals(expected, seen);\n        }\n    }\n";
+
+/* 400 is 400.00. A fraction that no decimal writes is compared in its first digits. */
+static const char value_assertions[] =
+    "\n    static void assertNumber(String expected, java.math.BigDecimal found) {\n"
+    "        if (expected == null || found == null) {\n"
+    "            assertEquals(expected, found);\n            return;\n        }\n"
+    "        java.math.BigDecimal wanted = new java.math.BigDecimal(expected);\n"
+    "        java.math.MathContext digits = new java.math.MathContext(wanted.precision() > 30 ? 12 "
+    ": 0);\n"
+    "        assertEquals(wanted.round(digits).stripTrailingZeros().toPlainString(),\n"
+    "                found.round(digits).stripTrailingZeros().toPlainString());\n    }\n\n"
+    "    static void assertTruth(String expected, Boolean found) {\n"
+    "        assertEquals(expected == null ? null : (Boolean) expected.equals(\"1\"), found);\n    "
+    "}\n";
 
 /* A Unicode escape is read before anything else, so a control character takes an octal one. */
 static void put_escape(buffer *out, int32_t character) {
@@ -94,7 +114,8 @@ static void put_adapter(scaffold *s) {
   buffer_text(stubs, "}\n");
 
   buffer_text(adapter, "// " ADAPTER_BANNER "\n\n");
-  put_input_list(s, "// given.text(name) and given.flag(name) read these:\n", "//   ", adapter);
+  put_input_list(s, "// given.text(name), .flag(name), .number(name) and .date(name) read these:\n",
+                 "//   ", adapter);
   put_template(adapter, adapter_top, s->class_title);
   put_stubs(s, unfilled_stub, adapter);
   buffer_text(adapter, "}\n");
@@ -146,6 +167,7 @@ static cm_status write_files(scaffold *s) {
   if (s->stubs->has_given)
     put_template(out, "    final $1Stubs.Given given = new $1Stubs.Given();\n", s->class_title);
   put_template(out, fixture, s->class_title);
+  buffer_text(out, s->stubs->request->model->spec.sort == SPEC_PLAIN ? "" : value_assertions);
   buffer_text(out, has_stub(s->stubs, STUB_STATE) ? state_check : "");
   for (size_t t = 0, group = 1; t < s->tests->tests.count; group++) {
     buffer_format(out, "\n    @Nested\n    class Group%zu {", group);
@@ -176,8 +198,10 @@ const framework junit_framework = {
     .generated_files = {"$2Test.java", "$2Stubs.java"},
     .stub_prefix = "",
     .signatures = {"public void $1($2) throws Exception", "public boolean $1($2) throws Exception",
-                   "public String $1($2) throws Exception",
-                   "public String $1($2) throws Exception"},
+                   "public String $1($2) throws Exception", "public String $1($2) throws Exception",
+                   [RESULT_TRUTH] = "public Boolean $1($2) throws Exception",
+                   [RESULT_NUMBER] = "public java.math.BigDecimal $1($2) throws Exception",
+                   [RESULT_DATE] = "public java.time.LocalDate $1($2) throws Exception"},
     .self_parameter = "",
     .given_parameter = "Given given",
     .text_type = "String ",
@@ -185,7 +209,11 @@ const framework junit_framework = {
     .given_input = INDENT "given.set($1, $2);\n",
     .given_end = "",
     .null = "null",
-    .calls = {[RESULT_NONE] = INDENT "adapter.$1($2);\n",
+    .calls = {[RESULT_TRUTH] = INDENT "assertTruth($3, adapter.$1($2));\n",
+              [RESULT_NUMBER] = INDENT "assertNumber($3, adapter.$1($2));\n",
+              [RESULT_DATE] =
+                  INDENT "assertEquals($3, java.util.Objects.toString(adapter.$1($2), null));\n",
+              [RESULT_NONE] = INDENT "adapter.$1($2);\n",
               [RESULT_FLAG] = INDENT "assertEquals($3, adapter.$1($2));\n",
               [RESULT_TEXT] = INDENT "assertEquals($3, adapter.$1($2));\n",
               [RESULT_STATE] = INDENT "assertState($3, adapter.$1($2));\n"},

@@ -29,6 +29,16 @@ const char *stub_key(arena *arena, const char *kind, const char *name) {
   return name ? text_format(arena, "%s %s", kind, name) : NULL;
 }
 
+static stub_result result_of(const model *model, const column *result) {
+  if (result->type == COLUMN_BOOLEAN)
+    return strcmp(model->format, "dmn") == 0 ? RESULT_TRUTH : RESULT_FLAG;
+  if (model->spec.sort == SPEC_PLAIN)
+    return RESULT_TEXT;
+  return result->type == COLUMN_NUMBER ? RESULT_NUMBER
+         : result->type == COLUMN_DATE ? RESULT_DATE
+                                       : RESULT_CHOICE;
+}
+
 static cm_status add_column_stubs(stub_set *stubs) {
   arena *arena = stubs->request->job->arena;
   const layout *columns = stubs->request->columns;
@@ -65,7 +75,7 @@ static cm_status add_column_stubs(stub_set *stubs) {
                             : text_format(arena, "The value of %s after the run.", result->name);
     TRY(add_stub(stubs, result->name,
                  (stub){stub_key(arena, "result", result->name), help,
-                        .result = flag ? RESULT_FLAG : RESULT_TEXT}));
+                        .result = result_of(stubs->request->model, result)}));
   }
   return CM_OK;
 }

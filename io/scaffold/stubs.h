@@ -20,6 +20,12 @@ typedef enum stub_result {
   RESULT_FLAG,
   RESULT_TEXT,
   RESULT_STATE,
+  /* Those of rules with values, which may be null. Unless a framework spells one in its own way, it
+     is as RESULT_TEXT. */
+  RESULT_CHOICE,
+  RESULT_TRUTH,
+  RESULT_NUMBER,
+  RESULT_DATE,
   RESULT_KINDS
 } stub_result;
 

@@ -43,17 +43,20 @@ test('a new statement goes with its group, or where that group belongs', () => {
   assert.equal(insert(2), `${lines.text}\n\nnew`);
 });
 
-test('renaming a cause leaves operators, descriptions, comments and test names', () => {
-  const lines = new Lines('cause E: E\neffect x\nE(e, x) # E\ntest E: not "E"\n', 'ceg');
-  const outline = {
-    causes: [{ name: 'E', line: 1 }],
-    effects: [{ name: 'x', line: 2 }],
-    inputs: [],
-    nodes: [],
-  };
+test('renaming a cause changes the places that the outline gives', () => {
+  const lines = new Lines('cause E: E\neffect x\nE(e, x) # E\ntest 𝐄: not "E"\n', 'ceg');
+  const uses = JSON.parse('{"E": [[3, 3, 4], [4, 13, 16]]}');
   assert.equal(
-    lines.apply(...spec.renameUses(lines, outline, 'E', 'new one')),
-    'cause E: E\neffect x\nE("new one", x) # E\ntest E: not "new one"\n',
+    lines.apply(...spec.renameUses(lines, { uses }, { name: 'E', line: 1 }, 'new one')),
+    'cause E: E\neffect x\nE("new one", x) # E\ntest 𝐄: not "new one"\n',
+  );
+});
+
+test('a statement of several lines is replaced whole, and keeps its comments', () => {
+  const lines = new Lines('if a and # first\n  b then x # second\nrequire a\n', 'ceg');
+  assert.equal(
+    lines.apply(lines.replace({ line: 1, lastLine: 2 }, 'if b then x')),
+    '# first\nif b then x # second\nrequire a\n',
   );
 });
 
@@ -65,24 +68,6 @@ test('renaming a value follows it only where its own parameter is compared', () 
     ...params.renameUses(lines, outline, old, { name: 'A', typed: ['up', 'off'] }),
   );
   assert.equal(text.split('\n')[1], 'IF [A] IN {"up"} THEN [B] = "on";');
-});
-
-test('renaming a cause leaves an input’s value of that name, and finds curly quotes', () => {
-  const uses = 'if “pro” and plan = pro then x\ntest "pro": plan != "pro" and pro\n';
-  const lines = new Lines(`cause pro\ninput plan: free, pro\n${uses}`, 'ceg');
-  const outline = {
-    causes: [{ name: 'pro', line: 1 }],
-    inputs: [{ name: 'plan', line: 2 }],
-    effects: [],
-    nodes: [],
-  };
-  assert.deepEqual(
-    lines
-      .apply(...spec.renameUses(lines, outline, 'pro', 'true'))
-      .split('\n')
-      .slice(2, 4),
-    ['if "true" and plan = pro then x', 'test "pro": plan != "pro" and "true"'],
-  );
 });
 
 test('renaming follows numbers but not thresholds, reused values, and IsNegative', () => {

@@ -86,8 +86,8 @@ static cm_status combine(declarations *declared, term_op op, number_cases right,
     for (size_t b = 0; b < right.count; b++) {
       rational number = apply_pair(declared, op, left.items[a].number, right.items[b].number);
       if (rational_overflowed(number))
-        return refuse(declared->job, where, "to be exact, this needs more than the limit of %d digits",
-                      RATIONAL_DIGITS);
+        return refuse(declared->job, where,
+                      "to be exact, this needs more than the limit of %d digits", RATIONAL_DIGITS);
       if (!rational_failed(number))
         PUSH(declared->trees, *cases,
              (guarded_number){number, circuit_and(&declared->model->logic, left.items[a].when,
@@ -150,11 +150,13 @@ cm_status compare_calculations(declarations *declared, const expression *left, t
     ALLOC(declared->trees, scales[side].points, sides[side].count);
   }
   /* A scale holds doubles, so each number stands there by its rank among those of both sides. */
-  for (size_t rank = 0; scales[0].count < sides[0].count || scales[1].count < sides[1].count; rank++) {
-    int order = scales[0].count == sides[0].count   ? 1
-                : scales[1].count == sides[1].count ? -1
-                                                    : rational_compare(sides[0].items[scales[0].count].number,
-                                                                       sides[1].items[scales[1].count].number);
+  for (size_t rank = 0; scales[0].count < sides[0].count || scales[1].count < sides[1].count;
+       rank++) {
+    int order = scales[0].count == sides[0].count ? 1
+                : scales[1].count == sides[1].count
+                    ? -1
+                    : rational_compare(sides[0].items[scales[0].count].number,
+                                       sides[1].items[scales[1].count].number);
     for (size_t side = 0; side < 2; side++) {
       scale *own = &scales[side];
       if (side ? order < 0 : order > 0)

@@ -208,8 +208,13 @@ static const operator_row OPERATORS[] = {
 
 enum { ARITHMETIC_ROWS = 6 };
 
-static const grammar VALUES = {OPERATORS + COUNT_OF(OPERATORS) - ARITHMETIC_ROWS, read_value,
-                               "an operator or ')'", NULL, pict_skip, pict_take, unexpected};
+static const grammar VALUES = {OPERATORS + COUNT_OF(OPERATORS) - ARITHMETIC_ROWS,
+                               read_value,
+                               "an operator or ')'",
+                               NULL,
+                               pict_skip,
+                               pict_take,
+                               unexpected};
 
 static bool admits(const operator_row *infix, const expression *left) {
   bool is_subject = left->op == TERM_VARIABLE || (is_calculation(left) && infix->op != TERM_LIKE);

@@ -7,8 +7,8 @@
 typedef struct flow_drawing {
   const dataflow *flow;
   arena *scratch;
-  bool *drawn; /* for each node */
-  wire *wires; /* for each node; WIRE_FALSE if no gate stands for it */
+  bool *drawn;   /* for each node */
+  wire *wires;   /* for each node; WIRE_FALSE if no gate stands for it */
   wire *of_form; /* for each canonical comparison, likewise */
   json_t *gates, *comparisons;
   size_t gate_count;
@@ -43,12 +43,17 @@ static wire draw_node(flow_drawing *draw, size_t node) {
   json_t *operands = operand_wires(draw, node, &last);
   if (compares) {
     wire own = draw->of_form[each->canonical] = add_gate(draw, "input", operands);
-    draw->comparisons = json_push(
-        draw->comparisons, json_pack("{ss si}", "name", each->text ? each->text : "?", "wire", own));
+    draw->comparisons =
+        json_push(draw->comparisons,
+                  json_pack("{ss si}", "name", each->text ? each->text : "?", "wire", own));
     return own;
   }
   if (json_array_size(operands) > 1)
-    return add_gate(draw, each->op == TERM_AND ? "and" : each->op == TERM_XOR ? "xor" : "or", operands);
+    return add_gate(draw,
+                    each->op == TERM_AND   ? "and"
+                    : each->op == TERM_XOR ? "xor"
+                                           : "or",
+                    operands);
   json_decref(operands);
   return each->op == TERM_NOT ? wire_not(last) : last;
 }
@@ -74,7 +79,8 @@ static cm_status draw_flow(flow_drawing *draw, const spec *spec) {
   for (size_t node = 0; node < flow->nodes.count; node++) {
     wire own = draw->drawn[node] ? draw_node(draw, node) : WIRE_FALSE;
     draw->wires[node] =
-        named[node] ? add_gate(draw, "or", wire_gate(own) ? json_pack("[i]", own) : json_array()) : own;
+        named[node] ? add_gate(draw, "or", wire_gate(own) ? json_pack("[i]", own) : json_array())
+                    : own;
   }
   return CM_OK;
 }
@@ -82,7 +88,8 @@ static cm_status draw_flow(flow_drawing *draw, const spec *spec) {
 static json_t *ranged_json(const flow_drawing *draw, const spec *spec, const dataflow_port *port,
                            buffer *phrase) {
   const operation *node = &draw->flow->nodes.items[port->node];
-  const value_domain *domain = node->domain && node->domain->type == node->type ? node->domain : NULL;
+  const value_domain *domain =
+      node->domain && node->domain->type == node->type ? node->domain : NULL;
   json_t *choices = json_array();
   for (size_t i = 0; domain && i < domain->symbols.count; i++) {
     const char *choice = draw->flow->symbols.items[domain->symbols.items[i]];
@@ -132,7 +139,8 @@ static json_t *rules_json(const dataflow *flow) {
 }
 
 json_t *put_flow_parts(json_t *parts, const spec *spec, buffer *phrase) {
-  flow_drawing draw = {spec->flow, phrase->arena, .gates = json_array(), .comparisons = json_array()};
+  flow_drawing draw = {spec->flow, phrase->arena, .gates = json_array(),
+                       .comparisons = json_array()};
   cm_status status = draw_flow(&draw, spec);
   parts = json_put(json_put(parts, "gates", draw.gates), "comparisons", draw.comparisons);
   if (status != CM_OK) {

@@ -23,14 +23,16 @@ json_t *at_statement(const spec *spec, location where, json_t *part) {
 
 json_t *signal_json(const spec *spec, location where, const char *name, const char *description,
                     wire value) {
-  return at_statement(spec, where, json_pack("{si ss ss si}", "line", 0, "name", name, "description",
-                   or_empty(description), "wire", value));
+  return at_statement(spec, where,
+                      json_pack("{si ss ss si}", "line", 0, "name", name, "description",
+                                or_empty(description), "wire", value));
 }
 
 static json_t *targets_json(const spec *spec, const target *targets, size_t count) {
   json_t *list = json_array();
   for (const target *each = targets; count--; each++)
-    list = json_push(list, signal_json(spec, each->where, each->name, each->description, each->value));
+    list =
+        json_push(list, signal_json(spec, each->where, each->name, each->description, each->value));
   return list;
 }
 
@@ -58,10 +60,10 @@ static json_t *comparison_json(const spec *spec, size_t index) {
 }
 
 static json_t *relation_json(const relation *each) {
-  return json_pack("{si ss ss ss so so sb}", "line", each->where.line, "label", or_empty(each->label),
-                   "text", each->text, "condition", or_empty(each->condition_text), "targets",
-                   json_texts(&each->targets), "values", json_texts(&each->values), "isElse",
-                   each->is_else);
+  return json_pack("{si ss ss ss so so sb}", "line", each->where.line, "label",
+                   or_empty(each->label), "text", each->text, "condition",
+                   or_empty(each->condition_text), "targets", json_texts(&each->targets), "values",
+                   json_texts(&each->values), "isElse", each->is_else);
 }
 
 static json_t *definitions_json(const spec *spec) {
@@ -145,10 +147,11 @@ static json_t *members_json(fanin_search *search, wire holds) {
   return list;
 }
 
-static json_t *constraint_json(const spec *spec, location where, const char *label, const char *text,
-                               json_t *gates) {
-  return at_statement(spec, where, json_pack("{si ss ss so}", "line", 0, "label", or_empty(label), "text", text,
-                   "gates", gates));
+static json_t *constraint_json(const spec *spec, location where, const char *label,
+                               const char *text, json_t *gates) {
+  return at_statement(spec, where,
+                      json_pack("{si ss ss so}", "line", 0, "label", or_empty(label), "text", text,
+                                "gates", gates));
 }
 
 /* Masks stand among the constraints, as they do in textbooks; their gates are in the circuit. */
@@ -163,12 +166,15 @@ static json_t *constraints_json(const spec *spec, arena *scratch) {
   for (size_t i = 0; i < spec->constraints.count; i++) {
     const constraint *each = &spec->constraints.items[i];
     if (each->text)
-      list = json_push(list, constraint_json(spec, each->where, each->label, each->text,
-                                             spec->sort == SPEC_PLAIN ? members_json(&search, each->holds) : json_array()));
+      list = json_push(list,
+                       constraint_json(spec, each->where, each->label, each->text,
+                                       spec->sort == SPEC_PLAIN ? members_json(&search, each->holds)
+                                                                : json_array()));
   }
   for (size_t i = 0; i < spec->masks.count; i++) {
     const relation *each = &spec->masks.items[i];
-    list = json_push(list, constraint_json(spec, each->where, each->label, each->text, json_array()));
+    list =
+        json_push(list, constraint_json(spec, each->where, each->label, each->text, json_array()));
   }
   return list;
 }
@@ -178,8 +184,8 @@ static json_t *put_plain_parts(json_t *parts, const spec *spec, buffer *phrase) 
   for (size_t i = 0; i < spec->causes.count; i++) {
     const cause *each = &spec->causes.items[i];
     if (each->input == NO_INDEX)
-      causes =
-          json_push(causes, signal_json(spec, each->where, each->name, each->description, cause_wire(i)));
+      causes = json_push(
+          causes, signal_json(spec, each->where, each->name, each->description, cause_wire(i)));
     else
       comparisons = json_push(comparisons, comparison_json(spec, i));
   }
@@ -195,7 +201,8 @@ static json_t *put_plain_parts(json_t *parts, const spec *spec, buffer *phrase) 
 }
 
 json_t *outline_spec(const spec *spec, buffer *phrase) {
-  json_t *parts = json_pack("{ss}", "kind", "spec"), *relations = json_array(), *tests = json_array();
+  json_t *parts = json_pack("{ss}", "kind", "spec"), *relations = json_array(),
+         *tests = json_array();
   for (size_t i = 0; i < spec->relations.count; i++) {
     const relation *each = &spec->relations.items[i];
     relations = json_push(relations, at_statement(spec, each->where, relation_json(each)));

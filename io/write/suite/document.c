@@ -83,6 +83,15 @@ static void close_element(document *to, const char *text) {
 
 /* Names the lines on which the model's parts start. `roles` has `lines` + 1 places. */
 static void mark_roles(const model *model, const char **roles, size_t lines) {
+  const dataflow *flow =
+      model->spec.sort == SPEC_PLAIN || strcmp(model->format, "ceg") != 0 ? NULL : model->spec.flow;
+  for (size_t i = 0; flow && i < flow->inputs.count; i++) {
+    const operation *given = &flow->nodes.items[flow->inputs.items[i].node];
+    roles[MIN(given->where.line, lines)] = given->type == TYPE_BOOLEAN ? "cause" : "input";
+  }
+  for (size_t i = 0; flow && i < flow->results.count; i++)
+    roles[MIN(flow->nodes.items[flow->results.items[i].node].where.line, lines)] = "effect";
+  MARK(roles, model->spec.definitions, "node");
   MARK(roles, model->spec.causes, "cause");
   MARK(roles, model->spec.constraints, "constraint");
   MARK(roles, model->spec.inputs, "input");

@@ -121,7 +121,22 @@ the_state_is_checked_after_each_step() {
   expect_results "$1" "$1/states" "1 1"
 }
 
+# The adapters compute a fee and a date as the model does, but give a fee of 0 in place of none.
+results_have_their_types() {
+  local folder=$1/typed
+  printf '%s\n' 'input sum: 0.00..99.99' 'input on: 2027-01-01..2027-01-20' \
+    'output fee: 0.000..999.999' 'output due: 2027-01-01..2027-01-31' \
+    'if sum > 10 then fee = 2 * sum' 'let due = on' >bill.ceg
+  casemill scaffold bill.ceg --for "$1" -o "$folder" 2>/dev/null
+  local adapter=("$here/typed/$1"/*)
+  cp "${adapter[0]}" "$folder/$(basename "${adapter[0]}" .in)"
+  local empty
+  empty=$(casemill generate bill.ceg --format jsonl 2>/dev/null | grep -c '"fee": null')
+  expect_results "$1" "$folder" "$(($(count_tests bill.ceg) - empty)) $empty"
+}
+
 for framework in pytest cmocka junit; do
+  results_have_their_types "$framework"
   an_unfilled_stub_fails "$framework"
   empty_stubs_pass_no_test "$framework"
   the_state_is_checked_after_each_step "$framework"
