@@ -48,7 +48,13 @@ def table(heading: list[str], rows: list[list[str]]) -> str:
 
 def jobs(results: Results) -> str:
     rows = [
-        [name, size, f"{r.tests:,}" if r.tests else "", duration(r.seconds), f"{r.size / r.seconds / 1e9:.1f} GB/s" * (r.size > 1e8)]
+        [
+            name,
+            size,
+            f"{r.tests:,}" if r.tests else "",
+            duration(r.seconds),
+            f"{r.size / r.seconds / 1e9:.1f} GB/s" * (r.size > 1e8),
+        ]
         for (name, size, threads), r in results.items()
         if threads == "all"
     ]
@@ -67,7 +73,11 @@ def scaling(results: Results, cores: int) -> str:
 
 
 def kernels(results: Results) -> str:
-    rows = [[kernel, simd, f"{r.size / r.seconds / 1e9:.0f}"] for (group, kernel, simd), r in results.items() if group == "kernel"]
+    rows = [
+        [kernel, simd, f"{r.size / r.seconds / 1e9:.0f}"]
+        for (group, kernel, simd), r in results.items()
+        if group == "kernel"
+    ]
     return table(["kernel", "instruction set", "billion bits a second"], rows)
 
 
@@ -80,10 +90,14 @@ def chart(results: Results) -> str:
 
     parts = ['<rect width="680" height="330" fill="#fff"/>', '<text x="250" y="322">causes</text>']
     for causes in (16 << i for i in range(6)):
-        parts.append(f'<path d="M{x(causes)} 20V284" stroke="#ddd"/><text x="{x(causes)}" y="300" text-anchor="middle">{causes}</text>')
+        parts.append(
+            f'<path d="M{x(causes)} 20V284" stroke="#ddd"/><text x="{x(causes)}" y="300" text-anchor="middle">{causes}</text>'
+        )
     for seconds in (10.0**i for i in range(-4, 2)):
         label = f"{seconds:g} s" if seconds >= 1 else f"{seconds * 1000:g} ms"
-        parts.append(f'<path d="M64 {y(seconds)}H470" stroke="#ddd"/><text x="58" y="{y(seconds)}" dy="4" text-anchor="end">{label}</text>')
+        parts.append(
+            f'<path d="M64 {y(seconds)}H470" stroke="#ddd"/><text x="58" y="{y(seconds)}" dy="4" text-anchor="end">{label}</text>'
+        )
     for index, (series, colour) in enumerate(CHARTED.items()):
         points = " ".join(f"{x(int(size))},{y(r.seconds)}" for (name, size, _), r in results.items() if name == series)
         parts.append(f'<polyline points="{points}" fill="none" stroke="{colour}" stroke-width="2.5"/>')
@@ -101,9 +115,14 @@ def main(measured: Path, docs: Path) -> None:
     results, cores = fastest(measured), len(os.sched_getaffinity(0))
     page = docs / "performance.md"
     text = page.read_text()
-    parts = {"hardware": hardware(cores), "jobs": jobs(results), "scaling": scaling(results, cores), "kernels": kernels(results)}
+    parts = {
+        "hardware": hardware(cores),
+        "jobs": jobs(results),
+        "scaling": scaling(results, cores),
+        "kernels": kernels(results),
+    }
     for name, part in parts.items():
-        text = re.sub(rf"(?s)(<!-- {name} -->\n).*?(<!-- end -->)", lambda found: f"{found[1]}\n{part}\n{found[2]}", text)
+        text = re.sub(rf"(?s)(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", f"\n{part}\n", text)
     page.write_text(text)
     (docs / "causes.svg").write_text(chart(results))
 

@@ -16,7 +16,9 @@ from pathlib import Path
 def commands(page: str) -> Iterator[tuple[str, list[str]]]:
     for block in re.findall(r"^```console\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         for part in re.split(r"^\$ ", block, flags=re.MULTILINE)[1:]:
-            found = re.match(r"[^\n]*<<'?(\w+)'?[^\n]*\n.*?^\1\n|(?:[^\n]*\\\n)*[^\n]*\n", part, re.MULTILINE | re.DOTALL)
+            found = re.match(
+                r"[^\n]*<<'?(\w+)'?[^\n]*\n.*?^\1\n|(?:[^\n]*\\\n)*[^\n]*\n", part, re.MULTILINE | re.DOTALL
+            )
             assert found
             yield found[0], part[found.end() :].splitlines()
 

@@ -56,9 +56,14 @@ LANGUAGES = {
 # An identifier's ending depends on the name alone, so these hold for good.
 ROLES = {"return_": "return", "run_2acd4e": "keep", "run_209ecb": "effect", "say_d0eebf": "say"}
 
-for path in folder.glob("*dapter.*"):
+
+def fill(path):
     unfilled, bodies = LANGUAGES[path.suffix]
     if not state and path.suffix != ".java":
         bodies = {**bodies, "state": bodies[""], "passed": bodies[""]}
     text = re.sub(unfilled, lambda stub: bodies.get(ROLES.get(stub[1], stub[1]), bodies[""]), path.read_text("utf-8"))
     path.write_text(("#include <stdio.h>\n" if path.suffix == ".c" else "") + text, "utf-8")
+
+
+for path in folder.glob("*dapter.*"):
+    fill(path)
