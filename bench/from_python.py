@@ -1,5 +1,6 @@
 """Times the installed package beside the C API, and beside allpairspy if that is installed."""
 
+import functools
 import itertools
 import math
 import resource
@@ -39,7 +40,7 @@ def least_milliseconds(work: Callable[[], object]) -> str:
     while (start := time.perf_counter()) < end:
         work()
         least = min(least, time.perf_counter() - start)
-    return f"{least * 1000:.3g} ms"
+    return f"{float(f'{least * 1000:.2g}'):,g} ms"
 
 
 def bare_calls(lists: Lists, rules: Rules) -> Callable[[], None]:
@@ -70,11 +71,13 @@ def by_allpairspy(lists: Lists, rules: Rules) -> list[list[int]]:
 
 def compare(name: str, lists: Lists, rules: Rules) -> list[str]:
     cells = [name, least_milliseconds(bare_calls(lists, rules))]
-    cells += [least_milliseconds(lambda: casemill.generate(lists, rules)), str(len(casemill.generate(lists, rules)))]
+    for effort in 1, 0:
+        generate = functools.partial(casemill.generate, lists, rules, effort=effort)
+        cells.append(f"{len(generate())} in {least_milliseconds(generate)}")
     if find_spec("allpairspy"):
         rows = [dict(zip(lists, row, strict=True)) for row in by_allpairspy(lists, rules)]
         pairs = casemill.build(lists, rules).coverage(rows).measures["pairs"]
-        cells += [least_milliseconds(lambda: by_allpairspy(lists, rules)), str(len(rows))]
+        cells += [f"{len(rows)} in {least_milliseconds(lambda: by_allpairspy(lists, rules))}"]
         cells += [f"{100 * pairs.covered // pairs.total}%"]
     return cells
 

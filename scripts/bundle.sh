@@ -10,7 +10,8 @@ needed_libraries() {
 copy_notices() {
   local library package packages=(libcadical-dev)
   for library in $(needed_libraries "$1"); do
-    package=$(dpkg-query --search "*/$(basename "$(realpath "$library")")")
+    library=$(realpath "$library")
+    package=$(dpkg-query --search "*${library#/usr}") # dpkg may know it without the /usr
     packages+=("${package%%:*}")
   done
   mkdir -p "$2"

@@ -4,7 +4,7 @@ import datetime
 import json
 from array import array
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from ctypes import Array
+from ctypes import Array, byref
 from decimal import Decimal
 from itertools import repeat
 from typing import Any
@@ -17,7 +17,8 @@ from ._library import lib
 from ._parameters import Parameter
 
 _EPOCH = datetime.date(1970, 1, 1)
-_OPEN = object()
+_NO_INDEX = object()
+_OPEN_RESULT = b"?"
 
 
 def typed(value: c.cm_value) -> object:
@@ -32,6 +33,8 @@ def typed(value: c.cm_value) -> object:
             return Decimal(f"{value.number}e-{value.decimals}")
         case c.CM_DATE:
             return _EPOCH + datetime.timedelta(days=value.number)
+        case c.CM_JSON:
+            return json.loads(value.text, parse_float=Decimal)
     return decode(value.text)
 
 
@@ -43,7 +46,7 @@ class Column:
         self.name: str = column.name.decode()
         self.expected: bool = column.expected
         self.objects = dict(enumerate(parameter.objects if parameter else map(typed, values)))
-        self.objects[c.CM_NO_VALUE] = _OPEN
+        self.objects[c.CM_NO_VALUE] = _NO_INDEX
         self.negatives = {index for index, value in enumerate(values) if value.negative}
 
 
@@ -53,7 +56,7 @@ def _rows(columns: Sequence[tuple[Column, Sequence[int]]], count: int) -> Iterat
     values = [map(column.objects.__getitem__, cells) for column, cells in columns]
     rows = map(zip, repeat(names), zip(*values, strict=True) if values else repeat((), count))
     if any(c.CM_NO_VALUE in cells for _, cells in columns):
-        return ([item for item in row if item[1] is not _OPEN] for row in rows)
+        return ([item for item in row if item[1] is not _NO_INDEX] for row in rows)
     return rows
 
 
@@ -90,9 +93,19 @@ class Reader:
 
 def _complete(case: Case, test: c.cm_test) -> None:
     """Adds what a row of indexes does not tell."""
+    fields = {each.name.decode(): each for each in test.fields[: test.field_count]}
+    if len(fields) > len(case) + len(case.expected):
+        by_index = {**case, **case.expected}
+        results: dict[str, Any] = {}
+        case.clear()
+        for index, (name, field) in enumerate(fields.items()):
+            value = by_index[name] if name in by_index else typed(lib.cm_test_value(byref(test), index))
+            if value is not None or field.value != _OPEN_RESULT:
+                (results if field.expected else case)[name] = value
+        case.expected = results
     if test.name:
         case.name = decode(test.name)
-    if free := frozenset(each.name.decode() for each in test.fields[: test.field_count] if each.any):
+    if free := frozenset(name for name, field in fields.items() if field.any):
         case.free = free
     if test.step_count:
         case.steps = tuple(
@@ -104,6 +117,8 @@ def _complete(case: Case, test: c.cm_test) -> None:
 def _as_json(value: object) -> str:
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_as_json, value))}]"
+    if isinstance(value, dict):
+        return f"{{{', '.join(f'{_as_json(key)}: {_as_json(each)}' for key, each in value.items())}}}"
     if isinstance(value, str | datetime.date):
         return json.dumps(str(value), ensure_ascii=False)
     return "null" if value is None else spell(value)
@@ -119,9 +134,13 @@ def spell(value: object, parameter: Parameter | None = None) -> str:
         return "true" if value else "false"
     if isinstance(value, float | Decimal):
         return f"{Decimal(str(value)):f}"
-    if isinstance(value, list | tuple):
+    if isinstance(value, list | tuple | dict):
         return _as_json(value)
     return "" if value is None else str(value)
+
+
+def _field_value(value: object, parameter: Parameter | None) -> bytes | None:
+    return None if value is None and not parameter else encode(spell(value, parameter))
 
 
 def _test(given: Mapping[str, object], parameters: Mapping[str, Parameter]) -> c.cm_test:
@@ -129,7 +148,7 @@ def _test(given: Mapping[str, object], parameters: Mapping[str, Parameter]) -> c
         raise TypeError(f"a test must be a dict of values by name, not {given!r}")
     case = given if isinstance(given, Case) else Case(given)
     fields = [
-        c.cm_field(encode(name), encode(spell(value, parameters.get(name))), any=name in case.free)
+        c.cm_field(encode(name), _field_value(value, parameters.get(name)), any=name in case.free)
         for name, value in {**case, **case.expected}.items()
     ]
     steps = [c.cm_step(*(None if part is None else encode(part) for part in step)) for step in case.steps]

@@ -19,7 +19,7 @@ from typing import Any
 
 CM_OK, CM_STOP, CM_NEGATIVE, CM_INVALID, CM_IO_ERROR, CM_OVER_LIMIT, CM_NO_MEMORY = range(7)
 CM_NOTE, CM_WARNING, CM_ERROR = range(3)
-CM_NULL, CM_TEXT, CM_BOOL, CM_INTEGER, CM_DECIMAL, CM_DATE = range(6)
+CM_NULL, CM_TEXT, CM_BOOL, CM_INTEGER, CM_DECIMAL, CM_DATE, CM_JSON = range(7)
 CM_SPEC, CM_PARAMS, CM_MACHINE = 1, 2, 4
 CM_NO_VALUE = 2**32 - 1
 
@@ -178,12 +178,14 @@ SIGNATURES: dict[str, tuple[Any, ...]] = {
     "cm_suite_column_at": (POINTER(cm_column), _pointer, _size),
     "cm_suite_rows": (_size, _pointer, _size, _size, _pointer, _pointer),
     "cm_suite_test_at": (POINTER(cm_test), _pointer, _size),
+    "cm_test_value": (cm_value, _pointer, _size),
     "cm_suite_write": (_status, _pointer, _pointer, _pointer),
     "cm_cursor_open": (_status, _pointer, _pointer, _pointer),
     "cm_cursor_next": (_status, _pointer, _pointer),
     "cm_cursor_close": (None, _pointer),
     "cm_count": (_status, _pointer, _pointer, _pointer),
     "cm_check": (_status, _pointer, _pointer),
+    "cm_evaluate_tests": (_status, _pointer, _pointer, _pointer, _size, _pointer),
     "cm_coverage": (_status, _pointer, _pointer, _text, _pointer),
     "cm_coverage_of": (_status, _pointer, _pointer, _pointer, _pointer),
 }

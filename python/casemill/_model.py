@@ -185,6 +185,16 @@ class Model:
         suite = self._job(options).make(lib.cm_suite_load, lib.cm_suite_free, self._handle, encode(path))
         return Suite(suite, self._parameters)
 
+    def evaluate(self, inputs: Mapping[str, Any], **options: Unpack[Options]) -> dict[str, Any]:
+        """The results that the model expects of these inputs."""
+        return dict(self.evaluate_all([inputs], **options)[0].expected)
+
+    def evaluate_all(self, records: Iterable[Mapping[str, Any]], **options: Unpack[Options]) -> Suite:
+        """The same for many records in one call: each as a case, with its `expected`."""
+        given = as_tests(records, self._parameters)
+        suite = self._job(options).make(lib.cm_evaluate_tests, lib.cm_suite_free, self._handle, given, len(given))
+        return Suite(suite, self._parameters)
+
     def count(self, **options: Unpack[Options]) -> dict[str, Any]:
         """Exact numbers by name. A group of them, such as "effects", is a dict of its own."""
         job = self._job(options)

@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from datetime import date, timedelta
 from decimal import Decimal
 from pathlib import Path
 
@@ -46,6 +47,47 @@ def test_spec_gives_typed_inputs_and_results():
     assert Decimal("50.01") in [case["sum"] for case in suite]
     for case in suite:
         assert case.expected["free"] is (case["sum"] > 50 or case["vip"])
+
+
+LOAN = """
+input sum: 0.00..999.99
+input lent: 2026-01-01..2026-12-31
+input days: 1..90
+output fee: 0.00..99.99
+output due: 2026-01-01..2027-12-31
+output risk: low, high
+if sum > 100 then fee = sum / 20
+if days > 30 then risk = high
+else risk = low
+if days > 0 then due = lent + days
+"""
+
+
+def test_rules_with_values_give_numbers_dates_and_none():
+    model = casemill.parse(LOAN, "loan.ceg")
+    suite = model.generate()
+    assert {case.expected["fee"] is None for case in suite} == {False, True}
+    for case in suite:
+        assert list(map(type, case.values())) == [Decimal, date, int]
+        assert case.expected["due"] == case["lent"] + timedelta(case["days"])
+        assert model.evaluate(case) == case.expected
+    assert list(map(repr, model.stream())) == list(map(repr, suite))
+    assert model.coverage(list(suite))
+
+
+def test_records_are_evaluated_exactly_and_refused_by_position():
+    model = casemill.parse(LOAN, "loan.ceg")
+    record = {"sum": 200.2, "lent": date(2026, 2, 27), "days": 2, "clerk": "unused"}
+    assert model.evaluate(record) == {"fee": Decimal("10.01"), "due": date(2026, 3, 1), "risk": "low"}
+    with pytest.raises(casemill.InvalidError, match="days") as caught:
+        model.evaluate_all([record, {**record, "days": 91}])
+    assert caught.value.line == 2
+
+
+def test_result_that_is_left_open_is_not_expected():
+    model = casemill.parse('A: 1, 2\n$R: x, y\nIF [A] = 1 THEN [$R] = "x";\n')
+    assert [list(case.expected.values()) for case in model.generate(strategy="full")] == [["x"], []]
+    assert model.evaluate({"A": 2}) == {}
 
 
 def test_merged_rule_names_its_free_causes():
