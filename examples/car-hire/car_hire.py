@@ -78,8 +78,7 @@ def quote(case: Case, bug: int) -> Case:
     half = (total / 2).quantize(Decimal(1), ROUND_HALF_EVEN if bug == 18 else ROUND_HALF_UP)
     large = (hire if bug == 19 else total) > 3000
     return {
-        "second_signature": answer != "refuse"
-        and (large or (case["points"] > 6 and not case["full_cover"])),
+        "second_signature": answer != "refuse" and (large or (case["points"] > 6 and not case["full_cover"])),
         "free_upgrade": answer == "accept"
         and case["tier"] != "guest"
         and case["car"] == "compact"
