@@ -5,6 +5,7 @@
 #include "api/printer.h"
 #include "api/produce.h"
 #include "api/views.h"
+#include "io/read/workbook/workbook.h"
 #include "io/write/file.h"
 
 static cm_status check_room(const request *request, uint64_t room) {
@@ -49,8 +50,16 @@ static cm_status write_whole(const request *request, const suite_shape *shape,
 /* Renewing a suite in place must lose neither valid tests nor what people wrote beside them. */
 static cm_status protect_kept(const request *request, const char *path) {
   const settings *settings = request->settings;
-  if (!request->kept || !path || !is_same_file(path, settings->keep))
+  const char *sheet, *kept;
+  if (!request->kept || !path || !settings->keep)
     return CM_OK;
+  NEED(kept = text_copy(request->job->arena, workbook_file_name(settings->keep, &sheet)));
+  if (!is_same_file(path, kept))
+    return CM_OK;
+  if (names_workbook(kept))
+    return invalid(request->job, NOWHERE,
+                   "%s would lose its other sheets, formulas and formatting; name another file",
+                   path);
   const char *cut = settings->only                                 ? "--only"
                     : settings->shard.count > 1                    ? "--shard"
                     : settings->limit < request->kept->tests.count ? "--limit"

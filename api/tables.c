@@ -45,7 +45,7 @@ static const suite_format_row suite_formats[] = {
 static const model_format_row model_formats[] = {
   {{"ceg", "causes, effects and relations", CM_SPEC, "ceg", .default_for = CM_SPEC},
    .read = read_ceg, .write = write_ceg},
-  {{"csv", "a decision table from a spreadsheet", CM_SPEC, .extension = "csv", .read_only = true}, "tsv",
+  {{"csv", "a decision table from a spreadsheet", CM_SPEC, .extension = "csv", .read_only = true}, "tsv xlsx",
    .read = read_decision_table},
   {{"dmn", "a DMN decision table", CM_SPEC, .extension = "dmn", .read_only = true}, "xml", "definitions",
    .read = read_dmn},

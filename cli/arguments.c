@@ -148,9 +148,15 @@ bool read_arguments(const subcommand *command, int count, char **arguments, cm_j
   return true;
 }
 
-static bool same_file(const char *a, const char *b) {
+/* An input may name a sheet of a workbook, as "rules.xlsx#Fees". */
+static bool same_file(const char *input, const char *output) {
   struct stat first, second;
-  return a && b && !stat(a, &first) && !stat(b, &second) && S_ISREG(first.st_mode) &&
+  char file[PATH_MAX];
+  if (!input || !output)
+    return false;
+  const char *sheet = strcasestr(input, ".xlsx#");
+  snprintf(file, sizeof file, "%.*s", sheet ? (int)(strchr(sheet, '#') - input) : INT_MAX, input);
+  return !stat(file, &first) && !stat(output, &second) && S_ISREG(first.st_mode) &&
          first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 

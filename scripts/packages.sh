@@ -3,7 +3,7 @@
 
 build_packages=(gcc g++ cmake ninja-build pkg-config libcadical-dev libcsv-dev libgmp-dev
   libgraphviz-dev libhwloc-dev libisl-dev libjansson-dev libmicrohttpd-dev libminizip-dev
-  libutf8proc-dev libxlsxwriter-dev libxml2-dev zlib1g-dev)
+  libutf8proc-dev libxlsxwriter-dev libxml2-dev libzip-dev zlib1g-dev)
 test_packages=(libcmocka-dev libsimde-dev libopenmpi-dev openmpi-bin procps python3 python3-openpyxl
   python3-pytest default-jdk-headless junit5 libxml2-utils ruby ruby-gherkin graphviz zsh
   qemu-user gcc-aarch64-linux-gnu libc6-dev-arm64-cross)

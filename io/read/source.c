@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
+#include "io/read/workbook/workbook.h"
 
 static cm_status too_large(job *job, const char *path) {
   return refuse(job, NOWHERE, "%s is larger than the limit of %s for a file", path,
@@ -126,22 +127,30 @@ static cm_status split_lines(arena *arena, buffer *text, source *file) {
   return CM_OK;
 }
 
-/* By the first bytes of .xlsx and .ods, which are ZIP files, and of .xls. */
-static bool is_workbook(slice bytes) {
-  slice start = {bytes.start, MIN(bytes.size, 4)};
-  return slice_is(start, "PK\3\4") || slice_is(start, "\xD0\xCF\x11\xE0");
+static bool starts_with(slice bytes, const char *signature) {
+  return slice_is((slice){bytes.start, MIN(bytes.size, strlen(signature))}, signature);
 }
 
 cm_status source_decode(job *job, arena *arena, const char *name, slice bytes, const char *encoding,
                         const source **decoded) {
   if (bytes.size > LIMIT_FILE_BYTES)
     return too_large(job, name);
-  if (is_workbook(bytes))
-    return invalid(job, NOWHERE, "%s is a workbook or an archive, not text; save the sheet as CSV",
+  if (starts_with(bytes, "\xD0\xCF\x11\xE0"))
+    return invalid(job, NOWHERE,
+                   "%s is an .xls workbook, or has a password; save it as a plain .xlsx, or the "
+                   "sheet as CSV",
                    name);
+  if (starts_with(bytes, "PK\3\4")) {
+    buffer csv = {.arena = job->arena};
+    TRY(workbook_to_csv(job, name, bytes, &csv));
+    bytes = (slice){csv.bytes, csv.size};
+    encoding = NULL;
+  }
+  const char *sheet;
   source *file;
   ALLOC(arena, file, 1);
-  NEED(file->name = text_copy(arena, slice_of(strcmp(name, "-") ? name : "<stdin>")));
+  NEED(file->name =
+           text_copy(arena, workbook_file_name(strcmp(name, "-") ? name : "<stdin>", &sheet)));
   const char *marked = take_bom(&bytes);
   encoding = marked ? marked : encoding ? encoding : "UTF-8";
   buffer text = {.arena = arena};
@@ -167,7 +176,9 @@ cm_status source_load(job *job, arena *arena, const char *path, const char *enco
   struct arena *scratch;
   slice bytes;
   NEED(scratch = arena_child(arena));
-  TRY(read_bytes(job, scratch, path, &bytes));
+  const char *sheet, *file_name = text_copy(scratch, workbook_file_name(path, &sheet));
+  NEED(file_name);
+  TRY(read_bytes(job, scratch, file_name, &bytes));
   TRY(source_decode(job, arena, path, bytes, encoding, loaded));
   arena_free(scratch);
   return CM_OK;

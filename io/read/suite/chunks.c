@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "io/read/source.h"
+#include "io/read/workbook/workbook.h"
 
 /* What is made of a chunk should stay in a core's cache. */
 enum { CHUNK_BYTES = 64 << 10 };
@@ -38,7 +39,9 @@ static void close_file(void *reader) { close(((chunk_reader *)reader)->file); }
 
 cm_status chunks_open(job *job, const char *path, chunk_reader *reader) {
   bool standard = !strcmp(path, "-");
-  *reader = (chunk_reader){path, standard ? STDIN_FILENO : open(path, O_RDONLY | O_CLOEXEC),
+  const char *sheet, *file_name;
+  NEED(file_name = text_copy(job->arena, workbook_file_name(path, &sheet)));
+  *reader = (chunk_reader){path, standard ? STDIN_FILENO : open(file_name, O_RDONLY | O_CLOEXEC),
                            .pending.arena = arena_child(job->arena)};
   if (reader->file < 0)
     return report_unreadable(job, path);

@@ -10,6 +10,7 @@
 #include "io/read/suite/rows.h"
 #include "io/read/suite/tours.h"
 #include "io/read/suite/value_columns.h"
+#include "io/read/workbook/workbook.h"
 
 typedef struct suite_reader {
   const request *request;
@@ -30,6 +31,7 @@ static const char *skip_blanks(const char *text) { return text + strspn(text, " 
 cm_status read_suite_file(const request *request, const source *file, grid *rows) {
   job *job = request->job;
   const char *start = skip_blanks(file->text);
+  TRY(require_one_sheet(job, file));
   if (*start == '[' && *skip_blanks(start + 1) == '{')
     return invalid(job, ((location){.source = file}),
                    "this is a JSON array; write a test to a line, as jq -c '.[]' does");

@@ -28,6 +28,7 @@ enum {
   ORDER_MOST_LOOKS = 16,     /* at other tests' gains, in placing one */
 
   RULES_WORTH_THREADS = 32,
+  COMPARE_MOST_RULES = 32, /* for `compare` to try the strategies that go through the graph */
   RULES_WORTH_BOXES = 16, /* for `count`; a decision diagram is quick with fewer */
 };
 // clang-format on

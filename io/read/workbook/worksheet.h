@@ -1,0 +1,8 @@
+/* A worksheet's cells as CSV. */
+#pragma once
+
+#include "io/read/workbook/cell_text.h"
+
+/* A line for each row, so that messages can name it. Each of several merged cells holds their text,
+   unless it stands alone in its row, as a title does. */
+cm_status put_worksheet(const workbook_tables *tables, const xmlNode *sheet, buffer *csv);
