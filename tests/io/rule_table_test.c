@@ -26,6 +26,8 @@ static void every_usual_layout_gives_the_same_spec(void **state) {
       "x\n",
       "Prices;;;;\n;;;;\n;;Rules;;\n;;1;2;3\nConditions;Age;<18;>=18;>=18\n;Member;–;1;0\n;;;;\n"
       "Actions;Price;half;Ｈalf.;full\n;Mail;-;√;√\n\nValid from May;;;;\n",
+      "3,2,1,Conditions\n>=18,>=18,<18,Age\nN,Y,-,Member\n,,,Actions\nfull,half,half,Price\nx,x,,"
+      "Mail\n",
       "then Price,Mail,if Age,Member\nhalf,,<18,-\nhalf,X,>=18,Y\nfull,X,>=18,N\n",
       "Actions,,Conditions,\nPrice,Mail,Age,Member\nhalf,,<18,-\nhalf,X,>=18,Y\nfull,X,>=18,N\n",
       "Actions,1,2,3\nPrice,half,half,full\nMail,,x,x\nConditions\nAge,<18,>=18,>=18\n"
@@ -198,6 +200,77 @@ static void a_heading_may_declare_the_values(void **state) {
   assert_contains(text, "input Age: 16..99\ninput Plan: a, b, c\n");
   assert_contains(errors(bench, "t.csv", "\"Plan (gold, silver)\",then x\nglod,X\n"),
                   "did you mean 'gold'?");
+}
+
+static void a_sheet_may_run_from_right_to_left(void **state) {
+  assert_contains(
+      translate(*state, "t.csv", "Notes,then Fare,Age （0..99）,Rule\nnew,half,<18,A\n"),
+      "input Age: 0..99\n\noutput Fare: half\n");
+}
+
+static void an_action_is_typed_by_all_of_its_values(void **state) {
+  static const char *const cases[][3] = {{"5", "12.5", "5.0..12.5"},
+                                         {"-1", "1.2E+01", "-1..12"},
+                                         {"５", "\"1 200,25\"", "5.00..1200.25"},
+                                         {"2027-03-01", "2026-01-31", "2026-01-31..2027-03-01"},
+                                         {"007", "8", "007, 8"},
+                                         {"1E5", "8", "1E5, 8"},
+                                         {"5", "free", "5, free"}};
+  harness *bench = *state;
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    assert_contains(
+        translate(bench, "t.csv",
+                  text_format(bench->arena, "a,then x\nY,%s\nN,%s\n", cases[i][0], cases[i][1])),
+        text_format(bench->arena, "output x: %s\n", cases[i][2]));
+  translate(bench, "t.csv", "n (0..9),then x\n<5,5\n-,5.0\n");
+  assert_ok(cm_check(bench->handle, bench->model));
+}
+
+static void cells_may_hold_dates(void **state) {
+  static const char *const cases[][2] = {
+      {"< 2027-03-01", "n < 2027-03-01"},
+      {"before 2027-03-01", "n < 2027-03-01"},
+      {"on or after 2027-03-01", "n >= 2027-03-01"},
+      {"2027-03-01 or later", "n >= 2027-03-01"},
+      {"until 2027-03-01", "n <= 2027-03-01"},
+      {"2027-03-01 - 2027-03-31", "n >= 2027-03-01 and n <= 2027-03-31"},
+      {"[2027-03-01..2027-04-01)", "n >= 2027-03-01 and n < 2027-04-01"}};
+  harness *bench = *state;
+  for (size_t i = 0; i < COUNT_OF(cases); i++)
+    assert_contains(translate(bench, "t.csv", one_entry(bench, cases[i][0])),
+                    text_format(bench->arena, "R[1]: if %s then", cases[i][1]));
+  assert_contains(harness_generate(bench, "format=csv"), ",2027-02-28,0");
+  assert_contains(errors(bench, "t.csv", "n,then x\n< 2027-03-01,a\n> 5,b\n"),
+                  "both dates and numbers");
+  assert_contains(errors(bench, "t.csv", one_entry(bench, "< 2027-02-30")), "nor a date");
+}
+
+static void tables_are_chained_by_the_names_of_their_actions(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "t.csv",
+                         "Table: Fees\nRate,Kg,then Fee\n<2,-,5\n>=2,<50,8\n>=2,>=50,9\n"
+                         "Table: Rates\nKg (1..99),then Rate\n<30,1.5\n>=30,2\n"));
+  const char *tests = harness_generate(bench, "format=csv");
+  assert_contains(tests, "id,Kg,Rate,Fee\n");
+  assert_contains(tests, ",29,1.5,5\n");
+  assert_contains(tests, ",50,2.0,9\n");
+  assert_contains(errors(bench, "t.csv", "Table: A\nx,then y\np,q\nTable: B\ny,then x\nq,p\n"),
+                  "in a circle");
+  assert_contains(
+      errors(bench, "t.csv", "Table: A\nx,then y\nY,gold\nTable: B\ny,then z\nglod,p\n"),
+      "did you mean 'gold'?");
+}
+
+static void a_suite_with_a_column_for_each_value_keeps_its_results(void **state) {
+  harness *bench = *state;
+  translate(bench, "t.csv", "Age (0..99),then Fare\n<18,child\n>=21,adult\n");
+  const char *saved = harness_file(
+      bench, "s.csv", "id,Age,Fare = child,Fare = adult\n1,17,1,0\n2,19,0,0\n3,21,1,0\n");
+  assert_int_equal(cm_coverage(bench->handle, bench->model, saved, &bench->output), CM_NEGATIVE);
+  const char *report = buffer_string(&bench->written);
+  assert_contains(report, "test 3 (line 4) expects Fare = child, but the spec says adult");
+  assert_null(strstr(report, "2 (line 3) expects"));
+  assert_null(strstr(report, "1 (line 2) expects"));
 }
 
 static void an_else_rule_applies_where_no_other_does(void **state) {
@@ -399,6 +472,11 @@ int main(void) {
       HARNESS_TEST(entries_are_read_as_people_type_them),
       HARNESS_TEST(an_ambiguous_entry_gets_a_message_that_names_its_cause),
       HARNESS_TEST(a_heading_may_declare_the_values),
+      HARNESS_TEST(a_sheet_may_run_from_right_to_left),
+      HARNESS_TEST(an_action_is_typed_by_all_of_its_values),
+      HARNESS_TEST(cells_may_hold_dates),
+      HARNESS_TEST(tables_are_chained_by_the_names_of_their_actions),
+      HARNESS_TEST(a_suite_with_a_column_for_each_value_keeps_its_results),
       HARNESS_TEST(an_else_rule_applies_where_no_other_does),
       HARNESS_TEST(check_shows_gaps_and_conflicts_on_the_tables_own_lines),
       HARNESS_TEST(words_for_the_rest_take_what_like_rules_leave),

@@ -6,6 +6,7 @@
 #include "io/read/spec/rules/quantity.h"
 #include "io/read/spec/rules/sheet.h"
 #include "io/read/spec/rules/vocabulary.h"
+#include "io/syntax/scanner.h"
 
 /* A strip that is a condition or an action. */
 typedef struct sheet_field {
@@ -216,14 +217,21 @@ static cm_status find_actions(sheet_reader *file) {
 
 /* Takes a list of values or a range off the end of a name: "Age (0..120)". */
 static cm_status take_declaration(rule_table *table, sheet_field *named, table_entry *allowed) {
-  const char *open = strrchr(named->name, '(');
-  size_t size = open ? strlen(open) : 0;
+  scanner rest = {.rest = slice_of(named->name)}, inner = rest, last = rest;
+  const char *open = NULL, *inside, *narrow;
+  int32_t taken = 0;
   *allowed = (table_entry){.line = named->line};
-  if (!open || open == named->name || open[size - 1] != ')')
+  while (rest.rest.size > 0) {
+    last = rest;
+    taken = scanner_take(&rest);
+    open = taken == '(' ? last.rest.start : open;
+    inner = taken == '(' ? rest : inner;
+  }
+  if (!open || open == named->name || taken != ')')
     return CM_OK;
-  const char *inside = table_text(table, (slice){open + 1, size - 2});
-  NEED(inside);
-  if (!strstr(inside, "..") && !strstr(inside, ", "))
+  NEED(inside = table_text(table, scanner_between(&inner, &last)));
+  NEED(narrow = syntax_copy(table->arena, slice_of(inside)));
+  if (!strstr(narrow, "..") && !strstr(narrow, ", "))
     return CM_OK;
   NEED(named->name = table_text(table, (slice){named->name, (size_t)(open - named->name)}));
   return read_table_entry(table, NULL, inside, named->line, allowed);

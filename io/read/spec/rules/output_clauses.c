@@ -1,5 +1,6 @@
 /* The labels of a table's rules, and the types and values of its actions. */
 #include "io/read/spec/rules/clauses.h"
+#include "io/syntax/scanner.h"
 #include "model/date.h"
 
 static cm_status claim_name(rule_table *table, map *taken, const char *name, bool *fresh) {
@@ -49,9 +50,9 @@ static cm_status add_rules(rule_table *table, arena *lasting, decision_table *ty
   return CM_OK;
 }
 
-/* A date or a bare number; a code with leading zeros, a unit or two readings make it a text. */
+/* A date or a bare number; a unit, two readings, or a code such as 007 or 1E5 make it a text. */
 static term_type read_output_value(const char *text, rational *value) {
-  const char *digits = text + (*text == '-');
+  const char *digits = text + (*text == '-'), *exponent = strpbrk(text, "eE");
   numeral number;
   int64_t day;
   if (date_from_text(slice_of(text), &day)) {
@@ -59,7 +60,7 @@ static term_type read_output_value(const char *text, rational *value) {
     return TYPE_DATE;
   }
   if (!take_numeral(&digits, &number) || *digits || number.padded_digits > 0 ||
-      strpbrk(text, "eE ") || (number.ambiguous && number.decimal_mark == ','))
+      (exponent && !strpbrk(exponent, "+-")) || (number.ambiguous && number.decimal_mark == ','))
     return TYPE_TEXT;
   *value = rational_round(number.value, MIN(number.decimals, RATIONAL_DIGITS));
   if (rational_failed(*value) || number.decimals >= INPUT_DIGITS ||
@@ -97,7 +98,9 @@ static cm_status add_output(rule_table *table, dataflow *flow, size_t index,
     *value = action->values[rule] ? rational_of(true) : added.fallback;
     if (action->boolean || !action->values[rule])
       continue;
-    term_type own = read_output_value(action->values[rule], value);
+    const char *narrow;
+    NEED(narrow = syntax_copy(table->arena, slice_of(action->values[rule])));
+    term_type own = read_output_value(narrow, value);
     type = type == TYPE_UNKNOWN || type == own ? own : TYPE_TEXT;
   }
   added.domain.type = type;

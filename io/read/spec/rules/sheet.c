@@ -94,6 +94,39 @@ static size_t trim_columns(grid *rows) {
   return width;
 }
 
+static heading mark_in(const grid_row *row, size_t place) {
+  const char *head = grid_cell(row, place);
+  return take_heading(&head);
+}
+
+/* Whether the sheet runs from right to left, and makes no sense the other way: its last column
+   marks both parts, or it labels the rules while the headings start with the actions. */
+static bool is_mirrored(const grid *rows, size_t width) {
+  const grid_row *top = &rows->items[0];
+  bool conditions = false, actions = false, marked_left = false, has_if = false;
+  for (size_t i = 0; i < rows->count; i++) {
+    actions |= conditions && mark_in(&rows->items[i], width - 1) == HEADING_ACTIONS;
+    conditions |= mark_in(&rows->items[i], width - 1) == HEADING_CONDITIONS;
+    marked_left |= mark_in(&rows->items[i], 0) != HEADING_NONE;
+  }
+  if (actions)
+    return !marked_left;
+  for (size_t i = 0; i < width; i++)
+    has_if |= mark_in(top, i) == HEADING_CONDITIONS;
+  return !has_if && heading_of(grid_cell(top, width - 1)) == HEADING_RULES &&
+         mark_in(top, heading_of(grid_cell(top, 0)) == HEADING_NOTES) == HEADING_ACTIONS;
+}
+
+static cm_status mirror(arena *arena, grid *rows, size_t width) {
+  for (size_t i = 0; i < rows->count; i++) {
+    text_list cells = {0};
+    for (size_t place = width; place-- > 0;)
+      PUSH(arena, cells, grid_cell(&rows->items[i], place));
+    rows->items[i].cells = cells;
+  }
+  return CM_OK;
+}
+
 static void turn(table_sheet *found, bool rules_are_columns, size_t width) {
   found->rules_are_columns = rules_are_columns;
   found->strips = rules_are_columns ? found->rows.count : width;
@@ -251,6 +284,8 @@ cm_status read_sheet(rule_table *table, grid rows, table_sheet *found) {
     return refuse(table->job, table_line(table, 0),
                   "the table is past the limit of %s cells; split it",
                   grouped(LIMIT_SHEET_CELLS).text);
+  if (is_mirrored(&found->rows, width))
+    TRY(mirror(table->arena, &found->rows, width));
   find_direction(found, width);
   return find_labels(found);
 }
