@@ -166,9 +166,10 @@ static cm_status choose_by_root(job *job, const source *file, const model_format
       arena_free(scratch);
       return CM_OK;
     }
-  return invalid(job, xml_location(file, root),
-                 "<%s> starts no model that casemill reads: its own XML, ACTS, DMN or GraphML",
-                 (const char *)root->name);
+  return invalid(
+      job, xml_location(file, root),
+      "<%s> starts no model that casemill reads: its own XML, ACTS, DMN, SCXML or GraphML",
+      (const char *)root->name);
 }
 
 cm_status choose_model_reader(job *job, const char *from, const source *file,

@@ -31,6 +31,9 @@ static cm_status interpret(job *job, settings reading, const model_format_row *f
   NEED(model->syntax.value_separator = text_copy(model->arena, slice_of(reading.value_separator)));
   NEED(model->syntax.alias_separator = text_copy(model->arena, slice_of(reading.alias_separator)));
   NEED(model->syntax.negative_prefix = text_copy(model->arena, slice_of(reading.negative_prefix)));
+  model->diagram = reading.diagram;
+  if (reading.set_by_test)
+    NEED(model->set_by_test = text_copy(model->arena, slice_of(reading.set_by_test)));
   TRY(format->read(job, &reading, on_disk && !wrapped, model));
   if (wrapped && reading.strength)
     model->params.strength = (uint32_t)reading.strength;

@@ -34,6 +34,8 @@ cm_status produce_read_old(request *request, suite **old) {
 
 cm_status produce_use(request *request, const strategy_row *strategy) {
   request->strategy = strategy->choice.name;
+  if (strategy->extend)
+    TRY(strategy->extend(request->job, request->job->arena, &request->model));
   return strategy->needs_flow ? call_need_flow(request) : CM_OK;
 }
 

@@ -4,6 +4,7 @@
 #include <assert.h>
 
 #include "api/produce.h"
+#include "model/refusals.h"
 
 cm_status suite_open(cm_job *handle, const model *model, cm_suite **made) {
   arena *memory = arena_new(call_memory_cap(handle));
@@ -64,7 +65,10 @@ static cm_status copy_columns(const cm_suite *into, const layout *grown, arena *
   return CM_OK;
 }
 
-cm_status suite_adopt_columns(cm_suite *into, const layout *grown) {
+cm_status suite_adopt(cm_suite *into, const request *request) {
+  const layout *grown = request->columns;
+  if (request->model->machine.has_refusals)
+    TRY(add_refusals(request->job, into->arena, &into->model));
   assert(grown->count == into->columns->count);
   bool same = true;
   for (size_t i = 0; i < grown->count; i++)
@@ -104,7 +108,7 @@ cm_status suite_open_for_strategy(cm_job *handle, const model *model, request *r
   TRY(suite_open(handle, model, made));
   TRY(produce_prepare(request, &(*made)->shape));
   (*made)->strategy = request->strategy;
-  return suite_adopt_columns(*made, request->columns);
+  return suite_adopt(*made, request);
 }
 
 static cm_status append_batch(void *context, const batch *batch, arena *scratch,
@@ -163,6 +167,16 @@ const uint32_t *cm_suite_steps(const cm_suite *suite, size_t index, size_t *coun
   const test *tour = index < cm_suite_size(suite) ? &suite->tests.tests.items[index] : NULL;
   *count = tour ? tour->step_count : 0;
   return tour ? tour->steps : NULL;
+}
+
+bool cm_suite_step(const cm_suite *suite, size_t index, cm_step *step, cm_step_detail *detail) {
+  const machine *machine = &suite->model->machine;
+  if (index >= machine_step_count(machine))
+    return false;
+  *step = view_step(machine, index);
+  if (detail)
+    *detail = view_step_detail(machine, index);
+  return true;
 }
 
 const cm_test *cm_suite_test_at(cm_suite *suite, size_t index) {

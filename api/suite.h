@@ -33,8 +33,8 @@ cm_status suite_open_for_strategy(cm_job *handle, const model *model, request *r
 /* A test_visitor that appends a copy to the cm_suite `context`. */
 cm_status suite_append(void *context, const test *test);
 
-/* Takes over the entries that `grown`, a copy of the suite's columns, has gained. */
-cm_status suite_adopt_columns(cm_suite *into, const layout *grown);
+/* Takes over what the request has gained: entries of the suite's columns, and refusals. */
+cm_status suite_adopt(cm_suite *into, const request *request);
 
 /* Ends a call that makes a suite, which it frees on failure. */
 cm_status suite_end_call(cm_job *handle, cm_status status, cm_suite **made);

@@ -6,6 +6,7 @@
 #include "api/suite.h"
 #include "io/read/source.h"
 #include "io/write/suite/sheet.h"
+#include "model/refusals.h"
 
 const char SUITE_IN_MEMORY[] = "<suite>";
 
@@ -90,7 +91,7 @@ static cm_status append_read(const request *request, const char *path, const sui
       return invalid(request->job, ((location){&(source){.name = path}, each->line, 0}),
                      "test %" PRIu64 ": %s", each->id, each->flaw);
   }
-  TRY(suite_adopt_columns(into, request->columns));
+  TRY(suite_adopt(into, request));
   for (size_t t = 0; t < read->tests.count; t++)
     TRY(suite_append(into, &read->tests.items[t]));
   return CM_OK;
@@ -143,6 +144,15 @@ static cm_status fill_row(const suite_grid *all, const map *columns, const cm_te
   return CM_OK;
 }
 
+/* Its cells are the last of a step's. */
+static void put_detail(const suite_sheet *sheet, cm_step_detail detail, const char **cells) {
+  const char **end = cells + sheet->first_column;
+  if (sheet->request->model->machine.has_refusals)
+    *--end = detail.refused ? "yes" : "";
+  if (sheet->conditions)
+    *--end = detail.condition ? detail.condition : "";
+}
+
 static cm_status add_rows_of(suite_grid *all, const map *columns, const cm_test *given, uint64_t id,
                              uint32_t line) {
   job *job = all->request.job;
@@ -164,6 +174,7 @@ static cm_status add_rows_of(suite_grid *all, const map *columns, const cm_test 
     NEED(cells[1] = text_format(job->arena, "%zu", i + 1));
     for (size_t k = 0; k < COUNT_OF(parts) - !model->machine.mealy; k++)
       cells[2 + k] = parts[k] ? parts[k] : "";
+    put_detail(&all->sheet, given->details ? given->details[i] : (cm_step_detail){0}, cells);
     if (!*cells[3] && !*cells[4])
       return invalid(job, where, "step %zu needs an action, or the state that it leads to", i + 1);
     PUSH(job->arena, all->rows, (grid_row){{cells, width, width}, line});
@@ -181,6 +192,9 @@ static cm_status add_tests(cm_job *handle, cm_suite *into, const cm_test *tests,
     last_id = MAX(last_id, each->id);
     for (size_t i = 0; i < each->field_count; i++)
       shape.merged |= each->fields[i].any && into->model->kind == CM_SPEC;
+    for (size_t i = 0; each->details && i < each->step_count; i++)
+      if (each->details[i].refused && into->model->kind == CM_MACHINE)
+        TRY(add_refusals(job, into->arena, &into->model));
   }
   suite_grid all;
   map columns = {.arena = job->arena};

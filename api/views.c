@@ -91,10 +91,15 @@ const char *cm_model_state_at(const cm_model *model, size_t index) {
   return index < model->machine.states.count ? model->machine.states.items[index].name : NULL;
 }
 
-static cm_step view_step(const machine *machine, size_t index) {
+cm_step view_step(const machine *machine, size_t index) {
   const transition *step = &machine->transitions.items[index];
   return (cm_step){machine->states.items[step->from].name, step->action,
-                   machine->states.items[step->to].name, step->output};
+                   machine->states.items[step->to].name, step->refused ? NULL : step->output};
+}
+
+cm_step_detail view_step_detail(const machine *machine, size_t index) {
+  const transition *step = &machine->transitions.items[index];
+  return (cm_step_detail){step->condition, step->refused};
 }
 
 bool cm_model_transition(const cm_model *model, size_t index, cm_step *transition) {
@@ -110,6 +115,7 @@ cm_status view_reserve(test_view *view, size_t width, size_t steps) {
   RESERVE(view->arena, view->fields, width);
   RESERVE(view->arena, view->column_of, width);
   RESERVE(view->arena, view->steps, steps);
+  RESERVE(view->arena, view->details, steps);
   return CM_OK;
 }
 
@@ -126,13 +132,15 @@ const cm_test *view_test(test_view *view, const model *model, const layout *colu
           (cm_field){each->name, test_text(columns, test, i), each->expected,
                      test->any && test->any[i], column_negative(each, held)};
   }
-  for (size_t i = 0; i < test->step_count; i++)
+  for (size_t i = 0; i < test->step_count; i++) {
     view->steps.items[i] = view_step(&model->machine, test->steps[i]);
+    view->details.items[i] = view_step_detail(&model->machine, test->steps[i]);
+  }
   view->model = model;
   view->columns = columns;
   view->test = test;
-  view->shown = (cm_test){test->id, test->name,        view->fields.items,
-                          fields,   view->steps.items, test->step_count};
+  view->shown = (cm_test){test->id,          test->name,       view->fields.items, fields,
+                          view->steps.items, test->step_count, view->details.items};
   return &view->shown;
 }
 

@@ -12,6 +12,10 @@ enum {
   LIMIT_VALUES = 60000, /* of one parameter, input or variable, aliases included */
   LIMIT_STATES = 1000000,
   LIMIT_TRANSITIONS = 4000000,
+  LIMIT_REFUSALS = 2000000,
+  LIMIT_GROUP_WORK = 100000000, /* members looked at, while groups of states are spelt out */
+  LIMIT_CHART_STATES = 100000,  /* of a diagram as it is drawn, regions and choices included */
+  LIMIT_CHART_TRANSITIONS = 1000000,
   LIMIT_MERGED_RULES = 20000000,
   LIMIT_FAULTS = 10000000,        /* of a spec, under mcdc or mutation */
   LIMIT_FAULT_CONFLICTS = 100000, /* that the solver may spend on one fault, times --effort */

@@ -216,6 +216,12 @@ typedef struct cm_step {
   const char *output; /* NULL unless the machine is a Mealy machine */
 } cm_step;
 
+/* What else a step says. */
+typedef struct cm_step_detail {
+  const char *condition; /* what the test must bring about first, in the model's words; or NULL */
+  bool refused;          /* the system must refuse the action, and stay in its state */
+} cm_step_detail;
+
 /* Lives until the callback returns. */
 typedef struct cm_test {
   uint64_t id;
@@ -224,6 +230,7 @@ typedef struct cm_test {
   size_t field_count;
   const cm_step *steps;
   size_t step_count;
+  const cm_step_detail *details; /* one for each step; may be NULL in a test that you give */
 } cm_test;
 
 /* The value of `test->fields[field]`, for a test that the library has handed over. It lives as long
@@ -279,8 +286,13 @@ CM_API size_t cm_suite_rows(const cm_suite *suite, size_t first, size_t most, ui
 /* Whether those ids and cells tell all: no test has a name, steps, or an input that is free. */
 CM_API bool cm_suite_is_tabular(const cm_suite *suite);
 
-/* A tour's steps, as indexes for cm_model_transition; none past the last test. */
+/* A tour's steps, as indexes for cm_suite_step; none past the last test. */
 CM_API const uint32_t *cm_suite_steps(const cm_suite *suite, size_t index, size_t *count);
+
+/* The machine's transitions, as cm_model_transition has them, and then any refusals that the suite
+   may hold. False past the last. `detail` may be NULL. */
+CM_API bool cm_suite_step(const cm_suite *suite, size_t index, cm_step *step,
+                          cm_step_detail *detail);
 
 /* A test by its names. Valid until the next call of this on the same suite. */
 CM_API const cm_test *cm_suite_test_at(cm_suite *suite, size_t index);

@@ -17,13 +17,15 @@ typedef cm_status model_reader(job *job, const settings *settings, bool on_disk,
 model_reader read_ceg, read_decision_table, read_dmn;
 model_reader read_pict, read_acts, read_acts_xml, read_casa, read_dimacs;
 model_reader read_fsm, read_dot, read_graphwalker_json, read_graphwalker_graphml;
+model_reader read_mermaid, read_plantuml, read_markdown, read_scxml;
 
 /* Writes the request's model; CM_INVALID, naming it, for anything that the format cannot hold. */
 typedef cm_status model_writer(const request *request, buffer *out);
 
 model_writer write_ceg;
 model_writer write_pict, write_acts, write_acts_xml, write_dimacs;
-model_writer write_fsm, write_dot_model, write_graphwalker_model;
+model_writer write_fsm, write_dot_model, write_graphwalker_model, write_mermaid,
+    write_markdown_model;
 model_writer write_document_model, write_outline;
 
 /* A format that streams: the head, the encoded batches, the tail. */

@@ -5,6 +5,28 @@
 #include "base/bits.h"
 #include "model/term.h"
 
+bool range_units(const value_range *range, const char *text, int64_t *units) {
+  const char *point = text + strcspn(text, "."), *digit = point + (*point == '.');
+  if (!slice_to_integer((slice){text, (size_t)(point - text)}, units))
+    return false;
+  for (unsigned place = 0; place < range->decimals; place++) {
+    int64_t value = *digit ? *digit++ - '0' : 0;
+    if (value < 0 || value > 9 || __builtin_mul_overflow(*units, 10, units) ||
+        __builtin_add_overflow(*units, *text == '-' ? -value : value, units))
+      return false;
+  }
+  return *units != INT64_MIN && !digit[strspn(digit, "0")];
+}
+
+const char *range_text(arena *arena, const value_range *range, int64_t units) {
+  char *digits =
+      text_format(arena, "%0*" PRId64, (int)range->decimals + 1, units < 0 ? -units : units);
+  int whole = digits ? (int)(strlen(digits) - range->decimals) : 0;
+  return digits ? text_format(arena, "%s%.*s%s%s", units < 0 ? "-" : "", whole, digits,
+                              range->decimals ? "." : "", digits + whole)
+                : NULL;
+}
+
 cm_status machine_layout(arena *arena, const machine *machine, layout *columns) {
   for (size_t i = 0; i < machine->variables.count; i++) {
     const variable *data = &machine->variables.items[i];
@@ -18,7 +40,7 @@ cm_status machine_layout(arena *arena, const machine *machine, layout *columns) 
 
 cm_status machine_start(job *job, const machine *machine, const char *name, uint32_t *start) {
   *start = machine->entry;
-  if (!name)
+  if (!name || (machine->entry_alias && strcmp(machine->entry_alias, name) == 0))
     return CM_OK;
   for (*start = 0; *start < machine->states.count; ++*start)
     if (strcmp(machine->states.items[*start].name, name) == 0)
@@ -37,10 +59,58 @@ bool machine_has_exits(const machine *machine) {
   return false;
 }
 
+bool machine_has_conditions(const machine *machine) {
+  for (size_t i = 0; i < machine->transitions.count; i++)
+    if (machine->transitions.items[i].condition)
+      return true;
+  return false;
+}
+
+bool transition_has_tags(const transition *step) {
+  return (step->source && step->source->tags.count) || (step->self && step->self->tags.count) ||
+         (step->target && step->target->tags.count);
+}
+
+void machine_settle_outputs(machine *machine) {
+  transition *steps = machine->transitions.items;
+  for (size_t i = 0; i < machine->transitions.count; i++)
+    machine->mealy |= steps[i].output != NULL;
+  for (size_t i = 0; machine->mealy && i < machine->transitions.count; i++)
+    steps[i].output = steps[i].output ? steps[i].output : "";
+}
+
+const term *guard_negation(arena *arena, const term *guard) {
+  if (guard->op == TERM_NOT)
+    return guard->left;
+  term negation = {.op = TERM_NOT, .left = guard};
+  if (term_compares(guard))
+    negation = (term){comparison_negation(guard->op), .left = guard->left, .right = guard->right};
+  return arena_copy(arena, &negation, 1, sizeof negation);
+}
+
+const term *guard_conjunction(arena *arena, const term *const *guards, size_t count) {
+  if (count == 1)
+    return guards[0];
+  size_t half = count - count / 2;
+  term both = {TERM_AND, .left = guard_conjunction(arena, guards, half),
+               .right = guard_conjunction(arena, guards + half, count - half)};
+  return both.left && both.right ? arena_copy(arena, &both, 1, sizeof both) : NULL;
+}
+
+void put_premise(buffer *out, const char *words, bool holds, bool alone) {
+  bool bracketed = holds ? !alone && (strstr(words, " or ") || strstr(words, "||"))
+                         : strpbrk(words, " <>=&|") != NULL;
+  buffer_format(out, "%s%s%s%s%s", out->size ? " and " : "", holds ? "" : "not ",
+                bracketed ? "(" : "", words, bracketed ? ")" : "");
+}
+
 void put_transition_name(buffer *out, const machine *machine, uint32_t index) {
   const transition *step = &machine->transitions.items[index];
   buffer_format(out, "%s -> %s%s%s", machine->states.items[step->from].name,
                 machine->states.items[step->to].name, *step->action ? ": " : "", step->action);
+  if (step->condition)
+    buffer_format(out, " [%s]", step->condition);
+  buffer_text(out, step->refused ? ", refused" : "");
 }
 
 const char *transition_text(arena *arena, const machine *machine, uint32_t index) {
@@ -51,7 +121,7 @@ const char *transition_text(arena *arena, const machine *machine, uint32_t index
 
 cm_status machine_edges(arena *arena, const machine *machine, const char ***edges) {
   size_t count = machine->transitions.count;
-  ALLOC(arena, *edges, count);
+  ALLOC(arena, *edges, machine_step_count(machine));
   struct arena *scratch = arena_child(arena);
   NEED(scratch);
   uint32_t *twins;
@@ -68,7 +138,8 @@ cm_status machine_edges(arena *arena, const machine *machine, const char ***edge
     key.size = 0;
     buffer_add(&key, (uint32_t[]){step->from, step->to}, 2 * sizeof(uint32_t));
     buffer_add(&key, step->action, strlen(step->action) + 1);
-    buffer_text(&key, step->output ? step->output : "");
+    buffer_format(&key, "%s%c%s", step->condition ? step->condition : "", '\0',
+                  step->output ? step->output : "");
     TRY(buffer_status(&key));
     uint32_t first = i;
     TRY(map_intern(&looks, (slice){key.bytes, key.size}, &first));
@@ -99,9 +170,9 @@ static void mark_call(const machine *machine, const call *made, uint32_t *entere
 cm_status machine_uses(arena *arena, const machine *machine, uint64_t **uses) {
   size_t words = words_for(machine->variables.count);
   uint32_t *entered;
-  ALLOC(arena, *uses, machine->transitions.count * words);
+  ALLOC(arena, *uses, machine_step_count(machine) * words);
   ALLOC(arena, entered, machine->functions.count);
-  for (uint32_t i = 0; words && i < machine->transitions.count; i++) {
+  for (uint32_t i = 0; words && i < machine_step_count(machine); i++) {
     const transition *step = &machine->transitions.items[i];
     uint64_t *used = *uses + i * words;
     term_mark(step->guard, TERM_VARIABLE, used);

@@ -19,6 +19,8 @@ typedef struct command {
   const term *value; /* NULL for a call */
 } command;
 
+typedef LIST(command) command_list;
+
 /* A token, or a function with its calls. */
 typedef struct routine {
   const char *name;
@@ -27,10 +29,24 @@ typedef struct routine {
   LIST(call) calls;
 } routine;
 
+/* Its numbers are counted in units of its last decimal place. */
+typedef struct value_range {
+  int64_t low, high;
+  unsigned decimals;
+  bool interpolates; /* any value does what the next lower of the variable's `values` does */
+} value_range;
+
+/* False unless the text is a whole number of units. It may lie outside the range. */
+bool range_units(const value_range *range, const char *text, int64_t *units);
+
+/* NULL when out of memory. */
+const char *range_text(arena *arena, const value_range *range, int64_t units);
+
 typedef struct variable {
   const char *name;
   location where;
-  text_list values;
+  text_list values; /* of a range: those that tests take, in rising order and with both ends */
+  const value_range *range; /* or NULL for a list of values */
 } variable;
 
 typedef struct counter {
@@ -38,7 +54,8 @@ typedef struct counter {
   location where;
   int64_t initial;
   bool boolean;
-  uint32_t scope; /* GraphWalker's models each have their own counters */
+  bool set_by_test; /* see --set-by-test: no guard reads it any more */
+  uint32_t scope;   /* GraphWalker's models each have their own counters */
 } counter;
 
 typedef struct requirement {
@@ -57,6 +74,8 @@ typedef struct state {
   const char *name; /* unique */
   location where;
   bool exit;
+  bool combined;     /* of states in parallel regions, so that guards may well rule it out */
+  bool before_start; /* it stands for no state of the system, but for the time before it runs */
 } state;
 
 typedef struct transition {
@@ -64,8 +83,15 @@ typedef struct transition {
   const char *action;
   const char *output; /* NULL unless the machine is a Mealy machine */
   const term *guard;  /* or NULL */
-  LIST(command) commands;
+  /* What a test must bring about before it takes the action, in the model's words; or NULL. */
+  const char *condition;
+  command_list commands;
   double weight;
+  bool unnamed; /* the model gives no action, so it is called after where it leads */
+  bool refused; /* see model/refusals.h */
+  /* Where flattening has made it: the transitions, as they were written, that it is a case of. */
+  uint32_t arrow_count;
+  const uint32_t *arrows;
   location where;
   const char *edge; /* a GraphWalker edge's id, unique across models; else NULL */
   /* The GraphWalker edge and the vertices at its ends, which shared states tell apart; or NULL. */
@@ -75,7 +101,12 @@ typedef struct transition {
 typedef struct machine {
   LIST(state) states;
   LIST(transition) transitions;
+  size_t refusals;           /* further items of `transitions`, past its count */
+  bool has_refusals;         /* they have been worked out, though there may be none */
+  bool spelt_out;            /* its transitions are not those of the text, one for one */
+  uint32_t arrow_count;      /* the `arrows` of all transitions are below it */
   uint32_t entry;            /* NO_INDEX if the file names none, which validation refuses */
+  const char *entry_alias;   /* the --start that a diagram was flattened from, or NULL */
   location entry_where;      /* of a .fsm's entry statement */
   LIST(location) exit_lines; /* of its exit statements */
   bool mealy;
@@ -96,6 +127,11 @@ static inline size_t machine_distinct_transitions(const machine *machine) {
   return machine->transitions.count - machine->last_repeats_start;
 }
 
+/* A test's steps are below this: the transitions, then any refusals. */
+static inline size_t machine_step_count(const machine *machine) {
+  return machine->transitions.count + machine->refusals;
+}
+
 /* A column for each variable, whose entries are its values. */
 cm_status machine_layout(arena *arena, const machine *machine, layout *columns);
 
@@ -103,13 +139,20 @@ cm_status machine_layout(arena *arena, const machine *machine, layout *columns);
 cm_status machine_start(job *job, const machine *machine, const char *name, uint32_t *start);
 
 bool machine_has_exits(const machine *machine);
+bool machine_has_conditions(const machine *machine);
 
-/* "from -> to: action", for messages. The text is NULL when out of memory. */
+/* Whether GraphWalker's requirement tags are on it or on its vertices. */
+bool transition_has_tags(const transition *step);
+
+/* Gives every transition an output, "" if need be, once one has any. */
+void machine_settle_outputs(machine *machine);
+
+/* "from -> to: action [condition]", for messages. The text is NULL when out of memory. */
 void put_transition_name(buffer *out, const machine *machine, uint32_t index);
 const char *transition_text(arena *arena, const machine *machine, uint32_t index);
 
 /* For each transition, what tells it from the others in a suite: its GraphWalker id, or "#2" for
-   the second of several that share their states, action and output, or NULL. If all
+   the second of several that share their states, action, condition and output, or NULL. If all
    are NULL, so is `*edges`. */
 cm_status machine_edges(arena *arena, const machine *machine, const char ***edges);
 
@@ -129,6 +172,14 @@ typedef LIST(token_call) token_call_list;
    Everything is allocated in `arena`. */
 cm_status machine_calls(arena *arena, const machine *machine, const layout *columns,
                         const test *test, token_call_list *calls);
+
+/* Terms that are built from others, in `arena`; NULL when out of memory. */
+const term *guard_negation(arena *arena, const term *guard);
+/* Of at least one guard. It is balanced, so it is hardly deeper than they are. */
+const term *guard_conjunction(arena *arena, const term *const *guards, size_t count);
+
+/* Appends a condition in words, or its denial, to those in `out`. */
+void put_premise(buffer *out, const char *words, bool holds, bool alone);
 
 /* valuation.c: the meaning of guards and updates. */
 

@@ -12,7 +12,9 @@ typedef struct cm_model {
   const char *format; /* the name of the one that it was read from */
   struct {
     const char *value_separator, *alias_separator, *negative_prefix;
-  } syntax;                          /* of PICT's language, as it was read */
+  } syntax;         /* of PICT's language, as it was read */
+  uint64_t diagram; /* the options of these names, as a machine was read */
+  const char *set_by_test;
   const source *document_with_tests; /* the XML document that held it, if that has a suite */
   cm_kind kind;
   spec spec;

@@ -10,7 +10,9 @@ typedef struct settings {
   const char *from, *encoding;
   const char *value_separator, *alias_separator, *negative_prefix; /* a character each */
   bool case_sensitive;
-  bool as_pict; /* PICT's leniency, for its command line; it sets the next three too */
+  const char *set_by_test; /* names of a machine's counters, with commas between them */
+  uint64_t diagram;        /* which of a file's state diagrams, from 1; 0 unless set */
+  bool as_pict;            /* PICT's leniency, for its command line; it sets the next three too */
 
   /* Analyses */
   bool exact_strength; /* one that is too large is an error, unless it is LIMIT_PARAMETERS */

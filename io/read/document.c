@@ -53,6 +53,12 @@ cm_status unwrap_document(job *job, model *model, settings *reading) {
       (!slice_to_integer(slice_of(strength), &number) || number < 0 || number > LIMIT_PARAMETERS))
     return invalid(job, xml_location(file, node), "'%s' is no strength", strength);
   reading->strength = (uint64_t)number;
+  const char *diagram = xml_attribute(node, "diagram");
+  if (diagram && (!slice_to_integer(slice_of(diagram), &number) || number < 1))
+    return invalid(job, xml_location(file, node), "'%s' is no number of a diagram", diagram);
+  reading->diagram = diagram ? (uint64_t)number : reading->diagram;
+  if (xml_attribute(node, "setByTest"))
+    TRY(take_option(model->arena, node, "setByTest", "", &reading->set_by_test));
   buffer text = {.arena = job->arena};
   for (const xmlNode *line = xml_child(node, NULL); line; line = xml_next(line, NULL)) {
     const char *content;
@@ -76,7 +82,8 @@ static json_t *attributes_json(const xmlNode *node, const char *const *names) {
 }
 
 static json_t *steps_json(const xmlNode *steps) {
-  static const char *const names[] = {"from", "action", "to", "output", "edge", NULL};
+  static const char *const names[] = {"from", "action",    "to",      "output",
+                                      "edge", "condition", "refused", NULL};
   json_t *list = json_array();
   for (const xmlNode *step = xml_child(steps, "step"); step; step = xml_next(step, "step"))
     list = json_push(list, attributes_json(step, names));

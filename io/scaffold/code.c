@@ -189,30 +189,41 @@ static cm_status put_vertex(body_writer *w, const element *vertex) {
   return put_call(w, stub_key(w->arena, "vertex", name), NULL, NULL);
 }
 
+/* Takes the calls of the step, which is the tour's at `place`, off the front of the list. */
+static cm_status put_action(body_writer *w, const transition *step, size_t place,
+                            token_call_list *calls) {
+  const machine *m = &w->stubs->request->model->machine;
+  if (step->condition)
+    TRY(put_call(w, STUB_BRING_ABOUT, &step->condition, NULL));
+  if (step->refused)
+    return put_call(w, STUB_REFUSES, &step->action, "1");
+  for (; calls->count && calls->items->step == place; calls->items++, calls->count--)
+    TRY(put_call(w, stub_key(w->arena, "token", m->tokens.items[calls->items->token].name),
+                 calls->items->arguments, NULL));
+  if (has_action(step))
+    return put_call(w, stub_key(w->arena, "action", action_name(w->stubs, w->arena, step)), NULL,
+                    step->output);
+  return step->output ? put_call(w, STUB_LAST_OUTPUT, NULL, step->output) : CM_OK;
+}
+
 static cm_status put_tour(body_writer *w, const test *tour) {
   const machine *m = &w->stubs->request->model->machine;
+  const element *at = NULL; /* the last vertex that was checked */
   token_call_list calls = {0};
   TRY(machine_calls(w->arena, m, w->stubs->request->columns, tour, &calls));
   TRY(put_call(w, STUB_PREPARE, NULL, NULL));
-  for (size_t i = 0, next = 0; i < tour->step_count; i++) {
+  for (size_t i = 0; i < tour->step_count; i++) {
     const transition *step = &m->transitions.items[tour->steps[i]];
     const char *comment = transition_text(w->arena, m, tour->steps[i]);
     NEED(comment);
     buffer_text(w->out, w->framework->comment_lead);
     put_comment(w->out, w->stubs->language, comment);
     if (i == 0)
-      TRY(put_vertex(w, start_before(m, step)));
-    if (i == 0 || !same_element(step->source, m->transitions.items[tour->steps[i - 1]].target))
+      TRY(put_vertex(w, at = start_before(m, step)));
+    if (!same_element(step->source, at))
       TRY(put_vertex(w, step->source));
-    for (; next < calls.count && calls.items[next].step == i; next++)
-      TRY(put_call(w, stub_key(w->arena, "token", m->tokens.items[calls.items[next].token].name),
-                   calls.items[next].arguments, NULL));
-    if (has_action(step))
-      TRY(put_call(w, stub_key(w->arena, "action", action_name(w->stubs, w->arena, step)), NULL,
-                   step->output));
-    else if (step->output)
-      TRY(put_call(w, STUB_LAST_OUTPUT, NULL, step->output));
-    TRY(put_vertex(w, step->target));
+    TRY(put_action(w, step, i, &calls));
+    TRY(put_vertex(w, at = step->refused ? at : step->target));
     TRY(put_call(w, STUB_STATE, NULL, m->states.items[step->to].name));
   }
   return CM_OK;

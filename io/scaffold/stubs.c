@@ -177,7 +177,6 @@ static cm_status add_step_stubs(stub_set *stubs, const transition *step) {
   return add_vertex_stub(stubs, step->target);
 }
 
-/* Without outputs, the state is all that the model says of what a step must do. */
 static cm_status add_state_stub(stub_set *stubs) {
   const machine *m = &stubs->request->model->machine;
   buffer help = {.arena = stubs->request->job->arena};
@@ -189,10 +188,23 @@ static cm_status add_state_stub(stub_set *stubs) {
                   (stub){STUB_STATE, buffer_string(&help), .result = RESULT_STATE});
 }
 
+static cm_status add_stub_of_text(stub_set *stubs, stub added, const char *parameter) {
+  PUSH(stubs->request->job->arena, added.parameters, parameter);
+  return add_stub(stubs, added.key, added);
+}
+
+/* A step without an output shows nothing but its state. */
+static bool needs_state(const machine *m) {
+  for (size_t t = 0; t < machine_step_count(m); t++)
+    if (!m->transitions.items[t].output || !*m->transitions.items[t].output)
+      return true;
+  return false;
+}
+
 static cm_status add_machine_stubs(stub_set *stubs) {
   const machine *m = &stubs->request->model->machine;
   stubs->several_models = has_several_models(m);
-  for (size_t t = 0; t < m->transitions.count; t++)
+  for (size_t t = 0; t < machine_step_count(m); t++)
     if (reads_data(&m->transitions.items[t]))
       TRY(add_stub(stubs, STUB_PREPARE,
                    (stub){STUB_PREPARE,
@@ -203,7 +215,19 @@ static cm_status add_machine_stubs(stub_set *stubs) {
   TRY(add_vertex_stub(stubs, m->start_vertex));
   for (size_t t = 0; t < m->transitions.count; t++)
     TRY(add_step_stubs(stubs, &m->transitions.items[t]));
-  return m->mealy ? CM_OK : add_state_stub(stubs);
+  if (machine_has_conditions(m))
+    TRY(add_stub_of_text(stubs,
+                         (stub){STUB_BRING_ABOUT, "Makes the condition hold for the next action.",
+                                .result = RESULT_NONE},
+                         "condition"));
+  if (m->has_refusals)
+    TRY(add_stub_of_text(
+        stubs,
+        (stub){STUB_REFUSES,
+               "Tries the action of this name, and returns whether the system refused it.",
+               .result = RESULT_FLAG},
+        "action"));
+  return needs_state(m) ? add_state_stub(stubs) : CM_OK;
 }
 
 static cm_status settle_identifiers(stub_set *stubs) {

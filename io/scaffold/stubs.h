@@ -10,6 +10,8 @@
 #define STUB_PREPARE "prepare"
 #define STUB_LAST_OUTPUT "last_output"
 #define STUB_STATE "state"
+#define STUB_BRING_ABOUT "bring_about"
+#define STUB_REFUSES "refuses"
 #define STUB_PASSED "passed"
 
 /* What the stub `state` returns for a system that does not show its state. */

@@ -54,6 +54,8 @@ static void check_counters(job *job, const machine *machine, const name_usage *u
   for (size_t i = 0; i < machine->counters.count; i++) {
     const counter *count = &machine->counters.items[i];
     nearest guess = {.wanted = slice_of(count->name)};
+    if (count->set_by_test)
+      continue;
     if (!bit_get(used->read, i)) {
       note(job, "unread-counter", count->where, "nothing reads the counter '%s'", count->name);
     } else if (!bit_get(used->set, i)) {
@@ -135,7 +137,7 @@ static cm_status check_choices(const reachability *reach) {
   gap_count gaps = {"ambiguous-action", 0};
   for (uint32_t i = 0; i < machine->transitions.count; i++) {
     const transition *step = &machine->transitions.items[i];
-    if (step->guard || !*step->action)
+    if (step->guard || step->condition || !*step->action)
       continue;
     uint32_t first = i;
     key.size = 0;

@@ -18,7 +18,8 @@ enum {
   ALL_PAIRS = 4,
   ALL_PRIME_PATHS = 8,
   ALL_TOURS = 16,
-  ENDING_ANYWHERE = 32,
+  ALL_REFUSALS = 32,
+  ENDING_ANYWHERE = 64,
 };
 
 typedef struct suite_audit {
@@ -231,11 +232,15 @@ static cm_status judge(const request *request, unsigned promise, const suite *te
   TRY(reachability_open(request, &audit.reach));
   if (promise & ENDING_ANYWHERE)
     audit.reach.max_length = FAR;
+  if (promise & ALL_REFUSALS)
+    TRY(reachability_add_refusals(&audit.reach));
   TRY(reachability_explore(&audit.reach));
   TRY(judge_tests(&audit, promise & ENDING_ANYWHERE));
   TRY(measure_goals(&audit, GOAL_STATES, promise & ALL_STATES));
   TRY(measure_goals(&audit, GOAL_TRANSITIONS, promise & ALL_TRANSITIONS));
-  if (promise & ALL_PAIRS || most_pairs(&audit.reach) <= PAIRS_SHOWN_UNASKED)
+  if (promise & ALL_REFUSALS)
+    TRY(measure_goals(&audit, GOAL_REFUSALS, true));
+  else if (promise & ALL_PAIRS || most_pairs(&audit.reach) <= PAIRS_SHOWN_UNASKED)
     TRY(measure_goals(&audit, GOAL_PAIRS, promise & ALL_PAIRS));
   if (found->all_measures)
     return audit.reach.machine->mealy ? judge_single_faults(request, tests, found) : CM_OK;
@@ -271,6 +276,10 @@ cm_status judge_pairs(const request *request, const suite *tests, coverage *foun
 
 cm_status judge_prime_paths(const request *request, const suite *tests, coverage *found) {
   return judge(request, ALL_TRANSITIONS | ALL_PRIME_PATHS, tests, found);
+}
+
+cm_status judge_refusals(const request *request, const suite *tests, coverage *found) {
+  return judge(request, ALL_REFUSALS, tests, found);
 }
 
 cm_status judge_tours(const request *request, const suite *tests, coverage *found) {

@@ -49,8 +49,8 @@ cm_status planner_open(reachability *reach, array_quality quality, data_planner 
   *planner = (data_planner){reach, quality,
                             .no_data = {.arena = arena, .width = machine->variables.count}};
   NEED(planner->signatures.arena = planner->cache = arena_child(arena));
-  ALLOC(arena, planner->effects, machine->transitions.count);
-  for (size_t i = 0; i < machine->transitions.count; i++)
+  ALLOC(arena, planner->effects, machine_step_count(machine));
+  for (size_t i = 0; i < machine_step_count(machine); i++)
     planner->effects[i] = effect_on_data(&machine->transitions.items[i]);
   RESERVE(arena, planner->signature, reach->words + 1);
   *opened = planner;

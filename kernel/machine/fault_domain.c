@@ -142,7 +142,7 @@ bool walks_from_start(const fault_domain *d, const machine *machine, const test 
   uint32_t state = d->whole.origin[0];
   for (uint32_t i = 0; i < walk->step_count; i++) {
     const transition *step = &machine->transitions.items[walk->steps[i]];
-    if (step->from != state)
+    if (step->from != state || step->refused)
       return false;
     state = step->to;
   }

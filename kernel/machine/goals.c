@@ -2,6 +2,7 @@
 
 #include "base/phase.h"
 #include "kernel/machine/limits.h"
+#include "model/refusals.h"
 
 uint64_t most_pairs(const reachability *reach) {
   const graph *states = &reach->states;
@@ -122,19 +123,22 @@ static cm_status label_steps(goal_set *goals) {
   const reachability *reach = goals->reach;
   bool states = goals->kind == GOAL_STATES;
   graph *digraph = &goals->labelled;
-  goals->count =
-      states ? reach->machine->states.count : machine_distinct_transitions(reach->machine);
-  goals->feasibilities = states ? reach->of_states : reach->of_transitions;
+  size_t first = goals->kind == GOAL_REFUSALS ? reach->machine->transitions.count : 0;
+  goals->count = states  ? reach->machine->states.count
+                 : first ? reach->machine->refusals
+                         : machine_distinct_transitions(reach->machine);
+  goals->feasibilities = states ? reach->of_states : reach->of_transitions + first;
   TRY(graph_trim(reach->job->arena, &reach->product, reach->max_length, digraph));
   FOR_ARCS(step, digraph) {
-    uint32_t goal = states ? digraph->nodes.items[step->to].state : step->transition;
+    uint32_t goal =
+        states ? digraph->nodes.items[step->to].state : step->transition - (uint32_t)first;
     step->goal = goal < goals->count ? goal : NO_INDEX;
   }
   return CM_OK;
 }
 
 cm_status goals_open(const reachability *reach, goal_kind kind, goal_set *goals) {
-  static const char *const NAMES[] = {"states", "transitions", "pairs", "prime paths"};
+  static const char *const NAMES[] = {"states", "transitions", "refusals", "pairs", "prime paths"};
   *goals = (goal_set){reach, kind, .name = NAMES[kind]};
   phase timed = phase_begin(reach->job, "labelling");
   if (kind >= GOAL_PAIRS) {
@@ -170,6 +174,12 @@ static uint32_t prime_path_at(goal_set *goals, const test *walked, uint32_t firs
 /* Sets `found`, in the job's arena, to the goals of a valid test; one may come several times. */
 static cm_status goals_of_test(goal_set *goals, const test *walked, index_list *found) {
   arena *arena = goals->reach->job->arena;
+  const machine *machine = goals->reach->machine;
+  test plain;
+  if (machine->refusals && goals->kind != GOAL_REFUSALS) {
+    TRY(without_refusals(arena, machine, walked, &goals->own_steps, &plain));
+    walked = &plain;
+  }
   const uint32_t *steps = walked->steps;
   found->count = 0;
   if (goals->kind == GOAL_STATES)
@@ -177,7 +187,9 @@ static cm_status goals_of_test(goal_set *goals, const test *walked, index_list *
   for (uint32_t i = 0; i < walked->step_count; i++) {
     uint32_t goal = steps[i];
     if (goals->kind == GOAL_STATES)
-      goal = goals->reach->machine->transitions.items[steps[i]].to;
+      goal = machine->transitions.items[steps[i]].to;
+    else if (goals->kind == GOAL_REFUSALS)
+      goal -= (uint32_t)machine->transitions.count;
     else if (goals->kind == GOAL_PAIRS)
       goal = i ? goals->first_pair[steps[i - 1]] + goals->rank[steps[i]] : NO_INDEX;
     else if (goals->kind == GOAL_PRIME_PATHS)
@@ -227,6 +239,10 @@ void put_goal(buffer *out, const goal_set *goals, uint32_t goal) {
   } else if (goals->kind == GOAL_TRANSITIONS) {
     buffer_text(out, "the transition '");
     put_transition_name(out, machine, goal);
+  } else if (goals->kind == GOAL_REFUSALS) {
+    const transition *step = &machine->transitions.items[machine->transitions.count + goal];
+    buffer_format(out, "the refusal of '%s' in '%s", step->action,
+                  machine->states.items[step->from].name);
   } else if (goals->kind == GOAL_PAIRS) {
     buffer_text(out, "the pair '");
     uint32_t steps[2];
@@ -241,7 +257,12 @@ void put_goal(buffer *out, const goal_set *goals, uint32_t goal) {
 }
 
 static bool has_usable_steps(const goal_set *goals, uint32_t goal) {
+  const machine *machine = goals->reach->machine;
   uint32_t steps[2];
+  if (goals->kind == GOAL_REFUSALS)
+    return goals->reach
+               ->of_states[machine->transitions.items[machine->transitions.count + goal].from] ==
+           FEASIBLE;
   if (goals->kind != GOAL_PAIRS)
     return true;
   split_pair(goals, goal, steps);
@@ -267,7 +288,7 @@ static cm_status report_infeasible(const goal_set *goals, feasibility lacking, g
 
 /* A pair that the guards surely rule out was never promised. */
 cm_status goals_report(const goal_set *goals) {
-  if (goals->kind < GOAL_PAIRS)
+  if (goals->kind < GOAL_REFUSALS)
     return CM_OK;
   gap_count impossible = {"impossible-path", 0}, lengthy = {"too-long", 0};
   if (is_cut(&goals->reach->cut))

@@ -5,7 +5,13 @@
 #include "kernel/machine/prime.h"
 #include "kernel/machine/reachability.h"
 
-typedef enum goal_kind { GOAL_STATES, GOAL_TRANSITIONS, GOAL_PAIRS, GOAL_PRIME_PATHS } goal_kind;
+typedef enum goal_kind {
+  GOAL_STATES,
+  GOAL_TRANSITIONS,
+  GOAL_REFUSALS,
+  GOAL_PAIRS,
+  GOAL_PRIME_PATHS
+} goal_kind;
 
 typedef struct goal_set {
   const reachability *reach;
@@ -16,6 +22,7 @@ typedef struct goal_set {
   feasibility *feasibilities; /* for each goal: usable, too long, or else unreached */
   bool *reached;              /* by the tests that have been marked */
 
+  index_list own_steps;        /* of the test at hand, without its refusals */
   uint32_t *first_pair, *rank; /* for each transition: its first pair; its place in its state */
   prime_paths primes;
   map prime_numbers;

@@ -49,7 +49,8 @@ static cm_status take_head(cut_list *work, uint32_t kept, uint32_t *state) {
   work->steps.count = 0;
   valuation_reset(&minimizer->replay.now);
   for (size_t i = 0; i < work->found.width; i++)
-    minimizer->replay.values[i] = work->failing->cells[i];
+    minimizer->replay.values[i] =
+        column_value(&minimizer->reach.request->columns->items[i], work->failing->cells[i]);
   for (uint32_t i = 0; i < kept; i++) {
     const transition *step = &minimizer->reach.machine->transitions.items[work->failing->steps[i]];
     valuation_update(&minimizer->replay.now, step);
@@ -96,7 +97,10 @@ static cm_status offer(cut_list *work) {
                   .step_count = (uint32_t)work->steps.count};
   const char *why;
   TRY(replay_test(&work->minimizer->replay, &shorter, &why));
-  shorter.cells = work->minimizer->replay.values;
+  cell *values = work->minimizer->replay.values;
+  for (size_t i = 0; i < work->found.width; i++)
+    values[i] = shorter.cells[i] == CELL_NONE ? values[i] : shorter.cells[i];
+  shorter.cells = values;
   work->total_steps += shorter.step_count;
   return why ? CM_OK : suite_add_copy(&work->found, &shorter);
 }

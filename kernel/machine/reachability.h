@@ -34,6 +34,11 @@ typedef struct reachability {
 cm_status reachability_open(const request *request, reachability *reach);
 cm_status reachability_explore(reachability *reach);
 
+/* Between those two: makes loops of the machine's refusals. Only one with a guard needs an arc,
+   unless tests have a greatest length; any other can be taken wherever its state is passed. */
+cm_status reachability_add_refusals(reachability *reach);
+bool is_arc(const reachability *reach, uint32_t refusal);
+
 /* Sets `used` to the variables that the tour's steps use; false if there are none. */
 bool tour_variables(const reachability *reach, const test *tour, uint64_t *used);
 

@@ -28,6 +28,8 @@ static void walk(replayer *replay, const test *walked) {
       put_transition_name(&replay->why, reach->machine, walked->steps[i]);
       if (step->from != at)
         buffer_format(&replay->why, "', cannot be taken in the state '%s'", states[at].name);
+      else if (step->refused)
+        buffer_text(&replay->why, "', is accepted by the machine at that point");
       else
         buffer_text(&replay->why, "', is taken while its guard does not hold");
       return;
@@ -93,6 +95,9 @@ static cm_status screen(const request *request, bool ends_anywhere, const suite 
   TRY(replayer_open(&reach, ends_anywhere, &replay));
   for (size_t i = 0; i < tests->tests.count; i++) {
     TRY(replay_test(&replay, &tests->tests.items[i], &reasons[i]));
+    for (size_t step = 0; ends_anywhere && step < tests->tests.items[i].step_count; step++)
+      if (tests->tests.items[i].steps[step] >= reach.machine->transitions.count)
+        reasons[i] = "it has a refusal, which is no part of a conformance test";
     if (reasons[i])
       NEED(reasons[i] = text_copy(request->job->arena, slice_of(reasons[i])));
   }
@@ -116,6 +121,8 @@ cm_status machine_start_suite(const request *request, suite *tests) {
   for (size_t i = 0; i < request->kept->tests.count; i++) {
     test old = request->kept->tests.items[i];
     TRY(replay_test(&replay, &old, &(const char *){NULL}));
+    for (size_t v = 0; v < tests->width; v++)
+      replay.values[v] = old.cells[v] == CELL_NONE ? replay.values[v] : old.cells[v];
     old.cells = replay.values;
     TRY(suite_add_copy(tests, &old));
   }

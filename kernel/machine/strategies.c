@@ -1,6 +1,7 @@
 #include "kernel/machine/strategies.h"
 
 #include "kernel/machine/tour/verify.h"
+#include "model/refusals.h"
 
 static bool is_mealy(const model *model) { return model->machine.mealy; }
 
@@ -22,6 +23,9 @@ static const strategy_row strategies[] = {
   {{"prime", "every prime path", .kinds = CM_MACHINE},
    .build = machine_prime, .judge = judge_prime_paths, .verify = verify_prime_paths,
    .options = COVER},
+  {{"refusals", "in every state, every action that it must refuse", .kinds = CM_MACHINE},
+   .build = machine_refusals, .judge = judge_refusals, .verify = verify_refusals,
+   .extend = add_refusals, .options = COVER},
   {{"tours", "every path within --max-length and --max-repeat", .kinds = CM_MACHINE},
    .stream = machine_tours, .size = machine_tours_size, .judge = judge_tours,
    .verify = verify_tours, .options = WALKS " effort max-repeat"},

@@ -264,7 +264,7 @@ static bool has_guards(const machine *machine) {
 
 static cm_status count_usable(const machine *machine, const graph *digraph, size_t *count) {
   bool *usable;
-  ALLOC(digraph->arena, usable, machine->transitions.count);
+  ALLOC(digraph->arena, usable, machine_step_count(machine));
   *count = 0;
   FOR_ARCS(step, digraph)
   if (shortest_through(digraph, step) < FAR && !usable[step->transition]) {

@@ -5,17 +5,36 @@
 
 typedef struct walk_check {
   valuation now;
+  const layout *columns;
+  cell *values;
+  adjacency leaving; /* if there are refusals */
   uint32_t start;
   uint64_t *uses, *given; /* the variables of each transition; those of the test at hand */
   bool needs_exit;
   uint64_t max_length; /* or 0 */
 } walk_check;
 
+void test_values_of(const layout *columns, const test *walk, cell *values) {
+  for (size_t i = 0; i < columns->count; i++)
+    values[i] = column_value(&columns->items[i], walk->cells[i]);
+}
+
+/* By the machine's own guards. A condition in words is for the refusal to deny. */
+static bool is_accepted(walk_check *check, const transition *refusal) {
+  const transition *steps = check->now.machine->transitions.items;
+  for (uint32_t t = check->leaving.first[refusal->from]; t != NO_INDEX; t = check->leaving.next[t])
+    if (strcmp(steps[t].action, refusal->action) == 0 &&
+        !(steps[t].condition && refusal->condition) &&
+        term_truth(&check->now, steps[t].guard) != TRUTH_NO)
+      return true;
+  return false;
+}
+
 /* NULL if there is none. */
 static const char *flaw_of(walk_check *check, const test *walk) {
   const machine *machine = check->now.machine;
   size_t words = words_for(machine->variables.count);
-  check->now.values = walk->cells;
+  test_values_of(check->columns, walk, check->values);
   valuation_reset(&check->now);
   for (size_t i = 0; i < machine->variables.count; i++)
     (walk->cells[i] == CELL_NONE ? bit_clear : bit_set)(check->given, i);
@@ -30,6 +49,8 @@ static const char *flaw_of(walk_check *check, const test *walk) {
         return "it lacks data";
     if (step->from != at || term_truth(&check->now, step->guard) != TRUTH_YES)
       return "it has a step that cannot be taken";
+    if (step->refused && (step->to != at || is_accepted(check, step)))
+      return "it expects a refusal of what the machine accepts";
     valuation_update(&check->now, step);
     at = step->to;
   }
@@ -42,10 +63,15 @@ cm_status verify_walks(const request *request, const suite *tests, bool must_end
   job *job = request->job;
   const machine *machine = &request->model->machine;
   walk_check check = {.now.machine = machine,
+                      .columns = request->columns,
                       .needs_exit = must_end && machine_has_exits(machine),
                       .max_length = must_end ? request->settings->max_length : 0};
   TRY(machine_start(job, machine, request->settings->start, &check.start));
   TRY(machine_uses(job->arena, machine, &check.uses));
+  if (machine->refusals)
+    TRY(adjacency_open(job->arena, machine, false, &check.leaving));
+  ALLOC(job->arena, check.values, machine->variables.count);
+  check.now.values = check.values;
   ALLOC(job->arena, check.given, words_for(machine->variables.count));
   ALLOC(job->arena, check.now.counters, machine->counters.count);
   for (size_t i = 0; i < tests->tests.count; i++) {

@@ -9,6 +9,9 @@
    there are any, and to keep to --max-length. */
 cm_status verify_walks(const request *request, const suite *tests, bool must_end);
 
+/* Sets `values` to those of the test's data, which a suite's file may have spelt in other ways. */
+void test_values_of(const layout *columns, const test *walk, cell *values);
+
 /* The transitions of each state as linked lists, in the order declared. NO_INDEX ends a list. */
 typedef struct adjacency {
   uint32_t *first; /* for each state */

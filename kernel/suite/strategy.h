@@ -38,6 +38,8 @@ typedef struct strategy_row {
   suite_screener *screen; /* or NULL for its kind's */
   /* Of the options that only some strategies use, its own, as in "seed effort time". */
   const char *options;
+  /* Points `*model` at a copy in `arena` with what only this strategy needs; or NULL. */
+  cm_status (*extend)(job *job, arena *arena, const model **model);
   bool (*suits)(const model *model); /* whether `compare` tries it; NULL for always */
   bool merged, numbered;             /* its rules leave causes free; they show their numbers */
   /* It makes the starting tests itself, as to fill their empty cells to its advantage. Those of

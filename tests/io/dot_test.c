@@ -63,6 +63,50 @@ static void the_entry_is_found_without_start0(void **state) {
   assert_string_equal(read_as(*state, "digraph { a->b->a }"), "b a|to b|-|b b|to a|-|a");
 }
 
+static void an_output_may_stand_on_only_some_edges(void **state) {
+  assert_string_equal(read_as(*state, "digraph { a -> b [label=\"x / 1\"]; b -> b [label=y] }"),
+                      "a a|x|1|b b|y||b");
+}
+
+static void guards_and_updates_in_labels_are_followed(void **state) {
+  read_as(*state, "digraph { i [shape=point]; i -> a [label=\"/ n = 1\"]\n"
+                  "a -> a [label=\"try [n < 3] / n++\"]; a -> b [label=\"try[n==3]\\n/ lock\"]\n"
+                  "b -> a [label=\"open [has key]\"] }");
+  assert_string_equal(harness_generate(*state, "format=csv"),
+                      "id,step,from,action,to,output,condition\n1,1,a,try,a,,\n1,2,a,try,a,,\n"
+                      "1,3,a,try,b,lock,\n1,4,b,open,a,,has key\n");
+}
+
+static void brackets_in_a_learned_input_are_no_guard(void **state) {
+  assert_string_equal(read_as(*state,
+                              "digraph { __start0 -> a; a -> a [label=\"Alert [fatal]/x\"]\n"
+                              "a -> a [label=\"Hello[RSA]/y\"] }"),
+                      "a a|Alert [fatal]|x|a a|Hello[RSA]|y|a");
+}
+
+static void a_port_names_an_edge_without_a_label(void **state) {
+  assert_string_equal(read_as(*state,
+                              "digraph { a [shape=record, label=\"a|{<p> x \\| y|<q>z}\"]\n"
+                              "b [label=<<table><tr><td port=\"r\"><b>w</b></td></tr></table>>]\n"
+                              "a:p:s -> b; a:q -> b [label=v]; b:r -> c; a:n -> c }"),
+                      "a a|x | y|-|b a|v|-|b b|w|-|c a|to c|-|c");
+}
+
+static void escapes_in_a_label_are_expanded(void **state) {
+  assert_string_equal(
+      read_as(*state, "digraph g { \"a/1\" -> b [label=\"\\G: \\T &amp; \\H, \\\\H\"] }"),
+      "a/1 a/1|g: a/1 & b, \\H|-|b");
+}
+
+static void start_chooses_one_of_several_machines(void **state) {
+  const char *two =
+      "digraph { node [shape=point]; i; j; node [shape=box]; i -> a -> b; j -> c -> d }";
+  assert_contains(read_as(*state, two), "add --start c");
+  harness_set(*state, "start=c");
+  assert_string_equal(read_as(*state, two), "c c|to d|-|d");
+  assert_int_equal(((harness *)*state)->model->machine.states.count, 2);
+}
+
 static void transitions_know_their_lines_with_or_without_semicolons(void **state) {
   harness *bench = *state;
   read_as(bench, "digraph {\n__start0->a\na->b\n\nb->a [\nlabel=x];\nb->b\n}");
@@ -87,8 +131,6 @@ static void a_flawed_file_gets_a_message_and_leaves_the_next_unharmed(void **sta
       {"digraph { a -> b }/* open", "a a|to b|-|b"},
       {"digraph { }", "no states"},
       {"digraph { __start0 -> a; __start1 -> b }", "'a' is already the entry"},
-      {"digraph { a -> b [label=\"x/1\"]; b -> b [label=y] }", "'y' has no output"},
-      {"digraph { a -> b [label=\"I/O\"]; b -> b; b -> c }", "plain slash"},
       {"digraph { a -> b [label=\"/1\"] }", "no input"},
   };
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -104,11 +146,11 @@ static void a_strict_graph_that_loses_an_edge_is_warned_of(void **state) {
 
 static void any_name_survives_conversion(void **state) {
   harness *bench = *state;
-  assert_ok(
-      harness_load(bench, "m.fsm",
-                   "entry \"%1\"\nexit \"__start0\"\n"
-                   "\"%1\" -> \"__start0\": \"I/O \\\"x\\\"\" => \"<b>\\\\n/\\\\\"\n"
-                   "\"__start0\" -> \"node\\\\\": 取钱 => \"\"\n\"node\\\\\" -> \"%1\": a => b\n"));
+  assert_ok(harness_load(bench, "m.fsm",
+                         "entry \"%1\"\nexit \"__start0\"\n"
+                         "\"%1\" -> \"__start0\": \"I/O \\\"x\\\"\" => \"<b>\\\\n/\\\\\"\n"
+                         "\"__start0\" -> \"node\\\\\": 取钱 => \"\"\n\"node\\\\\" -> \"%1\": \"a "
+                         "[x] &amp; \\\\T\" => b\n"));
   const char *before = outline_of(bench);
   assert_string_equal(read_as(bench, harness_call(bench, "format=dot", cm_convert)), before);
   assert_true(bench->model->machine.states.items[1].exit);
@@ -156,6 +198,12 @@ int main(void) {
       HARNESS_TEST(edges_are_read_as_they_are_drawn),
       HARNESS_TEST(a_double_circle_is_an_exit),
       HARNESS_TEST(the_entry_is_found_without_start0),
+      HARNESS_TEST(an_output_may_stand_on_only_some_edges),
+      HARNESS_TEST(guards_and_updates_in_labels_are_followed),
+      HARNESS_TEST(brackets_in_a_learned_input_are_no_guard),
+      HARNESS_TEST(a_port_names_an_edge_without_a_label),
+      HARNESS_TEST(escapes_in_a_label_are_expanded),
+      HARNESS_TEST(start_chooses_one_of_several_machines),
       HARNESS_TEST(transitions_know_their_lines_with_or_without_semicolons),
       HARNESS_TEST(a_flawed_file_gets_a_message_and_leaves_the_next_unharmed),
       HARNESS_TEST(a_strict_graph_that_loses_an_edge_is_warned_of),

@@ -73,6 +73,7 @@
  * @typedef {object} MachineOutline
  * @property {'machine'} kind
  * @property {string} format
+ * @property {boolean} [textOnly] it has what the forms cannot write back, such as groups of states
  * @property {string[]} states
  * @property {string} entry
  * @property {string[]} exits
@@ -91,6 +92,7 @@
 /**
  * A line of the jsonl format. Which members it has depends on the kind of model.
  * @typedef {{from: string, action: string, to: string, output?: string, edge?: string,
+ *   condition?: string, refused?: boolean,
  *   calls?: {token: string, args: unknown[]}[]}} Step
  * @typedef {object} Test
  * @property {number} id

@@ -4,6 +4,7 @@
 
 #include "base/limits.h"
 #include "io/formats.h"
+#include "io/read/machine/set_by_test.h"
 
 static bool at_end(scanner *line) { return scan_end(line) || scan_peek(line) == '#'; }
 
@@ -54,7 +55,9 @@ static cm_status read_variable(fsm_reader *in, scanner *line) {
                   grouped(LIMIT_PARAMETERS).text);
   if (!scan_symbol(line, ":"))
     return expected(in->job, line, "':' and the variable's values");
-  TRY(read_distinct(in, line, "a value", &data.values));
+  TRY(fsm_read_range(in, line, &data));
+  TRY(data.range ? CM_OK : read_distinct(in, line, "a value", &data.values));
+  in->has_ranges |= data.range != NULL;
   in->machine->variables.items[in->variables.count - 1] = data;
   return CM_OK;
 }
@@ -131,6 +134,11 @@ static cm_status read_requirement(fsm_reader *in, scanner *line) {
 static cm_status read_state(fsm_reader *in, scanner *line, uint32_t *index) {
   state named = {.where = scan_location(line)};
   TRY(read_name(in, line, "a state", &named.name));
+  uint32_t group = in->groups.count ? map_find(&in->group_names, slice_of(named.name)) : NO_INDEX;
+  if (group != NO_INDEX) {
+    *index = FIRST_GROUP + group;
+    return CM_OK;
+  }
   *index = (uint32_t)in->states.count;
   TRY(map_intern(&in->states, slice_of(named.name), index));
   if (*index < in->machine->states.count)
@@ -139,6 +147,28 @@ static cm_status read_state(fsm_reader *in, scanner *line, uint32_t *index) {
     return refuse(in->job, named.where, "a machine has at most %s states; split it",
                   grouped(LIMIT_STATES).text);
   PUSH(in->arena, in->machine->states, named);
+  return CM_OK;
+}
+
+static cm_status read_group_head(fsm_reader *in, scanner *line) {
+  fsm_group group = {0};
+  TRY(declare(in, line, &in->group_names, &in->group_names, &group.name, &group.where));
+  PUSH(in->job->arena, in->groups, group);
+  if (!scan_symbol(line, ":"))
+    return expected(in->job, line,
+                    "':' and the states of the group (a single state needs no line)");
+  scan_rest(line);
+  return CM_OK;
+}
+
+static cm_status read_group_members(fsm_reader *in, scanner *line) {
+  uint32_t group, member;
+  TRY(read_state(in, line, &group));
+  scan_symbol(line, ":");
+  do {
+    TRY(read_state(in, line, &member));
+    PUSH(in->job->arena, in->groups.items[group - FIRST_GROUP].members, member);
+  } while (scan_symbol(line, ","));
   return CM_OK;
 }
 
@@ -157,7 +187,8 @@ static cm_status read_exits(fsm_reader *in, scanner *line) {
   do {
     uint32_t index;
     TRY(read_state(in, line, &index));
-    in->machine->states.items[index].exit = true;
+    *(is_group(index) ? &in->groups.items[index - FIRST_GROUP].exit
+                      : &in->machine->states.items[index].exit) = true;
   } while (scan_symbol(line, ","));
   return CM_OK;
 }
@@ -209,6 +240,8 @@ static cm_status read_transition(fsm_reader *in, scanner *line) {
     if (!scan_symbol(line, "]"))
       return expected(in->job, line, "an operator or ']'");
   }
+  if (scan_keyword(line, "when"))
+    TRY(read_name(in, line, "a condition in quotes", &step.condition));
   for (bool more = scan_symbol(line, "/"); more; more = scan_symbol(line, ",")) {
     command next;
     TRY(read_command(in, line, &next));
@@ -219,7 +252,6 @@ static cm_status read_transition(fsm_reader *in, scanner *line) {
   if (in->machine->transitions.count == LIMIT_TRANSITIONS)
     return refuse(in->job, step.where, "a machine has at most %s transitions; split it",
                   grouped(LIMIT_TRANSITIONS).text);
-  in->machine->mealy |= step.output != NULL;
   PUSH(in->arena, in->machine->transitions, step);
   return CM_OK;
 }
@@ -236,6 +268,7 @@ static const struct statement {
         {"counter", {[PASS_DECLARE] = read_counter}},
         {"token", {[PASS_DECLARE] = read_token}},
         {"function", {[PASS_DECLARE] = read_function_head, [PASS_USE] = read_function_body}},
+        {"state", {[PASS_DECLARE] = read_group_head, [PASS_USE] = read_group_members}},
         {"require", {[PASS_USE] = read_requirement}},
         {"entry", {[PASS_USE] = read_entry}},
         {"exit", {[PASS_USE] = read_exits}},
@@ -304,18 +337,18 @@ static cm_status read_statements(fsm_reader *in, const source *file) {
 }
 
 cm_status read_fsm(job *job, const settings *settings, bool on_disk, model *model) {
-  (void)settings;
   (void)on_disk;
   machine *machine = &model->machine;
-  map empty = {.arena = job->arena};
-  fsm_reader in = {job,   model->arena, arena_child(job->arena), machine, empty, empty, empty,
-                   empty, empty};
+  fsm_reader in = {job, model->arena, arena_child(job->arena), .machine = machine};
   NEED(in.trees);
+  in.states = in.variables = in.counters = in.tokens = in.functions = in.group_names =
+      (map){.arena = job->arena};
   machine->entry = NO_INDEX;
   model->kind = CM_MACHINE;
   TRY(read_statements(&in, model->source));
-  for (size_t i = 0; machine->mealy && i < machine->transitions.count; i++)
-    if (!machine->transitions.items[i].output)
-      machine->transitions.items[i].output = "";
-  return CM_OK;
+  machine_settle_outputs(machine);
+  TRY(in.has_ranges ? fsm_sample_ranges(&in) : CM_OK);
+  TRY(leave_to_tests(job, in.arena, settings->set_by_test, FSM_OPERATORS, machine));
+  machine->spelt_out |= in.groups.count > 0;
+  return in.groups.count ? fsm_expand_groups(&in) : CM_OK;
 }

@@ -67,6 +67,8 @@ static cm_status vet_operand(const fsm_reader *in, const term *operand, need wan
   if (operand->op != TERM_VARIABLE)
     return CM_OK;
   const variable *data = &in->machine->variables.items[operand->number];
+  if (data->range && wanted == NEED_CONDITION && data->range->decimals)
+    return invalid(in->job, where, "'%s' is a number, and no condition; compare it", data->name);
   for (size_t i = 0; i < data->values.count; i++)
     if (!fits(data->values.items[i], wanted))
       return invalid(in->job, where,
@@ -75,8 +77,25 @@ static cm_status vet_operand(const fsm_reader *in, const term *operand, need wan
   return CM_OK;
 }
 
+/* Values are equal only as typed, so the constant gets the range's spelling. */
+static cm_status vet_in_range(const fsm_reader *in, const variable *data, term *constant,
+                              location where) {
+  int64_t units;
+  if (!range_units(data->range, constant->text, &units) || units < data->range->low ||
+      units > data->range->high)
+    return invalid(in->job, where,
+                   "'%s' is no value of the variable '%s', which runs from %s to %s",
+                   constant->text, data->name, data->values.items[0],
+                   data->values.items[data->values.count - 1]);
+  *constant = (term){data->range->decimals ? TERM_TEXT : TERM_INTEGER, units,
+                     .text = range_text(in->arena, data->range, units)};
+  return constant->text ? CM_OK : CM_NO_MEMORY;
+}
+
 static cm_status vet_value(const fsm_reader *in, const variable *data, const term *constant,
                            location where) {
+  if (data->range)
+    return vet_in_range(in, data, (term *)constant, where);
   nearest guess = {.wanted = slice_of(constant->text)};
   for (size_t i = 0; i < data->values.count; i++)
     if (datum_apply(TERM_EQUAL, datum_of(data->values.items[i]), datum_of(constant->text)).number)

@@ -2,6 +2,8 @@
 
 #include "base/limits.h"
 #include "io/read/machine/javascript.h"
+#include "io/read/machine/set_by_test.h"
+#include "io/syntax/javascript_words.h"
 #include "model/term.h"
 
 /* The weight of an edge that the probabilities of the others leave nothing for. */
@@ -269,6 +271,7 @@ static cm_status add_edge(walker_builder *b, uint32_t model, const walker_elemen
                   &step.from));
   if (edge == b->start) {
     b->machine->entry = step.from;
+    b->machine->states.items[step.from].before_start = true;
     step.guard = NULL;
   }
   return arrive(b, step, updates, target, full_id(b, model, edge->id));
@@ -378,8 +381,9 @@ static cm_status add_edges(walker_builder *b, uint32_t model) {
   return errors ? CM_INVALID : job_poll(b->job);
 }
 
-cm_status walker_build(job *job, arena *scratch, const walker_model_list *models, const char *start,
-                       model *model) {
+cm_status walker_build(job *job, arena *scratch, const walker_model_list *models,
+                       const settings *settings, model *model) {
+  const char *start = settings->start;
   location file = {.source = model->source};
   walker_builder b = {.job = job,
                       .arena = model->arena,
@@ -408,5 +412,6 @@ cm_status walker_build(job *job, arena *scratch, const walker_model_list *models
   if (b.blocked)
     note(job, "blocked", file, "tests leave out %zu blocked element%s", b.blocked,
          plural(b.blocked));
-  return set_initial_values(&b);
+  TRY(set_initial_values(&b));
+  return leave_to_tests(job, b.arena, settings->set_by_test, JAVASCRIPT_OPERATORS, b.machine);
 }

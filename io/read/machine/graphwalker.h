@@ -1,10 +1,10 @@
 /* The machine that GraphWalker's models stand for. */
 #pragma once
 
-#include "model/model.h"
+#include "model/request.h"
 
 typedef LIST(walker_model) walker_model_list;
 
-/* Makes `model->machine`, which keeps nothing of `models`. `start` is --start, or NULL. */
-cm_status walker_build(job *job, arena *scratch, const walker_model_list *models, const char *start,
-                       model *model);
+/* Makes `model->machine`, which keeps nothing of `models`. */
+cm_status walker_build(job *job, arena *scratch, const walker_model_list *models,
+                       const settings *settings, model *model);

@@ -270,7 +270,7 @@ static cm_status find_start_edge(graphml_reader *r) {
   return CM_OK;
 }
 
-static cm_status read_drawing(graphml_reader *r, const char *start, model *model) {
+static cm_status read_drawing(graphml_reader *r, const settings *settings, model *model) {
   TRY(xml_parse(r->job, r->scratch, r->file, &r->root));
   const xmlNode *graph = xml_is(r->root, "graphml") ? xml_child(r->root, "graph") : NULL;
   if (!graph)
@@ -283,14 +283,14 @@ static cm_status read_drawing(graphml_reader *r, const char *start, model *model
   ALLOC(r->arena, drawing, 1);
   *drawing = r->model;
   model->machine.drawing = drawing;
-  return walker_build(r->job, r->scratch, &(walker_model_list){drawing, 1, 1}, start, model);
+  return walker_build(r->job, r->scratch, &(walker_model_list){drawing, 1, 1}, settings, model);
 }
 
 cm_status read_graphwalker_graphml(job *job, const settings *settings, bool on_disk, model *model) {
   (void)on_disk;
   graphml_reader r = {.job = job, .arena = model->arena, .file = model->source};
   NEED(r.start_nodes.arena = r.scratch = arena_child(job->arena));
-  cm_status status = read_drawing(&r, settings->start, model);
+  cm_status status = read_drawing(&r, settings, model);
   arena_free(r.scratch);
   return status;
 }

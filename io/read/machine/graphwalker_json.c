@@ -151,7 +151,7 @@ static cm_status read_model(walker_json_reader *r, const json_t *object, walker_
 
 static void release_json(void *root) { json_decref(root); }
 
-static cm_status read_models(walker_json_reader *r, const char *start, model *model) {
+static cm_status read_models(walker_json_reader *r, const settings *settings, model *model) {
   json_error_t error;
   buffer copy = {.arena = r->arena};
   buffer_add(&copy, r->file->text, r->file->size);
@@ -176,14 +176,14 @@ static cm_status read_models(walker_json_reader *r, const char *start, model *mo
     NEED(models.items[m].name = text_copy(r->arena, model_title(model)));
     TRY(read_model(r, json_array_get(array, m), &models.items[m]));
   }
-  return walker_build(r->job, r->arena, &models, start, model);
+  return walker_build(r->job, r->arena, &models, settings, model);
 }
 
 cm_status read_graphwalker_json(job *job, const settings *settings, bool on_disk, model *model) {
   (void)on_disk;
   walker_json_reader r = {.job = job, .file = model->source};
   NEED(r.arena = arena_child(job->arena));
-  cm_status status = read_models(&r, settings->start, model);
+  cm_status status = read_models(&r, settings, model);
   arena_free(r.arena);
   return status;
 }

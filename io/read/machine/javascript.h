@@ -12,8 +12,6 @@ typedef struct script {
   uint32_t model;
 } script;
 
-typedef LIST(command) command_list;
-
 /* The variables of all of a file's scripts. Each model has a scope of its own, and a script that
    says `global.` runs in a common one. */
 typedef struct javascript javascript;

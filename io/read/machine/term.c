@@ -50,6 +50,13 @@ static cm_status make_term(const term_maker *maker, const expression *typed, sub
   return CM_OK;
 }
 
+cm_status term_of_expression(const parser *in, arena *arena, const expression *typed, term **made) {
+  subterm whole;
+  TRY(make_term(&(term_maker){in, arena, NULL}, typed, &whole));
+  *made = whole.root;
+  return CM_OK;
+}
+
 cm_status read_term(parser *in, arena *arena, operator_check *check, term **read) {
   expression *typed;
   subterm made;

@@ -11,7 +11,8 @@ typedef enum suite_use {
   SUITE_TO_KEEP   /* the model may have changed: what no longer fits leaves an empty cell */
 } suite_use;
 
-/* Reads into the job's arena, and points the request at columns with any new entries. Every test
+/* Reads into the job's arena, and points the request at columns with any new entries, and at a
+   model with refusals if a test has any. Every test
    gets an id. Tests at fault are left out, as findings in `found`; without it, they are errors. */
 cm_status read_suite(request *request, const source *file, suite_use use, coverage *found,
                      suite *tests);

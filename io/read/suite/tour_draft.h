@@ -6,7 +6,7 @@
 
 /* What the file leaves out is "". */
 typedef struct step_draft {
-  const char *from, *action, *to, *output, *edge;
+  const char *from, *action, *to, *output, *edge, *condition, *refused;
 } step_draft;
 
 typedef struct tour_draft {
@@ -18,13 +18,15 @@ typedef struct tour_draft {
 } tour_draft;
 
 typedef struct tour_resolver {
-  const request *request;
+  request *request; /* gets a model with refusals, if a test has any */
   const machine *machine;
   uint32_t start;
   const char **edges; /* or NULL */
   cell_reader cells;
   map states, folded_states;
   map actions;         /* from a state and a folded action to the first such transition */
+  map refusals;        /* likewise; empty until a test has one */
+  cell *values;        /* of the test at hand */
   uint32_t *others;    /* for each transition, the next such one, or NO_INDEX */
   uint32_t *uses;      /* for each transition, by the tests so far */
   uint64_t *variables; /* as machine_uses gives them */
@@ -32,7 +34,7 @@ typedef struct tour_resolver {
   buffer key;
 } tour_resolver;
 
-cm_status resolver_open(const request *request, tour_resolver *resolver);
+cm_status resolver_open(request *request, tour_resolver *resolver);
 
 /* Appends the draft's test. Its id is 0 unless the draft's is a number. */
 cm_status resolve_tour(tour_resolver *resolver, const tour_draft *draft, suite *tests);

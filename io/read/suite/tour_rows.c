@@ -11,12 +11,14 @@ typedef enum step_field {
   FIELD_TO,
   FIELD_OUTPUT,
   FIELD_EDGE,
+  FIELD_CONDITION,
+  FIELD_REFUSED,
   FIELD_NAME,
   FIELDS
 } step_field;
 
-static const char *const HEADINGS[] = {"id", "step",   "from", "action",
-                                       "to", "output", "edge", "name"};
+static const char *const HEADINGS[] = {"id",     "step", "from",      "action",  "to",
+                                       "output", "edge", "condition", "refused", "name"};
 
 /* The rows of one test. */
 typedef struct bundle {
@@ -66,14 +68,28 @@ static cm_status check_column(const row_reader *in, const char *heading, uint32_
   return CM_OK;
 }
 
+/* Whether the header has more columns of this name than the machine has variables. */
+static bool is_spare(const row_reader *in, const char *heading) {
+  const machine *machine = in->resolver->machine;
+  ptrdiff_t spare = 0;
+  for (size_t at = 0; at < in->header->cells.count; at++)
+    spare += is_heading(in->header->cells.items[at], heading);
+  for (size_t i = 0; i < machine->variables.count; i++)
+    spare -= is_heading(machine->variables.items[i].name, heading);
+  return spare > 0;
+}
+
 /* In the order that we write them, since a variable may be called like another column. */
 static cm_status claim_columns(row_reader *in) {
   const machine *machine = in->resolver->machine;
   ALLOC(in->job->arena, in->claimed, in->header->cells.count);
   ALLOC(in->job->arena, in->variables, machine->variables.count);
   for (step_field each = 0; each < FIELD_NAME; each++) {
-    bool applies =
-        each == FIELD_OUTPUT ? machine->mealy : each != FIELD_EDGE || in->resolver->edges;
+    bool applies = each == FIELD_OUTPUT ? machine->mealy
+                   : each == FIELD_EDGE ? in->resolver->edges != NULL
+                   : each == FIELD_CONDITION
+                       ? machine_has_conditions(machine)
+                       : each != FIELD_REFUSED || is_spare(in, HEADINGS[each]);
     in->fields[each] = applies ? claim(in, HEADINGS[each]) : NO_INDEX;
   }
   for (size_t i = 0; i < machine->variables.count; i++)
@@ -166,7 +182,8 @@ static cm_status read_bundle(const row_reader *in, const bundle *own, arena *scr
     PUSH(scratch, draft.steps,
          (step_draft){field_of(in, row, FIELD_FROM), field_of(in, row, FIELD_ACTION),
                       field_of(in, row, FIELD_TO), field_of(in, row, FIELD_OUTPUT),
-                      field_of(in, row, FIELD_EDGE)});
+                      field_of(in, row, FIELD_EDGE), field_of(in, row, FIELD_CONDITION),
+                      field_of(in, row, FIELD_REFUSED)});
   }
   return resolve_tour(in->resolver, &draft, tests);
 }

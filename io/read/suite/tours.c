@@ -17,6 +17,8 @@ static cm_status draft_step(arena *scratch, const json_t *step, step_draft *draf
   NEED(draft->to = json_scalar_text(scratch, json_object_get(step, "to")));
   NEED(draft->output = json_scalar_text(scratch, json_object_get(step, "output")));
   NEED(draft->edge = json_scalar_text(scratch, json_object_get(step, "edge")));
+  NEED(draft->condition = json_scalar_text(scratch, json_object_get(step, "condition")));
+  NEED(draft->refused = json_scalar_text(scratch, json_object_get(step, "refused")));
   return CM_OK;
 }
 
@@ -62,7 +64,7 @@ static cm_status number_tests(job *job, const source *file, suite *tests) {
   return CM_OK;
 }
 
-cm_status read_tours(const request *request, const source *file, const grid *rows, suite *tests) {
+cm_status read_tours(request *request, const source *file, const grid *rows, suite *tests) {
   tour_resolver resolver;
   TRY(resolver_open(request, &resolver));
   TRY(rows ? read_tour_rows(&resolver, file, rows, tests) : read_lines(&resolver, file, tests));

@@ -8,4 +8,4 @@
    transitions of the machine. A test with a step or a value that the machine lacks ends before that
    step, has the validity RULE_EXCLUDED and says why in its `flaw`. A flaw in any other test is a
    wrong output. Guards are not judged here. */
-cm_status read_tours(const request *request, const source *file, const grid *rows, suite *tests);
+cm_status read_tours(request *request, const source *file, const grid *rows, suite *tests);

@@ -20,10 +20,10 @@ typedef struct drawing {
   bool *visited;   /* for each state */
 } drawing;
 
-/* Graphviz draws "\/" as a slash, and our reader does not split a label there. */
+/* Graphviz draws "\/" as a slash, and our reader does not split a label there; so too "\[". */
 static void put_text(buffer *out, const char *text, bool in_label) {
   for (; *text; text++) {
-    if (*text == '"' || *text == '\\' || *text == '\n' || (*text == '/' && in_label))
+    if (*text == '"' || *text == '\\' || *text == '\n' || (strchr("/[&", *text) && in_label))
       buffer_char(out, '\\');
     buffer_char(out, *text == '\n' ? 'n' : *text);
   }
@@ -66,7 +66,13 @@ static void put_transition(const drawing *d, size_t index) {
   put_text(d->out, step->action, true);
   if (step->guard)
     put_guard(d, step->guard);
-  if (step->output) {
+  if (step->condition) {
+    buffer_text(d->out, " [");
+    put_text(d->out, step->condition, true);
+    buffer_char(d->out, ']');
+  }
+  buffer_text(d->out, step->refused ? ", refused" : "");
+  if (step->output && !step->refused) {
     buffer_text(d->out, " / ");
     put_text(d->out, step->output, true);
   }
@@ -85,14 +91,15 @@ static cm_status put_graph(const drawing *d, uint32_t entry) {
   buffer_text(d->out, "  " ENTRY_MARK "0 -> ");
   put_state(d, entry);
   buffer_text(d->out, ";\n");
-  for (size_t t = 0; t < m->transitions.count; t++)
-    put_transition(d, t);
+  for (size_t t = 0; t < machine_step_count(m); t++)
+    if (t < m->transitions.count || (d->taken && d->taken[t].count))
+      put_transition(d, t);
   buffer_text(d->out, "}\n");
   return buffer_status(d->out);
 }
 
 static cm_status mark_tour(arena *arena, const test *tour, drawing *d) {
-  ALLOC(arena, d->taken, d->machine->transitions.count);
+  ALLOC(arena, d->taken, machine_step_count(d->machine));
   ALLOC(arena, d->visited, d->machine->states.count);
   for (uint32_t i = 0; i < tour->step_count; i++) {
     const transition *step = &d->machine->transitions.items[tour->steps[i]];
@@ -122,16 +129,16 @@ cm_status write_dot(const request *request, const suite_shape *shape, const suit
   return put_graph(&d, start);
 }
 
-static bool has_tags(const element *known) { return known && known->tags.count > 0; }
-
 static bool is_trimmed(const char *text) { return slice_trim(slice_of(text)).size == strlen(text); }
 
 static const char *beyond_dot(const transition *step) {
   if (step->guard || step->commands.count > 0)
     return step->guard ? "a guard" : "calls or updates";
+  if (step->condition)
+    return "a condition";
   if (step->weight != 1)
     return "a weight";
-  if (has_tags(step->source) || has_tags(step->self) || has_tags(step->target))
+  if (transition_has_tags(step))
     return "requirement tags";
   if (!*step->action)
     return "an edge without a name";

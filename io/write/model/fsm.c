@@ -66,6 +66,13 @@ void put_fsm_names(buffer *out, const text_list *names) {
   }
 }
 
+void put_fsm_values(buffer *out, const variable *data) {
+  if (data->range)
+    buffer_format(out, "%s..%s", data->values.items[0], data->values.items[data->values.count - 1]);
+  else
+    put_fsm_names(out, &data->values);
+}
+
 static void put_head(buffer *out, const char *keyword, const char *name, const char *after) {
   buffer_format(out, "%s ", keyword);
   put_fsm_name(out, name);
@@ -75,7 +82,7 @@ static void put_head(buffer *out, const char *keyword, const char *name, const c
 static void put_declarations(buffer *out, const machine *machine) {
   for (size_t i = 0; i < machine->variables.count; i++) {
     put_head(out, "variable", machine->variables.items[i].name, ": ");
-    put_fsm_names(out, &machine->variables.items[i].values);
+    put_fsm_values(out, &machine->variables.items[i]);
     buffer_char(out, '\n');
   }
   for (size_t i = 0; i < machine->requirements.count; i++) {
@@ -130,6 +137,8 @@ static void put_transition(buffer *out, const machine *machine, const transition
     put_fsm_term(out, machine, step->guard);
     buffer_char(out, ']');
   }
+  if (step->condition)
+    put_head(out, " when", step->condition, "");
   buffer_text(out, step->commands.count ? " / " : "");
   put_fsm_commands(out, machine, step);
   if (step->weight != 1) {
@@ -137,8 +146,6 @@ static void put_transition(buffer *out, const machine *machine, const transition
     put_fsm_weight(out, step->weight);
   }
 }
-
-static bool is_tagged(const element *part) { return part && part->tags.count; }
 
 static cm_status require_expressible(job *job, const machine *machine) {
   bool *used;
@@ -153,7 +160,7 @@ static cm_status require_expressible(job *job, const machine *machine) {
   for (uint32_t i = 0; i < machine->transitions.count; i++) {
     const transition *step = &machine->transitions.items[i];
     used[step->from] = used[step->to] = true;
-    if (is_tagged(step->source) || is_tagged(step->self) || is_tagged(step->target))
+    if (transition_has_tags(step))
       return invalid(job, step->where,
                      ".fsm cannot hold the requirement tags here; remove them, or convert to "
                      "GraphWalker's JSON");

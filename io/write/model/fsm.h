@@ -5,6 +5,7 @@
 #include "model/machine.h"
 
 void put_fsm_names(buffer *out, const text_list *names);
+void put_fsm_values(buffer *out, const variable *data);
 
 void put_fsm_weight(buffer *out, double weight);
 void put_fsm_term(buffer *out, const machine *machine, const term *tree);

@@ -29,8 +29,9 @@ static cm_status check_fit(job *job, const machine *m) {
     if (m->states.items[s].exit)
       return cannot_hold(job, m->states.items[s].where, "an exit state");
   for (size_t t = 0; t < m->transitions.count; t++)
-    if (m->transitions.items[t].output)
-      return cannot_hold(job, m->transitions.items[t].where, "an output");
+    if (m->transitions.items[t].output || m->transitions.items[t].condition)
+      return cannot_hold(job, m->transitions.items[t].where,
+                         m->transitions.items[t].output ? "an output" : "a condition in words");
   return CM_OK;
 }
 

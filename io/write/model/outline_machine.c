@@ -37,6 +37,8 @@ static json_t *transition_json(const machine *machine, const transition *step, c
                 machine->states.items[step->from].name, "to", machine->states.items[step->to].name,
                 "action", step->action, "output", or_empty(step->output), "edge", or_empty(edge),
                 "guard", condition_json(machine, step->guard, phrase));
+  if (step->condition)
+    item = json_put(item, "condition", json_string(step->condition));
   put_fsm_commands(phrase, machine, step);
   item = json_put(item, "commands", json_take(phrase));
   if (step->weight != 1)
@@ -57,8 +59,9 @@ static json_t *routines_json(const machine *machine, const routine *routines, si
 }
 
 static json_t *variable_json(const variable *each, buffer *phrase) {
+  put_fsm_values(phrase, each);
   return json_pack("{si ss so}", "line", each->where.line, "name", each->name, "values",
-                   names_json(&each->values, phrase));
+                   json_take(phrase));
 }
 
 static json_t *requirement_json(const machine *machine, const requirement *each, buffer *phrase) {
@@ -88,7 +91,7 @@ json_t *outline_machine(const machine *machine, buffer *phrase) {
         json_push(requirements, requirement_json(machine, &machine->requirements.items[i], phrase));
   for (size_t i = 0; i < machine->counters.count; i++)
     counters = json_push(counters, counter_json(&machine->counters.items[i]));
-  return json_pack(
+  json_t *outline = json_pack(
       "{ss so so ss so so so so so so so so}", "kind", "machine", "states",
       states_json(machine, false), "exits", states_json(machine, true), "entry",
       machine->entry == NO_INDEX ? "" : machine->states.items[machine->entry].name,
@@ -98,4 +101,6 @@ json_t *outline_machine(const machine *machine, buffer *phrase) {
       routines_json(machine, machine->tokens.items, machine->tokens.count, phrase), "functions",
       routines_json(machine, machine->functions.items, machine->functions.count, phrase),
       "variables", variables, "requirements", requirements, "counters", counters);
+  bool beyond_forms = machine->spelt_out || machine_has_conditions(machine);
+  return beyond_forms ? json_put(outline, "textOnly", json_true()) : outline;
 }

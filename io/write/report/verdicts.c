@@ -35,7 +35,12 @@ static void put_test_lines(const request *request, const test *test, buffer *out
     put_plain(out, machine->states.items[step->to].name);
     buffer_text(out, ": ");
     put_plain(out, step->action);
-    buffer_text(out, step->output ? " => " : "");
+    if (step->condition) {
+      buffer_text(out, " [");
+      put_plain(out, step->condition);
+      buffer_char(out, ']');
+    }
+    buffer_text(out, step->refused ? ", refused" : step->output ? " => " : "");
     put_plain(out, step->output ? step->output : "");
     buffer_char(out, '\n');
   }

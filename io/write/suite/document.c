@@ -32,7 +32,10 @@ static const char style[] =
     "[expected]{background:#f3f6fa}[any]{color:#8a94a2}[negative]{color:#b3261e}\n"
     "step{display:block}steps{white-space:normal}\n"
     "step::before{content:attr(from) ' \\2192  ' attr(to) ': ' attr(action)}\n"
-    "step[output]::after{content:' / ' attr(output)}\n";
+    "step[output]::after{content:' / ' attr(output)}\n"
+    "step[condition]::before{content:attr(from) ' \\2192  ' attr(to) ': ' attr(action) ' [' "
+    "attr(condition) ']'}\n"
+    "step[refused]::after{content:', refused'}\n";
 
 /* Once a call fails, the rest do nothing. */
 typedef struct document {
@@ -156,6 +159,10 @@ static cm_status put_model(document *to) {
     put_option(to, "aliasSeparator", model->syntax.alias_separator, "|");
     put_option(to, "negativePrefix", model->syntax.negative_prefix, "~");
   }
+  if (model->diagram)
+    check(to, xmlTextWriterWriteFormatAttribute(to->writer, BAD_CAST "diagram", "%u",
+                                                (unsigned)model->diagram));
+  put_attribute(to, "setByTest", model->set_by_test);
   put_flag(to, "caseSensitive", model->params.case_sensitive);
   TRY(put_lines(to, text, as_read));
   close_element(to, NULL);
@@ -171,7 +178,9 @@ static void put_steps(document *to, const test *test, const char *const *edges) 
     put_attribute(to, "from", machine->states.items[step->from].name);
     put_attribute(to, "action", step->action);
     put_attribute(to, "to", machine->states.items[step->to].name);
-    put_attribute(to, "output", step->output);
+    put_attribute(to, "refused", step->refused ? "true" : NULL);
+    put_attribute(to, "condition", step->condition);
+    put_attribute(to, "output", step->refused ? NULL : step->output);
     put_attribute(to, "edge", edges ? edges[test->steps[i]] : NULL);
     close_element(to, NULL);
   }

@@ -58,8 +58,12 @@ static void put_tour(const machine *machine, const test *test, const char **last
     const transition *step = &machine->transitions.items[test->steps[i]];
     if (!i)
       put_step(out, last, "Given", "the state", machine->states.items[step->from].name);
+    if (step->condition)
+      put_step(out, last, "When", "the condition", step->condition);
     put_step(out, last, "When", "the action", step->action);
-    if (step->output)
+    if (step->refused)
+      put_step(out, last, "Then", "the action is refused", NULL);
+    else if (step->output)
       put_step(out, last, "Then", "the output", step->output);
     put_step(out, last, "Then", "the new state", machine->states.items[step->to].name);
   }

@@ -39,8 +39,13 @@ static json_t *value_json(const layout *columns, const test *test, size_t column
 
 static json_t *actions_json(const machine *machine, const test *tour) {
   json_t *actions = json_array();
-  for (size_t i = 0; i < tour->step_count; i++)
-    actions = json_push(actions, json_string(machine->transitions.items[tour->steps[i]].action));
+  for (size_t i = 0; i < tour->step_count; i++) {
+    const transition *step = &machine->transitions.items[tour->steps[i]];
+    const char *words = step->condition;
+    actions = json_push(actions, json_sprintf("%s%s%s%s%s", step->action, words ? " [" : "",
+                                              words ? words : "", words ? "]" : "",
+                                              step->refused ? ", refused" : ""));
+  }
   return actions;
 }
 

@@ -19,6 +19,10 @@ cm_status sheet_open(const request *request, const suite_shape *shape, suite_she
   TRY(machine_edges(arena, machine, &opened->edges));
   if (opened->edges)
     PUSH(arena, opened->headings, (sheet_heading){.name = "edge"});
+  if ((opened->conditions = machine_has_conditions(machine)))
+    PUSH(arena, opened->headings, (sheet_heading){.name = "condition"});
+  if (machine->has_refusals)
+    PUSH(arena, opened->headings, (sheet_heading){"refused", .expected = true});
   opened->first_column = opened->headings.count;
   for (size_t i = 0; i < request->columns->count; i++) {
     const column *each = &request->columns->items[i];
@@ -77,7 +81,11 @@ static cm_status add_step(arena *scratch, const suite_sheet *sheet, const test *
   if (machine->mealy)
     TRY(add(scratch, cells, step->output));
   const char *edge = sheet->edges ? sheet->edges[test->steps[index]] : NULL;
-  return sheet->edges ? add(scratch, cells, edge ? edge : "") : CM_OK;
+  if (sheet->edges)
+    TRY(add(scratch, cells, edge ? edge : ""));
+  if (sheet->conditions)
+    TRY(add(scratch, cells, step->condition ? step->condition : ""));
+  return machine->has_refusals ? add(scratch, cells, step->refused ? "yes" : "") : CM_OK;
 }
 
 cm_status sheet_rows(const suite_sheet *sheet, arena *scratch, const test *test, text_list *cells) {

@@ -13,7 +13,8 @@ typedef struct sheet_heading {
 typedef struct suite_sheet {
   const request *request;
   LIST(sheet_heading) headings;
-  const char **edges;  /* for each transition, if the sheet has that column; else NULL */
+  const char **edges; /* for each transition, if the sheet has that column; else NULL */
+  bool conditions;
   size_t first_column; /* of the model's, among the headings */
   remark remarks[REMARKS];
   size_t remark_count;

@@ -53,7 +53,7 @@ static cm_status put_separated(const void *context, const test *tour, arena *scr
 
 static cm_status make_endings(row_format *format) {
   const request *request = format->rows.request;
-  size_t count = request->model->machine.transitions.count;
+  size_t count = machine_step_count(&request->model->machine);
   arena *lasting = request->job->arena, *scratch = arena_child(lasting);
   NEED(scratch);
   ALLOC(lasting, format->endings, count);
@@ -123,7 +123,7 @@ static cm_status measure_columns(row_format *format, const suite_shape *shape) {
           plain_width(column_text(each, sample.cells[i])))
         sample.cells[i] = (cell)k;
   }
-  for (uint32_t step = 0; step < request->model->machine.transitions.count; step++) {
+  for (uint32_t step = 0; step < machine_step_count(&request->model->machine); step++) {
     text_list cells;
     sample.steps = &step;
     arena_clear(scratch);

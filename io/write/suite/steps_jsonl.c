@@ -23,7 +23,9 @@ static void put_step(const json_format *format, uint32_t index, uint32_t positio
   put_json_after(out, "{\"from\": ", machine->states.items[step->from].name);
   put_json_after(out, ", \"action\": ", step->action);
   put_json_after(out, ", \"to\": ", machine->states.items[step->to].name);
-  put_json_after(out, ", \"output\": ", step->output);
+  buffer_text(out, step->refused ? ", \"refused\": true" : "");
+  put_json_after(out, ", \"condition\": ", step->condition);
+  put_json_after(out, ", \"output\": ", step->refused ? NULL : step->output);
   put_json_after(out, ", \"edge\": ", format->edges ? format->edges[index] : NULL);
   buffer_text(out, machine->tokens.count ? ", \"calls\": [" : "");
   for (size_t made = 0; calls->count && calls->items->step == position;
@@ -193,8 +195,8 @@ cm_status open_machine_jsonl(const request *request, const suite_shape *shape, e
   ALLOC(lasting, format, 1);
   format->request = request;
   TRY(machine_edges(lasting, machine, &format->edges));
-  ALLOC(lasting, format->pieces, machine->transitions.count);
-  for (uint32_t i = 0; i < machine->transitions.count; i++) {
+  ALLOC(lasting, format->pieces, machine_step_count(machine));
+  for (uint32_t i = 0; i < machine_step_count(machine); i++) {
     arena_clear(scratch);
     TRY(make_piece(format, i, scratch));
   }

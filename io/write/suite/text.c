@@ -203,8 +203,11 @@ static cm_status put_tour(page *text, const test *tour) {
     const transition *step = &machine->transitions.items[tour->steps[i]];
     number = grouped(i + 1);
     text->heading = number.text;
-    buffer_format(line, "in %s, %s; expect ", machine->states.items[step->from].name,
-                  *step->action ? step->action : "go on");
+    buffer_format(line, "in %s, ", machine->states.items[step->from].name);
+    if (step->condition)
+      buffer_format(line, "make sure that \"%s\" holds, then ", step->condition);
+    buffer_format(line, "%s; expect %s", *step->action ? step->action : "go on",
+                  step->refused ? "a refusal, and still " : "");
     if (step->output && *step->output)
       buffer_format(line, "%s, then ", step->output);
     buffer_text(line, machine->states.items[step->to].name);

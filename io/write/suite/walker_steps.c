@@ -7,12 +7,13 @@
 #include "io/write/suite/each.h"
 
 #define RESET_STEP "reset_system"
+#define REFUSAL_STEP "expect_refusal"
 
 typedef struct walk_writer walk_writer;
 
-/* `test` is set on a test's first element, and `output` on an edge of a Mealy machine. */
+/* `test` is set on a test's first element, and `step` on an edge. */
 typedef void element_writer(const walk_writer *w, const element *passed, const test *test,
-                            const char *output, buffer *out);
+                            const transition *step, buffer *out);
 
 struct walk_writer {
   const machine *machine;
@@ -27,20 +28,42 @@ static element stand_in(const walk_writer *w, const element *known, const char *
   return known ? *known : (element){.model = w->model_name, .id = name, .name = name};
 }
 
+static void put_reset(const walk_writer *w, const test *walk, const char *model, buffer *out) {
+  if (walk->id != w->first_id)
+    w->put_element(w, &(element){model, RESET_STEP, .name = RESET_STEP}, NULL, NULL, out);
+}
+
+/* The test code has no method for an edge that is not there, so one step stands for them all. The
+   vertex after it checks that nothing has changed. */
+static void put_refusal(const walk_writer *w, const test *walk, uint32_t place,
+                        const test **announced, element *at, buffer *out) {
+  const transition *step = &w->machine->transitions.items[walk->steps[place]];
+  if (place == 0) {
+    const element *start = step->from == w->machine->entry ? w->machine->start_vertex : NULL;
+    *at = stand_in(w, start, w->machine->states.items[step->from].name);
+    put_reset(w, walk, at->model, out);
+    w->put_element(w, at, *announced, NULL, out);
+    *announced = NULL;
+  }
+  w->put_element(w, &(element){at->model, REFUSAL_STEP, .name = REFUSAL_STEP}, NULL, step, out);
+  w->put_element(w, at, NULL, NULL, out);
+}
+
 static void put_walk(const walk_writer *w, const test *walk, buffer *out) {
   const machine *m = w->machine;
   const test *announced = walk;
   element at = {0};
   for (uint32_t i = 0; i < walk->step_count; i++) {
     const transition *step = &m->transitions.items[walk->steps[i]];
+    if (step->refused) {
+      put_refusal(w, walk, i, &announced, &at, out);
+      continue;
+    }
     element source = stand_in(w, step->source, m->states.items[step->from].name);
     element edge = stand_in(w, step->self, step->action);
     const element *start = i == 0 ? start_before(m, step) : NULL;
-    if (i == 0 && walk->id != w->first_id) {
-      const element *first = start ? start : step->self ? &edge : &source;
-      element reset = {.model = first->model, .id = RESET_STEP, .name = RESET_STEP};
-      w->put_element(w, &reset, NULL, NULL, out);
-    }
+    if (i == 0)
+      put_reset(w, walk, start ? start->model : step->self ? edge.model : source.model, out);
     if (start)
       w->put_element(w, start, NULL, NULL, out);
     /* A start edge has no source. A shared vertex's twin is passed after the vertex itself. */
@@ -50,7 +73,7 @@ static void put_walk(const walk_writer *w, const test *walk, buffer *out) {
       announced = NULL;
     }
     if (step->self || !step->source)
-      w->put_element(w, &edge, announced, step->output, out);
+      w->put_element(w, &edge, announced, step, out);
     announced = NULL;
     at = stand_in(w, step->target, m->states.items[step->to].name);
     w->put_element(w, &at, NULL, NULL, out);
@@ -81,19 +104,32 @@ static void put_data(const walk_writer *w, const test *test, const char *open, c
   buffer_text(out, any ? close : "");
 }
 
+static void put_properties(const transition *step, const char *open, const char *between,
+                           const char *close, buffer *out) {
+  const char *const names[] = {"action", "condition", "output"};
+  const char *const values[] = {step->refused ? step->action : NULL, step->condition,
+                                step->refused ? NULL : step->output};
+  bool any = false;
+  for (size_t i = 0; i < COUNT_OF(names); i++)
+    if (values[i]) {
+      put_json_after(out, any ? between : open, names[i]);
+      put_json_after(out, ":", values[i]);
+      any = true;
+    }
+  buffer_text(out, any ? close : "");
+}
+
 /* ---- GraphWalker's offline lines ----------------------------------------------------------- */
 
 static void put_line(const walk_writer *w, const element *passed, const test *test,
-                     const char *output, buffer *out) {
+                     const transition *step, buffer *out) {
   put_json_after(out, "{\"currentElementName\":", passed->name);
   if (w->several_models) {
     put_json_after(out, ",\"modelName\":", passed->model);
   }
   put_data(w, test, ",\"data\":[{", "},{", "}]", out);
-  if (output) {
-    put_json_after(out, ",\"properties\":[{\"output\":", output);
-    buffer_text(out, "}]");
-  }
+  if (step)
+    put_properties(step, ",\"properties\":[{", "},{", "}]", out);
   buffer_text(out, "}\n");
 }
 
@@ -114,15 +150,13 @@ cm_status open_graphwalker_lines(const request *request, const suite_shape *shap
 /* ---- AltWalker's steps file ---------------------------------------------------------------- */
 
 static void put_step(const walk_writer *w, const element *passed, const test *test,
-                     const char *output, buffer *out) {
+                     const transition *step, buffer *out) {
   put_json_after(out, out->size > strlen("[") ? ",\n  {\"id\":" : "\n  {\"id\":", passed->id);
   put_json_after(out, ",\"name\":", passed->name);
   put_json_after(out, ",\"modelName\":", passed->model);
   put_data(w, test, ",\"data\":{", ",", "}", out);
-  if (output) {
-    put_json_after(out, ",\"properties\":{\"output\":", output);
-    buffer_char(out, '}');
-  }
+  if (step)
+    put_properties(step, ",\"properties\":{", ",", "}", out);
   buffer_char(out, '}');
 }
 

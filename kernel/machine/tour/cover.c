@@ -5,9 +5,11 @@
 #include "kernel/machine/tour/route.h"
 #include "kernel/suite/order.h"
 
-cm_status cover_begin(const request *request, suite *tests, cover_builder *builder) {
+cm_status cover_begin(const request *request, goal_kind kind, suite *tests,
+                      cover_builder *builder) {
   *builder = (cover_builder){.tests = tests, .tours = {.arena = tests->arena}, .shortest = true};
   TRY(reachability_open(request, &builder->reach));
+  TRY(kind == GOAL_REFUSALS ? reachability_add_refusals(&builder->reach) : CM_OK);
   TRY(reachability_explore(&builder->reach));
   return reachability_report(&builder->reach);
 }
@@ -21,13 +23,27 @@ cm_status cover_open_goals(cover_builder *builder, goal_kind kind, goal_set *goa
   return goals_report(goals);
 }
 
+static cm_status take_detours(cover_builder *builder, uint32_t state, index_list *steps) {
+  index_list *detours = builder->detours ? &builder->detours[state] : &(index_list){0};
+  for (size_t i = 0; i < detours->count; i++)
+    PUSH(builder->tours.arena, *steps, detours->items[i]);
+  detours->count = 0;
+  return CM_OK;
+}
+
 cm_status cover_add_tour(cover_builder *builder, goal_set *goals, const uint32_t *arcs,
                          size_t count) {
   arena *arena = builder->tours.arena;
-  test tour = {.step_count = (uint32_t)count};
-  ALLOC(arena, tour.steps, count);
-  for (size_t i = 0; i < count; i++)
-    tour.steps[i] = goals->labelled.arcs.items[arcs[i]].transition;
+  const graph *digraph = &goals->labelled;
+  index_list steps = {.capacity = count};
+  ALLOC(arena, steps.items, count);
+  TRY(take_detours(builder, builder->reach.states.root, &steps));
+  for (size_t i = 0; i < count; i++) {
+    const arc *step = &digraph->arcs.items[arcs[i]];
+    PUSH(arena, steps, step->transition);
+    TRY(take_detours(builder, digraph->nodes.items[step->to].state, &steps));
+  }
+  test tour = {.steps = steps.items, .step_count = (uint32_t)steps.count};
   TRY(goals_mark(goals, &tour, &builder->fresh));
   if (builder->reach.request->settings->explain) {
     buffer purpose = {.arena = arena};
@@ -42,16 +58,16 @@ cm_status cover_add_tour(cover_builder *builder, goal_set *goals, const uint32_t
 }
 
 /* Leaves labels only for the missing goals, numbered without gaps. */
-static cm_status relabel(goal_set *goals, routing_problem *problem) {
+static cm_status relabel(goal_set *goals, size_t *count) {
   uint32_t *numbers;
-  ALLOC(problem->job->arena, numbers, goals->count);
+  ALLOC(goals->reach->job->arena, numbers, goals->count);
+  *count = 0;
   /* Every test has the state that it starts in, so that is a goal only if there is no other. */
   size_t start = goals->kind == GOAL_STATES ? goals->reach->states.root : goals->count;
   for (size_t goal = 0; goal < goals->count; goal++)
-    numbers[goal] =
-        goal_is_missing(goals, goal) && goal != start ? (uint32_t)problem->goal_count++ : NO_INDEX;
-  if (!problem->goal_count && start < goals->count && goal_is_missing(goals, start))
-    numbers[start] = (uint32_t)problem->goal_count++;
+    numbers[goal] = goal_is_missing(goals, goal) && goal != start ? (uint32_t)(*count)++ : NO_INDEX;
+  if (!*count && start < goals->count && goal_is_missing(goals, start))
+    numbers[start] = (uint32_t)(*count)++;
   graph *digraph = &goals->labelled;
   FOR_ARCS(step, digraph)
   step->goal = step->goal == NO_INDEX ? NO_INDEX : numbers[step->goal];
@@ -106,12 +122,20 @@ static cm_status add_by_gain(cover_builder *builder, goal_set *goals,
 }
 
 cm_status cover_missing_goals(cover_builder *builder, goal_set *goals) {
+  size_t count;
+  TRY(relabel(goals, &count));
+  return cover_labelled_goals(builder, goals, count);
+}
+
+cm_status cover_labelled_goals(cover_builder *builder, goal_set *goals, size_t count) {
   const reachability *reach = &builder->reach;
   const request *request = reach->request;
-  routing_problem problem = {
-      reach->job, &goals->labelled, 0, reach->max_length, rng_stream(request->settings->seed, 0),
-      0};
-  TRY(relabel(goals, &problem));
+  routing_problem problem = {reach->job,
+                             &goals->labelled,
+                             count,
+                             reach->max_length,
+                             rng_stream(request->settings->seed, 0),
+                             0};
   if (problem.goal_count) {
     /* Only the first search is the user's to lengthen. */
     search_budget *budget = builder->searches++ ? &(search_budget){0} : request->budget;
@@ -133,7 +157,7 @@ cm_status cover_end(cover_builder *builder) {
   return add_with_data(builder->reach.request, &builder->tours, builder->tests);
 }
 
-static void summarize_cover(const cover_builder *builder, const goal_set *goals, size_t kept) {
+void cover_summarize(const cover_builder *builder, const goal_set *goals, size_t kept) {
   const reachability *reach = &builder->reach;
   size_t reached = 0, tours = builder->tours.tests.count;
   for (size_t goal = 0; goal < goals->count; goal++)
@@ -142,6 +166,9 @@ static void summarize_cover(const cover_builder *builder, const goal_set *goals,
     return;
   if (goals->kind == GOAL_PAIRS && reached < goals->count)
     summarize(reach->job, "covers the %s possible pair%s", grouped(reached).text, plural(reached));
+  else if (goals->kind == GOAL_REFUSALS && reached < goals->count)
+    summarize(reach->job, "covers the %s possible refusal%s", grouped(reached).text,
+              plural(reached));
   else if (reached == goals->count && reached > 1)
     summarize(reach->job, "covers all %s %s", grouped(reached).text, goals->name);
   else
@@ -159,7 +186,7 @@ static void summarize_cover(const cover_builder *builder, const goal_set *goals,
 static cm_status cover(const request *request, goal_kind kind, suite *tests) {
   cover_builder builder;
   goal_set goals, leftovers;
-  TRY(cover_begin(request, tests, &builder));
+  TRY(cover_begin(request, kind, tests, &builder));
   size_t kept = tests->tests.count;
   TRY(cover_open_goals(&builder, kind, &goals));
   TRY(cover_missing_goals(&builder, &goals));
@@ -168,7 +195,7 @@ static cm_status cover(const request *request, goal_kind kind, suite *tests) {
     TRY(cover_missing_goals(&builder, &leftovers));
   }
   TRY(cover_end(&builder));
-  summarize_cover(&builder, &goals, kept);
+  cover_summarize(&builder, &goals, kept);
   return CM_OK;
 }
 

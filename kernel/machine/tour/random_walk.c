@@ -110,7 +110,7 @@ cm_status machine_random(const request *request, suite *tests) {
   uint64_t limit = request->settings->limit, kept = tests->tests.count;
   cover_builder builder;
   goal_set goals;
-  TRY(cover_begin(request, tests, &builder));
+  TRY(cover_begin(request, GOAL_TRANSITIONS, tests, &builder));
   TRY(cover_open_goals(&builder, GOAL_TRANSITIONS, &goals));
   TRY(walk_until_covered(&builder, &goals));
   size_t missing = count_missing(&goals);

@@ -3,6 +3,7 @@
 #include "base/bits.h"
 #include "kernel/machine/limits.h"
 #include "kernel/machine/tour/witness.h"
+#include "model/refusals.h"
 
 enum {
   LONGEST_PATH_CHECKED = 256, /* among prime paths and tours */
@@ -17,6 +18,7 @@ typedef struct goal_check {
   const suite *tests;
   arena *arena;
   uint64_t max_length;
+  uint32_t start;
   witness_graph witnesses;
 
   /* For searches of paths */
@@ -73,7 +75,7 @@ static cm_status check_steps(goal_check *check, bool states) {
   for (size_t t = 0; t < check->tests->tests.count; t++) {
     const test *walk = &check->tests->tests.items[t];
     if (states)
-      missing -= add_goal(covered, transition_at(check, walk->steps[0])->from);
+      missing -= add_goal(covered, check->start);
     for (size_t i = 0; i < walk->step_count; i++)
       missing -=
           add_goal(covered, states ? transition_at(check, walk->steps[i])->to : walk->steps[i]);
@@ -118,6 +120,52 @@ static cm_status check_pairs(goal_check *check) {
       return missed(check, "a pair");
   }
   return check_transitions(check);
+}
+
+/* ---- Refusals ------------------------------------------------------------------------------ */
+
+/* Sets each transition's and refusal's action, counted from 1; 0 for one that is no request. */
+static cm_status number_requests(goal_check *check, uint32_t *actions, size_t *count) {
+  map numbers = {.arena = check->arena};
+  bool named = machine_names_actions(check->machine);
+  for (uint32_t i = 0; i < machine_step_count(check->machine); i++) {
+    actions[i] = is_request(check->machine, transition_at(check, i), named)
+                     ? (uint32_t)numbers.count + 1
+                     : 0;
+    if (actions[i])
+      TRY(map_intern(&numbers, slice_of(transition_at(check, i)->action), &actions[i]));
+  }
+  *count = numbers.count + 1;
+  return CM_OK;
+}
+
+static cm_status check_refusals(goal_check *check) {
+  uint32_t *actions, *accepted; /* for each action, one more than the last node that takes it */
+  uint64_t *tried;
+  size_t count;
+  ALLOC(check->arena, actions, machine_step_count(check->machine));
+  TRY(number_requests(check, actions, &count));
+  ALLOC(check->arena, accepted, count);
+  ALLOC(check->arena, tried, words_for(check->machine->states.count * count));
+  for (size_t t = 0; t < check->tests->tests.count; t++)
+    for (size_t i = 0; i < check->tests->tests.items[t].step_count; i++) {
+      uint32_t step = check->tests->tests.items[t].steps[i];
+      if (transition_at(check, step)->refused)
+        bit_set(tried, transition_at(check, step)->from * count + actions[step]);
+    }
+  TRY(seek_witnesses(check));
+  for (uint32_t at = 0; at < check->witnesses.nodes.count; at++) {
+    const witness *node = &check->witnesses.nodes.items[at];
+    if (!node->exhausted || !fits(check, at, 1, at) ||
+        check->machine->states.items[node->state].before_start)
+      continue;
+    FOR_STEPS_FROM(step, check, at)
+    accepted[actions[step->transition]] = at + 1;
+    for (size_t action = 1; action < count; action++)
+      if (accepted[action] != at + 1 && !bit_get(tried, node->state * count + action))
+        return missed(check, "a refusal");
+  }
+  return CM_OK;
 }
 
 /* ---- Prime paths and tours ----------------------------------------------------------------- */
@@ -250,6 +298,21 @@ static cm_status check_tours(goal_check *check) {
   return CM_OK;
 }
 
+/* A refusal in a kept test changes nothing, so other goals are sought without them. */
+static cm_status pass_over_refusals(goal_check *check) {
+  suite *plain;
+  ALLOC(check->arena, plain, 1);
+  *plain = (suite){check->arena, .width = check->tests->width};
+  for (size_t t = 0; t < check->tests->tests.count; t++) {
+    test own;
+    TRY(without_refusals(check->arena, check->machine, &check->tests->tests.items[t],
+                         &(index_list){0}, &own));
+    PUSH(check->arena, plain->tests, own);
+  }
+  check->tests = plain;
+  return CM_OK;
+}
+
 static cm_status verify(const request *request, const suite *tests,
                         cm_status (*check_goals)(goal_check *check)) {
   uint64_t max_length = request->settings->max_length;
@@ -262,6 +325,9 @@ static cm_status verify(const request *request, const suite *tests,
                       max_length && max_length < NO_WAY ? max_length : NO_WAY - 1,
                       .paths.arena = scratch};
   TRY(verify_walks(request, tests, true));
+  TRY(machine_start(request->job, check.machine, request->settings->start, &check.start));
+  if (check.machine->refusals && check_goals != check_refusals)
+    TRY(pass_over_refusals(&check));
   if (!tests->certificate)
     TRY(check_goals(&check));
   arena_free(scratch);
@@ -282,6 +348,10 @@ cm_status verify_pairs(const request *request, const suite *tests) {
 
 cm_status verify_prime_paths(const request *request, const suite *tests) {
   return verify(request, tests, check_prime_paths);
+}
+
+cm_status verify_refusals(const request *request, const suite *tests) {
+  return verify(request, tests, check_refusals);
 }
 
 cm_status verify_tours(const request *request, const suite *tests) {

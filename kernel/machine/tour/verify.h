@@ -6,4 +6,5 @@
 
 /* A builder that stopped short, and warns of it, leaves the reason as the suite's certificate.
    Then the tests are only replayed. */
-suite_verifier verify_states, verify_transitions, verify_pairs, verify_prime_paths, verify_tours;
+suite_verifier verify_states, verify_transitions, verify_pairs, verify_prime_paths, verify_refusals,
+    verify_tours;

@@ -13,6 +13,7 @@ typedef struct witness_search {
   valuation now;
   size_t counters;    /* that are followed: none, if no guard could read them */
   LIST(int64_t) keys; /* for each node: its state, its row of data, and its counters */
+  cell *rows;         /* the values of each row of data */
   map numbers;
 } witness_search;
 
@@ -29,21 +30,23 @@ static cm_status visit(witness_search *search, uint32_t state, int64_t row, uint
   if (*index < search->found->nodes.count)
     return CM_OK;
   search->keys.count += width;
-  PUSH(search->arena, search->found->nodes, (witness){state, depth, NO_WAY, NO_INDEX, NO_INDEX});
+  PUSH(search->arena, search->found->nodes,
+       (witness){state, depth, NO_WAY, NO_INDEX, NO_INDEX, false});
   return CM_OK;
 }
 
 /* A transition that needs a value which the row lacks is not taken. */
-static cm_status try_step(witness_search *search, const suite *tests, uint32_t from,
-                          uint32_t index) {
+static cm_status try_step(witness_search *search, uint32_t from, uint32_t index) {
   witness_graph *found = search->found;
   const transition *step = &search->now.machine->transitions.items[index];
   const int64_t *key = search->keys.items + from * (2 + search->counters);
   memcpy(search->now.counters, key + 2, search->counters * sizeof *key);
-  search->now.values = tests->tests.count ? tests->tests.items[key[1]].cells : search->now.values;
-  if (term_truth(&search->now, step->guard) != TRUTH_YES ||
-      (search->counters && !valuation_update(&search->now, step)))
+  search->now.values = search->rows + (size_t)key[1] * search->now.machine->variables.count;
+  tribool holds = term_truth(&search->now, step->guard);
+  if (holds != TRUTH_YES || (search->counters && !valuation_update(&search->now, step))) {
+    found->nodes.items[from].exhausted &= holds == TRUTH_NO;
     return CM_OK;
+  }
   uint32_t to;
   TRY(visit(search, step->to, key[1], found->nodes.items[from].depth + 1, &to));
   witness *nodes = found->nodes.items;
@@ -85,22 +88,24 @@ cm_status find_witnesses(const request *request, arena *arena, const suite *test
                            .counters = guarded ? machine->counters.count : 0};
   adjacency leaving;
   uint32_t start;
-  cell *no_data;
   TRY(adjacency_open(arena, machine, false, &leaving));
   TRY(machine_start(request->job, machine, request->settings->start, &start));
-  ALLOC(arena, no_data, machine->variables.count);
-  search.now.values = memset(no_data, 0xff, machine->variables.count * sizeof *no_data);
+  ALLOC(arena, search.rows, WITNESS_ROWS * tests->width);
+  memset(search.rows, 0xff, WITNESS_ROWS * tests->width * sizeof *search.rows);
   ALLOC(arena, search.now.counters, machine->counters.count);
   valuation_reset(&search.now);
   size_t rows = guarded && tests->width ? MIN(tests->tests.count, WITNESS_ROWS) : 0;
+  for (size_t row = 0; row < rows; row++)
+    test_values_of(request->columns, &tests->tests.items[row], search.rows + row * tests->width);
   for (size_t row = 0; row < MAX(rows, 1); row++)
     TRY(visit(&search, start, (int64_t)row, 0, &(uint32_t){0}));
   /* The bound is on memory, so each counter of a node takes from it. */
   size_t most = machine->states.count / MAX(search.counters, 1) + WITNESS_SPARE_NODES;
   for (uint32_t from = 0; from < MIN(found->nodes.count, most); from++) {
     uint32_t state = found->nodes.items[from].state;
+    found->nodes.items[from].exhausted = true;
     for (uint32_t i = leaving.first[state]; i != NO_INDEX; i = leaving.next[i])
-      TRY(try_step(&search, tests, from, i));
+      TRY(try_step(&search, from, i));
     TRY(job_poll(request->job));
   }
   return measure_ways_out(arena, machine, found);

@@ -11,6 +11,7 @@ typedef struct witness {
   uint32_t state;
   uint32_t depth, to_exit;      /* the fewest steps from the start; to an end, or NO_WAY */
   uint32_t first_out, first_in; /* lists of steps, which NO_INDEX ends */
+  bool exhausted;               /* no transition but those of its steps can be taken from it */
 } witness;
 
 typedef struct witness_step {

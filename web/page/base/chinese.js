@@ -49,6 +49,8 @@ export const chinese = {
   'The tests appear once the errors in the text are fixed.':
     '改正文本中的错误后，即可看到测试用例。',
   'The results are those of the last text without errors.': '当前显示的是上一份无错误文本的结果。',
+  'Groups of states and conditions in words are edited as text.':
+    '状态组和用文字描述的条件只能以文本方式编辑。',
   'This model is too long for the lists.': '模型太长，无法用列表显示。',
   'This format is edited as text. To use the lists, work on a copy in .{0}.':
     '此格式只能按文本编辑。如需使用列表，请转换为 .{0} 副本。',
@@ -372,6 +374,7 @@ export const chinese = {
   Data: '数据',
   Tour: '路径',
   'Show the calls': '显示调用',
+  '(refused)': '（应被拒绝）',
   'and {0} more, which an export holds': '另有 {0} 步，导出后可见',
 
   // The library's strategies and formats
@@ -392,6 +395,7 @@ export const chinese = {
   'machine:states': '覆盖每个状态',
   'machine:pairs': '覆盖每一对可以相继发生的迁移',
   'machine:prime': '覆盖每条主路径',
+  'machine:refusals': '在每个状态下尝试每个应被拒绝的动作',
   'machine:tours': '长度与重复次数限制之内的全部路径',
   'machine:wp': '用 Wp 方法把 Mealy 机与其他状态机区分开',
   'machine:conformance': '保证与 wp 相同，测试集尽可能小',
@@ -418,6 +422,8 @@ export const chinese = {
   'model:dimacs': 'DIMACS 合取范式',
   'model:fsm': '状态与迁移',
   'model:dot': 'Graphviz，普通状态机或 Mealy 机',
+  'model:mermaid': 'Mermaid 状态图',
+  'model:markdown': 'Markdown 页面中的状态图',
   'model:graphwalker': 'GraphWalker 的 JSON',
   'model:xml': 'casemill 自己的文档格式',
 };

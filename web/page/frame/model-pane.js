@@ -7,7 +7,7 @@ import { paramsLists } from '../params/lists.js';
 import { specLists } from '../spec/lists.js';
 import { forThisTab } from '../state/draft.js';
 import { convertForForms } from '../state/exchange.js';
-import { editable, formatForForms, hasErrors, kind, model } from '../state/model.js';
+import { editable, formatForForms, hasErrors, kind, model, textOnly } from '../state/model.js';
 import { checked, findings } from '../state/suite.js';
 import { editor, wantedPlace } from '../text/editor.js';
 import { button, notice, scroller, tabs } from '../widgets/controls.js';
@@ -34,6 +34,12 @@ function obstacle() {
       toText,
     );
   const format = formatForForms.get();
+  if (!format && textOnly.get())
+    return notice(
+      'note',
+      h('p', {}, t('Groups of states and conditions in words are edited as text.')),
+      toText,
+    );
   if (!format)
     return notice('note', h('p', {}, t('This model is too long for the lists.')), toText);
   return notice(

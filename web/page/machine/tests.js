@@ -20,7 +20,10 @@ export function dataOf({ data = {} }) {
 }
 
 /** @param {Step} step */
-const actionOf = ({ action, output }) => (output ? `${action} / ${output}` : action);
+const actionOf = ({ action, condition, output, refused }) =>
+  [action, condition && `[${condition}]`, output && `/ ${output}`, refused && t('(refused)')]
+    .filter(Boolean)
+    .join(' ');
 
 /** @param {Step[]} steps */
 function rest({ length }) {

@@ -6,6 +6,7 @@
 /* An attribute that is not set is "". Names and labels keep their backslash escapes. */
 typedef struct dot_node {
   const char *name, *label, *shape;
+  bool html; /* its label stands in angle brackets */
   bool invisible;
   bool double_outline;
   uint32_t line; /* of its first edge, or 0 */
@@ -16,6 +17,7 @@ typedef struct dot_edge {
   const char *label;
   bool html; /* the label stands in angle brackets */
   uint32_t line;
+  const char *port; /* that it leaves its node by */
 } dot_edge;
 
 /* In the file's order. An invisible edge only serves the layout, and is left out. */

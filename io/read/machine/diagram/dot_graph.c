@@ -1,4 +1,4 @@
-#include "io/read/machine/dot_graph.h"
+#include "io/read/machine/diagram/dot_graph.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -157,11 +157,40 @@ static cm_status copy_nodes(dot_parser *p, Agraph_t *parsed, dot_graph *graph) {
     NEED(copy.name = text_copy(p->arena, slice_of(agnameof(node))));
     NEED(copy.label = text_copy(p->arena, slice_of(attribute(node, "label"))));
     NEED(copy.shape = text_copy(p->arena, slice_of(attribute(node, "shape"))));
+    copy.html = *copy.label && aghtmlstr((char *)attribute(node, "label"));
     copy.double_outline = slice_is_word(slice_of(copy.shape), "doublecircle") ||
                           strcmp(attribute(node, "peripheries"), "2") == 0;
     PUSH(p->arena, graph->nodes, copy);
   }
   return CM_OK;
+}
+
+static void put_escaped_name(buffer *out, void *object) {
+  for (const char *at = agnameof(object); *at; at++) {
+    buffer_text(out, strchr("/[]", *at) ? "\\" : "");
+    buffer_char(out, *at);
+  }
+}
+
+/* \T, \H, \E and \G stand for the names of the tail, the head, the edge and the graph. */
+static const char *with_ends_named(arena *arena, const char *label, Agedge_t *edge) {
+  if (!strchr(label, '\\'))
+    return text_copy(arena, slice_of(label));
+  buffer named = {.arena = arena};
+  for (const char *at = label; *at; at++) {
+    char escaped = *at == '\\' ? at[1] : '\0';
+    if (escaped == 'T' || escaped == 'E')
+      put_escaped_name(&named, agtail(edge));
+    buffer_text(&named, escaped == 'E' ? "->" : "");
+    if (escaped == 'H' || escaped == 'E')
+      put_escaped_name(&named, aghead(edge));
+    if (escaped == 'G' && *agnameof(agroot(edge)) != '%')
+      put_escaped_name(&named, agroot(edge));
+    if (!escaped || !strchr("THEG", escaped))
+      buffer_add(&named, at, escaped ? 2 : 1);
+    at += escaped != '\0';
+  }
+  return buffer_string(&named);
 }
 
 static cm_status copy_edge(dot_parser *p, parsed_edge parsed, dot_graph *graph) {
@@ -174,12 +203,15 @@ static cm_status copy_edge(dot_parser *p, parsed_edge parsed, dot_graph *graph) 
   if (!*label)
     label = attribute(edge, "xlabel");
   bool html = *label && aghtmlstr((char *)label);
-  NEED(label = text_copy(p->arena, slice_of(label)));
+  NEED(label = with_ends_named(p->arena, label, edge));
+  const char *tail_port = text_copy(p->arena, slice_of(attribute(edge, "tailport")));
+  const char *head_port = text_copy(p->arena, slice_of(attribute(edge, "headport")));
+  NEED(tail_port && head_port);
   bool back = strcmp(direction, "back") == 0;
   if (!back)
-    PUSH(p->arena, graph->edges, (dot_edge){tail, head, label, html, parsed.line});
+    PUSH(p->arena, graph->edges, (dot_edge){tail, head, label, html, parsed.line, tail_port});
   if (back || (strcmp(direction, "both") == 0 && head != tail))
-    PUSH(p->arena, graph->edges, (dot_edge){head, tail, label, html, parsed.line});
+    PUSH(p->arena, graph->edges, (dot_edge){head, tail, label, html, parsed.line, head_port});
   if (!graph->nodes.items[tail].line)
     graph->nodes.items[tail].line = parsed.line;
   if (!graph->nodes.items[head].line)

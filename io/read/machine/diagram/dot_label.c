@@ -1,4 +1,4 @@
-#include "io/read/machine/dot_label.h"
+#include "io/read/machine/diagram/dot_label.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -58,8 +58,7 @@ bool dot_is_stacked(slice label) {
   return lines > 1;
 }
 
-/* The character that a reference such as "&lt;" or "&#60;" stands for, or 0. */
-static int32_t referenced(slice name) {
+int32_t referenced_character(slice name) {
   static const char *const names[] = {"lt", "gt", "amp", "quot", "apos", "nbsp"};
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (slice_is(name, names[i]))
@@ -72,16 +71,44 @@ static int32_t referenced(slice name) {
                                                                                  : 0;
 }
 
+void put_character(buffer *out, int32_t character) {
+  utf8proc_uint8_t bytes[4];
+  buffer_add(out, bytes, (size_t)utf8proc_encode_char(character, bytes));
+}
+
+/* The character of a reference at `*at`, which is then moved to the reference's end; or 0. */
+static int32_t take_reference(const char **at) {
+  size_t size = **at == '&' ? strcspn(*at + 1, ";&") : 0;
+  int32_t code = size && (*at)[1 + size] == ';' ? referenced_character((slice){*at + 1, size}) : 0;
+  *at += code ? size + 1 : 0;
+  return code;
+}
+
+char *dot_label_text(arena *arena, slice text) {
+  if (!memchr(text.start, '&', text.size))
+    return dot_unescape(arena, text);
+  buffer escaped = {.arena = arena};
+  const char *at = text_copy(arena, text);
+  for (; at && *at; at++) {
+    int32_t code = take_reference(&at);
+    buffer_text(&escaped, code == '\\' ? "\\" : "");
+    if (code)
+      put_character(&escaped, code);
+    else
+      buffer_add(&escaped, at, *at == '\\' && at[1] ? 2 : 1);
+    at += !code && *at == '\\' && at[1];
+  }
+  return at && buffer_string(&escaped) ? dot_unescape(arena, slice_of(escaped.bytes)) : NULL;
+}
+
 char *dot_strip_markup(arena *arena, slice markup) {
   char *plain = text_copy(arena, markup), *end = plain;
   if (!plain)
     return NULL;
   for (const char *at = plain; *at; at++) {
-    size_t name = *at == '&' ? strcspn(at + 1, ";&") : 0;
-    int32_t code = name && at[1 + name] == ';' ? referenced((slice){at + 1, name}) : 0;
+    int32_t code = take_reference(&at);
     if (code) {
       end += utf8proc_encode_char(code, (utf8proc_uint8_t *)end);
-      at += name + 1;
     } else if (*at == '<') {
       at += strcspn(at + 1, ">");
       at += at[1] == '>';
@@ -91,4 +118,29 @@ char *dot_strip_markup(arena *arena, slice markup) {
   }
   *end = '\0';
   return plain;
+}
+
+static slice cell_text(const char *label, slice port) {
+  for (const char *at = label; (at = strcasestr(at, "port=")) && at[strlen("port=")];) {
+    at += strlen("port=\"");
+    const char *start = strchr(at, '>'), *end = start ? strcasestr(start, "</td") : NULL;
+    if (end && strncmp(at, port.start, port.size) == 0 && at[port.size] == at[-1])
+      return (slice){start + 1, (size_t)(end - start - 1)};
+  }
+  return slice_of("");
+}
+
+slice dot_port_text(const char *label, bool html, slice port) {
+  if (html)
+    return cell_text(label, port);
+  for (const char *at = label; (at = strchr(at, '<')); at++) {
+    const char *close = strchr(at, '>'), *end = close;
+    slice name = close ? slice_trim((slice){at + 1, (size_t)(close - at - 1)}) : (slice){0};
+    if (!close || name.size != port.size || memcmp(name.start, port.start, port.size) != 0)
+      continue;
+    while (*++end && !strchr("|{}", *end))
+      end += *end == '\\' && end[1];
+    return slice_trim((slice){close + 1, (size_t)(end - close - 1)});
+  }
+  return slice_of("");
 }
