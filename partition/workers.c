@@ -17,6 +17,16 @@ size_t usable_workers(job *job) {
   return job->threads;
 }
 
+arena **worker_arenas(arena *parent, size_t workers) {
+  arena **children = arena_alloc(parent, workers, sizeof *children);
+  for (size_t i = 0; children && i < workers; i++) {
+    children[i] = arena_child(parent);
+    if (!children[i])
+      return NULL;
+  }
+  return children;
+}
+
 typedef struct loop {
   job *job;
   size_t count;

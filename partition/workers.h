@@ -8,6 +8,9 @@
    out reads files, and starting threads takes longer than a small job: those use one worker. */
 size_t usable_workers(job *job);
 
+/* A child arena for each worker; NULL when out of memory. */
+arena **worker_arenas(arena *parent, size_t workers);
+
 /* `worker` is below the number of workers, and indexes state that no other thread touches. */
 typedef cm_status work_function(void *context, size_t item, size_t worker);
 

@@ -1,27 +1,36 @@
-/* Line justification by backtracing, as in Goel's PODEM (1981): makes a wire hold in 64 rules at
-   once, changing each of them little. A rule in which it holds is the guide, so nothing is undone.
- */
+/* Line justification by backtracing, as in Goel's PODEM (1981): makes wires hold in 64 rules at
+   once, changing each of them little. A rule in which they hold is the guide, and inputs change only
+   to its values, so nothing is undone. */
 #pragma once
 
 #include "base/random.h"
-#include "model/circuit.h"
+#include "kernel/spec/xag.h"
 
-/* Start one as `justifier tracer = {.arena = arena, .random = stream};`. */
 typedef struct justifier {
-  arena *arena;
+  const xag *graph;
   rng random;
-  uint64_t work;                   /* so far, in steps of about a nanosecond */
-  index_list cone;                 /* the gates that the goal depends on, falling */
-  LIST(uint64_t) now, guide, flip; /* a word for each gate */
+  uint64_t work;            /* so far, in steps of about a nanosecond */
+  uint64_t *values, *guide; /* for each wire: in the rules, and in their guides */
+  uint64_t *objectives;     /* for each node, the lanes in which it is to take the guide's value */
 } justifier;
 
-/* `lanes` and `guides` have a word for each of the circuit's inputs, and the goal must hold in
-   every guide. Traces the goal back to inputs in which a lane differs
-   from its guide, and changes those until the goal holds. */
-cm_status justify(justifier *justifier, const circuit *logic, wire goal, const uint64_t *guides,
-                  uint64_t *lanes);
+/* The graph must not grow any more. */
+cm_status justifier_open(arena *arena, const xag *graph, rng random, justifier *opened);
 
-/* After `justify`, for a wire that the goal depends on: marks in `locked`, in the given lanes,
-   inputs that are enough to keep the wire as it is. */
-void mark_care_inputs(justifier *justifier, const circuit *logic, wire kept, uint64_t lanes,
-                      uint64_t *locked);
+/* With a graph of its own, which holds what one wire of a circuit depends on. */
+cm_status justifier_open_for(arena *arena, const circuit *logic, wire goal, rng random,
+                             justifier *opened);
+
+/* `lanes` and `guides` have a word for each input. The goal, a wire of the graph's source, must hold in every guide, and holds in
+   every lane afterwards. */
+void justify(justifier *tracer, wire goal, const uint64_t *guides, uint64_t *lanes);
+
+/* ---- One round of that, for those who evaluate `values` and `guide` themselves ---- */
+
+static inline void add_objective(justifier *tracer, wire signal, uint64_t lanes) {
+  tracer->objectives[wire_gate(signal)] |= lanes & (tracer->values[signal] ^ tracer->guide[signal]);
+}
+
+/* Traces the objectives back to inputs, and flips those, except in their `fixed` lanes. That may be
+   NULL. */
+void backtrace_objectives(justifier *tracer, const uint64_t *fixed, uint64_t *lanes);

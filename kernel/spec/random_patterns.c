@@ -23,9 +23,9 @@ cm_status rules_add_solution(rule_list *rules, const rule_space *space, const so
 
 cm_status pattern_source_open(job *job, arena *arena, const rule_space *space, uint64_t seed,
                               pattern_source *source) {
-  *source = (pattern_source){.space = space,
-                             .justifier = {.arena = arena, .random = rng_stream(seed, 0)},
-                             .guides = rule_list_of(arena, space)};
+  *source = (pattern_source){.space = space, .guides = rule_list_of(arena, space)};
+  TRY(justifier_open_for(arena, &space->logic, space->valid, rng_stream(seed, 0),
+                         &source->justifier));
   ALLOC(arena, source->guide_lanes, space->variables.count);
   ALLOC(arena, source->lanes, space->variables.count);
   if (space->valid == WIRE_TRUE)
@@ -57,8 +57,7 @@ static void pick_guides(pattern_source *source, const rule_list *rules, size_t f
 }
 
 static cm_status add_made_valid(pattern_source *source, rule_list *rules) {
-  const rule_space *space = source->space;
-  TRY(justify(&source->justifier, &space->logic, space->valid, source->guide_lanes, source->lanes));
+  justify(&source->justifier, source->space->valid, source->guide_lanes, source->lanes);
   return rules_add_lanes(rules, source->lanes, UINT64_MAX);
 }
 

@@ -7,7 +7,7 @@
 #include "kernel/spec/strategies.h"
 
 static const char *const class_names[FAULT_CLASSES] = {
-    [FAULT_STUCK] = "stuck-at faults",    [FAULT_THRESHOLD] = "moved thresholds",
+    [FAULT_STUCK] = "stuck-at faults",    
     [FAULT_OPERATOR] = "wrong operators", [FAULT_NEGATED] = "negated operands",
     [FAULT_REPLACED] = "replaced causes", [FAULT_EXTRA] = "extra causes"};
 
@@ -82,7 +82,7 @@ static cm_status add_missed(const fault_grading *count, uint32_t index) {
     return CM_OK;
   }
   buffer text = {.arena = count->review->arena};
-  describe_fault(&text, &count->list, count->review->request->columns, index);
+  describe_fault(&text, &count->list, index);
   NEED(buffer_string(&text));
   return coverage_add(found, FINDING_MISSING, "%s", text.bytes);
 }

@@ -39,22 +39,11 @@ void describe_place(buffer *out, const spec *spec, const place *at) {
   add_origin(out, spec, at->gate);
 }
 
-static void add_threshold(buffer *out, const fault_list *list, const layout *columns,
-                          size_t index) {
-  const spec *spec = list->space.spec;
-  const cause *compared = &spec->causes.items[fault_place(list, index)->gate - 1];
-  const input *number = &spec->inputs.items[compared->input];
-  cell sample = threshold_sample(list, index);
-  buffer_format(out, "%s moved so that it %s at %s", compared->name,
-                holds_for(compared, number->samples.items[sample]) ? "fails" : "holds",
-                column_text(&columns->items[number->column], sample));
-}
-
 location fault_location(const fault_list *list, size_t index) {
   return list->space.spec->origins[fault_place(list, index)->gate].where;
 }
 
-void describe_fault(buffer *out, const fault_list *list, const layout *columns, size_t index) {
+void describe_fault(buffer *out, const fault_list *list, size_t index) {
   const spec *spec = list->space.spec;
   const place *at = fault_place(list, index);
   const origin *from = &spec->origins[at->gate];
@@ -64,9 +53,6 @@ void describe_fault(buffer *out, const fault_list *list, const layout *columns, 
     describe_place(out, spec, at);
     buffer_text(out, " stuck at ");
     add_wire(out, spec, told.wrong ^ (at->operand == NO_INDEX && from->inverted));
-    break;
-  case FAULT_THRESHOLD:
-    add_threshold(out, list, columns, index);
     break;
   case FAULT_OPERATOR:
     add_origin(out, spec, at->gate);

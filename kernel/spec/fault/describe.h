@@ -4,7 +4,7 @@
 #include "kernel/spec/fault/fault.h"
 
 /* Appends, for example, "member in 'adult and member' stuck at true (R[2], line 9)". */
-void describe_fault(buffer *out, const fault_list *list, const layout *columns, size_t index);
+void describe_fault(buffer *out, const fault_list *list, size_t index);
 
 location fault_location(const fault_list *list, size_t index);
 

@@ -1,156 +1,185 @@
+/* The counts are bit-sliced, so that one pass of an adder serves 64 faults. Beside each count lies
+   the XOR of its rules' numbers, which names the rule once there is only one. */
 #include "kernel/spec/fault/detection_counts.h"
 
-#include <assert.h>
+#include "kernel/spec/fault/knobs.h"
+#include "kernel/spec/gate_word.h"
 
-enum { BEFORE = 1, AFTER = 2 };
+/* Where a fault is listed, while it is essential or lost; and the weight that it had gained when it
+   was last lost. */
+typedef struct fault_record {
+  uint32_t position, weight;
+} fault_record;
 
-static void give_owner(detection_counts *counts, uint32_t index, uint32_t owner) {
-  fault_detection *own = &counts->detections[index];
-  own->owner = owner;
-  if (owner == REVEALED_BY_SEVERAL)
-    return;
-  essential_faults *held = &counts->essentials[owner];
-  own->next = held->first;
-  own->previous = NO_INDEX;
-  if (held->first != NO_INDEX)
-    counts->detections[held->first].previous = index;
-  held->first = index;
-  held->count++;
+/* A word's slices: the faults with a count above 1, the digits of the counts, those of the XORs. */
+enum { SEVERAL, COUNT_DIGITS };
+
+static uint64_t *slices_of(const detection_counts *counts, size_t word) {
+  return counts->slices + word * (COUNT_DIGITS + 2 * counts->digits);
 }
 
-static void take_from_owner(detection_counts *counts, uint32_t index) {
-  const fault_detection *own = &counts->detections[index];
-  essential_faults *held = &counts->essentials[own->owner];
-  assert(own->owner < REVEALED_BY_SEVERAL && held->count > 0);
-  *(own->previous == NO_INDEX ? &held->first : &counts->detections[own->previous].next) = own->next;
-  if (own->next != NO_INDEX)
-    counts->detections[own->next].previous = own->previous;
-  held->count--;
+static uint64_t revealed_once(const uint64_t *slices) {
+  return slices[COUNT_DIGITS] & ~slices[SEVERAL];
 }
 
-static void record_gain(detection_counts *counts, uint32_t index, uint32_t rule) {
-  const fault_detection *own = &counts->detections[index];
-  if (own->owner == NO_INDEX) {
-    uint32_t last = counts->unrevealed.items[--counts->unrevealed.count];
-    counts->unrevealed.items[own->next] = last;
-    rule_copy(&counts->guides, own->next, rule_at(&counts->guides, --counts->guides.matrix.rows));
-    counts->detections[last].next = own->next;
-    give_owner(counts, index, rule);
-  } else if (own->owner != REVEALED_BY_SEVERAL) {
-    take_from_owner(counts, index);
-    give_owner(counts, index, REVEALED_BY_SEVERAL);
+static uint64_t revealed_never(const uint64_t *slices) {
+  return ~(slices[COUNT_DIGITS] | slices[SEVERAL]);
+}
+
+static uint32_t xor_of_rules(const detection_counts *counts, const uint64_t *slices, unsigned bit) {
+  uint32_t rules = 0;
+  for (size_t digit = counts->digits; digit-- > 0;)
+    rules = 2 * rules + (slices[COUNT_DIGITS + counts->digits + digit] >> bit & 1);
+  return rules;
+}
+
+static void count_change(const detection_counts *counts, uint32_t rule, word_change change) {
+  size_t digits = counts->digits;
+  uint64_t *slices = slices_of(counts, change.word), *count = slices + COUNT_DIGITS;
+  uint64_t changed = change.gained | change.lost, carry = changed, several = 0;
+  for (size_t digit = 0; digit < digits; digit++) {
+    uint64_t before = count[digit];
+    count[digit] = before ^ carry;
+    several |= digit > 0 ? before ^ carry : 0;
+    carry &= before ^ change.lost;
+    count[digits + digit] ^= changed & all_or_none(rule >> digit & 1);
   }
+  slices[SEVERAL] = several;
 }
 
-static cm_status record_loss(detection_counts *counts, uint32_t index, uint32_t rule) {
-  fault_detection *own = &counts->detections[index];
-  if (own->owner == REVEALED_BY_SEVERAL) {
-    give_owner(counts, index, sole_revealer(&counts->sim, index, rule_count(&counts->rules)));
-    return CM_OK;
-  }
-  assert(own->owner == rule);
-  take_from_owner(counts, index);
-  own->owner = NO_INDEX;
-  own->next = (uint32_t)counts->unrevealed.count;
-  PUSH(counts->arena, counts->unrevealed, index);
+static weighted_fault unlisted_fault(const detection_counts *counts, uint32_t bit) {
+  return (weighted_fault){fault_bit_at(counts->rows, bit), counts->records[bit].weight + STATIC_FIRST_WEIGHT};
+}
+
+static bool is_at_stem(const detection_counts *counts, weighted_fault each) {
+  return counts->rows->conditions.items[each.at.condition].stem != NO_STEM;
+}
+
+static cm_status add_essential(detection_counts *counts, uint32_t rule, weighted_fault added) {
+  essential_faults *own = &counts->essentials[rule];
+  counts->records[added.at.bit].position = (uint32_t)own->faults.count;
+  own->weight += added.weight;
+  own->at_stems += is_at_stem(counts, added);
+  PUSH(counts->arena, own->faults, added);
+  return CM_OK;
+}
+
+static weighted_fault take_essential(detection_counts *counts, uint32_t rule, uint32_t bit) {
+  essential_faults *own = &counts->essentials[rule];
+  uint32_t position = counts->records[bit].position;
+  weighted_fault taken = own->faults.items[position], last = own->faults.items[--own->faults.count];
+  assert(taken.at.bit == bit);
+  own->faults.items[position] = last;
+  own->weight -= taken.weight;
+  own->at_stems -= is_at_stem(counts, taken);
+  counts->records[last.at.bit].position = position;
+  return taken;
+}
+
+static cm_status add_lost(detection_counts *counts, uint32_t rule, weighted_fault added) {
+  counts->records[added.at.bit].position = (uint32_t)counts->lost.count;
+  PUSH(counts->arena, counts->lost, (lost_fault){added, rule, counts->round});
   return rules_add(&counts->guides, rule_at(&counts->rules, rule));
 }
 
-/* Sets a rule's bit in one row, and returns the bit before and after. */
-static uint8_t overwrite(const bit_matrix *rows, size_t row, size_t rule, bool value) {
-  uint64_t *word = &matrix_row(rows, row)[rule / WORD_BITS];
-  bool before = *word >> (rule % WORD_BITS) & 1;
-  *word ^= (uint64_t)(before != value) << (rule % WORD_BITS);
-  return (uint8_t)(before * BEFORE + value * AFTER);
+static weighted_fault take_lost(detection_counts *counts, uint32_t bit) {
+  uint32_t position = counts->records[bit].position;
+  weighted_fault taken = counts->lost.items[position].fault;
+  assert(taken.at.bit == bit);
+  lost_fault last = counts->lost.items[position] = counts->lost.items[--counts->lost.count];
+  rule_copy(&counts->guides, position, rule_at(&counts->guides, --counts->guides.matrix.rows));
+  counts->records[last.fault.at.bit].position = position;
+  counts->records[bit].weight = taken.weight - STATIC_FIRST_WEIGHT;
+  return taken;
 }
 
-/* Gives a rule the simulation of another, or without `from` that of one that reveals nothing. */
-static void overwrite_simulation(detection_counts *counts, size_t rule, const simulator *from,
-                                 size_t other) {
-  simulator *sim = &counts->sim;
-  for (size_t gate = 0; gate < sim->values.rows; gate++) {
-    bool value = from && bit_get(matrix_row(&from->values, gate), other);
-    uint8_t both = overwrite(&sim->values, gate, rule, value);
-    counts->both_values[gate_wire(gate)] = both;
-    counts->both_values[wire_not(gate_wire(gate))] = both ^ (BEFORE | AFTER);
-  }
-  for (size_t at = 0; at < sim->seen.rows; at++)
-    counts->both_seen[at] =
-        overwrite(&sim->seen, at, rule, from && bit_get(matrix_row(&from->seen, at), other));
-  sim->work += 3 * (sim->values.rows + sim->seen.rows);
-}
-
-static cm_status record_changes(detection_counts *counts, uint32_t rule) {
-  const fault_list *list = counts->sim.list;
-  const uint8_t *values = counts->both_values;
-  for (size_t at = 0; at < place_count(list); at++) {
-    uint8_t seen = counts->both_seen[at];
-    if (!seen)
-      continue;
-    const place *here = &list->places.items[at];
-    uint8_t right = values[here->right];
-    counts->sim.work += 4 + here[1].first_fault - here->first_fault;
-    for (uint32_t index = here->first_fault, end = here[1].first_fault; index < end; index++) {
-      uint8_t revealed = seen & (right ^ values[list->faults.items[index].wrong]);
-      if (revealed != BEFORE && revealed != AFTER)
-        continue;
-      counts->sim.work += 8;
-      if (revealed == AFTER)
-        record_gain(counts, index, rule);
-      else
-        TRY(record_loss(counts, index, rule));
-    }
+static cm_status apply_change(detection_counts *counts, uint32_t rule, word_change change) {
+  const uint64_t *slices = slices_of(counts, change.word);
+  uint64_t was_once = revealed_once(slices);
+  count_change(counts, rule, change);
+  for (uint64_t bits = was_once ^ revealed_once(slices); bits; bits &= bits - 1) {
+    unsigned low = lowest_one(bits);
+    uint32_t bit = change.word * WORD_BITS + low;
+    bool is_gained = change.gained >> low & 1, was_essential = was_once >> low & 1;
+    if (is_gained && was_essential)
+      take_essential(counts, xor_of_rules(counts, slices, low) ^ rule, bit);
+    else if (is_gained)
+      TRY(add_essential(counts, rule, take_lost(counts, bit)));
+    else if (was_essential)
+      TRY(add_lost(counts, rule, take_essential(counts, rule, bit)));
+    else
+      TRY(add_essential(counts, xor_of_rules(counts, slices, low), unlisted_fault(counts, bit)));
+    counts->work += 20;
   }
   return CM_OK;
 }
 
-cm_status detection_counts_replace(detection_counts *counts, uint32_t rule, const simulator *trial,
-                                   const uint64_t *lanes, size_t lane) {
-  overwrite_simulation(counts, rule, trial, lane);
-  TRY(record_changes(counts, rule));
-  lane_to_rule(&counts->rules, lanes, lane, rule_at(&counts->rules, rule));
+cm_status replace_rule(detection_counts *counts, uint32_t rule, simulated_rule after,
+                       const change_list *changes) {
+  for (size_t i = 0; i < changes->count; i++)
+    TRY(apply_change(counts, rule, changes->items[i]));
+  rule_copy(&counts->rules, rule, after.rule);
+  memcpy(matrix_row(&counts->met, rule), after.met, counts->met.stride * sizeof *after.met);
+  counts->work += 10 * changes->count;
   return CM_OK;
 }
 
-cm_status detection_counts_drop(detection_counts *counts, uint32_t rule) {
-  overwrite_simulation(counts, rule, NULL, 0);
-  TRY(record_changes(counts, rule));
-  assert(counts->essentials[rule].count == 0);
-  size_t last = --counts->rules.matrix.rows;
-  overwrite_simulation(counts, rule, &counts->sim, last);
-  overwrite_simulation(counts, last, NULL, 0);
-  rule_copy(&counts->rules, rule, rule_at(&counts->rules, last));
-  counts->essentials[rule] = counts->essentials[last];
-  for (uint32_t at = counts->essentials[rule].first; at != NO_INDEX;
-       at = counts->detections[at].next)
-    counts->detections[at].owner = rule;
-  return CM_OK;
+cm_status drop_rule(detection_counts *counts, uint32_t rule) {
+  simulated_rule before = counted_rule(counts, rule), after = {before.rule, counts->nothing};
+  TRY(list_changes(counts->arena, counts->rows, before, after, &counts->changes));
+  return replace_rule(counts, rule, after, &counts->changes);
 }
 
-cm_status detection_counts_open(job *job, arena *arena, const fault_list *list,
-                                const rule_list *rules, const index_list *revealable,
-                                detection_counts *counts) {
-  size_t count = rule_count(rules);
-  *counts = (detection_counts){.arena = arena,
-                               .rules = rule_list_of(arena, &list->space),
-                               .guides = rule_list_of(arena, &list->space)};
-  ALLOC(arena, counts->detections, list->faults.count);
-  ALLOC(arena, counts->essentials, count);
-  ALLOC(arena, counts->both_values, 2 * list->space.logic.gates.count);
-  ALLOC(arena, counts->both_seen, place_count(list));
-  for (size_t i = 0; i < count; i++) {
-    TRY(rules_add(&counts->rules, rule_at(rules, i)));
-    counts->essentials[i].first = NO_INDEX;
+int64_t weigh_changes(const detection_counts *counts, const change_list *changes) {
+  int64_t gain = 0;
+  for (const word_change *change = changes->items; change < changes->items + changes->count;
+       change++) {
+    const uint64_t *slices = slices_of(counts, change->word);
+    const fault_record *records = counts->records + (size_t)change->word * WORD_BITS;
+    for (uint64_t bits = change->gained & revealed_never(slices); bits; bits &= bits - 1)
+      gain += counts->lost.items[records[lowest_one(bits)].position].fault.weight;
+    for (uint64_t bits = change->lost & revealed_once(slices); bits; bits &= bits - 1)
+      gain -= records[lowest_one(bits)].weight + STATIC_FIRST_WEIGHT;
   }
-  TRY(simulator_open(job, arena, list, count, &counts->sim));
-  TRY(simulate_rules(&counts->sim, rules, 0));
-  for (size_t i = 0; i < revealable->count; i++) {
-    uint32_t index = revealable->items[i], owner = sole_revealer(&counts->sim, index, count);
-    if (owner == NO_INDEX)
+  return gain;
+}
+
+void end_round(detection_counts *counts) {
+  for (size_t i = 0; i < counts->lost.count; i++)
+    counts->lost.items[i].fault.weight++;
+  counts->round++;
+  counts->work += counts->lost.count;
+}
+
+static cm_status list_essentials(job *job, detection_counts *counts) {
+  for (uint32_t word = 0; word < counts->rows->words.count; word++) {
+    const uint64_t *slices = slices_of(counts, word);
+    if (counts->rows->words.items[word] & revealed_never(slices))
       return fail(job, CM_INTERNAL, "a fault was lost on the way to the search");
-    give_owner(counts, index, owner);
-    counts->detections[index].weight = 1;
+    for (uint64_t bits = revealed_once(slices); bits; bits &= bits - 1)
+      TRY(add_essential(counts, xor_of_rules(counts, slices, lowest_one(bits)),
+                        unlisted_fault(counts, word * WORD_BITS + lowest_one(bits))));
   }
-  counts->sim.work = 0;
-  return job_poll(job);
+  return CM_OK;
+}
+
+cm_status detection_counts_open(job *job, arena *arena, const fault_rows *rows,
+                                const rule_list *rules, bit_matrix met, detection_counts *counts) {
+  rule_list none = {arena, {.columns = rules->matrix.columns, .stride = rules->matrix.stride}, 0};
+  *counts = (detection_counts){arena, rows, none, met, .guides = none, .digits = 1};
+  while (rule_count(rules) >> counts->digits)
+    counts->digits++;
+  TRY(rules_add_all(&counts->rules, rules));
+  ALLOC(arena, counts->essentials, rule_count(rules));
+  ALLOC(arena, counts->slices, rows->words.count * (COUNT_DIGITS + 2 * counts->digits));
+  ALLOC(arena, counts->records, rows->words.count * WORD_BITS);
+  ALLOC(arena, counts->nothing, met.stride);
+  for (uint32_t rule = 0; rule < rule_count(rules); rule++) {
+    simulated_rule added = counted_rule(counts, rule), before = {added.rule, counts->nothing};
+    TRY(job_poll(job));
+    TRY(list_changes(arena, rows, before, added, &counts->changes));
+    for (size_t i = 0; i < counts->changes.count; i++)
+      count_change(counts, rule, counts->changes.items[i]);
+  }
+  return list_essentials(job, counts);
 }

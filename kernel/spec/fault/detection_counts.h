@@ -1,43 +1,60 @@
-/* Detection counts: while a suite's rules change, whether none, one or several reveal each fault.
- */
+/* Detection counts: while a suite's rules change, how many of them reveal each fault. */
 #pragma once
 
-#include "kernel/spec/fault/simulate.h"
+#include "kernel/spec/fault/fault_rows.h"
+
+typedef struct weighted_fault {
+  fault_bit at;
+  uint32_t weight;
+} weighted_fault;
 
 /* The faults that only one rule reveals are its essential faults. */
 typedef struct essential_faults {
-  uint32_t first; /* of a list through `next`, which NO_INDEX ends */
-  uint32_t count;
+  LIST(weighted_fault) faults;
+  uint64_t weight;
+  size_t at_stems; /* those in a region that ends at one */
 } essential_faults;
 
-typedef struct fault_detection {
-  uint32_t owner; /* as sole_revealer gives it */
-  uint32_t next, previous;
-  uint32_t weight; /* for the search to use; 1 at first */
-} fault_detection;
+typedef struct lost_fault {
+  weighted_fault fault;
+  uint32_t rule;  /* the last one that revealed it */
+  uint64_t round; /* when it did */
+} lost_fault;
 
 typedef struct detection_counts {
   arena *arena;
-  rule_list rules;
-  simulator sim; /* of all those rules */
-  fault_detection
-      *detections; /* for each fault; of an unrevealed one, `next` is its place in that list */
-  essential_faults *essentials; /* for each rule */
-  index_list unrevealed;
-  rule_list guides; /* for each unrevealed fault, the last rule that revealed it */
+  const fault_rows *rows;
+  rule_list rules;              /* a rule keeps its number, even when it is dropped */
+  bit_matrix met;               /* for each of them, the conditions that it meets */
+  essential_faults *essentials; /* for each of them */
+  LIST(lost_fault) lost;        /* the faults that none reveals */
+  rule_list guides;             /* for each of those, its last rule as it was */
+  uint64_t round, work;
 
-  uint8_t *both_values; /* for each wire, while a rule changes: bit 0 before, and bit 1 after */
-  uint8_t *both_seen;   /* the same for each place */
+  size_t digits;                /* of a count, or of a rule's number */
+  uint64_t *slices;             /* for each word of faults, those digits of its 64 faults */
+  struct fault_record *records; /* for each bit */
+  uint64_t *nothing;            /* as the conditions of no rule */
+  change_list changes;
 } detection_counts;
 
-/* The rules must reveal all of `revealable`, and there must be no other fault to reveal. */
-cm_status detection_counts_open(job *job, arena *arena, const fault_list *list,
-                                const rule_list *rules, const index_list *revealable,
-                                detection_counts *counts);
+/* Together the rules must reveal every fault of the rows. Takes over `met`. */
+cm_status detection_counts_open(job *job, arena *arena, const fault_rows *rows,
+                                const rule_list *rules, bit_matrix met, detection_counts *counts);
 
-/* Puts in a rule's place one of the 64 that `trial` has simulated. */
-cm_status detection_counts_replace(detection_counts *counts, uint32_t rule, const simulator *trial,
-                                   const uint64_t *lanes, size_t lane);
+static inline simulated_rule counted_rule(const detection_counts *counts, size_t rule) {
+  return (simulated_rule){rule_at(&counts->rules, rule), matrix_row(&counts->met, rule)};
+}
 
-/* Takes a rule out. The last one takes its number. */
-cm_status detection_counts_drop(detection_counts *counts, uint32_t rule);
+/* By how much these changes to one rule would lower the weight of the lost faults. */
+int64_t weigh_changes(const detection_counts *counts, const change_list *changes);
+
+/* `changes` are those from the rule as it is to `after`. */
+cm_status replace_rule(detection_counts *counts, uint32_t rule, simulated_rule after,
+                       const change_list *changes);
+
+/* From now on, the rule reveals nothing. */
+cm_status drop_rule(detection_counts *counts, uint32_t rule);
+
+/* Makes each lost fault heavier. */
+void end_round(detection_counts *counts);

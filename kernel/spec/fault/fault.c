@@ -32,7 +32,7 @@ uint64_t count_faults(const spec *spec, unsigned classes) {
     for (size_t i = 0; i < gate->count; i++)
       count += is_cause(spec, gate_operands(&spec->logic, gate)[i]) ? causes - 1 : 0;
   }
-  return count + (classes == STUCK_FAULTS ? 0 : 3 * causes);
+  return count;
 }
 
 static cm_status add_place(fault_lister *state, size_t gate, size_t operand, wire right) {
@@ -49,28 +49,6 @@ static void add_fault(fault_lister *state, fault_class class, wire wrong) {
       (fault){(list->places.count - 1) & 0x1fffffff, class & 7, wrong};
 }
 
-/* A boundary lies between two neighbouring numbers that the comparison tells apart. Moved by a
-   step either way, it gets one of the two wrong. At an end of the range, only one is a value. */
-static cm_status add_threshold_faults(fault_lister *state, size_t index) {
-  const cause *compared = &state->spec->causes.items[index];
-  fault_list *list = state->list;
-  if (compared->input == NO_INDEX || list->space.first_step[compared->input] == NO_INDEX)
-    return CM_OK;
-  const input *number = &state->spec->inputs.items[compared->input];
-  const int64_t *samples = number->samples.items;
-  size_t at = input_sample_from(number, compared->constant), last = number->samples.count - 1;
-  for (size_t k = at - MIN(at, 1); k <= MIN(at + 1, last); k++) {
-    bool holds = holds_for(compared, samples[k]);
-    if (holds == holds_for(compared, samples[k] - 1) &&
-        holds == holds_for(compared, samples[k] + 1))
-      continue;
-    wire taken = rule_space_sample(&list->space, compared->input, k);
-    PUSH(state->arena, list->boundaries, (boundary){(uint32_t)list->faults.count, (cell)k});
-    add_fault(state, FAULT_THRESHOLD, circuit_xor(&list->space.logic, cause_wire(index), taken));
-  }
-  return CM_OK;
-}
-
 static cm_status add_output_faults(fault_lister *state, size_t index) {
   const spec *spec = state->spec;
   const gate *gate = &spec->logic.gates.items[index];
@@ -83,7 +61,7 @@ static cm_status add_output_faults(fault_lister *state, size_t index) {
     add_fault(state, FAULT_OPERATOR,
               circuit_gate(&state->list->space.logic, gate->op == GATE_AND ? GATE_OR : GATE_AND,
                            gate_operands(&spec->logic, gate), gate->count));
-  return gate->op == GATE_INPUT ? add_threshold_faults(state, index - 1) : CM_OK;
+  return CM_OK;
 }
 
 static cm_status add_operand_faults(fault_lister *state, size_t index, size_t position,
@@ -145,7 +123,7 @@ cm_status list_faults(job *job, arena *arena, const spec *spec, unsigned classes
   phase listing = phase_begin(job, "fault listing");
   *list = (fault_list){.gate_count = spec->relation_gates};
   fault_lister state = {arena, list, spec, classes, NULL};
-  TRY(rule_space_open(arena, spec, classes & 1U << FAULT_THRESHOLD, &list->space));
+  TRY(rule_space_open(arena, spec, false, &list->space));
   ALLOC(arena, list->faults.items, count);
   ALLOC(arena, list->first_place, list->gate_count + 1);
   ALLOC(arena, list->uses, list->gate_count);
@@ -158,19 +136,6 @@ cm_status list_faults(job *job, arena *arena, const spec *spec, unsigned classes
   phase_end(&listing, 0, "%s faults at %s places", grouped(list->faults.count).text,
             grouped(place_count(list)).text);
   return CM_OK;
-}
-
-cell threshold_sample(const fault_list *list, size_t index) {
-  size_t low = 0, high = list->boundaries.count - 1;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (list->boundaries.items[middle].fault < index)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  assert(list->boundaries.items[low].fault == index);
-  return list->boundaries.items[low].sample;
 }
 
 cm_status copy_faults(arena *arena, const index_list *faults, index_list *copy) {

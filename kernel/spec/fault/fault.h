@@ -6,7 +6,6 @@
 
 typedef enum fault_class {
   FAULT_STUCK,     /* a cause, an operator or one use of an operand is constant */
-  FAULT_THRESHOLD, /* a comparison is wrong for one number next to its boundary */
   FAULT_OPERATOR,  /* AND for OR, or OR for AND */
   FAULT_NEGATED,   /* an operand is negated */
   FAULT_REPLACED,  /* a cause stands in for another */
@@ -14,7 +13,7 @@ typedef enum fault_class {
   FAULT_CLASSES
 } fault_class;
 
-/* Sets of classes, a bit for each. Beyond stuck-at faults, only thresholds are optional. */
+/* Sets of classes, a bit for each. */
 enum { STUCK_FAULTS = 1 << FAULT_STUCK, ALL_FAULTS = (1 << FAULT_CLASSES) - 1 };
 
 /* A gate's output or one of its operands. Just past the last operand of an AND or OR lies the
@@ -32,12 +31,6 @@ typedef struct fault {
   wire wrong;
 } fault;
 
-/* The sample of a numeric input that a threshold fault gets wrong. */
-typedef struct boundary {
-  uint32_t fault;
-  cell sample;
-} boundary;
-
 typedef struct fault_list {
   rule_space space;
   size_t gate_count;     /* the gates that have faults: those of the causes and relations */
@@ -46,7 +39,6 @@ typedef struct fault_list {
   uint32_t *first_place; /* for each gate, and one more */
   index_list *uses;      /* for each gate, the places at which it is an operand */
   bool *is_effect;
-  LIST(boundary) boundaries; /* one for each threshold fault, in their order */
 } fault_list;
 
 /* How many faults of these classes the spec has, at most. */
@@ -65,8 +57,6 @@ static inline const place *fault_place(const fault_list *list, size_t index) {
 static inline uint32_t stuck_fault(const fault_list *list, size_t place, bool value) {
   return list->places.items[place].first_fault + value;
 }
-
-cell threshold_sample(const fault_list *list, size_t index);
 
 /* Copies a list of faults that is not to grow. */
 cm_status copy_faults(arena *arena, const index_list *faults, index_list *copy);

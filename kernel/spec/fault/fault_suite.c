@@ -31,7 +31,7 @@ static cm_status fault_suite(const request *request, unsigned classes, suite *te
   TRY(add_rule_tests(request, &list.space, &starts, &chosen.rules, tests));
   if (request->settings->explain)
     TRY(explain_tests(request, arena, &list, &starts, &chosen, tests));
-  tests->minimal = chosen.minimal && !request->kept;
+  tests->lower_bound = request->kept ? 0 : chosen.lower_bound;
   summarize_faults(request, &list, &chosen);
   NEED(tests->certificate =
            arena_copy(arena, &(fault_claim){list, chosen.revealable}, 1, sizeof(fault_claim)));

@@ -22,17 +22,33 @@ enum {
   SAT_SPARE_OPERANDS = 4000,  /* of old miters, beyond the spec's size, before a solver is renewed */
   SAT_WORTH_THREADS = 400000, /* open faults times operands */
 
-  /* Dynamic compaction */
-  DYNAMIC_LEAST_RULES = 128,  /* static compaction deals quickly with a suite no larger */
-  DYNAMIC_MOST_MISSES = 64,   /* 64 rules are full once so many faults have fitted none */
-  DYNAMIC_MISSES_PER_FIT = 4, /* the misses that one fit makes up for */
-  DYNAMIC_LEAST_FITS = 192,   /* in 64 rules, for another 64 to be filled */
+  /* One move of static compaction */
+  SENSITIZE_ROUNDS = 3,       /* of backtracing, if some lane has arrived by then */
+  SENSITIZE_MOST_ROUNDS = 16, /* then all lanes become the guide */
+  MOVE_MOST_LOOKS = 1024,     /* at rules, for those that are near the fault */
+  MOVE_MOST_LOST = 128,       /* faults that count in choosing the lane */
+
+  /* A round of moves. A longer search has wider rounds, so that more cores can help it. */
+  STATIC_LEAST_MOVES = 16,
+  STATIC_MOST_MOVES = 64,
+  STATIC_WORK_PER_MOVE = 20000000, /* done so far, for each further move in a round */
+  STATIC_TOURNAMENT = 4,           /* rules, of which the lightest gives a spare move its goal */
+  STATIC_FIRST_WEIGHT = 2,         /* of a fault; it gains 1 in each round in which it is lost */
+  STATIC_WORTH_THREADS = 200,      /* places */
 
   /* Static compaction goes on until a multiple of the work that its best suite took, and some */
-  STATIC_WORK_FACTOR = 3,         /* that multiple */
+  STATIC_WORK_PERCENT = 250,      /* that multiple */
   STATIC_LEAST_WORK = 10000000,   /* on top, for any spec */
-  STATIC_WORK_PER_PLACE = 200000, /* on top, for each place of a fault */
-  STATIC_MOST_WORK = 2000000000,  /* in all */
+  STATIC_WORK_PER_PAIR = 50,      /* on top, for each pair of the faults' conditions */
+  STATIC_MOST_WORK = 500000000,   /* in all, unless rules still go quickly: */
+  STATIC_QUICK_ROUNDS = 12,       /* one in this many rounds */
+
+  /* The lower bound */
+  BOUND_MOST_FAULTS = 2048,   /* among which independent ones are sought */
+  BOUND_MOST_WORK = 10000000, /* those faults times the nodes of the graph */
+  BOUND_CLIQUE_WORK = 500000, /* for one search among them */
+  BOUND_IDLE_ROUNDS = 32,     /* without a smaller suite, before the first; then four times as many */
+  BOUND_NEAR_PERCENT = 85,    /* of the suite's size: a bound below this is not sought again */
 
   /* Ordering */
   ORDER_MOST_BITS = 1 << 27, /* of rules by faults; past it, an even sample of the faults counts */
@@ -46,4 +62,3 @@ enum {
 };
 // clang-format on
 
-#define DYNAMIC_MOST_WORK 6000000000U /* at any effort */

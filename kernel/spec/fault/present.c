@@ -74,7 +74,7 @@ static void start_line(buffer *text) {
 }
 
 /* The plainest classes come first, since only a few faults are told. */
-static void tell_own_faults(const request *request, simulator *sim, const rule_selection *chosen,
+static void tell_own_faults(simulator *sim, const rule_selection *chosen,
                             purpose *purposes) {
   for (fault_class class = 0; class < FAULT_CLASSES; class ++)
     for (size_t i = 0; i < chosen->revealable.count; i++) {
@@ -85,7 +85,7 @@ static void tell_own_faults(const request *request, simulator *sim, const rule_s
       if (owner >= REVEALED_BY_SEVERAL || purposes[owner].faults++ >= MOST_FAULTS_TOLD)
         continue;
       start_line(&purposes[owner].text);
-      describe_fault(&purposes[owner].text, sim->list, request->columns, index);
+      describe_fault(&purposes[owner].text, sim->list, index);
     }
 }
 
@@ -102,7 +102,7 @@ cm_status explain_tests(const request *request, arena *arena, const fault_list *
   }
   TRY(simulator_open(request->job, arena, list, count, &sim));
   TRY(simulate_rules(&sim, &chosen->rules, 0));
-  tell_own_faults(request, &sim, chosen, purposes);
+  tell_own_faults(&sim, chosen, purposes);
   for (size_t i = 0; i < count; i++) {
     size_t untold = purposes[i].faults - MIN(purposes[i].faults, MOST_FAULTS_TOLD);
     if (untold > 0)

@@ -126,7 +126,7 @@ static cm_status open_tasks(sat_atpg *atpg, arena *scratch, const index_list *op
 static cm_status refuse_fault(const sat_atpg *atpg, uint32_t index) {
   const request *request = atpg->request;
   buffer text = {.arena = atpg->arena};
-  describe_fault(&text, atpg->list, request->columns, index);
+  describe_fault(&text, atpg->list, index);
   NEED(buffer_string(&text));
   return refuse(request->job, fault_location(atpg->list, index),
                 "the solver cannot tell within its limit of %s conflicts whether any test reveals "

@@ -105,7 +105,8 @@ cm_status select_exactly(const request *request, arena *arena, const fault_list 
     /* A start's own rule may make others needless. The cover has had the user's effort or time. */
     if (rule_count(&chosen->rules) > cover->sets.count)
       TRY(compact_statically(request, &(search_budget){.effort = 1}, list, starts, chosen));
-    chosen->minimal = cover->minimal && rule_count(&chosen->rules) == cover->sets.count;
+    if (cover->minimal)
+      chosen->lower_bound = cover->sets.count;
   }
   arena_free(dictionary.arena);
   return CM_OK;

@@ -7,7 +7,7 @@
 typedef struct rule_selection {
   rule_list rules;       /* one for each start, then the others, none of which can be left out */
   index_list revealable; /* the faults that some valid rule reveals, rising */
-  bool minimal;
+  size_t lower_bound;    /* no suite that reveals them has fewer tests */
 } rule_selection;
 
 /* Solves the set cover of all faults by all valid rules, if that is `small` enough. */

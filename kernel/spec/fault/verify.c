@@ -66,10 +66,6 @@ static uint64_t faulty_value(const fault_injector *injector, size_t index) {
   if (injected.class == FAULT_OPERATOR)
     return evaluate_as(injector, at->gate,
                        operator_of(injector, at->gate) == GATE_AND ? GATE_OR : GATE_AND);
-  if (injected.class == FAULT_THRESHOLD)
-    return injector->words[at->gate] ^ tests_with(injector->tests,
-                                                  injector->spec->causes.items[at->gate - 1].column,
-                                                  threshold_sample(injector->list, index));
   if (at->operand == NO_INDEX)
     return wire_word(injector->words, injected.wrong);
   return gate_with(injector, injected.place, injected.wrong);

@@ -25,7 +25,7 @@ static cm_status try_variants(x_filler *state, const bool *rule, const bool *any
     state->guides[i] = all_or_none(rule[i]);
     state->lanes[i] = state->guides[i] ^ flips;
   }
-  TRY(justify(&state->justifier, &space->logic, space->valid, state->guides, state->lanes));
+  justify(&state->justifier, space->valid, state->guides, state->lanes);
   return simulate_lanes(&state->sim, state->lanes);
 }
 
@@ -76,7 +76,7 @@ static cm_status order_by_freedom(arena *arena, const bool *any, size_t width, s
 }
 
 cm_status fill_free_causes(job *job, const spec *spec, bool *rules, const bool *any, size_t count) {
-  unsigned classes = ALL_FAULTS & ~(1U << FAULT_THRESHOLD);
+  unsigned classes = ALL_FAULTS;
   if (count_faults(spec, classes) > FILL_MOST_FAULTS)
     classes = STUCK_FAULTS;
   if (count_faults(spec, classes) > FILL_MOST_FAULTS)
@@ -86,8 +86,10 @@ cm_status fill_free_causes(job *job, const spec *spec, bool *rules, const bool *
   arena *scratch;
   uint64_t *order;
   NEED(scratch = arena_child(job->arena));
-  x_filler state = {.justifier = {.arena = scratch, .random = rng_stream(0, 0)}};
+  x_filler state = {0};
   TRY(list_faults(job, scratch, spec, classes, &state.list));
+  TRY(justifier_open_for(scratch, &state.list.space.logic, state.list.space.valid,
+                         rng_stream(0, 0), &state.justifier));
   TRY(simulator_open(job, scratch, &state.list, WORD_BITS, &state.sim));
   TRY(order_by_freedom(scratch, any, width, count, &order));
   state.open.count = state.list.faults.count;

@@ -1,7 +1,9 @@
 /* Each part of kernel/spec/fault/ against mutants that are built and run one by one. */
 #include "base/sort.h"
 #include "kernel/spec/fault/atpg.h"
-#include "kernel/spec/fault/dynamic_compaction.h"
+#include "kernel/spec/fault/collapse.h"
+#include "kernel/spec/fault/parallel_fault.h"
+#include "kernel/spec/fault/enumerate.h"
 #include "kernel/spec/fault/sat_atpg.h"
 #include "kernel/spec/fault/selection.h"
 #include "kernel/spec/fault/simulate.h"
@@ -19,13 +21,13 @@ typedef struct subject {
   const char *strategy;
 } subject;
 
-/* Odd seeds take all classes of faults, and even ones the stuck-at faults. */
+/* Odd seeds take all classes of faults, and even ones the stuck-at faults and inputs. */
 static subject load_subject(harness *bench, uint64_t seed, size_t causes) {
   spec_recipe recipe = {.causes = causes,
                         .effects = 1 + seed % 3,
                         .nodes = seed % 4,
                         .masks = seed % 5 / 4,
-                        .inputs = seed / 2 % 3,
+                        .inputs = seed % 2 ? 0 : seed / 2 % 3,
                         .constraints = seed / 6 % 3};
   recipe.causes -= MIN(2 * recipe.inputs, causes - 1);
   assert_ok(harness_load(bench, "random.ceg", random_spec(bench->arena, seed, recipe)));
@@ -89,7 +91,7 @@ static void tiny_suite_is_the_minimum(void **state) {
     if (tested.table.killed.columns > 16)
       continue;
     suite tests = generated(bench, &tested);
-    assert_true(tests.minimal);
+    assert_int_equal(tests.lower_bound, tests.tests.count);
     assert_int_equal(tests.tests.count, fewest_by_trying_all(&tested.table.killed));
   }
 }
@@ -136,19 +138,80 @@ static void solver_alone_tells_hidden_faults_from_the_others(void **state) {
   }
 }
 
-static void dynamic_compaction_kills_the_mutants_that_it_takes_off_the_list(void **state) {
+static rule_list every_rule(harness *bench, const fault_list *list) {
+  rule_list rules = rule_list_of(bench->arena, &list->space);
+  bool listed;
+  assert_ok(enumerate_rules(bench->job, &list->space, 1000, &rules, &listed));
+  assert_true(listed);
+  return rules;
+}
+
+static void rules_that_reveal_the_collapsed_faults_kill_every_mutant(void **state) {
   harness *bench = *state;
   for (uint64_t seed = 0; seed < SPECS; seed++) {
-    subject tested = load_subject(bench, seed, 9);
-    rule_list packed = rule_list_of(bench->arena, &tested.list.space);
+    subject tested = load_subject(bench, seed, 7);
+    rule_list rules = every_rule(bench, &tested.list);
     atpg_result found;
+    index_list collapsed;
+    bool *needed;
     assert_ok(run_atpg(&bench->request, bench->arena, &tested.list, NULL, &found));
-    assert_ok(compact_dynamically(&bench->request, &tested.list, &found.rules, &found.revealable,
-                                  &packed));
-    suite tests = suite_of(bench, &tested, &packed);
-    assert_int_equal(killed_by(&tested.table, &tests, SIZE_MAX) + found.revealable.count,
-                     killable(&tested.table));
+    assert_ok(collapse_faults(bench->arena, &tested.list, &found.revealable, &collapsed));
+    assert_true(collapsed.count < found.revealable.count || collapsed.count == 0);
+    assert_ok(mark_last_revealers(bench->job, bench->arena, &tested.list, &rules, &collapsed, &needed));
+    rules_keep(&rules, needed);
+    suite tests = suite_of(bench, &tested, &rules);
+    assert_int_equal(killed_by(&tested.table, &tests, SIZE_MAX), killable(&tested.table));
   }
+}
+
+static void rows_of_faults_agree_with_the_simulator(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < SPECS; seed++) {
+    subject tested = load_subject(bench, seed, 6);
+    rule_list rules = every_rule(bench, &tested.list);
+    index_list all = every_fault(bench, &tested.list);
+    fault_rows rows;
+    bit_matrix met;
+    simulator sim;
+    change_list changes = {0};
+    assert_ok(fault_rows_open(bench->arena, &tested.list, &all, &rows));
+    assert_ok(simulate_conditions(bench->job, bench->arena, 1, &rows, &rules, &met));
+    assert_ok(simulator_open(bench->job, bench->arena, &tested.list, rule_count(&rules), &sim));
+    assert_ok(simulate_rules(&sim, &rules, 0));
+    for (size_t rule = 1; rule < MIN(rule_count(&rules), WORD_BITS); rule++) {
+      size_t gained = 0, lost = 0;
+      assert_ok(list_changes(bench->arena, &rows, (simulated_rule){rule_at(&rules, 0), met.words},
+                             (simulated_rule){rule_at(&rules, rule), matrix_row(&met, rule)}, &changes));
+      for (size_t i = 0; i < changes.count; i++) {
+        gained += count_ones(changes.items[i].gained);
+        lost += count_ones(changes.items[i].lost);
+      }
+      for (size_t i = 0; i < all.count; i++) {
+        uint64_t revealing = revealing_word(&sim, i, 0);
+        gained -= revealing >> rule & ~revealing & 1;
+        lost -= ~revealing >> rule & revealing & 1;
+      }
+      assert_true(gained == 0 && lost == 0);
+    }
+  }
+}
+
+static void lower_bound_never_passes_the_minimum_and_mostly_meets_it(void **state) {
+  harness *bench = *state;
+  size_t known = 0, met = 0;
+  harness_set(bench, "effort=0.05");
+  for (uint64_t seed = 0; seed < SPECS; seed++) {
+    subject tested = load_subject(bench, seed, 5);
+    start_list starts;
+    rule_selection searched;
+    suite fewest = generated(bench, &tested);
+    assert_ok(find_starts(&bench->request, bench->arena, &tested.list.space, &starts));
+    assert_ok(select_by_search(&bench->request, bench->arena, &tested.list, &starts, &searched));
+    assert_true(searched.lower_bound <= fewest.tests.count);
+    known += fewest.lower_bound > 0;
+    met += fewest.lower_bound > 0 && searched.lower_bound == fewest.lower_bound;
+  }
+  assert_true(2 * met > known);
 }
 
 static coverage judged(harness *bench, const subject *tested, const suite *tests) {
@@ -221,7 +284,9 @@ int main(void) {
       HARNESS_TEST(tiny_suite_is_the_minimum),
       HARNESS_TEST(searched_suite_kills_every_mutant_with_no_test_to_spare),
       HARNESS_TEST(solver_alone_tells_hidden_faults_from_the_others),
-      HARNESS_TEST(dynamic_compaction_kills_the_mutants_that_it_takes_off_the_list),
+      HARNESS_TEST(rules_that_reveal_the_collapsed_faults_kill_every_mutant),
+      HARNESS_TEST(rows_of_faults_agree_with_the_simulator),
+      HARNESS_TEST(lower_bound_never_passes_the_minimum_and_mostly_meets_it),
       HARNESS_TEST(coverage_counts_the_mutants_that_a_suite_kills),
       HARNESS_TEST(each_test_kills_the_most_that_any_later_one_would),
       HARNESS_TEST(a_random_suite_holds_no_test_twice),
