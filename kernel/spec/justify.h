@@ -1,6 +1,6 @@
 /* Line justification by backtracing, as in Goel's PODEM (1981): makes wires hold in 64 rules at
-   once, changing each of them little. A rule in which they hold is the guide, and inputs change only
-   to its values, so nothing is undone. */
+   once, changing each of them little. A rule in which they hold is the guide, and inputs change
+   only to its values, so nothing is undone. */
 #pragma once
 
 #include "base/random.h"
@@ -21,8 +21,8 @@ cm_status justifier_open(arena *arena, const xag *graph, rng random, justifier *
 cm_status justifier_open_for(arena *arena, const circuit *logic, wire goal, rng random,
                              justifier *opened);
 
-/* `lanes` and `guides` have a word for each input. The goal, a wire of the graph's source, must hold in every guide, and holds in
-   every lane afterwards. */
+/* `lanes` and `guides` have a word for each input. The goal, a wire of the graph's source, must
+   hold in every guide, and holds in every lane afterwards. */
 void justify(justifier *tracer, wire goal, const uint64_t *guides, uint64_t *lanes);
 
 /* ---- One round of that, for those who evaluate `values` and `guide` themselves ---- */

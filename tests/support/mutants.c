@@ -58,8 +58,8 @@ static uint64_t apply(gate_op op, const wire *operands, size_t count, const uint
   return op == GATE_AND ? all : op == GATE_OR ? any : parity;
 }
 
-/* Gate `at` is `changed`; or, without one, is a cause that is wrong in the tests of `flips`. */
-static void run_mutant(laboratory *lab, size_t at, const mutation *changed, const uint64_t *flips) {
+/* Gate `at` is `changed`. */
+static void run_mutant(laboratory *lab, size_t at, const mutation *changed) {
   const circuit *logic = &lab->spec->logic;
   bit_matrix *killed = &lab->table->killed;
   assert_true(killed->rows < MOST_MUTANTS);
@@ -73,10 +73,8 @@ static void run_mutant(laboratory *lab, size_t at, const mutation *changed, cons
         lab->good[index] = apply(gate->op, gate_operands(logic, gate), gate->count, lab->good);
         lab->bad[index] = apply(gate->op, gate_operands(logic, gate), gate->count, lab->bad);
       }
-      if (index == at && changed)
+      if (index == at)
         lab->bad[index] = apply(changed->op, changed->operands, changed->count, lab->bad);
-      else if (index == at)
-        lab->bad[index] ^= flips[word];
     }
     for (size_t i = 0; i < lab->spec->effects.count; i++)
       row[word] |= wire_word(lab->good, lab->spec->effects.items[i].value) ^
@@ -88,7 +86,7 @@ static void run_mutant(laboratory *lab, size_t at, const mutation *changed, cons
 static void run_with(laboratory *lab, size_t at, mutation changed, size_t position, wire other) {
   changed.operands[position] = other;
   changed.count = MAX(changed.count, position + 1);
-  run_mutant(lab, at, &changed, NULL);
+  run_mutant(lab, at, &changed);
 }
 
 static void mutate_logic(laboratory *lab, size_t at, mutation written) {
@@ -110,27 +108,7 @@ static void mutate_logic(laboratory *lab, size_t at, mutation written) {
     for (int value = 0; value <= 1 && !(used >> other & 1); value++)
       run_with(lab, at, written, written.count, wire_is(cause_wire(other), value));
   written.op = written.op == GATE_AND ? GATE_OR : GATE_AND;
-  run_mutant(lab, at, &written, NULL);
-}
-
-/* A comparison gone wrong for one number that has a neighbour on the other side. */
-static void move_thresholds(arena *arena, laboratory *lab, size_t index) {
-  const cause *moved = &lab->spec->causes.items[index];
-  if (moved->input == NO_INDEX || lab->spec->inputs.items[moved->input].choices.count > 0)
-    return;
-  const input *number = &lab->spec->inputs.items[moved->input];
-  const suite *tests = &lab->table->tests;
-  for (int64_t value = number->low; value <= number->high; value++) {
-    bool holds = comparison_holds(moved->compare, value, moved->constant);
-    if (holds == comparison_holds(moved->compare, value - 1, moved->constant) &&
-        holds == comparison_holds(moved->compare, value + 1, moved->constant))
-      continue;
-    uint64_t *flips = arena_alloc(arena, words_for(tests->tests.count), sizeof *flips);
-    for (size_t i = 0; i < tests->tests.count; i++)
-      if (number->samples.items[tests->tests.items[i].cells[number->column]] == value)
-        bit_set(flips, i);
-    run_mutant(lab, index + 1, NULL, flips);
-  }
+  run_mutant(lab, at, &written);
 }
 
 mutant_table kill_mutants(arena *arena, const model *model, bool all_classes) {
@@ -148,15 +126,13 @@ mutant_table kill_mutants(arena *arena, const model *model, bool all_classes) {
     assert_true(gate->count < MOST_OPERANDS);
     for (size_t i = 0; i < gate->count; i++)
       written.operands[i] = gate_operands(&spec->logic, gate)[i];
-    run_mutant(&lab, at, &(mutation){.op = GATE_OR}, NULL);
-    run_mutant(&lab, at, &(mutation){.op = GATE_AND}, NULL);
+    run_mutant(&lab, at, &(mutation){.op = GATE_OR});
+    run_mutant(&lab, at, &(mutation){.op = GATE_AND});
     for (size_t i = 0; i < gate->count; i++) {
       run_with(&lab, at, written, i, WIRE_FALSE);
       run_with(&lab, at, written, i, WIRE_TRUE);
     }
-    if (all_classes && gate->op == GATE_INPUT)
-      move_thresholds(arena, &lab, at - 1);
-    else if (all_classes)
+    if (all_classes && gate->op != GATE_INPUT)
       mutate_logic(&lab, at, written);
   }
   return table;

@@ -6,10 +6,11 @@
 #include "kernel/spec/fault/simulate.h"
 #include "kernel/spec/strategies.h"
 
-static const char *const class_names[FAULT_CLASSES] = {
-    [FAULT_STUCK] = "stuck-at faults",    
-    [FAULT_OPERATOR] = "wrong operators", [FAULT_NEGATED] = "negated operands",
-    [FAULT_REPLACED] = "replaced causes", [FAULT_EXTRA] = "extra causes"};
+static const char *const class_names[FAULT_CLASSES] = {[FAULT_STUCK] = "stuck-at faults",
+                                                       [FAULT_OPERATOR] = "wrong operators",
+                                                       [FAULT_NEGATED] = "negated operands",
+                                                       [FAULT_REPLACED] = "replaced causes",
+                                                       [FAULT_EXTRA] = "extra causes"};
 
 typedef struct fault_grading {
   const judgement *review;

@@ -48,7 +48,8 @@ static void count_change(const detection_counts *counts, uint32_t rule, word_cha
 }
 
 static weighted_fault unlisted_fault(const detection_counts *counts, uint32_t bit) {
-  return (weighted_fault){fault_bit_at(counts->rows, bit), counts->records[bit].weight + STATIC_FIRST_WEIGHT};
+  return (weighted_fault){fault_bit_at(counts->rows, bit),
+                          counts->records[bit].weight + STATIC_FIRST_WEIGHT};
 }
 
 static bool is_at_stem(const detection_counts *counts, weighted_fault each) {
@@ -146,7 +147,8 @@ int64_t weigh_changes(const detection_counts *counts, const change_list *changes
 
 void end_round(detection_counts *counts) {
   for (size_t i = 0; i < counts->lost.count; i++)
-    counts->lost.items[i].fault.weight++;
+    counts->lost.items[i].fault.weight +=
+        (uint32_t)divide_up(STATIC_ROUND_WEIGHT, counts->lost.count);
   counts->round++;
   counts->work += counts->lost.count;
 }

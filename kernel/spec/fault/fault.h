@@ -5,11 +5,11 @@
 #include "kernel/spec/rules.h"
 
 typedef enum fault_class {
-  FAULT_STUCK,     /* a cause, an operator or one use of an operand is constant */
-  FAULT_OPERATOR,  /* AND for OR, or OR for AND */
-  FAULT_NEGATED,   /* an operand is negated */
-  FAULT_REPLACED,  /* a cause stands in for another */
-  FAULT_EXTRA,     /* an AND or OR has a further cause, plain or negated */
+  FAULT_STUCK,    /* a cause, an operator or one use of an operand is constant */
+  FAULT_OPERATOR, /* AND for OR, or OR for AND */
+  FAULT_NEGATED,  /* an operand is negated */
+  FAULT_REPLACED, /* a cause stands in for another */
+  FAULT_EXTRA,    /* an AND or OR has a further cause, plain or negated */
   FAULT_CLASSES
 } fault_class;
 

@@ -10,7 +10,8 @@ static cm_status add_condition(arena *arena, const fault_list *list, uint32_t at
                                fault_rows *rows) {
   const region_graph *regions = &rows->regions;
   PUSH(arena, rows->conditions,
-       (fault_condition){holds, regions->edge_of[at], regions->stem_of[list->places.items[at].gate]});
+       (fault_condition){holds, regions->edge_of[at],
+                         regions->stem_of[list->places.items[at].gate]});
   return CM_OK;
 }
 

@@ -20,7 +20,8 @@ cm_status implier_open(arena *arena, const xag *graph, implier *opened) {
   for (size_t node = 1; node <= count; node++)
     opened->first_user[node] += opened->first_user[node - 1];
   for (size_t edge = first_edge; edge < 2 * count; edge++)
-    opened->users[--opened->first_user[wire_gate(graph->nodes.items[edge / 2].operands[edge % 2])]] =
+    opened
+        ->users[--opened->first_user[wire_gate(graph->nodes.items[edge / 2].operands[edge % 2])]] =
         (uint32_t)(edge / 2);
   imply(opened, WIRE_TRUE);
   return CM_OK;

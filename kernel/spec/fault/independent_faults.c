@@ -23,10 +23,12 @@ static int by_falling_weight(const void *context, uint32_t a, uint32_t b) {
   return (faults[a].weight < faults[b].weight) - (faults[a].weight > faults[b].weight);
 }
 
-/* An equal share from each rule, and of those the ones that were hardest to keep. */
+/* The lost ones, and an equal share from each rule: those that were hardest to keep. */
 static cm_status choose_faults(independence_search *state, const detection_counts *counts) {
-  size_t rules = 0, most = MIN(BOUND_MOST_FAULTS,
-                               BOUND_MOST_WORK / state->rows->regions.graph.nodes.count);
+  size_t rules = 0,
+         most = MIN(BOUND_MOST_FAULTS, BOUND_MOST_WORK / state->rows->regions.graph.nodes.count);
+  for (size_t i = 0; i < MIN(counts->lost.count, most / 8); i++)
+    PUSH(state->arena, state->faults, counts->lost.items[i].fault.at);
   for (size_t rule = 0; rule < rule_count(&counts->rules); rule++)
     rules += counts->essentials[rule].faults.count > 0;
   for (size_t rule = 0; rule < rule_count(&counts->rules) && state->faults.count < most; rule++) {

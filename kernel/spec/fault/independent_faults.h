@@ -5,7 +5,7 @@
 #include "base/random.h"
 #include "kernel/spec/fault/detection_counts.h"
 
-/* Looks among the essential faults, of which such a set can have one for each rule. Adds to `work`.
+/* Looks among the lost faults and the essential ones. Adds to `work`.
  */
 cm_status count_independent_faults(job *job, const detection_counts *counts, rng *random,
                                    uint64_t *work, size_t *found);

@@ -33,14 +33,15 @@ enum {
   STATIC_MOST_MOVES = 64,
   STATIC_WORK_PER_MOVE = 20000000, /* done so far, for each further move in a round */
   STATIC_TOURNAMENT = 4,           /* rules, of which the lightest gives a spare move its goal */
-  STATIC_FIRST_WEIGHT = 2,         /* of a fault; it gains 1 in each round in which it is lost */
+  STATIC_FIRST_WEIGHT = 4,         /* of a fault */
+  STATIC_ROUND_WEIGHT = 12,        /* that the lost faults share in each round; at least 1 each */
   STATIC_WORTH_THREADS = 200,      /* places */
 
   /* Static compaction goes on until a multiple of the work that its best suite took, and some */
   STATIC_WORK_PERCENT = 250,      /* that multiple */
   STATIC_LEAST_WORK = 10000000,   /* on top, for any spec */
   STATIC_WORK_PER_PAIR = 50,      /* on top, for each pair of the faults' conditions */
-  STATIC_MOST_WORK = 500000000,   /* in all, unless rules still go quickly: */
+  STATIC_MOST_WORK = 430000000,   /* in all, unless rules still go quickly: */
   STATIC_QUICK_ROUNDS = 12,       /* one in this many rounds */
 
   /* The lower bound */
@@ -61,4 +62,3 @@ enum {
   FILL_STUCK_WEIGHT = 64,     /* a stuck-at fault is the likelier slip, and there are few */
 };
 // clang-format on
-

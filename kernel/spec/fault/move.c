@@ -112,8 +112,8 @@ static size_t group_lanes(const move_finder *finder, uint64_t lanes, lane_group 
     size_t first = lowest_one(lanes), end = first + 1;
     while (end < MIN(first + GROUP_LANES, WORD_BITS) && finder->picks[end] == finder->picks[first])
       end++;
-    groups[count] = (lane_group){&finder->tests->counts.essentials[finder->picks[first]], first,
-                                 end - first};
+    groups[count] =
+        (lane_group){&finder->tests->counts.essentials[finder->picks[first]], first, end - first};
     lanes &= ~low_ones(end);
   }
   return count;

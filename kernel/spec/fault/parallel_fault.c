@@ -34,13 +34,15 @@ void activate_conditions(stem_simulator *sim, const uint64_t *values) {
   sim->work += sim->rows->regions.relation_nodes + count / 2;
 }
 
-/* Each word of a line holds the 64 rules in their OWN_LANES, or else 64 copies of that in `lane`. */
+/* Each word of a line holds the 64 rules in their OWN_LANES, or else 64 copies of that in `lane`.
+ */
 static uint64_t unflipped(const stem_simulator *sim, wire signal, size_t lane) {
   return lane == OWN_LANES ? sim->values[signal] : all_or_none(sim->values[signal] >> lane & 1);
 }
 
 /* Simulates the first `count` flips, which are rising. Finds where some effect changes. */
-static void run_flips(stem_simulator *sim, size_t count, size_t lane, uint64_t changed[LINE_WORDS]) {
+static void run_flips(stem_simulator *sim, size_t count, size_t lane,
+                      uint64_t changed[LINE_WORDS]) {
   const region_graph *regions = &sim->rows->regions;
   size_t next = 1 + regions->graph.input_count;
   for (size_t node = 1; node < next; node++)

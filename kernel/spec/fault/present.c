@@ -74,8 +74,7 @@ static void start_line(buffer *text) {
 }
 
 /* The plainest classes come first, since only a few faults are told. */
-static void tell_own_faults(simulator *sim, const rule_selection *chosen,
-                            purpose *purposes) {
+static void tell_own_faults(simulator *sim, const rule_selection *chosen, purpose *purposes) {
   for (fault_class class = 0; class < FAULT_CLASSES; class ++)
     for (size_t i = 0; i < chosen->revealable.count; i++) {
       uint32_t index = chosen->revealable.items[i];

@@ -10,7 +10,7 @@ enum { NO_EDGE = 0, NO_STEM = 0 }; /* the way is at its end; and that end is an 
 typedef struct region_graph {
   xag graph;
   size_t relation_nodes; /* these come first */
-  uint32_t *onward;     /* for each of them, the edge by which a change leaves it */
+  uint32_t *onward;      /* for each of them, the edge by which a change leaves it */
   uint32_t *edge_of;     /* for each place, the edge by which a change leaves that */
   uint32_t *stem_of;     /* for each gate of the spec, the node at which its region ends */
   wire_list effects;

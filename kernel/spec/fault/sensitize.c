@@ -36,7 +36,8 @@ static bool changes_in_guide(const sensitizer *state, wire signal) {
   return state->tracer.guide[signal] != state->guide_flipped[signal];
 }
 
-static void study_guide(sensitizer *state, const fault_condition *condition, const uint64_t *guide) {
+static void study_guide(sensitizer *state, const fault_condition *condition,
+                        const uint64_t *guide) {
   const region_graph *regions = &state->rows->regions;
   for (size_t i = 0; i < regions->graph.input_count; i++)
     state->guide_lanes[i] = all_or_none(bit_get(guide, i));
@@ -102,8 +103,8 @@ uint64_t sensitize_fault(sensitizer *state, fault_bit wanted, const uint64_t *gu
   for (size_t round = 0;; round++) {
     xag_evaluate(tracer->graph, lanes, tracer->values);
     tracer->work += tracer->graph->nodes.count;
-    uint64_t excited = (values[wanted.cause] & values[if_true]) |
-                       (~values[wanted.cause] & values[if_false]);
+    uint64_t excited =
+        (values[wanted.cause] & values[if_true]) | (~values[wanted.cause] & values[if_false]);
     uint64_t seen = state->stem == NO_STEM ? UINT64_MAX : flip_stem(state, values, state->flipped);
     uint64_t arrived = excited & seen;
     for (size_t i = 0; i < state->sides.count; i++)

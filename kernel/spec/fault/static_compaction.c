@@ -72,7 +72,8 @@ static bool find_spare_goal(static_compactor *state, move_goal *goal) {
 
 static size_t choose_goals(static_compactor *state) {
   const detection_counts *counts = &state->tests.counts;
-  size_t wanted = MIN(STATIC_LEAST_MOVES + work_done(state) / STATIC_WORK_PER_MOVE, STATIC_MOST_MOVES);
+  size_t wanted =
+      MIN(STATIC_LEAST_MOVES + work_done(state) / STATIC_WORK_PER_MOVE, STATIC_MOST_MOVES);
   size_t count = MIN(counts->lost.count, wanted);
   size_t first = rng_below(&state->random, counts->lost.count);
   size_t step = counts->lost.count / count;
@@ -273,8 +274,13 @@ static cm_status open_workers(static_compactor *state, size_t workers) {
 
 cm_status compact_statically(const request *request, search_budget *budget, const fault_list *list,
                              const start_list *starts, rule_selection *chosen) {
-  static_compactor state = {request, .budget = budget, .list = list, .best = chosen,
-                            .tests.starts = starts, .next_bound = BOUND_IDLE_ROUNDS, .random = rng_stream(request->settings->seed, 2)};
+  static_compactor state = {request,
+                            .budget = budget,
+                            .list = list,
+                            .best = chosen,
+                            .tests.starts = starts,
+                            .next_bound = BOUND_IDLE_ROUNDS,
+                            .random = rng_stream(request->settings->seed, 2)};
   size_t workers = place_count(list) < STATIC_WORTH_THREADS
                        ? 1
                        : MIN(usable_workers(request->job), STATIC_MOST_MOVES);

@@ -88,8 +88,8 @@ cm_status fill_free_causes(job *job, const spec *spec, bool *rules, const bool *
   NEED(scratch = arena_child(job->arena));
   x_filler state = {0};
   TRY(list_faults(job, scratch, spec, classes, &state.list));
-  TRY(justifier_open_for(scratch, &state.list.space.logic, state.list.space.valid,
-                         rng_stream(0, 0), &state.justifier));
+  TRY(justifier_open_for(scratch, &state.list.space.logic, state.list.space.valid, rng_stream(0, 0),
+                         &state.justifier));
   TRY(simulator_open(job, scratch, &state.list, WORD_BITS, &state.sim));
   TRY(order_by_freedom(scratch, any, width, count, &order));
   state.open.count = state.list.faults.count;
