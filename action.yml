@@ -30,8 +30,9 @@ runs:
         elif [[ -z $ARCHIVE ]]; then
           cd "$GITHUB_ACTION_PATH"
           ARCHIVE=$PWD/dist/$name
-          sources=$(find /etc/os-release CMakeLists.txt api base cli cmake include io kernel model \
-            partition run scripts simd -xtype f -print0 | sort -z | xargs -0 sha256sum | sha256sum)
+          sources=$(find . -path './build*' -prune -o -type f \
+            -regex '.*\(\.[ch]\|\.cpp\|CMakeLists.txt\|/cmake/.*\|/scripts/.*\)' -print0 |
+            sort -z | xargs -0 sha256sum /etc/os-release | sha256sum)
           echo "key=$name-${sources%% *}" >>"$GITHUB_OUTPUT"
         fi
         echo "archive=$ARCHIVE" >>"$GITHUB_OUTPUT"
