@@ -12,6 +12,10 @@ class Step(NamedTuple):
     action: str
     target: str
     output: str | None = None
+    condition: str | None = None
+    """What the test must bring about first, in the model's words."""
+    refused: bool = False
+    """The system must refuse the action, and stay in its state."""
 
 
 class Case(dict[str, Any]):

@@ -109,8 +109,15 @@ def _complete(case: Case, test: c.cm_test) -> None:
         case.free = free
     if test.step_count:
         case.steps = tuple(
-            Step(getattr(each, "from").decode(), each.action.decode(), each.to.decode(), decode(each.output))
-            for each in test.steps[: test.step_count]
+            Step(
+                getattr(each, "from").decode(),
+                each.action.decode(),
+                each.to.decode(),
+                decode(each.output),
+                decode(detail.condition),
+                detail.refused,
+            )
+            for each, detail in zip(test.steps[: test.step_count], test.details[: test.step_count], strict=True)
         )
 
 
@@ -151,7 +158,9 @@ def _test(given: Mapping[str, object], parameters: Mapping[str, Parameter]) -> c
         c.cm_field(encode(name), _field_value(value, parameters.get(name)), any=name in case.free)
         for name, value in {**case, **case.expected}.items()
     ]
-    steps = [c.cm_step(*(None if part is None else encode(part) for part in step)) for step in case.steps]
+    tour = [Step(*step) for step in case.steps]
+    steps = [c.cm_step(*(None if part is None else encode(part) for part in step[:4])) for step in tour]
+    details = [c.cm_step_detail(encode(step.condition) if step.condition else None, step.refused) for step in tour]
     return c.cm_test(
         case.id,
         encode(case.name) if case.name else None,
@@ -159,6 +168,7 @@ def _test(given: Mapping[str, object], parameters: Mapping[str, Parameter]) -> c
         len(fields),
         (c.cm_step * len(steps))(*steps),
         len(steps),
+        (c.cm_step_detail * len(details))(*details),
     )
 
 

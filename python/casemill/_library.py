@@ -106,6 +106,10 @@ class cm_step(Structure):
     _fields_ = (("from", c_char_p), ("action", c_char_p), ("to", c_char_p), ("output", c_char_p))
 
 
+class cm_step_detail(Structure):
+    _fields_ = (("condition", c_char_p), ("refused", c_bool))
+
+
 class cm_test(Structure):
     _fields_ = (
         ("id", c_uint64),
@@ -114,6 +118,7 @@ class cm_test(Structure):
         ("field_count", c_size_t),
         ("steps", POINTER(cm_step)),
         ("step_count", c_size_t),
+        ("details", POINTER(cm_step_detail)),
     )
 
 

@@ -25,10 +25,12 @@ class ReadOptions(TypedDict, total=False):
     allow: str | Sequence[str] | None
     alias_separator: str | None
     case_sensitive: bool | None
+    diagram: int | None
     encoding: str | None
     from_: str | None
     memory: str | None
     negative_prefix: str | None
+    set_by_test: str | None
     value_separator: str | None
 
 

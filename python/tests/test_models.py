@@ -150,3 +150,12 @@ def test_failed_write_leaves_the_file_as_it_was(tmp_path):
     with pytest.raises(casemill.InvalidError):
         casemill.build({"a": [1]}).write(path, strategy="none")
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_step_says_its_condition_and_whether_it_is_refused(tmp_path):
+    path = tmp_path / "door.fsm"
+    path.write_text("entry a\na -> a: go when ready\n")
+    model = casemill.load(path)
+    suite = model.generate(strategy="refusals")
+    assert suite[0].steps == (casemill.Step("a", "go", "a", condition="not ready", refused=True),)
+    assert model.coverage(list(suite), strategy="refusals").complete
