@@ -134,8 +134,7 @@ cm_status cover_labelled_goals(cover_builder *builder, goal_set *goals, size_t c
                              &goals->labelled,
                              count,
                              reach->max_length,
-                             rng_stream(request->settings->seed, 0),
-                             0};
+                             .random = rng_stream(request->settings->seed, 0)};
   if (problem.goal_count) {
     /* Only the first search is the user's to lengthen. */
     search_budget *budget = builder->searches++ ? &(search_budget){0} : request->budget;

@@ -1,6 +1,8 @@
 /* The nearest-neighbour heuristic: each test goes on to the closest goal that is still open. */
 #include "kernel/machine/tour/route.h"
 
+enum { GOALS_BETWEEN_REPORTS = 256 }; /* of progress */
+
 typedef struct bfs_label {
   uint32_t search; /* the last one that came here */
   uint32_t distance, way_in;
@@ -119,7 +121,7 @@ cm_status nearest_neighbour_route(routing_problem *problem, arena *arena, route 
       TRY(go_near(&walk, near));
     else
       TRY(walk.length ? end_test(&walk) : go_from_root(&walk, fresh));
-    TRY(job_poll(problem->job));
+    TRY(walk.left % GOALS_BETWEEN_REPORTS ? job_poll(problem->job) : route_poll(problem));
   }
   return walk.length ? end_test(&walk) : CM_OK;
 }

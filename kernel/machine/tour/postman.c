@@ -14,7 +14,7 @@ typedef struct postman {
   uint32_t end;
   bool *required;  /* for each arc of the problem's graph */
   uint64_t *flows; /* for each arc of the network, how often it is taken */
-  int64_t *excess;
+  int64_t *excess, *potentials;
 } postman;
 
 static cm_status build_network(postman *post) {
@@ -33,6 +33,7 @@ static cm_status build_network(postman *post) {
   }
   PUSH(post->scratch, network->arcs, (arc){post->end, digraph->root, NO_INDEX, NO_INDEX});
   ALLOC(post->scratch, post->flows, network->arcs.count);
+  ALLOC(post->scratch, post->potentials, network->nodes.count);
   ALLOC(post->scratch, post->excess, network->nodes.count);
   post->problem->work += 8 * network->arcs.count;
   return graph_finish(network);
@@ -42,16 +43,21 @@ static bool is_required(const postman *post, const arc *step) {
   return step->transition == NO_INDEX ? step->from == post->end : post->required[step->transition];
 }
 
+/* It goes on from the flows of the last call, since that was for nearly the same arcs. */
 static cm_status balance(postman *post, uint64_t *cost) {
   const graph *network = &post->network;
   for (size_t i = 0; i < network->arcs.count; i++) {
     const arc *step = &network->arcs.items[i];
-    post->flows[i] = 0;
-    post->excess[step->to] += is_required(post, step);
-    post->excess[step->from] -= is_required(post, step);
+    if (!is_required(post, step))
+      continue;
+    if (post->flows[i]) {
+      post->flows[i]--;
+    } else {
+      post->excess[step->to]++;
+      post->excess[step->from]--;
+    }
   }
-  TRY(balance_flow(post->problem->job, network, post->end, post->excess, post->flows,
-                   &post->problem->work));
+  TRY(balance_flow(post->problem, network, post->end, post->excess, post->potentials, post->flows));
   for (size_t i = 0; i < network->nodes.count; i++)
     assert(post->excess[i] == 0);
   *cost = 0;

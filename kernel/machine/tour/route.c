@@ -138,12 +138,14 @@ cm_status shortest_route(routing_problem *problem, search_budget *budget, route 
   NEED(search.scratch);
   phase timed = phase_begin(problem->job, "first route");
   bool single;
+  problem->stage = "finding a first route";
   TRY(start_exactly(&search, &single));
   search.patience = single ? 0 : ROUTE_PATIENCE;
   if (!single || (best->count > search.bound && problem->max_length != FAR))
     TRY(restart_greedily(&search));
   phase_end(&timed, problem->work, "%s steps and tests, and at least %s", grouped(best->count).text,
             grouped(search.bound).text);
+  problem->stage = NULL;
   anytime_search rounds = {"shortening", &search,       run_round,
                            ROUTE_WORK,   problem->work, best->count == search.bound};
   TRY(search_in_rounds(problem->job, budget, &rounds));

@@ -20,7 +20,12 @@ typedef struct routing_problem {
   uint32_t max_length; /* or FAR */
   rng random;
   uint64_t work; /* in arcs looked at, or the like */
+  const char *stage; /* to report while no round of the search does; else NULL */
 } routing_problem;
+
+static inline cm_status route_poll(const routing_problem *problem) {
+  return problem->stage ? progress(problem->job, problem->stage, -1) : job_poll(problem->job);
+}
 
 /* Searches as long as the budget allows; the route is in the job's arena. */
 cm_status shortest_route(routing_problem *problem, search_budget *budget, route *best,
