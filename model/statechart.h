@@ -26,8 +26,8 @@ typedef struct chart_guard {
 
 typedef enum chart_action_kind {
   ACTION_NONE,
+  ACTION_OPAQUE, /* it may change what guards in words are about; those below do more */
   ACTION_UPDATE, /* of the counter `index` */
-  ACTION_OPAQUE, /* it may change what guards in words are about */
   ACTION_OUTPUT,
   ACTION_RAISE, /* the event `index`, which comes before any that was sent */
   ACTION_SEND,

@@ -12,7 +12,7 @@ enum {
   LIMIT_CONFIGURATIONS = 100000,     /* of a statechart: active states, with what histories hold */
   LIMIT_FLAT_TRANSITIONS = 1000000,  /* that a statechart comes to */
   LIMIT_MICROSTEPS = 1000,           /* that one event may set off */
-  LIMIT_FLATTENING_WORK = 300000000, /* in states and guards looked at, or the like */
+  LIMIT_FLATTENING_WORK = 150000000, /* in states and guards looked at, or the like */
 };
 
 enum { DEFAULT_TOUR_LENGTH = 10 }; /* for the strategy `tours`, without --max-length */

@@ -130,10 +130,7 @@ cm_status cover_missing_goals(cover_builder *builder, goal_set *goals) {
 cm_status cover_labelled_goals(cover_builder *builder, goal_set *goals, size_t count) {
   const reachability *reach = &builder->reach;
   const request *request = reach->request;
-  routing_problem problem = {reach->job,
-                             &goals->labelled,
-                             count,
-                             reach->max_length,
+  routing_problem problem = {reach->job, &goals->labelled, count, reach->max_length,
                              .random = rng_stream(request->settings->seed, 0)};
   if (problem.goal_count) {
     /* Only the first search is the user's to lengthen. */

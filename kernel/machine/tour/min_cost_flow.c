@@ -16,9 +16,9 @@ typedef struct flow_solver {
   uint32_t free_node;
   int64_t *excess, *potentials;
   uint64_t *flows;
-  uint32_t *labels;  /* distances: by cost from the excess, or later by moves to the lack */
-  uint32_t *cursors; /* for each node, the first move that may still lead somewhere */
-  uint32_t *nodes;   /* a queue, or later the path at hand */
+  uint32_t *labels;   /* distances: by cost from the excess, or later by moves to the lack */
+  uint32_t *cursors;  /* for each node, the first move that may still lead somewhere */
+  uint32_t *nodes;    /* a queue, or later the path at hand */
   size_t level_count; /* of the nodes there that are as near as the one being settled */
   word_heap heap;
   LIST(admissible_arc) admissible; /* under the present potentials, node by node */
@@ -87,8 +87,8 @@ static cm_status list_admissible_arcs(flow_solver *flow) {
   return CM_OK;
 }
 
-/* The searches run against the flow, from the nodes that lack it. The potentials lead from the excess
-   to every node, but few nodes lead on to a lack, and the fewer the less of it is left. */
+/* The searches run against the flow, from the nodes that lack it. The potentials lead from the
+   excess to every node, but few nodes lead on to a lack, and the fewer the less of it is left. */
 static bool is_open(const flow_solver *flow, admissible_arc move) {
   return move.back || flow->flows[move.arc];
 }
@@ -167,8 +167,8 @@ static bool is_balanced(const flow_solver *flow) {
 cm_status balance_flow(routing_problem *problem, const graph *network, uint32_t free_node,
                        int64_t *excess, int64_t *potentials, uint64_t *flows) {
   size_t count = network->nodes.count;
-  flow_solver flow = {network, arena_child(problem->job->arena), free_node, excess, potentials,
-                      .flows = flows};
+  flow_solver flow = {
+      network, arena_child(problem->job->arena), free_node, excess, potentials, .flows = flows};
   NEED(flow.scratch);
   ALLOC(flow.scratch, flow.labels, count);
   ALLOC(flow.scratch, flow.cursors, count);

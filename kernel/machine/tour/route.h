@@ -19,7 +19,7 @@ typedef struct routing_problem {
   size_t goal_count;
   uint32_t max_length; /* or FAR */
   rng random;
-  uint64_t work; /* in arcs looked at, or the like */
+  uint64_t work;     /* in arcs looked at, or the like */
   const char *stage; /* to report while no round of the search does; else NULL */
 } routing_problem;
 

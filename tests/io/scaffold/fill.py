@@ -1,14 +1,17 @@
 """Fills in the stubs of the adapters in a folder, as a user would: fill.py FOLDER LOG [STATE].
 
-Without a STATE to report, the stubs `state` and `passed` are left empty.
+Without a STATE to report, the stubs `state` and `passed` are left empty. With REFUSES=refused in the
+environment, the system refuses every action that a test expects it to.
 """
 
+import os
 import re
 import sys
 from pathlib import Path
 
 folder, log = Path(sys.argv[1]), sys.argv[2]
 state = "".join(sys.argv[3:])
+refuses = os.environ.get("REFUSES") == "refused"
 
 # For each language: an unfilled stub, then the bodies of those that must do something.
 LANGUAGES = {
@@ -22,6 +25,7 @@ LANGUAGES = {
             "effect": 'return not self.given["class"]',
             "state": f'return "{state}"',
             "passed": "return True",
+            "refuses": f"return {refuses}",
             "": "pass",
         },
     ),
@@ -35,6 +39,7 @@ LANGUAGES = {
             "effect": "return self->system == 0;",
             "state": f'return "{state}";',
             "passed": "return true;",
+            "refuses": f"return {str(refuses).lower()};",
             "": "",
         },
     ),
@@ -48,6 +53,7 @@ LANGUAGES = {
             "effect": 'return !kept.flag("class");',
             "state": f'return "{state}";',
             "passed": f"return {'true' if state else 'false'};",
+            "refuses": f"return {str(refuses).lower()};",
             "": "",
         },
     ),

@@ -114,6 +114,17 @@ empty_stubs_pass_no_test() {
 }
 
 # The adapter always reports b, which is right for one test, and for the other only at its end.
+a_wrongly_accepted_action_fails_its_test() {
+  printf 'entry a\na -> a: go when ready\n' >gate.fsm
+  local answer results
+  for answer in refused accepted; do
+    casemill scaffold gate.fsm --strategy refusals --for "$1" -o "$1/$answer" 2>/dev/null
+    REFUSES=$answer "$python" "$here/fill.py" "$1/$answer" /dev/null a
+    [[ $answer == refused ]] && results="1 0" || results="0 1"
+    expect_results "$1" "$1/$answer" "$results"
+  done
+}
+
 the_state_is_checked_after_each_step() {
   printf 'entry a\na -> b: straight\na -> c: aside\nc -> b: back\n' >fork.fsm
   casemill scaffold fork.fsm --for "$1" -o "$1/states" 2>/dev/null
@@ -140,6 +151,7 @@ for framework in pytest cmocka junit; do
   an_unfilled_stub_fails "$framework"
   empty_stubs_pass_no_test "$framework"
   the_state_is_checked_after_each_step "$framework"
+  a_wrongly_accepted_action_fails_its_test "$framework"
   values_reach_the_adapter_as_they_are "$framework"
   a_changed_model_keeps_the_adapter_and_names_new_stubs "$framework"
   echo "$framework runs its scaffolds"

@@ -23,8 +23,8 @@ export const chinese = {
   'Start a model': '新建模型',
   'Back to {0}': '回到 {0}',
   'Open a file': '打开文件',
-  'PICT, ACTS, DMN, CSV tables, DOT, GraphWalker, XML and more.':
-    '支持 PICT、ACTS、DMN、CSV 判定表、DOT、GraphWalker、XML 等格式。',
+  'PICT, ACTS, DMN, CSV tables, Mermaid, PlantUML, SCXML, DOT, GraphWalker and more.':
+    '支持 PICT、ACTS、DMN、CSV 判定表、Mermaid、PlantUML、SCXML、DOT、GraphWalker 等格式。',
   Undo: '撤销',
   Redo: '重做',
   New: '新建',

@@ -133,7 +133,7 @@ export function startView() {
       {},
       button(t('Open a file'), chooseFile, { icon: 'open' }),
       ' ',
-      t('PICT, ACTS, DMN, CSV tables, DOT, GraphWalker, XML and more.'),
+      t('PICT, ACTS, DMN, CSV tables, Mermaid, PlantUML, SCXML, DOT, GraphWalker and more.'),
     ),
   );
 }

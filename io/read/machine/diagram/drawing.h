@@ -31,7 +31,6 @@ typedef struct drawn_arrow {
   uint32_t from, to; /* `to` is NO_INDEX for a transition within a state's description */
   arrow_label label;
   location where;
-  uint32_t transition; /* once it has become one */
 } drawn_arrow;
 
 typedef struct drawn_description {

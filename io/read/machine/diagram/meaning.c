@@ -179,14 +179,36 @@ static const char *branch_guard(state_drawing *drawing, const drawn_arrow *arrow
              : words;
 }
 
-static cm_status add_transition(state_drawing *drawing, drawn_arrow *arrow, uint32_t *nameless) {
+/* A lone arrow from a start, without an event or a guard, only says what its region enters first.
+ */
+static bool is_default(const state_drawing *drawing, const drawn_arrow *arrow) {
+  const drawn_node *source = &drawing->nodes.items[arrow->from];
+  const chart_state *start = &drawing->chart.states.items[arrow->from];
+  return source->role == ROLE_INITIAL && !start->name && source->ways_out.count == 1 &&
+         !*arrow->label.event && !*arrow->label.guard &&
+         chart_contains(&drawing->chart, start->parent, arrow->to);
+}
+
+/* The counters get their first values even where --start begins elsewhere. */
+static cm_status add_default(state_drawing *drawing, const drawn_arrow *arrow) {
+  statechart *chart = &drawing->chart;
+  uint32_t region = chart->states.items[arrow->from].parent;
+  bool top = is_top(drawing, region);
+  chart->states.items[region].initial.items[0] = arrow->to;
+  return read_statements_of_label(drawing->formulas, chart, arrow->label.action, arrow->where,
+                                  top ? ACTION_FIRST : ACTION_SHOWN,
+                                  top ? &chart->on_start : &chart->states.items[region].on_default);
+}
+
+static cm_status add_transition(state_drawing *drawing, const drawn_arrow *arrow,
+                                uint32_t *nameless) {
   statechart *chart = &drawing->chart;
   const chart_state *source = &chart->states.items[arrow->from];
   chart_transition added = {arrow->from, NO_INDEX, .where = arrow->where};
   const char *guard =
       source->kind == CHART_CHOICE ? branch_guard(drawing, arrow) : arrow->label.guard;
   NEED(guard);
-  added.arrow = arrow->transition = (uint32_t)chart->transitions.count;
+  added.arrow = (uint32_t)chart->transitions.count;
   if (source->kind != CHART_CHOICE && *arrow->label.event) {
     TRY(statechart_event(chart, arrow->label.event, &added.event));
     TRY(formulas_add_opaque(drawing->formulas, arrow->label.event, arrow->where, CHANGES_ASSIGNED));
@@ -207,8 +229,8 @@ static cm_status add_transition(state_drawing *drawing, drawn_arrow *arrow, uint
   return statechart_add_transition(drawing->job, chart, added);
 }
 
-/* An arrow without a guard yields to its twins with guards. One without any label has no twins:
-   it stands for an event of its own, unless it leaves a choice or an `else` is beside it. */
+/* An arrow without a guard yields to its twins with guards. One without any label stands for an
+   event of its own, unless it leaves a choice or a state that completes. */
 static cm_status add_transitions(state_drawing *drawing) {
   size_t count = drawing->nodes.count;
   uint32_t *nameless;
@@ -219,7 +241,9 @@ static cm_status add_transitions(state_drawing *drawing) {
     const drawn_node *source = &drawing->nodes.items[arrow->from];
     bool lone_way_on = source->role == ROLE_BAR && source->ways_out.count == 1;
     bool apart = !*arrow->label.guard && !can_complete(&drawing->chart, arrow->from);
-    if (source->role != ROLE_BAR || lone_way_on)
+    if (is_default(drawing, arrow))
+      TRY(add_default(drawing, arrow));
+    else if (source->role != ROLE_BAR || lone_way_on)
       TRY(add_transition(drawing, arrow, apart ? &(uint32_t){NO_INDEX} : &nameless[arrow->from]));
   }
   for (uint32_t node = 0; node < count; node++) {
