@@ -13,6 +13,7 @@ cm_status merger_open(const cell_tally *tally, box_search *search, slip_merger *
   ALLOC(search->arena, merger->steps, inputs);
   ALLOC(search->arena, merger->moved, inputs);
   ALLOC(search->arena, merger->parts, inputs);
+  ALLOC(search->arena, merger->meeting, inputs * search->index->words);
   ALLOC(search->arena, merger->held, words_for(tally->list->slips.count));
   return CM_OK;
 }
@@ -74,6 +75,17 @@ static void narrow_box(slip_merger *merger) {
   }
 }
 
+static uint64_t *meeting_column(const slip_merger *merger, size_t input) {
+  return merger->meeting + input * merger->search->index->words;
+}
+
+static void follow_parts(slip_merger *merger) {
+  const box_search *search = merger->search;
+  for (size_t i = 0; i < search->index->inputs; i++)
+    if (!step_set_within(&search->box[i], &merger->parts[i]))
+      find_rules_meeting(search->index, i, &merger->parts[i], meeting_column(merger, i));
+}
+
 /* `misses` counts the tries in a row that have brought nothing. */
 static cm_status merge_slip(slip_merger *merger, const cell_slip *slip, rng *random,
                             size_t *misses) {
@@ -94,8 +106,10 @@ static cm_status merge_slip(slip_merger *merger, const cell_slip *slip, rng *ran
     return CM_OK;
   TRY(try_move(merger, &taken));
   *misses = taken ? 0 : *misses + 1;
-  if (taken && match_reveals(&search->match, slip))
+  if (taken && match_reveals(&search->match, slip)) {
+    follow_parts(merger);
     narrow_box(merger);
+  }
   return CM_OK;
 }
 
@@ -107,9 +121,10 @@ static cm_status list_neighbours(slip_merger *merger) {
   copy_rules(index, meeting, index->all);
   copy_rules(index, near, index->all);
   for (size_t i = 0; i < index->inputs; i++) {
-    find_rules_meeting(index, i, &search->box[i], search->spare);
-    combine_rules(index, TRUTH((TRUTH_A & TRUTH_B) | TRUTH_C), near, search->spare, meeting);
-    intersect_rules(index, meeting, search->spare);
+    uint64_t *column = meeting_column(merger, i);
+    find_rules_meeting(index, i, &search->box[i], column);
+    combine_rules(index, TRUTH((TRUTH_A & TRUTH_B) | TRUTH_C), near, column, meeting);
+    intersect_rules(index, meeting, column);
   }
   merger->neighbours.count = 0;
   FOR_EACH_RULE(rule, index, merger->tally->list->kinds == RULE_SLIPS ? meeting : near)
@@ -121,16 +136,17 @@ static cm_status list_neighbours(slip_merger *merger) {
 static void find_slips_within(const slip_merger *merger, uint32_t rule, uint32_t *first,
                               uint32_t *end) {
   const cell_slips *list = merger->tally->list;
-  size_t missed = 0;
-  *first = first_slip(list, rule, 0);
-  *end = first_slip(list, rule + 1, 0);
-  for (size_t i = 0; i < list->index->inputs && missed < 2; i++) {
-    const input_entry *entry = entry_of(list->index->table, rule, i);
-    if (!entry->text || step_sets_meet(&merger->search->box[i], &entry->steps))
-      continue;
-    *first = first_slip(list, rule, i);
-    *end = missed++ ? *first : first_slip(list, rule, i + 1);
+  size_t inputs = list->index->inputs, misses = 0, missed = 0;
+  for (size_t i = 0; i < inputs; i++) {
+    bool meets = bit_get(meeting_column(merger, i), rule);
+    misses += !meets;
+    missed = meets ? missed : i;
   }
+  *first = *end = 0;
+  if (misses > 1)
+    return;
+  *first = first_slip(list, rule, missed);
+  *end = first_slip(list, rule, misses ? missed + 1 : inputs + 1);
 }
 
 static bool is_one_point(const box_search *search) {

@@ -22,6 +22,7 @@ typedef struct slip_merger {
   int64_t *moved;
   index_list moved_reveals, neighbours;
   step_set *parts;
+  uint64_t *meeting; /* a column for each input: the rules whose entry meets the box */
 } slip_merger;
 
 cm_status merger_open(const cell_tally *tally, box_search *search, slip_merger *merger);

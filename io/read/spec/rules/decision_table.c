@@ -246,10 +246,18 @@ static cm_status read_condition(sheet_reader *file, size_t index) {
   const table_condition *added = &table->conditions.items[table->conditions.count - 1];
   if (allowed.tests.count > 0)
     table->inputs.items[added->input].allowed = allowed;
-  for (size_t rule = 0; rule < table->rules.count; rule++) {
-    uint32_t line = sheet_line(&file->cells, named->strip, file->places.items[rule]);
-    TRY(read_table_entry(table, named->name, entry_at(file, index, rule), line,
-                         &added->entries[rule]));
+  map known = {.arena = table->arena};
+  for (uint32_t rule = 0; rule < table->rules.count; rule++) {
+    uint32_t line = sheet_line(&file->cells, named->strip, file->places.items[rule]), first = rule;
+    table_entry *entry = &added->entries[rule];
+    TRY(map_intern(&known, slice_of(entry_at(file, index, rule)), &first));
+    if (first == rule) {
+      TRY(read_table_entry(table, named->name, entry_at(file, index, rule), line, entry));
+      continue;
+    }
+    *entry = added->entries[first];
+    entry->line = line;
+    entry->original = &added->entries[first];
   }
   return CM_OK;
 }

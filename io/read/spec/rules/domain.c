@@ -9,7 +9,7 @@
 static cm_status gather_tests(input_evidence *seen) {
   seen->tests.count = 0;
   for (size_t i = 0; i < seen->entries.count; i++)
-    for (size_t k = 0; k < seen->entries.items[i]->tests.count; k++)
+    for (size_t k = 0; !seen->entries.items[i]->original && k < seen->entries.items[i]->tests.count; k++)
       PUSH(seen->table->arena, seen->tests, &seen->entries.items[i]->tests.items[k]);
   return CM_OK;
 }
@@ -53,6 +53,8 @@ static cm_status infer_type(input_evidence *seen) {
 static cm_status read_words_among_numbers(input_evidence *seen) {
   for (size_t i = 1; i < seen->entries.count && !seen->table->feel; i++) {
     table_entry *entry = seen->entries.items[i];
+    if (entry->original && entry->original->tests.count > 0)
+      continue;
     stock_phrase phrase = stock_phrase_of(entry->text);
     if (phrase == PHRASE_ALL || phrase == PHRASE_OTHER)
       *entry = (table_entry){entry->text, entry->line, .remainder = phrase == PHRASE_OTHER};
@@ -93,6 +95,10 @@ static cm_status find_entry_values(input_evidence *seen, table_entry *entry) {
   step_interval *named,
       all = ordered ? (step_interval){NO_LOW_END, NO_HIGH_END} : seen->input->range;
   step_set listed = {0};
+  if (entry->original) {
+    entry->values = entry->original->values;
+    return CM_OK;
+  }
   if (entry->tests.count == 0)
     return step_set_append(arena, &entry->values, all);
   ALLOC(arena, named, entry->tests.count);

@@ -34,6 +34,7 @@ typedef struct table_entry {
   bool negated;
   bool remainder;  /* "other": it takes the values that like rules leave */
   step_set values; /* once its input has a domain: as an input_entry states them */
+  const struct table_entry *original; /* an earlier one with the same text, if any */
 } table_entry;
 
 typedef enum table_type {
