@@ -2,7 +2,6 @@
 
 #include "base/bits.h"
 #include "base/sort.h"
-#include "model/date.h"
 #include "model/model.h"
 
 cm_status find_entry_steps(arena *arena, const input_clause *input, input_entry *entry) {
@@ -52,22 +51,33 @@ static cm_status list_output_texts(arena *arena, const decision_table *table, si
   return CM_OK;
 }
 
-/* A number or a date gets the places of its rules' values, and room for any value. */
+/* A number or a date gets the places and the range of its rules' values. */
+static void span_output_values(const decision_table *table, size_t output, value_domain *domain) {
+  const int128 furthest = power_of_ten(INPUT_DIGITS) - 1;
+  step_interval used = {INT64_MAX, INT64_MIN};
+  for (size_t rule = 0; rule < table->rules.count; rule++)
+    while (domain->decimals < INPUT_DIGITS &&
+           power_of_ten(domain->decimals) < table->rules.items[rule].outputs[output].denominator)
+      domain->decimals++;
+  for (size_t rule = 0; rule < table->rules.count; rule++) {
+    rational value = rational_round(table->rules.items[rule].outputs[output], domain->decimals);
+    int64_t step = (int64_t)MAX(MIN(value.numerator, furthest), -furthest);
+    if (!rational_failed(value))
+      used = (step_interval){MIN(used.low, step), MAX(used.high, step)};
+  }
+  domain->low = used.low <= used.high ? used.low : 0;
+  domain->high = used.low <= used.high ? used.high : 0;
+}
+
 static cm_status complete_output(arena *arena, decision_table *table, size_t output) {
   value_domain *domain = &table->outputs.items[output].domain;
   domain->nullable = rational_failed(table->outputs.items[output].fallback);
   domain->low = 0;
   domain->high = 1;
-  for (size_t rule = 0; rule < table->rules.count; rule++) {
-    rational value = table->rules.items[rule].outputs[output];
-    domain->nullable |= rational_failed(value);
-    while (domain->decimals < INPUT_DIGITS && power_of_ten(domain->decimals) < value.denominator)
-      domain->decimals++;
-  }
-  if (is_ordered(domain)) {
-    domain->high = domain->type == TYPE_DATE ? LAST_DAY : (int64_t)power_of_ten(INPUT_DIGITS) - 1;
-    domain->low = domain->type == TYPE_DATE ? FIRST_DAY : -domain->high;
-  }
+  for (size_t rule = 0; rule < table->rules.count; rule++)
+    domain->nullable |= rational_failed(table->rules.items[rule].outputs[output]);
+  if (is_ordered(domain))
+    span_output_values(table, output, domain);
   return domain->type == TYPE_TEXT ? list_output_texts(arena, table, output, domain) : CM_OK;
 }
 

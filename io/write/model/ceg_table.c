@@ -125,18 +125,11 @@ static cm_status declare_input(table_writer *to, size_t index) {
 
 static cm_status declare_output(table_writer *to, size_t index) {
   const output_clause *output = &to->table->outputs.items[index];
-  step_interval used = {INT64_MAX, INT64_MIN};
-  for (size_t rule = 0; is_ordered(&output->domain) && rule < to->table->rules.count; rule++) {
-    int64_t step;
-    rational value = to->table->rules.items[rule].outputs[index];
-    if (!rational_failed(value) && domain_step(&output->domain, value, &step))
-      used = (step_interval){MIN(used.low, step), MAX(used.high, step)};
-  }
-  if (output->domain.type == TYPE_TEXT)
-    used = (step_interval){0, output->domain.high};
-  put_after(to, used.low <= used.high ? "output " : "effect ", output->name);
-  if (used.low <= used.high)
-    put_values(to, &output->domain, used);
+  const value_domain *domain = &output->domain;
+  bool has_values = is_ordered(domain) || domain->symbols.count > 0;
+  put_after(to, has_values ? "output " : "effect ", output->name);
+  if (has_values)
+    put_values(to, domain, (step_interval){domain->low, domain->high});
   buffer_char(to->out, '\n');
   return CM_OK;
 }

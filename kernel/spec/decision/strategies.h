@@ -14,6 +14,9 @@ suite_sampler table_sample;
 model_counter table_count;
 model_inspector table_check;
 
+/* For valid tests that give every input. */
+cm_status table_set_results(const request *request, suite *tests);
+
 /* CM_INVALID, with the rules that conflict, unless the job allows that and other inputs are left;
    then the summary says that these have no test. */
 model_inspector table_require_no_conflict;

@@ -88,6 +88,19 @@ cm_status table_screen(const request *request, const suite *tests, const char **
   return CM_OK;
 }
 
+cm_status table_set_results(const request *request, suite *tests) {
+  table_tester tester;
+  TRY(tester_open(request, &tester));
+  for (size_t i = 0; i < tests->tests.count; i++) {
+    search_within_test(&tester, &tests->tests.items[i]);
+    match_test(&tester.search.match, tester.search.steps);
+    set_results(&tester);
+    TRY(test_set_results(tests->arena, request, tester.values, &tests->tests.items[i]));
+  }
+  arena_free(tester.arena);
+  return CM_OK;
+}
+
 cm_status judge_table_test(table_tester *tester, arena *scratch, const suite *tests, size_t index,
                            coverage *found, bool *usable) {
   const input_clause *lacking = search_within_test(tester, &tests->tests.items[index]);
