@@ -156,7 +156,8 @@ static cm_status count_rule(void *context, size_t rule, size_t worker) {
   search->work = 0;
   TRY(visit_boxes(search, add_volume,
                   &(box_sum){work, &work->volumes[worker], &work->decided[rule]}));
-  return (work->work += search->work) > search->most_work ? CM_OVER_LIMIT : CM_OK;
+  uint64_t before = atomic_fetch_add(&work->work, search->work);
+  return before + search->work > search->most_work ? CM_OVER_LIMIT : CM_OK;
 }
 
 /* ---- The figures ---- */

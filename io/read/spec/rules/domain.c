@@ -9,7 +9,8 @@
 static cm_status gather_tests(input_evidence *seen) {
   seen->tests.count = 0;
   for (size_t i = 0; i < seen->entries.count; i++)
-    for (size_t k = 0; !seen->entries.items[i]->original && k < seen->entries.items[i]->tests.count; k++)
+    for (size_t k = 0; !seen->entries.items[i]->original && k < seen->entries.items[i]->tests.count;
+         k++)
       PUSH(seen->table->arena, seen->tests, &seen->entries.items[i]->tests.items[k]);
   return CM_OK;
 }
