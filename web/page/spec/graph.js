@@ -65,7 +65,9 @@ function wireShape({ wire, negated, dashed }, curve, isOn) {
 export function graphView() {
   const spec = derived(() => modelOf('spec').outline);
   const large = spec.peek().causes.length + spec.peek().comparisons.length > CAUSES_AT_A_GLANCE;
-  const focus = signal(large ? ((spec.peek().outputs[0] ?? spec.peek().effects[0])?.name ?? '') : '');
+  const focus = signal(
+    large ? ((spec.peek().outputs[0] ?? spec.peek().effects[0])?.name ?? '') : '',
+  );
   const withConstraints = signal(!large);
   const layout = layOut(() => {
     const picture = pictureOf(spec.get(), focus.get(), withConstraints.get());

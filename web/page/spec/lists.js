@@ -186,7 +186,9 @@ function lets(spec) {
 
 /** @param {Relation} relation */
 function targetsText({ targets, values }) {
-  return targets.map((name, at) => nameText(name) + (values[at] ? ` = ${values[at]}` : '')).join(', ');
+  return targets
+    .map((name, at) => nameText(name) + (values[at] ? ` = ${values[at]}` : ''))
+    .join(', ');
 }
 
 /**

@@ -36,7 +36,8 @@ export function columnsOf({ inputs, causes, effects, outputs }) {
 const valueIn = (test, { name, sort }) => (sort === 'effect' ? test.effects : test.causes)?.[name];
 
 /** @param {unknown} value a text, a list or null */
-const valueText = (value) => (value && typeof value === 'object' ? JSON.stringify(value) : `${value ?? ''}`);
+const valueText = (value) =>
+  value && typeof value === 'object' ? JSON.stringify(value) : `${value ?? ''}`;
 
 /**
  * @param {Test} test

@@ -41,7 +41,8 @@ export const nextStep = derived(() => {
         return t('Add a cause: a condition that a test can make true or false.');
       if (outline.effects.length + outline.outputs.length === 0)
         return t('Add an effect: a result that a test can observe.');
-      if (outline.relations.length + outline.lets.length > 0 || outline.format !== 'ceg') return null;
+      if (outline.relations.length + outline.lets.length > 0 || outline.format !== 'ceg')
+        return null;
       return t('Add a relation, to say what causes each effect.');
     case 'params':
       return outline.parameters.length ? null : t('Add a parameter and its values.');
