@@ -31,6 +31,7 @@ typedef struct record_chunk {
 
 typedef struct record_stream {
   const request *request;
+  record_model prepared;
   chunk_reader file;
   record_chunk *chunks;
   sink out;
@@ -65,7 +66,7 @@ static cm_status read_and_compute(const record_stream *stream, record_chunk *own
   own->lines = (uint32_t)file->line_starts.count - 1;
   TRY(read_suite_file(&request, file, &rows));
   TRY(read_records(&request, file, &rows, &own->records));
-  return compute_records(&request, file, &own->records.tests);
+  return compute_records(&request, &stream->prepared, file, &own->records.tests);
 }
 
 static cm_status compute(void *context, size_t item, size_t worker) {
@@ -114,6 +115,7 @@ static cm_status commit(void *context, size_t item, size_t worker) {
 static cm_status start_stream(const request *request, const char *path, record_stream *stream) {
   job *job = request->job;
   *stream = (record_stream){.request = request};
+  TRY(prepare_records(request, &stream->prepared));
   TRY(chunks_open(job, path, &stream->file));
   ALLOC(job->arena, stream->chunks, 1);
   record_chunk *first = stream->chunks;
@@ -148,6 +150,8 @@ static cm_status finish_stream(record_stream *stream) {
 
 static void summarize_records(job *job, uint64_t count, uint64_t left_out) {
   job->results = count;
+  if (!count && !left_out)
+    warn(job, "empty-suite", NOWHERE, "there are no records");
   summarize(job, "%s record%s evaluated", grouped(count).text, plural(count));
   if (left_out)
     summarize(job, "%s left out", grouped(left_out).text);
@@ -208,7 +212,6 @@ static cm_status evaluate(cm_job *handle, const model *model, const char *path,
   record_stream *stream;
   TRY(call_begin(handle, model, &request));
   request.strategy = STRATEGY;
-  TRY(require_results(&request));
   TRY(choose_suite_format(&request, output->name, &format));
   if (output->name && is_same_file(output->name, path))
     return invalid(request.job, NOWHERE,
@@ -273,13 +276,14 @@ static cm_status evaluate_tests(cm_job *handle, const model *model, const cm_tes
   request request;
   grid rows = {0};
   record_set records;
+  record_model prepared;
   TRY(call_begin(handle, model, &request));
-  TRY(require_results(&request));
+  TRY(prepare_records(&request, &prepared));
   TRY(suite_open(handle, model, made));
   (*made)->strategy = STRATEGY;
   TRY(list_rows(&request, given, count, &rows));
   TRY(read_records(&request, &in_memory, &rows, &records));
-  TRY(compute_records(&request, &in_memory, &records.tests));
+  TRY(compute_records(&request, &prepared, &in_memory, &records.tests));
   for (size_t i = 0; i < records.tests.tests.count; i++) {
     test *record = &records.tests.tests.items[i];
     record->id = record->id ? record->id : record->line;

@@ -19,6 +19,25 @@ static cm_status write_figures(job *job, const figure_list *figures, bool json,
   return call_write(output, &text);
 }
 
+/* Constraints that share a label get one figure. */
+static cm_status join_exclusions(arena *arena, figure_list *figures) {
+  map places = {.arena = arena};
+  uint32_t kept = 0;
+  for (size_t i = 0; i < figures->count; i++) {
+    figure each = figures->items[i];
+    uint32_t place = kept;
+    if (each.name && each.group && !strcmp(each.group, "excluded"))
+      TRY(map_intern(&places, slice_of(each.name), &place));
+    if (place == kept) {
+      figures->items[kept++] = each;
+      continue;
+    }
+    NEED(figures->items[place].value = decimal_sum(arena, figures->items[place].value, each.value));
+  }
+  figures->count = kept;
+  return CM_OK;
+}
+
 static cm_status count(cm_job *handle, const model *model, const cm_output *output) {
   request request;
   size_t json = 0;
@@ -28,6 +47,7 @@ static cm_status count(cm_job *handle, const model *model, const cm_output *outp
   if (output)
     TRY(choose_report_format(&request, output->name, report_formats, &json));
   TRY(kind_of(model)->count(&request, &figures));
+  TRY(join_exclusions(request.job->arena, &figures));
   return write_figures(request.job, &figures, json, output);
 }
 

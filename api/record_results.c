@@ -5,15 +5,21 @@
 #include "kernel/params/results.h"
 #include "model/test_values.h"
 
-cm_status require_results(const request *request) {
+cm_status prepare_records(const request *request, record_model *prepared) {
   const model *model = request->model;
+  *prepared = (record_model){0};
   if (model->kind == CM_MACHINE)
     return invalid(request->job, NOWHERE,
                    "a state machine has no results to evaluate; 'coverage' walks given tours");
   if (model->kind == CM_PARAMS && !params_result_count(&model->params))
     return invalid(request->job, NOWHERE,
                    "the model has no result to evaluate; the name of one starts with $");
-  return CM_OK;
+  if (model->spec.sort != SPEC_TABLE || model->spec.flow->constraints.count > 0)
+    return CM_OK;
+  rule_index *index;
+  ALLOC(request->job->arena, index, 1);
+  prepared->table = index;
+  return index_rules(request->job, request->job->arena, model->spec.table, index);
 }
 
 typedef struct record_computer {
@@ -21,6 +27,7 @@ typedef struct record_computer {
   job *job;
   const source *file;
   suite *records;
+  const rule_index *table;
 } record_computer;
 
 static location place_of(const record_computer *work, const test *record) {
@@ -125,20 +132,52 @@ static cm_status report_flaws(const record_computer *work, const test *record,
   return CM_OK;
 }
 
+typedef struct table_lookup {
+  rule_match match;
+  int64_t *steps;
+  bool *given;
+} table_lookup;
+
+/* Sets the values of the results alone. False for a record between or beyond the table's steps, and
+   for one that meets a conflict. */
+static bool look_up(const record_computer *work, table_lookup *lookup, const test *record,
+                    rational *values) {
+  const dataflow *flow = work->request->model->spec.flow;
+  test_get_steps(work->request, record, lookup->steps, lookup->given);
+  if (memchr(lookup->given, false, flow->inputs.count))
+    return false;
+  match_test(&lookup->match, lookup->steps);
+  for (size_t i = 0; i < flow->results.count; i++)
+    values[flow->results.items[i].node] = output_of(work->table->table, lookup->match.first, i);
+  return !in_conflict(&lookup->match);
+}
+
 static cm_status compute_flow(const record_computer *work) {
+  const dataflow *flow = work->request->model->spec.flow;
+  arena *arena = work->job->arena;
   rational *values;
-  ALLOC(work->job->arena, values, evaluation_size(work->request->model->spec.flow));
+  table_lookup lookup;
+  ALLOC(arena, values, evaluation_size(flow));
+  ALLOC(arena, lookup.steps, flow->inputs.count);
+  ALLOC(arena, lookup.given, flow->inputs.count);
+  if (work->table)
+    TRY(match_open(arena, work->table, &lookup.match));
   for (size_t t = 0; t < work->records->tests.count; t++) {
     test *record = &work->records->tests.items[t];
+    if (work->table && look_up(work, &lookup, record, values)) {
+      TRY(test_set_results(work->records->arena, work->request, values, record));
+      continue;
+    }
     TRY(test_compute(work->records->arena, work->request, values, record));
     TRY(report_flaws(work, record, values));
   }
   return work->job->errors ? CM_INVALID : CM_OK;
 }
 
-cm_status compute_records(const request *request, const source *file, suite *records) {
+cm_status compute_records(const request *request, const record_model *prepared, const source *file,
+                          suite *records) {
   const model *model = request->model;
-  record_computer work = {request, request->job, file, records};
+  record_computer work = {request, request->job, file, records, prepared->table};
   return model->kind == CM_PARAMS         ? compute_parameters(&work)
          : model->spec.sort == SPEC_PLAIN ? compute_plain(&work)
                                           : compute_flow(&work);

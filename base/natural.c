@@ -135,3 +135,11 @@ const char *natural_grouped(arena *arena, const natural *number) {
   const char *digits = natural_text(arena, number);
   return digits ? decimal_grouped(arena, digits) : NULL;
 }
+
+const char *decimal_sum(arena *arena, const char *a, const char *b) {
+  natural sum = {0}, term = {0};
+  if (natural_read(arena, &sum, a) != CM_OK || natural_read(arena, &term, b) != CM_OK ||
+      natural_add(arena, &sum, &term, 0) != CM_OK)
+    return NULL;
+  return natural_text(arena, &sum);
+}

@@ -33,3 +33,4 @@ cm_status natural_read(arena *arena, natural *number, const char *digits);
 const char *natural_text(arena *arena, const natural *number);
 const char *natural_grouped(arena *arena, const natural *number);
 const char *decimal_grouped(arena *arena, const char *digits);
+const char *decimal_sum(arena *arena, const char *a, const char *b);

@@ -30,11 +30,7 @@ static cm_status add_figure(summing *sum, const char *group, const char *name,
     return CM_INVALID;
   if (sum->first_line || total->of_model)
     return strcmp(total->value, digits) ? CM_INVALID : CM_OK;
-  natural so_far = {0}, more = {0};
-  TRY(natural_read(sum->arena, &so_far, total->value));
-  TRY(natural_read(sum->arena, &more, digits));
-  TRY(natural_add(sum->arena, &so_far, &more, 0));
-  NEED(total->value = natural_text(sum->arena, &so_far));
+  NEED(total->value = decimal_sum(sum->arena, total->value, digits));
   return CM_OK;
 }
 

@@ -1,7 +1,10 @@
 /* The .ceg language's values, and `evaluate`, by what records come to. */
 #include "tests/support/harness.h"
 
+#include <time.h>
+
 #include "base/random.h"
+#include "model/date.h"
 #include "model/test_values.h"
 
 static const spec *load(harness *bench, const char *text) {
@@ -62,6 +65,11 @@ static void what_the_release_could_say_stays_plain(void **state) {
       "input v: C#, F#\neffect x\nif (v = C#) then x # (\nrequire v = F# or x\n"};
   for (size_t i = 0; i < COUNT_OF(texts); i++)
     assert_int_equal(load(*state, texts[i])->sort, SPEC_PLAIN);
+}
+
+static void constraints_that_share_a_label_are_counted_together(void **state) {
+  load(*state, "cause a, b, c\neffect x\nif c then x\nS-1: require a\nS-1: require b\n");
+  assert_contains(harness_count(*state, "format=json"), "\"excluded\": {\"S-1\": \"6\"}");
 }
 
 static void mistakes_are_told_at_their_place(void **state) {
@@ -157,6 +165,40 @@ static void a_spec_that_is_read_never_overflows(void **state) {
     }
   }
   assert_true(read > 100 && refused > 20);
+}
+
+static void days_are_those_of_the_c_library(void **state) {
+  (void)state;
+  for (int64_t day = FIRST_DAY, back; day <= LAST_DAY; day += day % 1000 ? 1 : 7) {
+    struct tm time;
+    gmtime_r(&(time_t){day * 86400}, &time);
+    date_parts parts = date_split(day);
+    if (parts.year != time.tm_year + 1900 || parts.month != time.tm_mon + 1 ||
+        parts.day != time.tm_mday || !date_join(parts, &back) || back != day)
+      fail_msg("day %lld is not %s", (long long)day, date_text(day).text);
+  }
+}
+
+static void a_date_is_read_as_spreadsheets_save_it(void **state) {
+  static const char *const spellings[] = {"2028-03-13 00:00:00", "13/3/2028",
+                                          "3/13/2028",           "13-Mar-2028",
+                                          "13 March 2028",       "\"Mar 13, 2028\""};
+  harness *bench = *state;
+  load(bench, "input d: 2028-01-01..2028-12-31\neffect e\nif d = 2028-03-13 then e\n");
+  for (size_t i = 0; i < COUNT_OF(spellings); i++)
+    assert_string_equal(
+        evaluated(bench, "format=csv", text_format(bench->arena, "id,d\n1,%s\n", spellings[i])),
+        "id,d,e\n1,2028-03-13,1\n");
+}
+
+static void a_table_gives_its_records_the_results_of_its_suite(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.csv",
+                         "Conditions,R1,R2,R3\nage,< "
+                         "18,18..64,18..60\nmember,-,yes,no\nActions\nfare,child,reduced,full\n"));
+  const char *tests = text_copy(bench->arena, slice_of(harness_generate(bench, "format=csv")));
+  assert_string_equal(evaluated(bench, "format=csv", tests), tests);
+  assert_contains(evaluated(bench, "format=csv", "age,member\n17.5,0\n"), "17.5,0,child");
 }
 
 static const char BILL[] =
@@ -278,9 +320,13 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(expressions_are_exact_and_only_outputs_round),
       HARNESS_TEST(what_the_release_could_say_stays_plain),
+      HARNESS_TEST(constraints_that_share_a_label_are_counted_together),
       HARNESS_TEST(mistakes_are_told_at_their_place),
       HARNESS_TEST(a_division_is_a_flaw_only_where_something_depends_on_it),
       HARNESS_TEST(a_spec_that_is_read_never_overflows),
+      HARNESS_TEST(days_are_those_of_the_c_library),
+      HARNESS_TEST(a_date_is_read_as_spreadsheets_save_it),
+      HARNESS_TEST(a_table_gives_its_records_the_results_of_its_suite),
       HARNESS_TEST(a_suite_reads_back_from_every_format),
       HARNESS_TEST(a_wrong_record_is_named_with_its_cause),
       HARNESS_TEST(a_long_file_keeps_its_order_and_its_lines_on_any_threads),

@@ -387,3 +387,21 @@ test('a huge suite is paged, and a long job can be cancelled', async (t) => {
   await button('Cancel').click();
   await button('Run again').waitFor();
 });
+
+test('rules with values are listed and drawn, and a quantity is renamed everywhere', async (t) => {
+  const rules = 'A-1: if half > 3 and\n  a < 9 then fee = half\nelse fee = 0\n';
+  await open(t, 'm.ceg', `input a: 0..9\noutput fee: 0.0..9.9\nlet half = a / 2\n${rules}`);
+  await page.locator('.words').getByText('fee = 3.5').first().waitFor();
+  await showTab('Graph');
+  await page.locator('.box.cause', { hasText: 'half > 3' }).waitFor();
+  await page.getByRole('region', { name: 'Quantities', exact: true }).getByText('a / 2').click();
+  await submit({ Name: 'part' });
+  await page.locator('.box.cause', { hasText: 'part > 3' }).waitFor();
+  await page.getByRole('region', { name: 'Relations', exact: true }).getByText('a < 9').click();
+  await submit({ Condition: 'part > 2' });
+  await page.locator('.box.cause', { hasText: 'part > 2' }).waitFor();
+  assert.match(
+    await modelText(),
+    /let part = a \/ 2\nA-1: if part > 2 then fee = part\nelse fee = 0/,
+  );
+});

@@ -1,6 +1,6 @@
 #include "io/read/suite/typed_value.h"
 
-#include <stdio.h>
+#include <strings.h>
 
 #include "io/syntax/scanner.h"
 #include "model/date.h"
@@ -50,9 +50,38 @@ cm_status read_number_in(arena *scratch, slice text, const value_domain *domain,
 }
 
 static bool day_of(const unsigned parts[3], size_t year, size_t month, int64_t *day) {
-  char text[40];
-  snprintf(text, sizeof text, "%04u-%02u-%02u", parts[year], parts[month], parts[3 - year - month]);
-  return date_from_text(slice_of(text), day);
+  return date_join((date_parts){(int)parts[year], (int)parts[month], (int)parts[3 - year - month]},
+                   day);
+}
+
+/* From 1; or 0. Any three letters or more of its English name will do. */
+static int month_named(slice word) {
+  static const char *const months[] = {"january",   "february", "march",    "april",
+                                       "may",       "june",     "july",     "august",
+                                       "september", "october",  "november", "december"};
+  for (size_t i = 0; word.size >= 3 && i < COUNT_OF(months); i++)
+    if (!strncasecmp(months[i], word.start, word.size))
+      return (int)i + 1;
+  return 0;
+}
+
+/* As in 13-Mar-2028 and March 13, 2028. */
+static bool read_named_month(slice text, int64_t *day) {
+  scanner rest = {.rest = text};
+  date_parts parts = {0};
+  for (int i = 0; i < 3; i++) {
+    slice word;
+    int64_t number;
+    if (!scan_word(&rest, &word))
+      return false;
+    if (word.size > 4 || !slice_to_integer(word, &number))
+      parts.month = month_named(word);
+    else
+      *(word.size == 4 ? &parts.year : &parts.day) = (int)number;
+    while (scan_symbol(&rest, "-") || scan_symbol(&rest, ",") || scan_symbol(&rest, ".")) {
+    }
+  }
+  return scan_end(&rest) && date_join(parts, day);
 }
 
 /* Reads three numbers with one mark between them. Returns the place of the year, else -1. */
@@ -85,7 +114,7 @@ static unsigned count_readings(slice text, int64_t *day) {
   char mark = 0;
   int year = split_date(slice_trim(text), parts, &mark);
   if (year <= 0)
-    return year == 0 && day_of(parts, 0, 1, day);
+    return year == 0 ? day_of(parts, 0, 1, day) : read_named_month(text, day);
   bool day_first = day_of(parts, 2, 1, day);
   if (mark == '.' || parts[0] == parts[1])
     return day_first;

@@ -13,8 +13,8 @@ cm_status read_signed_numeral(arena *scratch, slice text, numeral *number, bool 
 cm_status read_number_in(arena *scratch, slice text, const value_domain *domain, bool any,
                          numeral *number, bool *read);
 
-/* Takes 2027-03-01, 2027/3/1 and 1.3.2027; 13/3/2027 and 3/13/2027 too, but not what may be either.
-   A time of midnight may follow. */
+/* Takes 2027-03-01, 2027/3/1, 1.3.2027 and 1 Mar 2027; 13/3/2027 and 3/13/2027 too, but not what
+   may be either. A time of midnight may follow. */
 bool read_date(slice text, int64_t *day);
 
 /* Ends a message about a text that is no value of such a domain, which may be NULL. */
