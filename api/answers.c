@@ -115,12 +115,14 @@ cm_status answers_add_coverage(answers *kept, const char *strategy, size_t tests
   return CM_OK;
 }
 
-cm_status answers_add_comparison(answers *kept, const strategy_results *results) {
+static cm_status add_run(answers *kept, const comparison_run *run) {
+  const strategy_results *results = &run->results;
   for (const strategy_result *each = results->items; each < results->items + results->count;
        each++) {
     stored_report *added;
     cm_report shown = {each->strategy, each->tests, .steps = each->steps, .seconds = each->seconds,
-                       .note = each->note};
+                       .note = each->note, .model = run->model, .seed = run->seed};
+    TRY(keep_text(kept, &shown.strategy));
     TRY(add_report(kept, shown, &each->own, &added));
     for (size_t i = 0; i < added->measures.count; i++) {
       cm_measure *copy = &added->measures.items[i];
@@ -132,6 +134,12 @@ cm_status answers_add_comparison(answers *kept, const strategy_results *results)
         NEED(copy->gains = arena_copy(kept->arena, gains, copy->gain_count, sizeof *gains));
     }
   }
+  return CM_OK;
+}
+
+cm_status answers_add_comparison(answers *kept, const comparison *all) {
+  for (size_t i = 0; i < all->runs.count; i++)
+    TRY(add_run(kept, &all->runs.items[i]));
   return CM_OK;
 }
 

@@ -23,4 +23,4 @@ void answers_add_message(answers *kept, const cm_message *message);
 cm_status answers_add_figures(answers *kept, const figure_list *figures);
 cm_status answers_add_coverage(answers *kept, const char *strategy, size_t tests,
                                const coverage *found);
-cm_status answers_add_comparison(answers *kept, const strategy_results *results);
+cm_status answers_add_comparison(answers *kept, const comparison *all);

@@ -1,172 +1,218 @@
-/* Every strategy side by side. */
-#include <inttypes.h>
-
+/* compare: strategies, saved suites and other programs side by side, for each model and seed. */
 #include "api/call.h"
 #include "api/choose.h"
+#include "api/entrant.h"
 #include "api/idle_options.h"
+#include "api/options.h"
 #include "api/produce.h"
-#include "io/write/report/comparison.h"
-#include "kernel/suite/keep.h"
-#include "kernel/suite/sample.h"
+#include "base/held_messages.h"
+#include "partition/workers.h"
 
-enum { MOST_MEASURED = 100000, MOST_MEASURED_STEPS = 5000000 };
-enum { SMALL_SUITE = 50, DRAWS_FOR_A_SMALL_SUITE = 5 };
+typedef struct compared_model {
+  request request;
+  suite *old;
+  LIST(entrant) entrants;
+} compared_model;
 
-/* Keeps tests while they can still be measured, and counts them all. */
-typedef struct gatherer {
-  const request *request;
+/* One entrant on one model with one seed. */
+typedef struct comparison_trial {
+  const compared_model *subject;
+  const entrant *tried;
+  uint64_t seed;
   strategy_result *result;
-  suite tests;
-} gatherer;
+  held_messages held;
+} comparison_trial;
 
-static bool can_measure(const strategy_result *result) {
-  return result->size <= MOST_MEASURED && result->steps <= MOST_MEASURED_STEPS;
+typedef struct comparison_plan {
+  job *job;
+  LIST(comparison_trial) trials;
+  _Atomic size_t finished;
+} comparison_plan;
+
+static const strategy_row *strategy_named(const model *model, slice name) {
+  const kind_row *kind = kind_of(model);
+  for (size_t i = 0; i < kind->strategy_count; i++)
+    if (slice_is_word(name, kind->strategies[i].choice.name))
+      return &kind->strategies[i];
+  return NULL;
 }
 
-static cm_status gather_test(void *context, const test *test) {
-  return suite_add_copy(&((gatherer *)context)->tests, test);
+/* A name may be for only some of the models. */
+static cm_status check_strategy_names(const compared_model *subjects, size_t count) {
+  request first = subjects->request;
+  const char *names = first.settings->strategies;
+  for (slice rest = slice_of(names ? names : ""), name; names && slice_split(&rest, ',', &name);) {
+    const strategy_row *row = NULL;
+    for (size_t i = 0; i < count && !row; i++)
+      row = strategy_named(subjects[i].request.model, slice_trim(name));
+    NEED(first.strategy = text_copy(first.job->arena, slice_trim(name)));
+    if (!row && *first.strategy)
+      TRY(choose_strategy(&first, &row));
+  }
+  return CM_OK;
 }
 
-static cm_status gather(void *context, const batch *batch, arena *scratch, const buffer *bytes) {
-  (void)bytes;
-  gatherer *into = context;
-  into->result->size += batch->count;
-  for (size_t i = 0; batch->tests && i < batch->count; i++)
-    into->result->steps += batch->tests[i].step_count;
-  if (!can_measure(into->result))
-    return CM_OK;
-  return batch_visit(batch, into->request->columns, scratch, gather_test, into);
+static cm_status add_entrant(compared_model *subject, entrant added) {
+  job *job = subject->request.job;
+  for (size_t i = 0; i < subject->entrants.count; i++)
+    if (!strcmp(subject->entrants.items[i].name, added.name))
+      return invalid(job, NOWHERE, "two rows would be called '%s'; give each its own name",
+                     added.name);
+  PUSH(job->arena, subject->entrants, added);
+  return CM_OK;
 }
 
-/* Adds what a random suite of the same size covers to `sum`, which has the suite's own measures. */
-static cm_status add_random_draw(const request *request, uint64_t draw, const suite *like,
-                                 coverage *sum) {
+static cm_status add_strategies(compared_model *subject) {
+  const model *model = subject->request.model;
+  const char *names = subject->request.settings->strategies;
+  const kind_row *kind = kind_of(model);
+  for (size_t i = 0; !names && i < kind->strategy_count; i++) {
+    const strategy_row *row = &kind->strategies[i];
+    if (!row->suits || row->suits(model))
+      TRY(add_entrant(subject, (entrant){row->choice.name, .strategy = row}));
+  }
+  for (slice rest = slice_of(names ? names : ""), name; slice_split(&rest, ',', &name);) {
+    const strategy_row *row = strategy_named(model, slice_trim(name));
+    if (row)
+      TRY(add_entrant(subject, (entrant){row->choice.name, .strategy = row}));
+  }
+  return CM_OK;
+}
+
+static cm_status list_entrants(compared_model *subject) {
+  job *job = subject->request.job;
+  const settings *settings = subject->request.settings;
+  TRY(add_strategies(subject));
+  for (size_t i = 0; i < settings->suites.count; i++)
+    TRY(add_entrant(subject, (entrant){.name = settings->suites.items[i]}));
+  for (size_t i = 0; i < settings->generators.count; i++) {
+    const char *given = settings->generators.items[i], *name;
+    size_t size = strcspn(given, "= ");
+    if (!size || given[size] != '=')
+      return invalid(job, NOWHERE, "--with takes NAME=COMMAND, as in --with 'pict=pict {model}'");
+    NEED(name = text_copy(job->arena, (slice){given, size}));
+    TRY(add_entrant(subject, (entrant){name, .command = given + size + 1}));
+  }
+  return CM_OK;
+}
+
+static cm_status prepare_model(compared_model *subject, bool is_alone) {
+  request *request = &subject->request;
   const kind_row *kind = kind_of(request->model);
-  suite random = {request->job->arena, .width = like->width};
-  coverage found = {request->job->arena, .all_measures = true};
-  TRY(sample_distinct(kind, request, like, request->settings->seed + draw, &random));
-  TRY(kind->judge(request, &random, &found));
-  for (size_t i = 0; i < sum->measures.count; i++) {
-    const measure *reached = find_measure(&found, sum->measures.items[i].name);
-    sum->measures.items[i].covered += reached ? reached->covered : 0;
+  TRY(require_no_conflict(kind, request));
+  if (is_alone)
+    warn_of_idle_options(request, "compare", NULL);
+  TRY(produce_read_old(request, &subject->old));
+  return list_entrants(subject);
+}
+
+static cm_status plan_runs(comparison_plan *plan, const compared_model *subject,
+                           uint64_t first_seed, comparison *all) {
+  arena *arena = plan->job->arena;
+  size_t count = subject->entrants.count;
+  for (uint64_t seed = first_seed; seed < first_seed + all->seeds; seed++) {
+    comparison_run run = {subject->request.model, seed, {.count = count}};
+    ALLOC(arena, run.results.items, count);
+    for (size_t i = 0; i < count; i++)
+      PUSH(arena, plan->trials,
+           (comparison_trial){subject, &subject->entrants.items[i], seed,
+                              .result = &run.results.items[i]});
+    PUSH(arena, all->runs, run);
   }
   return CM_OK;
 }
 
-static cm_status measure_suite(const request *request, const suite *tests,
-                               strategy_result *result) {
-  coverage *mean = &result->random;
-  TRY(kind_of(request->model)->judge(request, tests, &result->own));
-  for (size_t i = 0; i < result->own.measures.count; i++) {
-    const measure *own = &result->own.measures.items[i];
-    PUSH(mean->arena, mean->measures, (measure){own->name, .total = own->total});
-  }
-  /* Luck plays a large part in a small suite. */
-  uint64_t draws = tests->tests.count <= SMALL_SUITE ? DRAWS_FOR_A_SMALL_SUITE : 1;
-  for (uint64_t draw = 0; draw < draws; draw++)
-    TRY(add_random_draw(request, draw, tests, mean));
-  for (size_t i = 0; i < mean->measures.count; i++)
-    mean->measures.items[i].covered = (mean->measures.items[i].covered + draws / 2) / draws;
-  return CM_OK;
+static cm_status run_trial(void *context, size_t item, size_t worker) {
+  (void)worker;
+  comparison_plan *plan = context;
+  comparison_trial *trial = &plan->trials.items[item];
+  request request = trial->subject->request;
+  settings options = *request.settings;
+  search_budget budget = budget_open(options.effort, options.time);
+  options.seed = trial->seed;
+  options.suite = NULL;
+  request.settings = &options;
+  request.budget = &budget;
+  if (trial->held.job.arena)
+    request.job = &trial->held.job;
+  TRY(measure_entrant(request, trial->tried, trial->subject->old, trial->result));
+  return progress(plan->job, "comparing", (double)++plan->finished / (double)plan->trials.count);
 }
 
-static cm_status try_strategy(const request *request, const strategy_row *strategy, arena *results,
-                              strategy_result *result) {
-  natural size = {0};
-  if (strategy->size) {
-    TRY(strategy->size(request, &size));
-    NEED(result->tests = natural_text(results, &size));
-  }
-  if (natural_clamp(&size) > MOST_MEASURED) {
-    result->note = "counted, and too large to run here";
+/* In a single run each entrant has all the threads in turn, as `generate` would. */
+static cm_status run_trials(comparison_plan *plan, size_t runs) {
+  job *job = plan->job;
+  for (size_t i = 0; runs == 1 && i < plan->trials.count; i++)
+    TRY(run_trial(plan, i, 0));
+  if (runs == 1)
     return CM_OK;
+  for (size_t i = 0; i < plan->trials.count; i++) {
+    arena *own;
+    NEED(own = arena_child(job->arena));
+    hold_messages(job, own, &plan->trials.items[i].held);
   }
-  gatherer into = {request, result, {request->job->arena, .width = request->columns->count}};
-  NEED(into.tests.arena = arena_child(request->job->arena));
-  double start = clock_seconds();
-  TRY(produce_stream(request, &(sink){&into, .commit = gather}));
-  result->seconds = clock_seconds() - start;
-  NEED(result->tests = text_format(results, "%" PRIu64, result->size));
-  if (can_measure(result))
-    return measure_suite(request, &into.tests, result);
-  result->note = "too large to measure here";
-  return CM_OK;
+  cm_status status = parallel_for(job, usable_workers(job), plan->trials.count, run_trial, plan);
+  for (size_t i = 0; i < plan->trials.count && !job->errors; i++)
+    TRY(send_held_messages(job, &plan->trials.items[i].held, 0, 0));
+  return status;
 }
 
-/* A strategy's refusal becomes its note; its other messages belong to `generate`. */
-static void keep_first_error(void *context, const cm_message *message) {
-  buffer *reason = context;
-  if (message->level == CM_ERROR && !reason->size)
-    buffer_text(reason, message->text);
+static void summarize_comparison(job *job, const comparison *all, size_t models) {
+  if (all->runs.count == 1)
+    summarize(job, "%zu strategies compared", all->runs.items[0].results.count);
+  else
+    summarize(job, "%s model%s compared, with %s seed%s", grouped(models).text, plural(models),
+              grouped(all->seeds).text, plural(all->seeds));
 }
 
-/* Runs one strategy on memory of its own, which is freed before the next. */
-static cm_status try_apart(request request, const strategy_row *strategy, const suite *old,
-                           strategy_result *result) {
-  job *job = request.job;
-  arena *results = job->arena, *own;
-  buffer reason = {.arena = arena_child(results)};
-  NEED(reason.arena);
-  NEED(own = arena_child(results));
-  coverage empty = {results, .all_measures = true};
-  *result = (strategy_result){strategy->choice.name, .seconds = -1, .own = empty, .random = empty};
-  cm_message_callback *on_message = job->on_message;
-  void *context = job->message_context;
-  job->on_message = keep_first_error;
-  job->message_context = &reason;
-  job->arena = own;
-  cm_status status = produce_use(&request, strategy);
-  if (status == CM_OK && old)
-    status = keep_valid_tests(kind_of(request.model), strategy, old, &request);
-  if (status == CM_OK)
-    status = try_strategy(&request, strategy, results, result);
-  report_unshown(job);
-  job->arena = results;
-  job->on_message = on_message;
-  job->message_context = context;
-  job->summary.size = 0;
-  arena_free(own);
-  NEED(buffer_string(&reason));
-  if (status == CM_OVER_LIMIT || status == CM_INVALID) {
-    result->note = reason.bytes;
-    result->own = result->random = empty;
-    return CM_OK;
-  }
-  return status == CM_OK || !reason.size ? status : fail(job, status, "%s", reason.bytes);
-}
-
-static cm_status compare(cm_job *handle, const model *model, const cm_output *output) {
-  static const char *const formats[] = {"table", "csv", "json", "html", NULL};
+static cm_status compare(cm_job *handle, const model *const *models, size_t count,
+                         const cm_output *output) {
+  static const char *const formats[] = {"table", "csv", "json", "html", "tidy", NULL};
   static comparison_writer *const writers[] = {write_comparison_table, write_comparison_csv,
-                                               write_comparison_json, write_comparison_html};
+                                               write_comparison_json, write_comparison_html,
+                                               write_comparison_tidy};
+  const settings *settings = &handle->settings;
+  comparison_plan plan = {.job = &handle->job};
+  comparison all = {.seeds = MAX(settings->seeds, 1)};
+  compared_model *subjects;
   request request;
   size_t format = 0;
-  TRY(call_begin(handle, model, &request));
+  if (!count)
+    return invalid(plan.job, NOWHERE, "there is no model to compare strategies on");
+  TRY(call_begin(handle, models[0], &request));
   if (output)
     TRY(choose_report_format(&request, output->name, formats, &format));
-  TRY(require_no_conflict(kind_of(model), &request));
-  warn_of_idle_options(&request, "compare", NULL);
-  suite *old;
-  TRY(produce_read_old(&request, &old));
-  report_unshown(request.job);
-  arena *arena = request.job->arena;
-  strategy_results results = {0};
-  const kind_row *kind = kind_of(model);
-  for (const strategy_row *each = kind->strategies; each < kind->strategies + kind->strategy_count;
-       each++)
-    if (!each->suits || each->suits(model)) {
-      PUSH(arena, results, (strategy_result){0});
-      TRY(try_apart(request, each, old, &results.items[results.count - 1]));
-    }
-  TRY(answers_add_comparison(&handle->answers, &results));
-  summarize(request.job, "%zu strategies compared", results.count);
+  ALLOC(plan.job->arena, subjects, count);
+  for (size_t i = 0; i < count; i++) {
+    subjects[i].request = request;
+    subjects[i].request.model = models[i];
+    subjects[i].request.columns = &models[i]->columns;
+    if (i)
+      TRY(kind_of(models[i])->validate(&subjects[i].request));
+  }
+  TRY(check_strategy_names(subjects, count));
+  bool from_one = settings->seeds || writers[format] == write_comparison_tidy;
+  uint64_t first_seed = option_is_changed(settings, "seed") ? settings->seed : from_one;
+  for (size_t i = 0; i < count; i++) {
+    TRY(prepare_model(&subjects[i], count == 1));
+    TRY(plan_runs(&plan, &subjects[i], first_seed, &all));
+  }
+  report_unshown(plan.job);
+  TRY(run_trials(&plan, all.runs.count));
+  TRY(answers_add_comparison(&handle->answers, &all));
+  summarize_comparison(plan.job, &all, count);
   if (!output)
     return CM_OK;
-  buffer text = {.arena = arena};
-  TRY(writers[format](&request, &results, &text));
+  buffer text = {.arena = plan.job->arena};
+  TRY(writers[format](&all, &text));
   return call_write(output, &text);
 }
 
+cm_status cm_compare_models(cm_job *job, const cm_model *const *models, size_t count,
+                            const cm_output *output) {
+  return call_end(job, compare(job, models, count, output));
+}
+
 cm_status cm_compare(cm_job *job, const cm_model *model, const cm_output *output) {
-  return call_end(job, compare(job, model, output));
+  return cm_compare_models(job, &model, 1, output);
 }

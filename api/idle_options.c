@@ -55,11 +55,12 @@ static void warn_if_idle(const request *request, const option_row *row, const ch
   const model *model = request->model;
   if (option_is_changed(settings, row->serves))
     return;
+  bool given_tests = settings->suite && strcmp(command, "compare") != 0;
   if (only_other_readers_use(model, row->option.name))
     warn_idle(request, row, "for a model in the format ", model->format);
   else if (kind_ignores(row, command, model->kind))
     warn_idle(request, row, "for ", kind_of(model)->name);
-  else if (settings->suite && only_makes_suites(row))
+  else if (given_tests && only_makes_suites(row))
     warn_idle(request, row, "with --", "suite");
   else if (strategy && !settings->suite && strategy_ignores(row, command, strategy))
     warn_idle(request, row, "under --strategy ", strategy->choice.name);

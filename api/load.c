@@ -5,6 +5,8 @@
 #include "api/views.h"
 #include "io/read/document.h"
 #include "io/read/source.h"
+#include "io/write/model/pict.h"
+#include "kernel/spec/coverage.h"
 
 static cm_status add_columns(model *model) {
   if (model->kind == CM_SPEC)
@@ -143,9 +145,25 @@ static cm_status check_losses(job *job, const model *model, const model_format_r
   return CM_OK;
 }
 
+/* For tools that know only parameters. */
+static cm_status write_spec_as_pict(const request *request, buffer *text) {
+  job *job = request->job;
+  params view;
+  if (request->model->spec.sort != SPEC_PLAIN)
+    return invalid(job, NOWHERE, "a .pict file can hold only a spec of causes, and of inputs that "
+                   "are compared with constants");
+  TRY(view_as_params(request, job->arena, &view));
+  summarize(job, "converted the spec's causes and constraints to pict, which has no effects");
+  return put_pict(job, &view, text);
+}
+
 static cm_status write_converted(const request *request, const char *file_name, buffer *text) {
   const model *model = request->model;
   const model_format_row *format;
+  const char *extension = file_name ? strrchr(file_name, '.') : NULL;
+  const char *wanted = request->settings->format ? request->settings->format : extension ? extension + 1 : "";
+  if (model->kind == CM_SPEC && slice_is_word(slice_of(wanted), "pict"))
+    return write_spec_as_pict(request, text);
   TRY(choose_model_writer(request, file_name, &format));
   /* In the format that it came in, a model keeps its text: comments, layout and all. */
   if (!strcmp(model->format, format->choice.name))

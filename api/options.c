@@ -8,29 +8,29 @@
 #define AT(member) .offset = offsetof(settings, member)
 #define WITH_DEFAULT(usual, name, value, help, commands) \
   {name, value, help " (" usual ")", commands}, usual
-#define READING "generate count check compare coverage trace evaluate run scaffold convert"
-#define WORKING "generate count check compare coverage trace run scaffold"
+#define READING "generate count check compare coverage trace reduce evaluate run scaffold convert"
+#define WORKING "generate count check compare coverage trace reduce run scaffold"
 #define MAKING "generate compare trace run scaffold"
 
 // clang-format off
 static const option_row options[] = {
-  {{"strategy", "NAME", "how to choose the tests", "generate coverage trace run scaffold"},
+  {{"strategy", "NAME", "how to choose the tests", "generate coverage trace reduce run scaffold"},
    .type = OPTION_TEXT, AT(strategy)},
   {{"format", "NAME", "how to write the result",
-    "generate count check compare coverage trace evaluate convert"},
+    "generate count check compare coverage trace reduce evaluate convert"},
    .type = OPTION_TEXT, AT(format)},
-  {{"strength", "N", "the size of the tuples to cover (2)", MAKING " coverage check"},
+  {{"strength", "N", "the size of the tuples to cover (2)", MAKING " coverage check reduce"},
    .type = OPTION_WHOLE, AT(strength), 1, LIMIT_PARAMETERS, .checked_for = CM_PARAMS},
   {{"limit", "N", "at most N tests, the most useful first", "generate trace run scaffold"},
    .type = OPTION_WHOLE, AT(limit), 1, INT64_MAX},
   {{"keep", "SUITE", "keep this suite's valid tests, and add what is missing", MAKING},
    .type = OPTION_TEXT, AT(keep)},
   {WITH_DEFAULT("1", "effort", "N", "search N times as long for a smaller suite; 0 for no search",
-    MAKING),
+    MAKING " reduce"),
    OPTION_REAL, AT(effort), 0, 1000000000, .yields_to = "time"},
   {{"time", "SECONDS", "search this long, and say which --effort repeats the result", MAKING},
    .usual = "0", .type = OPTION_REAL, AT(time), 0, 100000000},
-  {WITH_DEFAULT("0", "seed", "N", "another seed gives another suite", MAKING),
+  {WITH_DEFAULT("0", "seed", "N", "another seed gives another suite", MAKING " reduce"),
    OPTION_WHOLE, AT(seed), 0, INT64_MAX, .serves = "isolate"},
   {{"shard", "I/N", "only the I-th of N even parts", "generate count run"},
    .usual = "1/1", .type = OPTION_SHARD, AT(shard)},
@@ -45,7 +45,7 @@ static const option_row options[] = {
   {WITH_DEFAULT("1", "max-repeat", "N", "how often a tour may take one transition", WORKING),
    OPTION_WHOLE, AT(max_repeat), 1, 1000000},
   {WITH_DEFAULT("0", "extra-states", "N", "the states that a system may have beyond the model's",
-    MAKING " coverage"),
+    MAKING " coverage reduce"),
    OPTION_WHOLE, AT(extra_states), 0, 64},
   {{"data-from", "COMMAND", "take the tours' data from this PICT-like program", MAKING},
    .type = OPTION_TEXT, AT(data_from)},
@@ -59,11 +59,21 @@ static const option_row options[] = {
    .type = OPTION_WHOLE, AT(highlight), 1, INT64_MAX},
   {{"for", "KIND", "pytest, cmocka or junit", "scaffold"},
    .type = OPTION_TEXT, AT(framework)},
-  {{"suite", "FILE", "take the tests from this file", "run"},
-   .type = OPTION_TEXT, AT(suite)},
+  {{"matrix", "FILE", "in place of MODEL and SUITE, a CSV of tests against requirements", "reduce"},
+   .type = OPTION_TEXT, AT(matrix)},
+  {WITH_DEFAULT("exact", "method", "NAME", "exact, or a baseline: greedy, gre or hgs", "reduce"),
+   OPTION_TEXT, AT(method)},
+  {{"strategies", "NAMES", "only these, as in mcdc,mutation", "compare"},
+   .type = OPTION_TEXT, AT(strategies)},
+  {{"seeds", "N", "repeat with the seeds 1 to N", "compare"},
+   .type = OPTION_WHOLE, AT(seeds), 1, 10000},
+  {{"with", "NAME=COMMAND", "a program that prints a suite for {model}; may be repeated", "compare"},
+   .type = OPTION_TEXTS, AT(generators)},
+  {{"suite", "FILE", "take tests from this file", "run compare"},
+   .type = OPTION_TEXTS, AT(suites)},
   {WITH_DEFAULT("1", "jobs", "N", "run N tests at once", "run"),
    OPTION_WHOLE, AT(jobs), 1, LIMIT_THREADS},
-  {{"timeout", "SECONDS", "end a test, and all that it started, after this long", "run"},
+  {{"timeout", "SECONDS", "end a command, and all that it started, after this long", "run compare"},
    .type = OPTION_REAL, AT(timeout), 0, 100000000},
   {{"fail-fast", NULL, "stop at the first failure", "run"},
    .type = OPTION_SWITCH, AT(fail_fast)},
@@ -185,6 +195,10 @@ static const char *parse(const option_row *row, const char *value, settings *set
     return read_real(text, row, member) ? NULL : "a number";
   case OPTION_BYTES:
     return read_size(value, member) ? NULL : "a size such as 512M or 4G";
+  case OPTION_TEXTS:
+    if (member == &settings->suites)
+      settings->suite = value;
+    return NULL;
   case OPTION_SHARD:
     return read_shard(text, member) ? NULL : "a part such as 1/4 or 4/4";
   default:
@@ -224,8 +238,10 @@ static cm_status set(job *job, size_t index, const char *value, settings *settin
   const option_row *row = &options[index];
   if (row->type == OPTION_KINDS)
     return allow_kinds(job, slice_of(value), &settings->allow);
-  if (row->type == OPTION_TEXT || row->type == OPTION_CHARACTER)
+  if (row->type == OPTION_TEXT || row->type == OPTION_TEXTS || row->type == OPTION_CHARACTER)
     NEED(value = text_copy(job->lasting, slice_of(value)));
+  if (row->type == OPTION_TEXTS)
+    PUSH(job->lasting, *(text_list *)((char *)settings + row->offset), value);
   const char *wanted = parse(row, value, settings), *name = row->option.name;
   if (wanted && !row->most)
     return invalid(job, NOWHERE, "--%s takes %s, not '%s'", name, wanted, value);

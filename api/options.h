@@ -11,7 +11,8 @@ typedef enum option_type {
   OPTION_REAL,
   OPTION_BYTES,
   OPTION_SHARD,
-  OPTION_KINDS
+  OPTION_KINDS,
+  OPTION_TEXTS /* each use adds one */
 } option_type;
 
 typedef struct option_row {

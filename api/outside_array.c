@@ -7,52 +7,20 @@
 #include "io/write/model/pict.h"
 #include "kernel/params/strategies.h"
 #include "run/child.h"
+#include "run/command_words.h"
 
 /* The model waits on standard input, as a file that may be opened again and again. */
 static const char MODEL_PATH[] = "/dev/stdin";
 
-static bool take_placeholder(const char **text, const char *placeholder) {
-  size_t size = strlen(placeholder);
-  bool found = strncmp(*text, placeholder, size) == 0;
-  *text += found ? size : 0;
-  return found;
-}
-
-/* Takes one word off the command: up to a space outside quotes. */
-static cm_status take_word(job *job, const char **rest, size_t strength, buffer *word,
-                           bool *placed) {
-  char quote = 0;
-  while (**rest && (quote || **rest != ' ')) {
-    if (take_placeholder(rest, "{model}")) {
-      buffer_text(word, MODEL_PATH);
-      *placed = true;
-    } else if (take_placeholder(rest, "{strength}")) {
-      buffer_number(word, strength);
-      *placed = true;
-    } else if (quote ? **rest == quote : **rest == '"' || **rest == '\'') {
-      quote = (char)(quote ? 0 : **rest);
-      ++*rest;
-    } else {
-      buffer_char(word, *(*rest)++);
-    }
-  }
-  return quote ? invalid(job, NOWHERE, "a quote in --data-from is never closed") : CM_OK;
-}
-
 /* Without a placeholder, the command gets PICT's own arguments. */
 static cm_status list_arguments(const request *request, arena *scratch, size_t strength,
                                 text_list *arguments) {
-  bool placed = false;
-  for (const char *rest = request->settings->data_from; *(rest += strspn(rest, " "));) {
-    buffer word = {.arena = scratch};
-    TRY(take_word(request->job, &rest, strength, &word, &placed));
-    NEED(buffer_string(&word));
-    PUSH(scratch, *arguments, buffer_string(&word));
-  }
-  if (!arguments->count)
-    return invalid(request->job, NOWHERE, "--data-from needs a command, such as 'pict'");
   const char *order = text_format(scratch, "/o:%zu", strength);
   NEED(order);
+  placeholder places[] = {{"{model}", .value = MODEL_PATH}, {"{strength}", .value = order + 3}};
+  TRY(split_command(request->job, scratch, "--data-from", request->settings->data_from, places,
+                    COUNT_OF(places), arguments));
+  bool placed = places[0].used || places[1].used;
   if (!placed)
     PUSH(scratch, *arguments, MODEL_PATH);
   if (!placed && strength != 2)

@@ -158,22 +158,30 @@ static cm_status find_flawed_tests(const request *request, const suite *tests, c
   return judge_flow_tests(request, tests, found, usable);
 }
 
-cm_status produce_read_whole(request *request, const char *path, suite *tests) {
+cm_status report_flawed_tests(job *job, const char *path, const coverage *found) {
+  for (size_t i = 0; i < found->findings.count && job->errors < LIMIT_ERRORS; i++)
+    if (found->findings.items[i].kind <= FINDING_WRONG)
+      send_error(job, NOWHERE, "%s: %s", path, found->findings.items[i].text);
+  return job->errors ? CM_INVALID : CM_OK;
+}
+
+cm_status produce_results(const request *request, suite *tests) {
   job *job = request->job;
   const model *model = request->model;
+  if (model->kind == CM_SPEC)
+    return compute_results(job->arena, request, tests->tests.items, tests->tests.count);
+  return model->kind == CM_PARAMS ? finish_rows(job, &model->params, request->columns, tests)
+                                  : CM_OK;
+}
+
+cm_status produce_read_whole(request *request, const char *path, suite *tests) {
+  job *job = request->job;
   coverage found = {.arena = job->arena};
   if (request->settings->keep || request->settings->strategy)
     return invalid(job, NOWHERE, "%s gives the tests, so leave out --keep and --strategy", path);
   TRY(produce_read(request, path, NULL, tests));
   TRY(check_whole(request, path, tests));
   TRY(find_flawed_tests(request, tests, &found));
-  for (size_t i = 0; i < found.findings.count && job->errors < LIMIT_ERRORS; i++)
-    if (found.findings.items[i].kind <= FINDING_WRONG)
-      send_error(job, NOWHERE, "%s: %s", path, found.findings.items[i].text);
-  if (job->errors)
-    return CM_INVALID;
-  if (model->kind == CM_SPEC)
-    return compute_results(job->arena, request, tests->tests.items, tests->tests.count);
-  return model->kind == CM_PARAMS ? finish_rows(job, &model->params, request->columns, tests)
-                                  : CM_OK;
+  TRY(report_flawed_tests(job, path, &found));
+  return produce_results(request, tests);
 }

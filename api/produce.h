@@ -36,3 +36,7 @@ cm_status produce_read(request *request, const char *path, coverage *found, suit
 /* The same for a file whose tests must all be whole and right. They get the expected results that
    it leaves out. */
 cm_status produce_read_whole(request *request, const char *path, suite *tests);
+
+/* The two last steps of that. Each invalid or wrong test among the findings is an error. */
+cm_status report_flawed_tests(job *job, const char *path, const coverage *found);
+cm_status produce_results(const request *request, suite *tests);

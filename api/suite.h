@@ -2,6 +2,7 @@
 #pragma once
 
 #include "api/call.h"
+#include "api/tables.h"
 #include "api/views.h"
 #include "io/formats.h"
 #include "io/read/suite/suite.h"
@@ -38,6 +39,9 @@ cm_status suite_adopt(cm_suite *into, const request *request);
 
 /* Ends a call that makes a suite, which it frees on failure. */
 cm_status suite_end_call(cm_job *handle, cm_status status, cm_suite **made);
+
+cm_status suite_write(request request, const cm_suite *given, const suite_format_row *format,
+                      const cm_output *output);
 
 /* As read_suite, for the file at `path` or for the job's suite in memory. */
 cm_status read_given_suite(request *request, const char *path, suite_use use, coverage *found,

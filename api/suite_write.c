@@ -49,20 +49,25 @@ static cm_status write_in_batches(const request *request, const cm_suite *given,
   return call_write(output, &format.tail);
 }
 
-static cm_status write_suite(cm_job *handle, const cm_suite *given, const cm_output *output) {
-  request request;
-  const suite_format_row *format;
-  TRY(call_begin(handle, given->model, &request));
+cm_status suite_write(request request, const cm_suite *given, const suite_format_row *format,
+                      const cm_output *output) {
   request.strategy = given->strategy;
   request.columns = given->columns;
   request.kept = &given->tests; /* where a writer looks for the first id, and for tests' names */
-  TRY(choose_suite_format(&request, output->name, &format));
   TRY(check_format(request.job, given, format));
   if (format->open)
     return write_in_batches(&request, given, format->open, output);
   buffer bytes = {.arena = request.job->arena};
   TRY(format->write(&request, &given->shape, &given->tests, &bytes));
   return call_write(output, &bytes);
+}
+
+static cm_status write_suite(cm_job *handle, const cm_suite *given, const cm_output *output) {
+  request request;
+  const suite_format_row *format;
+  TRY(call_begin(handle, given->model, &request));
+  TRY(choose_suite_format(&request, output->name, &format));
+  return suite_write(request, given, format, output);
 }
 
 cm_status cm_suite_write(cm_job *job, const cm_suite *suite, const cm_output *output) {

@@ -53,6 +53,7 @@ typedef struct job {
   bool lists_findings;     /* its messages are its result: LIMIT_ALIKE_IN_CHECK holds */
   message_tally alike[MOST_MESSAGE_KINDS];
   atomic_bool cancelled;
+  const struct job *parent; /* whose cancelling cancels this one too; or NULL */
   pthread_mutex_t lock; /* around the callbacks */
   cm_message_callback *on_message;
   void *message_context;
@@ -89,7 +90,8 @@ PRINTF_LIKE(2, 3) void summarize(job *job, const char *format, ...);
 
 /* CM_CANCELLED once the job is. Long loops call this, or `progress`, many times a second. */
 static inline cm_status job_poll(job *job) {
-  return atomic_load_explicit(&job->cancelled, memory_order_relaxed) ? CM_CANCELLED : CM_OK;
+  const struct job *whole = job->parent ? job->parent : job;
+  return atomic_load_explicit(&whole->cancelled, memory_order_relaxed) ? CM_CANCELLED : CM_OK;
 }
 
 /* Reports how far a stage such as "counting" has come, and polls. Any thread may call it. */

@@ -60,6 +60,7 @@ static const char *const kinds[] = {
     "too-repetitive",
     "trap",
     "uncounted",
+    "uncovered",
     "unfinished-check",
     "unfollowed-data",
     "unknown-action",

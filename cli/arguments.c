@@ -15,11 +15,12 @@ static const subcommand commands[] = {
     {"generate", "MODEL", "write a suite", 1, TO_FILE, NULL},
     {"count", "MODEL", "exact numbers, without writing the suite", 1, TO_FILE, "table json"},
     {"check", "MODEL", "what is wrong or suspicious in the model", 1, NULL, "text json"},
-    {"compare", "MODEL", "every strategy side by side", 1, TO_FILE, "table csv json html"},
+    {"compare", "MODEL...", "strategies, suites and other tools side by side", INT_MAX, TO_FILE, "table csv tidy json html"},
     {"coverage", "MODEL SUITE", "what an existing suite covers, misses and gets wrong", 2, TO_FILE,
      "table json"},
     {"trace", "MODEL [SUITE]", "each requirement with its tests", 2, TO_FILE,
      "table csv json xlsx html"},
+    {"reduce", "MODEL SUITE", "the fewest of these tests that cover as much", 2, TO_FILE, NULL},
     {"evaluate", "MODEL INPUTS", "these inputs, with the results that the model expects", 2,
      TO_FILE, NULL},
     {"run", "MODEL -- COMMAND", "run a command for each test, and report", 1, NULL, NULL},
@@ -60,12 +61,14 @@ bool option_applies(const cm_option *option, const subcommand *command) {
 static void remember(invocation *call, const char *name, const char *value) {
   const struct {
     const char *name, **value;
-  } known[] = {{"output", &call->output}, {"format", &call->format}, {"suite", &call->suite},
-               {"keep", &call->keep},     {"junit", &call->junit},   {"html", &call->html}};
+  } known[] = {{"output", &call->output}, {"format", &call->format}, 
+               {"keep", &call->keep},     {"junit", &call->junit},   {"html", &call->html}, {"matrix", &call->matrix}};
   for (size_t i = 0; i < sizeof known / sizeof *known; i++)
     if (!strcmp(name, known[i].name))
       *known[i].value = value;
   call->sharded |= !strcmp(name, "shard");
+  if (!strcmp(name, "suite"))
+    call->suites[call->suite_count++] = value;
 }
 
 /* What getopt returns. The job's option number i is JOB_OPTION + i. */
@@ -111,6 +114,8 @@ static bool take_option(int code, char *typed, cm_job *job, invocation *call) {
                         call->command->name, call->command->name);
   if (!*value && option->value)
     return !usage_error("--%s needs a value: --%s %s", option->name, option->name, option->value);
+  if (call->suite_count == MOST_SUITES && !strcmp(option->name, "suite"))
+    return !usage_error("--suite may be given at most %d times", MOST_SUITES);
   remember(call, option->name, value);
   return code == OUTPUT || cm_job_set(job, name, value) == CM_OK;
 }
@@ -128,7 +133,7 @@ bool read_arguments(const subcommand *command, int count, char **arguments, cm_j
                     invocation *call) {
   struct option options[MOST_OPTIONS];
   list_options(options);
-  *call = (invocation){command, .output = "-"};
+  *call = (invocation){command, (const char **)arguments, .output = "-"};
   /* The "-" keeps operands in their places, and the ":" leaves the messages to us. */
   for (int at = optind, code;
        (code = getopt_long_only(count, arguments, "-:", options, NULL)) != -1; at = optind) {
@@ -142,7 +147,10 @@ bool read_arguments(const subcommand *command, int count, char **arguments, cm_j
   for (int at = optind; at < count && !call->rest; at++)
     if (!take_operand(arguments[at], call))
       return false;
-  int least = command->operand_count - (strchr(command->operands, '[') != NULL);
+  call->operands[call->operand_count] = NULL;
+  if (call->matrix)
+    return !call->operand_count || !usage_error("--matrix stands in place of a model and a suite");
+  int least = strpbrk(command->operands, "[.") ? 1 : command->operand_count;
   if (call->operand_count < least || (call->rest && !*call->rest))
     return !usage_error("too few arguments; the usage is: casemill %s %s", command->name,
                         command->operands);
@@ -163,13 +171,14 @@ static bool same_file(const char *input, const char *output) {
 
 /* Only -o may replace the suite of --keep, which renews it. */
 static bool spares_inputs(const invocation *call, const char *option, const char *path) {
-  const char *inputs[] = {call->operands[0], call->operands[1], call->suite,
-                          path == call->output ? NULL : call->keep};
-  for (size_t i = 0; i < sizeof inputs / sizeof *inputs; i++)
-    if (same_file(inputs[i], path))
-      return !usage_error("%s would replace %s, which this command reads; name another file",
-                          option, path);
-  return true;
+  bool is_read = same_file(call->matrix, path) ||
+                 (path != call->output && same_file(call->keep, path));
+  for (int i = 0; i < call->operand_count; i++)
+    is_read |= same_file(call->operands[i], path);
+  for (int i = 0; i < call->suite_count; i++)
+    is_read |= same_file(call->suites[i], path);
+  return !is_read || !usage_error("%s would replace %s, which this command reads; name another file",
+                                  option, path);
 }
 
 bool check_invocation(const invocation *call) {

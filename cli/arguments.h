@@ -7,7 +7,7 @@ typedef struct subcommand {
   const char *name;
   const char *operands; /* as the help shows them */
   const char *help;
-  int operand_count;   /* before any "--" */
+  int operand_count;   /* the most, before any "--" */
   const char *output;  /* the help for -o; NULL where it does not apply */
   const char *formats; /* of its report, separated by spaces; or NULL */
 } subcommand;
@@ -20,13 +20,17 @@ const subcommand *find_command(const char *name);
 
 bool option_applies(const cm_option *option, const subcommand *command);
 
+enum { MOST_SUITES = 1000 };
+
 typedef struct invocation {
   const subcommand *command;
-  const char *operands[2];
+  const char **operands; /* in the first places of the arguments, and then NULL */
   int operand_count;
   const char *output;                      /* "-" unless given */
   const char *format;                      /* or NULL */
-  const char *suite, *keep, *junit, *html; /* the files that these options name, or NULL */
+  const char *suites[MOST_SUITES];
+  int suite_count;
+  const char *keep, *junit, *html, *matrix; /* the files that these options name, or NULL */
   char **rest;                             /* what follows "--"; or NULL */
   bool help, sharded;
 } invocation;

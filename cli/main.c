@@ -59,15 +59,20 @@ static cm_status write_to_screen(void *context, const void *bytes, size_t size) 
   return shared->inner->write(shared->inner->context, bytes, size);
 }
 
-static cm_status write_result(const invocation *call, cm_job *job, const cm_model *model,
+static cm_status write_result(const invocation *call, cm_job *job, const cm_model *const *models,
                               const cm_output *output) {
   const char *name = call->command->name;
+  const cm_model *model = *models;
+  if (call->matrix)
+    return cm_reduce_matrix(job, call->matrix, output);
+  if (!strcmp(name, "reduce"))
+    return cm_reduce(job, model, call->operands[1], output);
   if (!strcmp(name, "generate"))
     return cm_generate(job, model, output);
   if (!strcmp(name, "count"))
     return cm_count(job, model, output);
   if (!strcmp(name, "compare"))
-    return cm_compare(job, model, output);
+    return cm_compare_models(job, models, (size_t)call->operand_count, output);
   if (!strcmp(name, "coverage"))
     return cm_coverage(job, model, call->operands[1], output);
   if (!strcmp(name, "trace"))
@@ -79,20 +84,20 @@ static cm_status write_result(const invocation *call, cm_job *job, const cm_mode
   return cm_convert(job, model, output);
 }
 
-static cm_status carry_out(const invocation *call, cm_job *job, const cm_model *model,
+static cm_status carry_out(const invocation *call, cm_job *job, const cm_model *const *models,
                            terminal *screen) {
   bool to_output = !strcmp(call->output, "-");
   if (!strcmp(call->command->name, "check"))
-    return cm_check(job, model);
+    return cm_check(job, *models);
   if (!strcmp(call->command->name, "scaffold"))
-    return cm_scaffold(job, model, to_output ? "." : call->output);
+    return cm_scaffold(job, *models, to_output ? "." : call->output);
   cm_file *file;
   cm_status status = cm_file_open(job, call->output, &file);
   if (status != CM_OK)
     return status;
   shared_screen shared = {screen, cm_file_output(file)};
   cm_output on_screen = {write_to_screen, &shared, NULL, 0};
-  status = write_result(call, job, model,
+  status = write_result(call, job, models,
                         to_output && isatty(STDOUT_FILENO) ? &on_screen : shared.inner);
   if (status != CM_OK && status != CM_NEGATIVE) {
     cm_file_discard(file);
@@ -100,6 +105,20 @@ static cm_status carry_out(const invocation *call, cm_job *job, const cm_model *
   }
   cm_status saved = cm_file_commit(file);
   return saved == CM_OK ? status : saved;
+}
+
+static cm_status load_and_carry_out(const invocation *call, cm_job *job, terminal *screen) {
+  int count = strstr(call->command->operands, "...") ? call->operand_count : !call->matrix;
+  cm_model **models = calloc((size_t)count + 1, sizeof(cm_model *));
+  cm_status status = models ? CM_OK : CM_NO_MEMORY;
+  for (int i = 0; i < count && status == CM_OK; i++)
+    status = cm_model_load(job, call->operands[i], &models[i]);
+  if (status == CM_OK)
+    status = carry_out(call, job, (const cm_model *const *)models, screen);
+  for (int i = 0; models && i < count; i++)
+    cm_model_free(models[i]);
+  free((void *)models);
+  return status;
 }
 
 static int work(const subcommand *command, int count, char **arguments, cm_job *job) {
@@ -117,14 +136,10 @@ static int work(const subcommand *command, int count, char **arguments, cm_job *
   if (!strcmp(command->name, "check"))
     terminal_report_to_output(&screen, call.format && !strcmp(call.format, "json"));
   catch_signals(job, call.rest != NULL);
-  cm_model *model;
-  cm_status status = cm_model_load(job, call.operands[0], &model);
-  if (status == CM_OK)
-    status = carry_out(&call, job, model, &screen);
+  cm_status status = load_and_carry_out(&call, job, &screen);
   terminal_clear_progress(&screen);
   if ((status == CM_OK || status == CM_NEGATIVE) && *cm_job_summary(job))
     fprintf(stderr, "%s\n", cm_job_summary(job));
-  cm_model_free(model);
   if (received_signal)
     die_by(received_signal);
   if (screen.write_error)

@@ -355,6 +355,17 @@ CM_API cm_status cm_evaluate_tests(cm_job *job, const cm_model *model, const cm_
 /* Reports every strategy side by side: as a table, CSV, JSON or HTML. */
 CM_API cm_status cm_compare(cm_job *job, const cm_model *model, const cm_output *output);
 
+/* The same for several models, in parallel. The reports go by model, seed and strategy. */
+CM_API cm_status cm_compare_models(cm_job *job, const cm_model *const *models, size_t count,
+                                   const cm_output *output);
+
+/* Writes the fewest tests of the file `suite` that cover as much for the job's `strategy`. */
+CM_API cm_status cm_reduce(cm_job *job, const cm_model *model, const char *suite,
+                           const cm_output *output);
+
+/* The same for the cheapest rows of a CSV of tests against requirements: as a table, CSV or JSON. */
+CM_API cm_status cm_reduce_matrix(cm_job *job, const char *path, const cm_output *output);
+
 /* Writes the model in another format of its kind; CM_INVALID where that would lose anything. */
 CM_API cm_status cm_convert(cm_job *job, const cm_model *model, const cm_output *output);
 
@@ -407,6 +418,8 @@ typedef struct cm_report {
   uint64_t steps;
   double seconds;   /* negative if it was not run */
   const char *note; /* why it was not run or not measured; else NULL */
+  const cm_model *model;
+  uint64_t seed;
 } cm_report;
 
 CM_API const cm_report *cm_job_report_at(const cm_job *job, size_t index);

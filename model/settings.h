@@ -37,6 +37,11 @@ typedef struct settings {
   bool all_rules, all_causes, explain;
   uint64_t highlight; /* the id of the tour that a drawing shows, or 0 */
 
+  /* Reducing and comparing */
+  const char *matrix, *method, *strategies;
+  uint64_t seeds;               /* 0 unless set */
+  text_list suites, generators; /* every --suite, of which `run` takes the last; every --with */
+
   /* Running */
   const char *suite, *only, *junit, *html;
   uint64_t jobs;

@@ -30,23 +30,30 @@ static int by_number(const void *context, uint32_t a, uint32_t b) {
   return (a > b) - (a < b);
 }
 
-cm_status set_cover_solve(job *job, arena *arena, const bit_matrix *covers, uint64_t budget,
+void cover_finish(cover_problem problem, set_cover *cover) {
+  sort_indexes(cover->sets.items, cover->sets.count, by_number, NULL);
+  for (size_t i = 0; i < cover->sets.count; i++)
+    cover->cost += cost_in(problem.costs, cover->sets.items[i]);
+}
+
+cm_status set_cover_cheapest(job *job, arena *arena, cover_problem problem, uint64_t budget,
                           uint64_t seed, set_cover *cover) {
   struct arena *own, *scratch;
   NEED(own = arena_child(arena));
   NEED(scratch = arena_child(own));
   cover_core core = {.job = job};
   index_list essential = {0};
-  TRY(cover_reduce(own, covers, &essential, &core));
+  TRY(cover_reduce(own, problem, &essential, &core));
   TRY(solve_core(scratch, &core, budget, seed));
 
-  assert(core.best.count >= core.bound);
+  assert(core.best_cost >= core.bound);
   *cover = (set_cover){.minimal = core_is_solved(&core), .work = MIN(core.work, budget)};
   for (size_t i = 0; i < essential.count; i++)
     PUSH(arena, cover->sets, essential.items[i]);
   for (size_t i = 0; i < core.best.count; i++)
     PUSH(arena, cover->sets, core.original[core.best.items[i]]);
-  sort_indexes(cover->sets.items, cover->sets.count, by_number, NULL);
+  cover_finish(problem, cover);
+  cover->bound = cover->cost - (core.best_cost - core.bound);
   arena_free(own);
   return CM_OK;
 }

@@ -1,6 +1,6 @@
 /* Branch and bound with a Lagrangian bound, after Beasley. Each uncovered element has a price,
-   tuned by subgradient steps. Whatever the prices, a cover has at least as many sets as they add up
-   to, less the amounts by which sets are worth more than 1. */
+   tuned by subgradient steps. Whatever the prices, a cover costs at least what they add up to,
+   less the amounts by which sets are worth more than their costs. */
 #include "kernel/logic/set_cover_core.h"
 
 enum {
@@ -11,7 +11,7 @@ enum {
 };
 
 /* Far above the rounding errors of a bound. */
-static const double MARGIN = 1e-6;
+static double margin(const cover_core *core) { return 1e-6 + 1e-11 * (double)core->best_cost; }
 
 typedef enum set_state { SET_OPEN, SET_TAKEN, SET_BARRED } set_state;
 
@@ -26,10 +26,11 @@ typedef struct branch_and_bound {
   uint8_t *state;
   uint32_t *times_covered;
   branch_decision *trail;
-  size_t depth, taken;
+  size_t depth;
+  int64_t spent; /* on the taken sets */
   index_list open_sets, uncovered; /* at this node */
   double *price;
-  double *cost;   /* of an open set: 1 less the prices of its uncovered elements */
+  double *cost;   /* of an open set: its own less the prices of its uncovered elements */
   int32_t *slope; /* of the bound, as an element's price rises */
 } branch_and_bound;
 
@@ -37,7 +38,7 @@ static void count_covered(branch_and_bound *node, uint32_t set, int change) {
   index_list elements = node->core->elements_of[set];
   for (size_t i = 0; i < elements.count; i++)
     node->times_covered[elements.items[i]] += change;
-  node->taken += change;
+  node->spent += change * (int64_t)cost_in(node->core->costs, set);
 }
 
 static void decide(branch_and_bound *node, uint32_t set, set_state state, bool forced) {
@@ -77,7 +78,7 @@ static void list_open(branch_and_bound *node) {
 
 /* The bound that the prices give. Sets the costs and the slopes. */
 static double priced_bound(branch_and_bound *node) {
-  double bound = (double)node->taken;
+  double bound = (double)node->spent;
   for (size_t i = 0; i < node->uncovered.count; i++) {
     bound += node->price[node->uncovered.items[i]];
     node->slope[node->uncovered.items[i]] = 1;
@@ -85,7 +86,7 @@ static double priced_bound(branch_and_bound *node) {
   for (size_t i = 0; i < node->open_sets.count; i++) {
     uint32_t set = node->open_sets.items[i];
     index_list elements = node->core->elements_of[set];
-    double cost = 1;
+    double cost = (double)cost_in(node->core->costs, set);
     for (size_t k = 0; k < elements.count; k++)
       cost -= node->price[elements.items[k]];
     node->cost[set] = cost;
@@ -115,14 +116,14 @@ static void adjust_prices(branch_and_bound *node, double rise) {
 }
 
 static bool rules_out_better(const branch_and_bound *node, double bound) {
-  return bound > (double)node->core->best.count - 1 + MARGIN;
+  return bound > (double)node->core->best_cost - 1 + margin(node->core);
 }
 
 static double tune_prices(branch_and_bound *node) {
   size_t steps = node->depth == 0 ? ROOT_STEPS : NODE_STEPS, stalled = 0;
   double bound = priced_bound(node), highest = bound, pace = 1;
   while (steps-- > 0 && !rules_out_better(node, bound) && node->core->work < node->until) {
-    adjust_prices(node, pace * ((double)node->core->best.count - bound));
+    adjust_prices(node, pace * ((double)node->core->best_cost - bound));
     bound = priced_bound(node);
     stalled = bound > highest ? 0 : stalled + 1;
     highest = MAX(highest, bound);
@@ -132,7 +133,7 @@ static double tune_prices(branch_and_bound *node) {
     }
   }
   if (node->depth == 0)
-    node->core->bound = MAX(node->core->bound, (size_t)(MAX(highest, 0) + 1 - MARGIN));
+    node->core->bound = MAX(node->core->bound, (uint64_t)(MAX(highest, 0) + 1 - margin(node->core)));
   return bound;
 }
 
@@ -177,6 +178,7 @@ static void record_cover(branch_and_bound *node) {
     else
       count_covered(node, set, -1);
   }
+  node->core->best_cost = (uint64_t)node->spent;
   for (size_t i = 0; i < best->count; i++)
     count_covered(node, best->items[i], -1);
   for (size_t i = 0; i < node->depth; i++)
@@ -186,7 +188,7 @@ static void record_cover(branch_and_bound *node) {
 
 /* Goes one level down; false if no better cover lies there. */
 static bool descend(branch_and_bound *node) {
-  if (node->taken >= node->core->best.count)
+  if ((uint64_t)node->spent >= node->core->best_cost)
     return false;
   list_open(node);
   if (node->uncovered.count == 0) {
@@ -215,7 +217,7 @@ cm_status cover_branch(arena *arena, cover_core *core, uint64_t until) {
   while (core->work < until && !core_is_solved(core)) {
     TRY(job_poll(core->job));
     if (!descend(&node) && !backtrack(&node))
-      core->bound = core->best.count;
+      core->bound = core->best_cost;
   }
   return CM_OK;
 }

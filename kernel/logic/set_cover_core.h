@@ -10,18 +10,22 @@ typedef struct cover_core {
   size_t set_count, element_count;
   index_list *elements_of, *sets_of;
   uint32_t *original; /* each set's number in the whole problem */
-  index_list best;    /* the smallest cover so far, with room for every set */
-  size_t bound;       /* no cover is smaller */
+  uint32_t *costs;    /* none is 0; or NULL */
+  index_list best;    /* the cheapest cover so far, with room for every set */
+  uint64_t best_cost, bound; /* no cover costs less than the bound */
   uint64_t work;      /* spent so far */
 } cover_core;
 
 static inline bool core_is_solved(const cover_core *core) {
-  return core->best.count <= core->bound;
+  return core->best_cost <= core->bound;
 }
 
 /* Takes out dominated elements and sets, and appends the essential sets to `essential`. */
-cm_status cover_reduce(arena *arena, const bit_matrix *covers, index_list *essential,
+cm_status cover_reduce(arena *arena, cover_problem whole, index_list *essential,
                        cover_core *core);
+
+/* Puts the sets in order, and adds up their costs. */
+void cover_finish(cover_problem problem, set_cover *cover);
 
 /* Finds a first cover unless there is one, then smaller ones until the work reaches `until`. */
 cm_status cover_search(arena *arena, cover_core *core, uint64_t until, uint64_t seed);

@@ -1,4 +1,4 @@
-/* Quine and McCluskey's reductions, on bitsets. */
+/* Quine and McCluskey's reductions, on bitsets; and GRE, which is made of them. */
 #include "base/sort.h"
 #include "kernel/logic/set_cover_core.h"
 
@@ -18,8 +18,13 @@ typedef struct reduction {
   arena *arena; /* holds both sides */
   side elements, sets;
   uint32_t *original;
-  uint64_t work;
+  const uint32_t *costs; /* by original number */
+  uint64_t work, most_work;
 } reduction;
+
+static uint64_t cost_of(const reduction *problem, size_t set) {
+  return cost_in(problem->costs, problem->original[set]);
+}
 
 static cm_status side_measure(arena *arena, side *rows) {
   ALLOC(arena, rows->sizes, rows->matrix.rows);
@@ -62,17 +67,28 @@ static cm_status repack(arena *parent, reduction *problem, bool *shrunk) {
   return side_measure(next, &problem->sets);
 }
 
-static cm_status take_essential_sets(arena *arena, reduction *problem, index_list *essential) {
-  side *elements = &problem->elements, *sets = &problem->sets;
-  for (size_t element = 0; element < elements->matrix.rows; element++) {
-    if (elements->gone[element] || elements->sizes[element] != 1)
-      continue;
-    size_t set = row_next_one(&elements->matrix, element, 0);
-    PUSH(arena, *essential, problem->original[set]);
-    sets->gone[set] = true;
-    FOR_EACH_ONE (covered, &sets->matrix, set)
-      elements->gone[covered] = true;
+/* Unless it covers nothing new. */
+static cm_status take_set(arena *arena, reduction *problem, size_t set, index_list *taken) {
+  bool useful = false;
+  problem->sets.gone[set] = true;
+  FOR_EACH_ONE (covered, &problem->sets.matrix, set) {
+    useful |= !problem->elements.gone[covered];
+    problem->elements.gone[covered] = true;
   }
+  if (useful)
+    PUSH(arena, *taken, problem->original[set]);
+  return CM_OK;
+}
+
+/* And those that cost nothing. */
+static cm_status take_essential_sets(arena *arena, reduction *problem, index_list *essential) {
+  const side *elements = &problem->elements;
+  for (size_t element = 0; element < elements->matrix.rows; element++)
+    if (!elements->gone[element] && elements->sizes[element] == 1)
+      TRY(take_set(arena, problem, row_next_one(&elements->matrix, element, 0), essential));
+  for (size_t set = 0; set < problem->sets.matrix.rows; set++)
+    if (!cost_of(problem, set))
+      TRY(take_set(arena, problem, set, essential));
   return CM_OK;
 }
 
@@ -113,7 +129,7 @@ static cm_status drop_dominated_elements(job *job, reduction *problem) {
   uint32_t *order;
   NEED(order = identity_indexes(problem->arena, elements->matrix.rows));
   sort_indexes(order, elements->matrix.rows, by_size, elements->sizes);
-  for (size_t i = 0; i < elements->matrix.rows && problem->work < COMPARISON_BUDGET; i++) {
+  for (size_t i = 0; i < elements->matrix.rows && problem->work < problem->most_work; i++) {
     size_t hard = order[i];
     if (elements->gone[hard])
       continue;
@@ -127,18 +143,19 @@ static cm_status drop_dominated_elements(job *job, reduction *problem) {
   return CM_OK;
 }
 
-/* A set is of no use if another covers all that it does. Of equal sets, the first stays. */
+/* A set is of no use if another covers all that it does, and costs no more. Of equal sets, the first stays. */
 static cm_status drop_dominated_sets(job *job, reduction *problem) {
   side *sets = &problem->sets;
   for (size_t set = sets->matrix.rows; set-- > 0;) {
     sets->gone[set] = sets->sizes[set] == 0;
-    if (sets->gone[set] || problem->work >= COMPARISON_BUDGET)
+    if (sets->gone[set] || problem->work >= problem->most_work)
       continue;
     TRY(job_poll(job));
     size_t first_word = row_next_one(&sets->matrix, set, 0) / WORD_BITS;
     size_t element = rare_column(sets, &problem->elements, set);
     FOR_EACH_ONE (larger, &problem->elements.matrix, element)
-      if (is_within(sets, set, larger, first_word, &problem->work)) {
+      if (cost_of(problem, larger) <= cost_of(problem, set) &&
+ is_within(sets, set, larger, first_word, &problem->work)) {
         sets->gone[set] = true;
         break;
       }
@@ -157,15 +174,20 @@ static cm_status list_rows(arena *arena, const side *rows, index_list **lists) {
   return CM_OK;
 }
 
-cm_status cover_reduce(arena *arena, const bit_matrix *covers, index_list *essential,
-                       cover_core *core) {
-  reduction problem = {.elements.matrix = *covers};
-  NEED(problem.arena = arena_child(arena));
-  NEED(problem.original = identity_indexes(arena, covers->columns));
-  TRY(matrix_transpose(problem.arena, covers, NULL, covers->rows, &problem.sets.matrix));
-  TRY(side_measure(problem.arena, &problem.elements));
-  TRY(side_measure(problem.arena, &problem.sets));
+static cm_status reduction_open(arena *arena, cover_problem whole, uint64_t most_work,
+                                reduction *problem) {
+  const bit_matrix *covers = whole.covers;
+  *problem = (reduction){.elements.matrix = *covers, .costs = whole.costs, .most_work = most_work};
+  NEED(problem->arena = arena_child(arena));
+  NEED(problem->original = identity_indexes(arena, covers->columns));
+  TRY(matrix_transpose(problem->arena, covers, NULL, covers->rows, &problem->sets.matrix));
+  TRY(side_measure(problem->arena, &problem->elements));
+  return side_measure(problem->arena, &problem->sets);
+}
 
+cm_status cover_reduce(arena *arena, cover_problem whole, index_list *essential, cover_core *core) {
+  reduction problem;
+  TRY(reduction_open(arena, whole, COMPARISON_BUDGET, &problem));
   bool shrunk = true;
   for (size_t round = 0; shrunk && round < MOST_ROUNDS; round++) {
     shrunk = false;
@@ -180,9 +202,44 @@ cm_status cover_reduce(arena *arena, const bit_matrix *covers, index_list *essen
   core->set_count = problem.sets.matrix.rows;
   core->original = problem.original;
   core->bound = core->element_count > 0;
+  if (whole.costs)
+    ALLOC(arena, core->costs, core->set_count);
+  for (size_t set = 0; whole.costs && set < core->set_count; set++)
+    core->costs[set] = whole.costs[problem.original[set]];
   ALLOC(arena, core->best.items, core->set_count);
   TRY(list_rows(arena, &problem.elements, &core->sets_of));
   TRY(list_rows(arena, &problem.sets, &core->elements_of));
   arena_free(problem.arena);
+  return CM_OK;
+}
+
+static size_t most_covering_set(const reduction *problem) {
+  const uint32_t *sizes = problem->sets.sizes;
+  size_t best = 0;
+  for (size_t set = 1; set < problem->sets.matrix.rows; set++)
+    if (sizes[set] * cost_of(problem, best) > sizes[best] * cost_of(problem, set))
+      best = set;
+  return best;
+}
+
+/* Chen and Lau (1998): essential sets and 1-to-1 redundancy, and a greedy choice when neither
+   applies. */
+cm_status set_cover_gre(job *job, arena *arena, cover_problem whole, set_cover *cover) {
+  struct arena *own;
+  reduction problem;
+  *cover = (set_cover){0};
+  NEED(own = arena_child(arena));
+  TRY(reduction_open(own, whole, UINT64_MAX, &problem));
+  for (bool stuck = false; problem.elements.matrix.rows;) {
+    bool shrunk = false;
+    TRY(stuck ? take_set(arena, &problem, most_covering_set(&problem), &cover->sets)
+              : take_essential_sets(arena, &problem, &cover->sets));
+    TRY(repack(own, &problem, &shrunk));
+    TRY(drop_dominated_sets(job, &problem));
+    TRY(repack(own, &problem, &shrunk));
+    stuck = !shrunk;
+  }
+  cover_finish(whole, cover);
+  arena_free(own);
   return CM_OK;
 }

@@ -17,7 +17,7 @@ typedef struct weighting_search {
   int64_t *weight;
   int64_t *score;       /* the weight that adding a set gains; less what removing it loses */
   uint64_t *changed_at; /* the step at which a set last came or went */
-  uint64_t step;
+  uint64_t step, spent;
   rng random;
 } weighting_search;
 
@@ -61,6 +61,7 @@ static void add_set(weighting_search *state, uint32_t set) {
   state->score[set] = -gain;
   state->changed_at[set] = state->step;
   state->core->work += 4 * elements.count;
+  state->spent += cost_in(state->core->costs, set);
   indexed_set_add(&state->chosen, set);
 }
 
@@ -79,20 +80,29 @@ static void remove_set(weighting_search *state, uint32_t set) {
   }
   state->changed_at[set] = state->step;
   state->core->work += 4 * elements.count;
+  state->spent -= cost_in(state->core->costs, set);
   indexed_set_remove(&state->chosen, set);
 }
 
-/* The set with the best score, and of those the one unchanged for longest. Passes over `tabu`
+static double merit(const weighting_search *state, uint32_t set) {
+  double score = (double)state->score[set];
+  return state->core->costs ? score / state->core->costs[set] : score;
+}
+
+/* The set with the best score for its cost, and of those the one unchanged for longest. Passes over `tabu`
    unless there is no other. */
 static uint32_t best_of(weighting_search *state, const uint32_t *sets, size_t count,
                         uint32_t tabu) {
   uint32_t best = sets[0] == tabu ? sets[count - 1] : sets[0];
+  double highest = merit(state, best);
   for (size_t i = 1; i < count; i++) {
     uint32_t set = sets[i];
-    if (state->score[set] < state->score[best] || set == tabu)
+    double own = merit(state, set);
+    if (own < highest || set == tabu)
       continue;
-    if (state->score[set] > state->score[best] || state->changed_at[set] < state->changed_at[best])
+    if (own > highest || state->changed_at[set] < state->changed_at[best])
       best = set;
+    highest = own;
   }
   state->core->work += 2 * count + 10;
   return best;
@@ -110,12 +120,15 @@ static uint32_t cover_some_element(weighting_search *state, uint32_t tabu) {
   return set;
 }
 
-/* Keeps the chosen sets, which cover everything, as the best cover. */
+/* Keeps the chosen sets, which cover everything, if they are the best cover. */
 static void record_cover(weighting_search *state) {
   for (size_t i = state->chosen.count; i-- > 0;)
     if (state->score[state->chosen.items[i]] == 0)
       remove_set(state, state->chosen.items[i]);
   index_list *best = &state->core->best;
+  if (best->count && state->spent > state->core->best_cost)
+    return;
+  state->core->best_cost = state->spent;
   best->count = state->chosen.count;
   memcpy(best->items, state->chosen.items, best->count * sizeof *best->items);
 }
@@ -149,11 +162,16 @@ cm_status cover_search(arena *arena, cover_core *core, uint64_t until, uint64_t 
   for (uint32_t added = NO_INDEX; core->work < until && !core_is_solved(core);) {
     TRY(job_poll(core->job));
     state.step++;
-    while (state.chosen.count >= core->best.count)
+    while (state.spent >= core->best_cost)
       remove_set(&state, cheapest_chosen(&state, NO_INDEX));
-    uint32_t removed = cheapest_chosen(&state, added);
-    remove_set(&state, removed);
-    added = cover_some_element(&state, removed);
+    uint32_t removed = NO_INDEX;
+    if (state.chosen.count) {
+      removed = cheapest_chosen(&state, added);
+      remove_set(&state, removed);
+    }
+    do
+      added = cover_some_element(&state, removed);
+    while (state.uncovered.count && state.spent + 1 < core->best_cost);
     for (size_t i = 0; i < state.uncovered.count; i++) {
       state.weight[state.uncovered.items[i]]++;
       add_to_scores(&state, state.uncovered.items[i], 1);

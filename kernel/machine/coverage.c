@@ -8,6 +8,7 @@
 #include "kernel/machine/strategies.h"
 #include "kernel/machine/tour_count.h"
 #include "kernel/machine/tuple_set.h"
+#include "kernel/suite/goal_table.h"
 
 enum { PAIRS_SHOWN_UNASKED = 1 << 18 };
 
@@ -62,11 +63,30 @@ static cm_status judge_tests(suite_audit *audit, bool ends_anywhere) {
   return CM_OK;
 }
 
+/* Leaves no goal marked. */
+static cm_status tabulate_goals(const suite_audit *audit, goal_set *goals) {
+  bit_matrix reaching;
+  index_list own = {0};
+  TRY(goal_table_add(audit->found->goals, goals->count, &reaching));
+  for (size_t i = 0; i < audit->tests->tests.count; i++) {
+    if (!audit->valid[i])
+      continue;
+    TRY(goals_mark(goals, &audit->tests->tests.items[i], &own));
+    for (size_t k = 0; k < own.count; k++) {
+      bit_set(matrix_row(&reaching, own.items[k]), i);
+      goals->reached[own.items[k]] = false;
+    }
+  }
+  return CM_OK;
+}
+
 static cm_status measure_goals(suite_audit *audit, goal_kind kind, bool promised) {
   coverage *found = audit->found;
   goal_set goals;
   index_list fresh = {0};
   TRY(goals_open(&audit->reach, kind, &goals));
+  if (promised && found->goals)
+    TRY(tabulate_goals(audit, &goals));
   measure result = {goals.name, .promised = promised};
   ALLOC(found->arena, result.gains, audit->tests->tests.count);
   for (size_t i = 0; i < audit->tests->tests.count; i++) {

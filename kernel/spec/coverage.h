@@ -24,5 +24,8 @@ cm_status judge_suite(const request *request, const suite *tests, bool may_leave
 /* Reports a test that adds nothing, unless a `test` line wants it for its own sake. */
 cm_status add_needless_test(const judgement *review, size_t index, const char *why);
 
+/* A plain spec's causes, inputs and constraints as a parameter model, in `scratch`. */
+cm_status view_as_params(const request *request, arena *scratch, params *view);
+
 /* Adds the measures of the tuples of causes and inputs. */
 cm_status measure_cause_tuples(const judgement *review, bool promised);

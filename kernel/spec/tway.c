@@ -62,7 +62,7 @@ static cm_status copy_constraints(arena *scratch, const spec *spec, params *view
   return view->logic.status;
 }
 
-static cm_status view_as_params(const request *request, arena *scratch, params *view) {
+cm_status view_as_params(const request *request, arena *scratch, params *view) {
   const spec *spec = &request->model->spec;
   wire *image;
   ALLOC(scratch, image, spec->logic.gates.count);

@@ -1,18 +1,23 @@
 #include "io/write/report/comparison.h"
 
-#include <math.h>
-
+#include "base/map.h"
 #include "base/natural.h"
-#include "io/write/columns.h"
 #include "io/write/escape.h"
 #include "io/write/report/reports.h"
 
-const coverage *comparison_measures(const strategy_results *results) {
-  static const coverage none;
-  for (size_t i = 0; i < results->count; i++)
-    if (results->items[i].own.measures.count)
-      return &results->items[i].own;
-  return &none;
+cm_status list_measure_names(arena *arena, const comparison_run *runs, size_t count,
+                             text_list *names) {
+  map seen = {.arena = arena};
+  *names = (text_list){0};
+  for (const comparison_run *run = runs; run < runs + count; run++)
+    for (size_t i = 0; i < run->results.count; i++)
+      for (size_t m = 0; m < run->results.items[i].own.measures.count; m++) {
+        const char *name = run->results.items[i].own.measures.items[m].name;
+        TRY(map_intern(&seen, slice_of(name), &(uint32_t){0}));
+        if (seen.count > names->count)
+          PUSH(arena, *names, name);
+      }
+  return CM_OK;
 }
 
 const measure *find_measure(const coverage *found, const char *name) {
@@ -35,128 +40,153 @@ cm_status measure_curve(arena *arena, const measure *measure, uint64_t tests, cu
   return CM_OK;
 }
 
-/* "98.5 (61.0)": the strategy's share, and a random suite's. */
-static cm_status add_share(text_table *table, const strategy_result *each, const char *name) {
-  const measure *own = find_measure(&each->own, name), *random = find_measure(&each->random, name);
-  if (!own)
-    return table_cell(table, "-");
-  return table_cell(table, "%s (%s)", percentage(own->covered, own->total).text,
-                    random ? percentage(random->covered, random->total).text : "-");
+bool result_figure(const strategy_result *result, compared_figure figure, double *value) {
+  const measure *found =
+      figure.measure
+          ? find_measure(figure.kind == FIGURE_RANDOM ? &result->random : &result->own, figure.measure)
+          : NULL;
+  switch (figure.kind) {
+  case FIGURE_TESTS:
+    *value = (double)result->size;
+    return result->was_made;
+  case FIGURE_STEPS:
+    *value = (double)result->steps;
+    return result->was_made;
+  case FIGURE_SECONDS:
+    *value = result->seconds;
+    return result->seconds >= 0;
+  default:
+    *value = found && found->total ? (double)found->covered / (double)found->total : 1;
+    return found;
+  }
 }
 
-cm_status comparison_table(const request *request, const strategy_results *results,
-                           text_table *table) {
-  arena *arena = request->job->arena;
-  const coverage *names = comparison_measures(results);
-  bool has_steps = request->model->kind == CM_MACHINE;
+spread spread_of(seed_runs runs, size_t row, compared_figure figure) {
+  spread found = {0};
+  for (size_t seed = 0; seed < runs.count; seed++) {
+    double value;
+    if (!result_figure(&runs.items[seed].results.items[row], figure, &value))
+      continue;
+    found.least = found.count ? MIN(found.least, value) : value;
+    found.most = MAX(found.most, value);
+    found.mean += (value - found.mean) / (double)++found.count;
+  }
+  return found;
+}
+
+short_text figure_text(figure_kind kind, double value) {
+  static const uint64_t whole = 1000000000000000;
+  if (kind == FIGURE_SECONDS)
+    return seconds_text(value);
+  return kind <= FIGURE_STEPS ? grouped((uint64_t)(value + 0.5))
+                              : percentage((uint64_t)(value * (double)whole + 0.5), whole);
+}
+
+/* "12..14", where seeds differ. Times always do, and have their mean. */
+static void put_spread(buffer *out, seed_runs runs, size_t row, compared_figure figure) {
+  spread found = spread_of(runs, row, figure);
+  bool as_mean = figure.kind == FIGURE_SECONDS || figure.kind == FIGURE_RANDOM;
+  short_text least = figure_text(figure.kind, as_mean ? found.mean : found.least);
+  short_text most = figure_text(figure.kind, as_mean ? found.mean : found.most);
+  buffer_text(out, found.count ? least.text : "-");
+  if (strcmp(least.text, most.text) != 0)
+    buffer_format(out, "..%s", most.text);
+}
+
+static cm_status add_cell(text_table *table, seed_runs runs, size_t row, compared_figure figure) {
+  const strategy_result *first = &runs.items->results.items[row];
+  buffer text = {.arena = table->arena};
+  if (figure.kind == FIGURE_TESTS && first->tests && !first->was_made) {
+    const char *counted = decimal_grouped(table->arena, first->tests);
+    NEED(counted);
+    return table_cell(table, "%s", counted);
+  }
+  put_spread(&text, runs, row, figure);
+  if (figure.measure && spread_of(runs, row, figure).count) {
+    buffer_text(&text, " (");
+    put_spread(&text, runs, row, (compared_figure){FIGURE_RANDOM, figure.measure});
+    buffer_char(&text, ')');
+  }
+  NEED(buffer_string(&text));
+  return table_cell(table, "%s", text.bytes);
+}
+
+cm_status list_figures(arena *arena, seed_runs runs, compared_figures *figures) {
+  text_list names;
+  *figures = (compared_figures){0};
+  TRY(list_measure_names(arena, runs.items, runs.count, &names));
+  for (figure_kind kind = 0; kind <= FIGURE_SECONDS; kind++)
+    if (kind != FIGURE_STEPS || runs.items->model->kind == CM_MACHINE)
+      PUSH(arena, *figures, (compared_figure){kind, NULL});
+  for (size_t m = 0; m < names.count; m++)
+    PUSH(arena, *figures, (compared_figure){FIGURE_SHARE, names.items[m]});
+  return CM_OK;
+}
+
+const char *figure_name(compared_figure figure) {
+  static const char *const names[] = {"tests", "steps", "seconds"};
+  return figure.measure ? figure.measure : names[figure.kind];
+}
+
+cm_status comparison_table(arena *arena, seed_runs runs, text_table *table) {
+  compared_figures figures;
   buffer alignment = {.arena = arena};
+  TRY(list_figures(arena, runs, &figures));
   buffer_char(&alignment, 'l');
-  buffer_repeat(&alignment, 'r', 2 + has_steps + names->measures.count);
+  buffer_repeat(&alignment, 'r', figures.count);
   *table = (text_table){arena, .alignment = buffer_string(&alignment)};
   NEED(table->alignment);
   TRY(table_cell(table, "strategy"));
-  TRY(table_cell(table, "tests"));
-  if (has_steps)
-    TRY(table_cell(table, "steps"));
-  TRY(table_cell(table, "seconds"));
-  for (size_t m = 0; m < names->measures.count; m++)
-    TRY(table_cell(table, "%s", names->measures.items[m].name));
-  for (size_t i = 0; i < results->count; i++) {
-    const strategy_result *each = &results->items[i];
-    const char *tests = each->tests ? decimal_grouped(arena, each->tests) : "-";
-    NEED(tests);
-    TRY(table_cell(table, "%s", each->strategy));
-    TRY(table_cell(table, "%s", tests));
-    if (has_steps)
-      TRY(table_cell(table, "%s", each->seconds < 0 ? "-" : grouped(each->steps).text));
-    TRY(table_cell(table, "%s", each->seconds < 0 ? "-" : seconds_text(each->seconds).text));
-    for (size_t m = 0; m < names->measures.count; m++)
-      TRY(add_share(table, each, names->measures.items[m].name));
+  for (size_t f = 0; f < figures.count; f++)
+    TRY(table_cell(table, "%s", figure_name(figures.items[f])));
+  for (size_t row = 0; row < runs.items->results.count; row++) {
+    TRY(table_cell(table, "%s", runs.items->results.items[row].strategy));
+    for (size_t f = 0; f < figures.count; f++)
+      TRY(add_cell(table, runs, row, figures.items[f]));
   }
   return CM_OK;
 }
 
-cm_status write_comparison_table(const request *request, const strategy_results *results,
-                                 buffer *out) {
-  text_table table;
-  TRY(comparison_table(request, results, &table));
-  TRY(put_table(out, &table));
-  buffer_text(out, "\n" COMPARISON_KEY "\n");
-  for (size_t i = 0; i < results->count; i++)
-    if (results->items[i].note) {
-      buffer_format(out, "%s: ", results->items[i].strategy);
-      put_plain(out, results->items[i].note);
+const char *first_note(seed_runs runs, size_t row) {
+  for (size_t seed = 0; seed < runs.count; seed++)
+    if (runs.items[seed].results.items[row].note)
+      return runs.items[seed].results.items[row].note;
+  return NULL;
+}
+
+const char *comparison_key(const comparison *all) {
+#define KEY "Coverage is in percent; in brackets, that of a random suite of the same size."
+  return all->seeds > 1 ? KEY "\nA range is over the seeds; times and random suites have their mean."
+                        : KEY;
+}
+
+static void put_notes(buffer *out, seed_runs runs) {
+  for (size_t row = 0; row < runs.items->results.count; row++)
+    if (first_note(runs, row)) {
+      put_plain(out, runs.items->results.items[row].strategy);
+      buffer_text(out, ": ");
+      put_plain(out, first_note(runs, row));
       buffer_char(out, '\n');
     }
-  return buffer_status(out);
 }
 
-static void put_csv_share(buffer *out, const measure *each) {
-  buffer_format(out, ",%s", each ? percentage(each->covered, each->total).text : "");
-}
-
-cm_status write_comparison_csv(const request *request, const strategy_results *results,
-                               buffer *out) {
-  const coverage *names = comparison_measures(results);
-  bool has_steps = request->model->kind == CM_MACHINE;
-  buffer_format(out, "strategy,tests,%sseconds", has_steps ? "steps," : "");
-  for (size_t m = 0; m < names->measures.count; m++)
-    buffer_format(out, ",\"%s %%\",\"%s %% at random\"", names->measures.items[m].name,
-                  names->measures.items[m].name);
-  buffer_text(out, ",note\n");
-  for (size_t i = 0; i < results->count; i++) {
-    const strategy_result *each = &results->items[i];
-    buffer_format(out, "%s,%s,", each->strategy, each->tests ? each->tests : "");
-    if (has_steps && each->seconds >= 0)
-      buffer_number(out, each->steps);
-    buffer_format(out, "%s%s", has_steps ? "," : "",
-                  each->seconds < 0 ? "" : seconds_text(each->seconds).text);
-    for (size_t m = 0; m < names->measures.count; m++) {
-      put_csv_share(out, find_measure(&each->own, names->measures.items[m].name));
-      put_csv_share(out, find_measure(&each->random, names->measures.items[m].name));
+cm_status write_comparison_table(const comparison *all, buffer *out) {
+  bool several = all->runs.count > all->seeds;
+  for (size_t first = 0; first < all->runs.count; first += all->seeds) {
+    seed_runs runs = {all->runs.items + first, all->seeds};
+    text_table table;
+    if (several) {
+      put_plain(out, runs.items->model->source->name);
+      buffer_char(out, '\n');
     }
-    buffer_char(out, ',');
-    put_csv(out, each->note ? each->note : "");
+    TRY(comparison_table(out->arena, runs, &table));
+    TRY(put_table(out, &table));
+    if (several)
+      put_notes(out, runs);
     buffer_char(out, '\n');
   }
+  buffer_format(out, "%s\n", comparison_key(all));
+  if (!several)
+    put_notes(out, (seed_runs){all->runs.items, all->seeds});
   return buffer_status(out);
-}
-
-static json_t *curve_json(arena *scratch, const measure *own, uint64_t tests) {
-  curve points;
-  json_t *list = measure_curve(scratch, own, tests, &points) == CM_OK ? json_array() : NULL;
-  for (size_t i = 0; i < points.count; i++)
-    list = json_push(list, json_pack("[II]", (json_int_t)points.items[i].tests,
-                                     (json_int_t)points.items[i].covered));
-  return list;
-}
-
-static json_t *measures_json(arena *scratch, const strategy_result *each) {
-  json_t *list = json_array();
-  for (size_t i = 0; i < each->own.measures.count; i++) {
-    const measure *own = &each->own.measures.items[i];
-    const measure *random = find_measure(&each->random, own->name);
-    json_t *item = measure_json(own);
-    if (random)
-      item = json_put(item, "random", json_integer((json_int_t)random->covered));
-    list = json_push(list, json_put(item, "curve", curve_json(scratch, own, each->size)));
-  }
-  return list;
-}
-
-cm_status write_comparison_json(const request *request, const strategy_results *results,
-                                buffer *out) {
-  json_t *list = json_array();
-  for (size_t i = 0; i < results->count; i++) {
-    const strategy_result *each = &results->items[i];
-    json_t *item = json_pack("{ss ss*}", "name", each->strategy, "tests", each->tests);
-    if (each->seconds >= 0 && request->model->kind == CM_MACHINE)
-      item = json_put(item, "steps", json_integer((json_int_t)each->steps));
-    if (each->seconds >= 0)
-      item = json_put(item, "seconds", json_real(round(1000 * each->seconds) / 1000));
-    if (each->note)
-      item = json_put(item, "note", json_string(each->note));
-    list = json_push(list, json_put(item, "measures", measures_json(out->arena, each)));
-  }
-  return put_json_line(out, json_pack("{so}", "strategies", list));
 }

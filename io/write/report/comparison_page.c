@@ -1,4 +1,4 @@
-/* `compare` as a page: the table, and for each measure a plot of coverage against tests. */
+/* `compare` as a page: for each model the table, the spread over seeds, and coverage against tests. */
 #include <math.h>
 
 #include "io/title.h"
@@ -50,8 +50,9 @@ static cm_status put_series(buffer *out, const strategy_result *each, size_t ind
   if (!own)
     return CM_OK;
   TRY(measure_curve(out->arena, own, each->size, &points));
-  buffer_format(out, "<g fill=\"%s\" stroke=\"%s\"><title>%s</title><polyline points=\"",
-                colour(index), colour(index), each->strategy);
+  buffer_format(out, "<g fill=\"%s\" stroke=\"%s\">", colour(index), colour(index));
+  put_element(out, "title", each->strategy);
+  buffer_text(out, "<polyline points=\"");
   for (size_t i = 0; i < points.count; i++)
     buffer_format(out, "%ld,%ld ", x_of(points.items[i].tests, decades),
                   y_of(points.items[i].covered, own->total));
@@ -65,35 +66,68 @@ static cm_status put_series(buffer *out, const strategy_result *each, size_t ind
   return CM_OK;
 }
 
-static cm_status put_plots(buffer *out, const strategy_results *results) {
-  const coverage *names = comparison_measures(results);
+static cm_status put_plots(buffer *out, const comparison_run *run) {
+  const strategy_results *results = &run->results;
+  text_list names;
+  TRY(list_measure_names(out->arena, run, 1, &names));
   int decades = 1;
-  buffer_text(out, "<h2>Coverage against the number of tests</h2>\n<p class=\"legend\">");
+  buffer_text(out, "<h3>Coverage against the number of tests</h3>\n<p class=\"legend\">");
   for (size_t i = 0; i < results->count; i++) {
     const strategy_result *each = &results->items[i];
     if (!each->own.measures.count)
       continue;
     decades = MAX(decades, (int)ceil(log10((double)MAX(each->size, 1))));
-    buffer_format(out, "<span><b style=\"color:%s\">●</b> %s</span> ", colour(i), each->strategy);
+    buffer_format(out, "<span><b style=\"color:%s\">●</b> ", colour(i));
+    put_markup(out, each->strategy);
+    buffer_text(out, "</span> ");
   }
   buffer_text(out, "<span>○ a random suite of the same size</span></p>\n");
-  for (size_t m = 0; m < names->measures.count; m++) {
+  for (size_t m = 0; m < names.count; m++) {
     buffer_text(out, "<figure>");
-    put_element(out, "figcaption", names->measures.items[m].name);
+    put_element(out, "figcaption", names.items[m]);
     buffer_format(out, "<svg role=\"img\" width=\"%d\" height=\"%d\">", WIDTH, HEIGHT);
     put_axes(out, decades);
     for (size_t i = 0; i < results->count; i++)
-      TRY(put_series(out, &results->items[i], i, names->measures.items[m].name, decades));
+      TRY(put_series(out, &results->items[i], i, names.items[m], decades));
     buffer_text(out, "</svg></figure>\n");
   }
   return CM_OK;
 }
 
-cm_status write_comparison_html(const request *request, const strategy_results *results,
-                                buffer *out) {
+/* A row for each strategy: a dot for each seed on a line that starts at 0, and then the mean. */
+static void put_spread_plot(buffer *out, seed_runs runs, compared_figure figure) {
+  enum { ROW = 22, START = 130, END = 340 };
+  size_t rows = runs.items->results.count;
+  double highest = figure.measure ? 1 : 0;
+  for (size_t row = 0; row < rows; row++)
+    highest = MAX(highest, spread_of(runs, row, figure).most);
+  double scale = highest > 0 ? (END - START) / highest : 0;
+  buffer_text(out, "<figure>");
+  put_element(out, "figcaption", figure_name(figure));
+  buffer_format(out, "<svg role=\"img\" width=\"%d\" height=\"%zu\">", WIDTH, ROW * rows + 4);
+  for (size_t row = 0; row < rows; row++) {
+    spread found = spread_of(runs, row, figure);
+    size_t y = ROW * row + 12;
+    buffer_format(out, "<text x=\"%d\" y=\"%zu\" text-anchor=\"end\">", START - 10, y + 4);
+    put_markup(out, runs.items->results.items[row].strategy);
+    buffer_format(out,
+                  "</text><line x1=\"%d\" x2=\"%d\" y1=\"%zu\" y2=\"%zu\"/>"
+                  "<text x=\"%d\" y=\"%zu\">%s</text><g fill=\"%s\" fill-opacity=\"0.5\">",
+                  START, END, y, y, END + 10, y + 4,
+                  found.count ? figure_text(figure.kind, found.mean).text : "-", colour(row));
+    for (size_t seed = 0; seed < runs.count; seed++) {
+      double value;
+      if (result_figure(&runs.items[seed].results.items[row], figure, &value))
+        buffer_format(out, "<circle r=\"4\" cx=\"%ld\" cy=\"%zu\"/>", START + lround(value * scale), y);
+    }
+    buffer_text(out, "</g>\n");
+  }
+  buffer_text(out, "</svg></figure>\n");
+}
+
+static cm_status put_results_table(buffer *out, seed_runs runs) {
   text_table table;
-  TRY(comparison_table(request, results, &table));
-  TRY(begin_page(out, model_title(request->model), "Strategies side by side. " COMPARISON_KEY));
+  TRY(comparison_table(out->arena, runs, &table));
   buffer_text(out, "<table>\n");
   size_t width = strlen(table.alignment);
   for (size_t i = 0; i < table.cells.count; i++) {
@@ -106,13 +140,37 @@ cm_status write_comparison_html(const request *request, const strategy_results *
     buffer_text(out, (i + 1) % width ? "" : "</tr>\n");
   }
   buffer_text(out, "</table>\n");
-  for (size_t i = 0; i < results->count; i++)
-    if (results->items[i].note) {
-      buffer_format(out, "<p class=\"soft\">%s: ", results->items[i].strategy);
-      put_markup(out, results->items[i].note);
+  for (size_t row = 0; row < runs.items->results.count; row++)
+    if (first_note(runs, row)) {
+      buffer_text(out, "<p class=\"soft\">");
+      put_markup(out, runs.items->results.items[row].strategy);
+      buffer_text(out, ": ");
+      put_markup(out, first_note(runs, row));
       buffer_text(out, "</p>\n");
     }
-  TRY(put_plots(out, results));
+  return CM_OK;
+}
+
+static cm_status put_model_section(buffer *out, seed_runs runs) {
+  compared_figures figures;
+  TRY(put_results_table(out, runs));
+  TRY(list_figures(out->arena, runs, &figures));
+  if (runs.count > 1)
+    buffer_text(out, "<h3>Each seed, and the mean</h3>\n");
+  for (size_t f = 0; runs.count > 1 && f < figures.count; f++)
+    put_spread_plot(out, runs, figures.items[f]);
+  return put_plots(out, runs.items);
+}
+
+cm_status write_comparison_html(const comparison *all, buffer *out) {
+  bool several = all->runs.count > all->seeds;
+  TRY(begin_page(out, several ? slice_of("Strategies side by side") : model_title(all->runs.items->model),
+                 comparison_key(all)));
+  for (size_t first = 0; first < all->runs.count; first += all->seeds) {
+    put_element(out, "h2",
+                several ? all->runs.items[first].model->source->name : "Strategies side by side");
+    TRY(put_model_section(out, (seed_runs){all->runs.items + first, all->seeds}));
+  }
   end_page(out);
   return buffer_status(out);
 }

@@ -6,6 +6,7 @@
 #include "kernel/params/array/plan.h"
 #include "kernel/params/strategies.h"
 #include "kernel/params/validity.h"
+#include "kernel/suite/goal_table.h"
 
 /* `compare` goes without triples where there are more. */
 static const double MOST_COMPARED_TRIPLES = 2e8;
@@ -84,6 +85,30 @@ static cm_status list_missing(void *context, size_t worker, const tuple_run *run
   return CM_OK;
 }
 
+/* The tests that count for a tuple are those that hold it before the next reference row. */
+static cm_status tabulate_tuples(void *context, size_t worker, const tuple_run *run) {
+  (void)worker;
+  tuple_measurement *meter = context;
+  const tuple_index *lookup = &meter->lookup;
+  const uint32_t *test_of = meter->test_of.items;
+  bit_matrix holding;
+  TRY(goal_table_add(meter->found->goals, run->count, &holding));
+  for (size_t i = 0; i < run->count; i++) {
+    bool counts = run->first_rows[i] != NO_INDEX;
+    for (size_t word = 0; counts && word < lookup->row_words; word++) {
+      uint64_t rows = item_holders(lookup, run->lasts[i])[word];
+      for (size_t k = 0; k < run->stem_size; k++)
+        rows &= item_holders(lookup, run->stem[k])[word];
+      for (; rows && counts; rows &= rows - 1) {
+        uint32_t own = test_of[word * WORD_BITS + lowest_one(rows)];
+        if ((counts = own != NO_INDEX))
+          bit_set(matrix_row(&holding, i), own);
+      }
+    }
+  }
+  return CM_OK;
+}
+
 static const char *name_of_length(arena *arena, size_t length) {
   static const char *const names[] = {"values", "pairs", "triples"};
   return length <= COUNT_OF(names) ? names[length - 1] : text_format(arena, "%zu-tuples", length);
@@ -118,6 +143,8 @@ static cm_status add_measure(tuple_measurement *meter, size_t length, bool promi
   ALLOC(found->arena, added.gains, meter->asked->values->tests.count);
   TRY(count_tuples(meter, length, &added));
   PUSH(found->arena, found->measures, added);
+  if (promised && found->goals)
+    TRY(tuple_index_walk(&meter->lookup, length, 1, tabulate_tuples, meter));
   if (!promised || added.covered == added.total)
     return CM_OK;
   uint64_t missing = found->counts[FINDING_MISSING] + added.total - added.covered;

@@ -5,6 +5,7 @@
 #include "kernel/spec/fault/describe.h"
 #include "kernel/spec/fault/simulate.h"
 #include "kernel/spec/strategies.h"
+#include "kernel/suite/goal_table.h"
 
 static const char *const class_names[FAULT_CLASSES] = {[FAULT_STUCK] = "stuck-at faults",
                                                        [FAULT_OPERATOR] = "wrong operators",
@@ -39,10 +40,22 @@ static cm_status list_usable_rules(fault_grading *count) {
   return CM_OK;
 }
 
+static void tabulate_faults(const fault_grading *count, const simulator *sim, size_t first,
+                            const bit_matrix *revealers) {
+  for (size_t index = 0; index < revealers->rows; index++)
+    for (size_t word = 0; word < sim->words; word++)
+      for (uint64_t rules = revealing_word(sim, index, word); rules; rules &= rules - 1)
+        bit_set(matrix_row(revealers, index),
+                count->test_of.items[first + word * WORD_BITS + lowest_one(rules)]);
+}
+
 static cm_status simulate_suite(fault_grading *count) {
   const judgement *review = count->review;
   size_t rules = rule_count(&count->rules);
   simulator sim;
+  bit_matrix revealers = {0};
+  if (review->found->goals)
+    TRY(goal_table_add(review->found->goals, count->list.faults.count, &revealers));
   for (uint32_t index = 0; index < count->list.faults.count; index++)
     PUSH(review->arena, count->open[count->list.faults.items[index].class], index);
   for (fault_class class = 0; class < FAULT_CLASSES; class ++)
@@ -52,6 +65,7 @@ static cm_status simulate_suite(fault_grading *count) {
   for (size_t first = 0; first < rules; first += LINE_BITS) {
     TRY(progress(review->request->job, "simulating faults", (double)first / (double)rules));
     TRY(simulate_rules(&sim, &count->rules, first));
+    tabulate_faults(count, &sim, first, &revealers);
     for (fault_class class = 0; class < FAULT_CLASSES; class ++)
       drop_revealed(&sim, &count->open[class], count->firsts[class] + first);
   }

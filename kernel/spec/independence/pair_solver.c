@@ -21,6 +21,7 @@ cm_status pair_solver_open(job *job, arena *arena, const decision_list *list, pa
   NEED(solver->arena);
   ALLOC(arena, solver->steps, 2 * list->flow.inputs.count);
   TRY(dataflow_open(arena, &doubled));
+  doubled.rounds = list->flow.rounds;
   for (size_t i = 0; i < list->flow.symbols.count; i++)
     dataflow_symbol(&doubled, slice_of(list->flow.symbols.items[i]));
   TRY(add_copy(arena, &list->flow, &doubled, &solver->image[0]));

@@ -5,6 +5,7 @@
 #include "kernel/spec/slip/strategy.h"
 #include "kernel/spec/slip/tally.h"
 #include "kernel/spec/slip/witness.h"
+#include "kernel/suite/goal_table.h"
 #include "model/test_values.h"
 
 typedef struct slip_grading {
@@ -18,6 +19,8 @@ typedef struct slip_grading {
   uint64_t *open, *gained;
   measure measures[SLIP_CLASSES];
   uint64_t **signatures; /* for each test that is the first to reveal a fault; else NULL */
+  bit_matrix revealers; /* for `reduce`, a row for each listed fault */
+  uint32_t *row_of;     /* for each fault; NULL without that */
 } slip_grading;
 
 /* Adds to a count for each class. The faults of a row's word are all of one. */
@@ -40,8 +43,28 @@ static bool take_gains(slip_grading *grading, const uint64_t *signature) {
   return any;
 }
 
+static cm_status open_revealers(slip_grading *grading) {
+  const slip_list *list = &grading->list;
+  bit_matrix listed = {1, list->words * WORD_BITS, list->words, list->listed};
+  uint32_t rows = 0;
+  ALLOC(grading->arena, grading->row_of, listed.columns);
+  FOR_EACH_ONE (fault, &listed, 0)
+    grading->row_of[fault] = rows++;
+  return goal_table_add(grading->found->goals, rows, &grading->revealers);
+}
+
+static void tabulate_test(slip_grading *grading, size_t index, const uint64_t *signature) {
+  const slip_list *list = &grading->list;
+  bit_matrix revealed = {1, list->words * WORD_BITS, list->words, grading->gained};
+  signature_expand(list, signature, list->listed, grading->gained);
+  FOR_EACH_ONE (fault, &revealed, 0)
+    bit_set(matrix_row(&grading->revealers, grading->row_of[fault]), index);
+}
+
 static cm_status grade_test(slip_grading *grading, size_t index, const uint64_t *signature) {
   uint64_t counts[SLIP_CLASSES] = {0};
+  if (grading->row_of)
+    tabulate_test(grading, index, signature);
   if (!take_gains(grading, signature))
     return CM_OK;
   count_by_class(&grading->list, grading->gained, counts);
@@ -54,6 +77,7 @@ static cm_status grade_test(slip_grading *grading, size_t index, const uint64_t 
 
 static cm_status simulate_suite(slip_grading *grading) {
   size_t count = grading->tests->tests.count;
+  const uint64_t *wanted = grading->row_of ? grading->list.listed : grading->open;
   arena *scratch;
   NEED(scratch = arena_child(grading->arena));
   for (size_t next = 0; next < count; arena_clear(scratch)) {
@@ -68,7 +92,7 @@ static cm_status simulate_suite(slip_grading *grading) {
       indexes[block.count] = next;
       PUSH(scratch, block, (simulated_test){.steps = steps});
     }
-    TRY(simulate_tests(grading->request->job, scratch, &grading->sim, grading->open, &block));
+    TRY(simulate_tests(grading->request->job, scratch, &grading->sim, wanted, &block));
     for (size_t i = 0; i < block.count; i++)
       TRY(grade_test(grading, indexes[i], block.items[i].signature));
   }
@@ -160,6 +184,8 @@ static cm_status grade(const request *request, const suite *tests, bool *usable,
   TRY(slip_simulator_open(grading.arena, list, &grading.sim));
   NEED(grading.open = arena_copy(grading.arena, list->listed, list->words, sizeof *list->listed));
   ALLOC(grading.arena, grading.gained, list->words);
+  if (found->goals)
+    TRY(open_revealers(&grading));
   TRY(simulate_suite(&grading));
   TRY(add_measures(&grading, promised));
   arena_free(grading.arena);

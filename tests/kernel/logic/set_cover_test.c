@@ -80,6 +80,48 @@ static void search_beats_the_first_cover_of_a_large_problem(void **state) {
   assert_true(searched.sets.count < first.sets.count);
 }
 
+static uint64_t cheapest_by_trying_all(cover_problem problem) {
+  const bit_matrix *covers = problem.covers;
+  uint64_t cheapest = UINT64_MAX;
+  for (uint64_t sets = 0; sets < UINT64_C(1) << covers->columns; sets++) {
+    size_t element = 0;
+    while (element < covers->rows && (*matrix_row(covers, element) & sets))
+      element++;
+    uint64_t cost = 0;
+    for (uint64_t left = sets; left; left &= left - 1)
+      cost += problem.costs[lowest_one(left)];
+    cheapest = element == covers->rows ? MIN(cheapest, cost) : cheapest;
+  }
+  return cheapest;
+}
+
+static void with_costs_it_is_the_proven_cheapest_and_no_baseline_beats_it(void **state) {
+  static cover_heuristic *const baselines[] = {set_cover_greedy, set_cover_gre, set_cover_hgs};
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < 400; seed++) {
+    rng random = rng_stream(seed, 4);
+    bit_matrix covers = random_problem(bench->arena, &random, rng_below(&random, 60),
+                                       1 + rng_below(&random, 12), 2 + rng_below(&random, 4));
+    uint32_t costs[12];
+    for (size_t set = 0; set < covers.columns; set++)
+      costs[set] = rng_below(&random, seed % 2 ? 12 : 1000000000);
+    cover_problem problem = {&covers, costs};
+    uint64_t cheapest = cheapest_by_trying_all(problem);
+    set_cover cover;
+    assert_ok(set_cover_cheapest(bench->job, bench->arena, problem, AMPLE, seed, &cover));
+    assert_int_equal(uncovered_without(&covers, &cover, SIZE_MAX), 0);
+    assert_true(cover.minimal);
+    assert_int_equal(cover.cost, cheapest);
+    assert_ok(set_cover_cheapest(bench->job, bench->arena, problem, seed * 20, seed, &cover));
+    assert_in_range(cheapest, cover.bound, cover.cost);
+    for (size_t i = 0; i < COUNT_OF(baselines); i++) {
+      assert_ok(baselines[i](bench->job, bench->arena, problem, &cover));
+      assert_int_equal(uncovered_without(&covers, &cover, SIZE_MAX), 0);
+      assert_true(cover.cost >= cheapest);
+    }
+  }
+}
+
 static void transposing_turns_the_listed_rows_into_columns(void **state) {
   harness *bench = *state;
   rng random = rng_stream(0, 3);
@@ -99,6 +141,7 @@ int main(void) {
       HARNESS_TEST(small_cover_is_the_proven_minimum),
       HARNESS_TEST(cut_short_it_claims_no_false_minimum),
       HARNESS_TEST(search_beats_the_first_cover_of_a_large_problem),
+      HARNESS_TEST(with_costs_it_is_the_proven_cheapest_and_no_baseline_beats_it),
       HARNESS_TEST(transposing_turns_the_listed_rows_into_columns),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,0 +1,15 @@
+/* Test-suite reduction: the cheapest of some tests that cover as much as all of them. */
+#pragma once
+
+#include "kernel/logic/set_cover.h"
+#include "kernel/suite/strategy.h"
+
+/* By the request's --method, --seed and --effort, in the job's arena. `goals` has a row for each
+   goal and a column for each test; it loses the rows that no test reaches. */
+cm_status reduce_matrix(const request *request, bit_matrix *goals, const uint32_t *costs,
+                        set_cover *chosen);
+
+/* Chooses tests in which `judge` finds no more missing than in all. `whole` is what it found in
+   all of them, with its goal table. */
+cm_status reduce_suite(const request *request, suite_judge *judge, const suite *tests,
+                       const coverage *whole, set_cover *chosen);

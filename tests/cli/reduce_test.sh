@@ -1,0 +1,5 @@
+# reduce and compare.
+# shellcheck source=tests/support/shell.sh
+source "$(dirname "$0")/../support/shell.sh"
+
+expect 0 python3 -B "$root/tests/cli/reduce_test.py"
