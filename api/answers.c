@@ -120,8 +120,9 @@ static cm_status add_run(answers *kept, const comparison_run *run) {
   for (const strategy_result *each = results->items; each < results->items + results->count;
        each++) {
     stored_report *added;
-    cm_report shown = {each->strategy, each->tests, .steps = each->steps, .seconds = each->seconds,
-                       .note = each->note, .model = run->model, .seed = run->seed};
+    cm_report shown = {each->strategy,           each->tests,        .steps = each->steps,
+                       .seconds = each->seconds, .note = each->note, .model = run->model,
+                       .seed = run->seed};
     TRY(keep_text(kept, &shown.strategy));
     TRY(add_report(kept, shown, &each->own, &added));
     for (size_t i = 0; i < added->measures.count; i++) {

@@ -103,7 +103,8 @@ static cm_status try_file(request *request, const source *file, arena *results,
   suite tests;
   TRY(read_suite(request, file, SUITE_AS_IT_IS, &result->own, &tests));
   const uint64_t *counts = result->own.counts;
-  NEED(result->tests = text_format(results, "%" PRIu64, tests.tests.count + counts[FINDING_INVALID]));
+  NEED(result->tests =
+           text_format(results, "%" PRIu64, tests.tests.count + counts[FINDING_INVALID]));
   result->size = tests.tests.count;
   result->was_made = !counts[FINDING_INVALID];
   for (size_t i = 0; i < tests.tests.count; i++)
@@ -169,7 +170,7 @@ static void keep_first_error(void *context, const cm_message *message) {
 }
 
 cm_status measure_entrant(request request, const entrant *tried, const suite *old,
-                           strategy_result *result) {
+                          strategy_result *result) {
   job *job = request.job;
   arena *results = job->arena, *own;
   buffer reason = {.arena = arena_child(results)};

@@ -150,7 +150,8 @@ static cm_status write_spec_as_pict(const request *request, buffer *text) {
   job *job = request->job;
   params view;
   if (request->model->spec.sort != SPEC_PLAIN)
-    return invalid(job, NOWHERE, "a .pict file can hold only a spec of causes, and of inputs that "
+    return invalid(job, NOWHERE,
+                   "a .pict file can hold only a spec of causes, and of inputs that "
                    "are compared with constants");
   TRY(view_as_params(request, job->arena, &view));
   summarize(job, "converted the spec's causes and constraints to pict, which has no effects");
@@ -161,7 +162,9 @@ static cm_status write_converted(const request *request, const char *file_name, 
   const model *model = request->model;
   const model_format_row *format;
   const char *extension = file_name ? strrchr(file_name, '.') : NULL;
-  const char *wanted = request->settings->format ? request->settings->format : extension ? extension + 1 : "";
+  const char *wanted = request->settings->format ? request->settings->format
+                       : extension               ? extension + 1
+                                                 : "";
   if (model->kind == CM_SPEC && slice_is_word(slice_of(wanted), "pict"))
     return write_spec_as_pict(request, text);
   TRY(choose_model_writer(request, file_name, &format));

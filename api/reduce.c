@@ -50,7 +50,8 @@ static cm_status reduce_file(cm_job *handle, const char *path, const cm_output *
   TRY(call_open(handle));
   TRY(choose_report_format(&request, output->name, formats, &format));
   TRY(read_coverage_matrix(job, path, handle->settings.encoding, &matrix));
-  bit_matrix rows = {matrix.tests, matrix.requirements, words_for(matrix.requirements), matrix.bits};
+  bit_matrix rows = {matrix.tests, matrix.requirements, words_for(matrix.requirements),
+                     matrix.bits};
   TRY(matrix_transpose(job->arena, &rows, NULL, rows.rows, &goals));
   for (size_t i = 0; i < goals.rows; i++)
     if (row_next_one(&goals, i, 0) == goals.columns)
@@ -152,7 +153,9 @@ static cm_status write_reduced(reduced_suite *reduced, const cm_output *output) 
     warn(job, "dropped-columns", NOWHERE, "the column '%s' of %s is left out of this format",
          reduced->all.other_column, reduced->file->name);
   TRY(produce_results(&writing, &reduced->kept));
-  cm_suite held = {.model = writing.model, .strategy = writing.strategy, .tests = reduced->kept,
+  cm_suite held = {.model = writing.model,
+                   .strategy = writing.strategy,
+                   .tests = reduced->kept,
                    .columns = writing.columns};
   for (size_t i = 0; i < held.tests.tests.count; i++) {
     const test *each = &held.tests.tests.items[i];
@@ -172,8 +175,10 @@ static cm_status reduce(cm_job *handle, const model *model, const char *path,
   job *job = request.job;
   TRY(choose_strategy(&request, &strategy));
   if (!strategy->judge)
-    return invalid(job, NOWHERE, "%s promises nothing that a smaller suite could keep; choose "
-                   "another --strategy", strategy->choice.name);
+    return invalid(job, NOWHERE,
+                   "%s promises nothing that a smaller suite could keep; choose "
+                   "another --strategy",
+                   strategy->choice.name);
   TRY(produce_use(&request, strategy));
   TRY(require_no_conflict(kind_of(model), &request));
   TRY(source_load(job, job->arena, path, request.settings->encoding, &reduced.file));
@@ -192,13 +197,15 @@ static cm_status reduce(cm_job *handle, const model *model, const char *path,
   uint64_t missing = whole.counts[FINDING_MISSING];
   if (missing)
     warn(job, "uncovered", NOWHERE,
-         "%s misses %s goal%s of %s, and so does its reduction; 'generate --keep' adds tests for them",
+         "%s misses %s goal%s of %s, and so does its reduction; 'generate --keep' adds tests for "
+         "them",
          path, grouped(missing).text, plural(missing), request.strategy);
   TRY(summarize_choice(job, &reduced.chosen, count, 0));
   summarize(job, "they cover as much for %s", request.strategy);
   return CM_OK;
 }
 
-cm_status cm_reduce(cm_job *job, const cm_model *model, const char *suite, const cm_output *output) {
+cm_status cm_reduce(cm_job *job, const cm_model *model, const char *suite,
+                    const cm_output *output) {
   return call_end(job, reduce(job, model, suite, output));
 }

@@ -17,9 +17,10 @@ static void hold(void *context, const cm_message *message) {
 }
 
 void hold_messages(const job *parent, arena *arena, held_messages *held) {
-  *held = (held_messages){.job = {arena, arena, .threads = 1, .summary.arena = arena,
-                                  .allowed = parent->allowed, .parent = parent->parent ? parent->parent : parent, .lock = PTHREAD_MUTEX_INITIALIZER,
-                                  .on_message = hold, .message_context = held}};
+  *held = (held_messages){
+      .job = {arena, arena, .threads = 1, .summary.arena = arena, .allowed = parent->allowed,
+              .parent = parent->parent ? parent->parent : parent, .lock = PTHREAD_MUTEX_INITIALIZER,
+              .on_message = hold, .message_context = held}};
 }
 
 cm_status send_held_messages(job *parent, held_messages *held, uint32_t fixed_lines,

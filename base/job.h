@@ -54,7 +54,7 @@ typedef struct job {
   message_tally alike[MOST_MESSAGE_KINDS];
   atomic_bool cancelled;
   const struct job *parent; /* whose cancelling cancels this one too; or NULL */
-  pthread_mutex_t lock; /* around the callbacks */
+  pthread_mutex_t lock;     /* around the callbacks */
   cm_message_callback *on_message;
   void *message_context;
   cm_progress_callback *on_progress;

@@ -15,7 +15,8 @@ static const subcommand commands[] = {
     {"generate", "MODEL", "write a suite", 1, TO_FILE, NULL},
     {"count", "MODEL", "exact numbers, without writing the suite", 1, TO_FILE, "table json"},
     {"check", "MODEL", "what is wrong or suspicious in the model", 1, NULL, "text json"},
-    {"compare", "MODEL...", "strategies, suites and other tools side by side", INT_MAX, TO_FILE, "table csv tidy json html"},
+    {"compare", "MODEL...", "strategies, suites and other tools side by side", INT_MAX, TO_FILE,
+     "table csv tidy json html"},
     {"coverage", "MODEL SUITE", "what an existing suite covers, misses and gets wrong", 2, TO_FILE,
      "table json"},
     {"trace", "MODEL [SUITE]", "each requirement with its tests", 2, TO_FILE,
@@ -61,8 +62,8 @@ bool option_applies(const cm_option *option, const subcommand *command) {
 static void remember(invocation *call, const char *name, const char *value) {
   const struct {
     const char *name, **value;
-  } known[] = {{"output", &call->output}, {"format", &call->format}, 
-               {"keep", &call->keep},     {"junit", &call->junit},   {"html", &call->html}, {"matrix", &call->matrix}};
+  } known[] = {{"output", &call->output}, {"format", &call->format}, {"keep", &call->keep},
+               {"junit", &call->junit},   {"html", &call->html},     {"matrix", &call->matrix}};
   for (size_t i = 0; i < sizeof known / sizeof *known; i++)
     if (!strcmp(name, known[i].name))
       *known[i].value = value;
@@ -171,14 +172,15 @@ static bool same_file(const char *input, const char *output) {
 
 /* Only -o may replace the suite of --keep, which renews it. */
 static bool spares_inputs(const invocation *call, const char *option, const char *path) {
-  bool is_read = same_file(call->matrix, path) ||
-                 (path != call->output && same_file(call->keep, path));
+  bool is_read =
+      same_file(call->matrix, path) || (path != call->output && same_file(call->keep, path));
   for (int i = 0; i < call->operand_count; i++)
     is_read |= same_file(call->operands[i], path);
   for (int i = 0; i < call->suite_count; i++)
     is_read |= same_file(call->suites[i], path);
-  return !is_read || !usage_error("%s would replace %s, which this command reads; name another file",
-                                  option, path);
+  return !is_read ||
+         !usage_error("%s would replace %s, which this command reads; name another file", option,
+                      path);
 }
 
 bool check_invocation(const invocation *call) {

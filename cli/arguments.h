@@ -26,12 +26,12 @@ typedef struct invocation {
   const subcommand *command;
   const char **operands; /* in the first places of the arguments, and then NULL */
   int operand_count;
-  const char *output;                      /* "-" unless given */
-  const char *format;                      /* or NULL */
+  const char *output; /* "-" unless given */
+  const char *format; /* or NULL */
   const char *suites[MOST_SUITES];
   int suite_count;
   const char *keep, *junit, *html, *matrix; /* the files that these options name, or NULL */
-  char **rest;                             /* what follows "--"; or NULL */
+  char **rest;                              /* what follows "--"; or NULL */
   bool help, sharded;
 } invocation;
 

@@ -363,7 +363,8 @@ CM_API cm_status cm_compare_models(cm_job *job, const cm_model *const *models, s
 CM_API cm_status cm_reduce(cm_job *job, const cm_model *model, const char *suite,
                            const cm_output *output);
 
-/* The same for the cheapest rows of a CSV of tests against requirements: as a table, CSV or JSON. */
+/* The same for the cheapest rows of a CSV of tests against requirements: as a table, CSV or JSON.
+ */
 CM_API cm_status cm_reduce_matrix(cm_job *job, const char *path, const cm_output *output);
 
 /* Writes the model in another format of its kind; CM_INVALID where that would lose anything. */

@@ -39,7 +39,8 @@ enum { FINDINGS_LISTED = 1000 };
 typedef struct coverage {
   arena *arena;
   bool all_measures; /* for `compare`: the same measures for any strategy, and no findings */
-  /* For `reduce`, or NULL: a judge that can adds its promised goals. See kernel/suite/goal_table.h. */
+  /* For `reduce`, or NULL: a judge that can adds its promised goals. See kernel/suite/goal_table.h.
+   */
   struct goal_table *goals;
   LIST(measure) measures;
   LIST(finding) findings;

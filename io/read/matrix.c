@@ -33,7 +33,7 @@ typedef struct matrix_condenser {
   job *job;
   const char *path;
   int file;
-  buffer carried; /* the start of a line that the last piece did not finish */
+  buffer carried;     /* the start of a line that the last piece did not finish */
   file_piece *pieces; /* for each worker */
   file_piece whole;
 } matrix_condenser;
@@ -164,9 +164,8 @@ static cm_status read_tail(matrix_reader *reader, grid_row *row, uint64_t *bits)
     return CM_OK;
   size_t cells = --row->cells.count + count * RUN_CELLS;
   if (cells > matrix->header.cells.count)
-    return invalid(reader->job, NOWHERE,
-                   "%s: line %u has %zu cells, and the header has %zu", reader->file->name, row->line,
-                   cells, matrix->header.cells.count);
+    return invalid(reader->job, NOWHERE, "%s: line %u has %zu cells, and the header has %zu",
+                   reader->file->name, row->line, cells, matrix->header.cells.count);
   for (size_t i = 0; i < count; i++)
     for (uint64_t run = reader->runs.items[i]; run; run &= run - 1)
       bit_set(bits, cells - (i + 1) * RUN_CELLS + lowest_one(run) - matrix->first_requirement);
@@ -251,7 +250,8 @@ static cm_status read_header(const matrix_reader *reader, const grid *rows) {
   for (size_t i = 1; i < headings->count; i++)
     only_bits &= !strcmp(headings->items[i], "0") || !strcmp(headings->items[i], "1");
   if (only_bits || *headings->items[headings->count - 1] == TAIL_MARK)
-    return invalid(reader->job, NOWHERE, "%s has no header; start it with a line such as 'test,r1,r2'",
+    return invalid(reader->job, NOWHERE,
+                   "%s has no header; start it with a line such as 'test,r1,r2'",
                    reader->file->name);
   return has_costs ? read_costs(reader) : CM_OK;
 }

@@ -37,7 +37,7 @@ void cover_finish(cover_problem problem, set_cover *cover) {
 }
 
 cm_status set_cover_cheapest(job *job, arena *arena, cover_problem problem, uint64_t budget,
-                          uint64_t seed, set_cover *cover) {
+                             uint64_t seed, set_cover *cover) {
   struct arena *own, *scratch;
   NEED(own = arena_child(arena));
   NEED(scratch = arena_child(own));

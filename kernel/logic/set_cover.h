@@ -12,10 +12,10 @@ typedef struct cover_problem {
 static inline uint64_t cost_in(const uint32_t *costs, size_t set) { return costs ? costs[set] : 1; }
 
 typedef struct set_cover {
-  index_list sets; /* rising */
+  index_list sets;      /* rising */
   uint64_t cost, bound; /* no cover costs less than the bound */
-  bool minimal;    /* the two are equal */
-  uint64_t work;   /* how much of the budget it took */
+  bool minimal;         /* the two are equal */
+  uint64_t work;        /* how much of the budget it took */
 } set_cover;
 
 /* Reduces the problem and covers it greedily, then spends up to `budget` steps of about a

@@ -27,7 +27,7 @@ typedef struct branch_and_bound {
   uint32_t *times_covered;
   branch_decision *trail;
   size_t depth;
-  int64_t spent; /* on the taken sets */
+  int64_t spent;                   /* on the taken sets */
   index_list open_sets, uncovered; /* at this node */
   double *price;
   double *cost;   /* of an open set: its own less the prices of its uncovered elements */
@@ -133,7 +133,8 @@ static double tune_prices(branch_and_bound *node) {
     }
   }
   if (node->depth == 0)
-    node->core->bound = MAX(node->core->bound, (uint64_t)(MAX(highest, 0) + 1 - margin(node->core)));
+    node->core->bound =
+        MAX(node->core->bound, (uint64_t)(MAX(highest, 0) + 1 - margin(node->core)));
   return bound;
 }
 

@@ -9,20 +9,17 @@ typedef struct cover_core {
   job *job;
   size_t set_count, element_count;
   index_list *elements_of, *sets_of;
-  uint32_t *original; /* each set's number in the whole problem */
-  uint32_t *costs;    /* none is 0; or NULL */
-  index_list best;    /* the cheapest cover so far, with room for every set */
+  uint32_t *original;        /* each set's number in the whole problem */
+  uint32_t *costs;           /* none is 0; or NULL */
+  index_list best;           /* the cheapest cover so far, with room for every set */
   uint64_t best_cost, bound; /* no cover costs less than the bound */
-  uint64_t work;      /* spent so far */
+  uint64_t work;             /* spent so far */
 } cover_core;
 
-static inline bool core_is_solved(const cover_core *core) {
-  return core->best_cost <= core->bound;
-}
+static inline bool core_is_solved(const cover_core *core) { return core->best_cost <= core->bound; }
 
 /* Takes out dominated elements and sets, and appends the essential sets to `essential`. */
-cm_status cover_reduce(arena *arena, cover_problem whole, index_list *essential,
-                       cover_core *core);
+cm_status cover_reduce(arena *arena, cover_problem whole, index_list *essential, cover_core *core);
 
 /* Puts the sets in order, and adds up their costs. */
 void cover_finish(cover_problem problem, set_cover *cover);

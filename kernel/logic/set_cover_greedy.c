@@ -1,4 +1,5 @@
-/* Chvátal's greedy cover (1979), evaluated lazily: what a set adds only falls as others are taken. */
+/* Chvátal's greedy cover (1979), evaluated lazily: what a set adds only falls as others are taken.
+ */
 #include "kernel/logic/set_cover_core.h"
 
 #include "base/heap.h"

@@ -143,7 +143,8 @@ static cm_status drop_dominated_elements(job *job, reduction *problem) {
   return CM_OK;
 }
 
-/* A set is of no use if another covers all that it does, and costs no more. Of equal sets, the first stays. */
+/* A set is of no use if another covers all that it does, and costs no more. Of equal sets, the
+ * first stays. */
 static cm_status drop_dominated_sets(job *job, reduction *problem) {
   side *sets = &problem->sets;
   for (size_t set = sets->matrix.rows; set-- > 0;) {
@@ -155,7 +156,7 @@ static cm_status drop_dominated_sets(job *job, reduction *problem) {
     size_t element = rare_column(sets, &problem->elements, set);
     FOR_EACH_ONE (larger, &problem->elements.matrix, element)
       if (cost_of(problem, larger) <= cost_of(problem, set) &&
- is_within(sets, set, larger, first_word, &problem->work)) {
+          is_within(sets, set, larger, first_word, &problem->work)) {
         sets->gone[set] = true;
         break;
       }

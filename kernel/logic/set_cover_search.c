@@ -89,8 +89,8 @@ static double merit(const weighting_search *state, uint32_t set) {
   return state->core->costs ? score / state->core->costs[set] : score;
 }
 
-/* The set with the best score for its cost, and of those the one unchanged for longest. Passes over `tabu`
-   unless there is no other. */
+/* The set with the best score for its cost, and of those the one unchanged for longest. Passes over
+   `tabu` unless there is no other. */
 static uint32_t best_of(weighting_search *state, const uint32_t *sets, size_t count,
                         uint32_t tabu) {
   uint32_t best = sets[0] == tabu ? sets[count - 1] : sets[0];

@@ -145,7 +145,8 @@ cm_status reduce_suite(const request *request, suite_judge *judge, const suite *
   bit_matrix goals = goal_matrix(whole->goals);
   TRY(reduce_matrix(request, &goals, NULL, chosen));
   request->job->muted++;
-  cm_status status = add_needed_tests(&(removal_trial){request, judge, tests, .whole = whole}, chosen);
+  cm_status status =
+      add_needed_tests(&(removal_trial){request, judge, tests, .whole = whole}, chosen);
   request->job->muted--;
   return status;
 }

@@ -42,9 +42,9 @@ cm_status measure_curve(arena *arena, const measure *measure, uint64_t tests, cu
 
 bool result_figure(const strategy_result *result, compared_figure figure, double *value) {
   const measure *found =
-      figure.measure
-          ? find_measure(figure.kind == FIGURE_RANDOM ? &result->random : &result->own, figure.measure)
-          : NULL;
+      figure.measure ? find_measure(figure.kind == FIGURE_RANDOM ? &result->random : &result->own,
+                                    figure.measure)
+                     : NULL;
   switch (figure.kind) {
   case FIGURE_TESTS:
     *value = (double)result->size;
@@ -156,7 +156,8 @@ const char *first_note(seed_runs runs, size_t row) {
 
 const char *comparison_key(const comparison *all) {
 #define KEY "Coverage is in percent; in brackets, that of a random suite of the same size."
-  return all->seeds > 1 ? KEY "\nA range is over the seeds; times and random suites have their mean."
+  return all->seeds > 1 ? KEY
+             "\nA range is over the seeds; times and random suites have their mean."
                         : KEY;
 }
 

@@ -1,4 +1,5 @@
-/* `compare` as a page: for each model the table, the spread over seeds, and coverage against tests. */
+/* `compare` as a page: for each model the table, the spread over seeds, and coverage against tests.
+ */
 #include <math.h>
 
 #include "io/title.h"
@@ -118,7 +119,8 @@ static void put_spread_plot(buffer *out, seed_runs runs, compared_figure figure)
     for (size_t seed = 0; seed < runs.count; seed++) {
       double value;
       if (result_figure(&runs.items[seed].results.items[row], figure, &value))
-        buffer_format(out, "<circle r=\"4\" cx=\"%ld\" cy=\"%zu\"/>", START + lround(value * scale), y);
+        buffer_format(out, "<circle r=\"4\" cx=\"%ld\" cy=\"%zu\"/>", START + lround(value * scale),
+                      y);
     }
     buffer_text(out, "</g>\n");
   }
@@ -164,8 +166,9 @@ static cm_status put_model_section(buffer *out, seed_runs runs) {
 
 cm_status write_comparison_html(const comparison *all, buffer *out) {
   bool several = all->runs.count > all->seeds;
-  TRY(begin_page(out, several ? slice_of("Strategies side by side") : model_title(all->runs.items->model),
-                 comparison_key(all)));
+  TRY(begin_page(
+      out, several ? slice_of("Strategies side by side") : model_title(all->runs.items->model),
+      comparison_key(all)));
   for (size_t first = 0; first < all->runs.count; first += all->seeds) {
     put_element(out, "h2",
                 several ? all->runs.items[first].model->source->name : "Strategies side by side");

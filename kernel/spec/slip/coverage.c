@@ -19,8 +19,8 @@ typedef struct slip_grading {
   uint64_t *open, *gained;
   measure measures[SLIP_CLASSES];
   uint64_t **signatures; /* for each test that is the first to reveal a fault; else NULL */
-  bit_matrix revealers; /* for `reduce`, a row for each listed fault */
-  uint32_t *row_of;     /* for each fault; NULL without that */
+  bit_matrix revealers;  /* for `reduce`, a row for each listed fault */
+  uint32_t *row_of;      /* for each fault; NULL without that */
 } slip_grading;
 
 /* Adds to a count for each class. The faults of a row's word are all of one. */
