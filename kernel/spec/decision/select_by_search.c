@@ -36,9 +36,9 @@ static cm_status selection_open(const request *request, cell_tally *tally, table
   const rule_index *index = tally->list->index;
   arena *arena = tally->arena;
   box_search *searches;
-  *work =
-      (table_selection){request, tally, tally->list,
-                        .width = MIN(divide_up(index->rules, RULES_PER_PROPOSAL), MOST_PROPOSALS)};
+  *work = (table_selection){
+      request, tally, tally->list,
+      .width = MIN(divide_up(MAX(index->rules, 1), RULES_PER_PROPOSAL), MOST_PROPOSALS)};
   TRY(open_box_searches(request, arena, index, &searches, &work->workers));
   ALLOC(arena, work->mergers, work->workers);
   for (size_t i = 0; i < work->workers; i++)

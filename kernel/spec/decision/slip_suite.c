@@ -99,11 +99,10 @@ static cm_status add_tests(table_builder *work, suite *tests, size_t *revealed) 
   ALLOC(request->job->arena, claim->firsts, work->chosen.count + 1);
   for (uint32_t at = 0, claimed = 0; at < work->chosen.count; claim->firsts[++at] = claimed) {
     const tallied_test *made = chosen_test(work, work->order[at]);
-    bool kept = at < work->tally.fixed;
+    const test *kept = at < work->tally.fixed ? &request->kept->tests.items[at] : NULL;
     TRY(job_poll(request->job));
-    TRY(add_table_test(&work->tester, made->steps, tests));
+    TRY(add_table_test(&work->tester, made->steps, kept, tests));
     test *added = &tests->tests.items[tests->tests.count - 1];
-    added->id = kept ? request->kept->tests.items[at].id : 0;
     if (request->settings->explain)
       TRY(explain_test(work, made, kept, tests->arena, &added->purpose));
     for (size_t i = 0; i < made->revealed.count; i++)

@@ -22,11 +22,15 @@ static void set_results(table_tester *tester) {
         output_of(tester->index.table, tester->search.match.first, i);
 }
 
-cm_status add_table_test(table_tester *tester, const int64_t *steps, suite *tests) {
+cm_status add_table_test(table_tester *tester, const int64_t *steps, const test *kept,
+                         suite *tests) {
   test *added;
   match_test(&tester->search.match, steps);
   set_results(tester);
   TRY(suite_add(tests, &added));
+  added->id = kept ? kept->id : 0;
+  if (kept && kept->name)
+    NEED(added->name = text_copy(tests->arena, slice_of(kept->name)));
   TRY(test_set_steps(tests->arena, tester->request, steps, added));
   return test_set_results(tests->arena, tester->request, tester->values, added);
 }
@@ -149,8 +153,7 @@ cm_status table_starting_tests(const request *request, suite *tests) {
   TRY(tester_open(request, &tester));
   for (size_t i = 0; request->kept && i < request->kept->tests.count; i++) {
     TRY(take_kept_test(&tester, &request->kept->tests.items[i]));
-    TRY(add_table_test(&tester, tester.search.steps, tests));
-    tests->tests.items[tests->tests.count - 1].id = request->kept->tests.items[i].id;
+    TRY(add_table_test(&tester, tester.search.steps, &request->kept->tests.items[i], tests));
   }
   arena_free(tester.arena);
   return CM_OK;
@@ -166,7 +169,7 @@ cm_status table_sample(const request *request, const suite *like, uint64_t seed,
     rng random = rng_stream(seed, i);
     TRY(explain_refusal(request, find_test(&tester.search, &random, &found)));
     if (found)
-      TRY(add_table_test(&tester, tester.search.steps, tests));
+      TRY(add_table_test(&tester, tester.search.steps, NULL, tests));
   }
   arena_free(tester.arena);
   return CM_OK;

@@ -17,8 +17,10 @@ typedef struct table_tester {
 /* The tester must not move afterwards. */
 cm_status tester_open(const request *request, table_tester *tester);
 
-/* Appends a test with these inputs, and their results. */
-cm_status add_table_test(table_tester *tester, const int64_t *steps, suite *tests);
+/* Appends a test with these inputs, and their results. It gets the id and the name of `kept`, which
+   may be NULL. */
+cm_status add_table_test(table_tester *tester, const int64_t *steps, const test *kept,
+                         suite *tests);
 
 /* Takes up a valid test that was kept, and fills its empty cells so that it expects what it did. */
 cm_status take_kept_test(table_tester *tester, const test *kept);

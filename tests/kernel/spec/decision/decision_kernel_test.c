@@ -365,10 +365,11 @@ static void the_second_check_notices_a_changed_input_or_result(void **state) {
 static void a_kept_test_is_completed_so_that_it_expects_what_it_did(void **state) {
   harness *bench = *state;
   assert_ok(harness_load(bench, "t.csv", fares));
-  const char *saved = harness_file(bench, "s.csv", "id,Age,Fare\n7,40,reduced\n8,41,child\n");
+  const char *saved =
+      harness_file(bench, "s.csv", "id,name,Age,Fare\n7,club,40,reduced\n8,,41,child\n");
   const char *tests =
       harness_generate(bench, text_format(bench->arena, "format=csv explain keep=%s", saved));
-  assert_contains(tests, "\n7,40,1,reduced,");
+  assert_contains(tests, "\n7,40,1,reduced,club,");
   assert_contains(tests, "C: Age '>=18' also takes 17 (line 4)");
   assert_contains(harness_messages(bench), "it now expects Fare = full");
 }
