@@ -2,79 +2,22 @@
 import assert from 'node:assert/strict';
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { after, test } from 'node:test';
-import { SWITCHES, casemill, launchBrowser, scratchFolder, serve, until } from './support.js';
-
-const browser = await launchBrowser();
-after(() => browser.close());
-const context = await browser.newContext({ viewport: { width: 1366, height: 768 }, locale: 'en' });
-context.setDefaultTimeout(20_000);
-const page = await context.newPage();
-const faults = [];
-page.on('pageerror', (error) => faults.push(error));
-page.on('dialog', (dialog) => dialog.accept());
-
-/** Opens the page, on a file with this name and content if they are given. */
-async function open(t, name, content) {
-  const path = name && join(scratchFolder(t), name);
-  if (path) writeFileSync(path, content);
-  await page.goto((await serve(t, ...(path ? [path] : []))).address);
-  t.after(() => assert.deepEqual(faults.splice(0), []));
-  return path;
-}
-
-const button = (name, within = page) => within.getByRole('button', { name, exact: true });
-const field = (name) => page.getByLabel(name, { exact: true });
-const showTab = (name) => page.getByRole('tab', { name, exact: true }).click();
-const summary = (text) => page.locator('.summary b').getByText(text, { exact: true }).waitFor();
-
-/** Waits for the elements' texts to be these. */
-async function expectTexts(locator, expected) {
-  const matches = async () =>
-    JSON.stringify(await locator.allTextContents()) === JSON.stringify(expected);
-  await until(matches).catch(async () =>
-    assert.deepEqual(await locator.allTextContents(), expected),
-  );
-}
-
-async function modelText() {
-  await showTab('Text');
-  return field('The model’s text').inputValue();
-}
-
-/** Fills in the open form, and presses Enter. */
-async function submit(values) {
-  for (const [label, value] of Object.entries(values))
-    await page.locator('.form').getByLabel(label, { exact: true }).fill(value);
-  await page.keyboard.press('Enter');
-}
-
-async function addAll(title, adder, entries) {
-  await button(adder).click();
-  for (const [index, values] of entries.entries()) {
-    await submit(values);
-    await page
-      .getByRole('region', { name: title, exact: true })
-      .locator('.row')
-      .nth(index)
-      .waitFor();
-  }
-}
-
-async function download(t, format, list = 'The suite') {
-  const started = page.waitForEvent('download');
-  await page.getByRole('region', { name: list }).getByText(format, { exact: true }).click();
-  const path = join(scratchFolder(t), (await started).suggestedFilename());
-  await (await started).saveAs(path);
-  return path;
-}
-
-async function openFile(path) {
-  const chooser = page.waitForEvent('filechooser');
-  await page.keyboard.press('Control+o');
-  await (await chooser).setFiles(path);
-}
+import { test } from 'node:test';
+import {
+  addAll,
+  button,
+  download,
+  expectTexts,
+  field,
+  modelText,
+  open,
+  openFile,
+  page,
+  showTab,
+  submit,
+  summary,
+} from './page.js';
+import { SWITCHES, casemill, until } from './support.js';
 
 test('the paper’s first example, entered through the lists, has its table and six tests', async (t) => {
   await open(t);

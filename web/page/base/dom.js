@@ -1,5 +1,5 @@
 // Building elements. Strings only ever become text nodes and attributes, never markup.
-import { effect } from './signal.js';
+import { effect, holdDrawing } from './signal.js';
 
 /**
  * @typedef {Node | string | number | false | null | undefined} Leaf
@@ -12,6 +12,45 @@ import { effect } from './signal.js';
 
 // Removing a focused field makes the browser send it events that the user did not cause.
 let redrawing = false;
+
+// A click needs the same element, in the same place, under the press and the release, and an input
+// method needs its field to last. So the page stands still during either.
+const FOLLOWS_THE_PRESS = 'select, textarea, input[type=range]';
+const SLACK_PIXELS = 4;
+let releasing = 0;
+
+/** @param {boolean} held */
+function hold(held) {
+  clearTimeout(releasing);
+  holdDrawing(held);
+}
+
+/** The click and the double-click come in the same task as the release. */
+function releaseSoon() {
+  clearTimeout(releasing);
+  releasing = setTimeout(hold, 0, false);
+}
+
+addEventListener(
+  'pointerdown',
+  ({ button, target, offsetX, offsetY }) => {
+    if (button !== 0 || !(target instanceof Element) || target.closest(FOLLOWS_THE_PRESS)) return;
+    const { clientWidth: width, clientHeight: height, scrollWidth, scrollHeight } = target;
+    const onScrollbar =
+      width > 0 &&
+      ((scrollHeight > height && offsetX >= width) || (scrollWidth > width && offsetY >= height));
+    hold(!onScrollbar);
+  },
+  true,
+);
+addEventListener(
+  'compositionstart',
+  ({ target }) => hold(target instanceof HTMLInputElement),
+  true,
+);
+for (const ending of ['pointerup', 'pointercancel', 'contextmenu', 'compositionend'])
+  addEventListener(ending, releaseSoon, true);
+addEventListener('blur', releaseSoon);
 
 /** @param {Content} content */
 function nodesOf(content) {
@@ -88,8 +127,27 @@ function passFocus(old, fresh) {
   fresh?.focus({ preventScroll: true });
   if (!(old instanceof HTMLInputElement && fresh instanceof HTMLInputElement)) return;
   if (old.type !== 'text') return;
-  if (old.value !== old.defaultValue && !old.hasAttribute('data-spent')) fresh.value = old.value;
-  fresh.setSelectionRange(old.selectionStart, old.selectionEnd);
+  const typing = old.value !== old.defaultValue && !old.hasAttribute('data-spent');
+  if (typing && fresh.value !== old.value) {
+    fresh.value = old.value;
+    fresh.dispatchEvent(new Event('input', { bubbles: true }));
+  }
+  fresh.setSelectionRange(old.selectionStart, old.selectionEnd, old.selectionDirection ?? 'none');
+}
+
+/**
+ * Children that are wanted again stay where they are, since moving one takes its focus away.
+ * @param {Element} holder
+ * @param {(Node | string)[]} nodes
+ */
+function setChildren(holder, nodes) {
+  const wanted = new Set(nodes);
+  for (const child of [...holder.childNodes]) if (!wanted.has(child)) child.remove();
+  let next = holder.firstChild;
+  for (const node of nodes) {
+    if (node === next) next = next.nextSibling;
+    else holder.insertBefore(node instanceof Node ? node : new Text(node), next);
+  }
 }
 
 /**
@@ -105,13 +163,12 @@ export function redraw(holder, content) {
     left: old.scrollLeft,
     top: old.scrollTop,
   }));
-  const fresh = new DocumentFragment();
-  for (const node of nodesOf(content)) fresh.append(node);
   redrawing = true;
-  holder.replaceChildren(fresh);
+  setChildren(holder, nodesOf(content));
   redrawing = false;
   for (const { key, left, top } of scrolled) keyed(holder, key)?.scrollTo(left, top);
-  if (focused) passFocus(focused, keyed(holder, focused.getAttribute('data-key') ?? ''));
+  if (focused && focused !== document.activeElement)
+    passFocus(focused, keyed(holder, focused.getAttribute('data-key') ?? ''));
 }
 
 /**
@@ -120,7 +177,7 @@ export function redraw(holder, content) {
  * @param {Element} [holder]
  */
 export function live(draw, holder = h('div', { class: 'live' })) {
-  effect(() => redraw(holder, draw()));
+  effect(() => redraw(holder, draw()), true);
   return holder;
 }
 
@@ -134,7 +191,15 @@ export function drag(start, move, end) {
   if (start.button !== 0) return;
   const released = new AbortController();
   const options = { signal: released.signal };
-  addEventListener('pointermove', move, options);
+  addEventListener(
+    'pointermove',
+    (event) => {
+      if (Math.hypot(event.clientX - start.clientX, event.clientY - start.clientY) > SLACK_PIXELS)
+        hold(false);
+      move(event);
+    },
+    options,
+  );
   for (const ending of /** @type {const} */ (['pointerup', 'pointercancel']))
     addEventListener(
       ending,

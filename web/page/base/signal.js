@@ -9,13 +9,14 @@
  * @template T
  * @typedef {Readable<T> & {set(value: T): void}} Signal
  */
-/** @typedef {{age: number, body: () => void, cleanups: (() => void)[]}} Effect */
+/** @typedef {{age: number, draws: boolean, body: () => void, cleanups: (() => void)[]}} Effect */
 
 /** @type {Effect | null} */
 let running = null;
 /** @type {Set<Effect>} */
 const due = new Set();
 let made = 0;
+let drawingHeld = false;
 
 /** @param {Effect} effect */
 function clean(effect) {
@@ -38,7 +39,17 @@ function run(effect) {
 
 // The oldest first: an effect then never runs just before its maker ends it.
 function runDue() {
-  while (due.size > 0) run([...due].reduce((a, b) => (a.age < b.age ? a : b)));
+  for (let ready; (ready = [...due].filter(({ draws }) => !(draws && drawingHeld))).length > 0;)
+    run(ready.reduce((a, b) => (a.age < b.age ? a : b)));
+}
+
+/**
+ * While drawing is held, the effects that draw wait, and so do those that they made.
+ * @param {boolean} held
+ */
+export function holdDrawing(held) {
+  drawingHeld = held;
+  if (!held) queueMicrotask(runDue);
 }
 
 /**
@@ -77,8 +88,8 @@ export function onCleanup(cleanup) {
 }
 
 /** @param {() => void} body */
-export function effect(body) {
-  const created = { age: made++, body, cleanups: [] };
+export function effect(body, draws = running?.draws ?? false) {
+  const created = { age: made++, draws, body, cleanups: [] };
   onCleanup(() => clean(created));
   run(created);
 }

@@ -4,6 +4,7 @@ import { t } from '../base/language.js';
 import { edit, modelOf } from '../state/model.js';
 import { removeStatement } from '../text/removal.js';
 import { linesOf } from '../text/statements.js';
+import { cell } from '../widgets/cell.js';
 import { iconButton } from '../widgets/controls.js';
 import { formDialog } from '../widgets/form.js';
 import { findingMark, putStatement, sectionHead } from '../widgets/section.js';
@@ -34,40 +35,6 @@ function changeParameter(index, change) {
         parameters.length === all.length && parameters[index].name === next.name,
     };
   });
-}
-
-/**
- * A field that commits on Enter or when it is left.
- * @param {string} key
- * @param {string} label
- * @param {string} value
- * @param {(text: string) => Promise<string | null>} commit
- * @param {import('../base/dom.js').Properties} [more]
- */
-function cell(key, label, value, commit, more) {
-  const input = h('input', {
-    value,
-    'data-key': key,
-    'aria-label': label,
-    size: Math.max(4, value.length),
-    spellcheck: 'false',
-    autocomplete: 'off',
-    ...more,
-    onkeydown: (event) => void (event.key === 'Escape' && (input.value = value)),
-    async onchange() {
-      const typed = input.value;
-      // The cell for a new value is free for the next one at once.
-      if (value === '') input.value = '';
-      else input.toggleAttribute('data-spent', true);
-      const refusal = await commit(typed.trim());
-      input.toggleAttribute('data-spent', false);
-      input.ariaInvalid = String(refusal !== null);
-      if (refusal === null) return;
-      toast(refusal, 'error');
-      input.value ||= typed;
-    },
-  });
-  return input;
 }
 
 /**
@@ -121,6 +88,7 @@ function row(outline, parameter, index) {
   );
   const rename = (/** @type {string} */ text) => changeParameter(index, () => ({ name: text }));
   const adder = cell(`new ${index}`, t('New value of {0}', name), '', setValue(typed.length), {
+    adds: true,
     class: 'value new',
     placeholder: t('+ value'),
   });

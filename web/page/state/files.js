@@ -9,6 +9,7 @@ import { toast, toastFailure } from '../widgets/toast.js';
 import { draft, forThisTab, replaceDraft } from './draft.js';
 import { editsDone } from './model.js';
 import { forgetOptions } from './suite.js';
+import { unfinished } from './unfinished.js';
 
 /**
  * @import {Draft} from './draft.js'
@@ -68,6 +69,7 @@ export async function openDraft(next) {
   if (!(await mayLeaveDraft())) return;
   if (!next.served) downloaded.set(next.text);
   forgetOptions();
+  unfinished.set({});
   replaceDraft(next);
 }
 

@@ -9,6 +9,13 @@ import { icon } from './icons.js';
  */
 
 /**
+ * The second half of a double-click may fall on a button that has taken the first one's place.
+ * @param {() => void} act
+ * @returns {(event: MouseEvent) => void}
+ */
+export const oncePerClick = (act) => (event) => void (event.detail < 2 && act());
+
+/**
  * @param {string} label
  * @param {() => void} onclick
  * @param {Properties & {icon?: IconName}} [more]
@@ -26,7 +33,8 @@ export function button(label, onclick, { icon: name, ...more } = {}) {
  */
 export function iconButton(name, label, onclick, more) {
   const named = { title: label, 'aria-label': label, 'data-key': label };
-  const properties = { type: 'button', class: 'quiet square', onclick: () => onclick() };
+  const act = name === 'remove' ? oncePerClick(onclick) : () => onclick();
+  const properties = { type: 'button', class: 'quiet square', onclick: act };
   return h('button', { ...properties, ...named, ...more }, icon(name));
 }
 
