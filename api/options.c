@@ -94,6 +94,8 @@ static const option_row options[] = {
   {{"set-by-test", "NAMES", "counters that the test code sets, so that guards on them are its to meet",
     READING},
    .type = OPTION_TEXT, AT(set_by_test)},
+  {{"decision", "NAME", "DMN models: test this decision, with those that it needs as inputs", READING},
+   .type = OPTION_TEXT, AT(decision)},
   {{"case-sensitive", NULL, "PICT models: letter case tells names apart", READING},
    .type = OPTION_SWITCH, AT(case_sensitive)},
   {WITH_DEFAULT(",", "value-separator", "C", "PICT models: between values", READING),

@@ -21,5 +21,8 @@ enum {
   LIMIT_FAULT_CONFLICTS = 100000, /* that the solver may spend on one fault, times --effort */
   LIMIT_SLIPS = 1000000,          /* those of them that are no replaced or extra cause */
   LIMIT_MYERS_TESTS = 200000,
+  LIMIT_DMN_OPERATIONS = 3000000, /* with each call written out */
+  LIMIT_DMN_DEPTH = 1000,         /* of decisions, calls and expressions within each other */
+  LIMIT_JOINED_PARTS = 1000,      /* of a string in DMN */
   LIMIT_THREADS = 1024,
 };

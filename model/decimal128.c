@@ -5,7 +5,6 @@
 
 enum {
   PRECISION = 34,
-  LEAST_PRECISION = 20, /* of a small number, whose places run out */
   WIDE_LIMBS = 14,
   FRACTION_BITS = 256,  /* of a fixed-point number */
   LARGEST_EXPONENT = 89 /* e to this is past 10^38 */
@@ -18,14 +17,14 @@ typedef struct wide_natural {
   mp_limb_t limbs[WIDE_LIMBS];
 } wide_natural;
 
-static wide_natural trimmed(wide_natural number, mp_size_t size) {
+static inline wide_natural trimmed(wide_natural number, mp_size_t size) {
   assert(size <= WIDE_LIMBS);
   for (number.size = size; number.size && !number.limbs[number.size - 1];)
     number.size--;
   return number;
 }
 
-static wide_natural magnitude(int128 number) {
+static inline wide_natural magnitude(int128 number) {
   uint128 size = (uint128)int128_abs(number);
   return trimmed((wide_natural){.limbs = {(mp_limb_t)size, (mp_limb_t)(size >> 64)}}, 2);
 }
@@ -109,8 +108,6 @@ static rational rounded_ratio(bool negative, wide_natural dividend, wide_natural
   int places = MIN(PRECISION - exponent, RATIONAL_DIGITS);
   divisor = shifted(divisor, -places);
   int128 steps = narrowed(over(shifted(dividend, places), divisor, &rest));
-  if (rest.size && exponent + places < LEAST_PRECISION)
-    return RATIONAL_OVERFLOW;
   int beyond_half = order_of(plus(rest, rest), divisor);
   steps += beyond_half > 0 || (beyond_half == 0 && steps % 2);
   steps = negative ? -steps : steps;
@@ -178,6 +175,32 @@ static wide_natural fixed_log(rational number) {
                    : log;
 }
 
+/* A growth of at least 1, or its reciprocal, which must keep 20 digits within the places. */
+static rational rounded_growth(bool negative, wide_natural growth, bool reciprocal) {
+  enum { MOST_RECIPROCAL_BITS = 60 };
+  if (!reciprocal)
+    return rounded_ratio(negative, growth, fixed_one());
+  return order_of(growth, power_of_two(FRACTION_BITS + MOST_RECIPROCAL_BITS)) > 0
+             ? RATIONAL_OVERFLOW
+             : rounded_ratio(negative, fixed_one(), growth);
+}
+
+/* By repeated squaring, from the highest bit. */
+static rational rounded_power(bool negative, rational base, uint64_t exponent, bool reciprocal) {
+  int128 size = int128_abs(base.numerator);
+  wide_natural factor = over(times(magnitude(MAX(size, base.denominator)), fixed_one()),
+                             magnitude(MIN(size, base.denominator)), NULL);
+  wide_natural growth = factor;
+  for (int bit = 62 - __builtin_clzll(exponent); bit >= 0; bit--) {
+    if (growth.size > FRACTION_BITS / 64 + 1)
+      return RATIONAL_OVERFLOW;
+    growth = fixed_times(growth, growth);
+    if (exponent >> bit & 1)
+      growth = fixed_times(growth, factor);
+  }
+  return rounded_growth(negative, growth, reciprocal);
+}
+
 /* e^x is (e^(x / 2^k))^(2^k), whose Taylor series is short. */
 static rational rounded_exp(bool negative, wide_natural exponent, bool reciprocal) {
   enum { HALVINGS = 16 };
@@ -190,8 +213,7 @@ static rational rounded_exp(bool negative, wide_natural exponent, bool reciproca
   }
   for (int i = 0; i < HALVINGS; i++)
     sum = fixed_times(sum, sum);
-  return reciprocal ? rounded_ratio(negative, fixed_one(), sum)
-                    : rounded_ratio(negative, sum, fixed_one());
+  return rounded_growth(negative, sum, reciprocal);
 }
 
 static wide_natural scaled(wide_natural fixed, rational factor) {
@@ -203,11 +225,15 @@ rational decimal128_power(rational base, rational exponent) {
     return decimal128_apply(TERM_MULTIPLY, base, exponent);
   if (!base.numerator)
     return exponent.numerator < 0 ? RATIONAL_UNDEFINED : rational_of(!exponent.numerator);
-  if (base.numerator < 0 && exponent.numerator % exponent.denominator)
-    return RATIONAL_UNDEFINED;
-  return rounded_exp(base.numerator < 0 && exponent.numerator / exponent.denominator % 2,
-                     scaled(fixed_log(base), exponent),
-                     (int128_abs(base.numerator) < base.denominator) != (exponent.numerator < 0));
+  int128 whole = int128_abs(exponent.numerator / exponent.denominator);
+  bool is_whole = exponent.numerator % exponent.denominator == 0;
+  bool negative = base.numerator < 0 && whole % 2;
+  bool reciprocal = (int128_abs(base.numerator) < base.denominator) != (exponent.numerator < 0);
+  if (is_whole && whole && fits_int64(whole))
+    return rounded_power(negative, base, (uint64_t)whole, reciprocal);
+  return base.numerator < 0 && !is_whole
+             ? RATIONAL_UNDEFINED
+             : rounded_exp(negative, scaled(fixed_log(base), exponent), reciprocal);
 }
 
 rational decimal128_exp(rational exponent) {

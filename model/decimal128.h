@@ -1,7 +1,7 @@
 /* The arithmetic of FEEL's numbers, which are IEEE 754's decimal128: each result is rounded to 34
    significant digits, halves to even. Operands and results are decimals of at most RATIONAL_DIGITS
-   places, so a result from 10^38 on is RATIONAL_OVERFLOW. So is one below 10^-18 that those places
-   cannot hold exactly. Failures pass through. */
+   places, so a result from 10^38 on is RATIONAL_OVERFLOW. So is a power below 10^-18, which
+   would keep too few digits. Failures pass through. */
 #pragma once
 
 #include "model/rational.h"

@@ -15,6 +15,7 @@ typedef struct cm_model {
   } syntax;         /* of PICT's language, as it was read */
   uint64_t diagram; /* the options of these names, as a machine was read */
   const char *set_by_test;
+  const char *decision;              /* the one of a DMN file that is tested, or NULL for all */
   const source *document_with_tests; /* the XML document that held it, if that has a suite */
   cm_kind kind;
   spec spec;

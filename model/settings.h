@@ -9,6 +9,7 @@ typedef struct settings {
   /* Reading */
   const char *from, *encoding;
   const char *value_separator, *alias_separator, *negative_prefix; /* a character each */
+  const char *decision;
   bool case_sensitive;
   const char *set_by_test; /* names of a machine's counters, with commas between them */
   uint64_t diagram;        /* which of a file's state diagrams, from 1; 0 unless set */

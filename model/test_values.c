@@ -210,6 +210,19 @@ static uint32_t source_of(const cell_setter *from, uint32_t node) {
   }
 }
 
+/* A text, or a number or a date that is part of one. */
+static void put_joined(buffer *out, const cell_setter *from, uint32_t node) {
+  node = source_of(from, node);
+  const operation *source = &from->flow->nodes.items[node];
+  if (source->op == TERM_LIST)
+    for (size_t i = 1; i < source->count; i += 2)
+      put_joined(out, from, node_operands(from->flow, node)[i]);
+  else if (source->type == TYPE_TEXT)
+    buffer_text(out, symbol_text(from, from->values[node]));
+  else
+    put_value(out, from->flow, source->type, NULL, from->values[node]);
+}
+
 static void put_node_json(buffer *out, const cell_setter *from, uint32_t node) {
   rational value = from->values[node];
   if (rational_failed(value)) {
@@ -219,16 +232,25 @@ static void put_node_json(buffer *out, const cell_setter *from, uint32_t node) {
   node = source_of(from, node);
   const operation *source = &from->flow->nodes.items[node];
   const uint32_t *operands = node_operands(from->flow, node);
-  if (source->op == TERM_LIST) {
-    buffer_char(out, '[');
-    for (size_t i = 0, listed = 0; i < source->count; i += 2)
-      if (value_holds(from->values[operands[i]])) {
-        buffer_text(out, listed++ ? ", " : "");
-        put_node_json(out, from, operands[i + 1]);
+  if (source->type == TYPE_LIST) {
+    const value_domain *keys = source->domain;
+    buffer_char(out, keys ? '{' : '[');
+    for (size_t i = 0, listed = 0; i < source->count; i += 2) {
+      if (!value_holds(from->values[operands[i]]))
+        continue;
+      buffer_text(out, listed++ ? ", " : "");
+      if (keys) {
+        put_json(out, from->flow->symbols.items[keys->symbols.items[i / 2]]);
+        buffer_text(out, ": ");
       }
-    buffer_char(out, ']');
+      put_node_json(out, from, operands[i + 1]);
+    }
+    buffer_char(out, keys ? '}' : ']');
   } else if (source->type == TYPE_TEXT) {
-    put_json(out, symbol_text(from, value));
+    buffer text = {.arena = from->arena};
+    put_joined(&text, from, node);
+    out->failed |= !buffer_string(&text);
+    put_json(out, text.failed ? "" : text.bytes);
   } else if (source->type == TYPE_DATE) {
     buffer_format(out, is_day(value) ? "\"%s\"" : "%s",
                   is_day(value) ? day_text(value).text : "null");
@@ -248,14 +270,17 @@ cm_status test_set_results(arena *arena, const request *request, const rational 
       return refuse(request->job, NOWHERE,
                     "for some inputs, '%s' needs more than the limit of %d digits",
                     flow->results.items[i].name, RATIONAL_DIGITS);
-    if (request->columns->items[column].type != COLUMN_JSON || rational_failed(values[node])) {
+    bool is_json = request->columns->items[column].type == COLUMN_JSON;
+    bool may_be_joined =
+        flow->nodes.items[node].type == TYPE_TEXT && !flow->nodes.items[node].domain;
+    if (rational_failed(values[node]) || !(is_json || may_be_joined)) {
       TRY(set_value(&to, column, flow->nodes.items[node].type, values[node]));
       continue;
     }
-    buffer json = {.arena = arena};
-    put_node_json(&json, &to, node);
-    NEED(buffer_string(&json));
-    TRY(set_cell(&to, column, CELL_OWN, json.bytes));
+    buffer text = {.arena = arena};
+    (is_json ? put_node_json : put_joined)(&text, &to, node);
+    NEED(buffer_string(&text));
+    TRY(set_cell(&to, column, CELL_OWN, text.bytes));
   }
   return CM_OK;
 }

@@ -46,6 +46,8 @@ cm_status unwrap_document(job *job, model *model, settings *reading) {
   TRY(take_option(model->arena, node, "valueSeparator", ",", &reading->value_separator));
   TRY(take_option(model->arena, node, "aliasSeparator", "|", &reading->alias_separator));
   TRY(take_option(model->arena, node, "negativePrefix", "~", &reading->negative_prefix));
+  if (xml_attribute(node, "decision") && !reading->decision)
+    TRY(take_option(model->arena, node, "decision", "", &reading->decision));
   reading->case_sensitive = has_flag(node, "caseSensitive");
   const char *strength = xml_attribute(node, "strength"), *name;
   int64_t number = 0;

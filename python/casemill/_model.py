@@ -26,6 +26,7 @@ class ReadOptions(TypedDict, total=False):
     alias_separator: str | None
     case_sensitive: bool | None
     diagram: int | None
+    decision: str | None
     encoding: str | None
     from_: str | None
     memory: str | None

@@ -406,63 +406,6 @@ static void every_rule_that_can_apply_is_tested(void **state) {
   assert_null(strstr(tests, "else"));
 }
 
-/* ---- DMN ----------------------------------------------------------------------------------- */
-
-#define INPUT(type, name, values)                                                      \
-  "<input><inputExpression typeRef='" type "'><text>" name "</text></inputExpression>" \
-  "<inputValues><text>" values "</text></inputValues></input>"
-#define ENTRY(feel) "<inputEntry><text>" feel "</text></inputEntry>"
-#define RESULT(feel) "<outputEntry><text>" feel "</text></outputEntry>"
-#define OUTPUT "<output name='y'/>"
-
-static const char *dmn(harness *bench, const char *policy, const char *inside) {
-  return text_format(bench->arena,
-                     "<definitions xmlns='https://www.omg.org/spec/DMN/20191111/MODEL/'>\n"
-                     "<itemDefinition name='tier'><typeRef>string</typeRef><allowedValues>"
-                     "<text>\"a\",\"A\",\"b, \\\"c\\\"\"</text></allowedValues></itemDefinition>"
-                     "<decision><decisionTable hitPolicy='%s'>\n%s</decisionTable></decision>"
-                     "</definitions>\n",
-                     policy, inside);
-}
-
-static void dmn_types_defaults_and_repeated_inputs_are_honoured(void **state) {
-  harness *bench = *state;
-  const char *text = translate(
-      bench, "t.dmn",
-      dmn(bench, "UNIQUE",
-          "<input><inputExpression typeRef='tier'><text>t</text></inputExpression></input>" INPUT(
-              "double", "n", "")
-              INPUT("double", "n", "[0..2],[5..9]") "<output "
-                                                    "name='y'><defaultOutputEntry><text>true</"
-                                                    "text></defaultOutputEntry></output>"
-                                                    "<rule>" ENTRY("\"A\"") ENTRY("&gt;1")
-                                                        ENTRY("&lt;7") RESULT("false") "</rule>"));
-  assert_contains(text, "input t: a, A, \"b, \"\"c\"\"\"\ninput n: 0.0..9.0\n"
-                        "require (n <= 2.0 or n >= 5.0)\n");
-  assert_contains(text, "if t = A and n > 1.0 and n < 7.0 then rule_1\n"
-                        "R[2]: if not rule_1 then default\n\nif default then y\n");
-}
-
-static void all_other_dmn_is_refused_by_name(void **state) {
-  static const char *const cases[][3] = {
-      {"COLLECT", INPUT("number", "n", "") OUTPUT "<rule/>", "'COLLECT' is not supported"},
-      {"ANY", INPUT("date", "n", "") OUTPUT "<rule/>", "the type 'date'"},
-      {"ANY", INPUT("boolean", "n &gt; 1", "") OUTPUT "<rule/>", "computed input 'n > 1'"},
-      {"ANY", INPUT("number", "n", "") OUTPUT "<rule/>", "needs 1 <inputEntry>"},
-      {"ANY", INPUT("number", "n", "") OUTPUT "<rule>" ENTRY("&lt; m") RESULT("1") "</rule>",
-       "FEEL expression '< m'"},
-      {"ANY", INPUT("number", "n", "") OUTPUT "<rule>" ENTRY("1") RESULT("n * 2") "</rule>",
-       "computed output 'n * 2'"}};
-  harness *bench = *state;
-  for (size_t i = 0; i < COUNT_OF(cases); i++)
-    assert_contains(errors(bench, "t.dmn", dmn(bench, cases[i][0], cases[i][1])), cases[i][2]);
-  assert_contains(
-      errors(bench, "t.dmn", "<definitions><decision><context/></decision></definitions>"),
-      "<context> is not supported");
-  assert_contains(errors(bench, "t.dmn", "<definitions><decision/><decision/></definitions>"),
-                  "a second <decision>");
-}
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(every_usual_layout_gives_the_same_spec),
@@ -488,8 +431,6 @@ int main(void) {
       HARNESS_TEST(a_table_that_contradicts_itself_gets_no_suite_unless_allowed),
       HARNESS_TEST(rules_that_meet_only_outside_the_allowed_values_agree),
       HARNESS_TEST(one_mistake_is_one_finding),
-      HARNESS_TEST(every_rule_that_can_apply_is_tested),
-      HARNESS_TEST(dmn_types_defaults_and_repeated_inputs_are_honoured),
-      HARNESS_TEST(all_other_dmn_is_refused_by_name)};
+      HARNESS_TEST(every_rule_that_can_apply_is_tested)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -79,7 +79,6 @@ static void numbers_out_of_range_fail_and_are_never_null(void **state) {
   (void)state;
   assert_number(decimal128_apply(TERM_DIVIDE, number("1"), number("0")), "null");
   assert_number(decimal128_apply(TERM_MULTIPLY, number("1e20"), number("1e18")), "overflow");
-  assert_number(decimal128_apply(TERM_DIVIDE, number("1e-20"), number("3")), "overflow");
   assert_number(decimal128_apply(TERM_ADD, RATIONAL_UNDEFINED, RATIONAL_OVERFLOW), "overflow");
   assert_number(decimal128_power(number("10"), number("1e30")), "overflow");
   assert_number(decimal128_power(number("10"), number("-60")), "overflow");

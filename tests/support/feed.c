@@ -61,12 +61,37 @@ static bool survives_rewriting(cm_job *handle, const cm_model *model) {
   return status == CM_OK || status == CM_NO_MEMORY;
 }
 
+/* The text as a formula, or as an entry of a table, in a model with inputs of each type. */
+static bool feel_behaves(arena *arena, slice text, bool as_entry) {
+  static const char *const inputs[][2] = {
+      {"n", "number"}, {"b", "boolean"}, {"d", "date"}, {"s", "t"}, {"Pre-set rate", "integer"}};
+  buffer model = {.arena = arena};
+  buffer_text(&model, "<definitions><itemDefinition name='t'><allowedValues><text>\"a\", \"b\""
+                      "</text></allowedValues></itemDefinition><businessKnowledgeModel name='f'>"
+                      "<encapsulatedLogic><formalParameter name='p'/><literalExpression><text>p"
+                      "</text></literalExpression></encapsulatedLogic></businessKnowledgeModel>");
+  for (size_t i = 0; i < COUNT_OF(inputs); i++)
+    buffer_format(&model, "<inputData name='%s'><variable typeRef='%s'/></inputData>", inputs[i][0],
+                  inputs[i][1]);
+  buffer_format(&model,
+                as_entry ? "<decision><decisionTable><input label='n'/><output/><rule><inputEntry>"
+                           "<text><![CDATA[%.*s]]></text></inputEntry><outputEntry/></rule>"
+                           "</decisionTable></decision></definitions>"
+                         : "<decision><literalExpression><text><![CDATA[%.*s]]></text>"
+                           "</literalExpression></decision></definitions>",
+                SLICE_ARGS(text));
+  return !model.failed && reader_behaves("dmn", (slice){model.bytes, model.size});
+}
+
 bool reader_behaves(const char *format, slice bytes) {
   cm_job *handle = cm_job_new();
   cm_model *model = NULL;
   bool behaves = handle && cm_job_set(handle, "memory", "256M") == CM_OK;
   if (behaves && (!strcmp(format, "suite") || !strcmp(format, "tours"))) {
     behaves = suite_reader_behaves(handle, format, bytes);
+  } else if (behaves && !strcmp(format, "feel")) {
+    behaves = feel_behaves(handle->job.lasting, bytes, false) &&
+              feel_behaves(handle->job.lasting, bytes, true);
   } else if (behaves) {
     cm_job_set(handle, "from", format);
     behaves = explained(handle, cm_model_parse(handle, "model", bytes.start, bytes.size, &model)) &&

@@ -163,6 +163,8 @@ static cm_status put_model(document *to) {
     check(to, xmlTextWriterWriteFormatAttribute(to->writer, BAD_CAST "diagram", "%u",
                                                 (unsigned)model->diagram));
   put_attribute(to, "setByTest", model->set_by_test);
+  if (model->decision)
+    put_attribute(to, "decision", model->decision);
   put_flag(to, "caseSensitive", model->params.case_sensitive);
   TRY(put_lines(to, text, as_read));
   close_element(to, NULL);

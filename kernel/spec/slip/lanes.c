@@ -121,8 +121,8 @@ static void evaluate_numbers(lane_set *lanes, uint32_t node, uint64_t mask, rati
   const dataflow *flow = &lanes->list->flow;
   const operation *each = &flow->nodes.items[node];
   const uint32_t *operands = node_operands(flow, node);
-  bool binary =
-      each->count == 2 && (is_arithmetic(each->op) || each->op == TERM_MIN || each->op == TERM_MAX);
+  bool binary = !flow->rounds && each->count == 2 &&
+                (is_arithmetic(each->op) || each->op == TERM_MIN || each->op == TERM_MAX);
   lanes->work += count_ones(mask) * TICKS_PER_NUMBER;
   if (each->op == TERM_SELECT && each->type != TYPE_BOOLEAN && has_views(lanes->list, node)) {
     evaluate_select(lanes, node, mask, numbers);
@@ -203,7 +203,7 @@ uint64_t lanes_evaluate(lane_set *lanes, uint32_t node, uint32_t like, uint64_t 
   if (node_at(lanes->list, like)->type == TYPE_BOOLEAN) {
     truth_word right = lanes->right[canonical].truth;
     truth_word now = evaluate_truth(lanes, node, mask, overflowed);
-    uint64_t changed = mask & ~*overflowed & ((now.yes ^ right.yes) | (now.no ^ right.no));
+    uint64_t changed = mask & ((now.yes ^ right.yes) | (now.no ^ right.no));
     computed->truth = (truth_word){right.yes ^ (changed & (now.yes ^ right.yes)),
                                    right.no ^ (changed & (now.no ^ right.no))};
     return changed;
