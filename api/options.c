@@ -8,7 +8,7 @@
 #define AT(member) .offset = offsetof(settings, member)
 #define WITH_DEFAULT(usual, name, value, help, commands) \
   {name, value, help " (" usual ")", commands}, usual
-#define READING "generate count check compare coverage trace reduce evaluate run scaffold convert"
+#define READING "generate count check compare coverage trace reduce evaluate diff run scaffold convert"
 #define WORKING "generate count check compare coverage trace reduce run scaffold"
 #define MAKING "generate compare trace run scaffold"
 
@@ -17,16 +17,17 @@ static const option_row options[] = {
   {{"strategy", "NAME", "how to choose the tests", "generate coverage trace reduce run scaffold"},
    .type = OPTION_TEXT, AT(strategy)},
   {{"format", "NAME", "how to write the result",
-    "generate count check compare coverage trace reduce evaluate convert"},
+    "generate count check compare coverage trace reduce evaluate diff convert"},
    .type = OPTION_TEXT, AT(format)},
   {{"strength", "N", "the size of the tuples to cover (2)", MAKING " coverage check reduce"},
    .type = OPTION_WHOLE, AT(strength), 1, LIMIT_PARAMETERS, .checked_for = CM_PARAMS},
-  {{"limit", "N", "at most N tests, the most useful first", "generate trace run scaffold"},
+  {{"limit", "N", "at most N tests, the most useful first; or N differences",
+    "generate trace diff run scaffold"},
    .type = OPTION_WHOLE, AT(limit), 1, INT64_MAX},
   {{"keep", "SUITE", "keep this suite's valid tests, and add what is missing", MAKING},
    .type = OPTION_TEXT, AT(keep)},
   {WITH_DEFAULT("1", "effort", "N", "search N times as long for a smaller suite; 0 for no search",
-    MAKING " reduce"),
+    MAKING " count check coverage reduce diff"),
    OPTION_REAL, AT(effort), 0, 1000000000, .yields_to = "time"},
   {{"time", "SECONDS", "search this long, and say which --effort repeats the result", MAKING},
    .usual = "0", .type = OPTION_REAL, AT(time), 0, 100000000},
@@ -38,7 +39,7 @@ static const option_row options[] = {
    .type = OPTION_SWITCH, AT(joined), .needs = "shard"},
   {{"only", "IDS", "only these tests, as in 3,7,10-12", "generate run scaffold"},
    .type = OPTION_TEXT, AT(only)},
-  {{"start", "STATE", "start the tests in this state", WORKING},
+  {{"start", "STATE", "start the tests in this state", WORKING " diff"},
    .type = OPTION_TEXT, AT(start)},
   {{"max-length", "N", "the most transitions in a test (10 for tours)", WORKING},
    .type = OPTION_WHOLE, AT(max_length), 1, 1000000},
@@ -69,7 +70,7 @@ static const option_row options[] = {
    .type = OPTION_WHOLE, AT(seeds), 1, 10000},
   {{"with", "NAME=COMMAND", "a program that prints a suite for {model}; may be repeated", "compare"},
    .type = OPTION_TEXTS, AT(generators)},
-  {{"suite", "FILE", "take tests from this file", "run compare"},
+  {{"suite", "FILE", "take tests from this file", "run compare diff"},
    .type = OPTION_TEXTS, AT(suites)},
   {WITH_DEFAULT("1", "jobs", "N", "run N tests at once", "run"),
    OPTION_WHOLE, AT(jobs), 1, LIMIT_THREADS},
@@ -83,7 +84,8 @@ static const option_row options[] = {
    .type = OPTION_TEXT, AT(junit)},
   {{"html", "FILE", "write an HTML report", "run"},
    .type = OPTION_TEXT, AT(html)},
-  {{"allow", "KIND", "treat this kind of warning as a note; may be repeated", WORKING " evaluate convert"},
+  {{"allow", "KIND", "treat this kind of warning as a note; may be repeated",
+    WORKING " evaluate diff convert"},
    .type = OPTION_KINDS, AT(allow)},
   {{"from", "NAME", "the model's format, where its extension does not tell", READING " serve"},
    .type = OPTION_TEXT, AT(from)},
@@ -106,12 +108,12 @@ static const option_row options[] = {
    OPTION_CHARACTER, AT(negative_prefix)},
   {{"as-pict", NULL, "PICT's leniency, with models and seed rows", "pict"},
    .type = OPTION_SWITCH, AT(as_pict)},
-  {{"verbose", NULL, "show each phase's time, work and result", WORKING " evaluate"},
+  {{"verbose", NULL, "show each phase's time, work and result", WORKING " evaluate diff"},
    .type = OPTION_SWITCH, AT(verbose)},
   {{"threads", "N", "how many threads to use (all usable cores)", WORKING " evaluate"},
    .type = OPTION_WHOLE, AT(threads), 1, LIMIT_THREADS},
   {{"memory", "SIZE", "the most memory to use, as in 512M or 4G (3/4 of what there is)",
-    WORKING " evaluate convert"},
+    WORKING " evaluate diff convert"},
    .type = OPTION_BYTES, AT(memory)},
 };
 // clang-format on

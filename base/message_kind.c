@@ -44,6 +44,7 @@ static const char *const kinds[] = {
     "missing-colon",
     "new-stub",
     "no-constraints-file",
+    "one-sided",
     "out-of-range",
     "redundant-constraint",
     "redundant-operand",

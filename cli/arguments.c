@@ -24,6 +24,7 @@ static const subcommand commands[] = {
     {"reduce", "MODEL SUITE", "the fewest of these tests that cover as much", 2, TO_FILE, NULL},
     {"evaluate", "MODEL INPUTS", "these inputs, with the results that the model expects", 2,
      TO_FILE, NULL},
+    {"diff", "OLD NEW", "where two models behave differently", 2, TO_FILE, "table json"},
     {"run", "MODEL -- COMMAND", "run a command for each test, and report", 1, NULL, NULL},
     {"scaffold", "MODEL --for KIND", "test code with stubs to fill in", 1,
      "the folder to write into", NULL},

@@ -59,6 +59,16 @@ static cm_status write_to_screen(void *context, const void *bytes, size_t size) 
   return shared->inner->write(shared->inner->context, bytes, size);
 }
 
+static cm_status write_differences(cm_job *job, const cm_model *old, const char *path,
+                                   const cm_output *output) {
+  cm_model *new;
+  cm_status status = cm_model_load(job, path, &new);
+  if (status == CM_OK)
+    status = cm_diff(job, old, new, output);
+  cm_model_free(new);
+  return status;
+}
+
 static cm_status write_result(const invocation *call, cm_job *job, const cm_model *const *models,
                               const cm_output *output) {
   const char *name = call->command->name;
@@ -79,6 +89,8 @@ static cm_status write_result(const invocation *call, cm_job *job, const cm_mode
     return cm_trace(job, model, call->operands[1], output);
   if (!strcmp(name, "evaluate"))
     return cm_evaluate(job, model, call->operands[1], output);
+  if (!strcmp(name, "diff"))
+    return write_differences(job, model, call->operands[1], output);
   if (!strcmp(name, "run"))
     return cm_run(job, model, (const char *const *)call->rest, output);
   return cm_convert(job, model, output);

@@ -367,6 +367,13 @@ CM_API cm_status cm_reduce(cm_job *job, const cm_model *model, const char *suite
  */
 CM_API cm_status cm_reduce_matrix(cm_job *job, const char *path, const cm_output *output);
 
+/* Reports each way in which two models of one kind behave differently, as a table or JSON, and with
+   the job's `suite` the tests of `before` that are to be rerun. CM_OK is a proof that there is
+   none, CM_NEGATIVE says that there is one, and CM_OVER_LIMIT that neither could be shown. `output`
+   may be NULL; the number of "differences" is left as a figure. */
+CM_API cm_status cm_diff(cm_job *job, const cm_model *before, const cm_model *after,
+                         const cm_output *output);
+
 /* Writes the model in another format of its kind; CM_INVALID where that would lose anything. */
 CM_API cm_status cm_convert(cm_job *job, const cm_model *model, const cm_output *output);
 

@@ -53,6 +53,22 @@ static cm_status check(cm_job *job, const cm_model *model, const cm_output *outp
   return status == CM_NEGATIVE ? CM_OK : status;
 }
 
+/* Against a model of its kind that shares a name or two with it. */
+static cm_status diff(cm_job *job, const cm_model *model, const cm_output *output) {
+  static const char *const others[][2] = {
+      {"m.ceg", "input age: 0..130\noutput free: 0..9\neffect reduced\nif age > 9 then reduced\n"},
+      {"m.pict", "OS: Linux, BeOS\nColour: red, blue\n"},
+      {"m.fsm", "entry locked\nlocked -> locked: coin\n"}};
+  const char *const *other =
+      others[cm_model_kind(model) == CM_SPEC ? 0 : 1 + (cm_model_kind(model) == CM_MACHINE)];
+  cm_model *changed;
+  cm_status status = cm_model_parse(job, other[0], other[1], strlen(other[1]), &changed);
+  if (status == CM_OK)
+    status = cm_diff(job, model, changed, output);
+  cm_model_free(changed);
+  return status == CM_NEGATIVE ? CM_OK : status;
+}
+
 static cm_status run_true(cm_job *job, const cm_model *model, const cm_output *output) {
   return cm_run(job, model, (const char *[]){"true", "{id}", NULL}, output);
 }
@@ -201,6 +217,11 @@ static const scenario scenarios[] = {
   {"fare.ceg", cm_generate, {"strategy", "mutation", "format", "gherkin", "explain", "true"}},
   {"discount.ceg", cm_count, {NULL}},
   {"discount.ceg", check, {NULL}},
+  {"loan.ceg", check, {NULL}},
+  {"loan.ceg", cm_generate, {"strategy", "merge", "format", "decision-table"}},
+  {"fare.ceg", diff, {"format", "json"}},
+  {"browsers.pict", diff, {NULL}},
+  {"turnstile.fsm", diff, {NULL}},
   {"discount.ceg", cm_outline, {NULL}},
   {"signup.pict", cm_count, {NULL}},
   {"signup.pict", check, {NULL}},
