@@ -8,7 +8,8 @@
 #define AT(member) .offset = offsetof(settings, member)
 #define WITH_DEFAULT(usual, name, value, help, commands) \
   {name, value, help " (" usual ")", commands}, usual
-#define READING "generate count check compare coverage trace reduce evaluate diff run scaffold convert"
+#define READING \
+  "generate count check compare coverage trace reduce evaluate diff run scaffold convert"
 #define WORKING "generate count check compare coverage trace reduce run scaffold"
 #define MAKING "generate compare trace run scaffold"
 

@@ -43,7 +43,7 @@ static cm_status add_conditions(spec_differ *differ, claim given, claim way, dif
   int64_t *example;
   NEED(example = arena_copy(ask->arena, ask->steps, ask->flow.inputs.count, sizeof *example));
   for (size_t count = 2; count < COUNT_OF(untold) && more == ANSWER_YES;) {
-    TRY(find_circumstance(ask, given, way, &found));
+    TRY(find_general_circumstance(ask, given, way, &found));
     if (!found.general)
       break;
     PUSH(differ->arena, told->conditions, found.conditions);

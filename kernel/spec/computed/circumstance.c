@@ -133,6 +133,7 @@ static cm_status word(generalization *state, circumstance *found) {
 static cm_status generalization_open(inquiry *ask, claim given, claim wanted,
                                      generalization *state) {
   *state = (generalization){.ask = ask};
+  ask->wording = true;
   NEED(state->arena = arena_child(ask->arena));
   ALLOC(state->arena, state->exact, ask->flow.inputs.count);
   PUSH(state->arena, state->kept, given);
@@ -140,18 +141,34 @@ static cm_status generalization_open(inquiry *ask, claim given, claim wanted,
   return list_facts(state, wanted);
 }
 
-cm_status find_circumstance(inquiry *ask, claim given, claim wanted, circumstance *found) {
+static cm_status generalization_close(generalization *state) {
+  state->ask->wording = false;
+  arena_free(state->arena);
+  return state->ask->flow.status;
+}
+
+static cm_status generalize(inquiry *ask, claim given, claim wanted, bool may_keep_values,
+                            circumstance *found) {
   generalization state;
   TRY(generalization_open(ask, given, wanted, &state));
   TRY(keep_all(&state, &state.atoms));
   TRY(inquiry_refutes(ask, state.kept.items, state.kept.count, &found->general));
+  if (!found->general && !may_keep_values)
+    return generalization_close(&state);
   if (!found->general)
     TRY(keep_values(&state));
   TRY(inquiry_narrow(ask, &state.kept, PREMISES + state.values.count));
   TRY(word(&state, found));
   found->holds = node_of_claims(ask, state.kept.items + PREMISES, state.kept.count - PREMISES);
-  arena_free(state.arena);
-  return ask->flow.status;
+  return generalization_close(&state);
+}
+
+cm_status find_circumstance(inquiry *ask, claim given, claim wanted, circumstance *found) {
+  return generalize(ask, given, wanted, true, found);
+}
+
+cm_status find_general_circumstance(inquiry *ask, claim given, claim wanted, circumstance *found) {
+  return generalize(ask, given, wanted, false, found);
 }
 
 /* The backbone of the two claims. Each example without one comparison rules out others too. */
@@ -172,26 +189,43 @@ static cm_status keep_backbone(generalization *state, claim given, claim wanted)
   return CM_OK;
 }
 
+/* As "status = decline" does. It says less of the inputs than the comparisons that bring it about.
+ */
+static bool compares_choice(const dataflow *flow, claim atom) {
+  for (size_t i = 0; i < flow->nodes.items[claim_node(atom)].count; i++)
+    if (canonical_at(flow, node_operands(flow, claim_node(atom))[i])->op == TERM_SELECT)
+      return true;
+  return false;
+}
+
+/* Drops each kept claim that follows from the others; but none for one that compares a choice. */
+static cm_status drop_consequences(generalization *state, claim given) {
+  const dataflow *flow = &state->ask->flow;
+  claim *kept = state->kept.items;
+  claim_list others = {0};
+  for (size_t i = state->kept.count; i-- > PREMISES;) {
+    bool follows;
+    others.count = 0;
+    PUSH(state->arena, others, given);
+    for (size_t k = PREMISES; k < state->kept.count; k++)
+      if (k == i || compares_choice(flow, kept[i]) || !compares_choice(flow, kept[k]))
+        PUSH(state->arena, others, k == i ? claim_not(kept[k]) : kept[k]);
+    TRY(inquiry_refutes(state->ask, others.items, others.count, &follows));
+    if (follows)
+      memmove(kept + i, kept + i + 1, (--state->kept.count - i) * sizeof *kept);
+  }
+  return CM_OK;
+}
+
 cm_status find_necessary_conditions(inquiry *ask, claim given, claim wanted, circumstance *found) {
   generalization state;
   int64_t *example;
   TRY(generalization_open(ask, given, wanted, &state));
   NEED(example = arena_copy(state.arena, ask->steps, ask->flow.inputs.count, sizeof *example));
   TRY(keep_backbone(&state, given, wanted));
-  claim *kept = state.kept.items;
-  kept[1] = given;
-  for (size_t i = PREMISES; i < state.kept.count;) {
-    bool follows;
-    kept[i] = claim_not(kept[i]);
-    TRY(inquiry_refutes(ask, kept, state.kept.count, &follows));
-    kept[i] = claim_not(kept[i]);
-    if (follows)
-      memmove(kept + i, kept + i + 1, (--state.kept.count - i) * sizeof *kept);
-    i += !follows;
-  }
+  TRY(drop_consequences(&state, given));
   *found = (circumstance){.general = true};
   TRY(inquiry_evaluate(ask, example));
   TRY(word(&state, found));
-  arena_free(state.arena);
-  return CM_OK;
+  return generalization_close(&state);
 }

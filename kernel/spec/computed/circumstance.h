@@ -13,6 +13,9 @@ typedef struct circumstance {
 /* Keeps of the example only what makes `wanted` hold wherever `given` does. The example stays. */
 cm_status find_circumstance(inquiry *ask, claim given, claim wanted, circumstance *found);
 
+/* The same, but if it is not `general`, nothing else is set. */
+cm_status find_general_circumstance(inquiry *ask, claim given, claim wanted, circumstance *found);
+
 /* The converse: keeps of the example's comparisons those that hold wherever both claims do, but for
    those that follow from the rest. It sets only `conditions`. The example stays. */
 cm_status find_necessary_conditions(inquiry *ask, claim given, claim wanted, circumstance *found);

@@ -4,6 +4,7 @@
 
 enum {
   QUESTION_BUDGET = 3000,    /* linear programs and SAT calls */
+  BRIEF_SHARE = 200,         /* of that, and of the next, for a question that only serves wording */
   GUESSED_NODES = 1000000,   /* evaluated for one question that the solver cannot answer */
   QUESTIONS_PER_SOLVER = 500 /* each leaves gates behind, which slow the later ones */
 };
@@ -53,6 +54,10 @@ cm_status inquiry_need_space(inquiry *ask) {
   return CM_OK;
 }
 
+static uint64_t work_for(const inquiry *ask, uint64_t usual) {
+  return ask->wording && ask->has_failed ? usual / BRIEF_SHARE : usual;
+}
+
 /* Leaves a solution, or a guess, in `solved`. */
 static cm_status solve(inquiry *ask, const claim *claims, size_t count, answer *found) {
   TRY(ask->flow.status);
@@ -66,8 +71,10 @@ static cm_status solve(inquiry *ask, const claim *claims, size_t count, answer *
     ask->assumed[i] =
         wire_is(symbolic_holds(&ask->encoding, claim_node(claims[i])), !claim_denies(claims[i]));
   memcpy(ask->solved, ask->preferred, ask->flow.inputs.count * sizeof *ask->solved);
-  uint64_t budget = ask->budget;
-  return symbolic_try(&ask->encoding, ask->assumed, count, &budget, ask->solved, found);
+  uint64_t budget = work_for(ask, ask->budget);
+  TRY(symbolic_try(&ask->encoding, ask->assumed, count, &budget, ask->solved, found));
+  ask->has_failed |= *found == ANSWER_UNKNOWN;
+  return CM_OK;
 }
 
 static bool example_meets_all(const inquiry *ask, const claim *claims, size_t count) {
@@ -89,7 +96,7 @@ static size_t count_met(const inquiry *ask, const claim *claims, size_t count) {
 static cm_status guess(inquiry *ask, const claim *claims, size_t count) {
   size_t width = ask->flow.inputs.count, most = count_met(ask, claims, count);
   TRY(inquiry_need_space(ask));
-  for (size_t tried = 0; width && tried < ask->guesses && most < count; tried++) {
+  for (size_t tried = 0; width && tried < work_for(ask, ask->guesses) && most < count; tried++) {
     size_t input = rng_below(&ask->random, width);
     int64_t before = ask->solved[input];
     ask->solved[input] = random_step(ask->space, input, &ask->random);

@@ -20,9 +20,12 @@ typedef struct inquiry {
   job *job;
   arena *arena;
   const dataflow *model;
-  dataflow flow;      /* the model's, and the nodes that questions add */
-  uint64_t budget;    /* of the solver, for one question */
-  size_t guesses;     /* random inputs to try where the solver does not know */
+  dataflow flow;   /* the model's, and the nodes that questions add */
+  uint64_t budget; /* of the solver, for one question */
+  size_t guesses;  /* random inputs to try where the solver does not know */
+  /* Set it while answers only serve to word a finding. Once a question has been too hard, as many
+     then are, such ones get little work. */
+  bool wording, has_failed;
   int64_t *preferred; /* for each input, the step that examples stay near */
 
   /* The last example */
