@@ -238,7 +238,7 @@ static cm_status end_decision(model_counting *search, counting_frame *top) {
   TRY(map_intern(&search->known, key_of(search, &top->whole), &index));
   search->frames.count--;
   TRY(natural_multiply(search->arena, &top_frame(search)->product, &top->sum));
-  return job_poll(search->job);
+  return progress(search->job, "counting", -1);
 }
 
 static cm_status start(model_counting *search) {

@@ -1,15 +1,18 @@
 /* Parameters that nothing constrains are a factor each. The others are counted by their decision
-   diagram if it is small, and else by a search that splits them into independent components. */
+   diagram if it is small, by bucket elimination if they are few, and else by a search that splits
+   them into independent components. */
 #include "kernel/params/count.h"
 
 #include "base/phase.h"
 #include "kernel/logic/model_count.h"
+#include "kernel/params/bucket_count.h"
 #include "kernel/params/row_solver.h"
 #include "kernel/params/strategies.h"
 #include "kernel/params/tree.h"
 
 enum {
   QUICK_STEPS = 1 << 18,   /* of a first diagram, which does for most models */
+  BUCKET_ENTRIES = 1 << 29, /* of bucket elimination: a few seconds */
   SEARCH_STEPS = 3 << 28,  /* of the search: a few seconds */
   LONG_STEPS = 1 << 23,    /* of a last diagram, for models that do not fall apart */
   RECOUNT_STEPS = 1 << 22, /* of the search, where it only checks a short stream */
@@ -78,7 +81,8 @@ typedef cm_status row_counter(job *job, arena *scratch, const row_tree *tree, ui
                               natural *count);
 
 typedef struct count_attempt {
-  row_counter *count; /* NULL ends a list */
+  const char *name; /* NULL ends a list */
+  row_counter *count;
   uint64_t budget;
 } count_attempt;
 
@@ -98,12 +102,11 @@ static cm_status count_in_turn(job *job, const params *model, const count_attemp
   row_tree tree;
   TRY(tree_open(job->arena, model, bound, &tree));
   cm_status status = CM_OVER_LIMIT;
-  for (; attempts->count && status == CM_OVER_LIMIT; attempts++) {
+  for (; attempts->name && status == CM_OVER_LIMIT; attempts++) {
     arena *scratch = arena_child(job->arena);
     NEED(scratch);
     *count = (natural){0};
-    phase timed = phase_begin(job, attempts->count == count_by_search ? "component counting"
-                                                                      : "diagram counting");
+    phase timed = phase_begin(job, attempts->name);
     status = attempts->count(job, scratch, &tree, attempts->budget, count);
     phase_end(&timed, 0, "%s", status == CM_OK ? "counted" : "gave up");
     arena_free(scratch);
@@ -113,9 +116,10 @@ static cm_status count_in_turn(job *job, const params *model, const count_attemp
 }
 
 cm_status count_rows(job *job, const params *model, natural *count) {
-  static const count_attempt attempts[] = {{count_in_diagram, QUICK_STEPS},
-                                           {count_by_search, SEARCH_STEPS},
-                                           {count_in_diagram, LONG_STEPS},
+  static const count_attempt attempts[] = {{"diagram counting", count_in_diagram, QUICK_STEPS},
+{"bucket elimination", count_by_buckets, BUCKET_ENTRIES},
+                                           {"component counting", count_by_search, SEARCH_STEPS},
+                                           {"diagram counting", count_in_diagram, LONG_STEPS},
                                            {0}};
   cm_status status = count_in_turn(job, model, attempts, count);
   if (status != CM_OVER_LIMIT)
@@ -126,7 +130,7 @@ cm_status count_rows(job *job, const params *model, natural *count) {
 }
 
 cm_status recount_rows(job *job, const params *model, natural *count) {
-  static const count_attempt attempts[] = {{count_by_search, RECOUNT_STEPS}, {0}};
+  static const count_attempt attempts[] = {{"component counting", count_by_search, RECOUNT_STEPS}, {0}};
   return count_in_turn(job, model, attempts, count);
 }
 

@@ -1,5 +1,7 @@
 #include "base/random.h"
+#include "base/sort.h"
 #include "kernel/logic/model_count.h"
+#include "kernel/params/bucket_count.h"
 #include "tests/support/harness.h"
 #include "tests/support/random_params.h"
 
@@ -47,6 +49,46 @@ static void the_search_counts_inputs_and_not_results(void **state) {
     assert_int_equal(natural_clamp(&count),
                      every_row(bench->arena, &bench->model->params).tests.count);
   }
+}
+
+static cm_status count_in_buckets(harness *bench, natural *count) {
+  const params *model = &bench->model->params;
+  size_t width = model->parameters.count;
+  row_tree tree;
+  TRY(tree_open(bench->arena, model, (index_list){identity_indexes(bench->arena, width), width, 0}, &tree));
+  return count_by_buckets(bench->job, bench->arena, &tree, UINT32_MAX, count);
+}
+
+static void bucket_elimination_counts_as_brute_force_does(void **state) {
+  harness *bench = *state;
+  size_t counted = 0;
+  for (uint64_t seed = 0; seed < 200; seed++) {
+    unsigned features = WITH_CONSTRAINTS | WITH_NEGATIVES | WITH_CONDITIONS;
+    assert_ok(harness_load(bench, "m.pict", random_params_text(bench->arena, seed, features)));
+    natural count = {0};
+    cm_status status = count_in_buckets(bench, &count);
+    if (status == CM_OVER_LIMIT)
+      continue;
+    assert_ok(status);
+    assert_int_equal(natural_clamp(&count), every_row(bench->arena, &bench->model->params).tests.count);
+    counted++;
+  }
+  assert_true(counted > 150);
+}
+
+/* Parameters that all differ have tables so large that it takes a cutset. */
+static void bucket_elimination_counts_the_arrangements(void **state) {
+  harness *bench = *state;
+  buffer text = {.arena = bench->arena};
+  for (int p = 0; p < 8; p++)
+    buffer_format(&text, "P%d: 1, 2, 3, 4, 5, 6, 7, 8, 9\n", p);
+  for (int p = 0; p < 8; p++)
+    for (int q = 0; q < p; q++)
+      buffer_format(&text, "[P%d] <> [P%d];\n", p, q);
+  assert_ok(harness_load(bench, "m.pict", buffer_string(&text)));
+  natural count = {0};
+  assert_ok(count_in_buckets(bench, &count));
+  assert_int_equal(natural_clamp(&count), 9 * 8 * 7 * 6 * 5 * 4 * 3 * 2);
 }
 
 static void the_search_agrees_with_a_truth_table(void **state) {
@@ -102,6 +144,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(the_count_is_that_of_brute_force),
       HARNESS_TEST(the_search_counts_inputs_and_not_results),
+      HARNESS_TEST(bucket_elimination_counts_as_brute_force_does),
+      HARNESS_TEST(bucket_elimination_counts_the_arrangements),
       HARNESS_TEST(the_search_agrees_with_a_truth_table),
       HARNESS_TEST(counts_are_exact_past_64_bits),
       HARNESS_TEST(shards_add_up),
