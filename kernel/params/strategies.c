@@ -21,10 +21,10 @@ static const strategy_row strategies[] = {
    .options = "seed effort time", .places_kept = true},
   {{"full", "every valid row; the last level changes fastest", .kinds = CM_PARAMS},
    .stream = params_full, .size = params_full_size,
-   .judge = params_judge_full, .verify = params_verify_full},
+   .judge = params_judge_full, .verify = params_verify_full, .places_kept = true},
   {{"fast", "every valid row; the first level changes fastest", .kinds = CM_PARAMS},
    .stream = params_fast, .size = params_full_size,
-   .judge = params_judge_full, .verify = params_verify_full},
+   .judge = params_judge_full, .verify = params_verify_full, .places_kept = true},
 };
 // clang-format on
 

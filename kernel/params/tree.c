@@ -143,12 +143,13 @@ cm_status subtree_open(job *job, arena *arena, const row_tree *tree, size_t dept
   return count_leaves(arena, opened);
 }
 
-tree_position subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell *row) {
+tree_position subtree_go_on(const subtree *part, tree_position node, size_t from, size_t depth,
+                            cell *row) {
   const row_tree *tree = part->tree;
-  memcpy(row, part->prefix, tree->model->parameters.count * sizeof *row);
-  assert(rank < part->size);
-  bdd f = part->root;
-  for (size_t level = part->depth; level < depth; level++) {
+  assert(node.rank < node.size);
+  bdd f = node.below;
+  uint64_t rank = node.rank;
+  for (size_t level = from; level < depth; level++) {
     unsigned chosen = 0;
     for (uint32_t bit = tree->first_bit[level]; bit < tree->first_bit[level + 1]; bit++) {
       uint64_t low = leaves_from(part, diagram_cofactor(part->dd, f, bit, false), bit + 1);
@@ -160,6 +161,29 @@ tree_position subtree_descend(const subtree *part, uint64_t rank, size_t depth, 
     row[tree->levels.items[level]] = (cell)chosen;
   }
   return (tree_position){f, rank, leaves_from(part, f, tree->first_bit[depth])};
+}
+
+tree_position subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell *row) {
+  memcpy(row, part->prefix, part->tree->model->parameters.count * sizeof *row);
+  return subtree_go_on(part, (tree_position){part->root, rank, part->size}, part->depth, depth, row);
+}
+
+uint64_t subtree_rank(const subtree *part, const cell *row) {
+  const row_tree *tree = part->tree;
+  for (size_t level = 0; level < part->depth; level++)
+    if (row[tree->levels.items[level]] != part->prefix[tree->levels.items[level]])
+      return UINT64_MAX;
+  uint64_t rank = 0;
+  bdd f = part->root;
+  for (size_t level = part->depth; level < tree->levels.count; level++)
+    for (uint32_t bit = tree->first_bit[level], end = tree->first_bit[level + 1]; bit < end; bit++) {
+      bool high = (row[tree->levels.items[level]] >> (end - 1 - bit)) & 1;
+      if (high)
+        rank = saturating_add(
+            rank, leaves_from(part, diagram_cofactor(part->dd, f, bit, false), bit + 1));
+      f = diagram_cofactor(part->dd, f, bit, high);
+    }
+  return rank;
 }
 
 static void set_bits(uint64_t *words, size_t first, size_t end) {

@@ -47,5 +47,12 @@ typedef struct tree_position {
 /* Goes towards the leaf of this rank as far as `depth`, and sets the cells of the levels above. */
 tree_position subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell *row);
 
+/* Goes on from a node at level `from`, whose cells the row has, in the same way. */
+tree_position subtree_go_on(const subtree *part, tree_position node, size_t from, size_t depth,
+                            cell *row);
+
+/* The rank of a valid row's leaf, or UINT64_MAX if it is not the subtree's or no rank reaches it. */
+uint64_t subtree_rank(const subtree *part, const cell *row);
+
 /* Sets a bit for each valid leaf of a node at `depth`, counting the invalid ones too. */
 void subtree_mark_leaves(const subtree *part, bdd below, size_t depth, uint64_t *valid);

@@ -10,7 +10,7 @@
 enum {
   /* A stream is copied for its verifier, which must cost little beside making it. */
   MOST_VERIFIED_CELLS = 1 << 20,
-  MOST_VERIFIED_PACKED_CELLS = 1 << 16,
+  MOST_VERIFIED_QUICK_CELLS = 1 << 16, /* of packed tests, and of rows of parameters */
 };
 
 /* Stands before the caller's sink: it counts what passes, and lets pass what --only names. */
@@ -37,11 +37,12 @@ static cm_status commit_through(void *context, const batch *batch, arena *scratc
                                 const buffer *bytes) {
   suite_outlet *outlet = context;
   const layout *columns = outlet->request->columns;
+  bool quick = !batch->tests || outlet->request->model->kind == CM_PARAMS;
   outlet->tests += batch->count;
   for (size_t i = 0; batch->tests && i < batch->count; i++)
     outlet->steps += batch->tests[i].step_count;
   if (outlet->tests * columns->count + outlet->steps >
-      (batch->tests ? MOST_VERIFIED_CELLS : MOST_VERIFIED_PACKED_CELLS))
+      (quick ? MOST_VERIFIED_QUICK_CELLS : MOST_VERIFIED_CELLS))
     outlet->copy = NULL;
   if (outlet->copy)
     TRY(batch_visit(batch, columns, scratch, copy_test, outlet->copy));

@@ -43,7 +43,16 @@ static void put_result(buffer *text, const layout *columns, const test *made, si
     buffer_format(text, "%s = %s", result->name, test_text(columns, made, index));
 }
 
+void restore_spellings(const request *request, suite *tests) {
+  const suite *kept = request->kept;
+  for (size_t i = 0; kept && i < kept->tests.count; i++)
+    for (size_t c = 0; c < kept->width; c++)
+      if (cells_agree(request->columns, &kept->tests.items[i], &tests->tests.items[i], c))
+        tests->tests.items[i].cells[c] = kept->tests.items[i].cells[c];
+}
+
 cm_status report_corrections(const request *request, suite *tests) {
+  restore_spellings(request, tests);
   const suite *kept = request->kept;
   buffer changes = {.arena = request->job->arena};
   for (size_t i = 0; kept && i < kept->tests.count; i++) {
@@ -53,9 +62,7 @@ cm_status report_corrections(const request *request, suite *tests) {
     changes.size = 0;
     for (size_t c = 0; c < kept->width; c++) {
       const column *each = &request->columns->items[c];
-      if (cells_agree(request->columns, old, made, c))
-        made->cells[c] = old->cells[c];
-      else if (each->expected && old->cells[c] != CELL_NONE)
+      if (each->expected && old->cells[c] != CELL_NONE && !cells_agree(request->columns, old, made, c))
         put_result(&changes, request->columns, made, c);
     }
     made->flaw = NULL;

@@ -9,7 +9,10 @@ cm_status keep_valid_tests(const kind_row *kind, const strategy_row *strategy, c
                            request *request);
 
 /* For a suite that starts with the kept tests: gives back the spelling of each cell whose value
-   stands, and warns of each test that now expects something else. */
+   stands. */
+void restore_spellings(const request *request, suite *tests);
+
+/* Does that, and warns of each test that now expects something else. */
 cm_status report_corrections(const request *request, suite *tests);
 
 /* Streams `first`, and then those of the streamer's tests that repeat none of them. */

@@ -103,12 +103,17 @@ cm_status list_leaves(arena *scratch, const subtree *part, range leaves, result_
   size_t width = model->parameters.count;
   bool plain = rows_can_be_packed(model), has_results = params_result_count(model);
   test *tests;
-  cell *cells;
+  cell *cells, *above;
   ALLOC(scratch, tests, leaves.count);
   ALLOC(scratch, cells, leaves.count * width);
-  for (size_t t = 0; t < leaves.count; t++) {
-    cell *row = tests[t].cells = cells + t * width;
-    tree_position leaf = subtree_descend(part, leaves.first + t, part->tree->levels.count, row);
+  ALLOC(scratch, above, width);
+  size_t depth = part->tree->levels.count, last = MAX(depth - 1, part->depth);
+  tree_position parent = {0};
+  for (size_t t = 0; t < leaves.count; t++, parent.rank++) {
+    if (parent.rank == parent.size)
+      parent = subtree_descend(part, leaves.first + t, last, above);
+    cell *row = tests[t].cells = memcpy(cells + t * width, above, width * sizeof *above);
+    tree_position leaf = subtree_go_on(part, parent, last, depth, row);
     if (has_results)
       TRY(set_results(memo, model, leaf.below, row));
     if (!plain)

@@ -156,6 +156,21 @@ static void kept_rows_come_first_and_are_not_repeated(void **state) {
   assert_string_equal(harness_generate(bench, "shard=3/3"), "id,A,B\n10,1,y\n");
 }
 
+static void a_shard_of_a_vast_kept_suite_starts_at_once(void **state) {
+  harness *bench = *state;
+  buffer text = {.arena = bench->arena};
+  for (int p = 0; p < 11; p++)
+    buffer_format(&text, "%c: 0, 1, 2, 3, 4, 5, 6, 7, 8, 9\n", 'A' + p);
+  assert_ok(harness_load(bench, "m.pict", buffer_string(&text)));
+  const char *old = harness_file(bench, "old.csv",
+                                 "id,A,B,C,D,E,F,G,H,I,J,K\n"
+                                 "1,0,0,0,0,0,0,0,0,0,0,7\n2,9,9,9,9,9,9,9,9,9,9,8\n");
+  harness_set(bench, text_format(bench->arena, "strategy=full format=csv keep=%s", old));
+  const char *last = harness_generate(bench, "shard=1000000/1000000 only=99999999999-100000000000");
+  assert_string_equal(last, "id,A,B,C,D,E,F,G,H,I,J,K\n99999999999,9,9,9,9,9,9,9,9,9,9,7\n"
+                            "100000000000,9,9,9,9,9,9,9,9,9,9,9\n");
+}
+
 static void a_kept_result_guides_a_partial_row_or_is_corrected(void **state) {
   harness *bench = *state;
   assert_ok(harness_load(bench, "m.pict",
@@ -209,6 +224,7 @@ int main(void) {
       HARNESS_TEST(the_solver_finds_the_same_subtrees_as_the_diagram),
       HARNESS_TEST(threads_change_no_byte),
       HARNESS_TEST(kept_rows_come_first_and_are_not_repeated),
+      HARNESS_TEST(a_shard_of_a_vast_kept_suite_starts_at_once),
       HARNESS_TEST(a_kept_result_guides_a_partial_row_or_is_corrected),
       HARNESS_TEST(the_verifier_notices_an_invalid_row_and_a_repeated_one),
       HARNESS_TEST(every_alias_appears_in_a_full_suite),
