@@ -10,9 +10,9 @@
 enum {
   MOST_COLUMNS = 32,
   MOST_CLAUSES = 2000,
-  LARGEST_TABLE = 1 << 16, /* in entries: the cutset grows until a table fits a core's cache */
+  LARGEST_TABLE = 1 << 16,   /* in entries: the cutset grows until a table fits a core's cache */
   LARGEST_OUTLIER = 1 << 24, /* the same, under an assignment that the plan did not foresee */
-  ITEM_WORK = 1 << 12,     /* in entries, for an assignment of the cutset beside its tables */
+  ITEM_WORK = 1 << 12,       /* in entries, for an assignment of the cutset beside its tables */
 };
 
 /* A partition of a column's values, each class a bit mask. */
@@ -59,7 +59,7 @@ static uint64_t values_of_term(const space *space, const clause_term *term) {
 }
 
 static cm_status list_open_clauses(arena *arena, const bucket_plan *plan, const domains *state,
-                                open_clauses *left) {
+                                   open_clauses *left) {
   const space *space = plan->space;
   left->clauses.count = 0;
   for (size_t i = 0; i < plan->count; i++)
@@ -115,9 +115,9 @@ static void drop_bucket(open_clauses *left, size_t gone) {
 
 /* What a class of values comes to in one step. */
 typedef struct class_effect {
-  size_t offset;      /* in the old table */
+  size_t offset;        /* in the old table */
   uint64_t unsatisfied; /* the clauses of the bucket that it does nothing for */
-  uint64_t values;    /* how many */
+  uint64_t values;      /* how many */
 } class_effect;
 
 typedef struct bucket_step {
@@ -165,7 +165,8 @@ static size_t find_effects(const open_clauses *left, size_t end, bucket_step *st
       clauses = 0;
       for (size_t c = 0; c < left->clauses.count; c++)
         if (left->clauses.items[c].masks[step->gone])
-          satisfied |= (uint64_t)((left->clauses.items[c].masks[i] & own) != 0) << clauses++ % WORD_BITS;
+          satisfied |= (uint64_t)((left->clauses.items[c].masks[i] & own) != 0)
+                       << clauses++ % WORD_BITS;
       step->effects[i][k] = (class_effect){old * stride, ~satisfied, count_ones(own)};
     }
   return clauses;
@@ -281,7 +282,8 @@ static cm_status choose_cutset(arena *scratch, bucket_plan *plan, double *items,
   }
 }
 
-/* Whether each column fits a word, and so does the count. One more column is for negative values. */
+/* Whether each column fits a word, and so does the count. One more column is for negative values.
+ */
 static bool fits_words(const row_tree *tree) {
   uint64_t rows = 1;
   for (size_t level = 0; level < tree->levels.count; level++) {
@@ -333,8 +335,10 @@ cm_status count_by_buckets(job *job, arena *scratch, const row_tree *tree, uint6
     return CM_OVER_LIMIT;
   bucket_plan plan = {.space = &space};
   for (size_t level = 0; level < tree->levels.count; level++)
-    plan.columns[plan.count++] = space.column_of.items[space.literal_of[tree->levels.items[level]][0]];
+    plan.columns[plan.count++] =
+        space.column_of.items[space.literal_of[tree->levels.items[level]][0]];
   if (criterion.has_negatives)
-    plan.columns[plan.count++] = space.column_of.items[space.literal_of[model->parameters.count][0]];
+    plan.columns[plan.count++] =
+        space.column_of.items[space.literal_of[model->parameters.count][0]];
   return count_planned(scratch, &plan, budget, count);
 }

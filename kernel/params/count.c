@@ -11,11 +11,11 @@
 #include "kernel/params/tree.h"
 
 enum {
-  QUICK_STEPS = 1 << 18,   /* of a first diagram, which does for most models */
+  QUICK_STEPS = 1 << 18,    /* of a first diagram, which does for most models */
   BUCKET_ENTRIES = 1 << 29, /* of bucket elimination: a few seconds */
-  SEARCH_STEPS = 3 << 28,  /* of the search: a few seconds */
-  LONG_STEPS = 1 << 23,    /* of a last diagram, for models that do not fall apart */
-  RECOUNT_STEPS = 1 << 22, /* of the search, where it only checks a short stream */
+  SEARCH_STEPS = 3 << 28,   /* of the search: a few seconds */
+  LONG_STEPS = 1 << 23,     /* of a last diagram, for models that do not fall apart */
+  RECOUNT_STEPS = 1 << 22,  /* of the search, where it only checks a short stream */
 };
 
 /* Multiplies by words, since a product of many small factors would take quadratic time. */
@@ -117,7 +117,7 @@ static cm_status count_in_turn(job *job, const params *model, const count_attemp
 
 cm_status count_rows(job *job, const params *model, natural *count) {
   static const count_attempt attempts[] = {{"diagram counting", count_in_diagram, QUICK_STEPS},
-{"bucket elimination", count_by_buckets, BUCKET_ENTRIES},
+                                           {"bucket elimination", count_by_buckets, BUCKET_ENTRIES},
                                            {"component counting", count_by_search, SEARCH_STEPS},
                                            {"diagram counting", count_in_diagram, LONG_STEPS},
                                            {0}};
@@ -130,7 +130,8 @@ cm_status count_rows(job *job, const params *model, natural *count) {
 }
 
 cm_status recount_rows(job *job, const params *model, natural *count) {
-  static const count_attempt attempts[] = {{"component counting", count_by_search, RECOUNT_STEPS}, {0}};
+  static const count_attempt attempts[] = {{"component counting", count_by_search, RECOUNT_STEPS},
+                                           {0}};
   return count_in_turn(job, model, attempts, count);
 }
 

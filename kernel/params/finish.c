@@ -19,7 +19,7 @@ static cm_status fill_results(job *job, arena *scratch, const params *model, con
     for (size_t p = 0; p < rows->width; p++)
       if (column_value(&columns->items[p], cells[p]) != values[p])
         cells[p] = values[p];
-    TRY(job_poll(job));
+    TRY(progress(job, "finding results", (double)r / (double)rows->tests.count));
   }
   return CM_OK;
 }

@@ -165,7 +165,8 @@ tree_position subtree_go_on(const subtree *part, tree_position node, size_t from
 
 tree_position subtree_descend(const subtree *part, uint64_t rank, size_t depth, cell *row) {
   memcpy(row, part->prefix, part->tree->model->parameters.count * sizeof *row);
-  return subtree_go_on(part, (tree_position){part->root, rank, part->size}, part->depth, depth, row);
+  return subtree_go_on(part, (tree_position){part->root, rank, part->size}, part->depth, depth,
+                       row);
 }
 
 uint64_t subtree_rank(const subtree *part, const cell *row) {
@@ -176,7 +177,8 @@ uint64_t subtree_rank(const subtree *part, const cell *row) {
   uint64_t rank = 0;
   bdd f = part->root;
   for (size_t level = part->depth; level < tree->levels.count; level++)
-    for (uint32_t bit = tree->first_bit[level], end = tree->first_bit[level + 1]; bit < end; bit++) {
+    for (uint32_t bit = tree->first_bit[level], end = tree->first_bit[level + 1]; bit < end;
+         bit++) {
       bool high = (row[tree->levels.items[level]] >> (end - 1 - bit)) & 1;
       if (high)
         rank = saturating_add(

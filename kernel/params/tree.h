@@ -51,7 +51,8 @@ tree_position subtree_descend(const subtree *part, uint64_t rank, size_t depth, 
 tree_position subtree_go_on(const subtree *part, tree_position node, size_t from, size_t depth,
                             cell *row);
 
-/* The rank of a valid row's leaf, or UINT64_MAX if it is not the subtree's or no rank reaches it. */
+/* The rank of a valid row's leaf, or UINT64_MAX if it is not the subtree's or no rank reaches it.
+ */
 uint64_t subtree_rank(const subtree *part, const cell *row);
 
 /* Sets a bit for each valid leaf of a node at `depth`, counting the invalid ones too. */

@@ -136,7 +136,9 @@ static cm_status walk_from(const index_walker *walk, size_t place, size_t index)
 }
 
 static cm_status walk_item(void *walkers, size_t index, size_t worker) {
-  return walk_from((index_walker *)walkers + worker, 0, index);
+  const index_walker *walk = (index_walker *)walkers + worker;
+  TRY(walk_from(walk, 0, index));
+  return progress(walk->lookup->job, "measuring", -1);
 }
 
 static cm_status open_walker(arena *scratch, index_walker *walk) {

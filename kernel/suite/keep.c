@@ -62,7 +62,8 @@ cm_status report_corrections(const request *request, suite *tests) {
     changes.size = 0;
     for (size_t c = 0; c < kept->width; c++) {
       const column *each = &request->columns->items[c];
-      if (each->expected && old->cells[c] != CELL_NONE && !cells_agree(request->columns, old, made, c))
+      if (each->expected && old->cells[c] != CELL_NONE &&
+          !cells_agree(request->columns, old, made, c))
         put_result(&changes, request->columns, made, c);
     }
     made->flaw = NULL;

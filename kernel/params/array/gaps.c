@@ -147,6 +147,16 @@ static void enter_level(const gap_walker *walk, size_t size) {
   own->count = count;
 }
 
+/* The longest tuples take nearly all the time. Those that start at an item or later fall with a
+   power of the items that are left. */
+static double part_done(const gap_search *search) {
+  double left = 1;
+  for (size_t n = 0; n < search->length && search->length == search->lookup->criterion->highest;
+       n++)
+    left *= 1 - (double)search->done / (double)search->lookup->items.count;
+  return 1 - left;
+}
+
 /* Settles the stems of the search's length that start with the walker's first `size` items. */
 static cm_status walk_stems(gap_walker *walk, size_t size) {
   const gap_search *search = walk->search;
@@ -161,15 +171,7 @@ static cm_status walk_stems(gap_walker *walk, size_t size) {
       walk->stem[size] = (uint32_t)(w * WORD_BITS + lowest_one(left));
       TRY(walk_stems(walk, size + 1));
     }
-  return job_poll(search->lookup->job);
-}
-
-/* The tuples that start at an item or later fall with a power of the items that are left. */
-static double part_done(const gap_search *search, size_t items_done) {
-  double left = 1;
-  for (size_t n = 0; n < search->length; n++)
-    left *= 1 - (double)items_done / (double)search->lookup->items.count;
-  return 1 - left;
+  return size == 2 ? progress(search->lookup->job, "checking", part_done(search)) : CM_OK;
 }
 
 static cm_status walk_item(void *context, size_t index, size_t worker) {
@@ -178,8 +180,8 @@ static cm_status walk_item(void *context, size_t index, size_t worker) {
   walk->stem[0] = (uint32_t)index;
   if (bit_get(walk->levels[0].node->held, index))
     TRY(walk_stems(walk, 1));
-  bool longest = search->length == search->lookup->criterion->highest;
-  return progress(search->lookup->job, "checking", longest ? part_done(search, ++search->done) : 0);
+  search->done++;
+  return progress(search->lookup->job, "checking", part_done(search));
 }
 
 static cm_status open_walker(arena *scratch, stem_node *root, gap_walker *walk) {
@@ -263,6 +265,7 @@ static cm_status search_gaps(arena *scratch, gap_search *search, stem_node *root
     TRY(open_walker(own, root, search->walkers[i]));
   }
   for (search->length = 2; search->length <= highest; search->length++) {
+    search->done = 0;
     TRY(parallel_for(lookup->job, MIN(workers, tuple_index_workers(lookup, search->length)),
                      lookup->items.count, walk_item, search));
     for (size_t i = 0; i < workers; i++)

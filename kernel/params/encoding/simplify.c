@@ -4,8 +4,10 @@ static cm_status find_possible(row_builder *rows, uint64_t *possible) {
   const space *space = rows->space;
   for (literal l = 0; l < space->first.items[space->shown]; l++) {
     bool found = false;
-    if (!bit_get(possible, l))
-      TRY(row_builder_start(rows, &l, 1, &found));
+    if (bit_get(possible, l))
+      continue;
+    TRY(row_builder_start(rows, &l, 1, &found));
+    TRY(progress(space->task->job, "simplifying", -1));
     for (size_t w = 0; found && w < space->words; w++)
       possible[w] |= rows->witness.bits[w];
   }
@@ -77,7 +79,7 @@ cm_status simplify_factors(arena *arena, row_builder *rows, factor_facts **known
     if (found[f].leader == NO_INDEX && f < space->task->criterion->model->parameters.count &&
         space->task->criterion->orders[f])
       narrowed |= lead(rows, possible, c, streaks, found);
-    TRY(job_poll(space->task->job));
+    TRY(progress(space->task->job, "simplifying", -1));
   }
   *known = narrowed ? found : NULL;
   return CM_OK;

@@ -25,6 +25,7 @@ typedef struct array_task {
   LIST(factor) factors; /* the parameters come first */
   wire_list required;
   LIST(demand) demands;
+  bool has_suite; /* so any further construction is part of the search */
 } array_task;
 
 /* Starts a task with the model's parameters and constraints, and no demands. */
@@ -39,3 +40,9 @@ cm_status task_demand_criterion(array_task *task);
 
 /* Adds a factor with a value for each wire. */
 cm_status task_derive(array_task *task, const wire_list *wires, bool exclusive);
+
+/* Reports how far a construction has come, and polls. */
+static inline cm_status construction_progress(const array_task *task, double fraction) {
+  return task->has_suite ? progress(task->job, "searching", -1)
+                         : progress(task->job, "covering", fraction);
+}

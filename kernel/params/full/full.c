@@ -47,8 +47,8 @@ typedef struct row_stream {
   bool packable;
   size_t batch_size, most_listed;
   shared_subtree *current;
-  uint64_t rank; /* of the next leaf; it may lie past the current subtree */
-  suite kept;    /* the inputs of the kept tests, each once */
+  uint64_t rank;        /* of the next leaf; it may lie past the current subtree */
+  suite kept;           /* the inputs of the kept tests, each once */
   word_heap kept_ranks; /* of their leaves in the current subtree, from `rank` on */
   cell *row;
   leaf_run *runs;
@@ -109,7 +109,8 @@ static cm_status claim(void *context, size_t worker) {
   tree_position block = subtree_descend(part, rows->rank, rows->turning.depth, rows->row);
   uint64_t left = block.size - block.rank;
   uint64_t room = (rows->kept_ranks.count ? rows->kept_ranks.items[0] : part->size) - rows->rank;
-  own->packed = rows->packable && left <= MIN(rows->batch_size, room) && block.size >= FEWEST_PACKED &&
+  own->packed = rows->packable && left <= MIN(rows->batch_size, room) &&
+                block.size >= FEWEST_PACKED &&
                 block.size * SPARSEST_PACKED >= rows->turning.positions;
   own->leaves = (range){rows->rank, own->packed ? left : MIN(listed, room)};
   rows->rank += own->leaves.count;
@@ -144,8 +145,8 @@ static cm_status order_levels(arena *arena, const params *model, bool reversed, 
   return tree_open(arena, model, levels, tree);
 }
 
-/* The suite's size, as far as the part depends on it; UINT64_MAX where it does not. `repeats` of the
-   kept tests have the inputs of an earlier one. */
+/* The suite's size, as far as the part depends on it; UINT64_MAX where it does not. `repeats` of
+   the kept tests have the inputs of an earlier one. */
 static cm_status size_for_part(job *job, const row_stream *rows, size_t repeats, suite_part part,
                                uint64_t *size) {
   bool sharded = part.shard.count > 1;
@@ -201,7 +202,8 @@ static cm_status list_kept(const request *request, row_stream *rows, suite *test
   return CM_OK;
 }
 
-/* Sends the kept tests of the window, and leaves in it the leaves, counted without the kept ones. */
+/* Sends the kept tests of the window, and leaves in it the leaves, counted without the kept ones.
+ */
 static cm_status send_kept(suite kept, const sink *out, range *window) {
   uint64_t before = MIN(window->first, kept.tests.count);
   kept.tests.count = MIN(kept.tests.count - before, window->count);
@@ -231,8 +233,8 @@ static cm_status stream_rows(const request *request, bool reversed, const sink *
   window.first += request->last_id;
 
   bool large = window.count >= CELLS_WORTH_THREADS / request->columns->count;
-  batch_source source = {&rows, large ? usable_workers(job) : 1,
-                         is_known ? window.count : 0, claim, fill};
+  batch_source source = {&rows, large ? usable_workers(job) : 1, is_known ? window.count : 0, claim,
+                         fill};
   ALLOC(job->arena, rows.runs, source.workers);
   for (size_t w = 0; w < source.workers; w++)
     TRY(memo_open(job, model, &rows.runs[w].memo));

@@ -198,7 +198,7 @@ static void close_impossible_pairs(aetg_state *build, const tuple_table *table) 
    the rows that tell. */
 static cm_status report_rows(const aetg_state *build, const table_view *view, size_t rows) {
   double left = build->expected_rows * (1 - (double)view->next / (double)view->stems.count);
-  return progress(build->space->task->job, "covering", (double)rows / ((double)rows + left));
+  return construction_progress(build->space->task, (double)rows / ((double)rows + left));
 }
 
 static cm_status cover_table(aetg_state *build, table_view *view, rowset *rows) {
@@ -238,7 +238,7 @@ static cm_status follow_row(aetg_state *build, const literal *cells, bool given,
     row_builder_extend(build->builder, &build->scratch[i], 1);
   TRY(finish_row(build, rows));
   double done = (double)rows->count / (double)(rows->count + 1 + left);
-  return progress(build->space->task->job, "covering", done);
+  return construction_progress(build->space->task, done);
 }
 
 static cm_status open_builder(arena *scratch, table_list *tables, aetg_state *build) {

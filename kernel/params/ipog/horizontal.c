@@ -203,7 +203,7 @@ static cm_status sweep_rows(row_sweep *sweep, sweep_kind kind, double done, doub
     sweep->end = MIN(sweep->first + sweep->lanes * sweep->lane_rows, rows);
     TRY(sweep_block(sweep));
     double part = done + (until - done) * (double)sweep->end / (double)rows;
-    TRY(progress(sweep->tuples->space->task->job, "covering", growth->done + growth->step * part));
+    TRY(construction_progress(sweep->tuples->space->task, growth->done + growth->step * part));
   }
   return CM_OK;
 }

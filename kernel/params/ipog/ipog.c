@@ -82,7 +82,7 @@ static cm_status add_hinted_rows(array_growth *growth, const rowset *hints, lite
       if (row_builder_extend(builder, &literals[i], 1))
         literals[taken++] = literals[i];
     TRY(partial_rows_add(&growth->rows, builder, literals, taken));
-    TRY(progress(space->task->job, "covering", 0));
+    TRY(construction_progress(space->task, 0));
   }
   return CM_OK;
 }
@@ -145,7 +145,9 @@ static cm_status cover_tuples(array_growth *growth, const tuple_layer *layer, ui
   growth->done = 0;
   for (size_t p = 0; p < layer->columns.count; p++) {
     TRY(excuse_evident(growth, layer, layer->columns.items[p]));
-    growth->step = column_tuple_count(space, layer, p) / total;
+    /* The first columns have few of the tuples, but take the refining. */
+    growth->step =
+        (column_tuple_count(space, layer, p) / total + 1 / (double)layer->columns.count) / 2;
     if (p + 1 >= layer->strength)
       TRY(add_column(growth, layer, p, refining));
     growth->done += growth->step;

@@ -62,7 +62,7 @@ static cm_status list_open(array_growth *growth, const column_tuples *tuples, se
     TRY(excuse_core(growth, tuple, tuples->layer->strength));
     apply_excuses(tuples, group, &growth->excuses);
   }
-  return progress(tuples->space->task->job, "covering", growth->done + growth->step);
+  return construction_progress(tuples->space->task, growth->done + growth->step);
 }
 
 static void index_host(host_rows *hosts, size_t host) {
@@ -181,7 +181,7 @@ static cm_status place_value(array_growth *growth, const column_tuples *tuples, 
     if (!tuples->counts[each->group->first + each->index])
       TRY(place_tuple(&hosts, *each));
   arena_free(hosts.arena);
-  return progress(tuples->space->task->job, "covering", growth->done + growth->step);
+  return construction_progress(tuples->space->task, growth->done + growth->step);
 }
 
 cm_status grow_vertically(array_growth *growth, column_tuples *tuples) {

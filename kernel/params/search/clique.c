@@ -3,11 +3,10 @@
 
    A witness for every row proves the suite minimal. That is a constraint problem, solved by
    backtracking with forward checking, the tightest row first. Where it fails, a greedy choice of
-   the rarest witnesses still gives a bound. */
+   the heaviest witnesses still gives a bound. */
 #include "kernel/params/search/clique.h"
 
 #include "base/heap.h"
-#include "kernel/params/search/cover_counts.h"
 #include "kernel/params/search/knobs.h"
 
 typedef struct witness_list {
@@ -34,6 +33,8 @@ typedef struct clique_search {
   index_list tuples;   /* each its size and its literals */
   witness_list *lists; /* for each row; that of a frozen one counts as chosen */
   size_t frozen;
+  const tuple_weights *weights;
+  word_heap heaviest; /* each a weight above a place */
   LIST(pruning) prunings;
   LIST(witness_choice) choices;
 } clique_search;
@@ -42,20 +43,28 @@ static uint64_t work_done(const clique_search *state) {
   return state->work + state->counts.work + state->domains.work;
 }
 
-static cm_status add_witness(clique_search *state, size_t row, const literal *tuple, size_t size) {
+static cm_status add_witness(clique_search *state, size_t row, const literal *tuple, size_t size,
+                             uint64_t weight) {
   PUSH(state->arena, state->lists[row].places, (uint32_t)state->tuples.count);
+  TRY(heap_push(state->arena, &state->heaviest, weight << 32 | state->tuples.count));
+  if (state->heaviest.count > GREEDY_WITNESSES)
+    heap_pop(&state->heaviest);
   PUSH(state->arena, state->tuples, (uint32_t)size);
   for (size_t i = 0; i < size; i++)
     PUSH(state->arena, state->tuples, tuple[i]);
+  state->work += 20;
   return CM_OK;
 }
 
-static void note_witness(void *context, size_t row, const literal *tuple, size_t size) {
+/* Of the witnesses that have never been missing, each row keeps only its share. */
+static void note_witness(void *context, size_t row, const literal *tuple, size_t size,
+                         uint64_t key) {
   clique_search *state = context;
   const witness_list *own = &state->lists[row];
-  if (state->status == CM_OK && !own->chosen &&
-      own->places.count * size * state->counts.count < MOST_WITNESS_LITERALS)
-    state->status = add_witness(state, row, tuple, size);
+  uint32_t weight = covered_weight(state->weights, key);
+  bool has_room = own->places.count * size * state->counts.count < MOST_WITNESS_LITERALS;
+  if (state->status == CM_OK && !own->chosen && (has_room || weight > 1))
+    state->status = add_witness(state, row, tuple, size, weight);
 }
 
 static bool is_possible(const domains *forced, const uint32_t *tuple) {
@@ -144,43 +153,6 @@ static cm_status choose_witnesses(clique_search *state, uint64_t allowed, bool *
 
 /* ---- A greedy choice ----------------------------------------------------------------------- */
 
-/* A tuple whose literals few rows have is likely to exclude many others. Keeps the `most` rarest in
-   `keys`, each as its rarity above its place. */
-static cm_status list_rarest(clique_search *state, const witness_list *list,
-                             const uint32_t *holders, word_heap *keys, size_t most) {
-  for (size_t i = 0; i < list->places.count; i++) {
-    const uint32_t *tuple = state->tuples.items + list->places.items[i];
-    uint64_t rarity = 0;
-    for (size_t k = 1; k <= tuple[0]; k++)
-      rarity += RARITY_SCALE / holders[tuple[k]];
-    uint64_t key = rarity << 32 | list->places.items[i];
-    if (keys->count == most && key > keys->items[0])
-      heap_pop(keys);
-    if (keys->count < most)
-      TRY(heap_push(state->arena, keys, key));
-  }
-  state->work += 10 * list->places.count;
-  return CM_OK;
-}
-
-/* Lists the rarest witnesses of each row. */
-static cm_status list_candidates(clique_search *state, index_list *places) {
-  const cover_counts *counts = &state->counts;
-  const space *space = counts->space;
-  uint32_t *holders;
-  word_heap own = {0};
-  ALLOC(state->arena, holders, space->literals);
-  for (size_t r = 0; r < counts->count; r++)
-    for (size_t c = 0; c < space->shown; c++)
-      holders[row_cells(counts, r)[c]]++;
-  for (size_t r = 0; r < counts->count; r++) {
-    TRY(list_rarest(state, &state->lists[r], holders, &own, GREEDY_WITNESSES / counts->count + 1));
-    for (; own.count; own.count--)
-      PUSH(state->arena, *places, (uint32_t)own.items[own.count - 1]);
-  }
-  return CM_OK;
-}
-
 /* How many of the candidates have a literal that this one rules out. */
 static size_t count_excluded(clique_search *state, const index_list *candidates, uint32_t witness) {
   domains *forced = &state->domains;
@@ -210,9 +182,12 @@ static size_t choose_greedily(clique_search *state, index_list candidates, uint6
   return size;
 }
 
-cm_status find_clique(const space *space, const rowset *rows, uint64_t allowed, uint64_t *work,
-                      size_t *fewest) {
-  clique_search state = {.arena = arena_child(rows->arena), .work = 20 * space->clauses.count};
+cm_status find_clique(const rowset *rows, const cover_counts *search, uint64_t allowed,
+                      uint64_t *work, size_t *fewest) {
+  const space *space = search->space;
+  clique_search state = {.arena = arena_child(rows->arena),
+                         .work = 20 * space->clauses.count,
+                         .weights = &search->weights};
   NEED(state.arena);
   TRY(cover_counts_open(state.arena, space, rows->count, &state.counts));
   TRY(domains_open(state.arena, space, &state.domains));
@@ -223,7 +198,8 @@ cm_status find_clique(const space *space, const rowset *rows, uint64_t allowed, 
   TRY(state.status);
   index_list candidates = {0};
   bool whole = false;
-  TRY(list_candidates(&state, &candidates));
+  while (state.heaviest.count)
+    PUSH(state.arena, candidates, (uint32_t)heap_pop(&state.heaviest));
   size_t size = choose_greedily(&state, candidates, work_done(&state) + allowed / 2);
   TRY(choose_witnesses(&state, MAX(allowed, work_done(&state) + allowed / 2), &whole));
   *fewest = MAX(*fewest, whole ? rows->count : state.frozen + size);

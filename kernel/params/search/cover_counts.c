@@ -69,7 +69,7 @@ static void pass_shared(const count_update *walk, uint64_t key, const uint64_t *
     w++;
   size_t row = w * WORD_BITS + lowest_one(rows[w] & holders[w]);
   if (walk->visit) {
-    walk->visit(walk->context, row, walk->tuple, walk->layer->strength);
+    walk->visit(walk->context, row, walk->tuple, walk->layer->strength, key);
     return;
   }
   uint32_t weight = covered_weight(&walk->counts->weights, key);

@@ -32,7 +32,9 @@ cm_status cover_counts_open(arena *arena, const space *space, size_t capacity,
 /* The rows must be complete. */
 void cover_counts_load(cover_counts *counts, const rowset *rows);
 
-typedef void sole_tuple_visitor(void *context, size_t row, const literal *tuple, size_t size);
+/* `key` is the same in all counts of one space. */
+typedef void sole_tuple_visitor(void *context, size_t row, const literal *tuple, size_t size,
+                                uint64_t key);
 
 /* Loads the rows, but in place of counting losses visits each tuple that only one of them holds. */
 void cover_counts_visit(cover_counts *counts, const rowset *rows, sole_tuple_visitor *visit,

@@ -25,7 +25,7 @@ enum {
   MOST_BREAKS_FOR_FORMULAS = 8, /* clauses that a random row breaks, on average */
   MOST_BREAKS_FOR_CONSTRUCTIONS = 1, /* the same, where an array takes a search */
   FIRST_REFINING_SHARE = 16,         /* a column is refined for this part of IPOG's plain work */
-  REFINING_GROWTH = 4,               /* and for so many times as long in each further attempt */
+  MOST_REFINING_GROWTH = 8,          /* each further attempt doubles that, up to this factor */
   RECIPE_SHARE = 2,  /* another recipe may take this part of the work of --effort 1 */
   LOADING_SHARE = 8, /* a lane is opened if this part of the work is enough to load it */
 };
@@ -39,6 +39,7 @@ enum {
   ROUNDS_PER_UNIT = 16,        /* after each, the lanes that are behind take up the best array */
   LONGEST_ROUND = 20000000,    /* so that a large model's lanes still meet often */
   ROUND_LOADINGS = 2,          /* but a round is this many times what it takes to load a suite */
+  LONGEST_SILENCE = 200000000, /* within a round, before a lane reports progress */
   LONGEST_ASIDE = 100000000,   /* the work of one construction, or of one search for a clique */
   CONSTRUCTION_GROWTH = 8,     /* a construction may take this part of all earlier ones' work */
   PROOF_SHARE = 8,             /* cliques get this part of the searches' work */
@@ -48,8 +49,7 @@ enum {
 /* The lower bounds. */
 enum {
   BOUND_WORK = 2000000,            /* cells to look at for sets of columns, beyond a first set */
-  GREEDY_WITNESSES = 1 << 12,      /* the rarest, of which a clique is chosen greedily */
+  GREEDY_WITNESSES = 1 << 11,      /* the heaviest, of which a clique is chosen greedily */
   GREEDY_SAMPLE = 64,              /* of those, to choose each member from */
-  RARITY_SCALE = 1 << 20,          /* the rarity of a literal that one row has */
-  MOST_WITNESS_LITERALS = 1 << 20, /* of the tuples among which a clique is sought */
+  MOST_WITNESS_LITERALS = 1 << 18, /* of the tuples among which a clique is sought */
 };

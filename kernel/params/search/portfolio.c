@@ -58,7 +58,12 @@ static cm_status run_lane(portfolio *all, size_t index) {
   uint64_t before = search_work(lane);
   if (lane->best.count != all->best->count)
     TRY(tabu_search_adopt(lane, all->best));
-  TRY(tabu_search_run(lane, before + all->round, all->fewest));
+  for (uint64_t done = 0; done < all->round;) {
+    if (done)
+      TRY(progress(all->space->task->job, "searching", -1));
+    done = MIN(done + LONGEST_SILENCE, all->round);
+    TRY(tabu_search_run(lane, before + done, all->fewest));
+  }
   all->done[index] = search_work(lane) - before;
   return CM_OK;
 }
@@ -93,7 +98,8 @@ static cm_status run_item(void *context, size_t index, size_t worker) {
     return try_starts(all, all->round, &all->aside_rows);
   uint64_t allowed = MIN(proof_allowance(all), MAX(all->stalled, all->round));
   all->proof_due = PROOF_BACKOFF * all->stalled;
-  return find_clique(all->space, &all->aside_rows, allowed, &all->proof_work, &all->aside_bound);
+  return find_clique(&all->aside_rows, &all->lanes[index]->counts, allowed, &all->proof_work,
+                     &all->aside_bound);
 }
 
 /* While there are other starts, they get half of the work. Without constraints, no clique is larger
@@ -133,16 +139,17 @@ static cm_status run_round(portfolio *all) {
   return CM_OK;
 }
 
-/* A suite that is too large to search at this effort gets other starts alone, on all threads, and
-   then is built again with ever more care. */
+static bool is_too_large_to_search(const portfolio *all) {
+  return !all->count && all->loading > (all->limit->unit + total_work(all)) / LOADING_SHARE;
+}
+
+/* Such a suite gets the other starts alone, on all threads, and then is built again and again. */
 static cm_status take_turn(portfolio *all) {
+  if (!is_too_large_to_search(all))
+    return run_round(all);
   uint64_t before = all->starts->work;
-  if (!all->count && all->loading > (all->limit->unit + total_work(all)) / LOADING_SHARE) {
-    TRY(try_starts(all, LONGEST_ROUND, all->best));
-    if (all->starts->work == before)
-      TRY(start_more_refined(all->starts, all->best));
-  }
-  return all->starts->work > before ? CM_OK : run_round(all);
+  TRY(try_starts(all, LONGEST_ROUND, all->best));
+  return all->starts->work > before ? CM_OK : start_again(all->starts, all->best);
 }
 
 static cm_status take_round(anytime_search *search) {
@@ -169,10 +176,11 @@ static uint64_t loading_work(const space *space, size_t rows) {
 static uint64_t usual_work(double size, uint64_t construction, double share) {
   double work =
       MAX(MIN(STEEP_TICKS * size, UNNOTICED_WORK), MIN(GENTLE_TICKS * size, LONGEST_WORK));
-  return (uint64_t)(MAX(work, (double)construction) * share) + 1;
+  return MAX((uint64_t)(MAX(work, (double)construction) * share), 1);
 }
 
-static cm_status run_portfolio(portfolio *all) {
+/* Where building again is all that can be done, the first suite counts as one such attempt. */
+static cm_status run_portfolio(portfolio *all, uint64_t first_work) {
   job *job = all->space->task->job;
   uint64_t unit = all->limit->unit;
   all->wanted = unit >= PARALLEL_UNIT ? 2 : 1;
@@ -180,9 +188,11 @@ static cm_status run_portfolio(portfolio *all) {
   all->round = MAX(MIN(unit / ROUNDS_PER_UNIT + 1, LONGEST_ROUND), ROUND_LOADINGS * all->loading);
   all->aside_rows = (rowset){.arena = arena_child(all->arena), .width = all->best->width};
   NEED(all->aside_rows.arena);
+  all->starts->work = is_too_large_to_search(all) ? first_work : 0;
   phase timed = phase_begin(job, "portfolio");
-  anytime_search search = {"searching", all, take_round, unit,
-                           .finished = all->best->count <= all->fewest};
+  anytime_search search = {"searching",     all,
+                           take_round,      unit,
+                           total_work(all), .finished = all->best->count <= all->fewest};
   TRY(search_in_rounds(job, all->limit->allowed, &search));
   phase_end(&timed, search.work,
             "%zu rows from %zu lane%s; ticks: tabu search %s, constructions %s, cliques %s",
@@ -202,9 +212,8 @@ cm_status shrink_rows(array_starts *starts, uint64_t first_work, size_t *fewest,
   phase timed = phase_begin(space->task->job, "algebraic formulas");
   TRY(start_from_formula(starts, rows));
   phase_end(&timed, starts->work, "%zu rows", rows->count);
-  starts->work = 0;
   portfolio all = {space, limit, starts->arena, rows, *fewest, .starts = starts};
-  TRY(run_portfolio(&all));
+  TRY(run_portfolio(&all, first_work));
   *fewest = all.fewest;
   return CM_OK;
 }

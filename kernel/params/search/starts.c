@@ -57,6 +57,7 @@ static void list_recipes(array_starts *starts) {
   if (by_columns)
     add_recipe(starts, false, 0);
   starts->refining = (uint64_t)(ipog_work(space, rows) / FIRST_REFINING_SHARE);
+  starts->most_refining = MOST_REFINING_GROWTH * starts->refining;
 }
 
 static cm_status list_hints(const space *space, const suite *array, rowset *hints) {
@@ -107,10 +108,28 @@ static cm_status follow_recipe(array_starts *starts, start_recipe recipe, rowset
   if (recipe.order)
     TRY(algebra_inflated(&starts->shape, recipe.order, &array));
   TRY(build_from(starts, recipe.by_columns, &array, rows));
-  if (rows->count != before && recipe.by_columns)
+  if (rows->count != before)
     starts->best = recipe;
   arena_free(array.arena);
   return CM_OK;
+}
+
+static cm_status build_from_formula(array_starts *starts, size_t below, rowset *rows) {
+  if (!starts->shape.strength)
+    return CM_OK;
+  suite array = {arena_child(starts->arena), .width = starts->shape.columns};
+  NEED(array.arena);
+  TRY(algebra_by_formula(&starts->shape, below, &array));
+  if (array.tests.count)
+    TRY(build_from(starts, starts->best.by_columns, &array, rows));
+  arena_free(array.arena);
+  return CM_OK;
+}
+
+/* A formula with fewer rows is surely better than the recipe, which can then be spared. */
+static size_t rows_to_beat(const array_starts *starts, start_recipe recipe) {
+  bool covers_all = recipe.order && recipe.order + 1 >= starts->shape.columns;
+  return covers_all ? 0 : (size_t)MIN(expected_rows(starts->builder->space) / 3, INT32_MAX);
 }
 
 cm_status starts_open(arena *arena, row_builder *builder, const array_budget *limit,
@@ -121,24 +140,21 @@ cm_status starts_open(arena *arena, row_builder *builder, const array_budget *li
   TRY(find_shapes(opened));
   list_recipes(opened);
   start_recipe first = opened->recipes[opened->next_recipe++];
-  if (first.by_columns)
+  opened->best = first;
+  if (first.by_columns) {
     TRY(require_room(arena, space, ipog_bytes(space), 0));
-  TRY(follow_recipe(opened, first, rows));
+    TRY(build_from_formula(opened, rows_to_beat(opened, first), rows));
+  }
+  if (!rows->count)
+    TRY(follow_recipe(opened, first, rows));
+  space->task->has_suite = true;
   *work = opened->work;
   opened->work = 0;
   return CM_OK;
 }
 
 cm_status start_from_formula(array_starts *starts, rowset *rows) {
-  if (!starts->shape.strength)
-    return CM_OK;
-  suite array = {arena_child(starts->arena), .width = starts->shape.columns};
-  NEED(array.arena);
-  TRY(algebra_by_formula(&starts->shape, rows->count, &array));
-  if (array.tests.count)
-    TRY(build_from(starts, starts->best.by_columns, &array, rows));
-  arena_free(array.arena);
-  return CM_OK;
+  return build_from_formula(starts, rows->count, rows);
 }
 
 cm_status start_from_recipe(array_starts *starts, uint64_t allowed, rowset *rows) {
@@ -154,10 +170,8 @@ cm_status start_from_recipe(array_starts *starts, uint64_t allowed, rowset *rows
   return CM_OK;
 }
 
-cm_status start_more_refined(array_starts *starts, rowset *rows) {
-  if (!starts->best.by_columns)
-    return CM_OK;
-  starts->refining = saturating_multiply(starts->refining, REFINING_GROWTH);
+cm_status start_again(array_starts *starts, rowset *rows) {
+  starts->refining = MIN(2 * starts->refining, starts->most_refining);
   return follow_recipe(starts, starts->best, rows);
 }
 

@@ -22,10 +22,10 @@ typedef struct array_starts {
   start_recipe recipes[3];
   size_t recipe_count, next_recipe;
   start_recipe best;
-  uint64_t refining;               /* see `ipog_plan` */
-  construction_set *constructions; /* opened when it is first needed */
-  size_t core_rows;                /* the fewest that a construction has given */
-  uint64_t work;                   /* of all but the first suite */
+  uint64_t refining, most_refining; /* see `ipog_plan` */
+  construction_set *constructions;  /* opened when it is first needed */
+  size_t core_rows;                 /* the fewest that a construction has given */
+  uint64_t work;                    /* of all but the first suite */
 } array_starts;
 
 /* Makes a first suite, in `*work`. CM_OVER_LIMIT if it would not fit in memory. */
@@ -41,8 +41,8 @@ cm_status start_from_formula(array_starts *starts, rowset *rows);
    much of the suite. */
 cm_status start_from_recipe(array_starts *starts, uint64_t allowed, rowset *rows);
 
-/* Builds by columns again, with more care each time. */
-cm_status start_more_refined(array_starts *starts, rowset *rows);
+/* Follows the best recipe with other random choices, and by columns with more sweeps. */
+cm_status start_again(array_starts *starts, rowset *rows);
 
 /* Searches for a few times `allowed` at most. */
 cm_status start_from_construction(array_starts *starts, uint64_t allowed, rowset *rows);

@@ -262,8 +262,10 @@ cm_status tabu_search_run(tabu_search *state, uint64_t until, size_t enough) {
     else
       drop_least_needed(state);
     TRY(counts->status);
-    if (!counts->weights.missing.count)
+    if (!counts->weights.missing.count) {
       TRY(rowset_assign(&state->best, counts->cells, counts->count));
+      state->work += counts->count * state->best.width / 4;
+    }
   }
   return CM_OK;
 }

@@ -65,7 +65,7 @@ cm_status apply_value_weights(const space *space, uint64_t seed, rowset *rows) {
       if (!cell_losses(&state.counts, r)[c])
         take_if_harmless(&state, r, draw_literal(space, c, total, &state.random));
     TRY(state.counts.status);
-    TRY(job_poll(space->task->job));
+    TRY(progress(space->task->job, "applying weights", (double)c / (double)space->shown));
   }
   TRY(rowset_assign(rows, state.counts.cells, rows->count));
   arena_free(scratch);

@@ -55,7 +55,8 @@ static cm_status count_in_buckets(harness *bench, natural *count) {
   const params *model = &bench->model->params;
   size_t width = model->parameters.count;
   row_tree tree;
-  TRY(tree_open(bench->arena, model, (index_list){identity_indexes(bench->arena, width), width, 0}, &tree));
+  TRY(tree_open(bench->arena, model, (index_list){identity_indexes(bench->arena, width), width, 0},
+                &tree));
   return count_by_buckets(bench->job, bench->arena, &tree, UINT32_MAX, count);
 }
 
@@ -70,7 +71,8 @@ static void bucket_elimination_counts_as_brute_force_does(void **state) {
     if (status == CM_OVER_LIMIT)
       continue;
     assert_ok(status);
-    assert_int_equal(natural_clamp(&count), every_row(bench->arena, &bench->model->params).tests.count);
+    assert_int_equal(natural_clamp(&count),
+                     every_row(bench->arena, &bench->model->params).tests.count);
     counted++;
   }
   assert_true(counted > 150);
