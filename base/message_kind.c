@@ -18,6 +18,7 @@ static const char *const kinds[] = {
     "dead-relation",
     "division-by-zero",
     "doubtful-parameter",
+    "doubtful-slash",
     "doubtful-value",
     "dropped-columns",
     "dropped-ids",

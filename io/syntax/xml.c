@@ -30,7 +30,23 @@ static void on_error(void *context, const xmlError *error) {
 
 static void release(void *document) { xmlFreeDoc(document); }
 
+/* Blank lines or a licence before the declaration are a common slip, which XML itself forbids.
+   NULL when out of memory. */
+static const char *without_late_declaration(arena *arena, const source *file) {
+  const char *at = file->text + strspn(file->text, " \t\n"), *end;
+  while (!strncmp(at, "<!--", 4) && (end = strstr(at + 4, "-->")))
+    at = end + 3 + strspn(end + 3, " \t\n");
+  if (at == file->text || strncmp(at, "<?xml", 5) != 0 || !(end = strstr(at, "?>")))
+    return file->text;
+  char *copy = text_copy(arena, (slice){file->text, file->size});
+  for (; copy && at < end + 2; at++)
+    copy[at - file->text] = *at == '\n' ? '\n' : ' ';
+  return copy;
+}
+
 cm_status xml_parse(job *job, arena *arena, const source *file, const xmlNode **root) {
+  const char *text;
+  NEED(text = without_late_declaration(arena, file));
   xmlInitParser();
   xmlParserCtxt *parser;
   NEED(parser = xmlNewParserCtxt());
@@ -39,12 +55,8 @@ cm_status xml_parse(job *job, arena *arena, const source *file, const xmlNode **
   parser->sax->internalSubset = on_doctype;
   /* The callback's error became const in libxml2 2.12. */
   parser->sax->serror = (xmlStructuredErrorFunc)(void (*)(void))on_error;
-  /* Blank lines before the declaration are a common slip, which XML itself forbids. */
-  size_t blank = strspn(file->text, " \t\n");
-  if (strncmp(file->text + blank, "<?xml", 5) != 0)
-    blank = 0;
   xmlDoc *document =
-      xmlCtxtReadMemory(parser, file->text + blank, (int)(file->size - blank), NULL, "UTF-8",
+      xmlCtxtReadMemory(parser, text, (int)file->size, NULL, "UTF-8",
                         XML_PARSE_NONET | XML_PARSE_IGNORE_ENC | XML_PARSE_BIG_LINES |
                             XML_PARSE_NOCDATA | XML_PARSE_NOERROR | XML_PARSE_NOWARNING);
   xmlFreeParserCtxt(parser);

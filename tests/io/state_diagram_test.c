@@ -71,6 +71,7 @@ static void a_name_is_followed_if_the_diagram_works_it_out(void **state) {
       {"[*] --> a : / n = 2\na --> a : x [n > 0] / n--", "a|x[n > 0]/n = n - 1|a"},
       {"[*] --> a\na --> a : x [not done] / done = true", "a|x[not done]/done = true|a"},
       {"[*] --> a\na --> a : x [n < 2] / n++\na --> a : y / reset n", "!'n' cannot be followed"},
+      {"[*] --> a\na --> b : x\nb --> a : y\na --> a : lost / late", "![doubtful-slash]"},
       {"[*] --> a\na --> a : x [n < 2] / n = n * 2 + 1", "![unfollowed-data]"},
   };
   EXPECT_MERMAID(cases);

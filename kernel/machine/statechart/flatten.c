@@ -253,9 +253,13 @@ static cm_status add_case(void *context, const macrostep *run) {
 
 /* ---- The search ---------------------------------------------------------------------------- */
 
+/* The start is a step if it can go several ways, or runs on to a named end by itself. */
 static cm_status count_start(void *context, const macrostep *run) {
   chart_explorer *e = context;
-  e->start_is_step |= ++e->starts > 1 || run->cases.premises.count;
+  const index_list *active = &run->now.active;
+  e->start_is_step |= ++e->starts > 1 || run->cases.premises.count ||
+                      (is_complete(e->chart, active, CHART_ROOT) &&
+                       !e->chart->states.items[active->items[active->count - 1]].implicit);
   return CM_OK;
 }
 

@@ -265,12 +265,32 @@ static cm_status name_events(state_drawing *drawing) {
   return CM_OK;
 }
 
+/* Where labels are prose, a slash in a few of them more likely means "or". */
+static void doubt_rare_slashes(const state_drawing *drawing) {
+  size_t labelled = 0, slashed = 0;
+  for (size_t i = 0; i < drawing->arrows.count; i++) {
+    const arrow_label *label = &drawing->arrows.items[i].label;
+    if (*label->guard || looks_like_code(label->action))
+      return;
+    labelled += *label->event != 0;
+    slashed += *label->action != 0;
+  }
+  for (size_t i = 0; i < drawing->arrows.count && slashed * 2 < labelled; i++) {
+    const drawn_arrow *arrow = &drawing->arrows.items[i];
+    if (*arrow->label.event && *arrow->label.action)
+      warn(drawing->job, "doubtful-slash", arrow->where,
+           "'%.100s' is taken for the output of '%.100s'; if the slash means 'or', write that",
+           arrow->label.action, arrow->label.event);
+  }
+}
+
 cm_status drawing_finish(state_drawing *drawing, const settings *settings, model *model) {
   if (drawing->open.count)
     return invalid(drawing->job, drawing->chart.states.items[drawing->region].where,
                    "the state '%s' is never closed; add a '}'",
                    chart_state_title(&drawing->chart, drawing->region));
   TRY(statechart_link(drawing->job, &drawing->chart));
+  doubt_rare_slashes(drawing);
   TRY(settle_bars(drawing));
   TRY(name_events(drawing));
   TRY(read_descriptions(drawing));
