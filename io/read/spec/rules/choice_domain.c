@@ -29,7 +29,7 @@ static cm_status add_choice(input_evidence *seen, const char *value, bool *added
 /* Whether the rules speak of values that none of them names, not even as "other". */
 static bool implies_others(const input_evidence *seen) {
   const text_list *choices = &seen->input->choices;
-  for (size_t i = 0; i < choices->count && choices->count > 1 && !seen->table->feel; i++)
+  for (size_t i = 0; i < choices->count && choices->count > 1; i++)
     if (is_among(slice_of(choices->items[i]), "other,others,其他,其它"))
       return false;
   for (size_t i = 0; i < seen->entries.count; i++)
@@ -139,12 +139,12 @@ cm_status infer_choices(input_evidence *seen) {
     if (!test->value || (declared && !declares(seen, i)))
       continue;
     TRY(add_choice(seen, test->value, &added));
-    if (added && !declared && !test->quoted && !seen->table->feel)
+    if (added && !declared && !test->quoted)
       PUSH(seen->table->arena, unquoted, test);
   }
   for (size_t i = 0; i < unquoted.count; i++)
     TRY(reject_ambiguous_choice(seen, unquoted.items[i]));
-  if (declared && !seen->table->feel)
+  if (declared)
     TRY(reject_declared_wildcard(seen));
   if (!declared && implies_others(seen))
     TRY(add_choice(seen, "(other)", &seen->input->has_other));

@@ -52,7 +52,7 @@ static cm_status infer_type(input_evidence *seen) {
 
 /* Among numbers, "all" and "other" can be no values. */
 static cm_status read_words_among_numbers(input_evidence *seen) {
-  for (size_t i = 1; i < seen->entries.count && !seen->table->feel; i++) {
+  for (size_t i = 1; i < seen->entries.count; i++) {
     table_entry *entry = seen->entries.items[i];
     if (entry->original && entry->original->tests.count > 0)
       continue;
@@ -67,7 +67,7 @@ static cm_status read_words_among_numbers(input_evidence *seen) {
 
 static cm_status test_values(input_evidence *seen, const unary_test *test, step_interval *values) {
   const table_input *input = seen->input;
-  if (input->type >= TABLE_NUMBER)
+  if (input->type == TABLE_NUMBER)
     return number_values(seen, test, values);
   location where = table_line(seen->table, test->line);
   if (!test->value)
@@ -92,7 +92,7 @@ static cm_status test_values(input_evidence *seen, const unary_test *test, step_
 
 static cm_status find_entry_values(input_evidence *seen, table_entry *entry) {
   arena *arena = seen->table->arena;
-  bool ordered = seen->input->type >= TABLE_NUMBER;
+  bool ordered = seen->input->type == TABLE_NUMBER;
   step_interval *named,
       all = ordered ? (step_interval){NO_LOW_END, NO_HIGH_END} : seen->input->range;
   step_set listed = {0};
@@ -126,7 +126,7 @@ static cm_status infer_domain(input_evidence *seen) {
   input->range = (step_interval){0, 1};
   if (input->type == TABLE_CHOICE)
     TRY(infer_choices(seen));
-  if (input->type >= TABLE_NUMBER) {
+  if (input->type == TABLE_NUMBER) {
     TRY(read_words_among_numbers(seen));
     TRY(infer_numbers(seen));
   }

@@ -17,45 +17,30 @@ typedef struct entry_reader {
 static cm_status unquote(rule_table *table, const char *text, const char **value) {
   *value = NULL;
   scanner quote = {.rest = slice_of(text)};
-  if (table->feel ? *text != '"' : scan_peek(&quote) != '"')
+  if (scan_peek(&quote) != '"')
     return CM_OK;
   scanner_take(&quote);
   buffer inside = {.arena = table->arena};
   while (quote.rest.size > 0) {
     const char *start = quote.rest.start;
     int32_t next = scanner_take(&quote);
-    if (table->feel ? *start == '"' : next == '"') {
+    if (next == '"') {
       if (quote.rest.size == 0)
         NEED(*value = inside.size > 0 ? buffer_string(&inside) : "(empty)");
       break;
-    }
-    if (table->feel && *start == '\\' && (start[1] == '"' || start[1] == '\\')) {
-      start++;
-      scanner_take(&quote);
     }
     buffer_add(&inside, start, (size_t)(quote.rest.start - start));
   }
   return buffer_status(&inside);
 }
 
-cm_status read_literal(rule_table *table, const char *text, const char **value) {
-  unary_test number;
-  TRY(unquote(table, text, value));
-  if (*value)
-    return CM_OK;
-  TRY(read_range(table, NULL, text, 0, &number));
-  if (number.value || strcmp(text, "true") == 0 || strcmp(text, "false") == 0)
-    *value = text;
-  return CM_OK;
-}
-
 /* Takes the next item of a list. With `whole_numbers`, a comma between digits ends none. */
-static slice take_item(const rule_table *table, scanner *text, bool whole_numbers) {
+static slice take_item(scanner *text, bool whole_numbers) {
   scanner start = *text;
   bool quoted = false, bracketed = false, numeric = false;
   for (int32_t previous = 0;;) {
     scanner before = *text, word = *text;
-    if (!table->feel && !quoted && previous == ' ' && scan_keyword(&word, "or") &&
+    if (!quoted && previous == ' ' && scan_keyword(&word, "or") &&
         !scan_end(&word)) {
       bool numbers = numeric || strpbrk(word.rest.start, "0123456789");
       bool early = !numeric && numbers && resembles_range(start.rest.start) &&
@@ -69,36 +54,17 @@ static slice take_item(const rule_table *table, scanner *text, bool whole_number
     scanner after = *text;
     bool in_number =
         whole_numbers && is_ascii_digit(previous) && is_ascii_digit(scanner_take(&after));
-    bool separates = (next == ',' && !in_number) || (next == ';' && !table->feel);
+    bool separates = (next == ',' && !in_number) || next == ';';
     if (next == 0 || (separates && !quoted && !bracketed))
       return scanner_between(&start, &before);
-    if (table->feel && quoted && next == '\\')
-      scanner_take(text);
-    quoted ^= table->feel ? *before.rest.start == '"' : next == '"';
+    quoted ^= next == '"';
     /* A bracket after a digit closes a range, whichever way it faces. */
-    if (!table->feel && (next == '(' || next == '[' || next == ')' || next == ']'))
+    if (next == '(' || next == '[' || next == ')' || next == ']')
       bracketed =
           (next == '(' || next == '[' || (next == ']' && !previous)) && !is_ascii_digit(previous);
     numeric |= is_ascii_digit(next);
     previous = next;
   }
-}
-
-static cm_status read_feel_test(const entry_reader *reader, const char *text) {
-  rule_table *table = reader->table;
-  unary_test found;
-  TRY(read_range(table, NULL, text, reader->entry->line, &found));
-  if (!found.low.number && !found.high.number) {
-    TRY(read_literal(table, text, &found.value));
-    if (!found.value)
-      return invalid(table->job, table_line(table, found.line),
-                     "the FEEL expression '%s' is not supported; an entry may hold quoted texts, "
-                     "numbers, true, false, comparisons with a number, ranges and not(...)",
-                     text);
-    found.quoted = *text == '"';
-  }
-  PUSH(table->arena, reader->entry->tests, found);
-  return CM_OK;
 }
 
 /* "1,5" and "100,200,300" may be lists; "$1,500", "1,000,000" and "1,200.50" are not. */
@@ -147,11 +113,9 @@ static cm_status read_tests(const entry_reader *reader, slice list, bool whole_n
   rule_table *table = reader->table;
   for (scanner rest = {.rest = list}; !scan_end(&rest);) {
     take_equals_sign(&rest);
-    const char *text = table_text(table, take_item(table, &rest, whole_numbers));
+    const char *text = table_text(table, take_item(&rest, whole_numbers));
     NEED(text);
-    if (table->feel)
-      TRY(read_feel_test(reader, text));
-    else if (*text)
+    if (*text)
       TRY(read_sheet_test(reader, text, whole_numbers));
   }
   return CM_OK;
@@ -200,12 +164,12 @@ static bool take_listing(scanner *text, const char *words) {
   return true;
 }
 
-static bool take_negation(const rule_table *table, scanner *text) {
-  if (take_listing(text, table->feel ? "not" : "not,not in"))
+static bool take_negation(scanner *text) {
+  if (take_listing(text, "not,not in"))
     return true;
   return scan_symbol(text, "!=") || scan_symbol(text, "<>") || take_words(text, "≠") ||
-         (!table->feel && take_words(text, "except,all except,any except,anything except,all but,"
-                                           "any but,anything but,other than,not equal to"));
+         take_words(text, "except,all except,any except,anything except,all but,"
+                                           "any but,anything but,other than,not equal to");
 }
 
 /* ">= 18, < 65" takes in every number, which its author can hardly have meant. */
@@ -223,20 +187,20 @@ static bool lists_ends_of_one_range(const table_entry *entry) {
 cm_status read_table_entry(rule_table *table, const char *name, const char *text, uint32_t line,
                            table_entry *entry) {
   stock_phrase phrase = stock_phrase_of(text);
-  *entry = (table_entry){text, line, .remainder = !table->feel && phrase == PHRASE_ELSE};
-  if (phrase == PHRASE_DASH || (!table->feel && phrase == PHRASE_ANY) || entry->remainder)
+  *entry = (table_entry){text, line, .remainder = phrase == PHRASE_ELSE};
+  if (phrase == PHRASE_DASH || phrase == PHRASE_ANY || entry->remainder)
     return CM_OK;
   scanner list = {.rest = slice_of(text)};
   if (name)
     take_equated_name(&list, name);
-  entry->negated = take_negation(table, &list);
-  if (!table->feel && !entry->negated && !take_listing(&list, "in,one of"))
+  entry->negated = take_negation(&list);
+  if (!entry->negated && !take_listing(&list, "in,one of"))
     take_brackets(&list, "{", '}');
-  TRY(read_tests(&(entry_reader){table, name, entry}, list.rest, !table->feel));
+  TRY(read_tests(&(entry_reader){table, name, entry}, list.rest, true));
   if (entry->tests.count == 0)
     return invalid(table->job, table_line(table, line), "'%s' names no value; write - for any",
                    text);
-  if (!table->feel && lists_ends_of_one_range(entry))
+  if (lists_ends_of_one_range(entry))
     return invalid(table->job, table_line(table, line),
                    "'%s' lists two ranges that take in every number; join them with 'and' for "
                    "those between, or write - for any",

@@ -3,9 +3,6 @@
 
 #include "io/read/spec/rules/rule_table.h"
 
-/* A spreadsheet's cell may repeat its condition's `name`, which may be NULL. */
+/* A cell may repeat its condition's `name`, which may be NULL. */
 cm_status read_table_entry(rule_table *table, const char *name, const char *text, uint32_t line,
                            table_entry *entry);
-
-/* Reads one of FEEL's literals: a quoted text, a number, true or false. Else `value` is NULL. */
-cm_status read_literal(rule_table *table, const char *text, const char **value);

@@ -16,8 +16,6 @@ static cm_status add_input(const rule_table *table, const table_input *own, data
                      .open = input->has_other || input->low_assumed || input->high_assumed,
                      .padded_digits = input->padded_digits};
   NEED(added.name = text_copy(flow->arena, slice_of(input->name)));
-  if (input->description)
-    NEED(added.description = text_copy(flow->arena, slice_of(input->description)));
   for (size_t i = 0; i < input->choices.count; i++)
     PUSH(flow->arena, added.domain.symbols,
          dataflow_symbol(flow, slice_of(input->choices.items[i])));

@@ -119,7 +119,7 @@ static cm_status infer_step(input_evidence *seen) {
     input->decimals = MAX(input->decimals, number ? number->decimals : 0);
     input->padded_digits = MAX(input->padded_digits, number ? number->padded_digits : 0);
   }
-  bool finer = input->type == TABLE_REAL;
+  bool finer = false;
   for (size_t i = 0; i < seen->tests.count; i++) {
     const unary_test *test = seen->tests.items[i];
     step_interval values;
@@ -127,7 +127,7 @@ static cm_status infer_step(input_evidence *seen) {
     finer |= test->low.open && test->high.open && values.low == values.high + 1 && !test->dated;
   }
   input->decimals += finer;
-  if (input->decimals > 0 || input->padded_digits > INPUT_DIGITS || seen->table->feel)
+  if (input->decimals > 0 || input->padded_digits > INPUT_DIGITS)
     input->padded_digits = 0;
   return CM_OK;
 }

@@ -139,12 +139,12 @@ static bool take_date(cell_cursor *at, numeral *number) {
 bool take_quantity(cell_cursor *at, amount *taken) {
   numeral *number = &taken->number;
   taken->magnitude = 0;
-  if (!at->feel && take_date(at, number))
+  if (take_date(at, number))
     return true;
   at->numbers++;
   bool negative = take_sign(at);
   const char *start = at->next;
-  if (!at->feel && take_phrase(at, CURRENCIES)) {
+  if (take_phrase(at, CURRENCIES)) {
     if (!share_unit(at, start))
       return false;
     negative = negative || take_sign(at);
@@ -152,14 +152,13 @@ bool take_quantity(cell_cursor *at, amount *taken) {
   at->next = past_spaces(at->next);
   if (!take_numeral(&at->next, number))
     return false;
-  taken->magnitude = at->feel ? 0 : take_magnitude(at, number);
-  if (at->feel ? number->grouped || number->decimal_mark == ',' : !take_unit(at))
+  taken->magnitude = take_magnitude(at, number);
+  if (!take_unit(at))
     return false;
   if (number->ambiguous && number->decimal_mark == ',' && is_among(at->unit, POINT_CURRENCIES)) {
     numeral_scale(number, 3);
     *number = (numeral){number->value, .decimal_mark = '.', .grouped = true};
   }
-  number->ambiguous &= !at->feel;
   if (taken->magnitude > 0)
     numeral_scale(number, taken->magnitude);
   if (negative)

@@ -6,7 +6,6 @@
 /* A place in a cell's text, and what the numbers before it have shown. Copy it to look ahead. */
 typedef struct cell_cursor {
   const char *next; /* in a copy that has ASCII punctuation */
-  bool feel;        /* a number is then only a sign and a plain numeral */
   slice unit;       /* which all of the cell's numbers share; or empty */
   const char *ambiguity;
   size_t dates, numbers; /* how many of each it has taken */

@@ -37,9 +37,9 @@ static bool set_side(stated_end *end, range_side side, bool open) {
 static range_side opposite(range_side side) { return side == SIDE_LOW ? SIDE_HIGH : SIDE_LOW; }
 
 static bool take_symbol(cell_cursor *at, stated_end *end) {
-  return (take_phrase(at, at->feel ? "<=" : "<=,=<,< =,≤,≦,⩽") &&
+  return (take_phrase(at, "<=,=<,< =,≤,≦,⩽") &&
           set_side(end, SIDE_HIGH, false)) ||
-         (take_phrase(at, at->feel ? ">=" : ">=,=>,> =,≥,≧,⩾") && set_side(end, SIDE_LOW, false)) ||
+         (take_phrase(at, ">=,=>,> =,≥,≧,⩾") && set_side(end, SIDE_LOW, false)) ||
          (take_phrase(at, "<") && set_side(end, SIDE_HIGH, true)) ||
          (take_phrase(at, ">") && set_side(end, SIDE_LOW, true));
 }
@@ -101,10 +101,6 @@ static bool take_name(range_parse *parse) {
 static bool take_end(range_parse *parse, stated_end *end) {
   cell_cursor *at = &parse->at;
   *end = (stated_end){.given = true};
-  if (at->feel) {
-    take_symbol(at, end);
-    return take_quantity(at, &end->amount);
-  }
   bool named = take_name(parse);
   bool worded = take_symbol(at, end) || take_words_before(at, end);
   if (!worded)
@@ -131,7 +127,7 @@ static bool take_one_end(range_parse *parse) {
 }
 
 static bool take_interval_end(cell_cursor *at, const char *infinite, stated_end *end) {
-  if (!at->feel && take_phrase(at, infinite))
+  if (take_phrase(at, infinite))
     return true;
   end->given = true;
   return take_quantity(at, &end->amount);
@@ -143,11 +139,11 @@ static bool take_interval(range_parse *parse) {
   parse->low.open = !take_phrase(at, "[");
   if ((parse->low.open && !take_phrase(at, "(,]")) ||
       !take_interval_end(at, "-∞,-inf,-infinity,*", &parse->low) ||
-      !take_phrase(at, at->feel ? ".." : THROUGH ",;") ||
+      !take_phrase(at, THROUGH ",;") ||
       !take_interval_end(at, INFINITE ",+∞,+inf", &parse->high))
     return false;
   parse->high.open = !take_phrase(at, "]");
-  return (!parse->high.open || take_phrase(at, "),[")) && (at->feel || take_unit(at)) &&
+  return (!parse->high.open || take_phrase(at, "),[")) && take_unit(at) &&
          (parse->low.given || parse->high.given);
 }
 
@@ -219,8 +215,8 @@ static bool take_chain(range_parse *parse) {
 static const char *plain_copy(rule_table *table, const char *text) {
   static const char *const dashes[] = {"‐", "‑", "‒", "—", "―", "〜"};
   char *copy = syntax_copy(table->arena, slice_of(text));
-  if (!copy || table->feel)
-    return copy;
+  if (!copy)
+    return NULL;
   for (size_t i = 0; i < COUNT_OF(dashes); i++)
     for (char *dash; (dash = strstr(copy, dashes[i]));)
       memcpy(dash, " - ", strlen(dashes[i]));
@@ -280,15 +276,14 @@ cm_status read_range(rule_table *table, const char *name, const char *text, uint
                      unary_test *found) {
   static bool (*const forms[])(range_parse *) = {take_interval, take_one_end, take_two_ends,
                                                  take_half_range, take_chain};
-  enum { FEEL_FORMS = 2 };
   *found = (unary_test){.unit = "", .line = line};
   const char *plain = plain_copy(table, text);
   NEED(plain);
   if (!strpbrk(plain, "0123456789"))
     return CM_OK;
   NEED(name = syntax_copy(table->arena, slice_of(name ? name : "")));
-  for (size_t i = 0; i < (table->feel ? FEEL_FORMS : COUNT_OF(forms)); i++) {
-    range_parse parse = {{.next = plain, .feel = table->feel}, .name = name};
+  for (size_t i = 0; i < COUNT_OF(forms); i++) {
+    range_parse parse = {{.next = plain}, .name = name};
     if (forms[i](&parse) && *parse.at.next == '\0' && !(parse.at.dates && parse.at.numbers))
       return keep_range(table, &parse, text, found);
   }

@@ -1,4 +1,4 @@
-/* Numbers and ranges in a table's cells: FEEL's forms, and in a spreadsheet those that people
+/* Numbers and ranges in a table's cells: FEEL's forms, and those that people
    type, such as "18-64", "65+" or "under $10k". */
 #pragma once
 

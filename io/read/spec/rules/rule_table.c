@@ -16,8 +16,6 @@ const char *table_text(rule_table *table, slice typed) {
 }
 
 const char *table_key(rule_table *table, const char *text) {
-  if (table->feel)
-    return text;
   const char *narrow = syntax_copy(table->arena, slice_of(text));
   if (!narrow)
     return NULL;

@@ -41,13 +41,12 @@ typedef enum table_type {
   TABLE_UNTYPED,
   TABLE_BOOLEAN,
   TABLE_CHOICE,
-  TABLE_NUMBER,
-  TABLE_REAL /* a number that may lie between any two of the table's */
+  TABLE_NUMBER
 } table_type;
 
 /* What one or more conditions ask about. */
 typedef struct table_input {
-  const char *name, *description;
+  const char *name;
   uint32_t line;
   table_type type;
   table_entry allowed;             /* its values, where the table declares them */
@@ -85,7 +84,6 @@ typedef struct rule_table {
   arena *arena;
   const source *source;
   const char *name; /* among several tables; else NULL */
-  bool feel;        /* entries are in DMN's language, where text is quoted and letter case counts */
   hit_policy policy;
   LIST(table_input) inputs;
   map input_names;
@@ -115,7 +113,7 @@ static inline bool takes_any_value(const table_entry *entry) {
 /* A copy on one line, with single spaces and none at the ends; NULL when out of memory. */
 const char *table_text(rule_table *table, slice typed);
 
-/* What equal names and values have in common: in a spreadsheet they may differ in letter case,
+/* What equal names and values have in common: they may differ in letter case,
    width and a final full stop. NULL when out of memory. */
 const char *table_key(rule_table *table, const char *text);
 
