@@ -5,7 +5,7 @@
 #include "api/printer.h"
 #include "api/produce.h"
 #include "api/views.h"
-#include "io/read/workbook/workbook.h"
+#include "io/syntax/workbook/workbook.h"
 #include "io/write/file.h"
 
 static cm_status check_room(const request *request, uint64_t room) {

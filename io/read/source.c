@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/limits.h"
-#include "io/read/workbook/workbook.h"
+#include "io/syntax/workbook/workbook.h"
 
 static cm_status too_large(job *job, const char *path) {
   return refuse(job, NOWHERE, "%s is larger than the limit of %s for a file", path,

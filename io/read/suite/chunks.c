@@ -7,7 +7,7 @@
 
 #include "base/limits.h"
 #include "io/read/source.h"
-#include "io/read/workbook/workbook.h"
+#include "io/syntax/workbook/workbook.h"
 
 /* What is made of a chunk should stay in a core's cache. */
 enum { CHUNK_BYTES = 64 << 10 };

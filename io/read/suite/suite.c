@@ -10,7 +10,7 @@
 #include "io/read/suite/rows.h"
 #include "io/read/suite/tours.h"
 #include "io/read/suite/value_columns.h"
-#include "io/read/workbook/workbook.h"
+#include "io/syntax/workbook/workbook.h"
 
 typedef struct suite_reader {
   const request *request;

@@ -40,8 +40,7 @@ static slice take_item(scanner *text, bool whole_numbers) {
   bool quoted = false, bracketed = false, numeric = false;
   for (int32_t previous = 0;;) {
     scanner before = *text, word = *text;
-    if (!quoted && previous == ' ' && scan_keyword(&word, "or") &&
-        !scan_end(&word)) {
+    if (!quoted && previous == ' ' && scan_keyword(&word, "or") && !scan_end(&word)) {
       bool numbers = numeric || strpbrk(word.rest.start, "0123456789");
       bool early = !numeric && numbers && resembles_range(start.rest.start) &&
                    take_phrase(&(cell_cursor){.next = start.rest.start}, "equal,at,on");
@@ -169,7 +168,7 @@ static bool take_negation(scanner *text) {
     return true;
   return scan_symbol(text, "!=") || scan_symbol(text, "<>") || take_words(text, "≠") ||
          take_words(text, "except,all except,any except,anything except,all but,"
-                                           "any but,anything but,other than,not equal to");
+                          "any but,anything but,other than,not equal to");
 }
 
 /* ">= 18, < 65" takes in every number, which its author can hardly have meant. */

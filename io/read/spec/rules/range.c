@@ -37,8 +37,7 @@ static bool set_side(stated_end *end, range_side side, bool open) {
 static range_side opposite(range_side side) { return side == SIDE_LOW ? SIDE_HIGH : SIDE_LOW; }
 
 static bool take_symbol(cell_cursor *at, stated_end *end) {
-  return (take_phrase(at, "<=,=<,< =,≤,≦,⩽") &&
-          set_side(end, SIDE_HIGH, false)) ||
+  return (take_phrase(at, "<=,=<,< =,≤,≦,⩽") && set_side(end, SIDE_HIGH, false)) ||
          (take_phrase(at, ">=,=>,> =,≥,≧,⩾") && set_side(end, SIDE_LOW, false)) ||
          (take_phrase(at, "<") && set_side(end, SIDE_HIGH, true)) ||
          (take_phrase(at, ">") && set_side(end, SIDE_LOW, true));
@@ -139,8 +138,7 @@ static bool take_interval(range_parse *parse) {
   parse->low.open = !take_phrase(at, "[");
   if ((parse->low.open && !take_phrase(at, "(,]")) ||
       !take_interval_end(at, "-∞,-inf,-infinity,*", &parse->low) ||
-      !take_phrase(at, THROUGH ",;") ||
-      !take_interval_end(at, INFINITE ",+∞,+inf", &parse->high))
+      !take_phrase(at, THROUGH ",;") || !take_interval_end(at, INFINITE ",+∞,+inf", &parse->high))
     return false;
   parse->high.open = !take_phrase(at, "]");
   return (!parse->high.open || take_phrase(at, "),[")) && take_unit(at) &&

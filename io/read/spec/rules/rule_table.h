@@ -37,12 +37,7 @@ typedef struct table_entry {
   const struct table_entry *original; /* an earlier one with the same text, if any */
 } table_entry;
 
-typedef enum table_type {
-  TABLE_UNTYPED,
-  TABLE_BOOLEAN,
-  TABLE_CHOICE,
-  TABLE_NUMBER
-} table_type;
+typedef enum table_type { TABLE_UNTYPED, TABLE_BOOLEAN, TABLE_CHOICE, TABLE_NUMBER } table_type;
 
 /* What one or more conditions ask about. */
 typedef struct table_input {

@@ -1,4 +1,4 @@
-#include "io/read/workbook/cell_text.h"
+#include "io/syntax/workbook/cell_text.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "io/read/workbook/number_format.h"
+#include "io/syntax/workbook/number_format.h"
 
 #include <ctype.h>
 

@@ -1,4 +1,4 @@
-#include "io/read/workbook/worksheet.h"
+#include "io/syntax/workbook/worksheet.h"
 
 #include "base/limits.h"
 #include "io/syntax/csv.h"

@@ -1,4 +1,4 @@
-#include "io/read/workbook/package.h"
+#include "io/syntax/workbook/package.h"
 
 #include <zip.h>
 

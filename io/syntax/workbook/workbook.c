@@ -1,7 +1,7 @@
-#include "io/read/workbook/workbook.h"
+#include "io/syntax/workbook/workbook.h"
 
-#include "io/read/workbook/worksheet.h"
 #include "io/syntax/csv.h"
+#include "io/syntax/workbook/worksheet.h"
 
 #define SHEET_HEADING "Table: "
 

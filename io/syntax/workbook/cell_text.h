@@ -1,8 +1,8 @@
 /* The text of a worksheet's cell, from its saved value and the workbook's strings and styles. */
 #pragma once
 
-#include "io/read/workbook/number_format.h"
-#include "io/read/workbook/package.h"
+#include "io/syntax/workbook/number_format.h"
+#include "io/syntax/workbook/package.h"
 
 typedef struct workbook_tables {
   office_package *package;

@@ -1,7 +1,7 @@
 /* A worksheet's cells as CSV. */
 #pragma once
 
-#include "io/read/workbook/cell_text.h"
+#include "io/syntax/workbook/cell_text.h"
 
 /* A line for each row, so that messages can name it. Each of several merged cells holds their text,
    unless it stands alone in its row, as a title does. */
