@@ -198,6 +198,7 @@ static void scxml_runs_each_event_to_completion(void **state) {
        "</state><state id='r'><transition cond=\"In('b')\" target='z'/></state></parallel><state "
        "id='z'/>",
        "a + r|x|z"},
+      {"<state id='a'><transition target='b'/></state><state id='b'/>", "(start)|to b|b"},
       {"<state id='a'><transition event='x' cond='_event.data.n &gt; 1' target='a'/></state>",
        "a|x{_event.data.n > 1}|a"},
       {"<datamodel><data id='n' expr='0'/></datamodel><script>function f() { n++ }</script>"

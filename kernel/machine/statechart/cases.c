@@ -45,6 +45,7 @@ static cm_status substitute(case_split *cases, const term *tree, const term **re
   term made = *tree;
   TRY(substitute(cases, tree->left, &made.left));
   TRY(substitute(cases, tree->right, &made.right));
+  assert(made.left);
   const term *right = made.right ? made.right : made.left;
   if (made.left->op == TERM_INTEGER && right->op == TERM_INTEGER) {
     datum value =

@@ -253,13 +253,23 @@ static cm_status add_case(void *context, const macrostep *run) {
 
 /* ---- The search ---------------------------------------------------------------------------- */
 
-/* The start is a step if it can go several ways, or runs on to a named end by itself. */
+/* Whether the chart goes from state to state at its start, and no event can move it afterwards. */
+static bool runs_by_itself(const statechart *chart, const macrostep *run) {
+  bool moved = false;
+  for (size_t i = 0; i < run->taken.count; i++)
+    moved |= chart->states.items[chart->transitions.items[run->taken.items[i]].source].kind !=
+             CHART_CHOICE;
+  bool deaf = true;
+  for (size_t t = 0; t < chart->transitions.count && moved && deaf; t++) {
+    uint32_t event = chart->transitions.items[t].event;
+    deaf = event == NO_INDEX || chart->events.items[event].internal;
+  }
+  return moved && (deaf || is_complete(chart, &run->now.active, CHART_ROOT));
+}
+
 static cm_status count_start(void *context, const macrostep *run) {
   chart_explorer *e = context;
-  const index_list *active = &run->now.active;
-  e->start_is_step |= ++e->starts > 1 || run->cases.premises.count ||
-                      (is_complete(e->chart, active, CHART_ROOT) &&
-                       !e->chart->states.items[active->items[active->count - 1]].implicit);
+  e->start_is_step |= ++e->starts > 1 || run->cases.premises.count || runs_by_itself(e->chart, run);
   return CM_OK;
 }
 

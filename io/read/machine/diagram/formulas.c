@@ -165,7 +165,8 @@ static bool starts_with_sign(scanner after) {
     return true;
   if (scan_peek(&after) && scan_peek(&after) < 0x80 && strchr("+-*/%&|^:", scan_peek(&after)))
     scanner_take(&after);
-  return scanner_take(&after) == '=' && scanner_take(&after) != '=';
+  bool equals = scanner_take(&after) == '=';
+  return equals && scanner_take(&after) != '=';
 }
 
 cm_status formulas_add_opaque(formula_set *set, const char *text, location where,

@@ -236,7 +236,7 @@ static cm_status read_state(plantuml_reader *in, scanner *line, scanner *rest, l
   state_drawing *drawing = in->drawing;
   bool titled = scan_peek(line) == '"';
   slice id, other;
-  uint32_t state;
+  uint32_t state = 0;
   if (!scan_id(line, &id))
     return expected(drawing->job, line, "a state");
   if (scan_keyword(line, "as")) {
