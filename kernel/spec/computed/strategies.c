@@ -3,6 +3,7 @@
 #include "kernel/spec/flow_tests.h"
 #include "kernel/spec/independence/strategy.h"
 #include "kernel/spec/slip/strategy.h"
+#include "kernel/spec/strategies.h"
 
 /* The rows of a plain spec have the help that users see. */
 // clang-format off
@@ -36,13 +37,6 @@ static const strategy_row strategies[] = {
 };
 // clang-format on
 
-/* Counting would take longer than most suites do. */
-cm_status computed_remark(const request *request) {
-  if (request->model->spec.flow->constraints.count)
-    summarize(request->job, "`count` tells how many rules the constraints exclude");
-  return CM_OK;
-}
-
 const kind_row computed_kind = {
     CM_SPEC,
     "a spec",
@@ -50,7 +44,7 @@ const kind_row computed_kind = {
     COUNT_OF(strategies),
     .validate = computed_validate,
     .require_no_conflict = computed_require_no_conflict,
-    .remark = computed_remark,
+    .remark = spec_remark,
     .check = computed_check,
     .count = computed_count,
     .judge = flow_measure_slips,

@@ -5,7 +5,7 @@
 
 extern const kind_row computed_kind;
 
-model_inspector computed_validate, computed_remark, computed_check;
+model_inspector computed_validate, computed_check;
 
 /* For `check`: states the values of each input that has no declaration. */
 model_inspector note_assumed_values;

@@ -2,8 +2,6 @@
 #include "kernel/spec/count/count.h"
 
 #include <inttypes.h>
-#include <math.h>
-
 #include "base/bits.h"
 #include "kernel/spec/strategies.h"
 
@@ -162,42 +160,10 @@ cm_status spec_count(const request *request, figure_list *figures) {
   return CM_OK;
 }
 
-/* Where the numbers would be too long to read, it gives their ratio. */
-static cm_status summarize_exclusion(job *job, size_t causes, const natural *valid) {
-  natural total = {0}, excluded = {0};
-  TRY(natural_add_word(job->arena, &total, 1, causes));
-  TRY(natural_add(job->arena, &excluded, &total, 0));
-  natural_subtract(&excluded, valid);
-  if (causes <= WORD_BITS) {
-    const char *part, *whole;
-    NEED(part = natural_grouped(job->arena, &excluded));
-    NEED(whole = natural_grouped(job->arena, &total));
-    summarize(job, "the constraints exclude %s of %s rules", part, whole);
-    return CM_OK;
-  }
-  double share = 0;
-  for (size_t i = 0; i < excluded.count; i++)
-    share += ldexp((double)excluded.items[i], (int)(i * WORD_BITS) - (int)causes);
-  if (share > 0.99)
-    summarize(job, "the constraints exclude over 99%% of 2^%zu rules", causes);
-  else
-    summarize(job, "the constraints exclude %.2g%% of 2^%zu rules", 100 * share, causes);
-  return CM_OK;
-}
-
+/* Other constraints rule out what cannot occur, but an M leaves inputs untested that can. */
 cm_status spec_remark(const request *request) {
   const spec *spec = &request->model->spec;
-  job *job = request->job;
-  if (!spec->constraints.count)
-    return CM_OK;
-  count_query question;
-  natural valid = {0};
-  TRY(ask_valid_rules(job->arena, spec, NULL, 0, &question));
-  cm_status status = count_models(job, &question, COUNT_WORK_QUICK, job->arena, &valid);
-  if (status == CM_OVER_LIMIT) {
-    summarize(job, "`count` tells how many rules the constraints exclude");
-    return CM_OK;
-  }
-  TRY(status);
-  return summarize_exclusion(job, spec->causes.count, &valid);
+  if (spec->conflicts.count)
+    summarize(request->job, "no test has inputs that M excludes, which 'casemill check' shows");
+  return CM_OK;
 }

@@ -1,6 +1,7 @@
 #include "kernel/spec/decision/strategies.h"
 
 #include "kernel/spec/computed/strategies.h"
+#include "kernel/spec/strategies.h"
 #include "kernel/spec/decision/knobs.h"
 #include "model/decision_table.h"
 
@@ -54,7 +55,7 @@ const kind_row table_kind = {
     COUNT_OF(strategies),
     .validate = accept_table,
     .require_no_conflict = table_require_no_conflict,
-    .remark = computed_remark,
+    .remark = spec_remark,
     .check = table_check,
     .count = table_count,
     .judge = table_measure,

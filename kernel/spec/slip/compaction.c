@@ -48,7 +48,9 @@ typedef struct slip_compaction {
   arena *arena;
   trial_ground ground;
   slip_trial trials[COMPACT_TRIALS];
-  size_t workers, lower_bound;
+  worker_pool *pool;
+  search_budget *budget;
+  size_t lower_bound;
   rng random;
   uint64_t round, work;
   uint64_t *moved_at; /* for each test, the round of its last change */
@@ -149,7 +151,7 @@ static cm_status run_round(anytime_search *anytime) {
   const slip_tally *tally = &search->ground.tally;
   search->round++;
   TRY(aim_trials(search));
-  TRY(parallel_for(search->job, search->workers, COMPACT_TRIALS, run_one_trial, search));
+  TRY(pool_for(search->pool, COMPACT_TRIALS, run_one_trial, search));
   TRY(make_moves(search));
   for (size_t i = 0; i < tally->lost.count; i++)
     search->ground.penalties[tally->lost.items[i].fault]++;
@@ -163,6 +165,15 @@ static cm_status run_round(anytime_search *anytime) {
   return record_and_drop(search, &anytime->finished);
 }
 
+static cm_status compact_with_pool(void *context, worker_pool *pool) {
+  slip_compaction *search = context;
+  anytime_search anytime = {"static compaction", search, run_round,
+                            .unit = work_to_go_to(search, 0)};
+  search->pool = pool;
+  TRY(record_and_drop(search, &anytime.finished));
+  return search_in_rounds(search->job, search->budget, &anytime);
+}
+
 cm_status compact_slip_suite(job *job, arena *arena, const compaction_goal *goal,
                              search_budget *budget, simulated_suite *tests) {
   const input_space *space = goal->space;
@@ -172,10 +183,11 @@ cm_status compact_slip_suite(job *job, arena *arena, const compaction_goal *goal
       job,
       arena,
       {space, .starts = goal->starts->items, .start_count = goal->starts->count},
+      .budget = budget,
       .lower_bound = goal->lower_bound,
       .random = rng_stream(seed, SOLVER_TASKS + 1),
       .round = COMPACT_TABU_TENURE};
-  search.workers = list->slips.count < COMPACT_WORTH_THREADS ? 1 : usable_workers(job);
+  size_t workers = list->slips.count < COMPACT_WORTH_THREADS ? 1 : usable_workers(job);
   TRY(tally_open(arena, list, wanted, *tests, &search.ground.tally));
   ALLOC(arena, search.ground.penalties, list->words * WORD_BITS);
   ALLOC(arena, search.moved_at, tests->count);
@@ -187,10 +199,7 @@ cm_status compact_slip_suite(job *job, arena *arena, const compaction_goal *goal
   for (size_t i = 0; i < COMPACT_TRIALS; i++)
     TRY(trial_open(arena, &search.ground, rng_stream(seed, SOLVER_TASKS + 2 + i),
                    &search.trials[i]));
-  anytime_search anytime = {"static compaction", &search, run_round,
-                            .unit = work_to_go_to(&search, 0)};
-  TRY(record_and_drop(&search, &anytime.finished));
-  TRY(search_in_rounds(job, budget, &anytime));
+  TRY(pool_run(job, workers, compact_with_pool, &search));
   *tests = search.best;
   return simulate_tests(job, arena, &search.trials[0].sim, wanted, tests);
 }

@@ -52,9 +52,17 @@ static void put_node(buffer *out, const slip_list *list, uint32_t node) {
                 rest.size ? "..." : "", quote);
 }
 
+/* An input with one use is told as that use, which has a line. */
+static uint32_t shown_site(const slip_list *list, uint32_t site) {
+  if (site >= list->node_count || node_at(list, site)->count || list->users[site].count != 1)
+    return site;
+  uint32_t user = list->users[site].items[0];
+  return node_at(list, user)->op == TERM_NAME ? user : site;
+}
+
 /* A lone name or constant says little without what it is part of. */
 static void put_site(buffer *out, const slip_list *list, uint32_t site) {
-  uint32_t node = site_node(list, site);
+  uint32_t node = site_node(list, shown_site(list, site));
   index_list users = list->users[node];
   put_node(out, list, node);
   if (site >= list->node_count) {
@@ -121,7 +129,7 @@ static void put_slip(buffer *out, const slip_list *list, slip told) {
 
 /* A rounding is the reader's own node, and stands for what it rounds. */
 static const operation *written_at(const slip_list *list, uint32_t site) {
-  uint32_t node = site_node(list, site);
+  uint32_t node = site_node(list, shown_site(list, site));
   return node_at(list, node_at(list, node)->op == TERM_ROUND ? node_operands(&list->flow, node)[0]
                                                              : node);
 }

@@ -173,14 +173,14 @@ static void what_neither_way_can_count_is_refused_with_a_way_forward(void **stat
   assert_contains(harness_messages(bench), "--strategy mcdc");
 }
 
-static void the_summary_says_how_many_rules_are_excluded(void **state) {
+static void the_summary_tells_of_exclusions_only_by_m(void **state) {
   harness *bench = *state;
   load(bench, many_causes(bench, 12, "E(c0, c1)\n"));
   harness_generate(bench, "strategy=full format=csv limit=1");
-  assert_contains(cm_job_summary(bench->handle), "exclude 1,024 of 4,096 rules");
-  load(bench, many_causes(bench, 200, "E(c0, c1)\n"));
+  assert_null(strstr(cm_job_summary(bench->handle), "exclude"));
+  load(bench, many_causes(bench, 12, "M(c0, c1)\n"));
   harness_generate(bench, "");
-  assert_contains(cm_job_summary(bench->handle), "exclude 25% of 2^200 rules");
+  assert_contains(cm_job_summary(bench->handle), "inputs that M excludes");
 }
 
 int main(void) {
@@ -191,7 +191,7 @@ int main(void) {
       HARNESS_TEST(counts_are_exact_past_64_bits_in_shards_too),
       HARNESS_TEST(tangled_effects_on_different_causes_are_swept_one_by_one),
       HARNESS_TEST(what_neither_way_can_count_is_refused_with_a_way_forward),
-      HARNESS_TEST(the_summary_says_how_many_rules_are_excluded),
+      HARNESS_TEST(the_summary_tells_of_exclusions_only_by_m),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
