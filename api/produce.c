@@ -8,6 +8,7 @@
 #include "io/read/source.h"
 #include "io/read/suite/suite.h"
 #include "kernel/params/finish.h"
+#include "kernel/spec/decision/strategies.h"
 #include "kernel/spec/flow_tests.h"
 #include "kernel/suite/driver.h"
 #include "kernel/suite/keep.h"
@@ -168,6 +169,8 @@ cm_status report_flawed_tests(job *job, const char *path, const coverage *found)
 cm_status produce_results(const request *request, suite *tests) {
   job *job = request->job;
   const model *model = request->model;
+  if (model->kind == CM_SPEC && model->spec.table)
+    return table_set_results(request, tests);
   if (model->kind == CM_SPEC)
     return compute_results(job->arena, request, tests->tests.items, tests->tests.count);
   return model->kind == CM_PARAMS ? finish_rows(job, &model->params, request->columns, tests)

@@ -147,12 +147,13 @@ static bool tighten(linear_form form, int sign, interval *box) {
   return slack >= 0;
 }
 
-/* Bound propagation settles most programs without isl, and makes the envelopes tight. */
+/* Bound propagation settles most programs without isl, and makes the envelopes tight. Its
+   sweeps go both ways, so that a bound passes along a whole chain of equalities. */
 static bool propagate_bounds(const integer_program *program, interval *box) {
   enum { ROUNDS = 4 };
   for (size_t round = 0; round < ROUNDS; round++) {
     for (size_t r = 0; r < program->rows.count; r++) {
-      linear_constraint row = program->rows.items[r];
+      linear_constraint row = program->rows.items[round % 2 ? r : program->rows.count - 1 - r];
       if (!tighten(row.form, 1, box) || (row.equality && !tighten(row.form, -1, box)))
         return false;
     }
@@ -170,11 +171,24 @@ static bool propagate_bounds(const integer_program *program, interval *box) {
 
 /* ---- Branch and bound ---- */
 
+/* An equality defines its last unknown, mostly by what the rows after it define. */
+static void follow_equalities(const integer_program *program, const interval *box, int128 *point) {
+  for (size_t r = program->rows.count; r--;) {
+    linear_constraint row = program->rows.items[r];
+    addend last = row.form.addends[row.form.count - 1];
+    int128 excess, moved;
+    if (row.equality && last.factor == 1 && form_value(row.form, point, &excess) &&
+        int128_add(point[last.unknown], -excess, &moved))
+      point[last.unknown] = MIN(MAX(moved, box[last.unknown].low), box[last.unknown].high);
+  }
+}
+
 /* Moves the point into the box, and tells whether it is then a solution. */
 static bool nearest_point_solves(const integer_program *program, const interval *box,
                                  int128 *point) {
   for (size_t unknown = 0; unknown < program->bounds.count; unknown++)
     point[unknown] = MIN(MAX(point[unknown], box[unknown].low), box[unknown].high);
+  follow_equalities(program, box, point);
   for (size_t p = 0; p < program->products.count; p++) {
     product_constraint product = program->products.items[p];
     point[product.result] = point[product.left] * point[product.right];

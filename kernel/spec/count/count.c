@@ -1,6 +1,8 @@
 /* The figures of a spec's decision table, without making the table. */
 #include "kernel/spec/count/count.h"
 
+#include <math.h>
+
 #include <inttypes.h>
 #include "base/bits.h"
 #include "kernel/spec/strategies.h"

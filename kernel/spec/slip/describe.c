@@ -52,12 +52,13 @@ static void put_node(buffer *out, const slip_list *list, uint32_t node) {
                 rest.size ? "..." : "", quote);
 }
 
-/* An input with one use is told as that use, which has a line. */
+/* What has a name and one use is told as that use, which has a line. */
 static uint32_t shown_site(const slip_list *list, uint32_t site) {
-  if (site >= list->node_count || node_at(list, site)->count || list->users[site].count != 1)
+  if (site >= list->node_count || list->users[site].count != 1)
     return site;
   uint32_t user = list->users[site].items[0];
-  return node_at(list, user)->op == TERM_NAME ? user : site;
+  bool alike = !strcmp(node_text(&list->flow, site), node_text(&list->flow, user));
+  return node_at(list, user)->op == TERM_NAME && alike ? user : site;
 }
 
 /* A lone name or constant says little without what it is part of. */
