@@ -1,5 +1,7 @@
 #include "kernel/logic/arithmetic/symbolic.h"
 
+enum { MOST_CHAINED_CASES = 6 };
+
 static const quantity ZERO = {.denominator.constant = 1};
 
 cm_status symbolic_open(job *job, arena *arena, const dataflow *flow, symbolic *opened) {
@@ -158,14 +160,61 @@ static symbolic_value apply_binary_symbolic(symbolic *encoding, term_op op, symb
   return of_truth(circuit_and(logic, holds, wire_not(null)), null);
 }
 
+/* One of the different numbers that a selection gives, and when. */
+typedef struct select_case {
+  quantity number;
+  wire taken;
+} select_case;
+
+static quantity choose_case(symbolic *encoding, const select_case *cases, size_t count, wire *any) {
+  wire in_first, in_second;
+  if (count == 1) {
+    *any = cases->taken;
+    return cases->number;
+  }
+  quantity first = choose_case(encoding, cases, count / 2, &in_first);
+  quantity second = choose_case(encoding, cases + count / 2, count - count / 2, &in_second);
+  *any = circuit_or(&encoding->logic, in_first, in_second);
+  return quantity_choose(encoding->theory, in_first, first, second);
+}
+
+/* A table has many rules and few results. As a balanced tree of those, its number takes few
+   unknowns, and short chains of them. */
+static quantity select_by_result(const symbolic_call *call) {
+  circuit *logic = &call->encoding->logic;
+  select_case *cases = arena_alloc(call->encoding->arena, call->node->count / 2, sizeof *cases);
+  size_t count = 0;
+  wire earlier = WIRE_FALSE;
+  if (!cases)
+    logic->status = CM_NO_MEMORY;
+  for (size_t i = 0; cases && i < call->node->count; i += 2) {
+    wire condition = operand_at(call, i).holds;
+    symbolic_value value = operand_at(call, i + 1);
+    size_t at = 0;
+    while (at < count && !(forms_equal(cases[at].number.numerator, value.number.numerator) &&
+                           forms_equal(cases[at].number.denominator, value.number.denominator)))
+      at++;
+    if (value.null != WIRE_TRUE) {
+      wire taken = circuit_and(logic, condition, wire_not(earlier));
+      cases[at] = (select_case){value.number, circuit_or(logic, cases[at].taken, taken)};
+      count += at == count;
+    }
+    earlier = circuit_or(logic, earlier, condition);
+  }
+  return count ? choose_case(call->encoding, cases, count, &earlier) : ZERO;
+}
+
 static symbolic_value apply_select(const symbolic_call *call) {
   circuit *logic = &call->encoding->logic;
   symbolic_value chosen = of_truth(WIRE_FALSE, WIRE_TRUE);
+  bool is_long = call->node->count / 2 > MOST_CHAINED_CASES;
+  if (is_long)
+    chosen.number = select_by_result(call);
   for (size_t i = call->node->count; i; i -= 2) {
     wire condition = operand_at(call, i - 2).holds;
     symbolic_value value = operand_at(call, i - 1);
     /* Under null any number will do, and the fewer cases the better. */
-    if (value.null != WIRE_TRUE)
+    if (value.null != WIRE_TRUE && !is_long)
       chosen.number = chosen.null == WIRE_TRUE ? value.number
                                                : quantity_choose(call->encoding->theory, condition,
                                                                  value.number, chosen.number);

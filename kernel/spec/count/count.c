@@ -3,9 +3,9 @@
 
 #include <math.h>
 
-#include <inttypes.h>
 #include "base/bits.h"
 #include "kernel/spec/strategies.h"
+#include <inttypes.h>
 
 enum {
   /* A shard's range has this many more causes than its number needs: parts differ by under 2%. */

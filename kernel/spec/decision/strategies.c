@@ -1,8 +1,8 @@
 #include "kernel/spec/decision/strategies.h"
 
 #include "kernel/spec/computed/strategies.h"
-#include "kernel/spec/strategies.h"
 #include "kernel/spec/decision/knobs.h"
+#include "kernel/spec/strategies.h"
 #include "model/decision_table.h"
 
 /* The strategies that go through the graph would take far longer than the table's own. */
