@@ -2,7 +2,7 @@
    has the parameters and the values of either. */
 #include "kernel/diff/diff.h"
 #include "kernel/logic/conflict.h"
-#include "kernel/params/count.h"
+#include "kernel/params/count/count.h"
 
 typedef struct params_differ {
   const diff_task *task;

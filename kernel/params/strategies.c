@@ -1,7 +1,7 @@
 #include "kernel/params/strategies.h"
 
 #include "kernel/params/array/array.h"
-#include "kernel/params/count.h"
+#include "kernel/params/count/count.h"
 
 static cm_status count(const request *request, figure_list *figures) {
   if (!request->settings->count_tuples)

@@ -1,6 +1,6 @@
 /* Judging and verifying a suite by the promise of `full` and `fast`: every valid row. */
 #include "kernel/params/array/measure.h"
-#include "kernel/params/count.h"
+#include "kernel/params/count/count.h"
 #include "kernel/params/strategies.h"
 #include "kernel/params/validity.h"
 

@@ -5,7 +5,7 @@
 #include "base/heap.h"
 #include "base/phase.h"
 #include "base/sort.h"
-#include "kernel/params/count.h"
+#include "kernel/params/count/count.h"
 #include "kernel/params/full/leaves.h"
 #include "kernel/params/full/walk.h"
 #include "kernel/params/strategies.h"

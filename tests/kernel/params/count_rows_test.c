@@ -1,7 +1,7 @@
 #include "base/random.h"
 #include "base/sort.h"
 #include "kernel/logic/model_count.h"
-#include "kernel/params/bucket_count.h"
+#include "kernel/params/count/bucket_count.h"
 #include "tests/support/harness.h"
 #include "tests/support/random_params.h"
 

@@ -2,7 +2,7 @@
    of the columns that are left, in how many ways those that are gone can be set. Values that no
    clause so far tells apart share an entry, which keeps the table small. Each assignment of the
    cutset is a work item. */
-#include "kernel/params/bucket_count.h"
+#include "kernel/params/count/bucket_count.h"
 
 #include "kernel/params/encoding/row_builder.h"
 #include "partition/workers.h"

@@ -1,11 +1,11 @@
 /* Parameters that nothing constrains are a factor each. The others are counted by their decision
    diagram if it is small, by bucket elimination if they are few, and else by a search that splits
    them into independent components. */
-#include "kernel/params/count.h"
+#include "kernel/params/count/count.h"
 
 #include "base/phase.h"
 #include "kernel/logic/model_count.h"
-#include "kernel/params/bucket_count.h"
+#include "kernel/params/count/bucket_count.h"
 #include "kernel/params/row_solver.h"
 #include "kernel/params/strategies.h"
 #include "kernel/params/tree.h"
