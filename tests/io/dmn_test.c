@@ -388,6 +388,11 @@ static void likely_mistakes_draw_a_warning(void **state) {
       {DECISION("r", TABLE("", COLUMN("number", "n") "<output/>" RULE("\"5\"", "1"))),
        "has a string in place of a number"},
       {DECISION("r", VARIABLE("r", "date") LITERAL("1")), "declared as a date and given a number"},
+      {"<itemDefinition name='t'>" MEMBER("a", "number") "</itemDefinition>" DECISION(
+           "r", VARIABLE("r", "t") LITERAL("{b: 1}")),
+       "lacks the member 'a'"},
+      {DECISION("r", "<literalExpression typeRef='string'>" TEXT("1") "</literalExpression>"),
+       "declared as a string"},
       {DECISION("r", LITERAL("{size: 1}.sise")), "no member 'sise'"}};
   for (size_t i = 0; i < COUNT_OF(cases); i++) {
     must_load(*state, cases[i][0]);
@@ -399,6 +404,7 @@ static void what_is_not_supported_is_refused_by_name(void **state) {
   static const char *const cases[][2] = {
       {"for x in [1] return x", "a loop with 'for'"},
       {"[1, 2][1]", "a filter"},
+      {"[1] in [[1]]", "a comparison of lists"},
       {"today() > d", "the day on which it runs"},
       {"t", "the input 't', a time of day"},
       {"matches(s, \"a\")", "the function 'matches'"},

@@ -151,6 +151,9 @@ feel_value dmn_lower_boxed(dmn_lowering *in, const xmlNode *box) {
   feel_value value = row < COUNT_OF(boxes)
                          ? boxes[row].lower(in, box)
                          : dmn_unsupported(in, dmn_format(in, "a boxed <%s>", box->name));
+  /* Editors leave stale types on the other boxes, whose variables have their own. */
+  if (xml_is(box, "literalExpression") || xml_is(box, "invocation"))
+    value = dmn_conform(in, value, dmn_type_of(in, box), outer.title);
   in->at = outer;
   in->depth--;
   return value;

@@ -171,6 +171,12 @@ static void check_members(dmn_lowering *in, feel_value context, dmn_type type, u
     const feel_member *member = feel_find_member(in, context.members, context.count, name);
     if (member)
       checked(in, member->value, dmn_type_of(in, component), name, conforms);
+    if (member || context.input)
+      continue;
+    in->has_mismatch = true;
+    dmn_warn(in, "type-mismatch",
+             "this structure lacks the member '%s' of its type, which makes it null", name);
+    *conforms = NODE_FALSE;
   }
 }
 
@@ -179,7 +185,8 @@ static feel_value checked(dmn_lowering *in, feel_value value, dmn_type type, con
                           uint32_t *conforms) {
   dmn_suggest_type(in, value, type);
   feel_kind kind = feel_kind_of(value);
-  if (kind == FEEL_NULL || (type.kind == FEEL_NULL && !type.is_collection) ||
+  if (kind == FEEL_NULL || kind == FEEL_FUNCTION ||
+      (type.kind == FEEL_NULL && !type.is_collection) ||
       (kind == FEEL_LIST && value.kind == FEEL_INPUT))
     return value;
   if (type.is_collection && kind != FEEL_LIST) {

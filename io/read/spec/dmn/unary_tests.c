@@ -92,6 +92,8 @@ static feel_value lower_range(dmn_lowering *in, const expression *range) {
 }
 
 static feel_value lower_test_form(dmn_lowering *in, const expression *tree) {
+  if (tree->index == FORM_LIST && feel_kind_of(in->at.subject->value) == FEEL_LIST)
+    return dmn_unsupported(in, "a comparison of lists, structures or functions");
   if (tree->index == FORM_TESTS ||
       (tree->index == FORM_LIST && tree->first && lists_values(in, tree->first)))
     return lower_alternatives(in, tree->first, tree->span);
