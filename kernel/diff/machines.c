@@ -15,16 +15,16 @@ typedef struct product_node {
 
 typedef LIST(const product_node *) node_list;
 
-typedef struct product_search {
+typedef struct parting_search {
   machine_pair *pair;
   arena *arena, *scratch;
   map visited;
   node_list level, next_level;
   size_t depth;
   difference *told; /* once the machines have parted */
-} product_search;
+} parting_search;
 
-static cm_status tell(product_search *search, const product_node *last, const char *action,
+static cm_status tell(parting_search *search, const product_node *last, const char *action,
                       const char *does[VERSIONS]) {
   const machine_pair *pair = search->pair;
   arena *arena = pair->task->found->arena;
@@ -53,7 +53,7 @@ static cm_status tell(product_search *search, const product_node *last, const ch
 }
 
 /* Keeps a copy of the node, unless its like has been seen. */
-static cm_status visit(product_search *search, product_node node, node_list *level) {
+static cm_status visit(parting_search *search, product_node node, node_list *level) {
   const machine_pair *pair = search->pair;
   buffer key = {.arena = search->scratch};
   size_t known = search->visited.count;
@@ -82,7 +82,7 @@ static cm_status visit(product_search *search, product_node node, node_list *lev
   return CM_OK;
 }
 
-static cm_status try_each_value(product_search *search, const product_node *node,
+static cm_status try_each_value(parting_search *search, const product_node *node,
                                 uint32_t variable) {
   size_t width = search->pair->variables.count;
   for (size_t value = 0; value < search->pair->variables.items[variable].values.count; value++) {
@@ -96,7 +96,7 @@ static cm_status try_each_value(product_search *search, const product_node *node
   return CM_OK;
 }
 
-static cm_status judge_data(product_search *search, const product_node *node) {
+static cm_status judge_data(parting_search *search, const product_node *node) {
   uint32_t wanted = NO_INDEX;
   const char *does[VERSIONS];
   tribool holds[VERSIONS];
@@ -115,7 +115,7 @@ static cm_status judge_data(product_search *search, const product_node *node) {
 
 /* One version has a move that the other lacks, unless an argument that is still open explains it.
  */
-static cm_status part_ways(product_search *search, const product_node *node,
+static cm_status part_ways(parting_search *search, const product_node *node,
                            const move_list moves[VERSIONS], const char *action) {
   const char *does[VERSIONS];
   for (version side = 0; side < VERSIONS; side++) {
@@ -137,7 +137,7 @@ static cm_status take_moves(arena *arena, const move_list *moves, const machine_
   return CM_OK;
 }
 
-static cm_status follow(product_search *search, product_node child) {
+static cm_status follow(parting_search *search, product_node child) {
   bool ends[VERSIONS];
   for (version side = 0; side < VERSIONS; side++)
     ends[side] = may_end(search->pair, side, &child.at[side]);
@@ -147,7 +147,7 @@ static cm_status follow(product_search *search, product_node child) {
   return tell(search, &child, NULL, (const char *[]){texts[ends[0]], texts[ends[1]]});
 }
 
-static cm_status expand(product_search *search, const product_node *node) {
+static cm_status expand(parting_search *search, const product_node *node) {
   move_list moves[VERSIONS];
   uint32_t wanted = NO_INDEX;
   size_t next[VERSIONS] = {0};
@@ -178,9 +178,9 @@ static cm_status expand(product_search *search, const product_node *node) {
 }
 
 /* It has seen all that there is if it ends with nothing told and no node left in `level`. */
-static cm_status search_product(machine_pair *pair, product_search *search) {
+static cm_status search_product(machine_pair *pair, parting_search *search) {
   job *job = pair->task->job;
-  *search = (product_search){pair, .arena = arena_child(job->arena)};
+  *search = (parting_search){pair, .arena = arena_child(job->arena)};
   NEED(search->visited.arena = search->arena);
   NEED(search->scratch = arena_child(search->arena));
   product_node root = {.allowed = pair->by_text};
@@ -212,7 +212,7 @@ static cm_status search_product(machine_pair *pair, product_search *search) {
    counters that have no bound. */
 static cm_status find_parting_tour(machine_pair *pair) {
   const diff_task *task = pair->task;
-  product_search search;
+  parting_search search;
   phase timed = phase_begin(task->job, "product search");
   TRY(declare_alike(pair, task->job->arena, &pair->by_text));
   TRY(search_product(pair, &search));
