@@ -48,7 +48,9 @@ static cm_status add_conditions(spec_differ *differ, claim given, claim way, dif
       break;
     PUSH(differ->arena, told->conditions, found.conditions);
     untold[count++] = claim_is(found.holds, false);
+    ask->wording = true;
     TRY(inquire(ask, untold, count, &more));
+    ask->wording = false;
   }
   told->exact = more == ANSWER_NO;
   TRY(inquiry_evaluate(ask, example));

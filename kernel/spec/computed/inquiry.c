@@ -9,6 +9,15 @@ enum {
   QUESTIONS_PER_SOLVER = 500 /* each leaves gates behind, which slow the later ones */
 };
 
+static bool has_product(const dataflow *flow) {
+  for (size_t node = 0; node < flow->nodes.count; node++)
+    if (flow->nodes.items[node].op == TERM_MULTIPLY &&
+        canonical_at(flow, node_operands(flow, node)[0])->op != TERM_DECIMAL &&
+        canonical_at(flow, node_operands(flow, node)[1])->op != TERM_DECIMAL)
+      return true;
+  return false;
+}
+
 cm_status inquiry_open(job *job, arena *arena, const dataflow *model, double effort, inquiry *ask) {
   size_t width = model->inputs.count;
   *ask = (inquiry){job,
@@ -17,6 +26,7 @@ cm_status inquiry_open(job *job, arena *arena, const dataflow *model, double eff
                    .budget = (uint64_t)(QUESTION_BUDGET * MAX(effort, 1)),
                    .guesses = GUESSED_NODES / model->nodes.count,
                    .random = rng_stream(0, 0)};
+  ask->is_hard = has_product(model);
   TRY(dataflow_copy(arena, model, &ask->flow));
   NEED(ask->solver_arena = arena_child(arena));
   ALLOC(arena, ask->preferred, width);
@@ -55,7 +65,7 @@ cm_status inquiry_need_space(inquiry *ask) {
 }
 
 static uint64_t work_for(const inquiry *ask, uint64_t usual) {
-  return ask->wording && ask->has_failed ? usual / BRIEF_SHARE : usual;
+  return ask->wording && ask->is_hard ? usual / BRIEF_SHARE : usual;
 }
 
 /* Leaves a solution, or a guess, in `solved`. */
@@ -73,7 +83,7 @@ static cm_status solve(inquiry *ask, const claim *claims, size_t count, answer *
   memcpy(ask->solved, ask->preferred, ask->flow.inputs.count * sizeof *ask->solved);
   uint64_t budget = work_for(ask, ask->budget);
   TRY(symbolic_try(&ask->encoding, ask->assumed, count, &budget, ask->solved, found));
-  ask->has_failed |= *found == ANSWER_UNKNOWN;
+  ask->is_hard |= *found == ANSWER_UNKNOWN;
   return CM_OK;
 }
 

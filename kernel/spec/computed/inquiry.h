@@ -23,9 +23,9 @@ typedef struct inquiry {
   dataflow flow;   /* the model's, and the nodes that questions add */
   uint64_t budget; /* of the solver, for one question */
   size_t guesses;  /* random inputs to try where the solver does not know */
-  /* Set it while answers only serve to word a finding. Once a question has been too hard, as many
-     then are, such ones get little work. */
-  bool wording, has_failed;
+  /* Set `wording` while answers only serve to word a finding. Such questions get little work where
+     they are hard: among products, or once one has stayed open. */
+  bool wording, is_hard;
   int64_t *preferred; /* for each input, the step that examples stay near */
 
   /* The last example */
