@@ -69,8 +69,13 @@ rational feel_day_of_year(const rational *operands, size_t count) {
 
 rational feel_date(const rational *operands, size_t count) {
   (void)count;
+  enum { LAST_YEAR = 9999, FEEL_LAST_YEAR = 999999999 };
   date_parts date;
   int64_t day;
+  rational year = rational_reduce(operands[0]);
+  if (year.denominator == 1 && (year.numerator < 1 || year.numerator > LAST_YEAR) &&
+      int128_abs(year.numerator) <= FEEL_LAST_YEAR)
+    return RATIONAL_OVERFLOW;
   return as_whole(operands[0], &date.year) && as_whole(operands[1], &date.month) &&
                  as_whole(operands[2], &date.day) && date_join(date, &day)
              ? rational_of(day)

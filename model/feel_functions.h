@@ -13,7 +13,7 @@ opaque_function feel_sqrt, feel_exp, feel_log;
 /* Of a date. */
 opaque_function feel_year, feel_month, feel_day, feel_day_of_year;
 
-/* Of a year, a month and a day. */
+/* Of a year, a month and a day. A year that FEEL has and model/date.h lacks is an overflow. */
 opaque_function feel_date;
 
 /* Of a date and a number of months. A day that the new month lacks becomes its last. */

@@ -40,7 +40,10 @@ static feel_value lower_part(dmn_lowering *in, const xmlNode *box, const char *p
 static feel_value lower_conditional(dmn_lowering *in, const xmlNode *box) {
   uint32_t reached = in->at.reached;
   in->at.text = slice_of("<if>");
-  feel_member choices[] = {{.guard = feel_node(in, lower_part(in, box, "if"), FEEL_BOOLEAN)},
+  feel_value condition = feel_settle(in, lower_part(in, box, "if"), FEEL_BOOLEAN);
+  if (condition.kind != FEEL_BOOLEAN && condition.kind != FEEL_NULL)
+    return feel_mismatch(in, condition.kind, FEEL_BOOLEAN);
+  feel_member choices[] = {{.guard = feel_node(in, condition, FEEL_BOOLEAN)},
                            {.guard = NODE_TRUE}};
   in->at.reached = dmn_both(in, reached, dmn_holds(in, choices[0].guard));
   choices[0].value = lower_part(in, box, "then");

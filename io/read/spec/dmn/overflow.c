@@ -29,7 +29,7 @@ static size_bound bound_of(const dataflow *flow, const size_bound *bounds, uint3
     return (size_bound){.most = MIN(divides ? a.most / b.grain : a.most * b.most, LARGEST),
                         divides ? FINEST : MAX(a.grain * b.grain, FINEST)};
   }
-  if (each->function == feel_power || each->function == feel_exp)
+  if (each->function == feel_power || each->function == feel_exp || each->function == feel_date)
     return (size_bound){.most = LARGEST, FINEST};
   size_bound all = {.grain = each->op == TERM_CALL ? FINEST : 1};
   for (size_t i = 0; i < each->count; i++) {
