@@ -195,10 +195,13 @@ static void a_saved_document_remembers_its_one_decision(void **state) {
   harness_set(bench, "decision=price");
   load_example(bench);
   const char *document = harness_generate(bench, "format=xml");
-  assert_ok(cm_job_set(bench->handle, "decision", NULL));
+  void *fresh;
+  assert_int_equal(harness_setup(&fresh), 0);
+  bench = fresh;
   assert_ok(harness_load(bench, "saved.xml", document));
   assert_string_equal(effects(bench, "\"Risk\": \"low\", \"Car\": \"sports\", \"Days\": 1"),
                       "\"Price\": 119");
+  harness_teardown(&fresh);
 }
 
 static void camunda_calls_a_required_decision_by_its_outputs(void **state) {

@@ -43,8 +43,7 @@ static feel_value lower_conditional(dmn_lowering *in, const xmlNode *box) {
   feel_value condition = feel_settle(in, lower_part(in, box, "if"), FEEL_BOOLEAN);
   if (condition.kind != FEEL_BOOLEAN && condition.kind != FEEL_NULL)
     return feel_mismatch(in, condition.kind, FEEL_BOOLEAN);
-  feel_member choices[] = {{.guard = feel_node(in, condition, FEEL_BOOLEAN)},
-                           {.guard = NODE_TRUE}};
+  feel_member choices[] = {{.guard = feel_node(in, condition, FEEL_BOOLEAN)}, {.guard = NODE_TRUE}};
   in->at.reached = dmn_both(in, reached, dmn_holds(in, choices[0].guard));
   choices[0].value = lower_part(in, box, "then");
   in->at.reached = dmn_both(in, reached, dmn_unless(in, choices[0].guard));
@@ -81,7 +80,8 @@ static feel_value lower_invocation(dmn_lowering *in, const xmlNode *box) {
 
 /* One that is left out is null. Returns how many of the arguments have found a parameter. */
 static size_t bind_parameters(dmn_lowering *in, const feel_function *function,
-                              const feel_member_list *arguments, size_t *parameters) {
+                              const feel_member_list *arguments, size_t *parameters,
+                              uint32_t *conforms) {
   size_t bound = 0;
   FOR_EACH_CHILD(parameter, function->definition, "formalParameter") {
     const char *name = dmn_name(in, parameter, "name");
@@ -93,7 +93,7 @@ static size_t bind_parameters(dmn_lowering *in, const feel_function *function,
         bound++;
       }
     }
-    dmn_bind(in, name, dmn_conform(in, value, dmn_type_of(in, parameter), name));
+    dmn_bind(in, name, dmn_check_type(in, value, dmn_type_of(in, parameter), name, conforms));
     ++*parameters;
   }
   return bound;
@@ -116,18 +116,23 @@ feel_value dmn_call(dmn_lowering *in, feel_value callee, const feel_member_list 
     return dmn_unsupported(in, "recursion");
   dmn_place outer = in->at;
   in->at.scope = function->scope;
-  size_t parameters = 0, bound = bind_parameters(in, function, arguments, &parameters);
+  uint32_t conforms = NODE_TRUE; /* or else the function is not called */
+  size_t parameters = 0, bound = bind_parameters(in, function, arguments, &parameters, &conforms);
   bool by_position = arguments->count && !arguments->items[0].name;
   if (bound != arguments->count || (by_position && bound != parameters))
     dmn_error(in, "these arguments do not fit the %zu parameter%s of '%s'", parameters,
               plural(parameters), function->name);
   dmn_caller caller = {function->definition, outer.caller};
-  in->at = (dmn_place){function->owner,         in->at.scope,         .caller = &caller,
-                       .title = function->name, .where = outer.where, .origin = FROM_FORMULA,
-                       .reached = outer.reached};
+  in->at = (dmn_place){function->owner,
+                       in->at.scope,
+                       .caller = &caller,
+                       .title = function->name,
+                       .where = outer.where,
+                       .origin = FROM_FORMULA,
+                       .reached = dmn_both(in, outer.reached, conforms)};
   feel_value value = dmn_lower_boxed(in, dmn_boxed_child(function->definition));
   in->at = outer;
-  return value;
+  return conforms == NODE_FALSE ? NULL_VALUE : feel_where(in, conforms, value);
 }
 
 /* ---- Any box ---- */

@@ -338,6 +338,10 @@ dmn_type dmn_type_of(dmn_lowering *in, const xmlNode *typed);
 /* The value as a variable of this type holds it: null if it does not conform. */
 feel_value dmn_conform(dmn_lowering *in, feel_value value, dmn_type type, const char *name);
 
+/* The same, but it narrows the node `conforms` in place of making the value null. */
+feel_value dmn_check_type(dmn_lowering *in, feel_value value, dmn_type type, const char *name,
+                          uint32_t *conforms);
+
 /* Whether a scalar passes the element's tests, in nodes that have no slips. */
 uint32_t dmn_lower_restriction(dmn_lowering *in, uint32_t node, feel_kind kind,
                                const xmlNode *tests, const char *name);

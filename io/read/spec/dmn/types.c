@@ -147,9 +147,6 @@ static feel_value nonconforming(dmn_lowering *in, feel_kind found, feel_kind dec
   return NULL_VALUE;
 }
 
-static feel_value checked(dmn_lowering *in, feel_value value, dmn_type type, const char *name,
-                          uint32_t *conforms);
-
 static feel_value checked_list(dmn_lowering *in, feel_value list, dmn_type type, const char *name,
                                uint32_t *conforms) {
   uint32_t reached = in->at.reached;
@@ -157,7 +154,7 @@ static feel_value checked_list(dmn_lowering *in, feel_value list, dmn_type type,
   for (size_t i = 0; i < list.count; i++) {
     uint32_t item_conforms = NODE_TRUE, guard = list.members[i].guard;
     in->at.reached = dmn_both(in, reached, guard);
-    checked(in, list.members[i].value, type, name, &item_conforms);
+    dmn_check_type(in, list.members[i].value, type, name, &item_conforms);
     if (item_conforms != NODE_TRUE)
       *conforms = dmn_both(in, *conforms, dmn_either(in, item_conforms, dmn_unless(in, guard)));
   }
@@ -170,7 +167,7 @@ static void check_members(dmn_lowering *in, feel_value context, dmn_type type, u
     const char *name = dmn_name(in, component, "name");
     const feel_member *member = feel_find_member(in, context.members, context.count, name);
     if (member)
-      checked(in, member->value, dmn_type_of(in, component), name, conforms);
+      dmn_check_type(in, member->value, dmn_type_of(in, component), name, conforms);
     if (member || context.input)
       continue;
     in->has_mismatch = true;
@@ -180,8 +177,8 @@ static void check_members(dmn_lowering *in, feel_value context, dmn_type type, u
   }
 }
 
-/* Narrows `conforms`. FEEL wraps a value where a list is declared, and unwraps a list of one. */
-static feel_value checked(dmn_lowering *in, feel_value value, dmn_type type, const char *name,
+/* FEEL wraps a value where a list is declared, and unwraps a list of one. */
+feel_value dmn_check_type(dmn_lowering *in, feel_value value, dmn_type type, const char *name,
                           uint32_t *conforms) {
   dmn_suggest_type(in, value, type);
   feel_kind kind = feel_kind_of(value);
@@ -198,9 +195,9 @@ static feel_value checked(dmn_lowering *in, feel_value value, dmn_type type, con
   /* Authors often give a table that collects the type of its items. */
   if (kind == FEEL_LIST && (type.is_collection || value.node != NODE_TRUE))
     return checked_list(in, value, type, name, conforms);
-  if (kind == FEEL_LIST && value.count == 1)
-    return checked(in, feel_where(in, value.members[0].guard, value.members[0].value), type, name,
-                   conforms);
+  if (kind == FEEL_LIST && value.count == 1 && value.members[0].value.kind != FEEL_LIST)
+    return dmn_check_type(in, feel_where(in, value.members[0].guard, value.members[0].value), type,
+                          name, conforms);
   if (kind != type.kind) {
     *conforms = NODE_FALSE;
     return nonconforming(in, kind, type.kind, name);
@@ -214,6 +211,6 @@ static feel_value checked(dmn_lowering *in, feel_value value, dmn_type type, con
 
 feel_value dmn_conform(dmn_lowering *in, feel_value value, dmn_type type, const char *name) {
   uint32_t conforms = NODE_TRUE;
-  value = checked(in, value, type, name, &conforms);
+  value = dmn_check_type(in, value, type, name, &conforms);
   return conforms == NODE_FALSE ? NULL_VALUE : feel_where(in, conforms, value);
 }
