@@ -82,7 +82,7 @@ cm_status call_open(cm_job *handle) {
   job->threads = handle->settings.threads;
   job->allowed = handle->settings.allow;
   job->verbose = handle->settings.verbose;
-  job->lists_findings = handle->settings.name_all;
+  job->lists_findings = handle->settings.name_all || handle->settings.verbose;
   job->results = job->errors = job->warnings = job->summary.size = job->muted = 0;
   job->summary.failed = false;
   arena_free(job->arena);

@@ -1,4 +1,6 @@
 /* Handing a suite to the caller: as bytes in a format, or test by test. */
+#include <inttypes.h>
+
 #include "api/call.h"
 #include "api/choose.h"
 #include "api/idle_options.h"
@@ -78,6 +80,18 @@ static cm_status protect_kept(const request *request, const char *path) {
                  path, other);
 }
 
+/* With these a caller tells the tests that were added from those that were kept. */
+static cm_status answer_kept(cm_job *handle, const request *request) {
+  if (!request->kept)
+    return CM_OK;
+  arena *arena = request->job->arena;
+  figure counts[] = {{.name = "kept tests"}, {.name = "last old id"}};
+  NEED(counts[0].value = text_format(arena, "%zu", request->kept->tests.count));
+  NEED(counts[1].value = text_format(arena, "%" PRIu64, request->last_id));
+  return answers_add_figures(&handle->answers,
+                             &(figure_list){counts, COUNT_OF(counts), COUNT_OF(counts)});
+}
+
 static cm_status generate(cm_job *handle, const model *model, const cm_output *output) {
   request request;
   suite_shape shape;
@@ -91,6 +105,7 @@ static cm_status generate(cm_job *handle, const model *model, const cm_output *o
   TRY(produce_prepare(&request, &shape));
   warn_of_idle_format_options(&request, format);
   TRY(protect_kept(&request, output->name));
+  TRY(answer_kept(handle, &request));
   return format->open ? write_stream(&request, &shape, format->open, output)
                       : write_whole(&request, &shape, format, output);
 }

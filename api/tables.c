@@ -21,7 +21,7 @@ static const suite_format_row suite_formats[] = {
   {{"tsv", "tab-separated, as typed", ANY_KIND, .extension = "tsv"},
    .open = open_tsv, .options = "explain"},
   {{"jsonl", "a JSON object for each test", ANY_KIND, .extension = "jsonl"},
-   .open = open_jsonl, .options = "explain"},
+   .open = open_jsonl, .options = "explain all-causes"},
   {{"xlsx", "an Excel workbook", ANY_KIND, .extension = "xlsx"},
    .write = write_xlsx, .most_tests = 1048575, .options = "explain"},
   {{"markdown", "a Markdown table", ANY_KIND, .extension = "md"},

@@ -22,6 +22,7 @@ static const char *const kinds[] = {
     "doubtful-value",
     "dropped-columns",
     "dropped-ids",
+    "dropped-tags",
     "dropped-test",
     "dropped-tests",
     "empty-suite",

@@ -203,6 +203,9 @@ static void a_blocked_vertex_goes_with_its_edges(void **state) {
   harness_set(bench, "format=fsm");
   assert_int_equal(cm_convert(bench->handle, bench->model, &bench->output), CM_INVALID);
   assert_contains(harness_messages(bench), "cannot hold a blocked element");
+  harness_set(bench, "allow=dropped-ids,dropped-tags");
+  assert_int_equal(cm_convert(bench->handle, bench->model, &bench->output), CM_INVALID);
+  assert_contains(harness_messages(bench), "the state 'v_Full', which has no transition");
 }
 
 static void edges_without_a_weight_share_what_is_left(void **state) {

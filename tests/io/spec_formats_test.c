@@ -22,6 +22,25 @@ static void all_causes_marks_each_as_true_false_or_free(void **state) {
   assert_contains(text, "× a badge is shown\n          × alarm\n");
 }
 
+static void all_causes_gives_jsonl_the_ranges_and_comparisons(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg", "input a: 0..9\neffect e\nif a < 3 then e\n"));
+  assert_contains(harness_generate(bench, "strategy=merge format=jsonl all-causes"),
+                  "\"ranges\": [[\"a\", \"3..9\"]], \"comparisons\": []}\n");
+  assert_ok(harness_load(bench, "m.ceg",
+                         "input a: 0..9\ninput b: 0..9\neffect e\nif a + b > 5 then e\n"));
+  assert_contains(harness_generate(bench, "strategy=mutation"),
+                  "{\"e\": true}, \"ranges\": [], \"comparisons\": [[\"a + b > 5\", \"1\"]]}\n");
+}
+
+static void a_document_names_the_options_that_chose_its_tests(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg", DOOR));
+  assert_contains(harness_generate(bench, "strategy=tway format=xml"), "<suite strategy=\"tway\">");
+  assert_contains(harness_generate(bench, "strength=1 limit=9 effort=0.5"),
+                  "<suite strategy=\"tway\" strength=\"1\" limit=\"9\" effort=\"0.500\">");
+}
+
 static void explain_says_what_a_test_is_for(void **state) {
   harness *bench = *state;
   assert_ok(harness_load(bench, "m.ceg", DOOR));
@@ -75,6 +94,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(text_gives_the_true_causes_in_the_specs_own_words),
       HARNESS_TEST(all_causes_marks_each_as_true_false_or_free),
+      HARNESS_TEST(all_causes_gives_jsonl_the_ranges_and_comparisons),
+      HARNESS_TEST(a_document_names_the_options_that_chose_its_tests),
       HARNESS_TEST(explain_says_what_a_test_is_for),
       HARNESS_TEST(control_characters_never_reach_the_terminal),
       HARNESS_TEST(text_gives_a_parameter_models_values),

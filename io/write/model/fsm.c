@@ -147,23 +147,23 @@ static void put_transition(buffer *out, const machine *machine, const transition
   }
 }
 
+#define WITHOUT_TAGS "convert to GraphWalker's JSON, or add --allow dropped-tags"
+
 static cm_status require_expressible(job *job, const machine *machine) {
   bool *used;
   ALLOC(job->arena, used, machine->states.count);
   if (machine->entry == NO_INDEX)
     return invalid(job, NOWHERE, ".fsm needs an entry state; set a start element, or use --start");
-  if (machine->blocked.source)
-    return invalid(
-        job, machine->blocked,
-        ".fsm cannot hold a blocked element; remove it, or convert to GraphWalker's JSON");
+  bool keeps_tags = !job_allows(job, "dropped-tags");
+  if (keeps_tags && machine->blocked.source)
+    return invalid(job, machine->blocked, ".fsm cannot hold a blocked element, nor requirement tags; " WITHOUT_TAGS);
   used[machine->entry] = true;
   for (uint32_t i = 0; i < machine->transitions.count; i++) {
     const transition *step = &machine->transitions.items[i];
     used[step->from] = used[step->to] = true;
-    if (transition_has_tags(step))
+    if (keeps_tags && transition_has_tags(step))
       return invalid(job, step->where,
-                     ".fsm cannot hold the requirement tags here; remove them, or convert to "
-                     "GraphWalker's JSON");
+                     ".fsm cannot hold the requirement tags here; " WITHOUT_TAGS);
   }
   for (size_t i = 0; i < machine->states.count; i++) {
     const state *lone = &machine->states.items[i];

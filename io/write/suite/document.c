@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <libxml/parser.h>
 #include <libxml/xmlwriter.h>
+#include <math.h>
 
 #include "io/formats.h"
 #include "io/title.h"
@@ -216,6 +217,26 @@ static void put_test(document *to, const test *test, const char *const *edges, b
   close_element(to, NULL);
 }
 
+static void put_whole(document *to, const char *name, uint64_t value, uint64_t usual) {
+  if (value != usual)
+    check(to, xmlTextWriterWriteFormatAttribute(to->writer, BAD_CAST name, "%" PRIu64, value));
+}
+
+/* The options that chose the tests, where they are not the usual ones. */
+static void put_choices(document *to) {
+  const settings *settings = to->request->settings;
+  put_attribute(to, "strategy", to->request->strategy);
+  put_whole(to, "strength", settings->strength, 0);
+  put_whole(to, "limit", settings->limit, UINT64_MAX);
+  put_whole(to, "seed", settings->seed, 0);
+  if (settings->effort != 1)
+    put_attribute(to, "effort", steps_text(llround(settings->effort * 1000), 3).text);
+  put_attribute(to, "start", settings->start);
+  put_whole(to, "maxLength", settings->max_length, 0);
+  put_whole(to, "maxRepeat", settings->max_repeat, 1);
+  put_whole(to, "extraStates", settings->extra_states, 0);
+}
+
 static cm_status put_suite(document *to, const suite *tests) {
   const request *request = to->request;
   buffer spare = {.arena = request->job->arena};
@@ -223,7 +244,7 @@ static cm_status put_suite(document *to, const suite *tests) {
   if (request->model->kind == CM_MACHINE)
     TRY(machine_edges(spare.arena, &request->model->machine, &edges));
   open_element(to, "suite");
-  put_attribute(to, "strategy", request->strategy);
+  put_choices(to);
   open_element(to, "columns");
   for (size_t i = 0; i < request->columns->count; i++) {
     const column *each = &request->columns->items[i];

@@ -2,6 +2,7 @@
 #include "io/write/escape.h"
 #include "io/write/suite/lines.h"
 #include "io/write/suite/remarks.h"
+#include "io/write/suite/rule_entries.h"
 #include "io/write/suite/steps.h"
 
 #define LEAD "{\"id\": "
@@ -91,6 +92,8 @@ static cm_status put_line(const line_format *format, const test *test, buffer *s
     put_json_after(out, ", \"validity\": ", remark_text(request, test, REMARK_VALIDITY, spare));
   if (test->purpose)
     put_json_purpose(test->purpose, spare, out);
+  if (request->settings->all_causes && request->model->kind == CM_SPEC)
+    TRY(put_json_entries(request, test, spare, out));
   buffer_text(out, "}\n");
   return buffer_status(spare);
 }
@@ -112,7 +115,7 @@ cm_status open_jsonl(const request *request, const suite_shape *shape, encoder *
     format.end = "}, \"rule\": \"";
     format.after_rule = "\"}\n";
   }
-  if (model->kind == CM_SPEC ? model->spec.effects.count > 0 : !has_negatives(request->columns))
+  if (model->kind == CM_SPEC ? model->spec.effects.count > 0 && !request->settings->all_causes : !has_negatives(request->columns))
     format.lead = LEAD;
   return open_lines(&format, out);
 }

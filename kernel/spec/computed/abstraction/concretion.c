@@ -111,7 +111,8 @@ static cm_status add_spans(concretion *room, const test *rule, test *made) {
   return CM_OK;
 }
 
-/* Lists the general comparisons, and the free thresholds that an input's values lie across. */
+/* Lists the general comparisons, and the free thresholds that an input's values lie across. A rule
+   that is not merged has no spans, and perhaps no values, so it lists every threshold. */
 static cm_status add_comparisons(concretion *room, const test *rule, test *made) {
   const spec_abstraction *view = room->view;
   const spec *spec = &view->model.spec;
@@ -136,6 +137,9 @@ static cm_status add_comparisons(concretion *room, const test *rule, test *made)
         input_crosses(&view->ranges[each->input], spec->causes.items, rule->pattern, i))
       PUSH(room->arena, listed, (compared_entry){view->bracketed[i], '-', true});
   }
+  for (size_t i = 0; !made->any && i < view->first_general; i++)
+    if (spec->causes.items[i].input != NO_INDEX)
+      PUSH(room->arena, listed, (compared_entry){view->bracketed[i], "01"[room->rule[i]], true});
   made->comparisons = listed.items;
   made->comparison_count = listed.count;
   if (condition.size || condition.failed)
