@@ -1,6 +1,7 @@
 #include "web/job/events.h"
 
 #include <stdarg.h>
+#include <string.h>
 #include <time.h>
 
 #include "web/bounds.h"
@@ -14,14 +15,46 @@ void send_event(json_t *event) {
   fflush(stdout);
 }
 
+static struct { const char *path, *name; } renamed;
+
+void name_in_messages(const char *path, const char *name) {
+  renamed.path = path;
+  renamed.name = name;
+}
+
+static json_t *text_of(const cm_message *message) {
+  const char *text = message->text, *path = renamed.path ? strstr(text, renamed.path) : NULL;
+  return path ? json_sprintf("%.*s%s%s", (int)(path - text), text, renamed.name,
+                             path + strlen(renamed.path))
+              : json_string(text);
+}
+
+/* The page marks each such test, and the library bounds their number. */
+static bool is_about_kept_test(const cm_message *message) {
+  return strcmp(message->kind, "corrected-test") == 0 || strcmp(message->kind, "dropped-test") == 0;
+}
+
 static void send_message(void *context, const cm_message *message) {
   static const char *const levels[] = {
       [CM_NOTE] = "note", [CM_WARNING] = "warning", [CM_ERROR] = "error"};
   size_t *sent = context;
-  if (++*sent > MESSAGES_SHOWN && message->level != CM_ERROR)
+  if (strcmp(message->kind, "verbose") == 0)
     return;
-  send_event(json_pack("{s{ss ss si si}}", "message", "level", levels[message->level], "text",
-                       message->text, "line", (int)message->line, "column", (int)message->column));
+  if (message->level != CM_ERROR && !is_about_kept_test(message) && ++*sent > MESSAGES_SHOWN)
+    return;
+  /* Lines and columns are always the model's. */
+  bool of_suite = renamed.path && message->file && strcmp(message->file, renamed.path) == 0;
+  json_t *text = text_of(message);
+  if (of_suite && text && !is_about_kept_test(message)) {
+    json_t *bare = text;
+    text = message->line ? json_sprintf("%s, line %u: %s", renamed.name, message->line,
+                                        json_string_value(bare))
+                         : json_sprintf("%s: %s", renamed.name, json_string_value(bare));
+    json_decref(bare);
+  }
+  send_event(json_pack("{s{ss ss so si si}}", "message", "level", levels[message->level], "kind",
+                       message->kind, "text", text, "line", of_suite ? 0 : (int)message->line,
+                       "column", of_suite ? 0 : (int)message->column));
 }
 
 static void send_progress(void *context, const char *stage, double fraction) {
@@ -47,6 +80,6 @@ cm_status refuse(cm_status status, const char *format, ...) {
   va_start(arguments, format);
   vsnprintf(text, sizeof text, format, arguments);
   va_end(arguments);
-  send_message(&(size_t){0}, &(cm_message){.level = CM_ERROR, .text = text});
+  send_message(&(size_t){0}, &(cm_message){.level = CM_ERROR, .kind = "", .text = text});
   return status;
 }

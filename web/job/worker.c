@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "web/bounds.h"
+#include "web/job/attachments.h"
 #include "web/job/events.h"
 #include "web/job/task.h"
 #include "web/job/window.h"
@@ -17,6 +18,37 @@ static cm_status decode(const page_request *work) {
 }
 
 static cm_status check(const page_request *work) { return cm_check(work->job, work->model); }
+
+static cm_status trace(const page_request *work) {
+  return cm_trace(work->job, work->model, NULL, work->output);
+}
+
+static cm_status evaluate(const page_request *work) {
+  return *work->suite_path ? cm_evaluate(work->job, work->model, work->suite_path, work->output)
+                           : refuse(CM_INVALID, "the request is malformed");
+}
+
+/* The earlier version has a job of its own, whose messages would point into another text. */
+static cm_status diff(const page_request *work) {
+  const attachment *file = &work->before;
+  if (!file->name)
+    return refuse(CM_INVALID, "the request is malformed");
+  cm_job *reading = task_job();
+  if (!reading)
+    return CM_NO_MEMORY;
+  cm_job_on_message(reading, NULL, NULL);
+  cm_model *before = NULL;
+  cm_status status = file->from ? cm_job_set(reading, "from", file->from) : CM_OK;
+  if (status == CM_OK)
+    status = cm_model_parse(reading, file->name, file->bytes, file->size, &before);
+  if (status == CM_OK)
+    status = cm_diff(work->job, before, work->model, work->output);
+  else if (status == CM_INVALID)
+    refuse(status, "the saved model has errors, so there is nothing to compare with");
+  cm_model_free(before);
+  cm_job_free(reading);
+  return status;
+}
 
 typedef struct action {
   const char *name;
@@ -31,8 +63,12 @@ static const action actions[] = {
     {"compare", .command = cm_compare},
     {"convert", .command = cm_convert},
     {"check", .perform = check},
+    {"trace", .perform = trace},
+    {"evaluate", .perform = evaluate},
+    {"diff", .perform = diff},
     {"pairs", .perform = map_pairs},
     {"decode", .perform = decode, .without_model = true},
+    {"document", .perform = describe_document, .without_model = true},
     {"layout", .perform = lay_out, .without_model = true},
 };
 
@@ -106,10 +142,11 @@ static cm_status perform(const action *chosen, page_request *work) {
 
 static cm_status follow(json_t *header, page_request work, window *view) {
   const char *wanted;
-  json_t *options = NULL;
+  json_t *options = NULL, *attached = NULL;
   json_int_t skip = 0, take = 0;
-  if (json_unpack(header, "{ss ss s?o s?{sI sI}}", "action", &wanted, "name", &work.name, "options",
-                  &options, "window", "skip", &skip, "take", &take) != 0 ||
+  if (json_unpack(header, "{ss ss s?o s?o s?{sI sI}}", "action", &wanted, "name", &work.name,
+                  "options", &options, "attached", &attached, "window", "skip", &skip, "take",
+                  &take) != 0 ||
       skip < 0 || take < 0)
     return refuse(CM_INVALID, "the request is malformed");
   *view = (window){.skip = (uint64_t)skip, .take = (uint64_t)take, .kept = work.output};
@@ -117,6 +154,8 @@ static cm_status follow(json_t *header, page_request work, window *view) {
   if (take > 0)
     work.output = &paged;
   cm_status status = set_options(work.job, options);
+  if (status == CM_OK)
+    status = take_attachments(attached, &work);
   if (status != CM_OK)
     return status;
   for (size_t i = 0; i < sizeof actions / sizeof *actions; i++)
@@ -139,6 +178,15 @@ static cm_status answer(cm_job *job, const bytes *request, bytes *result, window
   return status;
 }
 
+static json_t *figures_of(const cm_job *job) {
+  json_t *all = json_object();
+  const cm_figure *each;
+  for (size_t i = 0; (each = cm_job_figure_at(job, i)); i++)
+    if (each->name)
+      json_object_set_new(all, each->name, json_string(each->value));
+  return all;
+}
+
 int worker_main(void) {
   limit_process();
   bytes request = {.bound = REQUEST_BYTES}, result = {.bound = RESULT_MIB << 20};
@@ -148,8 +196,9 @@ int worker_main(void) {
   window view = {0};
   const char *status = status_names[answer(job, &request, &result, &view)];
   size_t size = strcmp(status, "ok") == 0 ? result.size : 0;
-  send_event(json_pack("{ss ss sI sI sb}", "status", status, "summary", cm_job_summary(job), "size",
-                       (json_int_t)size, "lines", (json_int_t)view.lines, "cut", view.cut));
+  send_event(json_pack("{ss ss so sI sI sb}", "status", status, "summary", cm_job_summary(job),
+                       "figures", figures_of(job), "size", (json_int_t)size, "lines",
+                       (json_int_t)view.lines, "cut", view.cut));
   bool sent = (size == 0 || fwrite(result.start, size, 1, stdout) == 1) && fflush(stdout) == 0;
   cm_job_free(job);
   bytes_free(&request);

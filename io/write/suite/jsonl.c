@@ -115,7 +115,8 @@ cm_status open_jsonl(const request *request, const suite_shape *shape, encoder *
     format.end = "}, \"rule\": \"";
     format.after_rule = "\"}\n";
   }
-  if (model->kind == CM_SPEC ? model->spec.effects.count > 0 && !request->settings->all_causes : !has_negatives(request->columns))
+  if (model->kind == CM_SPEC ? model->spec.effects.count > 0 && !request->settings->all_causes
+                             : !has_negatives(request->columns))
     format.lead = LEAD;
   return open_lines(&format, out);
 }

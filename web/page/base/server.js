@@ -9,6 +9,7 @@ import { t } from './language.js';
  * @property {string} action
  * @property {Source} source
  * @property {Record<string, string | number | boolean | null | undefined>} [options]
+ * @property {Record<string, Source>} [attached] by role, as web/job/attachments.h has them
  * @property {{skip: number, take: number}} [window] the lines of the result to send
  *
  * @typedef {object} Answer
@@ -16,6 +17,7 @@ import { t } from './language.js';
  * @property {Message[]} messages
  * @property {Uint8Array<ArrayBuffer>} bytes
  * @property {string} [summary]
+ * @property {Record<string, string>} [figures]
  * @property {number} [lines] of the whole result, where the job has a window
  * @property {boolean} [cut] there are more than `lines`
  */
@@ -93,15 +95,24 @@ async function readAnswer(body, onProgress) {
  * @param {(progress: Progress) => void} [onProgress]
  * @returns {Promise<Answer>}
  */
-export async function runJob({ action, source, options, window }, signal, onProgress = () => {}) {
+export async function runJob(job, signal, onProgress = () => {}) {
+  const { action, source, options, window } = job;
   const set = Object.entries({ from: source.from, ...options })
     .filter(([, value]) => value)
     .map(([name, value]) => [name, String(value)]);
-  const header = { action, name: source.name, options: Object.fromEntries(set), window };
-  const model = new Blob([source.text]);
-  if (model.size > catalog.modelMiB * 2 ** 20) return complete({ status: 'large' });
+  const files = Object.entries(job.attached ?? {});
+  const contents = files.map(([, { text }]) => new Blob([text]));
+  const attached = files.map(([role, { name, from }], index) => ({
+    role,
+    name,
+    from,
+    size: contents[index].size,
+  }));
+  const header = { action, name: source.name, options: Object.fromEntries(set), attached, window };
+  const all = new Blob([...contents, source.text]);
+  if (all.size > catalog.modelMiB * 2 ** 20) return complete({ status: 'large' });
   try {
-    const body = new Blob([JSON.stringify(header), '\n', model]);
+    const body = new Blob([JSON.stringify(header), '\n', all]);
     const response = await fetch('job', { method: 'POST', body, signal });
     if (response.ok && response.body) return await readAnswer(response.body, onProgress);
     return complete({ status: { 413: 'large', 503: 'busy' }[response.status] ?? 'gone' });
@@ -113,14 +124,17 @@ export async function runJob({ action, source, options, window }, signal, onProg
 /**
  * Reads the model named on the command line or, given `content`, replaces that version of it.
  * @param {{content: string, version: string}} [saved]
+ * @param {string} [address]
  * @returns {Promise<{bytes: Blob, version: string} | {problem: string, conflict: boolean}>}
  */
-export async function exchangeFile(saved) {
+export async function exchangeFile(saved, address = 'file') {
   try {
     const response = await fetch(
-      'file',
+      address,
       saved && { method: 'PUT', body: saved.content, headers: { 'If-Match': saved.version } },
     );
+    // Another run of the server has the port, and another token.
+    if (response.status === 403) return { problem: explainFailure('gone'), conflict: false };
     if (!response.ok) return { problem: await response.text(), conflict: response.status === 412 };
     return { bytes: await response.blob(), version: response.headers.get('ETag') ?? '' };
   } catch {
