@@ -110,6 +110,12 @@ const model_format_row *model_format_at(size_t index) {
 /* A row starts with its choice. */
 const cm_choice *cm_strategy_at(size_t index) { return (const cm_choice *)strategy_at(index); }
 
+/* A machine's searches weigh steps too, so their fewest tests need not be their best suite. */
+bool cm_strategy_searches(const cm_choice *strategy) {
+  return !(strategy->kinds & CM_MACHINE) &&
+         lists_option(((const strategy_row *)strategy)->options, "time");
+}
+
 const cm_choice *cm_suite_format_at(size_t index) {
   return (const cm_choice *)suite_format_at(index);
 }

@@ -3,6 +3,7 @@
 #include "base/random.h"
 
 enum { EFFECTS = 4, TANGLE_REACH = 24, TOPIC_CAUSES = 4, MACHINE_INPUTS = 8 };
+enum { WIDE_CAUSES = 30, TABLE_INPUTS = 6, TABLE_VALUES = 1000 };
 
 static void declare(const char *kind, char letter, size_t first, size_t end, buffer *out) {
   for (size_t i = first; i < end; i++)
@@ -44,6 +45,64 @@ void structured_spec(size_t size, buffer *out) {
     buffer_format(out, "if n%zu", i);
     put_operand(&random, " and ", 'c', c ? c - TOPIC_CAUSES : 0, TOPIC_CAUSES, out);
     buffer_format(out, " then e%zu\nE(c%zu, c%zu)\n", i / 2, c, c + 2);
+  }
+}
+
+void wide_spec(size_t size, buffer *out) {
+  rng random = rng_stream(size, 4);
+  declare("cause", 'c', 0, WIDE_CAUSES, out);
+  declare("effect", 'e', 0, size, out);
+  for (size_t i = 0; i < 2 * size; i++) {
+    for (size_t third = 0; third < 3; third++)
+      put_operand(&random, third ? " and " : "if ", 'c', third * WIDE_CAUSES / 3, WIDE_CAUSES / 3, out);
+    buffer_format(out, " then e%zu\n", i / 2);
+  }
+}
+
+/* Cuts a box of inputs into so many rules, along its longest side. */
+static void put_rules(rng *random, uint32_t box[TABLE_INPUTS][2], size_t first, size_t count,
+                      buffer *out) {
+  size_t cut = rng_below(random, TABLE_INPUTS);
+  if (count == 1) {
+    buffer_format(out, "%zu", first + 1);
+    for (size_t i = 0; i < TABLE_INPUTS; i++)
+      buffer_format(out, ",[%u..%u]", box[i][0], box[i][1]);
+    buffer_format(out, ",class%u\n", rng_below(random, 5));
+    return;
+  }
+  for (size_t i = 0; i < TABLE_INPUTS; i++)
+    cut = box[i][1] - box[i][0] > box[cut][1] - box[cut][0] ? i : cut;
+  uint32_t low = box[cut][0], high = box[cut][1], third = (high - low) / 3;
+  box[cut][1] = low + third + rng_below(random, third);
+  put_rules(random, box, first, count / 2, out);
+  box[cut][0] = box[cut][1] + 1;
+  box[cut][1] = high;
+  put_rules(random, box, first + count / 2, count - count / 2, out);
+  box[cut][0] = low;
+}
+
+void decision_table(size_t size, buffer *out) {
+  rng random = rng_stream(size, 5);
+  uint32_t box[TABLE_INPUTS][2];
+  buffer_text(out, "hit policy: unique\nrule");
+  for (size_t i = 0; i < TABLE_INPUTS; i++) {
+    box[i][0] = 0;
+    box[i][1] = TABLE_VALUES - 1;
+    buffer_format(out, ",In%zu [0..%d]", i, TABLE_VALUES - 1);
+  }
+  buffer_text(out, ",-> Out\n");
+  put_rules(&random, box, 0, size, out);
+}
+
+void price_book(size_t size, buffer *out) {
+  rng random = rng_stream(size, 6);
+  buffer_text(out, "cause member\ninput age: 0..120\n");
+  for (size_t i = 0; i < size; i++) {
+    buffer_format(out, "input amount%zu: 0..5000\noutput price%zu: 0..20000\n", i, i);
+    buffer_format(out, "if age < %u then price%zu = amount%zu\n", 10 + rng_below(&random, 20), i, i);
+    buffer_format(out, "else if member and amount%zu + 10 * age >= %u then price%zu = 2 * amount%zu\n",
+                  i, 1000 + rng_below(&random, 3000), i, i);
+    buffer_format(out, "else price%zu = 3 * amount%zu + 50\n", i, i);
   }
 }
 

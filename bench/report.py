@@ -14,13 +14,13 @@ CHARTED = {
     "mcdc structured": "#009e73",
     "mutation structured": "#cc79a7",
 }
-PREDICTED_CORES = 64
 
 
 class Result(NamedTuple):
     seconds: float
     tests: int
     size: float  # bytes written, or bits processed
+    width: float  # work over chain, or 0
 
 
 Results = dict[tuple[str, ...], Result]
@@ -33,7 +33,9 @@ def fastest(path: Path) -> Results:
             sys.exit(f"{run['name']}: {run['error_message']}")
         if run["run_type"] == "iteration":
             key = tuple(run["name"].split("/")[:3])
-            result = Result(run["real_time"] / 1000, int(run.get("tests", 0)), run.get("bytes") or run["bits"])
+            result = Result(
+                run["real_time"] / 1000, int(run.get("tests", 0)), run.get("bytes") or run["bits"], run.get("width", 0)
+            )
             results[key] = min(results.get(key, result), result)
     return results
 
@@ -65,11 +67,9 @@ def scaling(results: Results, cores: int) -> str:
     rows = []
     for (name, size, threads), alone in results.items():
         if threads == "one" and cores > 1:
-            gain = alone.seconds / results[name, size, "all"].seconds
-            serial = max((cores / gain - 1) / (cores - 1), 0)
-            predicted = 1 / (serial + (1 - serial) / PREDICTED_CORES)
-            rows.append([name, f"{gain:.2f}", f"{serial:.1%}", f"{predicted:.0f}"])
-    return table(["job", f"speed-up on {cores} cores", "serial fraction", f"predicted for {PREDICTED_CORES}"], rows)
+            together = results[name, size, "all"]
+            rows.append([name, size, f"{alone.seconds / together.seconds:.2f}", f"{together.width:.1f}"])
+    return table(["job", "size", f"speed-up on {cores} cores", "width"], rows)
 
 
 def kernels(results: Results) -> str:

@@ -483,6 +483,10 @@ typedef struct cm_option {
 CM_API const cm_choice *cm_strategy_at(size_t index);
 CM_API const cm_choice *cm_suite_format_at(size_t index);
 CM_API const cm_choice *cm_model_format_at(size_t index);
+
+/* Whether one of cm_strategy_at's choices searches for few tests, so that another `seed` may give
+   fewer. */
+CM_API bool cm_strategy_searches(const cm_choice *strategy);
 CM_API const cm_option *cm_option_at(size_t index);
 
 #ifdef __cplusplus

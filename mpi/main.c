@@ -90,6 +90,14 @@ static void search_together(const mpi_run *all, const cm_plan *plan) {
   free(suite.bytes);
 }
 
+static bool searches(const cm_model *model, const char *strategy) {
+  const cm_choice *each;
+  for (size_t i = 0; (each = cm_strategy_at(i)); i++)
+    if (each->kinds & cm_model_kind(model) && !strcmp(each->name, strategy))
+      return cm_strategy_searches(each);
+  return false;
+}
+
 static void work(mpi_run *all) {
   bool counting = !strcmp(all->call.command->name, "count"),
        shared = all->ranks > 1 && !all->call.sharded;
@@ -100,7 +108,7 @@ static void work(mpi_run *all) {
     count_together(all);
   } else if (plan.divisible_tests) {
     enumerate_together(all, &plan);
-  } else if (!strcmp(plan.strategy, "tway")) {
+  } else if (searches(all->model, plan.strategy)) {
     search_together(all, &plan);
   } else if (!all->rank) {
     abort_unless_ok((counting ? cm_count : cm_generate)(all->job, all->model, all->output));

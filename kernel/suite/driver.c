@@ -10,7 +10,7 @@
 enum {
   /* A stream is copied for its verifier, which must cost little beside making it. */
   MOST_VERIFIED_CELLS = 1 << 20,
-  MOST_VERIFIED_QUICK_CELLS = 1 << 16, /* of packed tests, and of rows of parameters */
+  MOST_VERIFIED_ENUMERATED_CELLS = 1 << 16, /* of one that has a size, and so takes no search */
 };
 
 /* Stands before the caller's sink: it counts what passes, and lets pass what --only names. */
@@ -21,6 +21,7 @@ typedef struct suite_outlet {
   id_set only;
   suite chosen;
   suite *copy; /* of all that has passed, while a verifier may want it; or NULL */
+  uint64_t most_copied; /* cells and steps */
   uint64_t tests, steps;
   bool stopped; /* by the caller's sink */
 } suite_outlet;
@@ -37,12 +38,10 @@ static cm_status commit_through(void *context, const batch *batch, arena *scratc
                                 const buffer *bytes) {
   suite_outlet *outlet = context;
   const layout *columns = outlet->request->columns;
-  bool quick = !batch->tests || outlet->request->model->kind == CM_PARAMS;
   outlet->tests += batch->count;
   for (size_t i = 0; batch->tests && i < batch->count; i++)
     outlet->steps += batch->tests[i].step_count;
-  if (outlet->tests * columns->count + outlet->steps >
-      (quick ? MOST_VERIFIED_QUICK_CELLS : MOST_VERIFIED_CELLS))
+  if (outlet->tests * columns->count + outlet->steps > outlet->most_copied)
     outlet->copy = NULL;
   if (outlet->copy)
     TRY(batch_visit(batch, columns, scratch, copy_test, outlet->copy));
@@ -189,6 +188,7 @@ static cm_status run_streamer(suite_driver *driver) {
   NEED(copy.arena = arena_child(request->job->arena));
   if (strategy->verify && !request->settings->only && outlet->front.part.shard.count == 1)
     outlet->copy = &copy;
+  outlet->most_copied = strategy->size ? MOST_VERIFIED_ENUMERATED_CELLS : MOST_VERIFIED_CELLS;
   bool leads = must_start(driver);
   if (leads || request->kept) {
     TRY(driver->kind->start(request, &driver->tests));

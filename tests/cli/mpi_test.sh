@@ -19,6 +19,8 @@ has err 'in 12 parts on 4 ranks'
 same generate "$root/examples/insurance.ceg" --strategy full --limit 100000 --format csv
 same generate "$root/examples/turnstile.fsm" --strategy tours --format jsonl
 same generate "$root/examples/discount.ceg"
+has err 'by mutation.*the best of 4 searches'
+same generate "$root/examples/turnstile.fsm"
 
 expect 0 casemill generate "$root/examples/browsers.pict" --strength 3 --effort 0 -o one.csv
 expect 0 "${ranks[@]}" generate "$root/examples/browsers.pict" --strength 3 --effort 0 -o best.csv

@@ -28,9 +28,8 @@ static cm_status try_rules(pattern_generator *state, const rule_list *rules, siz
       TRY(rules_add(state->useful, rule_at(rules, i)));
       ++*yield;
     }
-  size_t total = state->sim.list->faults.count;
-  return progress(state->sim.job, "revealing faults",
-                  (double)(total - state->open.count) / (double)MAX(total, 1));
+  /* The last few faults may take most of the time, so their share says nothing of it. */
+  return progress(state->sim.job, "revealing faults", -1);
 }
 
 /* Long ANDs want most causes true and long ORs most false, so the odds vary. */

@@ -178,7 +178,7 @@ cm_status detection_counts_open(job *job, arena *arena, const fault_rows *rows,
   ALLOC(arena, counts->nothing, met.stride);
   for (uint32_t rule = 0; rule < rule_count(rules); rule++) {
     simulated_rule added = counted_rule(counts, rule), before = {added.rule, counts->nothing};
-    TRY(job_poll(job));
+    TRY(progress(job, "counting detections", (double)rule / (double)rule_count(rules)));
     TRY(list_changes(arena, rows, before, added, &counts->changes));
     for (size_t i = 0; i < counts->changes.count; i++)
       count_change(counts, rule, counts->changes.items[i]);

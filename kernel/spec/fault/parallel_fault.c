@@ -149,6 +149,7 @@ void find_met_conditions(stem_simulator *sim, size_t lane, uint64_t *met) {
 }
 
 typedef struct suite_simulation {
+  job *job;
   const fault_rows *rows;
   const rule_list *rules;
   const bit_matrix *met;
@@ -170,12 +171,12 @@ static cm_status simulate_block(void *context, size_t item, size_t worker) {
   activate_conditions(&sim, values);
   for (size_t lane = 0; lane < count; lane++)
     find_met_conditions(&sim, lane, matrix_row(all->met, first + lane));
-  return CM_OK;
+  return progress(all->job, "simulating faults", -1);
 }
 
 cm_status simulate_conditions(job *job, arena *arena, size_t workers, const fault_rows *rows,
                               const rule_list *rules, bit_matrix *met) {
-  suite_simulation all = {rows, rules, met, NULL};
+  suite_simulation all = {job, rows, rules, met, NULL};
   struct arena *scratch;
   TRY(matrix_open(arena, rule_count(rules), rows->conditions.count, met));
   NEED(scratch = arena_child(arena));

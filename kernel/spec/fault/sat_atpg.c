@@ -94,7 +94,7 @@ static cm_status run_task(void *context, size_t item, size_t worker) {
     uint32_t place = all[own->faults[at]].place;
     for (own->left.count = 0; at < own->fault_count && all[own->faults[at]].place == place; at++)
       PUSH(own->arena, own->left, own->faults[at]);
-    TRY(job_poll(own->atpg->request->job));
+    TRY(progress(own->atpg->request->job, "solving for hard faults", -1));
     TRY(settle_place(own, place));
   }
   arena_clear(own->solver_arena);

@@ -195,7 +195,7 @@ cm_status drop_revealed_by(simulator *sim, const rule_list *rules, index_list *o
                            uint64_t *firsts) {
   size_t load = sim->words * WORD_BITS;
   for (size_t first = 0; first < rule_count(rules) && open->count > 0; first += load) {
-    TRY(job_poll(sim->job));
+    TRY(progress(sim->job, "simulating faults", -1));
     TRY(simulate_rules(sim, rules, first));
     drop_revealed(sim, open, firsts + first);
   }

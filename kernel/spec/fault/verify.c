@@ -104,7 +104,7 @@ static cm_status flip_gate(fault_injector *injector, uint32_t gate, uint64_t *no
       *noticed |= (injector->words[gate] ^ injector->saved[gate]) & injector->tests->valid;
     injector->words[gate] = injector->saved[gate];
   }
-  return job_poll(injector->tests->request->job);
+  return progress(injector->tests->request->job, "checking the suite", -1);
 }
 
 static cm_status drop_noticed(void *context, const test_block *tests) {

@@ -29,7 +29,8 @@ static cm_status try_variants(x_filler *state, const bool *rule, const bool *any
   return simulate_lanes(&state->sim, state->lanes);
 }
 
-static size_t best_variant(x_filler *state) {
+/* Sets the lane that reveals most. False if none reveals anything. */
+static bool find_best_variant(x_filler *state, size_t *best) {
   uint64_t gains[WORD_BITS] = {0};
   for (size_t i = 0; i < state->open.count; i++) {
     uint32_t index = state->open.items[i];
@@ -40,17 +41,18 @@ static size_t best_variant(x_filler *state) {
     }
   }
   state->sim.work += 3 * state->open.count;
-  size_t best = 0;
+  *best = 0;
   for (size_t lane = 1; lane < WORD_BITS; lane++)
-    best = gains[lane] > gains[best] ? lane : best;
-  return best;
+    *best = gains[lane] > gains[*best] ? lane : *best;
+  return gains[*best] > 0;
 }
 
 static cm_status choose_for_rule(x_filler *state, bool *rule, const bool *any) {
   size_t best = 0, left = 0;
   for (size_t climb = 0; climb < FILL_ROUNDS; climb++) {
     TRY(try_variants(state, rule, any, climb));
-    best = best_variant(state);
+    if (!find_best_variant(state, &best))
+      return CM_OK;
     for (size_t i = 0; i < state->list.space.spec->causes.count; i++)
       rule[i] = state->lanes[i] >> best & 1;
   }
@@ -100,7 +102,7 @@ cm_status fill_free_causes(job *job, const spec *spec, bool *rules, const bool *
        i < count && state.open.count > 0 && state.sim.work + state.justifier.work < FILL_MOST_WORK;
        i++) {
     size_t rule = (uint32_t)order[i];
-    TRY(job_poll(job));
+    TRY(progress(job, "setting free causes", -1));
     TRY(choose_for_rule(&state, rules + rule * width, any + rule * width));
   }
   phase_end(&filling, state.sim.work + state.justifier.work, "%s of %s faults revealed",

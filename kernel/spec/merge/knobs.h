@@ -9,6 +9,12 @@ enum {
   FIRST_COVER_FEW_RULES = 2000, /* up to here, the search makes up for a poor variable order */
   STEPS_PER_CUBE_NODE = 4,      /* what a node of a cube set costs, in steps of the diagram */
 
+  /* Refusing at once where the outcomes alone are past that budget */
+  OUTCOME_SAMPLES = 8192,
+  OUTCOME_SPARE_PAIRS = 16,   /* with one outcome, that the samples may lack by chance */
+  OUTCOME_LEAST_EFFECTS = 20, /* with fewer, there are never so many */
+  STEPS_PER_OUTCOME = 40,     /* of the diagram; among so many, each takes hundreds */
+
   /* Sharing the work among the outcomes */
   MERGE_WORK_PER_CUBE = 10000000, /* at most, for each cube of a first cover */
   MERGE_WORTH_THREADS = 200,      /* cubes */

@@ -12,7 +12,6 @@ typedef struct sharing {
   double effort;
   uint32_t *order; /* the largest first */
   arena **scratch; /* for each worker */
-  atomic_size_t cubes_done;
 } sharing;
 
 static int by_falling_size(const void *context, uint32_t a, uint32_t b) {
@@ -41,10 +40,9 @@ static cm_status minimise_one(void *context, size_t item, size_t worker) {
   TRY(cover_verify(&task));
 
   assert(task.cover.count > 0 && task.cover.count <= own->count);
-  size_t done = own->count + atomic_fetch_add(&shared->cubes_done, own->count);
   own->count = task.cover.count;
   own->minimal = task.minimal;
-  return progress(task.job, "merging", (double)done / table->found.rules);
+  return progress(task.job, "merging", -1);
 }
 
 static void give_room(merged_table *table) {
@@ -76,9 +74,7 @@ cm_status minimise_covers(merged_table *table, double effort) {
   NEED(scratch);
   sharing shared = {.table = table, .effort = effort, .order = identity_indexes(scratch, count)};
   NEED(shared.order);
-  ALLOC(scratch, shared.scratch, workers);
-  for (size_t i = 0; i < workers; i++)
-    NEED(shared.scratch[i] = arena_child(scratch));
+  NEED(shared.scratch = worker_arenas(scratch, workers));
   give_room(table);
   sort_indexes(shared.order, count, by_falling_size, table->found.outcomes.items);
   TRY(parallel_for(job, workers, count, minimise_one, &shared));

@@ -5,6 +5,7 @@
 #include "base/phase.h"
 #include "kernel/spec/merge/care_set.h"
 #include "kernel/spec/merge/knobs.h"
+#include "kernel/spec/merge/outcome_estimate.h"
 #include "kernel/spec/merge/table.h"
 #include "partition/workers.h"
 
@@ -74,10 +75,9 @@ static cm_status refuse_size(job *job, const outcome_covers *found) {
                 found->complete ? "about" : "over", size, grouped(LIMIT_MERGED_RULES).text);
 }
 
-static cm_status refuse_work(job *job, size_t causes, const outcome_covers *found) {
-  const char *so_far = found->rules == 0 ? ""
-                                         : text_format(job->arena, " (%s merged rules so far)",
-                                                       grouped((uint64_t)found->rules).text);
+static cm_status refuse_work(job *job, size_t causes, uint64_t rules) {
+  const char *so_far =
+      rules == 0 ? "" : text_format(job->arena, " (at least %s merged rules)", grouped(rules).text);
   NEED(so_far);
   return refuse(job, NOWHERE,
                 "merging this table of 2^%zu rules is past the limit on work%s; --effort raises "
@@ -93,15 +93,19 @@ cm_status plan_table(const request *request, merged_table *table) {
                   grouped(spec->causes.count).text, grouped(LIMIT_MERGE_CAUSES).text);
   *table = (merged_table){.request = request};
   outcome_covers *found = &table->found;
+  uint64_t budget = (uint64_t)(FIRST_COVER_STEPS * MAX(1, request->settings->effort)), outcomes = 0;
+  if (spec->effects.count >= OUTCOME_LEAST_EFFECTS)
+    TRY(underestimate_outcomes(job, spec, &outcomes));
+  if (outcomes > budget / STEPS_PER_OUTCOME)
+    return refuse_work(job, spec->causes.count, outcomes);
   phase covering = phase_begin(job, "irredundant covers");
-  TRY(find_start(job, spec, (uint64_t)(FIRST_COVER_STEPS * MAX(1, request->settings->effort)),
-                 found));
+  TRY(find_start(job, spec, budget, found));
   phase_end(&covering, 0, "%.0f rules for %s outcomes", found->rules,
             grouped(found->outcomes.count).text);
   if (found->rules > LIMIT_MERGED_RULES)
     return refuse_size(job, found);
   if (!found->complete)
-    return refuse_work(job, spec->causes.count, found);
+    return refuse_work(job, spec->causes.count, (uint64_t)found->rules);
   TRY(bdd_freeze(job->arena, found->dd, found->valid, &table->valid));
   return cube_list_open(job->arena, cube_width(spec->causes.count), (size_t)found->rules,
                         &table->cubes);

@@ -215,7 +215,7 @@ static cm_status run_pass(cover_search *run, void (*visit)(cover_search *, size_
   cube_copy(undo->words, run->cover->words, undo->count * run->width);
   for (size_t i = 0; i < run->cover->count && may_go_on(run); i++) {
     visit(run, i);
-    TRY(job_poll(run->task->job));
+    TRY(progress(run->task->job, "merging", -1));
   }
   if (run->essentials.gave_up) {
     run->cover->count = undo->count;

@@ -2,10 +2,11 @@
    further along the columns, so comparing each column with itself, shifted, finds every pair. */
 #include <stdalign.h>
 
+#include "base/random.h"
 #include "kernel/spec/table/bubble.h"
 #include "partition/workers.h"
 
-enum { TILES_WORTH_THREADS = 8 };
+enum { SAMPLED_TILES = 256, SAMPLE_MARGIN = 3, TILES_WORTH_THREADS = 8 };
 
 typedef struct merger {
   alignas(CACHE_LINE) arena *arena;
@@ -71,16 +72,33 @@ static void list_survivors(const bubble_table *table, const merger *self, uint64
   }
 }
 
+/* Leaves the survivors in the merger's tile, and returns how many they are. */
+static size_t merge_in_place(const bubble_table *table, merger *self, size_t index) {
+  bubble_tile_high(table, &table->tiles.items[index], self->high);
+  tile_evaluate(&self->tile, self->high);
+  for (size_t bit = 0; bit < table->shape.low_causes; bit++)
+    merge_on_cause(table, self, bit);
+  return table->shape.logic.simd->count(self->tile.valid, table->shape.words);
+}
+
+/* Judges by a random sample of the tiles, so that a hopeless table never fills the memory. */
+static bool is_far_past(const bubble_table *table, merger *self, uint64_t most) {
+  size_t tiles = table->tiles.count;
+  if (tiles < 4 * SAMPLED_TILES || (uint64_t)tiles << table->shape.low_causes < SAMPLE_MARGIN * most)
+    return false;
+  rng random = rng_stream(0, 0);
+  uint64_t survivors = 0;
+  for (size_t i = 0; i < SAMPLED_TILES; i++)
+    survivors += merge_in_place(table, self, rng_below(&random, tiles));
+  return survivors / SAMPLED_TILES * tiles > SAMPLE_MARGIN * most;
+}
+
 static cm_status merge_tile(void *context, size_t item, size_t worker) {
   merging *work = context;
   const bubble_table *table = work->table;
   merger *self = &work->mergers[worker];
   bubble_tile *merged = &table->tiles.items[item];
-  bubble_tile_high(table, merged, self->high);
-  tile_evaluate(&self->tile, self->high);
-  for (size_t bit = 0; bit < table->shape.low_causes; bit++)
-    merge_on_cause(table, self, bit);
-  merged->count = table->shape.logic.simd->count(self->tile.valid, table->shape.words);
+  merged->count = merge_in_place(table, self, item);
   if (atomic_fetch_add(&work->survivors, merged->count) + merged->count > work->most)
     return CM_OVER_LIMIT;
   ALLOC(self->arena, merged->survivors, merged->count * table->survivor_words);
@@ -109,5 +127,7 @@ cm_status merge_within_tiles(bubble_table *table, uint64_t most) {
   ALLOC(table->job->arena, work.mergers, workers);
   for (size_t i = 0; i < workers; i++)
     TRY(merger_open(table, &work.mergers[i]));
+  if (is_far_past(table, work.mergers, most))
+    return CM_OVER_LIMIT;
   return parallel_for(table->job, workers, table->tiles.count, merge_tile, &work);
 }

@@ -278,8 +278,21 @@ static void the_self_check_rejects_a_cover_that_takes_in_too_much_or_too_little(
   }
 }
 
+static void table_with_millions_of_outcomes_is_refused_before_any_is_listed(void **state) {
+  harness *bench = *state;
+  buffer text = {.arena = bench->arena};
+  for (size_t i = 0; i < 40; i++)
+    buffer_format(&text, "cause c%zu\neffect e%zu\nif c%zu then e%zu\n", i, i, i, i);
+  assert_ok(harness_load(bench, "wide.ceg", buffer_string(&text)));
+  harness_set(bench, "strategy=merge verbose");
+  assert_int_equal(cm_generate(bench->handle, bench->model, &bench->output), CM_OVER_LIMIT);
+  assert_contains(harness_messages(bench), "at least 2,096,896 merged rules");
+  assert_null(strstr(harness_messages(bench), "irredundant covers"));
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
+      HARNESS_TEST(table_with_millions_of_outcomes_is_refused_before_any_is_listed),
       HARNESS_TEST(rules_are_sound_and_complete_and_none_can_be_widened_or_dropped),
       HARNESS_TEST(a_small_table_is_the_smallest_and_says_so),
       HARNESS_TEST(a_search_that_proves_nothing_still_shrinks_the_table),
