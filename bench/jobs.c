@@ -76,9 +76,12 @@ static cm_status generate_to_file(cm_job *job, const cm_model *model, job_figure
   TRY(cm_file_open(job, path, &file));
   figures->file = cm_file_output(file);
   cm_status status = cm_generate(job, model, &(cm_output){take_bytes, figures, NULL, 0});
-  cm_status closed = cm_file_commit(file);
+  if (status == CM_OK)
+    status = cm_file_commit(file);
+  else
+    cm_file_discard(file);
   remove(path);
-  return status == CM_OK ? closed : status;
+  return status;
 }
 
 static cm_status do_job(const instance *each, cm_job *job, job_figures *figures) {

@@ -84,13 +84,13 @@ static void put_rules(rng *random, uint32_t box[TABLE_INPUTS][2], size_t first, 
 void decision_table(size_t size, buffer *out) {
   rng random = rng_stream(size, 5);
   uint32_t box[TABLE_INPUTS][2];
-  buffer_text(out, "hit policy: unique\nrule");
+  buffer_text(out, "Hit policy: unique\nRule");
   for (size_t i = 0; i < TABLE_INPUTS; i++) {
     box[i][0] = 0;
     box[i][1] = TABLE_VALUES - 1;
-    buffer_format(out, ",In%zu [0..%d]", i, TABLE_VALUES - 1);
+    buffer_format(out, ",In%zu (0..%d)", i, TABLE_VALUES - 1);
   }
-  buffer_text(out, ",-> Out\n");
+  buffer_text(out, ",then Out\n");
   put_rules(&random, box, 0, size, out);
 }
 
