@@ -11,6 +11,7 @@
 typedef struct compared_model {
   request request;
   suite *old;
+  reference_array reference;
   LIST(entrant) entrants;
 } compared_model;
 
@@ -103,6 +104,9 @@ static cm_status prepare_model(compared_model *subject, bool is_alone) {
   if (is_alone)
     warn_of_idle_options(request, "compare", NULL);
   TRY(produce_read_old(request, &subject->old));
+  subject->reference = (reference_array){request->model, .lock = PTHREAD_MUTEX_INITIALIZER};
+  NEED(subject->reference.rows.arena = arena_child(request->job->arena));
+  request->reference = &subject->reference;
   return list_entrants(subject);
 }
 

@@ -54,7 +54,8 @@ void wide_spec(size_t size, buffer *out) {
   declare("effect", 'e', 0, size, out);
   for (size_t i = 0; i < 2 * size; i++) {
     for (size_t third = 0; third < 3; third++)
-      put_operand(&random, third ? " and " : "if ", 'c', third * WIDE_CAUSES / 3, WIDE_CAUSES / 3, out);
+      put_operand(&random, third ? " and " : "if ", 'c', third * WIDE_CAUSES / 3, WIDE_CAUSES / 3,
+                  out);
     buffer_format(out, " then e%zu\n", i / 2);
   }
 }
@@ -99,8 +100,10 @@ void price_book(size_t size, buffer *out) {
   buffer_text(out, "cause member\ninput age: 0..120\n");
   for (size_t i = 0; i < size; i++) {
     buffer_format(out, "input amount%zu: 0..5000\noutput price%zu: 0..20000\n", i, i);
-    buffer_format(out, "if age < %u then price%zu = amount%zu\n", 10 + rng_below(&random, 20), i, i);
-    buffer_format(out, "else if member and amount%zu + 10 * age >= %u then price%zu = 2 * amount%zu\n",
+    buffer_format(out, "if age < %u then price%zu = amount%zu\n", 10 + rng_below(&random, 20), i,
+                  i);
+    buffer_format(out,
+                  "else if member and amount%zu + 10 * age >= %u then price%zu = 2 * amount%zu\n",
                   i, 1000 + rng_below(&random, 3000), i, i);
     buffer_format(out, "else price%zu = 3 * amount%zu + 50\n", i, i);
   }

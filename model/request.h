@@ -10,6 +10,14 @@ typedef struct request request;
 typedef cm_status array_generator(const request *request, const params *model, size_t strength,
                                   suite *rows);
 
+/* The covering array against which `compare` measures all the suites of one model. The first judge
+   that needs it makes its rows. */
+typedef struct reference_array {
+  const model *model;
+  pthread_mutex_t lock;
+  suite rows;
+} reference_array;
+
 struct request {
   job *job;
   const model *model;
@@ -21,4 +29,5 @@ struct request {
   uint64_t last_id;                /* the highest that an old test has had, even a dropped one */
   struct search_budget *budget;    /* see kernel/suite/effort.h */
   array_generator *outside_arrays; /* for --data-from, or NULL */
+  reference_array *reference;      /* or NULL */
 };

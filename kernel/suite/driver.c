@@ -20,7 +20,7 @@ typedef struct suite_outlet {
   sink front;
   id_set only;
   suite chosen;
-  suite *copy; /* of all that has passed, while a verifier may want it; or NULL */
+  suite *copy;          /* of all that has passed, while a verifier may want it; or NULL */
   uint64_t most_copied; /* cells and steps */
   uint64_t tests, steps;
   bool stopped; /* by the caller's sink */

@@ -37,16 +37,39 @@ static cm_status add_rows(tuple_measurement *meter, const suite *from, bool nega
   return CM_OK;
 }
 
+static cm_status plan_reference(const tuple_measurement *meter, suite *rows) {
+  job *job = meter->asked->request->job;
+  array_budget none = {&(search_budget){0}, .alone = true};
+  TRY(plan_rows(job, &meter->criterion, POSITIVE_ROWS, &none, rows));
+  return meter->criterion.has_negatives ? plan_rows(job, &meter->criterion, ANY_ROWS, &none, rows)
+                                        : CM_OK;
+}
+
+static cm_status share_reference(const tuple_measurement *meter, reference_array *shared,
+                                 suite *rows) {
+  cm_status status = CM_OK;
+  pthread_mutex_lock(&shared->lock);
+  if (shared->rows.tests.count == 0) {
+    suite made = {.arena = shared->rows.arena, .width = rows->width};
+    status = plan_reference(meter, &made);
+    if (status == CM_OK)
+      shared->rows = made;
+  }
+  *rows = shared->rows;
+  pthread_mutex_unlock(&shared->lock);
+  return status;
+}
+
 /* A row with a negative value counts only for the tuples that no other row can hold, so all those
    rows come last. */
 static cm_status open_index(tuple_measurement *meter) {
   job *job = meter->asked->request->job;
   suite reference = {.arena = meter->arena, .width = meter->asked->values->width};
-  array_budget none = {&(search_budget){0}, .alone = true};
+  reference_array *shared = meter->asked->request->reference;
+  bool is_shared =
+      shared && meter->found->all_measures && shared->model == meter->asked->request->model;
   row_list rows = {0};
-  TRY(plan_rows(job, &meter->criterion, POSITIVE_ROWS, &none, &reference));
-  if (meter->criterion.has_negatives)
-    TRY(plan_rows(job, &meter->criterion, ANY_ROWS, &none, &reference));
+  TRY(is_shared ? share_reference(meter, shared, &reference) : plan_reference(meter, &reference));
   for (int negative = 0; negative <= meter->criterion.has_negatives; negative++) {
     TRY(add_rows(meter, meter->asked->values, negative, &rows));
     TRY(add_rows(meter, &reference, negative, &rows));

@@ -84,7 +84,8 @@ static size_t merge_in_place(const bubble_table *table, merger *self, size_t ind
 /* Judges by a random sample of the tiles, so that a hopeless table never fills the memory. */
 static bool is_far_past(const bubble_table *table, merger *self, uint64_t most) {
   size_t tiles = table->tiles.count;
-  if (tiles < 4 * SAMPLED_TILES || (uint64_t)tiles << table->shape.low_causes < SAMPLE_MARGIN * most)
+  if (tiles < 4 * SAMPLED_TILES ||
+      (uint64_t)tiles << table->shape.low_causes < SAMPLE_MARGIN * most)
     return false;
   rng random = rng_stream(0, 0);
   uint64_t survivors = 0;
