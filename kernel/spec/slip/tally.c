@@ -53,7 +53,7 @@ static cm_status list_scarce(slip_tally *tally, size_t word, uint64_t faults,
   FOR_EACH_LANE (bit, faults ? faults & ~counts_above_one(tally, word) : 0) {
     uint32_t fault = (uint32_t)(word * WORD_BITS + bit), test = 0;
     if (!(*count_bits(tally, word) >> bit & 1)) {
-      PUSH(tally->arena, tally->lost, (lost_fault){fault, guide});
+      PUSH(tally->arena, tally->lost, (lost_slip){fault, guide});
       continue;
     }
     while (!tally->tests.items[test].signature ||

@@ -17,10 +17,10 @@ typedef struct essential_fault {
 } essential_fault;
 
 /* A fault that no test reveals, and a test that once did. */
-typedef struct lost_fault {
+typedef struct lost_slip {
   uint32_t fault;
   const int64_t *guide;
-} lost_fault;
+} lost_slip;
 
 typedef struct slip_tally {
   arena *arena;
@@ -28,7 +28,7 @@ typedef struct slip_tally {
   const uint64_t *wanted;
   simulated_suite tests;
   LIST(essential_fault) essentials;
-  LIST(lost_fault) lost;
+  LIST(lost_slip) lost;
 
   arena *guides;
   size_t depth;      /* the bits of a count */

@@ -24,7 +24,7 @@ typedef struct slip_trial {
   uint32_t *order, *shuffled_tests;
 
   /* Its result. */
-  lost_fault aim;
+  lost_slip aim;
   uint32_t changed; /* the test, or NO_INDEX if none will do */
   int64_t profit;
   simulated_test with;

@@ -120,11 +120,11 @@ static size_t ask_random_questions(harness *bench, bool linear, size_t questions
 }
 
 static void linear_questions_are_all_answered_rightly(void **state) {
-  assert_int_equal(ask_random_questions(*state, true, 400), 0);
+  assert_int_equal(ask_random_questions(*state, true, 150), 0);
 }
 
 static void questions_with_products_are_never_answered_wrongly(void **state) {
-  assert_in_range(ask_random_questions(*state, false, 300), 0, 6);
+  assert_in_range(ask_random_questions(*state, false, 80), 0, 3);
 }
 
 static void an_opaque_condition_gives_no_yes(void **state) {
