@@ -239,7 +239,9 @@ cm_status read_cell(cell_reader *reader, arena *arena, size_t column, const char
   uint32_t found = map_find(&reader->exact[column], slice_of(text));
   if (found != NO_INDEX)
     return set_cell(&at, (cell)found, NULL);
-  if (text == EMPTY_TEXT_CELL && at.column->type == COLUMN_TEXT && takes_any(&at))
+  /* XML writes a result that is null as empty text, unless that is one of its values. */
+  bool may_be_empty = at.column->has_empty_text || !at.column->expected;
+  if (text == EMPTY_TEXT_CELL && at.column->type == COLUMN_TEXT && takes_any(&at) && may_be_empty)
     return set_cell(&at, CELL_OWN, text);
   TRY(interpret(&at, text));
   found = test->cells[column];
