@@ -311,6 +311,18 @@ static void columns_of_one_input_are_intersected(void **state) {
   assert_string_equal(effects(*state, "\"n\": 1"), "\"r\": true");
 }
 
+static void a_long_table_is_read_in_little_memory(void **state) {
+  harness *bench = *state;
+  buffer rules = {.arena = bench->arena};
+  for (int i = 0; i < 1000; i++)
+    buffer_format(&rules, RULE("[%d..%d)", "%d"), i, i + 1, i);
+  harness_set(bench, "memory=64M");
+  must_load(bench, text_format(bench->arena,
+                               DECISION("r", TABLE("", COLUMN("number", "n / 2") "<output/>%s")),
+                               buffer_string(&rules)));
+  assert_string_equal(effects(bench, "\"n\": 1999"), "\"r\": 999");
+}
+
 /* ---- Inputs ---- */
 
 static void assumed_ranges_reach_past_each_threshold(void **state) {
@@ -469,6 +481,7 @@ int main(void) {
       HARNESS_TEST(several_outputs_are_collected_as_objects),
       HARNESS_TEST(a_plain_table_means_what_its_formulas_do),
       HARNESS_TEST(columns_of_one_input_are_intersected),
+      HARNESS_TEST(a_long_table_is_read_in_little_memory),
       HARNESS_TEST(assumed_ranges_reach_past_each_threshold),
       HARNESS_TEST(allowed_values_limit_the_tests),
       HARNESS_TEST(an_open_string_gets_a_value_that_no_rule_names),

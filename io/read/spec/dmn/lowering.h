@@ -178,10 +178,11 @@ static inline const operation *dmn_source(const dmn_lowering *in, uint32_t node)
 /* Keeps the first failure, and returns whether there has been none. */
 bool dmn_try(dmn_lowering *in, cm_status status);
 
-/* Appends to a list in the pass's arena; false on failure. */
-#define DMN_PUSH(in, list, ...)                                                                \
-  (dmn_try(in, arena_reserve((in)->scratch, &(list).items, &(list).capacity, (list).count + 1, \
-                             sizeof *(list).items)) &&                                         \
+/* Appends to a list in the pass's arena; false if that fails. */
+#define DMN_PUSH(in, list, ...)                                                                 \
+  (((list).count < (list).capacity ||                                                           \
+    dmn_try(in, arena_reserve((in)->scratch, &(list).items, &(list).capacity, (list).count + 1, \
+                              sizeof *(list).items))) &&                                        \
    ((list).items[(list).count] = (__VA_ARGS__), ++(list).count))
 
 /* The pointer, which may be NULL for want of memory. */
