@@ -22,7 +22,7 @@ static const option_row options[] = {
    .type = OPTION_TEXT, AT(format)},
   {{"strength", "N", "the size of the tuples to cover (2)", MAKING " coverage check reduce"},
    .type = OPTION_WHOLE, AT(strength), 1, LIMIT_PARAMETERS, .checked_for = CM_PARAMS},
-  {{"limit", "N", "at most N tests, the most useful first; or N differences",
+  {{"limit", "N", "at most N tests, the most useful first; for diff, N differences",
     "generate trace diff run scaffold"},
    .type = OPTION_WHOLE, AT(limit), 1, INT64_MAX},
   {{"keep", "SUITE", "keep this suite's valid tests, and add what is missing", MAKING},

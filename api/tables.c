@@ -87,7 +87,7 @@ const kind_row *kind_of(const model *model) {
   if (model->kind == CM_SPEC)
     return spec_kinds[model->spec.sort];
   const kind_row *const *row = kinds;
-  while ((*row)->kind != model->kind)
+  while (row < kinds + COUNT_OF(kinds) - 1 && (*row)->kind != model->kind)
     row++;
   return *row;
 }

@@ -29,7 +29,7 @@ static void print_choices(const char *title, const cm_choice *(*table)(size_t), 
   printf("\n%s:\n", title);
   const cm_choice *each;
   for (size_t i = 0; (each = table(i)); i++)
-    if (each->kinds & kinds)
+    if (each->kinds & kinds && !each->read_only)
       printf("  %-16s%s%s\n", each->name, each->help,
              each->default_for & kinds ? " (default)" : "");
 }
@@ -51,8 +51,10 @@ void print_command_help(const subcommand *command) {
     print_choices("Strategies for parameter models", cm_strategy_at, CM_PARAMS);
     print_choices("Strategies for state machines", cm_strategy_at, CM_MACHINE);
   }
-  if (!strcmp(command->name, "generate") || !strcmp(command->name, "evaluate"))
+  if (!strcmp(command->name, "generate") || !strcmp(command->name, "reduce"))
     print_choices("Formats", cm_suite_format_at, ~0U);
+  else if (!strcmp(command->name, "evaluate"))
+    print_choices("Formats", cm_suite_format_at, CM_SPEC | CM_PARAMS);
   else if (!strcmp(command->name, "convert"))
     print_choices("Formats", cm_model_format_at, ~0U);
   else if (command->formats)

@@ -42,7 +42,7 @@ static cm_status tell(parting_search *search, const product_node *last, const ch
   for (const product_node *at = last; at; at = at->parent)
     if (at->step)
       NEED(told->steps.items[--left] = text_copy(arena, slice_of(at->step)));
-  for (size_t i = 0; i < pair->variables.count; i++) {
+  for (size_t i = 0; last && i < pair->variables.count; i++) {
     const variable *each = &pair->variables.items[i];
     if (last->data[i] != CELL_NONE)
       PUSH(arena, told->example, (named_value){each->name, each->values.items[last->data[i]]});

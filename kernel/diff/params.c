@@ -1,5 +1,7 @@
 /* Two parameter models differ in the rows that only one allows. Both are laid over one model, which
    has the parameters and the values of either. */
+#include <assert.h>
+
 #include "kernel/diff/diff.h"
 #include "kernel/logic/conflict.h"
 #include "kernel/params/count/count.h"
@@ -37,7 +39,7 @@ static cm_status add_values(params_differ *differ, const parameter *own[VERSIONS
   TRY(pair_names(differ->arena, names, partners));
   for (version side = 0; side < VERSIONS; side++) {
     for (size_t i = 0; own[side] && i < names[side].count; i++) {
-      uint32_t old = side == NEW_VERSION ? partners[side][i] : NO_INDEX;
+      uint32_t old = side == NEW_VERSION && own[OLD_VERSION] ? partners[side][i] : NO_INDEX;
       partners[side][i] = old != NO_INDEX ? old : (uint32_t)joined->values.count;
       if (old == NO_INDEX)
         TRY(params_add_value(&differ->joint, names[side].items[i]));
@@ -62,7 +64,8 @@ static cm_status add_parameter(params_differ *differ, const uint32_t at[VERSIONS
       own[side] = &model_of(differ, side)->parameters.items[at[side]];
       differ->parameter_at[side][at[side]] = (uint32_t)differ->joint.parameters.count;
     }
-  version owner = at[OLD_VERSION] == NO_INDEX ? NEW_VERSION : OLD_VERSION;
+  version owner = own[OLD_VERSION] ? OLD_VERSION : NEW_VERSION;
+  assert(own[owner]);
   if (at[other_version(owner)] == NO_INDEX) {
     const char *texts[] = {"no such parameter", "a parameter"};
     note_one_sided(task, owner, own[owner]->where, "parameter", own[owner]->name);
@@ -188,7 +191,7 @@ static cm_status add_condition(params_differ *differ, wire given, wire kept, dif
     buffer_format(&text, "%s%s %s%s", i ? " and " : "",
                   differ->joint.parameters.items[needed.items[i]].name,
                   *value ? "= " : "does not apply", value);
-    *condition = circuit_and(&differ->joint.logic, *condition, values.items[needed.items[i]].holds);
+    *condition = circuit_and(&differ->joint.logic, *condition, params_holds(&differ->joint, needed.items[i], differ->row[needed.items[i]]));
   }
   NEED(buffer_string(&text));
   PUSH(differ->arena, told->conditions, text.bytes);
