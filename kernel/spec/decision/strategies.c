@@ -2,6 +2,7 @@
 
 #include "kernel/spec/computed/strategies.h"
 #include "kernel/spec/decision/knobs.h"
+#include "kernel/spec/independence/strategy.h"
 #include "kernel/spec/strategies.h"
 #include "model/decision_table.h"
 
@@ -30,6 +31,9 @@ static const strategy_row strategies[] = {
   {{"mutation", .kinds = CM_SPEC},
    .build = table_mutation, .judge = table_judge_mutation, .verify = table_verify_slips,
    .options = "seed effort time explain", .places_kept = true},
+  {{"unique-cause", .kinds = CM_SPEC},
+   .build = flow_unique_cause, .judge = flow_judge_unique_cause, .verify = flow_verify_pairs,
+   .suits = has_few_rules},
   {{"rules", .kinds = CM_SPEC},
    .build = table_rules, .judge = table_judge_rules, .verify = table_verify_slips,
    .options = "seed effort time explain", .places_kept = true},

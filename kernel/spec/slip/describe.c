@@ -92,7 +92,12 @@ static void put_exchange(buffer *out, const slip_list *list, uint32_t right, uin
     buffer_text(out, joint);
     put_node(out, list, new);
     buffer_text(out, " for ");
-    put_node(out, list, was->op == TERM_NAME ? right : old);
+    /* A table's constant carries the text of its whole entry. */
+    if (was->op != TERM_NAME && node_at(list, old)->op == TERM_DECIMAL &&
+        !strcmp(node_text(&list->flow, old), node_text(&list->flow, right)))
+      put_constant(out, list, node_at(list, old));
+    else
+      put_node(out, list, was->op == TERM_NAME ? right : old);
   }
 }
 
