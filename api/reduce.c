@@ -23,12 +23,13 @@ static const char *cost_text(arena *arena, uint64_t cost, double unit) {
 /* `unit` is that of the costs, or 0 without them. */
 static cm_status summarize_choice(job *job, const set_cover *chosen, size_t tests, double unit) {
   const char *cost, *bound;
-  NEED(cost = cost_text(job->arena, chosen->cost, unit ? unit : 1));
-  NEED(bound = cost_text(job->arena, chosen->bound, unit ? unit : 1));
+  bool has_costs = unit > 0;
+  NEED(cost = cost_text(job->arena, chosen->cost, has_costs ? unit : 1));
+  NEED(bound = cost_text(job->arena, chosen->bound, has_costs ? unit : 1));
   job->summary.size = 0;
   job->results = chosen->sets.count;
   summarize(job, "%s of %s test%s%s%s", grouped(chosen->sets.count).text, grouped(tests).text,
-            plural(tests), unit ? ", at a cost of " : "", unit ? cost : "");
+            plural(tests), has_costs ? ", at a cost of " : "", has_costs ? cost : "");
   if (chosen->minimal)
     summarize(job, "provably minimal");
   else if (chosen->bound)

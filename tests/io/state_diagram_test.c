@@ -14,11 +14,13 @@ static const char *outline_of(harness *bench) {
     buffer_format(&text, t->condition ? "%s{%s}" : "%s", t->guard ? "]" : "", t->condition);
     buffer_text(&text, t->commands.count ? "/" : "");
     put_fsm_commands(&text, m, t);
-    buffer_format(&text, t->output && *t->output ? "=>%s" : "", t->output);
+    if (t->output && *t->output)
+      buffer_format(&text, "=>%s", t->output);
     buffer_format(&text, "|%s; ", m->states.items[t->to].name);
   }
   for (size_t s = 0; s < m->states.count; s++)
-    buffer_format(&text, m->states.items[s].exit ? "exit %s; " : "", m->states.items[s].name);
+    if (m->states.items[s].exit)
+      buffer_format(&text, "exit %s; ", m->states.items[s].name);
   text.size -= 2 * (text.size > 0);
   return buffer_string(&text);
 }

@@ -14,7 +14,7 @@ typedef struct cell_slip_lister {
 /* Leaves out a slip that changes no allowed step. */
 static cm_status add_slip(cell_slip_lister *lister, cell_slip_kind kind, int64_t low,
                           int64_t high) {
-  cell_slip added = {lister->next.rule, lister->next.input, kind, {low, high}};
+  cell_slip added = {lister->next.rule, lister->next.input, (uint8_t)kind, {low, high}};
   if (!(lister->list->kinds >> kind & 1) || low > high)
     return CM_OK;
   if (added.input < lister->list->index->inputs) {

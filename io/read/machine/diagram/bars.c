@@ -4,7 +4,9 @@
 
 #include "base/limits.h"
 
-enum { LIMIT_BARS = 1000, SHARED = UINT32_MAX }; /* SHARED: reached by several branches */
+enum { LIMIT_BARS = 1000 };
+
+static const uint32_t SHARED = UINT32_MAX; /* reached by several branches */
 
 static uint32_t parent_of(const state_drawing *drawing, uint32_t node) {
   return drawing->chart.states.items[node].parent;

@@ -76,7 +76,7 @@ static cm_status type_clauses(dmn_lowering *in, const dmn_cells *cells, decision
   for (size_t i = 0; i < flow->results.count; i++) {
     output_clause output = {.name = text_copy(in->lasting, slice_of(flow->results.items[i].name)),
                             xml_location(in->file->source, cells->outputs[i]),
-                            {dmn_node(in, flow->results.items[i].node)->type}};
+                            {.type = dmn_node(in, flow->results.items[i].node)->type}};
     NEED(output.name);
     PUSH(in->lasting, table->outputs, output);
   }

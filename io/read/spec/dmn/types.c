@@ -91,7 +91,7 @@ uint32_t dmn_lower_restriction(dmn_lowering *in, uint32_t node, feel_kind kind,
                                const xmlNode *tests, const char *name) {
   dmn_place outer = in->at;
   in->at.origin = FROM_READER;
-  feel_subject subject = {.value = {kind, node}, name};
+  feel_subject subject = {.value = {kind, .node = node}, name};
   uint32_t passes = dmn_lower_tests(in, tests, dmn_feel_text(in, tests), &subject);
   in->at = outer;
   return passes;
