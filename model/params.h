@@ -2,6 +2,7 @@
 #pragma once
 
 #include "model/circuit.h"
+#include "model/name_use.h"
 #include "model/suite.h"
 
 typedef struct value {
@@ -44,8 +45,9 @@ typedef struct params {
   LIST(parameter) parameters;
   LIST(group) groups;
   constraint_list constraints;
-  wire well_formed;  /* each parameter has one value, and at most one of them is negative */
-  uint32_t strength; /* where the file names one, as CASA's does; else 0 */
+  name_use_list uses; /* in the conditions of a PICT model */
+  wire well_formed;   /* each parameter has one value, and at most one of them is negative */
+  uint32_t strength;  /* where the file names one, as CASA's does; else 0 */
   bool case_sensitive;
 } params;
 

@@ -3,6 +3,7 @@
 
 #include "base/map.h"
 #include "model/input.h"
+#include "model/name_use.h"
 #include "model/suite.h"
 
 /* An effect or a node. */
@@ -25,11 +26,12 @@ typedef struct definition {
   uint32_t node;
 } definition;
 
-/* A place at which a statement uses or sets a declared name. */
-typedef struct name_use {
-  const char *name;
-  uint32_t line, column, end_column;
-} name_use;
+/* A COMPLETE line. */
+typedef struct complete_line {
+  const char *label; /* or NULL */
+  const char *text;
+  location where;
+} complete_line;
 
 typedef struct relation {
   const char *label;
@@ -84,7 +86,8 @@ typedef struct spec {
   index_list conflicts;        /* the M constraints among them */
   LIST(hand_test) hand_tests;
   LIST(definition) definitions;
-  LIST(name_use) uses;
+  LIST(complete_line) complete_lines;
+  name_use_list uses;
   index_list continued_lines; /* those on which a statement goes on, rising */
   /* A comparison that only `test` lines make is no cause, so it adds no rule and no fault. If there
      are such lines, `test_logic` is `logic`, then an input for each of these, then their gates. */

@@ -38,3 +38,10 @@ void bytes_free(bytes *all) {
   free(all->start);
   *all = (bytes){.bound = all->bound};
 }
+
+uint64_t bytes_hash(const char *start, size_t size) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (size_t i = 0; i < size; i++)
+    hash = (hash ^ (unsigned char)start[i]) * 0x100000001b3;
+  return hash;
+}

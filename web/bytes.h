@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Start one as `bytes body = {.bound = 1024};`. */
 typedef struct bytes {
@@ -15,3 +16,6 @@ bool bytes_add(bytes *all, const void *more, size_t size);
 bool bytes_read(bytes *all, int descriptor);
 
 void bytes_free(bytes *all);
+
+/* FNV-1a. */
+uint64_t bytes_hash(const char *start, size_t size);

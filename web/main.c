@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "web/job/worker.h"
+#include "web/server/draft_file.h"
 #include "web/server/server.h"
 
 enum { EXIT_USAGE = 2, FIRST_PORT = 1024, LAST_PORT = 65535 };
@@ -15,7 +16,8 @@ static const char usage[] =
     "Usage: casemill serve [MODEL] [OPTIONS]\n"
     "\n"
     "Starts the workbench and prints its address, to open in a browser on this machine.\n"
-    "Save writes to MODEL, which need not exist yet; no other file is read or written.\n"
+    "Save writes to MODEL, which need not exist yet. Until then, a copy of your work is kept\n"
+    "in ~/.local/state/casemill.\n"
     "\n"
     "Options:\n"
     "  --port N         the port to listen on; a free one unless told\n"
@@ -71,11 +73,14 @@ int main(int count, char **arguments) {
   if (count == 2 && strcmp(arguments[1], WORKER_ARGUMENT) == 0)
     return worker_main();
 
-  server workbench = {.file.lock = PTHREAD_MUTEX_INITIALIZER};
+  server workbench = {.file.lock = PTHREAD_MUTEX_INITIALIZER,
+                      .draft.lock = PTHREAD_MUTEX_INITIALIZER};
   read_arguments(count, arguments, &workbench);
   const char *problem = workbench.file.path ? model_file_problem(&workbench.file) : NULL;
   if (problem)
     give_up(workbench.file.path, problem);
+  char *draft_path = draft_file_path(workbench.file.path);
+  workbench.draft.path = draft_path;
 
   /* Blocked before the server's threads start, so that only sigwait sees them. */
   sigset_t stops;
@@ -94,5 +99,6 @@ int main(int count, char **arguments) {
   int stop;
   sigwait(&stops, &stop);
   server_stop(&workbench);
+  free(draft_path);
   return EXIT_SUCCESS;
 }

@@ -57,6 +57,42 @@ static void transition_comes_in_the_parts_that_a_form_edits(void **state) {
                            "\"weight\": \"0.5\"");
 }
 
+static void parameters_and_their_values_come_with_their_places(void **state) {
+  const char *outline = outline_of(state, "m.pict",
+                                   "é: -4, 4\nB: x, y WHEN [É] <> 4\n"
+                                   "IF [é] IN {-4, 4} OR IsNegative(b)\n"
+                                   "THEN [B] = \"X\" AND [é] >= 4;\n");
+  assert_contains(outline, "\"é\": [[2, 14, 17], [2, 21, 22, \"4\"], [3, 4, 7], "
+                           "[3, 12, 14, \"-4\"], [3, 16, 17, \"4\"], [4, 20, 23]]");
+  assert_contains(outline, "\"B\": [[3, 32, 35], [4, 6, 9], [4, 12, 15, \"X\"]]");
+}
+
+static void machine_tells_data_from_values_and_calls_of_the_same_name(void **state) {
+  const char *outline = outline_of(state, "m.fsm",
+                                   "variable v: v1, n1\ncounter n = 0\ntoken v(n)\n"
+                                   "function f(n): v(n)\n"
+                                   "v -> v: v [v = v1 and n < 2] / v( n ), n = 1\n");
+  assert_contains(outline, "\"uses\": {\"v\": [[5, 12, 13], [5, 16, 18, \"v1\"]], "
+                           "\"n\": [[5, 23, 24], [5, 35, 36], [5, 40, 41]]}");
+  assert_contains(outline, "{\"name\": \"v\", \"line\": 5, \"column\": 32, \"nameEnd\": 33, "
+                           "\"endColumn\": 38, \"arguments\": [\"n\"]}");
+}
+
+static void groups_of_states_come_as_they_were_written(void **state) {
+  const char *outline =
+      outline_of(state, "m.fsm", "state on: a, b\nentry on\nexit on\na -> b: go\non -> c: off\n");
+  assert_contains(outline,
+                  "\"groups\": [{\"line\": 1, \"name\": \"on\", \"members\": [\"a\", \"b\"]}]");
+  assert_contains(outline, "{\"line\": 5, \"from\": \"on\", \"to\": \"c\"");
+  assert_contains(outline, "{\"line\": 5, \"from\": \"b\", \"to\": \"c\"");
+  assert_contains(outline, "\"entry\": \"on\", \"exits\": [\"on\"]");
+}
+
+static void complete_line_stands_among_the_constraints(void **state) {
+  assert_contains(outline_of(state, "m.ceg", "cause a\neffect e\nif a then e\nCOMPLETE(e) # all\n"),
+                  "{\"line\": 4, \"label\": \"\", \"text\": \"COMPLETE(e)\"");
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(empty_model_of_each_kind_has_an_outline),
@@ -64,6 +100,10 @@ int main(void) {
       HARNESS_TEST(comparison_says_on_which_side_it_holds),
       HARNESS_TEST(constraint_over_several_lines_says_where_it_ends),
       HARNESS_TEST(transition_comes_in_the_parts_that_a_form_edits),
+      HARNESS_TEST(parameters_and_their_values_come_with_their_places),
+      HARNESS_TEST(machine_tells_data_from_values_and_calls_of_the_same_name),
+      HARNESS_TEST(groups_of_states_come_as_they_were_written),
+      HARNESS_TEST(complete_line_stands_among_the_constraints),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 import { live } from './base/dom.js';
 import { t } from './base/language.js';
 import { startView } from './frame/gallery.js';
-import { header } from './frame/header.js';
+import { header, recoveryOffer } from './frame/header.js';
 import { listenForShortcuts } from './frame/shortcuts.js';
 import { workspace } from './frame/workspace.js';
 import { hasDraft } from './state/draft.js';
@@ -14,7 +14,11 @@ listenForShortcuts();
 document.body.append(
   live(() => {
     document.body.ariaLabel = t('casemill workbench');
-    return [header(), live(() => (hasDraft.get() ? workspace() : startView()))];
+    return [
+      header(),
+      live(recoveryOffer),
+      live(() => (hasDraft.get() ? workspace() : startView())),
+    ];
   }),
   toasts,
 );

@@ -29,6 +29,11 @@
  * @property {{before: string, after: string, rest: string}} [shared] where its line declares
  *   several names: statements for those before it, for those after it, and for both
  *
+ * A place is a line, a column and the column after it; then, if a value of the name stands there,
+ * that value.
+ * @typedef {[number, number, number, string?]} Place
+ * @typedef {Record<string, Place[]>} Uses by the name that is declared
+ *
  * A wire is twice a gate's number, plus one if it is negated. Gate 0 is false.
  * @typedef {Statement & {name: string, description: string, wire: number}} Signal
  * @typedef {{name: string, wire: number, input?: number, constant?: string,
@@ -46,7 +51,7 @@
  * @property {Ranged[]} inputs
  * @property {Ranged[]} outputs
  * @property {Let[]} lets
- * @property {Record<string, number[][]>} uses each name's places: line, column and end column
+ * @property {Uses} uses
  * @property {Signal[]} causes
  * @property {Comparison[]} comparisons
  * @property {Signal[]} effects
@@ -64,10 +69,12 @@
  * @property {string} format
  * @property {Parameter[]} parameters
  * @property {Group[]} groups
+ * @property {Uses} uses in conditions
  * @property {(Statement & {text: string})[]} constraints
  *
  * @typedef {{from: string, to: string, action: string, output: string, guard: string,
- *   commands: string, weight: string}} TransitionParts
+ *   condition?: string, commands: string, weight: string}} TransitionParts
+ * @typedef {Statement & {name: string, members: string[]}} StateGroup
  * @typedef {Statement & TransitionParts & {edge: string}} Transition
  * @typedef {Statement & {name: string, parameters: string, calls: string}} Routine
  * @typedef {object} MachineOutline
@@ -80,11 +87,16 @@
  * @property {Statement[]} entryStatements
  * @property {Statement[]} exitStatements
  * @property {Transition[]} transitions
- * @property {(Statement & {name: string, values: string})[]} variables
+ * @property {(Statement & {name: string, values: string, choices: string[]})[]} variables
  * @property {(Statement & {condition: string})[]} requirements
  * @property {(Statement & {name: string, initial: string})[]} counters
  * @property {Routine[]} tokens
  * @property {Routine[]} functions
+ * @property {Uses} uses of variables and counters
+ * @property {{name: string, line: number, column: number, nameEnd: number, endColumn: number,
+ *   arguments: string[]}[]} calls of tokens and functions
+ * @property {{groups: StateGroup[], groupUses: Uses, transitions: Transition[], entry: string,
+ *   exits: string[]}} [written] where groups of states have been spelt out, what was typed
  *
  * @typedef {SpecOutline | ParamsOutline | MachineOutline} Outline
  */

@@ -19,13 +19,10 @@ typedef struct complaint {
   char text[512];
 } complaint;
 
-/* FNV-1a. */
 static version version_of(const bytes *content) {
-  uint64_t hash = 0xcbf29ce484222325;
-  for (size_t i = 0; i < content->size; i++)
-    hash = (hash ^ (unsigned char)content->start[i]) * 0x100000001b3;
   version result;
-  snprintf(result.tag, sizeof result.tag, "\"%016" PRIx64 "\"", hash);
+  snprintf(result.tag, sizeof result.tag, "\"%016" PRIx64 "\"",
+           bytes_hash(content->start, content->size));
   return result;
 }
 

@@ -1,4 +1,4 @@
-/* The one file that the workbench reads and writes: the model named on the command line.
+/* A file that the page reads and writes: the model named on the command line, or its draft.
 
    Its version, an ETag, is a hash of its bytes. A save names the version that it replaces, and
    fails with 412 if the file has changed since. */

@@ -7,6 +7,7 @@
 #include "web/bounds.h"
 #include "web/server/assets.h"
 #include "web/server/catalog.h"
+#include "web/server/draft_file.h"
 #include "web/server/relay.h"
 
 /* An admitted request, while its body arrives. */
@@ -38,14 +39,17 @@ static reply route(server *workbench, struct MHD_Connection *connection, const c
                    const exchange *request) {
   const char *path = request->path;
   bool is_file = workbench->file.path && strcmp(path, "file") == 0;
+  bool is_draft = workbench->draft.path && strcmp(path, "draft") == 0;
   if (strcmp(method, "POST") == 0 && strcmp(path, "job") == 0)
     return relay_job(&workbench->running_jobs, connection, &request->body);
   if (strcmp(method, "PUT") == 0 && is_file)
     return model_file_save(&workbench->file, connection, &request->body);
+  if (strcmp(method, "PUT") == 0 && is_draft)
+    return draft_file_save(&workbench->draft, connection, &request->body);
   if (strcmp(method, "GET") != 0)
     return reply_text(connection, MHD_HTTP_METHOD_NOT_ALLOWED, "that cannot be done here");
-  if (is_file)
-    return model_file_send(&workbench->file, connection);
+  if (is_file || is_draft)
+    return model_file_send(is_file ? &workbench->file : &workbench->draft, connection);
   if (strcmp(path, "catalog") == 0)
     return catalog_send(&workbench->file, connection);
   return send_page_file(connection, *path ? path : "index.html");
@@ -57,7 +61,8 @@ static reply admit(server *workbench, struct MHD_Connection *connection, const c
   const char *path = guard_admit(&workbench->guard, connection, method, url);
   if (!path || *path != '/')
     return reply_text(connection, MHD_HTTP_FORBIDDEN,
-                      "Open the whole address that 'casemill serve' printed, with its last slash.");
+                      "Open the whole address that 'casemill serve' printed, with its last slash. "
+                      "Each start has a new one, where any unsaved work is offered back.");
   const char *length = MHD_lookup_connection_value(connection, MHD_HEADER_KIND, "Content-Length");
   if (length && strtoull(length, NULL, 10) > REQUEST_BYTES)
     return reply_text(connection, MHD_HTTP_CONTENT_TOO_LARGE, "the model is too large");

@@ -13,7 +13,7 @@
 
 typedef struct server {
   guard guard;
-  model_file file;
+  model_file file, draft;
   atomic_int running_jobs;
   struct MHD_Daemon *daemon;
 } server;

@@ -13,6 +13,8 @@ export const page = await context.newPage();
 const faults = [];
 page.on('pageerror', (error) => faults.push(error));
 page.on('dialog', (dialog) => dialog.accept());
+// Catching the chooser takes a moment to set up, which a key press would not wait for.
+page.on('filechooser', () => {});
 
 /** Opens the page, on a file with this name and content if they are given. */
 export async function open(t, name, content) {

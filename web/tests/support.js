@@ -18,12 +18,22 @@ export function scratchFolder(test) {
   return folder;
 }
 
+const stateFolders = new WeakMap();
+
+/** Where the servers of one test keep unsaved work. */
+export function stateFolder(test) {
+  if (!stateFolders.has(test)) stateFolders.set(test, scratchFolder(test));
+  return stateFolders.get(test);
+}
+
 /** Runs `casemill serve` until the test ends. */
 export async function serve(test, ...args) {
-  const server = spawn(casemill, ['serve', ...args], { stdio: ['ignore', 'pipe', 'ignore'] });
+  // Before the folder's own hook, so that nothing writes to it once it has gone.
+  test.after(() => stop());
+  const env = { ...process.env, XDG_STATE_HOME: stateFolder(test) };
+  const server = spawn(casemill, ['serve', ...args], { env, stdio: ['ignore', 'pipe', 'ignore'] });
   const ended = once(server, 'exit');
   const stop = () => server.kill() && ended;
-  test.after(stop);
   for await (const address of createInterface(server.stdout))
     return { address, pid: server.pid, stop };
   throw new Error('casemill serve printed no address');

@@ -3,9 +3,8 @@ import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { test } from 'node:test';
 import { chinese } from '../page/base/chinese.js';
-import * as machine from '../page/machine/notation.js';
-import * as params from '../page/params/notation.js';
-import * as spec from '../page/spec/notation.js';
+import { carryIds } from '../page/text/identity.js';
+import { placesOf, renameAt } from '../page/text/references.js';
 import { Lines } from '../page/text/statements.js';
 import { serve } from './support.js';
 
@@ -43,13 +42,22 @@ test('a new statement goes with its group, or where that group belongs', () => {
   assert.equal(insert(2), `${lines.text}\n\nnew`);
 });
 
-test('renaming a cause changes the places that the outline gives', () => {
+test('renaming changes the places that the outline gives', () => {
   const lines = new Lines('cause E: E\neffect x\nE(e, x) # E\ntest 𝐄: not "E"\n', 'ceg');
   const uses = JSON.parse('{"E": [[3, 3, 4], [4, 13, 16]]}');
   assert.equal(
-    lines.apply(...spec.renameUses(lines, { uses }, { name: 'E', line: 1 }, 'new one')),
+    lines.apply(...renameAt(lines, placesOf(uses, { name: 'E', line: 1 }), () => '"new one"')),
     'cause E: E\neffect x\nE("new one", x) # E\ntest 𝐄: not "new one"\n',
   );
+});
+
+test('an item keeps its id when it moves, changes, or comes back', () => {
+  let roll = { signatures: [], ids: [] };
+  const idsOf = (text) => (roll = carryIds(roll, [...text])).ids.join();
+  assert.equal(idsOf('abca'), 'a,b,c,a (2)');
+  assert.equal(idsOf('xbca'), 'a,b,c,a (2)');
+  assert.equal(idsOf('xca'), 'a,c,a (2)');
+  assert.equal(idsOf('cbxa'), 'c,b,a,a (2)');
 });
 
 test('a statement of several lines is replaced whole, and keeps its comments', () => {
@@ -58,49 +66,6 @@ test('a statement of several lines is replaced whole, and keeps its comments', (
     lines.apply(lines.replace({ line: 1, lastLine: 2 }, 'if b then x')),
     '# first\nif b then x # second\nrequire a\n',
   );
-});
-
-test('renaming a value follows it only where its own parameter is compared', () => {
-  const lines = new Lines('A: on, off\nIF [a] IN {"on"} THEN [B] = "on";\n', 'pict');
-  const old = { line: 1, name: 'A', typed: ['on', 'off'] };
-  const outline = { parameters: [old], groups: [], constraints: [{ line: 2 }] };
-  const text = lines.apply(
-    ...params.renameUses(lines, outline, old, { name: 'A', typed: ['up', 'off'] }),
-  );
-  assert.equal(text.split('\n')[1], 'IF [A] IN {"up"} THEN [B] = "on";');
-});
-
-test('renaming follows numbers but not thresholds, reused values, and IsNegative', () => {
-  const lines = new Lines(
-    'A: -4, 4\nB: <A>\nIF [A] IN {-4, 4} OR IsNegative(a) THEN [B] <> 4 AND [A] >= 4;\n',
-    'pict',
-  );
-  const old = { line: 1, name: 'A', typed: ['-4', '4'] };
-  const parameters = [old, { line: 2, name: 'B', typed: ['<A>'] }];
-  const outline = { parameters, groups: [], constraints: [{ line: 3 }] };
-  const text = lines.apply(
-    ...params.renameUses(lines, outline, old, { name: 'N', typed: ['-4', '8'] }),
-  );
-  assert.deepEqual(text.split('\n').slice(1, 3), [
-    'B: <N>',
-    'IF [N] IN {-4, 8} OR IsNegative(N) THEN [B] <> 8 AND [N] >= 4;',
-  ]);
-});
-
-test('renaming a token leaves states, actions and variables of that name', () => {
-  const lines = new Lines('pay -> pay: pay [pay = 1] / pay(pay)\n', 'fsm');
-  const step = {
-    line: 1,
-    from: 'pay',
-    to: 'pay',
-    action: 'pay',
-    guard: 'pay = 1',
-    commands: 'pay(pay)',
-  };
-  const outline = { transitions: [step], functions: [], requirements: [] };
-  const renamed = (sort) => lines.apply(...machine.renameUses(lines, outline, sort, 'pay', 'x'));
-  assert.equal(renamed('routine'), 'pay -> pay: pay [pay = 1] / x(pay)\n');
-  assert.equal(renamed('data'), 'pay -> pay: pay [x = 1] / pay(x)\n');
 });
 
 test('every sentence, strategy and format has its Chinese', async (t) => {
@@ -122,15 +87,5 @@ test('every sentence, strategy and format has its Chinese', async (t) => {
   assert.deepEqual(
     keys.filter((key) => !chinese[key]),
     [],
-  );
-});
-
-test('a renamed variable is not hidden by a function’s parameter', () => {
-  const lines = new Lines('function pay(sum): put(sum), put(card)\n', 'fsm');
-  const routine = { line: 1, name: 'pay', parameters: 'sum', calls: 'put(sum), put(card)' };
-  const outline = { transitions: [], functions: [routine], requirements: [] };
-  assert.equal(
-    lines.apply(...machine.renameUses(lines, outline, 'data', 'card', 'sum')),
-    'function pay(sum_): put(sum_), put(sum)\n',
   );
 });

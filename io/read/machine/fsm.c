@@ -137,6 +137,7 @@ static cm_status read_state(fsm_reader *in, scanner *line, uint32_t *index) {
   uint32_t group = in->groups.count ? map_find(&in->group_names, slice_of(named.name)) : NO_INDEX;
   if (group != NO_INDEX) {
     *index = FIRST_GROUP + group;
+    PUSH(in->arena, in->text->group_uses, use_between(named.name, named.where, line->where));
     return CM_OK;
   }
   *index = (uint32_t)in->states.count;
@@ -187,6 +188,8 @@ static cm_status read_exits(fsm_reader *in, scanner *line) {
   do {
     uint32_t index;
     TRY(read_state(in, line, &index));
+    if (in->groups.count)
+      PUSH(in->arena, in->text->exits, fsm_state_name(in, index));
     *(is_group(index) ? &in->groups.items[index - FIRST_GROUP].exit
                       : &in->machine->states.items[index].exit) = true;
   } while (scan_symbol(line, ","));
@@ -199,6 +202,7 @@ static cm_status read_command(fsm_reader *in, scanner *line, command *next) {
   const char *name;
   *next = (command){0};
   TRY(read_name(in, &ahead, "a call or an update", &name));
+  name_use use = use_between(name, where, ahead.where);
   if (!scan_symbol(&ahead, "=")) {
     if (map_find(&in->counters, slice_of(name)) != NO_INDEX && scan_peek(&ahead) != '(')
       return invalid(in->job, where, "an update reads like '%s = %s + 1'", name, name);
@@ -213,6 +217,7 @@ static cm_status read_command(fsm_reader *in, scanner *line, command *next) {
                    name);
   if (next->counter == NO_INDEX)
     return fsm_unknown_name(in, name, NULL, where);
+  PUSH(in->arena, in->text->data_uses, use);
   return fsm_read_expression(in, line, &next->value);
 }
 
@@ -341,6 +346,8 @@ cm_status read_fsm(job *job, const settings *settings, bool on_disk, model *mode
   machine *machine = &model->machine;
   fsm_reader in = {job, model->arena, arena_child(job->arena), .machine = machine};
   NEED(in.trees);
+  ALLOC(in.arena, in.text, 1);
+  machine->text = in.text;
   in.states = in.variables = in.counters = in.tokens = in.functions = in.group_names =
       (map){.arena = job->arena};
   machine->entry = NO_INDEX;

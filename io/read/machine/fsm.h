@@ -2,7 +2,7 @@
 #pragma once
 
 #include "io/syntax/fsm_words.h"
-#include "model/machine.h"
+#include "model/machine_text.h"
 
 /* Until they are spelt out, groups stand among the states, with numbers from here on. */
 #define FIRST_GROUP UINT32_C(0x80000000)
@@ -21,10 +21,16 @@ typedef struct fsm_reader {
   arena *arena; /* the model's */
   arena *trees; /* for the syntax of one expression */
   machine *machine;
+  machine_text *text;                                              /* the machine's */
   map states, variables, counters, tokens, functions, group_names; /* from names to indexes */
   LIST(fsm_group) groups;
   bool has_ranges;
 } fsm_reader;
+
+static inline const char *fsm_state_name(const fsm_reader *in, uint32_t state) {
+  return is_group(state) ? in->groups.items[state - FIRST_GROUP].name
+                         : in->machine->states.items[state].name;
+}
 
 /* A guard or a requirement. */
 cm_status fsm_read_condition(fsm_reader *in, scanner *line, const term **condition);

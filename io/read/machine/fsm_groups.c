@@ -162,8 +162,27 @@ static cm_status expand_transitions(group_expander *e) {
   return CM_OK;
 }
 
+static cm_status keep_as_written(const fsm_reader *in) {
+  const machine *machine = in->machine;
+  for (size_t g = 0; g < in->groups.count; g++) {
+    const fsm_group *group = &in->groups.items[g];
+    written_group kept = {group->name, .where = group->where};
+    for (size_t i = 0; i < group->members.count; i++)
+      PUSH(in->arena, kept.members, fsm_state_name(in, group->members.items[i]));
+    PUSH(in->arena, in->text->groups, kept);
+  }
+  for (size_t t = 0; t < machine->transitions.count; t++) {
+    const transition *step = &machine->transitions.items[t];
+    PUSH(in->arena, in->text->transitions,
+         (written_transition){fsm_state_name(in, step->from), fsm_state_name(in, step->to), step});
+  }
+  in->text->entry = machine->entry == NO_INDEX ? NULL : fsm_state_name(in, machine->entry);
+  return CM_OK;
+}
+
 cm_status fsm_expand_groups(fsm_reader *in) {
   machine *machine = in->machine;
+  TRY(keep_as_written(in));
   arena *scratch = arena_child(in->job->arena);
   NEED(scratch);
   group_expander e = {in,

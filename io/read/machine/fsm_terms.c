@@ -2,6 +2,8 @@
    their parts fit together. */
 #include "io/read/machine/fsm.h"
 
+#include <stdlib.h>
+
 #include "io/read/machine/term.h"
 
 cm_status fsm_unknown_name(const fsm_reader *in, const char *name, const routine *caller,
@@ -31,12 +33,39 @@ static void resolve(const fsm_reader *in, term *leaf, bool quoted) {
     *leaf = (term){.op = TERM_VARIABLE, .number = variable};
 }
 
+/* The leaf has just been taken from `line`, where it was typed as `typed`. */
+static cm_status note_leaf(const fsm_reader *in, const term *leaf, const char *typed,
+                           location where, const scanner *line) {
+  bool named = leaf->op == TERM_COUNTER || leaf->op == TERM_VARIABLE;
+  name_use use = use_between(named ? typed : NULL, where, line->where);
+  use.value = named ? NULL : typed;
+  PUSH(in->arena, in->text->data_uses, use);
+  return CM_OK;
+}
+
+static int compare_places(const void *wanted, const void *use) {
+  const location *a = wanted;
+  const name_use *b = use;
+  return a->line != b->line ? (a->line > b->line) - (a->line < b->line)
+                            : (a->column > b->column) - (a->column < b->column);
+}
+
+/* The constant that was noted at this place has turned out to be a value of the variable. */
+static void note_value(const fsm_reader *in, const variable *data, location where) {
+  const name_use_list *uses = &in->text->data_uses;
+  name_use *use = bsearch(&where, uses->items, uses->count, sizeof *use, compare_places);
+  if (use)
+    use->name = data->name;
+}
+
 static cm_status read_operand(parser *parse, const expression *left, expression *read) {
   (void)left;
   const fsm_reader *in = parse->reader;
   bool quoted = at_quote(parse->text);
+  location where = scan_location(parse->text);
   term leaf = {.op = TERM_INTEGER};
   TRY(read_atom(in->job, in->arena, parse->text, "a name, a number or '('", &leaf.text));
+  const char *typed = leaf.text;
   int64_t number;
   bool integer = *leaf.text != '0' && slice_to_integer(slice_of(leaf.text), &number);
   if (quoted || (!integer && datum_of(leaf.text).text)) {
@@ -44,7 +73,7 @@ static cm_status read_operand(parser *parse, const expression *left, expression 
     resolve(in, &leaf, quoted);
   }
   *read = (expression){leaf.op, (uint32_t)leaf.number, .text = leaf.text};
-  return CM_OK;
+  return note_leaf(in, &leaf, typed, where, parse->text);
 }
 
 typedef enum need { NEED_CONDITION, NEED_WHOLE, NEED_NUMBER } need;
@@ -96,6 +125,7 @@ static cm_status vet_value(const fsm_reader *in, const variable *data, const ter
                            location where) {
   if (data->range)
     return vet_in_range(in, data, (term *)constant, where);
+  note_value(in, data, where);
   nearest guess = {.wanted = slice_of(constant->text)};
   for (size_t i = 0; i < data->values.count; i++)
     if (datum_apply(TERM_EQUAL, datum_of(data->values.items[i]), datum_of(constant->text)).number)
@@ -163,13 +193,36 @@ static cm_status read_argument(fsm_reader *in, scanner *line, const routine *cal
       *leaf = (term){.op = TERM_PARAMETER, .number = (int64_t)i};
       return CM_OK;
     }
+  const char *typed = leaf->text;
   resolve(in, leaf, quoted);
-  if (leaf->op != TERM_TEXT || quoted)
+  if (leaf->op != TERM_TEXT)
+    return note_leaf(in, leaf, typed, where, line);
+  if (quoted)
     return CM_OK;
   if (!fits(leaf->text, NEED_NUMBER))
     return fsm_unknown_name(in, leaf->text, caller, where);
   if (fits(leaf->text, NEED_WHOLE))
     *leaf = (term){.op = TERM_INTEGER, .number = datum_of(leaf->text).number, .text = leaf->text};
+  return CM_OK;
+}
+
+static cm_status read_arguments(fsm_reader *in, scanner *line, const routine *caller, call *made,
+                                written_call *typed) {
+  typed->end_column = typed->callee.end_column;
+  if (!scan_symbol(line, "("))
+    return CM_OK;
+  for (bool more = scan_peek(line) != ')'; more; more = scan_symbol(line, ",")) {
+    scanner start = *line;
+    term argument;
+    TRY(read_argument(in, line, caller, &argument));
+    PUSH(in->arena, made->arguments, argument);
+    const char *text = text_copy(in->arena, scanner_between(&start, line));
+    NEED(text);
+    PUSH(in->arena, typed->arguments, text);
+  }
+  if (!scan_symbol(line, ")"))
+    return expected(in->job, line, "',' or ')'");
+  typed->end_column = line->where.column;
   return CM_OK;
 }
 
@@ -195,15 +248,9 @@ cm_status fsm_read_call(fsm_reader *in, scanner *line, const routine *caller, ca
     made->callee = map_find(&in->functions, slice_of(name));
   if (made->callee == NO_INDEX)
     return unknown_routine(in, name, where);
-  if (scan_symbol(line, "(") && !scan_symbol(line, ")")) {
-    do {
-      term argument;
-      TRY(read_argument(in, line, caller, &argument));
-      PUSH(in->arena, made->arguments, argument);
-    } while (scan_symbol(line, ","));
-    if (!scan_symbol(line, ")"))
-      return expected(in->job, line, "',' or ')'");
-  }
+  written_call typed = {.callee = use_between(name, where, line->where)};
+  TRY(read_arguments(in, line, caller, made, &typed));
+  PUSH(in->arena, in->text->calls, typed);
   const routine *callee = made->function ? &in->machine->functions.items[made->callee]
                                          : &in->machine->tokens.items[made->callee];
   size_t wanted = callee->parameters.count;

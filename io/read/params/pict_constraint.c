@@ -85,6 +85,42 @@ static cm_status read_number(const parser *in, const char *what, expression *rea
   return CM_OK;
 }
 
+/* ---- Uses ---------------------------------------------------------------------------------- */
+
+/* The parameter's name has just been taken, with its brackets. */
+static cm_status note_parameter(const parser *in, uint32_t index, location where) {
+  const declarations *declared = in->reader;
+  params *model = declared->model;
+  PUSH(declared->arena, model->uses,
+       use_between(model->parameters.items[index].name, where, in->text->where));
+  return CM_OK;
+}
+
+static cm_status note_value(const declarations *declared, uint32_t index, const expression *leaf) {
+  if (leaf->op != TERM_TEXT && leaf->op != TERM_DECIMAL)
+    return CM_OK;
+  params *model = declared->model;
+  name_use use = use_between(model->parameters.items[index].name, leaf->where, leaf->where);
+  for (slice rest = leaf->span; rest.size > 0; slice_next(&rest))
+    use.end_column++;
+  NEED(use.value = text_copy(declared->arena, slice_of(leaf->text)));
+  PUSH(declared->arena, model->uses, use);
+  return CM_OK;
+}
+
+/* In an ordering stands a threshold, which only happens to equal a value. */
+static cm_status note_values(const declarations *declared, const expression *typed) {
+  if (is_connective(typed->op))
+    for (const expression *operand = typed->first; operand; operand = operand->next)
+      TRY(note_values(declared, operand));
+  if (!(is_equality(typed->op) || typed->op == TERM_IN) || typed->first->op != TERM_VARIABLE)
+    return CM_OK;
+  const expression *with = typed->first->next;
+  for (const expression *each = with->op == TERM_LIST ? with->first : with; each; each = each->next)
+    TRY(note_value(declared, typed->first->index, each));
+  return CM_OK;
+}
+
 /* ---- Operands ------------------------------------------------------------------------------ */
 
 static cm_status read_constant(parser *in, const expression *left, expression *read) {
@@ -99,7 +135,8 @@ static cm_status read_parameter(const parser *in, expression *read) {
   location where = pict_here(in->text);
   read->op = TERM_VARIABLE;
   TRY(read_enclosed(in, '[', ']', &read->text));
-  return require_parameter(in->reader, slice_of(read->text), KIND_CONSTRAINT, where, &read->index);
+  TRY(require_parameter(in->reader, slice_of(read->text), KIND_CONSTRAINT, where, &read->index));
+  return note_parameter(in, read->index, where);
 }
 
 static cm_status read_function(const parser *in, expression *call) {
@@ -164,7 +201,7 @@ static cm_status read_argument(const parser *in, expression *call) {
   TRY(require_parameter(in->reader, slice_of(named.text), KIND_CONSTRAINT, named.where,
                         &named.index));
   NEED(call->first = arena_copy(in->arena, &named, 1, sizeof named));
-  return CM_OK;
+  return note_parameter(in, named.index, named.where);
 }
 
 static cm_status read_operand(parser *in, const expression *left, expression *read) {
@@ -227,6 +264,7 @@ static const grammar PICT = {OPERATORS, read_operand, "AND, OR or ')'", admits,
 static cm_status read_predicate(parser *in, wire *holds) {
   expression *typed;
   TRY(parse_expression(in, &typed));
+  TRY(note_values(in->reader, typed));
   return predicate_wire(in->reader, typed, holds);
 }
 
@@ -287,6 +325,7 @@ cm_status pict_read_condition(pict_reader *reader, pict_condition condition) {
   if (itself)
     return bad_constraint(in.job, itself->where, "whether '%s' applies cannot depend on itself",
                           itself->text);
+  TRY(note_values(&reader->declared, typed));
   TRY(predicate_wire(&reader->declared, typed, &conditional->applies));
   NEED(conditional->when =
            text_copy(reader->declared.arena, scanner_between(&start, &condition.text)));

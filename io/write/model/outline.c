@@ -2,6 +2,20 @@
 
 #include "io/formats.h"
 
+json_t *uses_json(const name_use_list *uses) {
+  json_t *places = json_object();
+  for (size_t i = 0; i < uses->count; i++) {
+    const name_use *each = &uses->items[i];
+    if (!each->name)
+      continue;
+    json_t *list = json_incref(json_object_get(places, each->name));
+    list = json_push(list ? list : json_array(),
+                     json_pack("[iiis*]", each->line, each->column, each->end_column, each->value));
+    places = json_put(places, each->name, list);
+  }
+  return places;
+}
+
 cm_status write_outline(const request *request, buffer *out) {
   const model *model = request->model;
   buffer phrase = {.arena = request->job->arena};

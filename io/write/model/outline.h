@@ -13,6 +13,9 @@ json_t *outline_machine(const machine *machine, buffer *phrase);
 
 static inline const char *or_empty(const char *text) { return text ? text : ""; }
 
+/* For each name, its places: a line, a column, the column after it, and for a value that value. */
+json_t *uses_json(const name_use_list *uses);
+
 /* Adds to a part of a spec its line, and where its statement ends if that has several. */
 json_t *at_statement(const spec *spec, location where, json_t *part);
 json_t *signal_json(const spec *spec, location where, const char *name, const char *description,

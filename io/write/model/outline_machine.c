@@ -3,6 +3,7 @@
 
 #include "io/write/model/fsm.h"
 #include "io/write/model/outline.h"
+#include "model/machine_text.h"
 
 static json_t *names_json(const text_list *names, buffer *phrase) {
   put_fsm_names(phrase, names);
@@ -30,13 +31,13 @@ static json_t *lines_json(const location *lines, size_t count) {
   return list;
 }
 
-static json_t *transition_json(const machine *machine, const transition *step, const char *edge,
+static json_t *transition_json(const machine *machine, written_transition shown, const char *edge,
                                buffer *phrase) {
+  const transition *step = shown.rest;
   json_t *item =
-      json_pack("{si ss ss ss ss ss so}", "line", step->where.line, "from",
-                machine->states.items[step->from].name, "to", machine->states.items[step->to].name,
-                "action", step->action, "output", or_empty(step->output), "edge", or_empty(edge),
-                "guard", condition_json(machine, step->guard, phrase));
+      json_pack("{si ss ss ss ss ss so}", "line", step->where.line, "from", shown.from, "to",
+                shown.to, "action", step->action, "output", or_empty(step->output), "edge",
+                or_empty(edge), "guard", condition_json(machine, step->guard, phrase));
   if (step->condition)
     item = json_put(item, "condition", json_string(step->condition));
   put_fsm_commands(phrase, machine, step);
@@ -60,8 +61,9 @@ static json_t *routines_json(const machine *machine, const routine *routines, si
 
 static json_t *variable_json(const variable *each, buffer *phrase) {
   put_fsm_values(phrase, each);
-  return json_pack("{si ss so}", "line", each->where.line, "name", each->name, "values",
-                   json_take(phrase));
+  return json_pack("{si ss so so}", "line", each->where.line, "name", each->name, "values",
+                   json_take(phrase), "choices",
+                   each->range ? json_array() : json_texts(&each->values));
 }
 
 static json_t *requirement_json(const machine *machine, const requirement *each, buffer *phrase) {
@@ -75,15 +77,54 @@ static json_t *counter_json(const counter *each) {
   return json_pack("{si ss so}", "line", each->where.line, "name", each->name, "initial", initial);
 }
 
+static json_t *calls_json(const machine_text *text) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < text->calls.count; i++) {
+    const written_call *each = &text->calls.items[i];
+    list = json_push(list, json_pack("{ss si si si si so}", "name", each->callee.name, "line",
+                                     each->callee.line, "column", each->callee.column, "nameEnd",
+                                     each->callee.end_column, "endColumn", each->end_column,
+                                     "arguments", json_texts(&each->arguments)));
+  }
+  return list;
+}
+
+static json_t *written_json(const machine *machine, buffer *phrase) {
+  const machine_text *text = machine->text;
+  json_t *groups = json_array(), *transitions = json_array();
+  for (size_t i = 0; i < text->groups.count; i++) {
+    const written_group *each = &text->groups.items[i];
+    groups = json_push(groups, json_pack("{si ss so}", "line", each->where.line, "name", each->name,
+                                         "members", json_texts(&each->members)));
+  }
+  for (size_t i = 0; i < text->transitions.count; i++)
+    transitions =
+        json_push(transitions, transition_json(machine, text->transitions.items[i], NULL, phrase));
+  return json_pack("{so so ss so so}", "groups", groups, "transitions", transitions, "entry",
+                   or_empty(text->entry), "exits", json_texts(&text->exits), "groupUses",
+                   uses_json(&text->group_uses));
+}
+
+static json_t *put_text_parts(json_t *outline, const machine *machine, buffer *phrase) {
+  const machine_text *text = machine->text ? machine->text : &(machine_text){0};
+  outline = json_put(outline, "uses", uses_json(&text->data_uses));
+  outline = json_put(outline, "calls", calls_json(text));
+  return text->groups.count ? json_put(outline, "written", written_json(machine, phrase)) : outline;
+}
+
 json_t *outline_machine(const machine *machine, buffer *phrase) {
   const char **edges;
   if (machine_edges(phrase->arena, machine, &edges) != CM_OK)
     return NULL;
   json_t *transitions = json_array(), *variables = json_array();
   json_t *requirements = json_array(), *counters = json_array();
-  for (size_t i = 0; i < machine->transitions.count; i++)
-    transitions = json_push(transitions, transition_json(machine, &machine->transitions.items[i],
-                                                         edges ? edges[i] : NULL, phrase));
+  for (size_t i = 0; i < machine->transitions.count; i++) {
+    const transition *step = &machine->transitions.items[i];
+    written_transition shown = {machine->states.items[step->from].name,
+                                machine->states.items[step->to].name, step};
+    transitions =
+        json_push(transitions, transition_json(machine, shown, edges ? edges[i] : NULL, phrase));
+  }
   for (size_t i = 0; i < machine->variables.count; i++)
     variables = json_push(variables, variable_json(&machine->variables.items[i], phrase));
   for (size_t i = 0; i < machine->requirements.count; i++)
@@ -101,6 +142,7 @@ json_t *outline_machine(const machine *machine, buffer *phrase) {
       routines_json(machine, machine->tokens.items, machine->tokens.count, phrase), "functions",
       routines_json(machine, machine->functions.items, machine->functions.count, phrase),
       "variables", variables, "requirements", requirements, "counters", counters);
+  outline = put_text_parts(outline, machine, phrase);
   bool beyond_forms = machine->spelt_out || machine_has_conditions(machine);
   return beyond_forms ? json_put(outline, "textOnly", json_true()) : outline;
 }

@@ -38,6 +38,6 @@ json_t *outline_params(const params *model) {
   for (size_t i = 0; i < model->constraints.count; i++)
     if (model->constraints.items[i].text)
       constraints = json_push(constraints, constraint_json(&model->constraints.items[i]));
-  return json_pack("{ss so so so}", "kind", "params", "parameters", parameters, "groups", groups,
-                   "constraints", constraints);
+  return json_pack("{ss so so so so}", "kind", "params", "parameters", parameters, "groups", groups,
+                   "constraints", constraints, "uses", uses_json(&model->uses));
 }

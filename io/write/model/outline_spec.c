@@ -77,19 +77,6 @@ static json_t *definitions_json(const spec *spec) {
   return list;
 }
 
-/* For each name, its places in statements: a line, a column, and the column after it. */
-static json_t *uses_json(const spec *spec) {
-  json_t *places = json_object();
-  for (size_t i = 0; i < spec->uses.count; i++) {
-    const name_use *each = &spec->uses.items[i];
-    json_t *list = json_incref(json_object_get(places, each->name));
-    list = json_push(list ? list : json_array(),
-                     json_pack("[iii]", each->line, each->column, each->end_column));
-    places = json_put(places, each->name, list);
-  }
-  return places;
-}
-
 static json_t *hand_test_json(const hand_test *each) {
   return json_pack("{si ss ss}", "line", each->where.line, "name", each->name, "condition",
                    each->text);
@@ -154,7 +141,8 @@ static json_t *constraint_json(const spec *spec, location where, const char *lab
                                 "gates", gates));
 }
 
-/* Masks stand among the constraints, as they do in textbooks; their gates are in the circuit. */
+/* Masks stand among the constraints, as they do in textbooks, and so do COMPLETE lines. Neither
+   has gates of its own to draw. */
 static json_t *constraints_json(const spec *spec, arena *scratch) {
   size_t gates = spec->logic.gates.count;
   fanin_search search = {&spec->logic, drawn_gates(spec),
@@ -173,6 +161,11 @@ static json_t *constraints_json(const spec *spec, arena *scratch) {
   }
   for (size_t i = 0; i < spec->masks.count; i++) {
     const relation *each = &spec->masks.items[i];
+    list =
+        json_push(list, constraint_json(spec, each->where, each->label, each->text, json_array()));
+  }
+  for (size_t i = 0; i < spec->complete_lines.count; i++) {
+    const complete_line *each = &spec->complete_lines.items[i];
     list =
         json_push(list, constraint_json(spec, each->where, each->label, each->text, json_array()));
   }
@@ -215,6 +208,6 @@ json_t *outline_spec(const spec *spec, buffer *phrase) {
   parts = is_plain ? put_plain_parts(parts, spec, phrase) : parts;
   parts = json_put(json_put(parts, "relations", relations), "tests", tests);
   parts = json_put(parts, "constraints", constraints_json(spec, phrase->arena));
-  parts = json_put(json_put(parts, "lets", definitions_json(spec)), "uses", uses_json(spec));
+  parts = json_put(json_put(parts, "lets", definitions_json(spec)), "uses", uses_json(&spec->uses));
   return is_plain ? parts : put_flow_parts(parts, spec, phrase);
 }

@@ -127,11 +127,8 @@ function passFocus(old, fresh) {
   fresh?.focus({ preventScroll: true });
   if (!(old instanceof HTMLInputElement && fresh instanceof HTMLInputElement)) return;
   if (old.type !== 'text') return;
-  const typing = old.value !== old.defaultValue && !old.hasAttribute('data-spent');
-  if (typing && fresh.value !== old.value) {
-    fresh.value = old.value;
-    fresh.dispatchEvent(new Event('input', { bubbles: true }));
-  }
+  const typing = old.value !== old.defaultValue && !old.hasAttribute('data-kept');
+  if (typing) fresh.value = old.value;
   fresh.setSelectionRange(old.selectionStart, old.selectionEnd, old.selectionDirection ?? 'none');
 }
 
@@ -152,7 +149,7 @@ function setChildren(holder, nodes) {
 
 /**
  * Replaces an element's content. Elements with the same `data-key` take over the focus, what is
- * being typed (unless it is marked `data-spent`) and, with `data-scrolls`, the scroll position.
+ * being typed (unless `data-kept` says that the field sees to that) and, with `data-scrolls`, the scroll position.
  * @param {Element} holder
  * @param {Content} content
  */

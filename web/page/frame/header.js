@@ -1,13 +1,16 @@
 // The bar across the top: the model's name, the file commands and the preferences.
 import { h, live } from '../base/dom.js';
 import { language, t } from '../base/language.js';
+import { catalog } from '../base/server.js';
 import { effect, stored } from '../base/signal.js';
 import { draft, future, hasDraft, past, redo, replaceDraft, undo } from '../state/draft.js';
 import { chooseFile } from '../state/exchange.js';
-import { save, unsaved } from '../state/files.js';
+import { recoverWork, save, unsaved } from '../state/files.js';
 import { kind } from '../state/model.js';
+import { offered } from '../state/recovery.js';
 import { button, iconButton, spacer } from '../widgets/controls.js';
 import { formDialog } from '../widgets/form.js';
+import { icon } from '../widgets/icons.js';
 import { showExports } from './export.js';
 import { showGallery } from './gallery.js';
 import { showShortcuts } from './shortcuts.js';
@@ -27,7 +30,11 @@ function rename(current) {
   const fields = [{ name: 'name', label: t('File name'), value: current.name, required: true }];
   formDialog(t('Rename the model'), fields, t('Apply'), async ({ name }) => {
     const extension = /\.[^.]*$/.exec(current.name)?.[0] ?? '';
-    replaceDraft({ ...current, name: name.includes('.') ? name : name + extension });
+    const hasOne = [
+      extension,
+      ...catalog.modelFormats.map((format) => `.${format.extension}`),
+    ].some((ending) => name.toLowerCase().endsWith(ending.toLowerCase()));
+    replaceDraft({ ...(draft.peek() ?? current), name: hasOne ? name : name + extension });
     return null;
   });
 }
@@ -42,6 +49,7 @@ function fileName() {
           class: 'quiet file-name',
           title: t('Rename the model'),
         }),
+    catalog.file && !current.served && h('span', { class: 'badge' }, t('saves as a download')),
     unsaved.get() && h('span', { class: 'badge unsaved' }, t('not saved')),
   ];
 }
@@ -68,6 +76,22 @@ function themeButton() {
   return theme.get() === 'dark'
     ? iconButton('sun', t('Light theme'), () => theme.set('light'), { 'data-key': 'theme' })
     : iconButton('moon', t('Dark theme'), () => theme.set('dark'), { 'data-key': 'theme' });
+}
+
+/** The bar that offers the work which was left unsaved. */
+export function recoveryOffer() {
+  const work = offered.get();
+  return (
+    work &&
+    h(
+      'aside',
+      { class: 'offer' },
+      icon('warning'),
+      t('Changes to {0} were left unsaved.', work.draft.name),
+      button(t('Recover them'), recoverWork, { class: 'primary' }),
+      button(t('Discard them'), () => offered.set(null)),
+    )
+  );
 }
 
 export function header() {

@@ -1,6 +1,7 @@
 // The forms for a state and for a transition, which the diagram and the lists share.
 import { t } from '../base/language.js';
 import { modelOf } from '../state/model.js';
+import { options, setOption } from '../state/suite.js';
 import { formDialog } from '../widgets/form.js';
 import { nameText } from './notation.js';
 import { editPlan, planOf } from './plan.js';
@@ -30,7 +31,7 @@ export function callPieces({ tokens, functions }) {
  * @param {Partial<TransitionParts>} given
  * @returns {Field[]}
  */
-export function transitionFields({ from, to, action, output, guard, commands, weight }) {
+export function transitionFields({ from, to, action, output, guard, condition, commands, weight }) {
   const machine = modelOf('machine');
   const suggestions = planOf(machine).states.map(({ name }) => name);
   const [data, calls] = [dataPieces(machine.outline), callPieces(machine.outline)];
@@ -62,6 +63,12 @@ export function transitionFields({ from, to, action, output, guard, commands, we
       example: 'press("OK"), tries = tries + 1',
       pieces: [...calls, ...data],
       separator: ', ',
+    },
+    {
+      name: 'condition',
+      label: t('Condition in words (optional)'),
+      value: condition,
+      example: t('the card is accepted'),
     },
     { name: 'output', label: t('Output (optional)'), value: output, half: true },
     { name: 'weight', label: t('Weight (optional)'), value: weight, half: true, example: '1' },
@@ -133,7 +140,12 @@ export function showState(given, apply) {
       if (values.name !== old?.name && taken.has(values.name))
         return t('Another state has this name.');
       const next = { name: values.name, entry: values.entry !== '', exit: values.exit !== '' };
-      return apply((plan) => putState(plan, old?.name, old ? next : { ...next, at: given.at }));
+      const refusal = await apply((plan) =>
+        putState(plan, old?.name, old ? next : { ...next, at: given.at }),
+      );
+      if (refusal === null && old && options.peek().start === old.name)
+        setOption('start', next.name);
+      return refusal;
     },
   );
 }

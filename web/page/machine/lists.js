@@ -2,19 +2,22 @@
 import { h } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { modelOf } from '../state/model.js';
+import { inQuotes } from '../text/words.js';
 import { section } from '../widgets/section.js';
 import { callPieces, dataPieces, putTransition, transitionFields } from './forms.js';
-import { groupsOf, nameText, renameUses, routineLine } from './notation.js';
+import { asWritten, groupsOf, nameText, rewriteCalls, routineLine } from './notation.js';
 import { editPlan } from './plan.js';
 
 /**
- * @import {MachineOutline, Routine, Transition} from '../shapes.js'
+ * @import {MachineOutline, Routine, StateGroup, Transition} from '../shapes.js'
  * @import {Field} from '../widgets/form.js'
  */
 /**
  * @template {import('../shapes.js').Statement} S
  * @typedef {import('../widgets/section.js').Section<S>} Section
  */
+
+const MOST_PIECES = 80;
 
 /**
  * @param {string} name
@@ -32,19 +35,30 @@ const codeField = (name, label, value, example) => ({
   required: true,
 });
 
+/** Variables and counters share their names. Quotes tell a value from one of these. */
+const DATA = {
+  usesOf: (/** @type {MachineOutline} */ { uses }) => uses,
+  spell: nameText,
+  /** @type {(value: string, machine: MachineOutline) => string} */
+  spellValue: (value, machine) =>
+    dataPieces(machine).includes(value) ? inQuotes(value) : nameText(value),
+};
+
 /** @returns {Section<Transition>} */
 function transitions() {
   return {
+    key: 'transition',
     title: t('Transitions'),
     addLabel: t('Add transition'),
     purpose: t('Actions that lead from one state to another. Draw them, or add them here.'),
-    itemsOf: (outline) => outline.transitions,
-    show: ({ from, to, action, output, guard }) => [
+    itemsOf: (outline) => asWritten(outline).transitions,
+    show: ({ from, to, action, output, guard, condition }) => [
       action,
       [
         `${from} → ${to}`,
         output && ` / ${output}`,
         guard && h('code', { class: 'muted' }, ` [${guard}]`),
+        condition && h('i', { class: 'muted' }, ` ${condition}`),
       ],
     ],
     fields: (item) => transitionFields(item ?? {}),
@@ -53,6 +67,40 @@ function transitions() {
       editPlan((plan) => {
         plan.transitions = plan.transitions.filter(({ line }) => line !== item.line);
       }),
+  };
+}
+
+/**
+ * @param {MachineOutline} machine
+ * @returns {Section<StateGroup>}
+ */
+function stateGroups(machine) {
+  const names = [...machine.states, ...asWritten(machine).groups.map(({ name }) => name)];
+  return {
+    key: 'state',
+    title: t('Groups of states'),
+    addLabel: t('Add group'),
+    purpose: t('Optional: a transition from a group leaves each state within it.'),
+    itemsOf: (outline) => asWritten(outline).groups,
+    show: ({ name, members }) => [name, members.join(', ')],
+    fields: (item) => [
+      codeField('name', t('Name'), item?.name, 'active'),
+      {
+        ...codeField(
+          'members',
+          t('States'),
+          item?.members.map(nameText).join(', '),
+          'pending, paid',
+        ),
+        pieces: names
+          .filter((name) => name !== item?.name)
+          .slice(0, MOST_PIECES)
+          .map(nameText),
+        separator: ', ',
+      },
+    ],
+    write: ({ name, members }) => `state ${nameText(name)}: ${members}`,
+    names: { usesOf: (outline) => outline.written?.groupUses ?? {}, spell: nameText },
   };
 }
 
@@ -68,7 +116,16 @@ function routines(machine, list, [title, addLabel, purpose]) {
     pieces: callPieces(machine),
     separator: ', ',
   });
+  const isCalled = (/** @type {Routine | undefined} */ item) =>
+    machine.calls.some(({ name }) => name === item?.name);
+  const filler = {
+    name: 'filler',
+    label: t('What its calls pass for a new parameter'),
+    example: '""',
+    type: /** @type {const} */ ('code'),
+  };
   return {
+    key: list,
     title,
     addLabel,
     purpose,
@@ -93,18 +150,18 @@ function routines(machine, list, [title, addLabel, purpose]) {
         required: false,
       },
       ...(list === 'functions' ? [calls(item)] : []),
+      ...(isCalled(item) ? [filler] : []),
     ],
     write: ({ name, parameters, calls = '' }) => routineLine({ name, parameters, calls }),
-    rename: (lines, { name }, item) => renameUses(lines, machine, 'routine', item.name, name),
+    follow: (lines, { name, parameters, filler }, item, outline) =>
+      rewriteCalls(lines, outline.calls, item, { name, parameters }, filler || '""'),
   };
 }
 
-/**
- * @param {MachineOutline} machine
- * @returns {Section<MachineOutline['variables'][number]>}
- */
-function variables(machine) {
+/** @returns {Section<MachineOutline['variables'][number]>} */
+function variables() {
   return {
+    key: 'variable',
     title: t('Variables'),
     addLabel: t('Add variable'),
     purpose: t('Optional: data for the calls. Each keeps one value for a whole test.'),
@@ -115,16 +172,14 @@ function variables(machine) {
       codeField('values', t('Values'), item?.values, 'debit, credit'),
     ],
     write: ({ name, values }) => `variable ${nameText(name)}: ${values}`,
-    rename: (lines, { name }, item) => renameUses(lines, machine, 'data', item.name, name),
+    names: DATA,
   };
 }
 
-/**
- * @param {MachineOutline} machine
- * @returns {Section<MachineOutline['counters'][number]>}
- */
-function counters(machine) {
+/** @returns {Section<MachineOutline['counters'][number]>} */
+function counters() {
   return {
+    key: 'counter',
     title: t('Counters'),
     addLabel: t('Add counter'),
     purpose: t('Optional: numbers and flags that transitions update and guards read.'),
@@ -135,7 +190,7 @@ function counters(machine) {
       { ...codeField('initial', t('First value'), item?.initial ?? '0', ''), half: true },
     ],
     write: ({ name, initial }) => `counter ${nameText(name)} = ${initial}`,
-    rename: (lines, { name }, item) => renameUses(lines, machine, 'data', item.name, name),
+    names: DATA,
   };
 }
 
@@ -145,6 +200,7 @@ function counters(machine) {
  */
 function requirements(machine) {
   return {
+    key: 'requirement',
     title: t('Constraints'),
     addLabel: t('Add constraint'),
     purpose: t('Optional: what the variables’ values must satisfy.'),
@@ -170,6 +226,7 @@ export function machineLists() {
   /** @type {Section<any>[]} */
   const sections = [
     transitions(),
+    stateGroups(machine),
     routines(machine, 'tokens', [
       t('Tokens'),
       t('Add token'),
@@ -180,9 +237,9 @@ export function machineLists() {
       t('Add function'),
       t('Optional: named sequences of calls.'),
     ]),
-    variables(machine),
-    counters(machine),
+    variables(),
+    counters(),
     requirements(machine),
   ];
-  return sections.map((about) => section(about, machine, groupsOf));
+  return sections.map((about) => section(about, groupsOf));
 }

@@ -1,17 +1,29 @@
 // Writing pieces of the .fsm language.
-import { inQuotes, isOneWord, replaceWords, wordsOf } from '../text/words.js';
+import { renamedValues, spanOf } from '../text/references.js';
+import { commentOf, inQuotes, isOneWord } from '../text/words.js';
 
-/** @import {MachineOutline, Routine, TransitionParts} from '../shapes.js' */
+/** @import {MachineOutline, Routine, StateGroup, TransitionParts} from '../shapes.js' */
+
+/** @type {StateGroup[]} */
+const NO_GROUPS = [];
+
+/**
+ * The outline with its statements as they were typed: groups stand where states may.
+ * @param {MachineOutline} machine
+ */
+export const asWritten = (machine) => ({ groups: NO_GROUPS, ...machine, ...machine.written });
 
 /** @param {MachineOutline} machine */
 export function groupsOf(machine) {
-  const { variables, requirements, counters, tokens, functions, transitions } = machine;
+  const { variables, requirements, counters, tokens, functions, groups, transitions } =
+    asWritten(machine);
   return [
     variables,
     requirements,
     counters,
     tokens,
     functions,
+    groups,
     machine.entryStatements,
     machine.exitStatements,
     transitions,
@@ -21,14 +33,28 @@ export function groupsOf(machine) {
 /** @param {string} name */
 export const nameText = (name) => (isOneWord(name) ? name : inQuotes(name));
 
-/** @param {TransitionParts} parts */
-export function transitionLine({ from, to, action, output, guard, commands, weight }) {
+/** @param {Omit<StateGroup, 'line'>} group */
+export const groupLine = ({ name, members }) =>
+  `state ${nameText(name)}: ${members.map(nameText).join(', ')}`;
+
+/**
+ * A comment in any part goes to the end of the line, where it hides none of the others.
+ * @param {TransitionParts} parts
+ */
+export function transitionLine({ from, to, action, output, condition, ...code }) {
+  const typed = [code.guard, code.commands, code.weight].map((text = '') => text);
+  const comments = typed.map((text) => commentOf(text, 'fsm'));
+  const [guard, commands, weight] = typed.map((text, at) =>
+    text.slice(0, text.length - comments[at].length),
+  );
   return [
     `${nameText(from)} -> ${nameText(to)}: ${nameText(action)}`,
     output && `=> ${nameText(output)}`,
     guard && `[${guard}]`,
+    condition && `when ${inQuotes(condition)}`,
     commands && `/ ${commands}`,
     weight && `@${weight}`,
+    ...comments.map((comment) => comment.trim()),
   ]
     .filter(Boolean)
     .join(' ');
@@ -41,77 +67,30 @@ export function routineLine({ name, parameters, calls }) {
 }
 
 /**
- * Renames a function's parameter of this name, which would hide a variable that takes the name.
- * @param {Routine} routine
- * @param {string} name
- * @returns {Routine}
- */
-function withoutParameter(routine, name) {
-  const words = wordsOf(`${routine.parameters} ${routine.calls}`, 'fsm').map(({ text }) => text);
-  let free = `${name}_`;
-  while (words.includes(nameText(free))) free += '_';
-  /** @param {string} part */
-  const renamed = (part) =>
-    replaceWords(
-      part,
-      'fsm',
-      ({ text }, next) => text === nameText(name) && next !== '(' && nameText(free),
-    );
-  return { ...routine, parameters: renamed(routine.parameters), calls: renamed(routine.calls) };
-}
-
-/**
- * Carries a new name into the guards, calls and updates that use it. Tokens and functions have
- * names of their own, which data may share.
+ * Gives the calls of a token or function its new name, and an argument for each parameter: the one
+ * that the call had for it, or else `filler`.
  * @param {import('../text/statements.js').Lines} lines
- * @param {MachineOutline} machine
- * @param {'routine' | 'data'} sort
- * @param {string} from
- * @param {string} to
+ * @param {MachineOutline['calls']} calls
+ * @param {Routine} old
+ * @param {Pick<Routine, 'name' | 'parameters'>} next
+ * @param {string} filler
  */
-export function renameUses(lines, { transitions, functions, requirements }, sort, from, to) {
-  const old = nameText(from);
-  /** @param {string} condition */
-  const inCondition = (condition) =>
-    sort === 'data'
-      ? replaceWords(condition, 'fsm', ({ text }) => text === old && nameText(to))
-      : condition;
-  /** @param {string} commands as the outline has them, where every call has brackets */
-  const inCommands = (commands) =>
-    replaceWords(
-      commands,
-      'fsm',
-      ({ text }, next) => text === old && (next === '(') === (sort === 'routine') && nameText(to),
-    );
-  const shadows = (/** @type {Routine} */ { parameters }) =>
-    sort === 'data' && wordsOf(parameters, 'fsm').some(({ text }) => text === old);
-  /** @param {Routine} routine */
-  const inFunction = (routine) => {
-    const uses = inCommands(routine.calls) !== routine.calls;
-    const own = sort === 'data' && uses ? withoutParameter(routine, to) : routine;
-    return { ...own, calls: inCommands(own.calls) };
-  };
-  /**
-   * @param {import('../shapes.js').Statement} statement
-   * @param {string} before
-   * @param {string} after
-   */
-  const ifChanged = (statement, before, after) =>
-    before === after ? [] : lines.replace(statement, after);
-  return [
-    ...transitions.flatMap((each) => {
-      const renamed = {
-        ...each,
-        guard: inCondition(each.guard),
-        commands: inCommands(each.commands),
-      };
-      return ifChanged(each, transitionLine(each), transitionLine(renamed));
-    }),
-    ...functions
-      .filter((each) => !shadows(each))
-      .flatMap((each) => ifChanged(each, routineLine(each), routineLine(inFunction(each)))),
-    ...requirements.flatMap((each) =>
-      ifChanged(each, `require ${each.condition}`, `require ${inCondition(each.condition)}`),
-    ),
-  ];
+export function rewriteCalls(lines, calls, old, next, filler) {
+  const [before, after] = [old, next].map(({ parameters }) =>
+    (parameters.match(/(?:"(?:[^"\\]|\\.)*"|[^,，])+/g) ?? []).map((name) => name.trim()),
+  );
+  const renamed = new Map([...renamedValues(before, after)].map(([from, to]) => [to, from]));
+  const sources = after.map((name) => before.indexOf(renamed.get(name) ?? name));
+  const alike = sources.length === before.length && sources.every((source, at) => source === at);
+  return calls
+    .filter(({ name, line }) => name === old.name && line !== old.line)
+    .flatMap(({ line, column, nameEnd, endColumn, arguments: given }) => {
+      const list = sources.map((source) => given[source] ?? filler).join(', ');
+      return [
+        old.name === next.name
+          ? []
+          : { ...spanOf(lines, [line, column, nameEnd]), text: nameText(next.name) },
+        alike ? [] : { ...spanOf(lines, [line, nameEnd, endColumn]), text: `(${list})` },
+      ].flat();
+    });
 }

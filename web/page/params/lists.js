@@ -20,6 +20,7 @@ function constraints({ parameters }) {
   const oneLine = (/** @type {string} */ text) =>
     text.replace(/^\s*#.*/gm, '').replace(/\s*\n\s*/g, ' ');
   return {
+    key: 'constraint',
     title: t('Constraints'),
     addLabel: t('Add constraint'),
     purpose: t('Optional: combinations that cannot happen.'),
@@ -46,6 +47,7 @@ function constraints({ parameters }) {
  */
 function groups({ parameters }) {
   return {
+    key: 'group',
     title: t('Groups'),
     addLabel: t('Add group'),
     purpose: t('Optional: parameters to combine more thoroughly than the rest.'),
@@ -73,7 +75,7 @@ export function paramsLists() {
   const { outline } = modelOf('params');
   return [
     parameterGrid(),
-    section(constraints(outline), outline, groupsOf),
-    section(groups(outline), outline, groupsOf),
+    section(constraints(outline), groupsOf),
+    section(groups(outline), groupsOf),
   ];
 }

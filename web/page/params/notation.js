@@ -1,5 +1,6 @@
 // Writing pieces of PICT's language.
-import { inQuotes, replaceWords } from '../text/words.js';
+import { placesOf, renameAt, renameValuesAt } from '../text/references.js';
+import { inQuotes } from '../text/words.js';
 
 /** @import {Group, Parameter, ParamsOutline} from '../shapes.js' */
 
@@ -11,6 +12,39 @@ const reference = (name) => `[${name.replace(/[\]\\]/g, '\\$&')}]`;
 
 /** @param {string} value */
 const isNumber = (value) => value.trim() !== '' && !Number.isNaN(Number(value));
+
+// PICT takes a value's last brackets for its weight, if they hold a number that is 1 or more in size.
+const WEIGHT = String.raw`\(\s*([-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?)\s*\)`;
+
+/**
+ * An item of a parameter's line, as its text and its weight.
+ * @param {string} typed
+ */
+export function splitWeight(typed) {
+  const [, text, weight] = new RegExp(`^(.*?)\\s*${WEIGHT}$`, 'i').exec(typed) ?? [];
+  return Math.abs(Number(weight)) >= 1
+    ? { text, weight: Math.max(1, Number(weight)) }
+    : { text: typed, weight: 1 };
+}
+
+/**
+ * The reverse. A text that ends in brackets of its own, as "Windows (10)" does, needs a weight.
+ * @param {string} text
+ * @param {number} [weight]
+ */
+export function withWeight(text, weight = 1) {
+  return weight === 1 && splitWeight(text).text === text ? text : `${text} (${weight})`;
+}
+
+/**
+ * Values with commas between them, as a user types them.
+ * @param {string} text
+ * @param {number} [weight] of the last
+ */
+export function valuesText(text, weight = 1) {
+  const parts = text.split(text.includes(',') ? /(,\s*)/ : /(，\s*)/);
+  return parts.map((part, at) => withWeight(part, at === parts.length - 1 ? weight : 1)).join('');
+}
 
 /**
  * @param {Pick<Parameter, 'name' | 'typed' | 'when' | 'order'>} parameter
@@ -73,7 +107,9 @@ function renamedValue(old, next) {
   const place = old.typed.findIndex((text, index) => text !== next.typed[index]);
   if (place < 0 || old.typed.length !== next.typed.length || next.typed[place].includes(','))
     return [];
-  return [old, next].map(({ typed }) => typed[place].replace(/^~|\s*(\|.*|\(\d+\))$/g, ''));
+  return [old, next].map(({ typed }) =>
+    splitWeight(typed[place]).text.replace(/^~\s*|\s*\|.*$/g, ''),
+  );
 }
 
 /**
@@ -83,45 +119,43 @@ function renamedValue(old, next) {
  * @param {Parameter} old
  * @param {Parameter} next
  */
-export function renameUses(lines, { parameters, groups, constraints }, old, next) {
+export function renameUses(lines, { parameters, groups, uses }, old, next) {
   const [oldValue, newValue] = renamedValue(old, next);
-  if (old.name === next.name && oldValue === newValue) return [];
-  const holders = [old, ...reusersOf(parameters, old)].map(({ name }) => reference(name));
-  /** @param {string} statement */
-  function rename(statement) {
-    let [compared, operator] = [false, ''];
-    const words = replaceWords(statement, 'pict', ({ type, text }) => {
-      if (same(text, `<${old.name}>`)) return `<${next.name}>`;
-      if (type === 'label') {
-        [compared, operator] = [holders.some((each) => same(text, each)), ''];
-        return same(text, reference(old.name)) && reference(next.name);
-      }
-      if (type === 'mark') operator += text.trim();
-      // In an ordering stands a threshold, which only happens to equal the value.
-      if (!compared || oldValue === undefined || /^(<(?!>)|>)/.test(operator)) return false;
-      if (type === 'number')
-        return text === oldValue && (isNumber(newValue) ? newValue : inQuotes(newValue));
-      return (
-        type === 'text' &&
-        same(text.slice(1, -1), inQuotes(oldValue).slice(1, -1)) &&
-        inQuotes(newValue)
-      );
-    });
-    return words.replace(/(?<=\bIs(?:Negative|Positive)\s*\(\s*)[^()]*[^()\s]/gi, (name) =>
-      same(name, old.name) ? next.name : name,
+  const reusers = reusersOf(parameters, old);
+  const holders = oldValue === newValue ? [] : [old, ...reusers];
+  const values = holders.flatMap((holder) => {
+    const names = holder.values.map(([first]) => (first === oldValue ? newValue : first));
+    const numeric =
+      isNumber(newValue) &&
+      names.every((name, at) => isNumber(name) || holder.typed[at]?.startsWith('~'));
+    const isOld = (/** @type {string} */ value) =>
+      same(value, oldValue) || (isNumber(value) && Number(value) === Number(oldValue));
+    return renameValuesAt(lines, placesOf(uses, holder), (value) =>
+      isOld(value) ? (numeric ? newValue : inQuotes(newValue)) : undefined,
     );
-  }
+  });
+  if (old.name === next.name) return values;
+  // IsNegative(Name) has round brackets.
+  const spell = (/** @type {string} */ typed) =>
+    /^[(（]/.test(typed) ? `(${next.name})` : reference(next.name);
   /** @param {Group} group */
   const regroup = (group) => {
     const members = group.members.map((name) => (name === old.name ? next.name : name));
     return lines.replace(group, groupLine(members.join(', '), group.order, group.plain));
   };
+  /** @param {Parameter} reuser */
+  const reuse = (reuser) => {
+    let { start: end } = lines.span(reuser);
+    return reuser.typed.flatMap((typed) => {
+      const start = lines.text.indexOf(typed, end);
+      end = start + typed.length;
+      return same(typed, `<${old.name}>`) ? { start, end, text: `<${next.name}>` } : [];
+    });
+  };
   return [
-    ...[...parameters, ...constraints]
-      .filter((each) => each !== old)
-      .map((each) => lines.change(each, rename)),
-    ...groups
-      .filter(({ members }) => old.name !== next.name && members.includes(old.name))
-      .map(regroup),
+    ...values,
+    ...renameAt(lines, placesOf(uses, old), spell),
+    ...reusers.flatMap(reuse),
+    ...groups.filter(({ members }) => members.includes(old.name)).map(regroup),
   ];
 }

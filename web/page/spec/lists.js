@@ -2,17 +2,12 @@
 import { h } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { modelOf } from '../state/model.js';
+import { putStatement } from '../text/change.js';
+import { linesOf } from '../text/statements.js';
 import { isOneWord } from '../text/words.js';
 import { formDialog } from '../widgets/form.js';
-import { putStatement, section } from '../widgets/section.js';
-import {
-  conditionOf,
-  declaration,
-  isNumbered,
-  nameText,
-  nextNumber,
-  renameUses,
-} from './notation.js';
+import { section } from '../widgets/section.js';
+import { conditionOf, declaration, isNumbered, nameText, nextNumber } from './notation.js';
 
 /** @import {HandTest, Relation, Signal, SpecConstraint, SpecOutline, Test} from '../shapes.js' */
 /**
@@ -21,6 +16,8 @@ import {
  */
 
 const LABEL = /^(?:[RY][[［][^:：]*|[\p{L}\p{M}\p{N}_.–-]+\s*)[:：]\s*/iu;
+
+const NAMES = { usesOf: (/** @type {SpecOutline} */ { uses }) => uses, spell: nameText };
 
 /** @param {SpecOutline} spec */
 function groupsOf(spec) {
@@ -48,7 +45,9 @@ function operands({ causes, inputs, lets, nodes, effects, outputs }) {
  */
 function conditionField(spec, value) {
   const numbered = isNumbered(spec);
-  const operators = numbered ? ['AND()', 'OR()', 'NEG()', 'XOR()'] : ['and', 'or', 'not', 'xor'];
+  const operators = numbered
+    ? ['AND()', 'OR()', 'NEG()', 'XOR()', ')']
+    : ['and', 'or', 'not', 'xor'];
   const [a, b = a] = spec.causes.length
     ? spec.causes.map(({ name }) => nameText(name))
     : ['a', 'b'];
@@ -86,6 +85,7 @@ function declarations(spec, keyword, [title, addLabel, purpose, example]) {
   const taken = [...spec.causes, ...spec.effects, ...spec.nodes].map(({ name }) => name);
   const next = isNumbered(spec) ? nextNumber(keyword[0].toUpperCase(), taken) : '';
   return {
+    key: keyword,
     title,
     addLabel,
     purpose,
@@ -102,9 +102,10 @@ function declarations(spec, keyword, [title, addLabel, purpose, example]) {
       },
     ],
     write: ({ name, description }) => declaration(keyword, [name], description),
-    rename: (lines, { name }, item) => renameUses(lines, spec, item, name),
-    locate(item) {
-      const onLine = itemsOf(spec).filter(({ line }) => line === item.line);
+    names: NAMES,
+    without: withoutTarget,
+    locate(item, outline) {
+      const onLine = itemsOf(outline).filter(({ line }) => line === item.line);
       if (onLine.length === 1) return item;
       const [names, index] = [onLine.map(({ name }) => name), onLine.indexOf(item)];
       const [before, after, rest] = [
@@ -118,13 +119,13 @@ function declarations(spec, keyword, [title, addLabel, purpose, example]) {
 }
 
 /**
- * @param {SpecOutline} spec
  * @param {'input' | 'output'} keyword
  * @param {string[]} words the title, the button's label, the purpose and an example
  * @returns {Section<SpecOutline['inputs'][number]>}
  */
-function ranges(spec, keyword, [title, addLabel, purpose, example]) {
+function ranges(keyword, [title, addLabel, purpose, example]) {
   return {
+    key: keyword,
     title,
     addLabel,
     purpose,
@@ -149,7 +150,8 @@ function ranges(spec, keyword, [title, addLabel, purpose, example]) {
       },
     ],
     write: ({ name, domain }) => `${keyword} ${nameText(name)}: ${domain}`,
-    rename: (lines, { name }, item) => renameUses(lines, spec, item, name),
+    names: NAMES,
+    without: withoutTarget,
   };
 }
 
@@ -159,6 +161,7 @@ function ranges(spec, keyword, [title, addLabel, purpose, example]) {
  */
 function lets(spec) {
   return {
+    key: 'let',
     title: t('Quantities'),
     addLabel: t('Add quantity'),
     purpose: t('Optional: names for calculations, as in ltv = 100 * loan / price.'),
@@ -177,18 +180,51 @@ function lets(spec) {
     ],
     write: ({ name, value }, item) =>
       `${item?.label ? `${item.label}: ` : ''}let ${nameText(name)} = ${value}`,
-    rename: (lines, { name }, item) =>
-      spec.outputs.some((output) => output.name === item.name)
-        ? []
-        : renameUses(lines, spec, item, name),
+    names: {
+      ...NAMES,
+      borrowed: (item, /** @type {SpecOutline} */ { outputs }) =>
+        outputs.some(({ name }) => name === item.name),
+    },
   };
 }
 
-/** @param {Relation} relation */
+/** @param {Pick<Relation, 'targets' | 'values'>} relation */
 function targetsText({ targets, values }) {
   return targets
     .map((name, at) => nameText(name) + (values[at] ? ` = ${values[at]}` : ''))
     .join(', ');
+}
+
+/**
+ * @param {import('../widgets/form.js').Values} values
+ * @param {Relation | undefined} item
+ * @param {import('../text/statements.js').Lines} lines
+ * @param {SpecOutline} spec
+ */
+function relationLine({ condition, targets, order }, item, lines, spec) {
+  const label = labelFor(spec, 'R', item ? lines.textOf(item) : '');
+  if (order) return `${label}else ${condition && `if ${condition} then `}${targets}`;
+  const plain = item ? /^(if|else)\b/i.test(item.text) : !isNumbered(spec);
+  if (plain || spec.inputs.length > 0) return `${label}if ${condition} then ${targets}`;
+  return `${label}${condition} = ${/^[^(]*,/.test(targets) ? `(${targets})` : targets}`;
+}
+
+/**
+ * A relation that only sets what is being deleted, among other things, goes on setting those.
+ * @param {{name: string}} gone
+ * @param {import('../state/model.js').Model<SpecOutline>} current
+ * @param {import('../shapes.js').Statement} user
+ * @param {import('../shapes.js').Place[]} places of the name in that statement
+ */
+function withoutTarget({ name }, current, user, places) {
+  const relation = current.outline.relations.find((each) => each === user);
+  const at = relation?.targets.indexOf(name) ?? -1;
+  const mentions = places.filter(([, , , value]) => value === undefined).length;
+  if (!relation || at < 0 || relation.targets.length === 1 || mentions > 1) return undefined;
+  const { condition, targets, values, isElse } = relation;
+  const left = targetsText({ targets: targets.toSpliced(at, 1), values: values.toSpliced(at, 1) });
+  const parts = { condition, targets: left, order: isElse ? 'on' : '' };
+  return relationLine(parts, relation, linesOf(current), current.outline);
 }
 
 /**
@@ -197,13 +233,20 @@ function targetsText({ targets, values }) {
  */
 function relations(spec) {
   return {
+    key: 'relation',
     title: t('Relations'),
     addLabel: t('Add relation'),
     purpose: t('Which causes bring about which effects.'),
     itemsOf: (outline) => outline.relations,
     show: ({ label, text }) => [label, h('code', {}, text)],
     fields: (item) => [
-      { ...conditionField(spec, item?.condition ?? ''), required: !item?.isElse },
+      { ...conditionField(spec, item?.condition ?? ''), required: false },
+      {
+        name: 'order',
+        label: t('Only if the relation above does not apply (else)'),
+        value: item?.isElse ? 'on' : '',
+        type: 'switch',
+      },
       {
         name: 'targets',
         label: t('Brings about'),
@@ -214,13 +257,11 @@ function relations(spec) {
         separator: ', ',
       },
     ],
-    write({ condition, targets }, item, lines) {
-      const label = labelFor(spec, 'R', item ? lines.textOf(item) : '');
-      if (item?.isElse) return `${label}else ${condition && `if ${condition} then `}${targets}`;
-      const plain = item ? /^if\b/i.test(item.text) : !isNumbered(spec);
-      if (plain || spec.inputs.length > 0) return `${label}if ${condition} then ${targets}`;
-      return `${label}${condition} = ${/^[^(]*,/.test(targets) ? `(${targets})` : targets}`;
-    },
+    write: relationLine,
+    put: async (values, item) =>
+      values.condition || values.order
+        ? putStatement(relations(spec), groupsOf, values, item)
+        : t('Fill in “{0}”.', t('Condition')),
   };
 }
 
@@ -236,9 +277,11 @@ function constraints(spec) {
     { text: 'R()', hint: t('the first requires the second') },
     { text: 'M()', hint: t('never both') },
     { text: 'MASK()', hint: t('the first forces the second off') },
+    { text: 'COMPLETE()', hint: t('one of these should always hold') },
     { text: 'require', hint: t('any condition') },
   ].map((kind) => ({ ...kind, explained: true }));
   return {
+    key: 'constraint',
     title: t('Constraints'),
     addLabel: t('Add constraint'),
     purpose: t('Optional: combinations that cannot happen.'),
@@ -257,7 +300,10 @@ function constraints(spec) {
         pieces: [...kinds, ...operands(spec)],
       },
     ],
-    write: ({ text }, item, lines) => labelFor(spec, 'Y', item ? lines.textOf(item) : '') + text,
+    write: ({ text }, item, lines, outline) =>
+      (item || !/^complete\b/i.test(text)
+        ? labelFor(outline, 'Y', item ? lines.textOf(item) : '')
+        : '') + text,
   };
 }
 
@@ -267,6 +313,7 @@ function constraints(spec) {
  */
 function handTests(spec) {
   return {
+    key: 'test',
     title: t('Tests by hand'),
     addLabel: t('Add test'),
     purpose: t('Optional: cases that every suite must hold. Their effects are computed.'),
@@ -318,13 +365,13 @@ export function specLists() {
       t('Optional: names for conditions that several relations share.'),
       t('the customer is eligible'),
     ]),
-    ranges(spec, 'input', [
+    ranges('input', [
       t('Inputs'),
       t('Add input'),
       t('Optional: numbers and choices to compare, as in age >= 18.'),
       'age',
     ]),
-    ranges(spec, 'output', [
+    ranges('output', [
       t('Outputs'),
       t('Add output'),
       t('Optional: results with a value, such as a fee.'),
@@ -333,5 +380,5 @@ export function specLists() {
     lets(spec),
     handTests(spec),
   ];
-  return sections.map((about) => section(about, spec, groupsOf));
+  return sections.map((about) => section(about, groupsOf));
 }

@@ -1,17 +1,19 @@
 // Writing pieces of the .ceg language.
 import { isDecimal, isOneWord } from '../text/words.js';
 
-/**
- * @import {SpecOutline, Test} from '../shapes.js'
- * @import {Lines} from '../text/statements.js'
- */
+/** @import {SpecOutline, Test} from '../shapes.js' */
 
 const NUMBERED = /^[CENRY]\[(\d+)\]$/;
-const RESERVED = /^(and|or|xor|not|neg|if|then|require|true|false)$/i;
+// The second row are names too, unless they open a statement.
+const RESERVED = new Set([
+  ...'and or xor not neg if then require true false'.split(' '),
+  ...'cause effect node input output let else test mask complete in'.split(' '),
+]);
 
 /** @param {string} name */
 export function nameText(name) {
-  const bare = /^[CEN]\[\d+\]$/.test(name) || (isOneWord(name) && !RESERVED.test(name));
+  const bare =
+    /^[CEN]\[\d+\]$/.test(name) || (isOneWord(name) && !RESERVED.has(name.toLowerCase()));
   return bare ? name : `"${name.replaceAll('"', '""')}"`;
 }
 
@@ -43,23 +45,6 @@ export function declaration(keyword, names, description) {
     names.length === 1 && NUMBERED.test(names[0]) && names[0][0] === keyword[0].toUpperCase();
   const head = implied ? names[0] : `${keyword} ${names.map(nameText).join(', ')}`;
   return description ? `${head}: ${description}` : head;
-}
-
-/**
- * Changes a name wherever a statement uses it, but for the one that is being replaced.
- * @param {Lines} lines
- * @param {Pick<SpecOutline, 'uses'>} outline
- * @param {import('../shapes.js').Statement & {name: string}} item
- * @param {string} to
- */
-export function renameUses(lines, { uses }, { name, line: first, lastLine = first }, to) {
-  const places = name !== to && Object.hasOwn(uses, name) ? uses[name] : [];
-  return places
-    .filter(([line]) => line < first || line > lastLine)
-    .map(([line, column, endColumn]) => ({
-      ...lines.span({ line, column, endLine: line, endColumn }),
-      text: nameText(to),
-    }));
 }
 
 /**

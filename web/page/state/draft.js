@@ -1,5 +1,5 @@
 // The model's text, which is the one source of truth, with its history.
-import { derived, signal, stored } from '../base/signal.js';
+import { derived, effect, signal, stored } from '../base/signal.js';
 
 /**
  * @typedef {object} Draft
@@ -7,6 +7,8 @@ import { derived, signal, stored } from '../base/signal.js';
  * @property {string} text
  * @property {string | null} [from] its format, where the name does not tell
  * @property {boolean} [served] it stands for the file named on the command line
+ * @property {string} [basis] of such a draft: the version, written elsewhere, that it comes from
+ * @property {number} [opened] the same for all drafts of one model, whatever it is called
  */
 
 const UNDO_STEPS = 200;
@@ -24,6 +26,16 @@ export function forThisTab(key, initial) {
 
 export const draft = forThisTab('draft', /** @type {Draft | null} */ (null));
 export const hasDraft = derived(() => draft.get() !== null);
+
+/** @param {() => void} forget called when the draft becomes that of another model */
+export function onAnotherModel(forget) {
+  let last = draft.peek()?.opened;
+  effect(() => {
+    const opened = draft.get()?.opened;
+    if (opened !== last) forget();
+    last = opened;
+  });
+}
 
 export const past = signal(/** @type {Draft[]} */ ([]));
 export const future = signal(/** @type {Draft[]} */ ([]));

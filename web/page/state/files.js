@@ -5,15 +5,17 @@ import { t } from '../base/language.js';
 import { catalog, exchangeFile, runJob, textOf } from '../base/server.js';
 import { derived, effect } from '../base/signal.js';
 import { ask } from '../widgets/dialog.js';
-import { toast, toastFailure } from '../widgets/toast.js';
+import { dismissToasts, toast, toastFailure } from '../widgets/toast.js';
 import { draft, forThisTab, replaceDraft } from './draft.js';
 import { editsDone } from './model.js';
+import { keepCopy, lookForWork, offered } from './recovery.js';
 import { forgetOptions } from './suite.js';
-import { unfinished } from './unfinished.js';
+import { onShow } from './unfinished.js';
 
 /**
  * @import {Draft} from './draft.js'
- * @typedef {{text: string, version: string, crlf: boolean, marked: boolean}} DiskFile
+ * @typedef {{text: string, version: string, basis: string, crlf: boolean, marked: boolean}}
+ *   DiskFile `basis` is the last version that this page did not write itself
  */
 
 const BOM = '\uFEFF';
@@ -24,11 +26,12 @@ const disk = forThisTab('disk', /** @type {DiskFile | null} */ (null));
 /** The text of any other model, as it was opened or last downloaded. */
 const downloaded = forThisTab('downloaded', '');
 
+/** The model's text as it was last opened or saved. */
+export const savedText = derived(() => (draft.get()?.served ? disk.get()?.text : downloaded.get()));
+
 export const unsaved = derived(() => {
   const current = draft.get();
-  return (
-    current !== null && current.text !== (current.served ? disk.get()?.text : downloaded.get())
-  );
+  return current !== null && current.text !== savedText.get();
 });
 
 /**
@@ -56,21 +59,39 @@ export async function decode(name, bytes, encoding) {
 }
 
 async function mayLeaveDraft() {
-  if (!unsaved.peek()) return true;
+  if (!unsaved.peek() && onShow.size === 0) return true;
   const question = t('{0} has changes that are not saved.', draft.peek()?.name ?? '');
   return (await ask(t('Leave this model?'), question, [t('Leave it')])) === 0;
 }
 
+/** Clears what belonged to the last model, and returns the next one's `opened`. */
+function begin() {
+  forgetOptions();
+  dismissToasts();
+  return Math.max(Date.now(), (draft.peek()?.opened ?? 0) + 1);
+}
+
 /**
- * Makes another model the draft.
+ * Makes another model the draft. A browser does not say which file was chosen, so if it looks like
+ * the served one, the user does.
  * @param {Draft} next
  */
 export async function openDraft(next) {
   if (!(await mayLeaveDraft())) return;
-  if (!next.served) downloaded.set(next.text);
-  forgetOptions();
-  unfinished.set({});
-  replaceDraft(next);
+  const file = next.name === catalog.file?.name && (await readDisk());
+  if (file && file.text === next.text) {
+    const choice = await ask(
+      t('Edit {0} itself?', next.name),
+      t(
+        'The workbench was started on this file, and can save it in place. A copy is saved as a download.',
+      ),
+      [t('Open a copy'), t('Edit it')],
+    );
+    if (choice === 1) showDisk(file, begin());
+    if (choice !== 0) return;
+  }
+  downloaded.set(next.text);
+  replaceDraft({ ...next, opened: begin() });
 }
 
 /** @returns {Promise<DiskFile | null>} */
@@ -87,20 +108,24 @@ async function readDisk() {
   const marked = raw.replace(/\r\n?/g, '\n').trimEnd() !== text.trimEnd();
   // In UTF-16, a zero byte stands between the two.
   const crlf = raw.replaceAll('\0', '').includes('\r\n');
-  return { text, version: found.version, crlf, marked };
+  const known = disk.peek();
+  const basis = known?.version === found.version ? known.basis : found.version;
+  return { text, version: found.version, basis, crlf, marked };
 }
 
-/** @param {DiskFile} file */
-function showDisk(file) {
+/**
+ * @param {DiskFile} file
+ * @param {Draft['opened']} opened
+ */
+function showDisk(file, opened) {
   disk.set(file);
-  replaceDraft({ name: '', ...catalog.file, text: file.text, served: true });
+  const { text, basis } = file;
+  replaceDraft({ name: '', ...catalog.file, text, served: true, basis, opened });
 }
 
 export async function openServedFile() {
   const file = (await mayLeaveDraft()) && (await readDisk());
-  if (!file) return;
-  forgetOptions();
-  showDisk(file);
+  if (file) showDisk(file, begin());
 }
 
 /** Takes over what another program has written, where that loses nothing. */
@@ -111,7 +136,7 @@ async function followDisk() {
   if ('problem' in found || found.version === disk.peek()?.version) return;
   const file = unsaved.peek() ? null : await readDisk();
   if (file?.text && draft.peek() === before) {
-    showDisk(file);
+    showDisk(file, before.opened);
     toast(t('{0} has changed on disk, and was read again.', before.name));
   } else toast(t('{0} has changed on disk.', before.name), 'warning');
 }
@@ -125,8 +150,18 @@ async function settleConflict(mine) {
   );
   if (choice === 0) download(mine.name, mine.text);
   const theirs = choice > 0 && (await readDisk());
-  if (theirs && choice === 1) showDisk(theirs);
+  if (theirs && choice === 1) showDisk(theirs, mine.opened);
   if (theirs && choice === 2) await writeDisk(mine, theirs);
+}
+
+/** @param {string} sentence */
+function confirmSaving(sentence) {
+  const refusal = [...onShow].find((entry) => entry.refusal)?.refusal;
+  if (refusal)
+    toast(`${sentence} ${t('A change was refused, and is not in it: {0}', refusal)}`, 'warning');
+  else if (onShow.size > 0)
+    toast(`${sentence} ${t('A form is still open, and is not in it.')}`, 'warning');
+  else toast(sentence);
 }
 
 /**
@@ -138,8 +173,8 @@ async function writeDisk(mine, replaced) {
   const content = (marked ? BOM : '') + (crlf ? mine.text.replaceAll('\n', '\r\n') : mine.text);
   const written = await exchangeFile({ content, version });
   if ('version' in written) {
-    disk.set({ ...replaced, text: mine.text, version: written.version });
-    toast(t('Saved {0}.', mine.name));
+    disk.set({ ...replaced, text: mine.text, version: written.version, basis: mine.basis ?? '' });
+    confirmSaving(t('Saved {0}.', mine.name));
   } else if (written.conflict) await settleConflict(mine);
   else if ((await ask(t('The model was not saved'), written.problem, [t('Download mine')])) === 0)
     download(mine.name, mine.text);
@@ -149,15 +184,38 @@ export async function save() {
   await editsDone();
   const [mine, replaced] = [draft.peek(), disk.peek()];
   if (!mine) return;
-  if (mine.served && replaced) return writeDisk(mine, replaced);
+  // Undo may have gone back past what another program wrote.
+  if (mine.served && replaced)
+    return mine.basis === replaced.basis ? writeDisk(mine, replaced) : settleConflict(mine);
   download(mine.name, mine.text);
   downloaded.set(mine.text);
+  confirmSaving(t('Saved {0} among your downloads.', mine.name));
+}
+
+/** Makes the work that is on offer the draft. */
+export async function recoverWork() {
+  const work = offered.peek();
+  if (!work || !(await mayLeaveDraft())) return;
+  const file = disk.peek();
+  const basis = file && file.version === work.version ? file.basis : 'unknown';
+  if (!work.draft.served) downloaded.set('');
+  replaceDraft({ ...work.draft, basis, opened: begin() });
+  offered.set(null);
+}
+
+/** @returns {import('./recovery.js').Work | null} */
+function unsavedWork() {
+  const [mine, file] = [draft.get(), disk.get()];
+  if (!mine || !unsaved.get()) return null;
+  return { draft: mine, version: mine.basis === file?.basis ? file?.version : undefined };
 }
 
 /** Picks up this tab's draft, or else the served file, and watches over it from then on. */
 export async function resumeWork() {
   if (draft.peek()) followDisk();
-  else if (catalog.file) await openServedFile();
+  else await Promise.all([catalog.file && openServedFile(), lookForWork()]);
+  if (offered.peek()?.draft.text === draft.peek()?.text) offered.set(null);
+  keepCopy(unsavedWork);
   addEventListener('focus', followDisk);
   addEventListener('beforeunload', (event) => unsaved.peek() && event.preventDefault());
   effect(() => {

@@ -14,8 +14,9 @@ import { draft, replaceDraft } from './draft.js';
  */
 /**
  * @typedef {{source: Draft, outline: Outline | null, messages: Message[]}} Reading
- * @typedef {{text: string, done?: (outline: any) => boolean}} Change `done` sees that the new text
- *   means what the form meant
+ * @typedef {{text: string, done?: (outline: any) => boolean | string}} Change `done` sees that the
+ *   new text means what the form meant; if not, it may say why
+ * @typedef {(model: Model<any>) => Change | null | Promise<Change | null>} Plan
  */
 
 const TYPING_DELAY_MS = 200;
@@ -53,6 +54,9 @@ export function modelOf(wanted) {
   return /** @type {Model<Extract<Outline, {kind: K}>>} */ (current);
 }
 
+/** @type {(a: {line: number}, b: {line: number}) => number} */
+const byLine = (a, b) => a.line - b.line;
+
 /**
  * @param {Draft} source
  * @param {AbortSignal} [stop]
@@ -61,6 +65,8 @@ export function modelOf(wanted) {
 export async function read(source, stop) {
   const answer = await runJob({ action: 'outline', source }, stop);
   const outline = answer.status === 'ok' ? JSON.parse(textOf(answer)) : null;
+  // Masks and COMPLETE lines come after the other constraints.
+  if (outline?.kind === 'spec') outline.constraints.sort(byLine);
   // An XML document's outline is that of the text inside it, which forms cannot reach.
   const isXml = /^(.*\.)?xml$/i.test(source.from ?? source.name);
   if (isXml && Object.values(OWN_FORMATS).includes(outline?.format)) outline.format = 'xml';
@@ -72,7 +78,7 @@ function accept(result) {
   const { source, outline } = result;
   reading.set(result);
   if (outline) model.set({ source, outline });
-  else if (model.peek()?.source.name !== source.name) model.set(null);
+  else if (model.peek()?.source.opened !== source.opened) model.set(null);
 }
 
 effect(() => {
@@ -85,7 +91,7 @@ effect(() => {
       const result = await read(source, control.signal);
       if (!control.signal.aborted) accept(result);
     },
-    source.name === last?.name ? TYPING_DELAY_MS : 0,
+    source.opened === last?.opened ? TYPING_DELAY_MS : 0,
   );
   onCleanup(() => {
     clearTimeout(timer);
@@ -93,17 +99,19 @@ effect(() => {
   });
 });
 
-/** @param {(model: Model<any>) => Change | null} plan */
+/** @param {Plan} plan */
 async function attempt(plan) {
   const before = model.peek();
   const stale = t('The text has changed meanwhile. Try again.');
   if (!before || before.source !== draft.peek()) return stale;
-  const change = plan(before);
+  const change = await plan(before);
   if (!change) return stale;
   if (change.text === before.source.text) return null;
   const after = await read({ ...before.source, text: change.text });
   if (!after.outline) return after.messages.find(({ level }) => level === 'error')?.text ?? stale;
-  if (change.done?.(after.outline) === false)
+  const verdict = change.done?.(after.outline) ?? true;
+  if (typeof verdict === 'string') return verdict;
+  if (!verdict)
     return t('The model’s language would read that as something else. Check the punctuation.');
   if (before.source !== draft.peek()) return stale;
   replaceDraft(after.source);
@@ -116,7 +124,7 @@ let lastEdit = Promise.resolve();
 
 /**
  * Makes a form's change, after those before it, unless the library finds an error in the result.
- * @param {(model: Model<any>) => Change | null} plan
+ * @param {Plan} plan
  * @returns {Promise<string | null>} why the change was refused
  */
 export function edit(plan) {

@@ -1,38 +1,40 @@
 // What has been typed into a field, and is not in the model yet. It outlives the field and a reload.
-import { forThisTab } from './draft.js';
+import { onCleanup } from '../base/signal.js';
+import { forThisTab, onAnotherModel } from './draft.js';
 
 /**
  * @typedef {object} Entry
  * @property {string} text
- * @property {string} over the value that it was typed over
  * @property {string} [refusal] why the model did not take it
  */
 
 /** By the field's key. */
 export const unfinished = forThisTab('unfinished', /** @type {Record<string, Entry>} */ ({}));
 
+onAnotherModel(() => unfinished.set({}));
+
+/** The entries that are in a field now. The rest wait for theirs to come back. */
+export const onShow = /** @type {Set<Entry>} */ (new Set());
+
 /**
- * What was typed over this value, in the field with this key.
+ * What a field is to show in place of the model's value, while the running effect lasts.
  * @param {string} key
- * @param {string} over
  * @returns {Entry | undefined}
  */
-export function typedOver(key, over) {
-  const entry = unfinished.peek()[key];
-  return entry?.over === over ? entry : undefined;
-}
-
-/** @param {(key: string) => boolean} matches */
-export function forgetTyped(matches) {
-  const entries = Object.entries(unfinished.peek());
-  unfinished.set(Object.fromEntries(entries.filter(([key]) => !matches(key))));
+export function followTyped(key) {
+  const entry = unfinished.get()[key];
+  if (!entry) return undefined;
+  const shown = { ...entry };
+  onShow.add(shown);
+  onCleanup(() => onShow.delete(shown));
+  return entry;
 }
 
 /**
  * @param {string} key
- * @param {Entry} entry
+ * @param {Entry | null} entry
  */
 export function keepTyped(key, entry) {
-  if (entry.text === entry.over) forgetTyped((other) => other === key);
-  else unfinished.set({ ...unfinished.peek(), [key]: entry });
+  const others = Object.entries(unfinished.peek()).filter(([other]) => other !== key);
+  unfinished.set(Object.fromEntries(entry ? [...others, [key, entry]] : others));
 }

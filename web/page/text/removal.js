@@ -1,62 +1,82 @@
-// Deleting a statement, along with those that cannot stand without it. The library finds them: they
-// are the ones in which it reports errors once the statement is gone.
+// Deleting a statement, along with those that cannot stand without it: the ones that use its name,
+// and then those in which the library reports errors once these are gone.
 import { h } from '../base/dom.js';
 import { t } from '../base/language.js';
-import { edit, editsDone, model, read } from '../state/model.js';
+import { edit, model, read } from '../state/model.js';
 import { ask } from '../widgets/dialog.js';
 import { toast } from '../widgets/toast.js';
+import { holds } from './references.js';
 import { linesOf } from './statements.js';
 
-/** @import {Statement} from '../shapes.js' */
+/**
+ * @import {Place, Statement} from '../shapes.js'
+ * @typedef {Map<Statement, string>} Fates what is left of each statement that changes: often ""
+ */
 
 /**
  * @param {import('../state/model.js').Model} whole
- * @param {Statement[]} doomed the statement first
+ * @param {Fates} fates to add to
  * @param {Statement[]} all
  */
-async function findDependents(whole, doomed, all) {
+async function addDependents(whole, fates, all) {
   const lines = linesOf(whole);
-  const gone = new Set(doomed);
-  for (let size = 0; size < gone.size;) {
-    size = gone.size;
+  for (let found = true; found;) {
     // Blanks keep the other statements in their places.
-    const blanks = [...gone].map((each) =>
-      lines.change(each, (text) => each.shared?.rest ?? text.replace(/./gu, ' ')),
+    const blanks = [...fates].map(([each, left]) =>
+      lines.change(each, (text) => (left || (each.shared?.rest ?? '')) + text.replace(/./gu, ' ')),
     );
     const { messages } = await read({ ...whole.source, text: lines.apply(...blanks) });
-    for (const { level, line, column } of messages) {
-      const at = lines.offset(line, column);
-      const blamed = all.find(
-        (each) =>
-          each.line <= line && line <= (each.endLine ?? each.line) && at <= lines.span(each).end,
-      );
-      if (level === 'error' && blamed) gone.add(blamed);
-    }
+    const blamed = messages
+      .filter(({ level }) => level === 'error')
+      .flatMap(({ line, column }) => all.find((each) => holds(each, [line, column, column])) ?? [])
+      .filter((each) => fates.get(each) !== '');
+    for (const each of blamed) fates.set(each, '');
+    found = blamed.length > 0;
   }
-  return [...gone].slice(1);
 }
 
 /**
- * @param {Statement} statement
- * @param {Statement[]} all of the model that it is from
- * @param {Statement[]} [users] those that would mean something else without it, yet give no error
+ * @param {import('./statements.js').Lines} lines
+ * @param {[Statement, string][]} others
  */
-export async function removeStatement(statement, all, users = []) {
+async function confirm(lines, others) {
+  /**
+   * @param {string} sentence
+   * @param {string[]} texts
+   */
+  const quoted = (sentence, texts) =>
+    texts.length > 0 && [h('p', {}, sentence), h('pre', { class: 'quotation' }, texts.join('\n'))];
+  const gone = others.filter(([, left]) => !left).map(([each]) => lines.textOf(each));
+  const changed = others.map(([, left]) => left).filter(Boolean);
+  const question = [
+    quoted(t('These statements use it, and will be deleted with it:'), gone),
+    quoted(t('These statements stay, without it:'), changed),
+  ];
+  return gone.length === 0 || (await ask(t('Delete this?'), question, [t('Delete all')])) === 0;
+}
+
+/**
+ * @param {Statement} statement of the present model
+ * @param {Statement[]} all of that model
+ * @param {Place[]} places where the others use it
+ * @param {(user: Statement, places: Place[]) => string | undefined} [without] the text of a
+ *   statement that can do without it
+ */
+export async function removeStatement(statement, all, places, without) {
   const before = model.peek();
-  await editsDone();
-  if (!before || before !== model.peek()) return;
+  if (!before) return;
   const lines = linesOf(before);
-  const dependents = await findDependents(before, [statement, ...users], all);
-  if (dependents.length > 0) {
-    const list = h(
-      'pre',
-      { class: 'quotation' },
-      dependents.map((each) => `${lines.textOf(each)}\n`),
-    );
-    const question = [h('p', {}, t('These statements use it, and will be deleted with it:')), list];
-    if ((await ask(t('Delete this?'), question, [t('Delete all')])) !== 0) return;
+  /** @type {Fates} */
+  const fates = new Map([[statement, '']]);
+  for (const each of all) {
+    const own = places.filter((place) => holds(each, place));
+    if (own.length > 0) fates.set(each, without?.(each, own) ?? '');
   }
-  const text = lines.apply(...[statement, ...dependents].map((each) => lines.remove(each)));
+  await addDependents(before, fates, all);
+  if (!(await confirm(lines, [...fates].slice(1)))) return;
+  const text = lines.apply(
+    ...[...fates].map(([each, left]) => (left ? lines.replace(each, left) : lines.remove(each))),
+  );
   const refusal = await edit((now) => (now === before ? { text } : null));
   if (refusal) toast(refusal, 'error');
 }

@@ -1,5 +1,5 @@
 // Changing whole statements of a model's text, and leaving every other character as it is.
-import { wordsOf } from './words.js';
+import { commentOf } from './words.js';
 
 /**
  * @import {Statement} from '../shapes.js'
@@ -32,14 +32,9 @@ export class Lines {
     return (this.starts[line - 1] ?? this.text.length) + before.join('').length;
   }
 
-  /**
-   * The comment that ends a line, with the space before it; or "".
-   * @param {string} line
-   */
+  /** @param {string} line */
   commentOf(line) {
-    const last = wordsOf(line, this.format).at(-1);
-    if (last?.type !== 'comment') return '';
-    return line.slice(line.slice(0, -last.text.length).trimEnd().length);
+    return commentOf(line, this.format);
   }
 
   /**

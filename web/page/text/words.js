@@ -1,4 +1,5 @@
-// Cutting a line into words, for colouring and for renaming. Only the library parses them.
+// Cutting a line into words, to colour it as it is typed and to find its comment. What the words
+// mean, only the library says.
 
 /** @typedef {{type: string, text: string}} Word */
 
@@ -36,11 +37,14 @@ const LANGUAGES = {
     text: ESCAPED_TEXT,
     label: String.raw`\[(?:[^\]\\]|\\.)*\]|<[^<>=,"[]+>`,
   }),
-  fsm: language('variable require counter token function entry exit and or not true false', {
-    comment: '[#＃].*',
-    text: String.raw`${ESCAPED_TEXT}|'(?:[^'\\]|\\.)*'`,
-    label: '->|=>',
-  }),
+  fsm: language(
+    'state when variable require counter token function entry exit and or not true false',
+    {
+      comment: '[#＃].*',
+      text: String.raw`${ESCAPED_TEXT}|'(?:[^'\\]|\\.)*'`,
+      label: '->|=>',
+    },
+  ),
 };
 
 /**
@@ -60,18 +64,14 @@ export function wordsOf(line, format) {
 }
 
 /**
- * Offers each word of a text for replacement, with the next one that is not a space.
- * @param {string} text
+ * The comment that ends a line, with the space before it; or "".
+ * @param {string} line
  * @param {string} format
- * @param {(word: Word, next: string) => string | false} replace false keeps the word
  */
-export function replaceWords(text, format, replace) {
-  const words = text.split(/(\n)/).flatMap((line) => wordsOf(line, format));
-  const after = (/** @type {number} */ index) => {
-    while (words[++index]?.text.trim() === '');
-    return words[index]?.text ?? '';
-  };
-  return words.map((word, index) => replace(word, after(index)) || word.text).join('');
+export function commentOf(line, format) {
+  const last = /[#＃]/.test(line) ? wordsOf(line, format).at(-1) : undefined;
+  if (last?.type !== 'comment') return '';
+  return line.slice(line.slice(0, -last.text.length).trimEnd().length);
 }
 
 /** @param {string} name */

@@ -1,7 +1,7 @@
 // A field that commits on Enter or when it is left. Text that is refused stays in it, marked.
 import { h } from '../base/dom.js';
 import { effect } from '../base/signal.js';
-import { keepTyped, typedOver, unfinished } from '../state/unfinished.js';
+import { followTyped, keepTyped, unfinished } from '../state/unfinished.js';
 import { toast } from './toast.js';
 
 /**
@@ -13,28 +13,34 @@ import { toast } from './toast.js';
  *   for the next text at once
  */
 export function cell(key, label, value, commit, { adds, onkeydown, ...more } = {}) {
+  let sent = false;
+
   /** @param {string} text */
   function show(text) {
-    input.value = text;
-    input.toggleAttribute('data-spent', false);
-    keepTyped(key, { text, over: value });
+    if (input.value !== text) input.value = text;
+    sent = false;
+    keepTyped(key, text === value ? null : { text });
   }
 
   async function send() {
     const text = input.value;
-    if (text === value || input.hasAttribute('data-spent')) return;
+    if (text === value || sent) return;
     if (adds) show(value);
-    else input.toggleAttribute('data-spent', true);
+    else sent = true;
     const refusal = await commit(text.trim());
-    input.toggleAttribute('data-spent', false);
-    if (refusal !== null) toast(refusal, 'error');
-    if ((unfinished.peek()[key]?.text ?? text) !== text) return;
-    keepTyped(key, refusal === null ? { text, over: text } : { text, over: value, refusal });
+    const later = unfinished.peek()[key]?.text;
+    if (refusal !== null) {
+      sent = false;
+      toast(refusal, 'error');
+      if (adds || later === text)
+        keepTyped(key, { text: later && adds ? `${text}, ${later}` : text, refusal });
+    } else if (later === text && !adds) keepTyped(key, null);
   }
 
   const input = h('input', {
     value,
     'data-key': key,
+    'data-kept': true,
     'aria-label': label,
     spellcheck: 'false',
     autocomplete: 'off',
@@ -50,9 +56,9 @@ export function cell(key, label, value, commit, { adds, onkeydown, ...more } = {
     },
   });
   effect(() => {
-    unfinished.get();
-    const entry = typedOver(key, value);
-    if (entry && input.value !== entry.text) input.value = entry.text;
+    const entry = followTyped(key);
+    const text = entry?.text ?? value;
+    if (!sent && input.value !== text) input.value = text;
     input.ariaInvalid = entry?.refusal ? 'true' : null;
     input.title = entry?.refusal ?? String(more.title ?? '');
     input.size = Math.max(4, input.value.length);

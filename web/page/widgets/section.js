@@ -1,40 +1,65 @@
 // A list of a model's statements of one sort, each of which opens into a form.
 import { h, keyed, live } from '../base/dom.js';
 import { t } from '../base/language.js';
-import { effect, signal } from '../base/signal.js';
-import { edit, model } from '../state/model.js';
+import { derived, effect, signal } from '../base/signal.js';
+import { onAnotherModel } from '../state/draft.js';
+import { identify } from '../state/identities.js';
+import { editsDone, model } from '../state/model.js';
 import { findings } from '../state/suite.js';
+import { placesUsing, putStatement } from '../text/change.js';
 import { removeStatement } from '../text/removal.js';
 import { linesOf } from '../text/statements.js';
-import { button, iconButton, spacer } from './controls.js';
-import { form } from './form.js';
+import { button, iconButton, oncePerClick, spacer } from './controls.js';
+import { begunForms, form } from './form.js';
 import { icon } from './icons.js';
 
 /**
  * @import {Content} from '../base/dom.js'
- * @import {Statement} from '../shapes.js'
- * @import {Lines, Splice} from '../text/statements.js'
+ * @import {Place, Statement} from '../shapes.js'
+ * @import {Model} from '../state/model.js'
+ * @import {Item, Syntax} from '../text/change.js'
  * @import {Field, Values} from './form.js'
  */
 /**
- * @template {Statement} S
- * @typedef {object} Section
+ * @template {Item} S
+ * @typedef {object} Look
+ * @property {string} key the same in every language
  * @property {string} title
  * @property {string} addLabel
  * @property {string} purpose shown while the list is empty
- * @property {(outline: any) => S[]} itemsOf
  * @property {(item: S) => [string, Content]} show its name and the rest
  * @property {(item?: S) => Field[]} fields
- * @property {(values: Values, item: S | undefined, lines: Lines) => string} [write] the statement
  * @property {(values: Values, item?: S) => Promise<string | null>} [put] in place of `write`, where
  *   a change concerns other lines too
  * @property {(item: S) => Promise<unknown>} [remove] likewise
- * @property {(lines: Lines, values: Values, item: S) => Splice[]} [rename] where it is used
- * @property {(item: S) => Statement} [locate] where the item shares its line
+ * @property {(item: S, model: Model<any>, user: Statement, places: Place[]) => string | undefined}
+ *   [without] the text of a statement that uses the item, and can do without it
+ */
+/**
+ * @template {Item} S
+ * @typedef {Look<S> & Syntax<S>} Section
  */
 
-/** The one form that is open: a section's title, and an item's index or -1 for a new one. */
-const openForm = signal(/** @type {{title: string, index: number} | null} */ (null));
+/** The key of the form that was last opened. One that holds text stays open beside it. */
+const openForm = signal('');
+onAnotherModel(() => openForm.set(''));
+
+/** The key of the row, the button or the form that gets the focus once it is drawn. */
+const wantedFocus = signal(/** @type {{key: string} | null} */ (null));
+
+/**
+ * @param {Element} within
+ * @param {string} key
+ */
+function giveFocus(within, key) {
+  const found = within.isConnected && keyed(within, key);
+  if (!found) return;
+  const field = found.querySelector('[autofocus]') ?? found.querySelector('input');
+  /** @type {HTMLElement} */ (field ?? found).focus();
+  found.querySelector('form')?.scrollIntoView({ block: 'nearest' });
+  // A form that is closing still stands in its row's place.
+  if (!field || openForm.peek() === key) wantedFocus.set(null);
+}
 
 /** The titles of the sections that show only their heads. */
 const folded = signal(/** @type {string[]} */ ([]));
@@ -45,36 +70,6 @@ const folded = signal(/** @type {string[]} */ ([]));
  */
 function fold(title, away) {
   folded.set([...folded.peek().filter((other) => other !== title), ...(away ? [title] : [])]);
-}
-
-let modelName = '';
-effect(() => {
-  const name = model.get()?.source.name ?? '';
-  if (name !== modelName) openForm.set(null);
-  modelName = name;
-});
-
-/**
- * Adds a statement, or changes `item`, in the model that `groups` are from.
- * @template {Statement} S
- * @param {Pick<Section<S>, 'itemsOf' | 'write' | 'rename' | 'locate'>} about
- * @param {(outline: any) => Statement[][]} groupsOf
- * @param {Values} values
- * @param {S} [item]
- */
-export function putStatement({ itemsOf, write, rename, locate }, groupsOf, values, item) {
-  return edit((current) => {
-    const { outline } = current;
-    const lines = linesOf(current);
-    const items = itemsOf(outline);
-    if (item && !items.includes(item)) return null;
-    const statement = write?.(values, item, lines) ?? '';
-    const splices = item
-      ? [lines.replace(locate?.(item) ?? item, statement), ...(rename?.(lines, values, item) ?? [])]
-      : [lines.insert(groupsOf(outline), items, statement)];
-    const count = items.length + (item ? 0 : 1);
-    return { text: lines.apply(...splices), done: (after) => itemsOf(after).length === count };
-  });
 }
 
 /**
@@ -107,80 +102,136 @@ export function sectionHead(title, count, action) {
 }
 
 /**
- * @template {Statement} S
+ * The keys of a section's items in the present model, each of which lasts as long as its statement.
+ * @template {Item} S
  * @param {Section<S>} about
- * @param {import('../shapes.js').Outline} outline
+ * @param {Model} current
+ */
+function keysOf(about, current) {
+  const lines = linesOf(current);
+  const signatures = about.itemsOf(current.outline).map((item) => item.name ?? lines.textOf(item));
+  return identify(about.key, signatures).map((id) => `${about.key}: ${id}`);
+}
+
+/**
+ * The item with this key, once the changes that are on their way have been made.
+ * @template {Item} S
+ * @param {Section<S>} about
+ * @param {string} key
+ */
+async function find(about, key) {
+  await editsDone();
+  const current = /** @type {Model} */ (model.peek());
+  /** @type {S | undefined} */
+  const item = about.itemsOf(current.outline)[keysOf(about, current).indexOf(key)];
+  return { current, item };
+}
+
+/**
+ * @template {Item} S
+ * @param {Section<S>} about
  * @param {(outline: any) => Statement[][]} groupsOf every list of statements, in a tidy file's
  *   order
  */
-export function section(about, outline, groupsOf) {
+export function section(about, groupsOf) {
   const { title, addLabel } = about;
-  const items = about.itemsOf(outline);
+  const drawn = /** @type {Model} */ (model.peek());
+  const [items, keys] = [about.itemsOf(drawn.outline), keysOf(about, drawn)];
+  const newKey = `new of ${about.key}`;
+
+  /** @param {string} key */
+  function open(key) {
+    openForm.set(key);
+    fold(title, false);
+    wantedFocus.set({ key });
+  }
 
   /**
-   * @param {number | null} index
-   * @param {string} [key] of the element to give the focus; else the form's first field
+   * @param {string} key
+   * @param {S} [shown]
    */
-  function open(index, key) {
-    openForm.set(index === null ? null : { title, index });
-    fold(title, false);
-    queueMicrotask(() => focusIn(key));
-  }
-
-  /** @param {string} [key] */
-  function focusIn(key) {
-    const within = keyed(document, `section ${title}`) ?? document;
-    const field = within.querySelector('[autofocus]') ?? within.querySelector('input');
-    (key ? keyed(within, key) : /** @type {HTMLElement | null} */ (field))?.focus();
-    within.querySelector('form')?.scrollIntoView({ block: 'nearest' });
-  }
-
-  /** @param {number} index */
-  function formFor(index) {
-    const item = items[index];
-    const close = () => open(null, item ? `${title} ${index}` : addLabel);
+  function formFor(key, shown) {
+    function close() {
+      if (openForm.peek() === key) openForm.set('');
+      wantedFocus.set({ key: shown ? key : `add to ${about.key}` });
+    }
     /** @param {Values} values */
     async function submit(values) {
+      const item = shown && (await find(about, key)).item;
+      if (shown && !item) return t('The text has changed meanwhile. Try again.');
       const refusal = await (about.put?.(values, item) ??
         putStatement(about, groupsOf, values, item));
       // The form for a new statement stays, ready for the next.
-      if (refusal === null) (item ? close : focusIn)();
+      if (refusal === null) (item ? close : open)(key);
       return refusal;
     }
-    return h('li', {}, form(about.fields(item), item ? t('Apply') : t('Add'), submit, close));
+    const verb = shown ? t('Apply') : t('Add');
+    return h('li', { 'data-key': key }, form(about.fields(shown), verb, submit, close, key));
+  }
+
+  /** @param {string} key */
+  async function remove(key) {
+    const { current, item } = await find(about, key);
+    if (!item) return undefined;
+    if (about.remove) return about.remove(item);
+    const { outline } = current;
+    return removeStatement(
+      about.locate?.(item, outline) ?? item,
+      groupsOf(outline).flat(),
+      placesUsing(about, item, outline),
+      (user, places) => about.without?.(item, current, user, places),
+    );
   }
 
   /**
+   * @param {string} key
    * @param {S} item
-   * @param {number} index
    */
-  function row(item, index) {
+  function row(key, item) {
     const [name, rest] = about.show(item);
-    function remove() {
-      openForm.set(null);
-      if (about.remove) about.remove(item);
-      else removeStatement(about.locate?.(item) ?? item, groupsOf(outline).flat());
-    }
     const opener = h(
       'button',
-      { class: 'statement', 'data-key': `${title} ${index}`, onclick: () => open(index) },
+      { class: 'statement', 'data-key': key, onclick: oncePerClick(() => open(key)) },
       name && h('code', { class: 'name' }, name),
       h('span', {}, rest),
     );
-    opener.onkeydown = (event) => void (event.key === 'Delete' && remove());
+    opener.onkeydown = (event) => void (event.key === 'Delete' && remove(key));
     const label = t('Delete {0}', name || opener.textContent);
-    const remover = iconButton('remove', label, remove, { tabindex: -1 });
+    const remover = iconButton('remove', label, () => remove(key), {
+      tabindex: -1,
+      'data-key': `delete ${key}`,
+    });
     return h('li', { class: 'row' }, opener, findingMark(item), remover);
   }
 
+  // As text, so that the list is not drawn again with each key that is typed.
+  const withForms = derived(() => {
+    const wanted = begunForms().add(openForm.get());
+    return JSON.stringify([...keys, newKey].filter((key) => wanted.has(key)));
+  });
   const list = live(() => {
-    const wanted = openForm.get();
-    const index = wanted?.title === title ? wanted.index : null;
-    if (items.length === 0 && index === null) return h('li', { class: 'purpose' }, about.purpose);
-    const rows = items.map((item, each) => (each === index ? formFor(each) : row(item, each)));
-    return [rows, index === -1 && formFor(-1)];
+    const wanted = JSON.parse(withForms.get());
+    if (items.length + wanted.length === 0) return h('li', { class: 'purpose' }, about.purpose);
+    const rows = items.map((item, at) =>
+      (wanted.includes(keys[at]) ? formFor : row)(keys[at], item),
+    );
+    return [rows, wanted.includes(newKey) && formFor(newKey)];
   }, h('ul'));
-  const adder = button(addLabel, () => open(-1), { class: 'quiet accent', icon: 'add' });
-  const properties = { 'aria-label': title, 'data-key': `section ${title}` };
-  return h('section', properties, sectionHead(title, items.length, adder), list);
+  const adder = button(addLabel, () => open(newKey), {
+    class: 'quiet accent',
+    icon: 'add',
+    'data-key': `add to ${about.key}`,
+  });
+  const element = h(
+    'section',
+    { 'aria-label': title },
+    sectionHead(title, items.length, adder),
+    list,
+  );
+  effect(() => {
+    const key = wantedFocus.get()?.key;
+    withForms.get();
+    if (key !== undefined) queueMicrotask(() => giveFocus(element, key));
+  });
+  return element;
 }

@@ -8,6 +8,8 @@ const SHOWN_MS = { ok: 3000, warning: 10_000, error: 20_000 };
 
 export const toasts = h('div', { class: 'toasts', role: 'status' });
 
+export const dismissToasts = () => toasts.replaceChildren();
+
 /**
  * @param {string} text
  * @param {keyof SHOWN_MS} [level]

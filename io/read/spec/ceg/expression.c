@@ -62,9 +62,8 @@ static cm_status find_symbol(spec_draft *file, const scanner *text, location whe
                              uint32_t *index) {
   TRY(name_find(&file->names, name, index));
   if (*index != NO_INDEX && where.column)
-    PUSH(
-        file->kept, file->spec->uses,
-        (name_use){file->symbols.items[*index].name, where.line, where.column, text->where.column});
+    PUSH(file->kept, file->spec->uses,
+         use_between(file->symbols.items[*index].name, where, text->where));
   return CM_OK;
 }
 
@@ -175,6 +174,10 @@ static cm_status read_choice(parser *in, const symbol *named, expression *read) 
   if (read->index != NO_INDEX) {
     read->op = TERM_TEXT;
     read->text = named->choices->names.items[read->index];
+    name_use use = use_between(named->name, where, in->text->where);
+    use.value = read->text;
+    if (where.column)
+      PUSH(file->kept, file->spec->uses, use);
     return CM_OK;
   }
   read->op = TERM_VARIABLE;

@@ -230,6 +230,9 @@ static cm_status read_complete(spec_draft *file, const opening *head, scanner *l
   if (!file->spec->decided_where.source)
     file->spec->decided_where = head->where;
   TRY(add_statement(file, head, STATEMENT_COMPLETE, 0, root));
+  complete_line added = {head->label, .where = head->where};
+  TRY(finish_text(file, head, line, &added.text));
+  PUSH(file->kept, file->spec->complete_lines, added);
   return read_line_end(file, line, "the end of the line");
 }
 
