@@ -17,10 +17,10 @@ typedef struct written_group {
   text_list members;
 } written_group;
 
-typedef struct written_transition {
+typedef struct transition_statement {
   const char *from, *to; /* states or groups */
   const transition *rest;
-} written_transition;
+} transition_statement;
 
 typedef struct machine_text {
   name_use_list data_uses; /* in the order read; a constant that is no variable's has no name */
@@ -29,7 +29,7 @@ typedef struct machine_text {
 
   /* Only where there are groups. */
   name_use_list group_uses;
-  LIST(written_transition) transitions;
+  LIST(transition_statement) transitions;
   const char *entry; /* or NULL */
   text_list exits;
 } machine_text;

@@ -173,8 +173,9 @@ static cm_status keep_as_written(const fsm_reader *in) {
   }
   for (size_t t = 0; t < machine->transitions.count; t++) {
     const transition *step = &machine->transitions.items[t];
-    PUSH(in->arena, in->text->transitions,
-         (written_transition){fsm_state_name(in, step->from), fsm_state_name(in, step->to), step});
+    PUSH(
+        in->arena, in->text->transitions,
+        (transition_statement){fsm_state_name(in, step->from), fsm_state_name(in, step->to), step});
   }
   in->text->entry = machine->entry == NO_INDEX ? NULL : fsm_state_name(in, machine->entry);
   return CM_OK;

@@ -31,7 +31,7 @@ static json_t *lines_json(const location *lines, size_t count) {
   return list;
 }
 
-static json_t *transition_json(const machine *machine, written_transition shown, const char *edge,
+static json_t *transition_json(const machine *machine, transition_statement shown, const char *edge,
                                buffer *phrase) {
   const transition *step = shown.rest;
   json_t *item =
@@ -120,8 +120,8 @@ json_t *outline_machine(const machine *machine, buffer *phrase) {
   json_t *requirements = json_array(), *counters = json_array();
   for (size_t i = 0; i < machine->transitions.count; i++) {
     const transition *step = &machine->transitions.items[i];
-    written_transition shown = {machine->states.items[step->from].name,
-                                machine->states.items[step->to].name, step};
+    transition_statement shown = {machine->states.items[step->from].name,
+                                  machine->states.items[step->to].name, step};
     transitions =
         json_push(transitions, transition_json(machine, shown, edges ? edges[i] : NULL, phrase));
   }
