@@ -1,6 +1,8 @@
 /* A binary heap of words, the least on top. */
 #pragma once
 
+#include <assert.h>
+
 #include "base/arena.h"
 
 typedef LIST(uint64_t) word_heap;
@@ -15,6 +17,7 @@ static inline cm_status heap_push(arena *arena, word_heap *heap, uint64_t word) 
 }
 
 static inline uint64_t heap_pop(word_heap *heap) {
+  assert(heap->items && heap->count);
   uint64_t *words = heap->items, top = words[0], last = words[--heap->count];
   size_t hole = 0;
   for (size_t child; (child = 2 * hole + 1) < heap->count; hole = child) {

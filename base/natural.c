@@ -1,5 +1,6 @@
 #include "base/natural.h"
 
+#include <assert.h>
 #include <gmp.h>
 
 #include "base/bits.h"
@@ -32,6 +33,7 @@ static cm_status add_multiple(arena *arena, natural *sum, const natural *term, u
     return CM_OK;
   size_t end = skip + term->count;
   TRY(widen(arena, sum, MAX(sum->count, end) + 1));
+  assert(sum->items);
   uint64_t carry = mpn_addmul_1(sum->items + skip, term->items, (mp_size_t)term->count, factor);
   mpn_add_1(sum->items + end, sum->items + end, (mp_size_t)(sum->count - end), carry);
   trim(sum);

@@ -80,6 +80,7 @@ static cm_status add(dataflow *flow, operation added, const uint32_t *operands, 
   assert(added.op != TERM_CALL || count <= MOST_CALL_OPERANDS);
   assert(added.origin == FROM_READER || added.text);
   if (added.op == TERM_NAME) {
+    assert(operands && count == 1);
     added.type = flow->nodes.items[operands[0]].type;
     added.domain = flow->nodes.items[operands[0]].domain;
   }

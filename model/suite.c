@@ -136,10 +136,10 @@ cm_status layout_add_port(arena *arena, layout *columns, const dataflow *flow,
   column added = {port->name, port->description, types[node->type], expected, .domain = domain};
   if (domain && domain->padded_digits)
     added.type = COLUMN_TEXT;
-  if (domain && node->type == TYPE_TEXT)
-    added.value_count = MIN(domain->symbols.count, LIMIT_VALUES);
-  RESERVE(arena, added.entries, added.value_count + 1);
-  for (size_t i = 0; i < added.value_count; i++) {
+  size_t count = domain && node->type == TYPE_TEXT ? MIN(domain->symbols.count, LIMIT_VALUES) : 0;
+  added.value_count = count;
+  RESERVE(arena, added.entries, count + 1);
+  for (size_t i = 0; i < count; i++) {
     const char *text = flow->symbols.items[domain->symbols.items[i]];
     added.has_empty_text |= !*text;
     PUSH(arena, added.entries, (entry){text, (cell)i, false});

@@ -74,7 +74,7 @@ static rational symbol_of(const request *request, const test *test, const char *
   size_t first = 0;
   while (!own_text(test, first) || strcmp(own_text(test, first), text) != 0)
     first++;
-  return rational_of((int128)(flow->symbols.count + first));
+  return rational_of((int128)flow->symbols.count + first);
 }
 
 rational test_get_value(const request *request, const test *test, size_t column) {

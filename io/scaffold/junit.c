@@ -10,6 +10,7 @@
 enum { PART_WEIGHT = 4000, CLASS_WEIGHT = 10000, LONGEST_STRING = 16000 };
 
 #define INDENT "            "
+#define STATEMENT(code) (INDENT code ";\n")
 
 static const char given_class[] =
     "    /** A test's inputs. */\n"
@@ -206,17 +207,17 @@ const framework junit_framework = {
     .given_parameter = "Given given",
     .text_type = "String ",
     .given_start = "",
-    .given_input = INDENT "given.set($1, $2);\n",
+    .given_input = STATEMENT("given.set($1, $2)"),
     .given_end = "",
     .null = "null",
-    .calls = {[RESULT_TRUTH] = INDENT "assertTruth($3, adapter.$1($2));\n",
-              [RESULT_NUMBER] = INDENT "assertNumber($3, adapter.$1($2));\n",
+    .calls = {[RESULT_TRUTH] = STATEMENT("assertTruth($3, adapter.$1($2))"),
+              [RESULT_NUMBER] = STATEMENT("assertNumber($3, adapter.$1($2))"),
               [RESULT_DATE] =
-                  INDENT "assertEquals($3, java.util.Objects.toString(adapter.$1($2), null));\n",
-              [RESULT_NONE] = INDENT "adapter.$1($2);\n",
-              [RESULT_FLAG] = INDENT "assertEquals($3, adapter.$1($2));\n",
-              [RESULT_TEXT] = INDENT "assertEquals($3, adapter.$1($2));\n",
-              [RESULT_STATE] = INDENT "assertState($3, adapter.$1($2));\n"},
+                  STATEMENT("assertEquals($3, java.util.Objects.toString(adapter.$1($2), null))"),
+              [RESULT_NONE] = STATEMENT("adapter.$1($2)"),
+              [RESULT_FLAG] = STATEMENT("assertEquals($3, adapter.$1($2))"),
+              [RESULT_TEXT] = STATEMENT("assertEquals($3, adapter.$1($2))"),
+              [RESULT_STATE] = STATEMENT("assertState($3, adapter.$1($2))")},
     .self_argument = "",
     .flags = {"false", "true"},
     .comment_lead = INDENT "// ",

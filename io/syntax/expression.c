@@ -62,9 +62,9 @@ static const operator_row *take_infix(parser *in, unsigned lowest, unsigned high
   return infix;
 }
 
-cm_status refuse_nesting(const parser *in, location where) {
-  return refuse(in->job, where, "this is nested past the limit of %d levels; %s", LIMIT_NESTING,
-                in->remedy);
+void report_nesting(const parser *in, location where) {
+  send_error(in->job, where, "this is nested past the limit of %d levels; %s", LIMIT_NESTING,
+             in->remedy);
 }
 
 /* Adds the node for the text from `start` to the scanner. */

@@ -72,7 +72,8 @@ cm_status parse_list(parser *in, operand_reader *read_item, char closer, express
 /* The infix operator that comes next, which stays; or NULL. */
 const operator_row *peek_infix(const parser *in);
 
-cm_status refuse_nesting(const parser *in, location where);
+void report_nesting(const parser *in, location where);
+#define refuse_nesting(in, where) (report_nesting(in, where), CM_OVER_LIMIT)
 
 /* How a language writes terms, with the operators that it reads. */
 typedef struct notation {

@@ -1,5 +1,6 @@
 #include "kernel/diff/machine_pair.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "base/limits.h"
@@ -78,13 +79,14 @@ static cm_status join_values(machine_pair *pair, const variable *own[VERSIONS], 
                               values_text(arena, own[NEW_VERSION]));
 }
 
-/* `at` has its index in each version, or NO_INDEX. */
+/* `at` has its index in each version, or NO_INDEX in the one that lacks it. */
 static cm_status add_variable(machine_pair *pair, const uint32_t at[VERSIONS]) {
   arena *arena = pair->task->job->arena;
   const variable *own[VERSIONS] = {0};
   for (version side = 0; side < VERSIONS; side++)
     own[side] = at[side] == NO_INDEX ? NULL : &original(pair, side)->variables.items[at[side]];
   version owner = own[OLD_VERSION] ? OLD_VERSION : NEW_VERSION;
+  assert(own[owner]);
   variable joined = {own[owner]->name, .where = own[owner]->where};
   if (!own[other_version(owner)])
     note_one_sided(pair->task, owner, joined.where, "variable", joined.name);

@@ -191,7 +191,9 @@ static cm_status add_condition(params_differ *differ, wire given, wire kept, dif
     buffer_format(&text, "%s%s %s%s", i ? " and " : "",
                   differ->joint.parameters.items[needed.items[i]].name,
                   *value ? "= " : "does not apply", value);
-    *condition = circuit_and(&differ->joint.logic, *condition, params_holds(&differ->joint, needed.items[i], differ->row[needed.items[i]]));
+    *condition =
+        circuit_and(&differ->joint.logic, *condition,
+                    params_holds(&differ->joint, needed.items[i], differ->row[needed.items[i]]));
   }
   NEED(buffer_string(&text));
   PUSH(differ->arena, told->conditions, text.bytes);

@@ -1,5 +1,7 @@
 #include "kernel/spec/flow_tests.h"
 
+#include <assert.h>
+
 #include "kernel/logic/arithmetic/symbolic.h"
 #include "kernel/spec/hand_test.h"
 #include "model/test_values.h"
@@ -288,6 +290,7 @@ cm_status find_flow_starts(const request *request, arena *arena, dataflow *flow,
   *starts = (flow_start_list){0};
   TRY(completer_open(request, arena, flow, &completer));
   RESERVE(arena, *starts, kept + flow->hand_tests.count);
+  assert(starts->items || !kept);
   for (; starts->count < kept; starts->count++) {
     flow_start *start = &starts->items[starts->count];
     TRY(open_start(&completer, &request->kept->tests.items[starts->count], start));

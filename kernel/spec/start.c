@@ -74,6 +74,7 @@ cm_status find_starts(const request *request, arena *arena, rule_space *space, s
   }
   for (size_t i = 0; i < spec->hand_tests.count; i++)
     if (matched.owners[i] != NO_INDEX) {
+      assert(matched.owners[i] < starts->tests.count);
       start *owner = &starts->tests.items[matched.owners[i]];
       owner->condition = circuit_and(&space->logic, owner->condition, conditions[i]);
     }

@@ -38,7 +38,8 @@ static cm_status trace_use(suite_pairs *pairs, const suite *tests, const decisio
   traced->kind = kind_names[kind];
   traced->fails_in = tests->tests.items[pairs->indexes.items[pair.tests[first_holds]]].id;
   traced->holds_in = tests->tests.items[pairs->indexes.items[pair.tests[!first_holds]]].id;
-  traced->remark = pair_is_observed(pair.rank) ? NULL : "in one or both, the decision itself changes no result";
+  traced->remark =
+      pair_is_observed(pair.rank) ? NULL : "in one or both, the decision itself changes no result";
   return CM_OK;
 }
 

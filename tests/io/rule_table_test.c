@@ -78,8 +78,8 @@ static const char *one_entry(harness *bench, const char *entry) {
   return text_format(bench->arena, "if n,then x\n\"%s\",X\n", entry);
 }
 
-static void entries_are_read_as_people_type_them(void **state) {
-  static const char *const cases[][2] = {{"[1..5)", "n >= 1 and n < 5"},
+/* Each with the condition that it stands for. */
+static const char *const ENTRIES[][2] = {{"[1..5)", "n >= 1 and n < 5"},
                                          {"]1..5]", "n > 1 and n <= 5"},
                                          {"(1, 5]", "n > 1 and n <= 5"},
                                          {"18 – 64", "n >= 18 and n <= 64"},
@@ -151,10 +151,12 @@ static void entries_are_read_as_people_type_them(void **state) {
                                          {"mail, both", "(n = mail or n = both)"},
                                          {"―", "true"},
                                          {"don’t care", "true"}};
+
+static void entries_are_read_as_people_type_them(void **state) {
   harness *bench = *state;
-  for (size_t i = 0; i < COUNT_OF(cases); i++)
-    assert_contains(translate(bench, "t.csv", one_entry(bench, cases[i][0])),
-                    text_format(bench->arena, "R[1]: if %s then", cases[i][1]));
+  for (size_t i = 0; i < COUNT_OF(ENTRIES); i++)
+    assert_contains(translate(bench, "t.csv", one_entry(bench, ENTRIES[i][0])),
+                    text_format(bench->arena, "R[1]: if %s then", ENTRIES[i][1]));
 }
 
 static void an_ambiguous_entry_gets_a_message_that_names_its_cause(void **state) {

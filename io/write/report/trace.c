@@ -1,5 +1,6 @@
 #include "io/write/report/trace.h"
 
+#include <assert.h>
 #include <inttypes.h>
 
 #include "base/bits.h"
@@ -181,6 +182,7 @@ static void put_test_links(buffer *out, const char *ids) {
 static void put_section(buffer *out, const char *heading, const char *key,
                         const workbook_column *columns, const text_table *rows, unsigned linked) {
   size_t width = strlen(rows->alignment);
+  assert(width);
   if (!rows->cells.count)
     return;
   buffer_format(out, "<h2>%s</h2>\n<p class=\"soft\">%s</p>\n<table>\n<thead><tr>", heading, key);

@@ -1,4 +1,6 @@
 /* Builds quantities as fractions of linear forms. What is not linear gets an unknown of its own. */
+#include <assert.h>
+
 #include "base/buffer.h"
 #include "kernel/logic/arithmetic/theory.h"
 
@@ -182,6 +184,7 @@ static wire not_negative(arithmetic *theory, linear_form form) {
     return arithmetic_opaque(theory);
   if (range.low >= 0 || range.high < 0)
     return range.low >= 0 ? WIRE_TRUE : WIRE_FALSE;
+  assert(form.count); /* a constant has one sign */
   for (size_t i = form.count; count_cases(theory, form) <= MOST_CASES && i--;)
     if (theory->unknowns.items[form.addends[i].unknown].kind == UNKNOWN_CHOICE)
       return split_cases(theory, form, form.addends[i]);

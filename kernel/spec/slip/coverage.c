@@ -82,18 +82,18 @@ static cm_status simulate_suite(slip_grading *grading) {
   NEED(scratch = arena_child(grading->arena));
   for (size_t next = 0; next < count; arena_clear(scratch)) {
     simulated_suite block = {0};
-    size_t indexes[WORD_BITS];
-    for (; next < count && block.count < WORD_BITS; next++) {
+    size_t indexes[WORD_BITS], filled = 0;
+    for (; next < count && filled < WORD_BITS; next++) {
       if (!grading->usable[next])
         continue;
       int64_t *steps;
       ALLOC(scratch, steps, grading->list.flow.inputs.count);
       test_get_steps(grading->request, &grading->tests->tests.items[next], steps, NULL);
-      indexes[block.count] = next;
+      indexes[filled++] = next;
       PUSH(scratch, block, (simulated_test){.steps = steps});
     }
     TRY(simulate_tests(grading->request->job, scratch, &grading->sim, wanted, &block));
-    for (size_t i = 0; i < block.count; i++)
+    for (size_t i = 0; i < filled; i++)
       TRY(grade_test(grading, indexes[i], block.items[i].signature));
   }
   return CM_OK;

@@ -1,5 +1,7 @@
 #include "kernel/spec/slip/slip.h"
 
+#include <assert.h>
+
 #include "base/limits.h"
 #include "kernel/spec/slip/slip_graph.h"
 
@@ -168,6 +170,7 @@ static cm_status add_membership_slips(slip_lister *lister, uint32_t node, uint32
 static cm_status add_comparison_slips(slip_lister *lister, uint32_t node) {
   operation compare = *node_at(lister->list, node);
   TRY(add_threshold_slips(lister, node));
+  assert(lister->operands.count);
   const uint32_t *operands = lister->operands.items;
   term_type type = node_at(lister->list, operands[0])->type;
   bool constant_first = node_at(lister->list, operands[0])->op == TERM_DECIMAL;

@@ -1,5 +1,7 @@
 #include "kernel/spec/slip/trial.h"
 
+#include <assert.h>
+
 #include "base/sort.h"
 
 cm_status trial_open(arena *arena, const trial_ground *ground, rng random, slip_trial *trial) {
@@ -141,6 +143,7 @@ void run_trial(const trial_ground *ground, slip_trial *trial) {
   trial->sim.lanes.work += ground->space->list->node_count;
   if (!mask)
     return;
+  assert(best < WORD_BITS);
   uint64_t *signatures[WORD_BITS];
   signatures[best] = trial->with.signature;
   trial->profit = profits[best];

@@ -1,5 +1,7 @@
 #include "kernel/spec/slip/witness.h"
 
+#include <assert.h>
+
 #include "base/phase.h"
 #include "kernel/spec/slip/knobs.h"
 #include "kernel/spec/slip/miter.h"
@@ -158,6 +160,7 @@ static cm_status share_out(slip_search *search) {
   }
   FOR_EACH_FAULT (fault, list, search->open) {
     size_t place = before[site_node(list, slip_site(list, fault))];
+    assert(total);
     bit_set(search->tasks[place * search->task_count / total].open, fault);
   }
   return CM_OK;

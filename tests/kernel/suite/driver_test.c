@@ -134,8 +134,10 @@ static void lazy_order_is_the_plain_greedy_one(void **state) {
   for (uint64_t seed = 0; seed < 300; seed++) {
     rng random = rng_stream(seed, 0);
     goal_words goals = {.reached = 0};
-    for (size_t t = 0; t < TESTS; t++)
-      goals.of_test[t] = rng_next(&random) & rng_next(&random) & 0xFFFFF;
+    for (size_t t = 0; t < TESTS; t++) {
+      uint64_t bits = rng_next(&random);
+      goals.of_test[t] = bits & rng_next(&random) & 0xFFFFF;
+    }
     uint32_t order[TESTS], placed = 0;
     size_t fixed = seed % 4, useful;
     assert_ok(order_by_gain(bench->job, &(goal_counter){&goals, gain_in_words, take_word, 0}, TESTS,

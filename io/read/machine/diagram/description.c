@@ -29,8 +29,6 @@ static bool take_keyword(scanner *text, line_kind *kind) {
   return false;
 }
 
-static char *plain_copy(arena *arena, slice text) { return text_copy(arena, text); }
-
 static cm_status classify_line(state_drawing *drawing, const char *line, line_kind *kind,
                                arrow_label *label) {
   scanner text = scanner_on(line);
@@ -40,7 +38,7 @@ static cm_status classify_line(state_drawing *drawing, const char *line, line_ki
   bool colon = marked && *kind != LINE_REACTION && scan_symbol(&text, ":");
   slice rest = scan_rest(&text);
   label_parts parts = colon ? (label_parts){{"", 0}, {"", 0}, rest} : split_label(rest);
-  TRY(decode_label(drawing->chart.arena, parts, plain_copy, label));
+  TRY(decode_label(drawing->chart.arena, parts, text_copy, label));
   bool known = map_find(&drawing->chart.event_names, parts.event) != NO_INDEX;
   bool acts = parts.action.size > 0, named = parts.event.size > 0;
   if (marked && *kind != LINE_REACTION)

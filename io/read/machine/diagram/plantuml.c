@@ -26,8 +26,6 @@ static char *plain_label(arena *arena, slice text) {
   return buffer_string(&label) ? without_markup(arena, slice_of(label.bytes)) : NULL;
 }
 
-static char *copy_text(arena *arena, slice text) { return text_copy(arena, text); }
-
 /* ---- What is passed over ------------------------------------------------------------------- */
 
 /* A state may be called like a keyword. */
@@ -229,7 +227,7 @@ static cm_status read_description(plantuml_reader *in, scanner *line, uint32_t s
                                   location where) {
   slice text = scan_rest(line);
   TRY(refuse_macros(in, text, where));
-  return describe_state(in->drawing, state, text, where, copy_text);
+  return describe_state(in->drawing, state, text, where, text_copy);
 }
 
 static cm_status read_state(plantuml_reader *in, scanner *line, scanner *rest, location where) {
@@ -351,7 +349,7 @@ static cm_status read_arrow(plantuml_reader *in, scanner *line, arrow_end first,
   TRY(refuse_macros(in, text, where));
   const char *label = plain_label(drawing->scratch, text);
   NEED(label);
-  TRY(decode_label(drawing->chart.arena, split_label(slice_of(label)), copy_text, &arrow.label));
+  TRY(decode_label(drawing->chart.arena, split_label(slice_of(label)), text_copy, &arrow.label));
   return drawing_add_arrow(drawing, arrow);
 }
 

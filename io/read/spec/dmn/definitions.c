@@ -82,7 +82,7 @@ dmn_meaning dmn_look_up(const dmn_definitions *definitions, const dmn_element *o
   dmn_meaning found = meaning_in(definitions, &owner->aliases, name);
   if (!found.element)
     found = meaning_in(definitions, &definitions->by_name, name);
-  return found.element == owner && owner->kind == ELEMENT_DECISION ? (dmn_meaning){0} : found;
+  return owner->kind == ELEMENT_DECISION && found.element == owner ? (dmn_meaning){0} : found;
 }
 
 /* The parser of XML limits the depth. */

@@ -1,4 +1,6 @@
 /* Models in OMG's Decision Model and Notation, versions 1.1 to 1.5. */
+#include <assert.h>
+
 #include "base/limits.h"
 #include "io/formats.h"
 #include "io/read/spec/dmn/builtins.h"
@@ -108,6 +110,7 @@ static cm_status list_testable(job *job, dmn_definitions *file, buffer *names) {
       return status;
     if (status == CM_OK)
       put_name(names, listed++, decision->name);
+    assert(trial.flow); /* before there is one, only memory can run out */
     work += trial.work + trial.flow->nodes.count;
     arena_clear(scratch);
   }

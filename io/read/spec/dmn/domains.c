@@ -1,5 +1,7 @@
 #include "io/read/spec/dmn/domains.h"
 
+#include <assert.h>
+
 #include "base/limits.h"
 #include "base/union_find.h"
 #include "io/read/spec/dmn/constants.h"
@@ -164,8 +166,10 @@ static cm_status keep_texts(dmn_lowering *in, value_domain *domain, const step_s
   index_list all = domain->symbols;
   domain->symbols = (index_list){0};
   for (size_t i = 0; i < kept->count; i++)
-    for (int64_t step = kept->items[i].low; step <= kept->items[i].high; step++)
+    for (int64_t step = kept->items[i].low; step <= kept->items[i].high; step++) {
+      assert((size_t)step < all.count);
       PUSH(in->lasting, domain->symbols, all.items[step]);
+    }
   domain->high = (int64_t)domain->symbols.count - 1;
   return CM_OK;
 }

@@ -147,14 +147,15 @@ static bool read_others(dmn_lowering *in, const feel_value *arguments, feel_kind
       return false;
     int128 whole = source->constant.numerator / source->constant.denominator;
     others->numbers[i] = (int64_t)MAX(MIN(whole, INT32_MAX), INT32_MIN);
-    others->text = kind == FEEL_TEXT ? text_of(in, source->constant) : NULL;
+    if (kind == FEEL_TEXT)
+      others->text = text_of(in, source->constant);
   }
   return true;
 }
 
 static feel_value tabulate(dmn_lowering *in, const feel_value *arguments, size_t count,
                            text_function *function) {
-  text_arguments others = {.count = count - 1};
+  text_arguments others = {.text = "", .count = count - 1};
   uint32_t subject = feel_node(in, arguments[0], FEEL_TEXT);
   index_list texts = {0};
   if (!read_others(in, arguments + 1, function == substring ? FEEL_NUMBER : FEEL_TEXT, &others))

@@ -1,4 +1,6 @@
 /* Unary tests: the entries of a table, allowed values, and the right side of `in`. */
+#include <assert.h>
+
 #include "io/read/spec/dmn/feel_parse.h"
 #include "io/read/spec/dmn/lowering.h"
 
@@ -84,6 +86,7 @@ static feel_value lower_alternatives(dmn_lowering *in, const expression *first, 
 }
 
 static feel_value lower_range(dmn_lowering *in, const expression *range) {
+  assert(range->first && range->first->next);
   uint32_t ends[2];
   ends[0] = feel_node(in, feel_lower_test(in, range->first), FEEL_BOOLEAN);
   ends[1] = feel_node(in, feel_lower_test(in, range->first->next), FEEL_BOOLEAN);

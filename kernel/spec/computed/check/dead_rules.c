@@ -36,7 +36,7 @@ static cm_status tell_hidden_rule(flow_review *review, uint32_t index) {
   for (size_t i = 0; i < superiors.count; i++)
     PUSH(review->arena, claims, claim_is(rules[superiors.items[i]].condition, false));
   TRY(inquiry_narrow(&review->ask, &claims, 2));
-  for (size_t i = 0; 2 + hiding.count < claims.count; i++)
+  for (size_t i = 0; i < superiors.count && 2 + hiding.count < claims.count; i++)
     if (claim_node(claims.items[2 + hiding.count]) == rules[superiors.items[i]].condition)
       PUSH(review->arena, hiding, superiors.items[i]);
   NEED(names = hiding.count ? rule_labels(review->arena, review->flow, &hiding) : "other rules");

@@ -154,14 +154,18 @@ static index_list points_of(harness *bench, const toy_table *toy, const suite *t
   return points;
 }
 
+static bool same_rule(const toy_rule *one, const toy_rule *other) {
+  return !memcmp(one->takes, other->takes, sizeof one->takes) && one->output == other->output &&
+         one->otherwise == other->otherwise;
+}
+
 static void assert_killed_if_killable(const toy_table *toy, const toy_table *mutant,
                                       const index_list *points) {
   for (size_t i = 0; i < points->count; i++)
     if (outcome(toy, (int)points->items[i]) != outcome(mutant, (int)points->items[i]))
       return;
   int changed = 0;
-  while (changed + 1 < toy->count &&
-         !memcmp(&toy->rules[changed], &mutant->rules[changed], sizeof(toy_rule)))
+  while (changed + 1 < toy->count && same_rule(&toy->rules[changed], &mutant->rules[changed]))
     changed++;
   for (int point = 0; point < toy->points; point++) {
     bool takes = toy_matches(mutant, changed, point);
