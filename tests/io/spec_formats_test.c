@@ -33,6 +33,16 @@ static void all_causes_gives_jsonl_the_ranges_and_comparisons(void **state) {
                   "{\"e\": true}, \"ranges\": [], \"comparisons\": [[\"a + b > 5\", \"1\"]]}\n");
 }
 
+static void a_rule_that_no_value_fits_still_has_its_comparisons(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg",
+                         "input a: 0..9\noutput b: 0..9\nif a < 3 or a > 6 then b = 1\nelse b = 2\n"));
+  const char *last = harness_generate(bench, "strategy=full format=jsonl all-causes all-rules only=4");
+  assert_contains(last, "\"validity\": \"input a\"");
+  assert_contains(last, "\"1\"], [");
+  assert_contains(last, "\"1\"]]}");
+}
+
 static void a_document_names_the_options_that_chose_its_tests(void **state) {
   harness *bench = *state;
   assert_ok(harness_load(bench, "m.ceg", DOOR));
@@ -95,6 +105,7 @@ int main(void) {
       HARNESS_TEST(text_gives_the_true_causes_in_the_specs_own_words),
       HARNESS_TEST(all_causes_marks_each_as_true_false_or_free),
       HARNESS_TEST(all_causes_gives_jsonl_the_ranges_and_comparisons),
+      HARNESS_TEST(a_rule_that_no_value_fits_still_has_its_comparisons),
       HARNESS_TEST(a_document_names_the_options_that_chose_its_tests),
       HARNESS_TEST(explain_says_what_a_test_is_for),
       HARNESS_TEST(control_characters_never_reach_the_terminal),

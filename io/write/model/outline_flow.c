@@ -2,6 +2,7 @@
    comparison is one box, and a value leads from the conditions that choose it. */
 #include "io/syntax/ceg_words.h"
 #include "io/write/model/outline.h"
+#include "model/node_words.h"
 #include "model/test_values.h"
 
 typedef struct flow_drawing {
@@ -43,9 +44,9 @@ static wire draw_node(flow_drawing *draw, size_t node) {
   json_t *operands = operand_wires(draw, node, &last);
   if (compares) {
     wire own = draw->of_form[each->canonical] = add_gate(draw, "input", operands);
-    draw->comparisons =
-        json_push(draw->comparisons,
-                  json_pack("{ss si}", "name", each->text ? each->text : "?", "wire", own));
+    buffer name = {.arena = draw->scratch};
+    put_expression(&name, draw->flow, (uint32_t)node, NULL);
+    draw->comparisons = json_push(draw->comparisons, json_pack("{so si}", "name", json_take(&name), "wire", own));
     return own;
   }
   if (json_array_size(operands) > 1)

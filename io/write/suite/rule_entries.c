@@ -2,6 +2,7 @@
 
 #include "io/write/escape.h"
 #include "io/write/suite/spans.h"
+#include "model/node_words.h"
 #include "model/test_values.h"
 
 /* Pairs rather than members, which a reader of suites would take for columns. */
@@ -42,18 +43,22 @@ static cm_status put_stated_comparisons(const test *rule, buffer *spare, buffer 
   return CM_OK;
 }
 
-static cm_status put_computed_comparisons(const request *request, const test *test, arena *scratch,
+static cm_status put_computed_comparisons(const request *request, const test *test, buffer *spare,
                                           buffer *out) {
   const dataflow *flow = request->model->spec.flow;
   rational *values;
   size_t listed = 0;
-  ALLOC(scratch, values, evaluation_size(flow));
+  ALLOC(spare->arena, values, evaluation_size(flow));
   test_get_values(request, test, values + flow->nodes.count);
   dataflow_evaluate(flow, values + flow->nodes.count, values);
-  for (size_t i = 0; i < flow->nodes.count; i++) {
-    const operation *each = &flow->nodes.items[i];
-    if (each->text && (is_comparison(each->op) || each->op == TERM_IN))
-      put_pair(out, &listed, each->text, value_holds(values[i]) ? "1" : "0");
+  for (uint32_t i = 0; i < flow->nodes.count; i++) {
+    term_op op = flow->nodes.items[i].op;
+    if (!is_comparison(op) && op != TERM_IN)
+      continue;
+    spare->size = 0;
+    put_expression(spare, flow, i, NULL);
+    NEED(buffer_string(spare));
+    put_pair(out, &listed, spare->bytes, value_holds(values[i]) ? "1" : "0");
   }
   return CM_OK;
 }
@@ -65,7 +70,7 @@ cm_status put_json_entries(const request *request, const test *rule, buffer *spa
   if (rule->any || request->settings->all_rules)
     TRY(put_stated_comparisons(rule, spare, out));
   else if (request->model->spec.sort != SPEC_PLAIN)
-    TRY(put_computed_comparisons(request, rule, spare->arena, out));
+    TRY(put_computed_comparisons(request, rule, spare, out));
   buffer_char(out, ']');
   return CM_OK;
 }

@@ -2,12 +2,9 @@
 #pragma once
 
 #include "kernel/spec/computed/inquiry.h"
+#include "model/node_words.h"
 
-/* Appends a node as it was typed. Where nobody typed it, `values`, which may be NULL, tell which
-   case of a choice to show. Returns whether that depends on no input. */
-bool put_expression(buffer *out, const dataflow *flow, uint32_t node, const rational *values);
-
-/* The same for what a result gets under these values: a constant, or the formula of a rule. */
+/* As put_expression, for what a result gets under these values: a constant, or the formula of a rule. */
 bool put_case(buffer *out, const dataflow *flow, uint32_t result, const rational *values);
 
 /* Appends the value of a node, and of a list each item. */

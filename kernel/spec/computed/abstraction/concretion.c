@@ -1,5 +1,6 @@
 #include "kernel/spec/computed/abstraction/concretion.h"
 
+#include "base/natural.h"
 #include "kernel/spec/computed/formula.h"
 #include "model/test_values.h"
 
@@ -111,12 +112,30 @@ static cm_status add_spans(concretion *room, const test *rule, test *made) {
   return CM_OK;
 }
 
-/* Lists the general comparisons, and the free thresholds that an input's values lie across. A rule
-   that is not merged has no spans, and perhaps no values, so it lists every threshold. */
+typedef LIST(compared_entry) entry_list;
+
+/* For a rule that is not merged. It may have no values, so its number alone tells its causes. */
+static cm_status list_thresholds(concretion *room, const test *rule, entry_list *listed) {
+  const spec *spec = &room->view->model.spec;
+  natural digits = {0}, one = {0};
+  char *entries;
+  ALLOC(room->arena, entries, spec->causes.count);
+  TRY(natural_read(room->arena, &digits, rule->rule));
+  TRY(natural_set(room->arena, &one, 1));
+  natural_subtract(&digits, &one);
+  for (size_t i = spec->causes.count; i--;)
+    entries[i] = "01"[natural_divide_word(&digits, 2)];
+  for (size_t i = 0; i < room->view->first_general; i++)
+    if (spec->causes.items[i].input != NO_INDEX)
+      PUSH(room->arena, *listed, (compared_entry){room->view->bracketed[i], entries[i], true});
+  return CM_OK;
+}
+
+/* Lists the general comparisons, and the free thresholds that an input's values lie across. */
 static cm_status add_comparisons(concretion *room, const test *rule, test *made) {
   const spec_abstraction *view = room->view;
   const spec *spec = &view->model.spec;
-  LIST(compared_entry) listed = {0};
+  entry_list listed = {0};
   buffer condition = {.arena = room->arena};
   for (size_t i = view->first_general; i < spec->causes.count; i++) {
     const index_list *reads = &view->reads[i - view->first_general];
@@ -137,9 +156,8 @@ static cm_status add_comparisons(concretion *room, const test *rule, test *made)
         input_crosses(&view->ranges[each->input], spec->causes.items, rule->pattern, i))
       PUSH(room->arena, listed, (compared_entry){view->bracketed[i], '-', true});
   }
-  for (size_t i = 0; !made->any && i < view->first_general; i++)
-    if (spec->causes.items[i].input != NO_INDEX)
-      PUSH(room->arena, listed, (compared_entry){view->bracketed[i], "01"[room->rule[i]], true});
+  if (!made->any && rule->rule)
+    TRY(list_thresholds(room, rule, &listed));
   made->comparisons = listed.items;
   made->comparison_count = listed.count;
   if (condition.size || condition.failed)
