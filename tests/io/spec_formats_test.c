@@ -35,9 +35,10 @@ static void all_causes_gives_jsonl_the_ranges_and_comparisons(void **state) {
 
 static void a_rule_that_no_value_fits_still_has_its_comparisons(void **state) {
   harness *bench = *state;
-  assert_ok(harness_load(bench, "m.ceg",
-                         "input a: 0..9\noutput b: 0..9\nif a < 3 or a > 6 then b = 1\nelse b = 2\n"));
-  const char *last = harness_generate(bench, "strategy=full format=jsonl all-causes all-rules only=4");
+  assert_ok(harness_load(
+      bench, "m.ceg", "input a: 0..9\noutput b: 0..9\nif a < 3 or a > 6 then b = 1\nelse b = 2\n"));
+  const char *last =
+      harness_generate(bench, "strategy=full format=jsonl all-causes all-rules only=4");
   assert_contains(last, "\"validity\": \"input a\"");
   assert_contains(last, "\"1\"], [");
   assert_contains(last, "\"1\"]]}");

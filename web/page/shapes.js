@@ -14,7 +14,7 @@
  * @property {{name: string, from: string | null, encoding: string | null} | null} file
  *
  * @typedef {{level: 'note' | 'warning' | 'error', text: string, line: number,
- *   column: number}} Message
+ *   column: number, kind?: string}} Message
  * @typedef {{stage: string, fraction: number}} Progress
  */
 
@@ -114,6 +114,8 @@
  * @property {Record<string, boolean | string>} [causes] and inputs
  * @property {string[]} [purpose]
  * @property {string[]} [any]
+ * @property {string[][]} [ranges] names, each with its text
+ * @property {string[][]} [comparisons] likewise
  * @property {Record<string, boolean>} [effects]
  * @property {Record<string, string | null>} [values]
  * @property {string} [negative]

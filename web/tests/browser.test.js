@@ -247,9 +247,10 @@ test('an input’s number is shown, lit and copied to its last digit', async (t)
     'model.ceg',
     `input n: 0.00..9999999999999999.99\neffect e\nif n > ${below} then e\n`,
   );
-  await expectTexts(page.locator('.suite li.input'), [`√n = ${below}`, `√n = ${above}`]);
-  await page.locator('.suite tbody tr').last().click();
-  await button('Edit test 2 by hand').click();
+  const rowOf = (number) => page.locator('.suite tbody tr', { hasText: `n = ${number}` });
+  await rowOf(below).waitFor();
+  await rowOf(above).click();
+  await rowOf(above).getByRole('button').click();
   assert.equal(await field('Condition').inputValue(), `n = ${above}`);
   await page.keyboard.press('Escape');
   await showTab('Graph');

@@ -46,7 +46,8 @@ static wire draw_node(flow_drawing *draw, size_t node) {
     wire own = draw->of_form[each->canonical] = add_gate(draw, "input", operands);
     buffer name = {.arena = draw->scratch};
     put_expression(&name, draw->flow, (uint32_t)node, NULL);
-    draw->comparisons = json_push(draw->comparisons, json_pack("{so si}", "name", json_take(&name), "wire", own));
+    draw->comparisons =
+        json_push(draw->comparisons, json_pack("{so si}", "name", json_take(&name), "wire", own));
     return own;
   }
   if (json_array_size(operands) > 1)

@@ -4,7 +4,8 @@
 #include "kernel/spec/computed/inquiry.h"
 #include "model/node_words.h"
 
-/* As put_expression, for what a result gets under these values: a constant, or the formula of a rule. */
+/* As put_expression, for what a result gets under these values: a constant, or the formula of a
+ * rule. */
 bool put_case(buffer *out, const dataflow *flow, uint32_t result, const rational *values);
 
 /* Appends the value of a node, and of a list each item. */

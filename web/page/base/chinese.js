@@ -1,7 +1,9 @@
 // The page in Simplified Chinese, by its English text.
+import { chineseResults } from './chinese-results.js';
 
 /** @type {Record<string, string>} */
 export const chinese = {
+  ...chineseResults,
   // The frame
   'casemill workbench': 'casemill 工作台',
   'Describe what to test. The tests follow.': '描述被测对象，测试用例随之生成。',
@@ -121,7 +123,6 @@ export const chinese = {
 
   'The suite': '测试集',
   'The model alone': '仅模型',
-  'Save the ticked tests': '保存勾选的用例',
 
   // Jobs
   'Working…': '正在计算…',
@@ -133,7 +134,6 @@ export const chinese = {
     '任务超过了工作台的时间上限。命令行没有这一限制。',
   'The job passed the workbench’s memory limit. Try it on the command line.':
     '任务超过了工作台的内存上限。请改用命令行。',
-  'The workbench opens models of up to {0} MiB.': '工作台只能打开不超过 {0} MiB 的模型。',
   'Too many jobs are running. Cancel one, or wait for it.':
     '正在运行的任务过多。请取消一个，或稍候再试。',
   'The workbench has stopped. Save your work, then run “casemill serve” again.':

@@ -1,4 +1,5 @@
 // Talking to casemill-web. Every address is relative, and so carries the token.
+import { withFields } from './flags.js';
 import { t } from './language.js';
 
 /**
@@ -39,7 +40,7 @@ function explainFailure(status) {
   const sentences = {
     late: t('The job passed the workbench’s time limit. The command line has none.'),
     memory: t('The job passed the workbench’s memory limit. Try it on the command line.'),
-    large: t('The workbench opens models of up to {0} MiB.', catalog.modelMiB),
+    large: t('The workbench takes up to {0} MiB of a model and its kept tests.', catalog.modelMiB),
     busy: t('Too many jobs are running. Cancel one, or wait for it.'),
     gone: t('The workbench has stopped. Save your work, then run “casemill serve” again.'),
     cancelled: t('Cancelled.'),
@@ -55,7 +56,12 @@ function explainFailure(status) {
 function complete({ messages = [], ...parts }) {
   if (parts.status !== 'ok' && !messages.some(({ level }) => level === 'error'))
     messages.push({ level: 'error', text: explainFailure(parts.status), line: 0, column: 0 });
-  return { bytes: new Uint8Array(), messages, ...parts };
+  return {
+    bytes: new Uint8Array(),
+    ...parts,
+    messages: messages.map((each) => ({ ...each, text: withFields(each.text, each.kind) })),
+    summary: parts.summary && withFields(parts.summary),
+  };
 }
 
 /**

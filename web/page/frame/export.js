@@ -2,10 +2,12 @@
 import { h } from '../base/dom.js';
 import { helpFor, t } from '../base/language.js';
 import { catalog } from '../base/server.js';
+import { signal } from '../base/signal.js';
 import { everyCause } from '../spec/tests.js';
 import { exportModel, exportSuite } from '../state/exchange.js';
 import { kind } from '../state/model.js';
 import { chosenTest, ticked } from '../state/suite.js';
+import { tabs } from '../widgets/controls.js';
 import { showDialog } from '../widgets/dialog.js';
 
 /** @import {Choice} from '../shapes.js' */
@@ -35,26 +37,35 @@ function formatList(title, table, choose) {
   );
 }
 
-/** @param {boolean} [onlyTicked] */
-export function showExports(onlyTicked = false) {
+export function showExports() {
   if (!kind.peek()) return;
-  const ids = onlyTicked ? [...ticked.peek()].sort((a, b) => a - b) : [];
+  const scope = signal('ticked');
+  const ids = () => (scope.peek() === 'ticked' ? [...ticked.peek()].sort((a, b) => a - b) : []);
+  const scopes = () => {
+    const count = ticked.get().size;
+    const labels = {
+      ticked: t('The ticked test|The {0} ticked tests', count),
+      all: t('All tests'),
+    };
+    return count > 0 && h('div', { class: 'cluster' }, tabs('segments', labels, scope));
+  };
   showDialog(
-    onlyTicked ? t('Save the ticked tests') : t('Export'),
+    t('Export'),
     (close) => [
+      scopes(),
       formatList(t('The suite'), 'suite', (format) => {
         close();
+        const only = ids().join();
         exportSuite(format, {
-          only: ids.join(),
+          only,
           'all-causes': format.name === 'text' && kind.peek() === 'spec' && everyCause.peek(),
-          highlight: format.name === 'dot' && !onlyTicked ? chosenTest.peek()?.id : undefined,
+          highlight: format.name === 'dot' && !only ? chosenTest.peek()?.id : undefined,
         });
       }),
-      !onlyTicked &&
-        formatList(t('The model alone'), 'model', (format) => {
-          close();
-          exportModel(format);
-        }),
+      formatList(t('The model alone'), 'model', (format) => {
+        close();
+        exportModel(format);
+      }),
     ],
     'wide',
   );

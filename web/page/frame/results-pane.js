@@ -7,13 +7,15 @@ import { diagramView } from '../machine/diagram.js';
 import { machineTests } from '../machine/tests.js';
 import { pairsView } from '../params/pairs.js';
 import { paramsTests } from '../params/tests.js';
+import { changesView, keeping } from '../results/changes.js';
 import { compareView } from '../results/compare.js';
+import { traceView } from '../results/trace.js';
 import { decisionTable } from '../spec/decision-table.js';
 import { graphView } from '../spec/graph.js';
 import { specTests } from '../spec/tests.js';
-import { forThisTab } from '../state/draft.js';
-import { hasErrors, kind, modelOf } from '../state/model.js';
-import { options, setOption } from '../state/suite.js';
+import { hasErrors, kind, model, modelOf } from '../state/model.js';
+import { kept, options, setOption, shownView } from '../state/suite.js';
+import { cell } from '../widgets/cell.js';
 import { button, checkbox, dropdown, notice, spacer, tabs } from '../widgets/controls.js';
 
 /**
@@ -21,34 +23,43 @@ import { button, checkbox, dropdown, notice, spacer, tabs } from '../widgets/con
  * @import {Kind} from '../shapes.js'
  */
 
-const shownView = {
-  spec: forThisTab('spec view', 'tests'),
-  params: forThisTab('params view', 'tests'),
-  machine: forThisTab('machine view', 'diagram'),
-};
 const optionsOpen = signal(false);
+
+/** Of machines, only GraphWalker's name their requirements. */
+const traceable = derived(() => {
+  const outline = model.get()?.outline;
+  return outline?.kind === 'spec' || ['graphwalker', 'graphml'].includes(outline?.format ?? '');
+});
 
 /**
  * @param {Kind} current
  * @returns {Record<string, [string, () => Content]>}
  */
 function viewsOf(current) {
-  /** @type {[string, () => Content]} */
-  const compare = [t('Compare'), compareView];
-  if (current === 'params')
-    return { tests: [t('Tests'), paramsTests], pairs: [t('Pair coverage'), pairsView], compare };
-  if (current === 'machine')
-    return { diagram: [t('Diagram'), diagramView], tests: [t('Tests'), machineTests], compare };
+  /** @typedef {Record<string, [string, () => Content]>} Views */
+  /** @type {Views} */
+  const trace = traceable.get() ? { trace: [t('Trace'), traceView] } : {};
+  /** @type {Record<Kind, Views>} */
+  const own = {
+    spec: {
+      tests: [t('Tests'), specTests],
+      graph: [t('Graph'), graphView],
+      table: [t('Decision table'), decisionTable],
+    },
+    params: { tests: [t('Tests'), paramsTests], pairs: [t('Pair coverage'), pairsView] },
+    machine: { diagram: [t('Diagram'), diagramView], tests: [t('Tests'), machineTests] },
+  };
   return {
-    tests: [t('Tests'), specTests],
-    graph: [t('Graph'), graphView],
-    table: [t('Decision table'), decisionTable],
-    compare,
+    ...own[current],
+    ...trace,
+    changes: [t('Changes'), changesView],
+    compare: [t('Compare'), compareView],
   };
 }
 
 /** @param {Kind} current */
 function optionFields(current) {
+  const chosen = options.get();
   const numbers = [
     ['strength', t('Strength'), '2', t('How many values to combine: 2 for pairs, 3 for triples.')],
     ['limit', t('Limit'), t('none'), t('At most this many tests, the most useful first.')],
@@ -67,34 +78,38 @@ function optionFields(current) {
   ];
   const fields = [...numbers, ...(current === 'machine' ? forMachines : [])].map(
     ([name, label, placeholder, title]) => {
-      const input = h('input', {
+      const set = async (/** @type {string} */ text) => {
+        setOption(name, text);
+        return null;
+      };
+      const input = cell(`option ${name}`, label, chosen[name] ?? '', set, {
         class: 'number',
         inputmode: 'decimal',
         placeholder,
-        value: options.peek()[name],
-        'data-key': name,
       });
-      input.onchange = () => setOption(name, input.value.trim());
       return h('label', { class: 'inline', title }, h('span', { class: 'muted' }, label), input);
     },
   );
   const start = () => {
     const states = modelOf('machine').outline.states.slice(0, 2000);
-    const chosen = options.get().start ?? '';
-    const names = [...new Set([...states, chosen].filter(Boolean))].map((name) => [name]);
-    return dropdown(t('Start'), [['', t('entry')], ...names], chosen, (name) =>
+    const state = chosen.start ?? '';
+    const names = [...new Set([...states, state].filter(Boolean))].map((name) => [name]);
+    return dropdown(t('Start'), [['', t('entry')], ...names], state, (name) =>
       setOption('start', name),
     );
   };
-  const explain = checkbox(t('Say why each test is there'), Boolean(options.peek().explain), (on) =>
+  const explain = checkbox(t('Say why each test is there'), Boolean(chosen.explain), (on) =>
     setOption('explain', on ? 'true' : ''),
+  );
+  const conflicts = checkbox(t('Leave conflicts untested'), Boolean(chosen.allow), (on) =>
+    setOption('allow', on ? 'conflict' : ''),
   );
   return h(
     'div',
     { class: 'toolbar options' },
     fields,
     current === 'machine' && live(start),
-    current === 'spec' && explain,
+    current === 'spec' && [explain, conflicts],
   );
 }
 
@@ -129,12 +144,20 @@ function promise(current) {
 }
 
 /** @param {Kind} current */
+function suiteBars(current) {
+  const promised = h('p', {}, promise(current));
+  const bar = (/** @type {Content[]} */ ...content) => h('div', { class: 'promise' }, ...content);
+  return kept.get() ? [bar(promised), bar(live(keeping))] : bar(promised, spacer(), keeping());
+}
+
+/** @param {Kind} current */
 function results(current) {
   const views = viewsOf(current);
   const labels = Object.fromEntries(Object.entries(views).map(([name, [label]]) => [name, label]));
   const name = shownView[current];
-  const followsStrategy = derived(() => name.get() !== 'table' && name.get() !== 'compare');
-  const modelName = derived(() => modelOf(current).source.name);
+  const shown = derived(() => (name.get() in views ? name.get() : Object.keys(views)[0]));
+  const followsStrategy = derived(() => shown.get() !== 'table' && shown.get() !== 'compare');
+  const opened = derived(() => modelOf(current).source.opened);
   return [
     h(
       'div',
@@ -143,10 +166,13 @@ function results(current) {
       spacer(),
       live(() => strategyControls(current)),
     ),
-    live(() => modelName.get() !== '' && optionsOpen.get() && optionFields(current)),
-    live(() => followsStrategy.get() && h('p', { class: 'promise' }, promise(current))),
+    live(() => optionsOpen.get() && optionFields(current)),
+    live(() => followsStrategy.get() && suiteBars(current)),
     live(
-      () => modelName.get() !== '' && views[name.get()][1](),
+      () => {
+        opened.get();
+        return views[shown.get()][1]();
+      },
       h('div', { class: 'view', role: 'tabpanel' }),
     ),
   ];

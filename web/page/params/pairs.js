@@ -6,14 +6,14 @@ import { coverageChart, percent } from '../drawing/chart.js';
 import { outcome } from '../results/outcome.js';
 import { query } from '../state/jobs.js';
 import { modelOf } from '../state/model.js';
-import { jobOnModel, options } from '../state/suite.js';
+import { jobOnSuite } from '../state/suite.js';
 import { dropdown, scroller, toolbar } from '../widgets/controls.js';
 
 /**
+ * @import {ParamsOutline} from '../shapes.js'
  * @typedef {{name: string, values: {text: string, number: number}[]}} Axis a parameter
  * @typedef {{tests: number, cut: boolean, first: number[][], axes: Axis[]}} PairMap as
- *   web/job/pairs.c
- *   describes it
+ *   web/job/pairs.c describes it
  */
 
 /** With more values, the map is of parameters, and opens two of them at a time. */
@@ -29,6 +29,35 @@ function axesOf(parameters) {
       values: values.map(([text]) => ({ text, number: number++ })),
     }))
     .filter(({ name }) => !name.startsWith('$'));
+}
+
+/**
+ * Whether the model asks for the pairs of two parameters. An order of 0 is the suite's strength.
+ * @param {ParamsOutline} outline
+ * @param {string[]} names
+ */
+function asksFor({ parameters, groups }, names) {
+  const around = groups.filter(({ members }) => names.every((name) => members.includes(name)));
+  if (around.some(({ order }) => order !== 1)) return true;
+  if (groups.some(({ plain }) => !plain)) return around.every(({ plain }) => plain);
+  return !parameters.some(({ name, order }) => order === 1 && names.includes(name));
+}
+
+/**
+ * Pairs that a suite holds unasked are no part of its coverage, here or in any other report.
+ * @param {string} text the job's result
+ * @param {ParamsOutline} outline
+ * @returns {PairMap}
+ */
+function readMap(text, outline) {
+  const map = { ...JSON.parse(text), axes: axesOf(outline.parameters) };
+  const lowered = [...outline.parameters, ...outline.groups].some(({ order }) => order === 1);
+  for (const [index, row] of lowered ? map.axes.entries() : [])
+    for (const column of map.axes.slice(0, index))
+      if (!asksFor(outline, [row.name, column.name]))
+        for (const { number } of row.values)
+          map.first[number].fill(0, column.values[0].number, column.values.at(-1).number + 1);
+  return map;
 }
 
 /**
@@ -49,7 +78,6 @@ const nameHeads = (axes, span, upright) =>
  * @param {number | undefined} first
  * @param {number} upTo
  * @param {string} pair
- 
  */
 function pairCell(first, upTo, pair) {
   if (first === undefined) return h('td', { class: 'blank' });
@@ -258,10 +286,10 @@ function report(map) {
 export function pairsView() {
   const map = query(
     () => {
-      const job = jobOnModel('pairs', options.get());
-      return job && { ...job, axes: axesOf(modelOf('params').outline.parameters) };
+      const job = jobOnSuite('pairs');
+      return job && { ...job, outline: modelOf('params').outline };
     },
-    (text, { axes }) => /** @type {PairMap} */ ({ ...JSON.parse(text), axes }),
+    (text, { outline }) => readMap(text, outline),
   );
   return outcome(map, report);
 }

@@ -16,6 +16,8 @@ import { outcome } from './outcome.js';
  *   measures: Measure[]}} Contestant
  */
 
+const MOST_DIGITS = 9;
+
 /** The strategy and the limit choose one suite; they have no part in comparing all. */
 const comparedOptions = (format = 'json') => ({
   ...options.get(),
@@ -36,6 +38,14 @@ function chart(all, measured) {
     return { name, colour, points, baseline: measure.random && measure.random / measure.total };
   });
   return coverageChart(t('Coverage against the number of tests'), series, 780);
+}
+
+/** @param {string} [digits] */
+function countCell(digits) {
+  const whole = digits && grouped(BigInt(digits));
+  if (!digits || digits.length <= MOST_DIGITS) return h('td', { class: 'figure' }, whole);
+  const power = h('sup', {}, digits.length - 1);
+  return h('td', { class: 'figure', title: whole }, `${digits[0]}.${digits[1]} × 10`, power);
 }
 
 /** @param {Measure | undefined} measure */
@@ -76,7 +86,7 @@ function table(all, measured) {
           title: t('Use this strategy'),
         }),
       ),
-      figure(tests && grouped(BigInt(tests))),
+      countCell(tests),
       hasSteps && figure(steps === undefined ? '' : grouped(steps)),
       figure(seconds === undefined ? '' : `${grouped(Math.max(1, Math.round(1000 * seconds)))} ms`),
       note
@@ -110,7 +120,8 @@ export function compareView() {
   const exporter = (format) =>
     button(
       format.toUpperCase(),
-      () => exportResult('compare', `-compare.${format}`, comparedOptions(format)),
+      () =>
+        exportResult(() => jobOnModel('compare', comparedOptions(format)), `-compare.${format}`),
       { class: 'quiet', icon: 'export' },
     );
   return outcome(contest, (all) => {

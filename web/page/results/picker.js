@@ -41,6 +41,15 @@ export function testPicker(describe) {
       });
     });
   }, numbers);
+  // The strip is not in the page yet when this first runs.
+  effect(() => {
+    chosenTest.get();
+    requestAnimationFrame(() =>
+      numbers
+        .querySelector('[aria-checked=true]')
+        ?.scrollIntoView({ block: 'nearest', inline: 'nearest' }),
+    );
+  });
   const description = live(
     () => {
       const test = chosenTest.get();

@@ -3,7 +3,8 @@ import { h, keyed, live } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { effect } from '../base/signal.js';
 import { showExports } from '../frame/export.js';
-import { chosen, suite, ticked } from '../state/suite.js';
+import { changes } from '../state/kept.js';
+import { chosen, sought, suite, ticked } from '../state/suite.js';
 import { button, notice, scroller, spacer, toolbar } from '../widgets/controls.js';
 import { outcome } from './outcome.js';
 import { pager } from './pager.js';
@@ -32,6 +33,14 @@ export function tickBox(tests, label) {
   return box;
 }
 
+/** @param {Test} test */
+function changeMark({ id }) {
+  const found = changes.get();
+  if (found && id > found.lastOldId) return h('span', { class: 'badge added' }, t('Added'));
+  const reason = found?.corrected.reasons.get(id);
+  return reason && h('span', { class: 'badge corrected', title: reason }, t('Corrected'));
+}
+
 /**
  * The rows are one stop for the Tab key: the arrows choose a test, and Space ticks it.
  * @param {Test} test
@@ -44,7 +53,7 @@ function testRow(test, position, cells) {
   const row = h(
     'tr',
     { 'data-key': `test ${position}`, onfocusin: () => chosen.set(position) },
-    h('th', { scope: 'row' }, h('span', { class: 'inline' }, box, test.id), name),
+    h('th', { scope: 'row' }, h('span', { class: 'inline' }, box, test.id), name, changeMark(test)),
     cells,
   );
   row.onkeydown = (event) => {
@@ -60,6 +69,11 @@ function testRow(test, position, cells) {
     row.tabIndex = isChosen || (chosen.get() < 0 && position === suite.shown.peek().first) ? 0 : -1;
     for (const control of row.querySelectorAll('input, button'))
       control.setAttribute('tabindex', isChosen ? '0' : '-1');
+  });
+  effect(() => {
+    if (sought.get() !== position) return;
+    requestAnimationFrame(() => row.focus());
+    sought.set(-1);
   });
   return row;
 }
@@ -90,7 +104,7 @@ export function saveTickedButton(hint) {
     const count = ticked.get().size;
     if (count === 0) return hint && h('span', { class: 'muted aside' }, hint);
     const label = t('Save {0} ticked test…|Save {0} ticked tests…', count);
-    return button(label, () => showExports(true), { icon: 'export' });
+    return button(label, showExports, { icon: 'export' });
   });
 }
 

@@ -7,11 +7,15 @@ import { pager } from '../results/pager.js';
 import { forThisTab } from '../state/draft.js';
 import { modelOf } from '../state/model.js';
 import { pagedTests } from '../state/pages.js';
-import { jobOnModel } from '../state/suite.js';
+import { jobOnModel, options } from '../state/suite.js';
 import { checkbox, dropdown, scroller, spacer, tabs, toolbar } from '../widgets/controls.js';
 import { columnsOf, specCell } from './tests.js';
 
-/** @import {Test} from '../shapes.js' */
+/**
+ * @import {SpecOutline, Test} from '../shapes.js'
+ * @import {Column} from './tests.js'
+ * @typedef {{head: import('../base/dom.js').Content, cell: (rule: Test) => HTMLElement}} Row
+ */
 
 const RULES_ON_PAGE = 32;
 
@@ -30,7 +34,9 @@ const minimised = () => step.get() === 'merged' && method.get() === 'merge';
 function explanation() {
   /** @type {Record<string, string>} */
   const sentences = {
-    initial: t('A rule for every combination of causes.'),
+    initial: modelOf('spec').outline.inputs.length
+      ? t('A rule for every combination of causes and comparisons. Below them, values that fit.')
+      : t('A rule for every combination of causes.'),
     effects: t('The relations set each rule’s effects.'),
     pruned: t('A rule that breaks a constraint is excluded, and marked with its label.'),
     merged: t(
@@ -48,9 +54,76 @@ function ruleNumber({ id, rule = String(id) }) {
   return h('span', { title: rule }, rule.length > 7 ? `…${rule.slice(-4)}` : rule);
 }
 
+/** @param {string} entry 0, 1 or - */
+function entryCell(entry) {
+  if (entry === '-') return h('td', { class: 'bit free', title: t('either value') }, '–');
+  return h('td', { class: `bit ${entry === '1' ? 'on cause' : 'off'}` }, entry);
+}
+
+/**
+ * The comparisons that have rows of their own, each with its entry in a rule. In a spec without
+ * values they are causes like any other, and so the digits of the rule's number.
+ * @param {SpecOutline} spec
+ * @param {Test[]} rules
+ * @returns {Row[]}
+ */
+function comparisonRows({ causes, comparisons }, rules) {
+  const head = (/** @type {string} */ name) => h('code', { class: 'name cause' }, name);
+  if (rules[0]?.comparisons?.length)
+    return rules[0].comparisons.map(([name], index) => ({
+      head: head(name),
+      cell: (rule) => entryCell(rule.comparisons?.[index]?.[1] ?? '-'),
+    }));
+  if (step.get() === 'merged' || comparisons.some(({ holds }) => !holds)) return [];
+  const lastFirst = [...causes, ...comparisons].sort((a, b) => b.wire - a.wire);
+  return comparisons.map((each) => {
+    const place = BigInt(lastFirst.indexOf(each));
+    return {
+      head: head(each.name),
+      cell: ({ id, rule = id }) => entryCell(String(((BigInt(rule) - 1n) >> place) & 1n)),
+    };
+  });
+}
+
+/**
+ * @param {Column} column
+ * @returns {Row}
+ */
+function columnRow(column) {
+  const { name, description, sort } = column;
+  return {
+    head: [h('code', { class: `name ${sort}` }, name), description],
+    cell(rule) {
+      if (sort === 'effect' && step.get() === 'initial') return h('td');
+      const range = rule.ranges?.find(([each]) => each === name)?.[1];
+      if (sort === 'input' && (range === 'none' || rule.causes?.[name] === ''))
+        return h('td', { class: 'bit off', title: t('no value fits') }, '∅');
+      return range && !rule.any?.includes(name)
+        ? h('td', { class: 'bit range' }, h('div', {}, range))
+        : specCell(rule, column);
+    },
+  };
+}
+
+/**
+ * Groups of rows, between which a line is drawn.
+ * @param {Test[]} rules
+ */
+function rowGroups(rules) {
+  const spec = modelOf('spec').outline;
+  const [inputs, causes, effects] = ['input', 'cause', 'effect'].map((wanted) =>
+    columnsOf(spec)
+      .filter(({ sort }) => sort === wanted)
+      .map(columnRow),
+  );
+  const compared = comparisonRows(spec, rules);
+  return step.get() === 'merged'
+    ? [[...inputs, ...causes, ...compared], effects]
+    : [[...compared, ...causes], inputs, effects];
+}
+
 /** @param {Test[]} rules */
 function table(rules) {
-  const rows = columnsOf(modelOf('spec').outline);
   const validityOf = (/** @type {Test} */ rule) => (judged() && rule.validity) || '1';
   const struck = rules.map((rule) => validityOf(rule) !== '1');
   /**
@@ -69,13 +142,8 @@ function table(rules) {
         return made;
       }),
     );
-  const body = rows.map((column, index) =>
-    row(
-      [h('code', { class: `name ${column.sort}` }, column.name), column.description],
-      (rule) =>
-        column.sort === 'effect' && step.get() === 'initial' ? h('td') : specCell(rule, column),
-      classes({ divider: column.sort === 'effect' && rows[index - 1]?.sort !== 'effect' }),
-    ),
+  const body = rowGroups(rules).flatMap((rows, group) =>
+    rows.map(({ head, cell }, index) => row(head, cell, classes({ divider: group && !index }))),
   );
   const verdict = (/** @type {Test} */ rule) =>
     h('td', { class: 'bit validity' }, validityOf(rule));
@@ -92,7 +160,10 @@ function table(rules) {
 }
 
 export function decisionTable() {
-  const large = derived(() => modelOf('spec').outline.causes.length > MOST_CAUSES_TO_BUBBLE);
+  const large = derived(() => {
+    const { causes, comparisons } = modelOf('spec').outline;
+    return causes.length + comparisons.length > MOST_CAUSES_TO_BUBBLE;
+  });
   // Most combinations of an input's comparisons contradict each other.
   const mostlyInvalid = derived(() => large.get() || modelOf('spec').outline.inputs.length > 0);
   effect(() => method.set(large.get() ? 'merge' : 'bubble'));
@@ -101,6 +172,8 @@ export function decisionTable() {
     () =>
       jobOnModel('generate', {
         strategy: step.get() === 'merged' ? method.get() : 'full',
+        allow: options.get().allow,
+        'all-causes': true,
         'all-rules': !minimised() && !(judged() && onlyValid.get()),
       }),
     RULES_ON_PAGE,

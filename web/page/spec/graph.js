@@ -6,10 +6,11 @@ import { curvePath, layOut } from '../drawing/layout.js';
 import { viewport } from '../drawing/viewport.js';
 import { outcome } from '../results/outcome.js';
 import { testPicker } from '../results/picker.js';
+import { query } from '../state/jobs.js';
 import { modelOf } from '../state/model.js';
-import { chosenTest } from '../state/suite.js';
+import { chosenTest, jobOnModel } from '../state/suite.js';
 import { checkbox, dropdown, spacer, toolbar } from '../widgets/controls.js';
-import { LINE_HEIGHT, pictureOf, wiresIn } from './picture.js';
+import { LINE_HEIGHT, needsEvaluation, pictureOf, wiresIn } from './picture.js';
 import { columnsOf, inWords } from './tests.js';
 
 /**
@@ -62,8 +63,30 @@ function wireShape({ wire, negated, dashed }, curve, isOn) {
   );
 }
 
+/**
+ * The chosen test, with its comparisons where the drawing cannot work them out.
+ * @param {import('../base/signal.js').Readable<import('../shapes.js').SpecOutline>} spec
+ */
+function evaluatedTest(spec) {
+  const evaluation = query(
+    () => {
+      const test = chosenTest.get();
+      const options = { format: 'jsonl', 'all-causes': true, allow: 'conflict' };
+      const job = test && needsEvaluation(spec.get()) && jobOnModel('evaluate', options);
+      if (!job) return null;
+      const records = { name: 'test.jsonl', text: JSON.stringify({ causes: test.causes }) };
+      return { ...job, attached: { records }, test };
+    },
+    (text, { test }) => ({ ...test, comparisons: JSON.parse(text).comparisons }),
+  );
+  return derived(() =>
+    needsEvaluation(spec.get()) ? evaluation.result.get()?.value : chosenTest.get(),
+  );
+}
+
 export function graphView() {
   const spec = derived(() => modelOf('spec').outline);
+  const lighting = evaluatedTest(spec);
   const large = spec.peek().causes.length + spec.peek().comparisons.length > CAUSES_AT_A_GLANCE;
   const focus = signal(
     large ? ((spec.peek().outputs[0] ?? spec.peek().effects[0])?.name ?? '') : '',
@@ -90,7 +113,7 @@ export function graphView() {
     const placed = layout.result.get()?.value;
     if (!placed) return null;
     const { boxes, links, spec: drawn } = placed.about;
-    const test = chosenTest.get();
+    const test = lighting.get();
     const isOn = test ? wiresIn(drawn, test) : () => false;
     return [
       links.map((link, index) => wireShape(link, placed.edges[index].curve, isOn)),

@@ -109,31 +109,48 @@ export function pictureOf(spec, focus, withConstraints) {
 const stepsOf = (number) => BigInt(number.replace('.', ''));
 
 /**
- * Follows a test's causes through the gates, to light the wires.
+ * Whether a test's comparisons take arithmetic, which the page leaves to the library.
+ * @param {SpecOutline} spec
+ */
+export const needsEvaluation = ({ comparisons }) => comparisons.some(({ holds }) => !holds);
+
+/**
+ * @param {SpecOutline} spec
+ * @param {Test} test
+ * @param {import('../shapes.js').Comparison} comparison
+ */
+function holdsIn({ inputs }, test, { name: text, input = 0, constant = '', holds }) {
+  if (!holds) return test.comparisons?.find(([each]) => each === text)?.[1] === '1';
+  const { name, choices } = inputs[input];
+  // For a moment after an edit, the test is one of the model as it was before.
+  const value = String(test.causes?.[name]);
+  if (choices.length === 0 && !isDecimal(value)) return false;
+  const steps = choices.length > 0 ? BigInt(choices.indexOf(value)) : stepsOf(value);
+  return holds[1 + Math.sign(Number(steps - stepsOf(constant)))];
+}
+
+/**
+ * Follows a test's causes through the gates, to light the wires. A result is lit if it holds or
+ * has a value, whichever rule gave it that.
  * @param {SpecOutline} spec
  * @param {Test} test
  */
-export function wiresIn({ causes, inputs, comparisons, effects, gates }, test) {
-  const values = gates.map(() => false);
+export function wiresIn(spec, test) {
+  const values = spec.gates.map(() => false);
   const isOn = (/** @type {number} */ wire) => values[wire >> 1] !== (wire % 2 === 1);
-  for (const { name, wire } of causes) values[wire >> 1] = test.causes?.[name] === true;
-  // The page does no arithmetic, so with that only what the test itself tells is lit.
-  if (comparisons.some(({ holds }) => !holds)) {
-    for (const { name, wire } of effects) values[wire >> 1] = test.effects?.[name] === true;
-    return (/** @type {number} */ wire) => wire % 2 === 0 && values[wire >> 1];
-  }
-  for (const { input = 0, constant = '', holds = [], wire } of comparisons) {
-    const { name, choices } = inputs[input];
-    // For a moment after an edit, the test is one of the model as it was before.
-    const value = String(test.causes?.[name]);
-    if (choices.length === 0 && !isDecimal(value)) continue;
-    const steps = choices.length > 0 ? BigInt(choices.indexOf(value)) : stepsOf(value);
-    values[wire >> 1] = holds[1 + Math.sign(Number(steps - stepsOf(constant)))];
-  }
-  gates.forEach(({ op, operands }, gate) => {
+  for (const { name, wire } of spec.causes) values[wire >> 1] = test.causes?.[name] === true;
+  for (const each of spec.comparisons) values[each.wire >> 1] = holdsIn(spec, test, each);
+  const results = new Map(
+    [...spec.effects, ...spec.outputs].map(({ name, wire }) => {
+      const happens = (test.effects?.[name] ?? false) !== false;
+      return [wire >> 1, happens !== (wire % 2 === 1)];
+    }),
+  );
+  spec.gates.forEach(({ op, operands }, gate) => {
     const on = operands.filter(isOn).length;
     if (op !== 'input')
-      values[gate] = { and: on === operands.length, or: on > 0, xor: on % 2 === 1 }[op];
+      values[gate] =
+        results.get(gate) ?? { and: on === operands.length, or: on > 0, xor: on % 2 === 1 }[op];
   });
   return isOn;
 }

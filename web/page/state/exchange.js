@@ -8,12 +8,18 @@ import { draft } from './draft.js';
 import { decode, download, openDraft, stemOf } from './files.js';
 import { watchJob } from './jobs.js';
 import { OWN_FORMATS, editsDone, model, read } from './model.js';
-import { options } from './suite.js';
+import { adoptSuite, jobOnModel, jobOnSuite, kept, nextStep, options } from './suite.js';
 
 /**
- * @import {Choice} from '../shapes.js'
+ * @import {Job} from '../base/server.js'
+ * @import {Choice, Kind} from '../shapes.js'
  * @import {Draft} from './draft.js'
  */
+
+const SUITE_ENDINGS = ['.csv', '.tsv', '.xlsx', '.jsonl', '.xml'];
+const OTHER_ENDINGS = ['.txt', '.dimacs', '.gv', '.mermaid', '.plantuml', '.pu'];
+const RECORDED_OPTIONS =
+  'strategy strength limit seed effort start max-length max-repeat extra-states'.split(' ');
 
 /** @param {Choice} format */
 const endingOf = (format) =>
@@ -21,72 +27,183 @@ const endingOf = (format) =>
 
 /**
  * Runs a job. Where the library refuses to drop something unless it is allowed to, the user decides.
- * @param {import('../base/server.js').Job} job
+ * @param {Job} job
  * @returns {Promise<import('../base/server.js').Answer | null>} null if it gave no result
  */
 async function runWithConsent(job) {
-  let answer = await watchJob(job);
+  const answer = await watchJob(job);
   const refusal = answer.messages.find(({ level }) => level === 'error')?.text ?? '';
-  const [, reason, kind] = /^(.*);[^;]*--allow (dropped-\w+)$/s.exec(refusal) ?? [];
-  if (kind) {
-    if ((await ask(t('Leave that behind?'), reason, [t('Convert')])) !== 0) return null;
-    answer = await watchJob({
-      ...job,
-      options: { ...job.options, allow: ['dropped-tests', kind].join() },
-    });
-  }
-  return toastFailure(answer) ? null : answer;
+  const [, reason, kind] = /^(.*);[^;]*--allow (dropped-\w+)[^;]*$/s.exec(refusal) ?? [];
+  if (!kind) return toastFailure(answer) ? null : answer;
+  if ((await ask(t('Leave that behind?'), reason, [t('Convert')])) !== 0) return null;
+  const allow = [job.options?.allow, kind].filter(Boolean).join();
+  return runWithConsent({ ...job, options: { ...job.options, allow } });
+}
+
+/**
+ * Opens a copy of a model in the language that the forms edit, with its suite.
+ * @param {Draft} source
+ * @param {Kind} kind
+ * @param {Record<string, string>} chosen the suite's options
+ * @param {import('./suite.js').Kept | null} tests
+ */
+async function openConverted(source, kind, chosen, tests) {
+  const format = OWN_FORMATS[kind];
+  const converting = { format, allow: 'dropped-tests' };
+  const answer = await runWithConsent({ action: 'convert', source, options: converting });
+  if (!answer) return false;
+  await openWithSuite(
+    { name: `${stemOf(source.name)}.${format}`, text: textOf(answer) },
+    kind,
+    chosen,
+    tests,
+  );
+  return true;
 }
 
 /**
  * @param {Draft} source
- * @param {string} format one of our own languages, each named as its extension is
+ * @param {Kind} kind
+ * @param {Record<string, string>} chosen
+ * @param {import('./suite.js').Kept | null} tests
  */
-async function convert(source, format) {
-  // The tests in a document are generated again from its model.
-  const converting = { format, allow: 'dropped-tests' };
-  const answer = await runWithConsent({ action: 'convert', source, options: converting });
-  if (!answer) return null;
-  return { name: `${stemOf(source.name)}.${format}`, text: textOf(answer) };
+async function openWithSuite(source, kind, chosen, tests) {
+  const before = draft.peek();
+  await openDraft(source);
+  if (draft.peek() !== before) adoptSuite(kind, chosen, tests);
 }
 
-/** Opens a copy of the model in the language that the forms edit. */
 export async function convertForForms() {
   const current = model.peek();
-  const copy = current && (await convert(current.source, OWN_FORMATS[current.outline.kind]));
-  if (copy) await openDraft(copy);
+  if (current)
+    await openConverted(current.source, current.outline.kind, options.peek(), kept.peek());
 }
 
 /**
- * Opens a model of any format. One of our XML documents gives the model that it holds.
+ * One of our XML documents gives the model that it holds, and its tests with their options.
+ * @param {Draft} source
+ * @param {Kind} kind
+ * @param {boolean} inOwnLanguage
+ * @param {Record<string, string> | null} made the attributes of its suite, if it has one
+ */
+async function openDocument(source, kind, inOwnLanguage, made) {
+  const chosen = Object.fromEntries(
+    Object.entries(made ?? {})
+      .map(([name, value]) => [
+        name.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`),
+        name === 'effort' ? String(Number(value)) : value,
+      ])
+      .filter(([name]) => RECORDED_OPTIONS.includes(name)),
+  );
+  const tests = made && source;
+  if (!inOwnLanguage || !(await openConverted(source, kind, chosen, tests)))
+    await openWithSuite(source, kind, chosen, tests);
+}
+
+/**
+ * Why a file holds no tests of the open model; null if it does.
+ * @param {Draft} file
+ */
+async function misfitOf(file) {
+  const job = jobOnModel('generate', {
+    ...options.peek(),
+    effort: '0',
+    limit: '1',
+    format: 'jsonl',
+  });
+  if (!job) return '';
+  const { messages } = await watchJob({ ...job, attached: { kept: file } });
+  // An error in the model itself says nothing against the file.
+  const about = messages.find(({ level, text }) => level === 'error' && text.includes(file.name));
+  return about?.text ?? null;
+}
+
+/**
+ * A table may be tests or a decision table. Ours start with an id, and no model does.
+ * @param {Draft} file
+ * @param {boolean} isModel it reads as one
+ * @returns {Promise<'tests' | 'model' | undefined>}
+ */
+async function roleOf(file, isModel) {
+  const hasIds = /^(\{"id"|"?id"?[,;\t])/i.test(file.text);
+  if (!hasIds && !/\.(csv|tsv|xlsx|jsonl)$/i.test(file.name)) return 'model';
+  const misfit = await misfitOf(file);
+  if (misfit === null && (hasIds || !isModel)) return 'tests';
+  if (misfit !== null && !hasIds) return 'model';
+  const question =
+    misfit === null
+      ? t('{0} can be read as tests of the open model, or as a model of its own.', file.name)
+      : misfit
+        ? t('{0} looks like a suite, but not of the open model: {1}', file.name, misfit)
+        : t('{0} looks like a suite. To keep its tests, open their model first.', file.name);
+  const answers = [t('Open as a model'), ...(misfit === null ? [t('Open as tests')] : [])];
+  return /** @type {const} */ (['model', 'tests'])[
+    await ask(t('Tests, or a model?'), question, answers)
+  ];
+}
+
+/** @param {File} file */
+async function decoded(file) {
+  const text = await decode(file.name, file);
+  return text === null ? null : { name: file.name, text };
+}
+
+/**
+ * Opens a model of any format, or a suite of the open model.
  * @param {File} file
  */
 export async function importFile(file) {
-  const text = await decode(file.name, file);
-  if (text === null) return;
-  const source = { name: file.name, text };
+  const source = await decoded(file);
+  if (!source) return;
   const { outline } = await read(source);
-  const held = outline?.format === 'xml' && (await convert(source, OWN_FORMATS[outline.kind]));
-  await openDraft(held || source);
-}
-
-export function chooseFile() {
-  const accept = [...catalog.modelFormats.map(endingOf), '.txt', '.dimacs', '.tsv', '.gv'].join();
-  const picker = h('input', { type: 'file', accept });
-  picker.onchange = () => picker.files?.[0] && importFile(picker.files[0]);
-  picker.click();
+  if (outline && /\.xml$/i.test(source.name)) {
+    const answer = await watchJob({ action: 'document', source });
+    if (toastFailure(answer)) return;
+    return openDocument(
+      source,
+      outline.kind,
+      outline.format === 'xml',
+      JSON.parse(textOf(answer)).suite,
+    );
+  }
+  const role = await roleOf(source, outline !== null);
+  if (role === 'tests') kept.set(source);
+  if (role === 'model') await openDraft(source);
 }
 
 /**
- * @param {'generate' | 'convert' | 'compare'} action
- * @param {string} ending of the file's name
- * @param {import('../base/server.js').Job['options']} jobOptions
+ * @param {string[]} endings
+ * @param {(file: File) => void} take
  */
-export async function exportResult(action, ending, jobOptions) {
+function pickFile(endings, take) {
+  const picker = h('input', { type: 'file', accept: endings.join() });
+  picker.onchange = () => picker.files?.[0] && take(picker.files[0]);
+  picker.click();
+}
+
+export function chooseFile() {
+  pickFile([...catalog.modelFormats.map(endingOf), ...OTHER_ENDINGS, ...SUITE_ENDINGS], importFile);
+}
+
+export function chooseSuite() {
+  pickFile(SUITE_ENDINGS, async (file) => {
+    const source = await decoded(file);
+    const misfit = source && (await misfitOf(source));
+    if (misfit) toast(misfit, 'error');
+    else if (source) kept.set(source);
+  });
+}
+
+/**
+ * Downloads a job's result, for the text as it stands once every edit is in it.
+ * @param {() => Job | null} describe
+ * @param {string} ending of the file's name
+ */
+export async function exportResult(describe, ending) {
   await editsDone();
-  const source = draft.peek();
-  if (!source) return;
-  const answer = await runWithConsent({ action, source, options: jobOptions });
+  const [source, job] = [draft.peek(), describe()];
+  if (!job) return toast(nextStep.peek() ?? '', 'warning');
+  const answer = source && (await runWithConsent({ ...job, source }));
   if (!answer) return;
   const name = stemOf(source.name) + ending;
   download(name, answer.bytes);
@@ -95,14 +212,18 @@ export async function exportResult(action, ending, jobOptions) {
 
 /**
  * @param {Choice} format
- * @param {import('../base/server.js').Job['options']} more
+ * @param {Job['options']} more
  */
 export function exportSuite(format, more) {
-  const ending = `-tests${endingOf(format)}`;
-  return exportResult('generate', ending, { ...options.peek(), ...more, format: format.name });
+  const job = () => jobOnSuite('generate', { ...more, format: format.name });
+  return exportResult(job, `-tests${endingOf(format)}`);
 }
 
 /** @param {Choice} format */
 export function exportModel(format) {
-  return exportResult('convert', endingOf(format), { format: format.name });
+  const job = () => {
+    const source = draft.peek();
+    return source && { action: 'convert', source, options: { format: format.name } };
+  };
+  return exportResult(job, endingOf(format));
 }

@@ -17,10 +17,16 @@ const PAGES_IN_WINDOW = 20;
 function parseTest(line) {
   const test = JSON.parse(line);
   if (!test.causes) return test;
-  const spelt = line.replace(/("(?:[^"\\]|\\.)*")|-?[\d.]+/g, (word, text) => text ?? `"${word}"`);
+  const spelt = line.replace(
+    /("(?:[^"\\]|\\.)*")|-?[\d.][\d.eE+-]*/g,
+    (word, text) => text ?? `"${word}"`,
+  );
   const { causes, effects } = JSON.parse(spelt);
   return { ...test, causes, effects };
 }
+
+/** @param {string} line of the jsonl format, which starts with the id */
+export const idOf = (line) => Number(/\d+/.exec(line));
 
 /**
  * @param {() => import('../base/server.js').Job | null} describe a job that generates
@@ -59,5 +65,17 @@ export function pagedTests(describe, pageSize) {
     const total = cut ? Math.max(first + tests.length, counted - (counted % 10_000)) : counted;
     return { tests, first, total, cut };
   });
-  return { query: lines, page, pageSize, shown };
+
+  /**
+   * Outside the window, ids are taken to run on from the nearest that is in it.
+   * @param {number} id
+   */
+  function positionOf(id) {
+    const result = lines.result.peek();
+    const [ids, first] = [result?.value?.map(idOf) ?? [], result?.job.window?.skip ?? 0];
+    if (ids.includes(id)) return first + ids.indexOf(id);
+    const nearest = id < ids[0] ? 0 : ids.length - 1;
+    return Math.max(0, first + nearest + id - (ids[nearest] ?? 0));
+  }
+  return { query: lines, page, pageSize, shown, positionOf };
 }
