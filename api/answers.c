@@ -117,8 +117,8 @@ cm_status answers_add_coverage(answers *kept, const char *strategy, size_t tests
 
 static cm_status add_run(answers *kept, const comparison_run *run) {
   const strategy_results *results = &run->results;
-  for (const strategy_result *each = results->items; each < results->items + results->count;
-       each++) {
+  for (size_t k = 0; k < results->count; k++) {
+    const strategy_result *each = &results->items[k];
     stored_report *added;
     cm_report shown = {each->strategy,           each->tests,        .steps = each->steps,
                        .seconds = each->seconds, .note = each->note, .model = run->model,

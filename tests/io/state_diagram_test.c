@@ -6,8 +6,8 @@
 static const char *outline_of(harness *bench) {
   const machine *m = &bench->model->machine;
   buffer text = {.arena = bench->arena};
-  for (const transition *t = m->transitions.items; t < m->transitions.items + m->transitions.count;
-       t++) {
+  for (size_t i = 0; i < m->transitions.count; i++) {
+    const transition *t = &m->transitions.items[i];
     buffer_format(&text, "%s|%s%s", m->states.items[t->from].name, t->action, t->guard ? "[" : "");
     if (t->guard)
       put_fsm_term(&text, m, t->guard);

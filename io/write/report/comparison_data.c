@@ -83,7 +83,8 @@ static void put_tidy_rows(buffer *out, const char *start, const strategy_result 
 cm_status write_comparison_tidy(const comparison *all, buffer *out) {
   buffer start = {.arena = out->arena};
   buffer_text(out, "model,strategy,seed,measure,value\n");
-  for (const comparison_run *run = all->runs.items; run < all->runs.items + all->runs.count; run++)
+  for (size_t k = 0; k < all->runs.count; k++) {
+    const comparison_run *run = &all->runs.items[k];
     for (size_t i = 0; i < run->results.count; i++) {
       start.size = 0;
       put_csv(&start, run->model->source->name);
@@ -93,6 +94,7 @@ cm_status write_comparison_tidy(const comparison *all, buffer *out) {
       NEED(buffer_string(&start));
       put_tidy_rows(out, start.bytes, &run->results.items[i], run->model->kind == CM_MACHINE);
     }
+  }
   return buffer_status(out);
 }
 
@@ -139,9 +141,11 @@ cm_status write_comparison_json(const comparison *all, buffer *out) {
     return put_json_line(
         out, json_pack("{so}", "strategies", strategies_json(out->arena, all->runs.items)));
   json_t *list = json_array();
-  for (const comparison_run *run = all->runs.items; run < all->runs.items + all->runs.count; run++)
+  for (size_t i = 0; i < all->runs.count; i++) {
+    const comparison_run *run = &all->runs.items[i];
     list = json_push(list, json_pack("{ss sI so}", "model", run->model->source->name, "seed",
                                      (json_int_t)run->seed, "strategies",
                                      strategies_json(out->arena, run)));
+  }
   return put_json_line(out, json_pack("{so}", "runs", list));
 }

@@ -71,7 +71,8 @@ static cm_status order_by_tuples(const space *space, size_t longest, size_t work
   size_t look = 1;
   TRY(tuple_tables_open(scratch, space, longest, &tables));
   ALLOC(scratch, goals.literals, space->shown);
-  for (tuple_table *table = tables.items; table < tables.items + tables.count; table++) {
+  for (size_t i = 0; i < tables.count; i++) {
+    tuple_table *table = &tables.items[i];
     tuple_table_reset(table);
     look += table->layer->columns.count + table->row_stems * table->layer->words;
   }

@@ -93,10 +93,11 @@ static void split_classes(value_classes *classes, uint64_t mask) {
    left without it and the columns before `first`. */
 static double split_by_bucket(const open_clauses *left, size_t gone, size_t first, size_t end,
                               value_classes *classes) {
-  for (const masked_clause *each = left->clauses.items;
-       each < left->clauses.items + left->clauses.count; each++)
+  for (size_t k = 0; k < left->clauses.count; k++) {
+    const masked_clause *each = &left->clauses.items[k];
     for (size_t i = first; each->masks[gone] && i < end; i++)
       split_classes(&classes[i], each->masks[i]);
+  }
   double size = 1;
   for (size_t i = first; i < end; i++)
     size *= i == gone ? 1 : (double)classes[i].count;

@@ -177,9 +177,11 @@ static cm_status place_value(array_growth *growth, const column_tuples *tuples, 
   host_rows hosts = {growth, tuples, .arena = arena_child(growth->arena)};
   NEED(hosts.arena);
   TRY(open_hosts(&hosts, value, list->count));
-  for (const open_tuple *each = list->items; each < list->items + list->count; each++)
+  for (size_t i = 0; i < list->count; i++) {
+    const open_tuple *each = &list->items[i];
     if (!tuples->counts[each->group->first + each->index])
       TRY(place_tuple(&hosts, *each));
+  }
   arena_free(hosts.arena);
   return construction_progress(tuples->space->task, growth->done + growth->step);
 }

@@ -133,8 +133,8 @@ cm_status drop_rule(detection_counts *counts, uint32_t rule) {
 
 int64_t weigh_changes(const detection_counts *counts, const change_list *changes) {
   int64_t gain = 0;
-  for (const word_change *change = changes->items; change < changes->items + changes->count;
-       change++) {
+  for (size_t i = 0; i < changes->count; i++) {
+    const word_change *change = &changes->items[i];
     const uint64_t *slices = slices_of(counts, change->word);
     const fault_record *records = counts->records + (size_t)change->word * WORD_BITS;
     for (uint64_t bits = change->gained & revealed_never(slices); bits; bits &= bits - 1)

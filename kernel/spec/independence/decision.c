@@ -55,8 +55,8 @@ cm_status list_decisions(arena *arena, const dataflow *flow, decision_list *list
   *list = (decision_list){0};
   TRY(dataflow_copy(arena, flow, &list->flow));
   uint32_t reached = NODE_TRUE;
-  for (const dataflow_rule *rule = flow->rules.items; rule < flow->rules.items + flow->rules.count;
-       rule++) {
+  for (size_t i = 0; i < flow->rules.count; i++) {
+    const dataflow_rule *rule = &flow->rules.items[i];
     reached = rule->is_else ? both(&list->flow, reached, negation(&list->flow, rule[-1].condition))
                             : NODE_TRUE;
     decision found = {rule, reached, NODE_TRUE, .first_use = (uint32_t)list->uses.count};

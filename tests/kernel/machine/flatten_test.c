@@ -27,13 +27,14 @@ static bool meets(const transition *step, bool w) {
 static bool flat_send(const machine *flat, twin_situation *now, const char *action, bool w) {
   valuation values = {flat, .counters = now->counters};
   const transition *open = NULL;
-  for (const transition *step = flat->transitions.items;
-       step < flat->transitions.items + flat->transitions.count; step++)
+  for (size_t i = 0; i < flat->transitions.count; i++) {
+    const transition *step = &flat->transitions.items[i];
     if (step->from == now->state && !strcmp(step->action, action) && meets(step, w) &&
         term_truth(&values, step->guard) == TRUTH_YES) {
       assert_null(open);
       open = step;
     }
+  }
   if (open) {
     valuation_update(&values, open);
     now->state = open->to;

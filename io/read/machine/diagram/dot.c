@@ -160,12 +160,13 @@ static cm_status read_as_drawing(dot_reader *r, const settings *settings, model 
   bool sets_counters = r->entry_edge && *slice_trim(slice_of(r->entry_edge->label)).start == '/';
   TRY(draw_edge(r, &drawing, sets_counters ? r->entry_edge : &(dot_edge){.label = ""},
                 (drawn_arrow){start, .to = first + plain.entry}));
-  for (const dot_edge *edge = r->graph.edges.items;
-       edge < r->graph.edges.items + r->graph.edges.count; edge++)
+  for (size_t i = 0; i < r->graph.edges.count; i++) {
+    const dot_edge *edge = &r->graph.edges.items[i];
     if (r->state_of[edge->from] != NO_INDEX)
       TRY(draw_edge(
           r, &drawing, edge,
           (drawn_arrow){first + r->state_of[edge->from], .to = first + r->state_of[edge->to]}));
+  }
   return drawing_finish(&drawing, settings, model);
 }
 

@@ -253,8 +253,10 @@ static cm_status read_chart(scxml_reader *in) {
   TRY(add_completions(in));
   for (uint32_t s = 0; s < in->elements.count; s++)
     TRY(read_state(in, s));
-  for (written_transition *each = written.items; each < written.items + written.count; each++)
+  for (size_t i = 0; i < written.count; i++) {
+    written_transition *each = &written.items[i];
     TRY(read_transition(in, each->read.source, each->element, &each->read));
+  }
   return add_transitions(in, written.items, written.count);
 }
 

@@ -163,8 +163,8 @@ static cm_status push_assignment(ceg_lowering *lower, const symbol *named,
 
 static cm_status lower_output(ceg_lowering *lower, const symbol *named, const value_domain *domain,
                               uint32_t *node) {
-  for (const setter *given = named->setters.items;
-       given < named->setters.items + named->setters.count; given++) {
+  for (size_t i = 0; i < named->setters.count; i++) {
+    const setter *given = &named->setters.items[i];
     if (lower->file->statements.items[given->statement].kind != STATEMENT_LET)
       TRY(lower_chain_to(lower, given->statement));
     size_t base = lower->stack.count;

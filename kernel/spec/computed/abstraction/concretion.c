@@ -55,8 +55,8 @@ static void choose_steps(concretion *room, const test *rule) {
   }
   if (view->groups.count)
     spec_evaluate_rules(spec, room->rule, 1, room->words);
-  for (const input_group *group = view->groups.items, *end = group + view->groups.count;
-       group != end; group++) {
+  for (size_t k = 0; k < view->groups.count; k++) {
+    const input_group *group = &view->groups.items[k];
     for (size_t i = 0; i < group->features.count; i++)
       room->combination[i] = wire_word(room->words, group->features.items[i].holds) & 1;
     uint32_t found =
@@ -280,10 +280,11 @@ cm_status make_abstract(concretion *room, const test *concrete, suite *rules) {
   for (size_t i = 0; i < spec->causes.count; i++)
     room->rule[i] = cause_holds(room, i);
   spec_set_cells(spec, room->rule, rule->cells);
-  for (const input *each = spec->inputs.items, *end = each + spec->inputs.count; each != end;
-       each++)
+  for (size_t i = 0; i < spec->inputs.count; i++) {
+    const input *each = &spec->inputs.items[i];
     if (view->group_of[each->column] == NO_INDEX)
       rule->cells[each->column] = spec_classify(each, room->steps[each->column]);
+  }
   if (concrete->any)
     TRY(mark_free_causes(room, concrete, rule));
   if (memchr(room->given, false, input_count(room))) {

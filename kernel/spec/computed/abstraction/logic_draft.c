@@ -231,10 +231,11 @@ static cm_status translate_select(logic_draft *draft, uint32_t node, node_image 
         circuit_or(logic, image->truth.holds, circuit_and(logic, chosen, value->truth.holds));
     image->truth.null =
         circuit_or(logic, image->truth.null, circuit_and(logic, chosen, value->truth.null));
-    for (const value_case *each = value->cases.items, *end = each + value->cases.count; each != end;
-         each++)
+    for (size_t i = 0; i < value->cases.count; i++) {
+      const value_case *each = &value->cases.items[i];
       TRY(add_case(draft, &image->cases,
                    (value_case){circuit_and(logic, chosen, each->when), each->node}));
+    }
   }
   image->truth.null = circuit_or(logic, image->truth.null, open);
   return CM_OK;

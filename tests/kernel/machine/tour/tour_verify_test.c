@@ -20,9 +20,10 @@ static bool is_faulty(harness *bench, const strategy_row *row, const suite *test
   coverage found = {.arena = bench->arena};
   assert_ok(row->judge(&bench->request, tests, &found));
   bool faulty = found.counts[FINDING_INVALID] > 0;
-  for (const measure *each = found.measures.items;
-       each < found.measures.items + found.measures.count; each++)
+  for (size_t i = 0; i < found.measures.count; i++) {
+    const measure *each = &found.measures.items[i];
     faulty |= each->promised && each->covered < each->total && !strstr(each->name, "data");
+  }
   return faulty;
 }
 

@@ -256,7 +256,8 @@ static bool falls_under(const twin *both, size_t point, const test *rule, size_t
 static void check_merged_table(twin *both, const char *options, bool is_partition) {
   suite rules = harness_suite(both->bench, options);
   size_t under[RULE_POINTS] = {0};
-  for (const test *rule = rules.tests.items; rule < rules.tests.items + rules.tests.count; rule++) {
+  for (size_t k = 0; k < rules.tests.count; k++) {
+    const test *rule = &rules.tests.items[k];
     size_t own = point_of(both, rule);
     for (size_t i = 0; i < RULE_POINTS; i++) {
       if (!falls_under(both, i, rule, own))
