@@ -45,10 +45,11 @@ static cm_status list_candidates(const machine_pair *pair, const variable *own[V
     }
   if (!task->tests || !own[OLD_VERSION] || !own[OLD_VERSION]->range)
     return CM_OK;
-  for (const test *each = task->tests->tests.items, *end = each + task->tests->tests.count;
-       each != end; each++)
+  for (size_t i = 0; i < task->tests->tests.count; i++) {
+    const test *each = &task->tests->tests.items[i];
     if (each->cells[old] != CELL_NONE)
       PUSH(arena, *candidates, test_text(task->of[OLD_VERSION]->columns, each, old));
+  }
   return CM_OK;
 }
 
@@ -361,9 +362,11 @@ cm_status list_moves(machine_pair *pair, version side, const configuration_set *
 
 const char *responses_to(arena *arena, const move_list *moves, const char *action) {
   buffer text = {.arena = arena};
-  for (const machine_move *each = moves->items, *end = each + moves->count; each != end; each++)
-    if (!strcmp(each->action, action) && (each == moves->items || compare_moves(each - 1, each)))
+  for (size_t i = 0; i < moves->count; i++) {
+    const machine_move *each = &moves->items[i];
+    if (!strcmp(each->action, action) && (!i || compare_moves(each - 1, each)))
       buffer_format(&text, "%s%s", text.size ? ", or " : "", each->response + 1);
+  }
   buffer_text(&text, text.size ? "" : "does not accept it");
   return buffer_string(&text);
 }

@@ -89,7 +89,7 @@ static void a_doubtful_file_is_refused_with_its_line(void **state) {
       {"adult,has_card\n1,1\n1,maybe\n", ":3:0: error: 'maybe' is no value of has_card"},
       {"adult,has_card,adult\n1,1,0\n", "two columns are called 'adult'"},
       {"adult,has_card,Adult\n1,1,0\n", "two columns are called 'Adult'"},
-      {"PK\3\4\x14", "is a workbook"},
+      {"PK\3\4\x14", "cannot be read as a workbook"},
       {"[\n {\"adult\": true}]", "this is a JSON array"},
       {"{\"adult\": true, \"adult\": false}", "duplicate object key"},
       {"adult,has_card\n1,\"1\n0,0\n", ":2:0: error: a quote in this row is never closed"},

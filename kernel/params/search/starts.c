@@ -56,7 +56,7 @@ static void list_recipes(array_starts *starts) {
     add_recipe(starts, by_columns, field);
   if (by_columns)
     add_recipe(starts, false, 0);
-  starts->refining = (uint64_t)(ipog_work(space, rows) / FIRST_REFINING_SHARE);
+  starts->refining = (uint64_t)MIN(ipog_work(space, rows) / FIRST_REFINING_SHARE, 1e16);
   starts->most_refining = MOST_REFINING_GROWTH * starts->refining;
 }
 

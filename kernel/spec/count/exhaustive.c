@@ -70,8 +70,9 @@ static void set_outer_causes(const exhaustive_plan *plan, exhaustive_worker *sel
 
 static void run_steps(const exhaustive_run *run, exhaustive_worker *self, size_t from) {
   const exhaustive_plan *plan = &run->plan;
-  run->simd->run(plan->steps.items + from, plan->steps.count - from, self->columns, plan->words,
-                 self->sums);
+  if (from < plan->steps.count)
+    run->simd->run(plan->steps.items + from, plan->steps.count - from, self->columns, plan->words,
+                   self->sums);
 }
 
 static cm_status count_item(void *context, size_t item, size_t worker) {
