@@ -55,7 +55,8 @@ static cm_status read_piece(void *context, size_t item, size_t worker) {
       return bytes->size ? CM_OK : CM_STOP;
     bytes->size += (size_t)MAX(got, 0);
     const char *end = memrchr(room, '\n', (size_t)MAX(got, 0));
-    if (end++) {
+    if (end) {
+      end++;
       buffer_add(&reader->carried, end, (size_t)(bytes->bytes + bytes->size - end));
       bytes->size = (size_t)(end - bytes->bytes);
       break;

@@ -231,8 +231,8 @@ static cm_status translate_select(logic_draft *draft, uint32_t node, node_image 
         circuit_or(logic, image->truth.holds, circuit_and(logic, chosen, value->truth.holds));
     image->truth.null =
         circuit_or(logic, image->truth.null, circuit_and(logic, chosen, value->truth.null));
-    for (size_t i = 0; i < value->cases.count; i++) {
-      const value_case *each = &value->cases.items[i];
+    for (size_t k = 0; k < value->cases.count; k++) {
+      const value_case *each = &value->cases.items[k];
       TRY(add_case(draft, &image->cases,
                    (value_case){circuit_and(logic, chosen, each->when), each->node}));
     }
