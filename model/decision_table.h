@@ -52,6 +52,22 @@ typedef struct decision_rule {
   rational *outputs;    /* for each output; a denominator is 10 to the places that were typed */
 } decision_rule;
 
+/* A part of a table, and the line or the column of a spreadsheet that it fills, from 1. */
+typedef struct sheet_place {
+  const char *name;
+  uint32_t at;
+} sheet_place;
+
+typedef LIST(sheet_place) sheet_place_list;
+
+/* Where a table stands in its spreadsheet, for editors. */
+typedef struct sheet_layout {
+  bool rules_are_columns;
+  uint32_t names;  /* runs along the rules, and names the conditions and actions */
+  uint32_t labels; /* runs across the rules, and labels them; or 0 */
+  sheet_place_list rules, conditions, actions;
+} sheet_layout;
+
 typedef struct decision_table {
   const char *name;
   location where;
@@ -59,6 +75,7 @@ typedef struct decision_table {
   LIST(input_clause) inputs;
   LIST(output_clause) outputs;
   LIST(decision_rule) rules;
+  const sheet_layout *sheet; /* or NULL */
 } decision_table;
 
 static inline const input_entry *entry_of(const decision_table *table, size_t rule, size_t input) {

@@ -1,9 +1,11 @@
 /* Graphviz's dot places boxes of given sizes. The page measures and draws all text itself, so none
    of the user's reaches Graphviz.
 
-   In:  {"nodes": [{"width", "height", "rank"?}], "edges": [{"from", "to", "width"?, "height"?}],
-        "gap"}, where a rank is one of dot's, such as "source", an edge's size is that of its label,
-        and the gap is the least between the boxes of a column.
+   In:  {"nodes": [{"width", "height", "rank"?, "within"?}],
+        "edges": [{"from", "to", "width"?, "height"?}], "gap"}. A rank is one of dot's, such as
+        "source". A box that is `within` some clusters, given by number and the outermost first,
+        stays with their other boxes, and has no rank. An edge's size is that of its label, and the
+        gap is the least between the boxes of a column.
    Out: {"nodes": [[x, y]], "edges": [{"curve": [[x, y]], "label": [x, y]}]}, where a curve is the
         control points of cubic Bezier segments. */
 #include <gvc.h>
@@ -13,7 +15,7 @@
 #include "web/job/events.h"
 #include "web/job/task.h"
 
-enum { LARGEST_SIZE = 10000, COLUMN_GAP = 26, EDGES_PLACED_EXACTLY = 300 };
+enum { LARGEST_SIZE = 10000, COLUMN_GAP = 26, CLUSTER_MARGIN = 16, EDGES_PLACED_EXACTLY = 300 };
 
 typedef struct box_graph {
   Agraph_t *graph;
@@ -37,14 +39,27 @@ static bool is_size(int width, int height) {
   return width >= 0 && width <= LARGEST_SIZE && height >= 0 && height <= LARGEST_SIZE;
 }
 
+static Agraph_t *cluster_in(Agraph_t *holder, json_int_t number) {
+  char text[32];
+  snprintf(text, sizeof text, "cluster%" JSON_INTEGER_FORMAT, number);
+  Agraph_t *cluster = agsubg(holder, text, true);
+  snprintf(text, sizeof text, "%d", CLUSTER_MARGIN);
+  set(cluster, "margin", text);
+  return cluster;
+}
+
 static bool add_node(box_graph *picture, json_t *given) {
   int width, height;
   const char *rank = NULL;
-  if (json_unpack(given, "{si si s?s}", "width", &width, "height", &height, "rank", &rank) != 0 ||
-      !is_size(width, height))
+  json_t *within = NULL;
+  if (json_unpack(given, "{si si s?s s?o}", "width", &width, "height", &height, "rank", &rank,
+                  "within", &within) != 0 ||
+      !is_size(width, height) || json_array_size(within) > DRAWN_NODES)
     return false;
   Agraph_t *holder = picture->graph;
-  if (rank) {
+  for (size_t i = 0; i < json_array_size(within); i++)
+    holder = cluster_in(holder, json_integer_value(json_array_get(within, i)));
+  if (rank && holder == picture->graph) {
     holder = agsubg(holder, (char *)rank, true);
     set(holder, "rank", rank);
   }

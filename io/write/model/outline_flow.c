@@ -2,6 +2,7 @@
    comparison is one box, and a value leads from the conditions that choose it. */
 #include "io/syntax/ceg_words.h"
 #include "io/write/model/outline.h"
+#include "model/decision_table.h"
 #include "model/node_words.h"
 #include "model/test_values.h"
 
@@ -140,6 +141,21 @@ static json_t *rules_json(const dataflow *flow) {
   return list;
 }
 
+static json_t *places_json(const sheet_place_list *places) {
+  json_t *list = json_array();
+  for (size_t i = 0; i < places->count; i++)
+    list = json_push(
+        list, json_pack("{ss si}", "name", places->items[i].name, "at", places->items[i].at));
+  return list;
+}
+
+static json_t *sheet_json(const sheet_layout *sheet) {
+  return json_pack("{sb si si so so so}", "rulesAreColumns", sheet->rules_are_columns, "names",
+                   sheet->names, "labels", sheet->labels, "rules", places_json(&sheet->rules),
+                   "conditions", places_json(&sheet->conditions), "actions",
+                   places_json(&sheet->actions));
+}
+
 json_t *put_flow_parts(json_t *parts, const spec *spec, buffer *phrase) {
   flow_drawing draw = {spec->flow, phrase->arena, .gates = json_array(),
                        .comparisons = json_array()};
@@ -156,6 +172,8 @@ json_t *put_flow_parts(json_t *parts, const spec *spec, buffer *phrase) {
                                          draw.wires[each->node]));
   }
   parts = json_put(parts, "nodes", nodes);
+  if (spec->table && spec->table->sheet)
+    parts = json_put(parts, "sheet", sheet_json(spec->table->sheet));
   parts = put_ports(put_ports(parts, &draw, spec, false, phrase), &draw, spec, true, phrase);
   return spec->relations.count ? parts : json_put(parts, "relations", rules_json(spec->flow));
 }

@@ -290,7 +290,27 @@ static cm_status read_action(sheet_reader *file, size_t index) {
   return CM_OK;
 }
 
-static cm_status read_csv_table(rule_table *table, grid rows) {
+static cm_status record_layout(const sheet_reader *file, arena *lasting) {
+  const table_sheet *cells = &file->cells;
+  sheet_layout *layout;
+  ALLOC(lasting, layout, 1);
+  layout->rules_are_columns = cells->rules_are_columns;
+  layout->names = place_in_file(cells, cells->first_rule - 1);
+  layout->labels = cells->labels < cells->strips ? strip_in_file(cells, cells->labels) : 0;
+  for (size_t i = 0; i < file->places.count; i++)
+    PUSH(lasting, layout->rules, (sheet_place){.at = place_in_file(cells, file->places.items[i])});
+  for (size_t i = 0; i < file->fields.count; i++) {
+    const sheet_field *field = &file->fields.items[i];
+    sheet_place_list *part = is_action(file, i) ? &layout->actions : &layout->conditions;
+    const char *name;
+    NEED(name = text_copy(lasting, slice_of(field->name)));
+    PUSH(lasting, *part, (sheet_place){name, strip_in_file(cells, field->strip)});
+  }
+  file->table->sheet = layout;
+  return CM_OK;
+}
+
+static cm_status read_csv_table(rule_table *table, grid rows, arena *lasting) {
   sheet_reader file = {.table = table};
   TRY(read_sheet(table, rows, &file.cells));
   if (file.cells.first_rule < file.cells.length) {
@@ -305,13 +325,17 @@ static cm_status read_csv_table(rule_table *table, grid rows) {
     faulty += status == CM_INVALID;
     TRY(status == CM_INVALID ? CM_OK : status);
   }
-  return faulty > 0 ? CM_INVALID : reject_foreign_layout(table);
+  if (faulty > 0)
+    return CM_INVALID;
+  TRY(reject_foreign_layout(table));
+  return record_layout(&file, lasting);
 }
 
-static cm_status read_named_table(rule_table *table, grid_row *start, const grid_row *end) {
+static cm_status read_named_table(rule_table *table, grid_row *start, const grid_row *end,
+                                  arena *lasting) {
   grid rows = {start + 1, .count = (size_t)(end - start - 1)};
   NEED(table->name = table_text(table, slice_of(table_started_by(start))));
-  cm_status status = read_csv_table(table, rows);
+  cm_status status = read_csv_table(table, rows, lasting);
   if (status == CM_INVALID)
     note(table->job, "table", table_line(table, start->line),
          "that is in '%s'; if this is a sheet that holds no rules, hide it, or name another, as in "
@@ -334,9 +358,9 @@ cm_status read_decision_table(job *job, const settings *settings, bool on_disk, 
   for (size_t i = 0; i < MAX(starts.count, 1); i++) {
     size_t end = i + 1 < starts.count ? starts.items[i + 1] : rows.count;
     PUSH(scratch, book, empty_table(job, scratch, model->source));
-    TRY(starts.count < 2
-            ? read_csv_table(&book.items[i], rows)
-            : read_named_table(&book.items[i], rows.items + starts.items[i], rows.items + end));
+    TRY(starts.count < 2 ? read_csv_table(&book.items[i], rows, model->arena)
+                         : read_named_table(&book.items[i], rows.items + starts.items[i],
+                                            rows.items + end, model->arena));
   }
   TRY(load_rule_book(&book, model));
   arena_free(scratch);

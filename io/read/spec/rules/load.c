@@ -44,6 +44,9 @@ static cm_status reject_repeated_name(const rule_table *table, const char *name,
 static cm_status declare_actions(book_loader *work, uint32_t index) {
   rule_table *table = &work->book->items[index];
   TRY(start_typed_table(table, work->flow, &work->tables[index]));
+  for (size_t i = 0; i < table->rules.count; i++)
+    table->sheet->rules.items[i].name = work->tables[index].rules.items[i].head.label;
+  work->tables[index].sheet = table->sheet;
   for (uint32_t i = 0; i < table->actions.count; i++) {
     const table_action *action = &table->actions.items[i];
     book_variable *known;

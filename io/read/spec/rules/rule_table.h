@@ -85,6 +85,7 @@ typedef struct rule_table {
   LIST(table_condition) conditions;
   LIST(table_action) actions;
   LIST(table_rule) rules;
+  sheet_layout *sheet; /* in the model's arena; its rules are named when the table is loaded */
 } rule_table;
 
 typedef LIST(rule_table) rule_book;

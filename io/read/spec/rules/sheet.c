@@ -79,7 +79,8 @@ static cm_status keep_table_rows(table_sheet *found) {
 }
 
 /* Drops the empty columns at the left, and returns how many columns remain. */
-static size_t trim_columns(grid *rows) {
+static size_t trim_columns(table_sheet *found) {
+  grid *rows = &found->rows;
   size_t margin = SIZE_MAX, width = 0;
   for (size_t i = 0; i < rows->count; i++)
     margin = MIN(margin, first_filled(&rows->items[i]));
@@ -91,6 +92,7 @@ static size_t trim_columns(grid *rows) {
     cells->count -= margin;
     width = MAX(width, cells->count);
   }
+  found->margin = margin;
   return width;
 }
 
@@ -273,10 +275,24 @@ const char *table_started_by(const grid_row *row) {
   return filled_cells(row) == 1 ? table_name_in(grid_cell(row, first_filled(row))) : NULL;
 }
 
+static uint32_t column_in_file(const table_sheet *cells, size_t column, size_t width) {
+  return (uint32_t)(cells->margin + (cells->mirrored ? width - column : column + 1));
+}
+
+uint32_t strip_in_file(const table_sheet *cells, size_t strip) {
+  return cells->rules_are_columns ? cells->rows.items[strip].line
+                                  : column_in_file(cells, strip, cells->strips);
+}
+
+uint32_t place_in_file(const table_sheet *cells, size_t place) {
+  return cells->rules_are_columns ? column_in_file(cells, place, cells->length)
+                                  : cells->rows.items[place].line;
+}
+
 cm_status read_sheet(rule_table *table, grid rows, table_sheet *found) {
   *found = (table_sheet){table, .rows = rows};
   TRY(keep_table_rows(found));
-  size_t width = trim_columns(&found->rows);
+  size_t width = trim_columns(found);
   if (width < 2 || found->rows.count < 2)
     return invalid(table->job, table_line(table, 0),
                    "this is no decision table; it needs a condition, an action and a rule");
@@ -284,7 +300,8 @@ cm_status read_sheet(rule_table *table, grid rows, table_sheet *found) {
     return refuse(table->job, table_line(table, 0),
                   "the table is past the limit of %s cells; split it",
                   grouped(LIMIT_SHEET_CELLS).text);
-  if (is_mirrored(&found->rows, width))
+  found->mirrored = is_mirrored(&found->rows, width);
+  if (found->mirrored)
     TRY(mirror(table->arena, &found->rows, width));
   find_direction(found, width);
   return find_labels(found);

@@ -10,6 +10,8 @@ typedef struct table_sheet {
   rule_table *table;
   grid rows;
   bool rules_are_columns;
+  bool mirrored; /* it ran from right to left, and `rows` no longer do */
+  size_t margin; /* the empty columns at its left, which `rows` lack */
   size_t strips, length;
   size_t first_rule;
   size_t labels; /* the strip that labels the rules, or `strips` */
@@ -20,6 +22,10 @@ const char *table_started_by(const grid_row *row);
 
 /* Leaves out titles and footnotes, and finds the layout and the hit policy. */
 cm_status read_sheet(rule_table *table, grid rows, table_sheet *found);
+
+/* The line or the column, from 1, that a strip or a place along the strips has in the file. */
+uint32_t strip_in_file(const table_sheet *cells, size_t strip);
+uint32_t place_in_file(const table_sheet *cells, size_t place);
 
 static inline const char *sheet_cell(const table_sheet *cells, size_t strip, size_t place) {
   return cells->rules_are_columns ? grid_cell(&cells->rows.items[strip], place)
