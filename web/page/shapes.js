@@ -45,12 +45,16 @@
  *   targets: string[], values: string[], isElse: boolean}} Relation
  * @typedef {Statement & {label: string, text: string, gates: number[]}} SpecConstraint
  * @typedef {Statement & {name: string, condition: string}} HandTest
+ * @typedef {{name: string, at: number}} SheetPlace the line or the column that a part fills
+ * @typedef {{rulesAreColumns: boolean, names: number, labels: number, rules: SheetPlace[],
+ *   conditions: SheetPlace[], actions: SheetPlace[]}} SheetLayout `labels` is 0 if there are none
  * @typedef {object} SpecOutline
  * @property {'spec'} kind
  * @property {string} format
  * @property {Ranged[]} inputs
  * @property {Ranged[]} outputs
  * @property {Let[]} lets
+ * @property {SheetLayout} [sheet] of a single decision table from a spreadsheet
  * @property {Uses} uses
  * @property {Signal[]} causes
  * @property {Comparison[]} comparisons
@@ -80,7 +84,6 @@
  * @typedef {object} MachineOutline
  * @property {'machine'} kind
  * @property {string} format
- * @property {boolean} [textOnly] it has what the forms cannot write back, such as groups of states
  * @property {string[]} states
  * @property {string} entry
  * @property {string[]} exits

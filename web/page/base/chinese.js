@@ -81,8 +81,6 @@ export const chinese = {
   'The tests appear once the errors in the text are fixed.':
     '改正文本中的错误后，即可看到测试用例。',
   'The results are those of the last text without errors.': '当前显示的是上一份无错误文本的结果。',
-  'Groups of states and conditions in words are edited as text.':
-    '状态组和用文字描述的条件只能以文本方式编辑。',
   'This model is too long for the lists.': '模型太长，无法用列表显示。',
   'This format is edited as text. To use the lists, work on a copy in .{0}.':
     '此格式只能按文本编辑。如需使用列表，请转换为 .{0} 副本。',
@@ -347,7 +345,39 @@ export const chinese = {
   'The first test covers {1} of {2} pairs ({3}).|The first {0} tests cover {1} of {2} pairs ({3}).':
     '前 {0} 个用例覆盖 {2} 个组合中的 {1} 个（{3}）。',
 
+  // The grid of a decision table
+  gap: '遗漏',
+  '{0} in {1}': '{1} 的 {0}',
+  'Row {0}, column {1}': '第 {0} 行，第 {1} 列',
+  'Add rule': '添加规则',
+  'Add condition': '添加条件',
+  'Add action': '添加动作',
+  Row: '行',
+  'Add row': '添加行',
+  Column: '列',
+  'Add column': '添加列',
+  'Move the rule earlier': '将规则前移',
+  'Move the rule later': '将规则后移',
+  'Delete row': '删除行',
+  'Delete column': '删除列',
+  'Type in a cell, or paste cells from a spreadsheet. A dash matches any value.':
+    '在单元格中输入，或从电子表格粘贴。短横线匹配任意值。',
+  'Add this rule': '添加这条规则',
+
   // Machines
+  '{0} transitions from {1} to {2}': '从 {1} 到 {2} 的 {0} 个迁移',
+  'Steps: {0}': '步骤：{0}',
+  'The selection': '所选内容',
+  'Only this tour': '只看这条路径',
+  'the state ‘{0}’ has no transitions, so no test includes it; connect it, or delete it':
+    '状态“{0}”没有迁移，因此没有用例包含它；请连接或删除它',
+  'Tests start in {0}. Without it, they need another entry.':
+    '用例从 {0} 开始。删除它之后，需要另一个入口。',
+  'New entry': '新的入口',
+  'Delete the entry state?': '删除入口状态？',
+  Delete: '删除',
+  'Group {0}': '状态组 {0}',
+  'Show step {0}': '显示第 {0} 步',
   'Add states, and connect them with transitions.': '请添加状态，并用迁移把它们连起来。',
   Diagram: '状态图',
   'State diagram': '状态图',

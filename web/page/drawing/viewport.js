@@ -1,14 +1,16 @@
-// A drawing that pans and zooms. It keeps all of itself in view until the user moves it.
+// A drawing that pans and zooms. Until the user moves it, it keeps all of itself in view or, where
+// that could not be read, the part that matters.
 import { drag, h, redraw, svg } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { effect, onCleanup } from '../base/signal.js';
 import { iconButton } from '../widgets/controls.js';
+import { around } from './layout.js';
 
-/** @import {Point} from './layout.js' */
+/** @import {Area, Point} from './layout.js' */
 
 const MARGIN = 28;
 const ZOOM_STEP = 1.25;
-const SCALES = { least: 0.05, fitted: 1.25, most: 4 };
+const SCALES = { least: 0.05, legible: 0.5, easy: 0.75, close: 1, fitted: 1.25, most: 4 };
 
 /** @type {Record<string, Point>} */
 export const ARROW_KEYS = {
@@ -20,7 +22,11 @@ export const ARROW_KEYS = {
 
 /** @param {string} label */
 export function viewport(label) {
-  let [x, y, scale, fitted] = [0, 0, 1, true];
+  let [x, y, scale] = [0, 0, 1];
+  /** @type {'preferred' | 'whole' | 'user'} what decides the part in view */
+  let follows = 'preferred';
+  /** @type {Area[]} */
+  let preferred = [];
   const layer = svg('g');
   const canvas = svg(
     'svg',
@@ -29,13 +35,40 @@ export function viewport(label) {
   );
   const element = h('div', { class: 'viewport' }, canvas);
 
+  /** @param {{width: number, height: number}} size */
+  const scaleFor = ({ width, height }) =>
+    Math.min(
+      (element.clientWidth - 2 * MARGIN) / width,
+      (element.clientHeight - 2 * MARGIN) / height,
+    );
+
+  /**
+   * @param {Point} middle
+   * @param {number} wanted
+   */
+  function centre(middle, wanted) {
+    scale = Math.max(SCALES.least, Math.min(SCALES.fitted, wanted));
+    x = element.clientWidth / 2 - middle[0] * scale;
+    y = element.clientHeight / 2 - middle[1] * scale;
+  }
+
+  /** @param {Area[]} areas as many of them, from the first on, as can be read together */
+  function closeIn(areas) {
+    let shown = areas[0];
+    for (const area of areas) {
+      const more = around([shown, area]);
+      if (scaleFor(more) < SCALES.easy) break;
+      shown = more;
+    }
+    centre(shown.at, Math.min(SCALES.close, scaleFor(shown)));
+  }
+
   function place() {
-    if (fitted && element.clientWidth > 0) {
-      const [box, width, height] = [layer.getBBox(), element.clientWidth, element.clientHeight];
-      const room = Math.min((width - 2 * MARGIN) / box.width, (height - 2 * MARGIN) / box.height);
-      scale = Math.max(SCALES.least, Math.min(SCALES.fitted, room));
-      x = width / 2 - (box.x + box.width / 2) * scale;
-      y = height / 2 - (box.y + box.height / 2) * scale;
+    if (follows !== 'user' && element.clientWidth > 0) {
+      const box = layer.getBBox();
+      if (follows === 'preferred' && preferred.length > 0 && scaleFor(box) < SCALES.legible)
+        closeIn(preferred);
+      else centre([box.x + box.width / 2, box.y + box.height / 2], scaleFor(box));
     }
     layer.setAttribute('transform', `translate(${x} ${y}) scale(${scale})`);
   }
@@ -45,7 +78,7 @@ export function viewport(label) {
    * @param {number} down
    */
   function pan(right, down) {
-    [x, y, fitted] = [x + right, y + down, false];
+    [x, y, follows] = [x + right, y + down, 'user'];
     place();
   }
 
@@ -57,7 +90,7 @@ export function viewport(label) {
   }
 
   function fit() {
-    fitted = true;
+    follows = 'whole';
     place();
   }
 
@@ -95,9 +128,30 @@ export function viewport(label) {
       effect(() => {
         redraw(layer, draw());
         place();
-      });
+      }, true);
     },
-    keepFitted: (wanted = true) => void (fitted = wanted),
+    keepFitted: (wanted = true) => void (follows = wanted ? 'preferred' : 'user'),
+    /** @param {Area[]} areas what to show of a drawing that is too large, the most wanted first */
+    prefer: (areas) => void (preferred = areas),
+    /** Goes back to the preferred part, if the drawing is too large to be read whole. */
+    refocus() {
+      if (element.clientWidth === 0 || scaleFor(layer.getBBox()) >= SCALES.legible) return;
+      follows = 'preferred';
+      place();
+    },
+    /** @param {Area[]} areas */
+    reveal(areas) {
+      if (areas.length === 0) return;
+      const { at, width, height } = around(areas);
+      const inView =
+        Math.abs(x + at[0] * scale - element.clientWidth / 2) * 2 + width * scale <=
+          element.clientWidth &&
+        Math.abs(y + at[1] * scale - element.clientHeight / 2) * 2 + height * scale <=
+          element.clientHeight;
+      if (inView && scale >= SCALES.legible) return;
+      closeIn(areas);
+      pan(0, 0);
+    },
     focus: () => canvas.focus(),
     /**
      * Where in the drawing the pointer is.

@@ -9,6 +9,8 @@ import { button } from '../widgets/controls.js';
 import { showDialog } from '../widgets/dialog.js';
 import { icon } from '../widgets/icons.js';
 
+const FIRST_TABLE = 'Rule,Age (0..120),then Fare\n1,< 18,child\n2,>= 18,adult\n';
+
 /** @param {string} text */
 const isForeign = (text) => Number(/\p{Script=Han}/u.test(text) !== (language.get() === 'zh'));
 
@@ -51,6 +53,10 @@ function card(kind, [title, purpose, blankLabel], leave) {
     h('h3', {}, icon(kind), title),
     h('p', {}, purpose),
     button(blankLabel, opener({ name: `model${extension}`, text: '' }), { icon: 'add' }),
+    kind === 'spec' &&
+      button(t('Decision table'), opener({ name: 'table.csv', text: FIRST_TABLE }), {
+        icon: 'add',
+      }),
     h('h4', {}, t('Examples')),
     h('ul', {}, examples),
   );

@@ -2,13 +2,16 @@
 import { h, live } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { derived } from '../base/signal.js';
+import { drawingFindings } from '../machine/findings.js';
 import { machineLists } from '../machine/lists.js';
 import { paramsLists } from '../params/lists.js';
 import { specLists } from '../spec/lists.js';
 import { forThisTab } from '../state/draft.js';
 import { convertForForms } from '../state/exchange.js';
-import { editable, formatForForms, hasErrors, kind, model, textOnly } from '../state/model.js';
+import { editable, formatForForms, hasErrors, kind, model } from '../state/model.js';
 import { checked, findings } from '../state/suite.js';
+import { tableGrid } from '../table/grid.js';
+import { goToFinding, isSheet } from '../table/state.js';
 import { editor, wantedPlace } from '../text/editor.js';
 import { button, notice, scroller, tabs } from '../widgets/controls.js';
 import { icon } from '../widgets/icons.js';
@@ -34,12 +37,6 @@ function obstacle() {
       toText,
     );
   const format = formatForForms.get();
-  if (!format && textOnly.get())
-    return notice(
-      'note',
-      h('p', {}, t('Groups of states and conditions in words are edited as text.')),
-      toText,
-    );
   if (!format)
     return notice('note', h('p', {}, t('This model is too long for the lists.')), toText);
   return notice(
@@ -59,6 +56,7 @@ function obstacle() {
 }
 
 function lists() {
+  if (isSheet.get()) return tableGrid();
   const tooLong = derived(
     () => (model.get()?.source.text.split('\n').length ?? 0) > LINES_IN_LISTS,
   );
@@ -71,17 +69,22 @@ function lists() {
   });
 }
 
+/** @param {import('../shapes.js').Message} finding */
+function showFinding(finding) {
+  if (face.peek() === 'text' || !goToFinding(finding)) showInText(finding);
+}
+
 function findingList() {
-  const all = findings.get();
+  const all = [...drawingFindings(), ...findings.get()];
   if (all.length === 0)
     return h('p', { class: 'clean' }, checked.get() && [icon('ok'), t('No problems found.')]);
-  const items = all.map(({ level, line, column, text }, index) =>
+  const items = all.map(({ level, line, text }, index) =>
     h(
       'li',
       {},
       h(
         'button',
-        { 'data-key': `finding ${index}`, onclick: () => showInText({ line, column }) },
+        { 'data-key': `finding ${index}`, onclick: () => showFinding(all[index]) },
         icon(level),
         h('span', {}, text),
         line > 0 && h('small', {}, t('line {0}', line)),
@@ -95,7 +98,7 @@ export function modelPane() {
   const faces = live(() =>
     tabs(
       'tabs',
-      { lists: kind.get() === 'params' ? t('Grid') : t('Lists'), text: t('Text') },
+      { lists: kind.get() === 'params' || isSheet.get() ? t('Grid') : t('Lists'), text: t('Text') },
       face,
     ),
   );

@@ -5,16 +5,18 @@ import { derived, effect, stored } from '../base/signal.js';
 import { cancelJobs, latestProgress, runningJobs } from '../state/jobs.js';
 import { hasErrors, kind } from '../state/model.js';
 import { nextStep, suite } from '../state/suite.js';
+import { isSheet } from '../table/state.js';
 import { button, spacer } from '../widgets/controls.js';
 import { modelPane } from './model-pane.js';
 import { resultsPane } from './results-pane.js';
 
-/** The left pane's share of the width, in percent. */
-const share = stored(localStorage, 'share', 34);
+/** The left pane's share of the width, in percent. A table needs more than lists do. */
+const shares = [stored(localStorage, 'share', 34), stored(localStorage, 'table share', 52)];
+const share = () => shares[Number(isSheet.get())];
 
 function splitter() {
   const resize = (/** @type {number} */ wanted) =>
-    share.set(Math.round(Math.max(20, Math.min(70, wanted))));
+    share().set(Math.round(Math.max(20, Math.min(70, wanted))));
   const bar = h('div', {
     class: 'splitter',
     role: 'separator',
@@ -25,11 +27,11 @@ function splitter() {
       event.preventDefault();
       drag(event, ({ clientX }) => resize((100 * clientX) / innerWidth));
     },
-    onkeydown: ({ key }) => resize(share.peek() + ({ ArrowLeft: -2, ArrowRight: 2 }[key] ?? 0)),
+    onkeydown: ({ key }) => resize(share().peek() + ({ ArrowLeft: -2, ArrowRight: 2 }[key] ?? 0)),
   });
   effect(() => {
-    bar.ariaValueNow = String(share.get());
-    document.body.style.setProperty('--share', `${share.get()}%`);
+    bar.ariaValueNow = String(share().get());
+    document.body.style.setProperty('--share', `${share().get()}%`);
   });
   return bar;
 }

@@ -1,8 +1,7 @@
 // Where a diagram's states and arrows go. Graphviz decides, except where the user has.
 
 /**
- * @import {Point, Route} from '../drawing/layout.js'
- * @typedef {{at: Point, width: number, height: number}} Area
+ * @import {Area, Point, Route} from '../drawing/layout.js'
  * @typedef {{from: number, to: number, width: number, height: number}} Arrow with its label's size
  */
 
@@ -75,7 +74,7 @@ function bow(from, to, bend) {
  */
 function loop({ at: [x, y], height }, turn, labelHeight) {
   const [side, size] = [turn % 2 ? 1 : -1, Math.floor(turn / 2)];
-  const [edge, reach, spread] = [y + (side * height) / 2, side * (44 + 34 * size), 30 + 14 * size];
+  const [edge, reach, spread] = [y + (side * height) / 2, side * (32 + 34 * size), 28 + 14 * size];
   /** @type {Point[]} */
   const curve = [
     [x - 12, edge],
@@ -132,12 +131,16 @@ export function arrange(suggested, pinned, arrows, suggestedRoutes) {
     at.every((n, axis) => Math.abs(n - suggested[index].at[axis]) < 1),
   );
   const stays = arrows.map(({ from, to }) => unmoved[from] && unmoved[to]);
+  // Graphviz keeps room above a state for its loop, but may draw the loop through the label.
+  const usual = arrows.map(({ from, to, height }, index) =>
+    from === to ? loop(suggested[from], 0, height) : suggestedRoutes[index],
+  );
   /** @type {Area[]} */
   const labels = arrows.flatMap((arrow, index) =>
-    stays[index] ? { ...arrow, at: suggestedRoutes[index].label ?? [0, 0] } : [],
+    stays[index] ? { ...arrow, at: usual[index].label ?? [0, 0] } : [],
   );
   const routes = arrows.map((arrow, index) => {
-    if (stays[index]) return suggestedRoutes[index];
+    if (stays[index]) return usual[index];
     const found = route(arrow, states, labels);
     labels.push({ ...arrow, at: found.label ?? [0, 0] });
     return found;

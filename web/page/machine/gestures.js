@@ -1,17 +1,20 @@
 // What the pointer and the keys do in the diagram.
-import { drag } from '../base/dom.js';
+import { drag, h } from '../base/dom.js';
+import { t } from '../base/language.js';
 import { signal } from '../base/signal.js';
 import { ARROW_KEYS } from '../drawing/viewport.js';
-import { editable } from '../state/model.js';
+import { modelOf } from '../state/model.js';
+import { dropdown } from '../widgets/controls.js';
+import { ask } from '../widgets/dialog.js';
 import { toast } from '../widgets/toast.js';
 import { showState, showTransition } from './forms.js';
 import { clearOf } from './geometry.js';
-import { editPlan } from './plan.js';
+import { transitionLine } from './notation.js';
+import { editPlan, planOf, removeState } from './plan.js';
 
 /**
  * @import {Properties} from '../base/dom.js'
- * @import {Point} from '../drawing/layout.js'
- * @import {Area} from './geometry.js'
+ * @import {Area, Point} from '../drawing/layout.js'
  * @import {Plan, State} from './plan.js'
  * @typedef {State | Plan['transitions'][number]} Part
  */
@@ -20,13 +23,41 @@ const KEY_STEP = 20;
 const SLACK_PIXELS = 4;
 
 /** @param {Part} part */
-export const keyOf = (part) => ('name' in part ? `state ${part.name}` : `transition ${part.line}`);
+export const keyOf = (part) =>
+  'name' in part ? `state ${part.name}` : `transition ${transitionLine(part)}`;
+
+/**
+ * Asks where tests are to start, if deleting this state would change that.
+ * @param {string} name
+ * @returns {Promise<string | null>} the new entry; "" if none is needed; null to keep the state
+ */
+async function askForEntry(name) {
+  const machine = modelOf('machine');
+  const [before, after] = [planOf(machine), planOf(machine)];
+  removeState(after, name);
+  const keepsEntry = after.states.some(({ entry }) => entry) && name !== machine.outline.entry;
+  if (keepsEntry || after.states.length === 0) return '';
+  const names = after.states.map((state) => state.name);
+  const next = before.transitions.find(({ from, to }) => from === name && names.includes(to));
+  let entry = next?.to ?? names[0];
+  const question = [
+    h('p', {}, t('Tests start in {0}. Without it, they need another entry.', name)),
+    dropdown(
+      t('New entry'),
+      names.map((each) => [each]),
+      entry,
+      (picked) => (entry = picked),
+    ),
+  ];
+  return (await ask(t('Delete the entry state?'), question, [t('Delete')])) === 0 ? entry : null;
+}
 
 /**
  * @param {ReturnType<typeof import('../drawing/viewport.js').viewport>} view
  * @param {() => Map<string, Area>} areas of the states as they are drawn now
+ * @param {import('../base/signal.js').Readable<boolean>} editable
  */
-export function gestures(view, areas) {
+export function gestures(view, areas, editable) {
   const selected = signal('');
   /** States that the user has moved, until the text and the layout have caught up. */
   const moved = signal(/** @type {Map<string, Point>} */ (new Map()));
@@ -64,14 +95,16 @@ export function gestures(view, areas) {
   const open = (part) => ('name' in part ? showState(part, apply) : showTransition(part, apply));
 
   /** @param {Part} part */
-  function remove(part) {
+  async function remove(part) {
+    const entry = 'name' in part ? await askForEntry(part.name) : '';
+    if (entry === null) return;
     view.focus();
-    const isGone = (/** @type {Plan['transitions'][number]} */ { from, to, line }) =>
-      'name' in part ? from === part.name || to === part.name : line === part.line;
-    return report(
+    await report(
       apply((plan) => {
-        plan.states = plan.states.filter((state) => keyOf(state) !== keyOf(part));
-        plan.transitions = plan.transitions.filter((each) => !isGone(each));
+        const index = plan.transitions.findIndex((each) => keyOf(each) === keyOf(part));
+        if (index >= 0) plan.transitions.splice(index, 1);
+        if ('name' in part) removeState(plan, part.name);
+        if (entry) for (const state of plan.states) state.entry = state.name === entry;
       }),
     );
   }
@@ -99,7 +132,7 @@ export function gestures(view, areas) {
   function dragState(start, name) {
     const [x, y] = areas().get(name)?.at ?? [0, 0];
     const [x0, y0] = view.pointOf(start);
-    const fromHandle = start.target instanceof SVGCircleElement;
+    const fromHandle = start.target instanceof Element && start.target.matches('.handle');
     let begun = false;
     /** @param {PointerEvent} event */
     function follow(event) {
@@ -140,15 +173,24 @@ export function gestures(view, areas) {
   }
 
   /**
+   * @param {string} key
+   * @returns {Properties}
+   */
+  const selectable = (key) => ({
+    role: 'button',
+    tabindex: 0,
+    'data-key': key,
+    onfocus: () => selected.set(key),
+    ondblclick: (event) => event.stopPropagation(),
+  });
+
+  /**
    * @param {Part} part
    * @returns {Properties}
    */
   function behaviour(part) {
     return {
-      role: 'button',
-      tabindex: 0,
-      'data-key': keyOf(part),
-      onfocus: () => selected.set(keyOf(part)),
+      ...selectable(keyOf(part)),
       onkeydown: (event) =>
         void (mayEdit() && !event.ctrlKey && !event.metaKey && press(event, part)),
       onkeyup: (event) => void (ARROW_KEYS[event.key] && moved.peek().size > 0 && report(apply())),
@@ -175,5 +217,16 @@ export function gestures(view, areas) {
     return report(editPlan(({ states }) => states.forEach((state) => delete state.at)));
   }
 
-  return { selected, moved, connecting, behaviour, open, remove, addState, addTransition, tidy };
+  return {
+    selected,
+    moved,
+    connecting,
+    selectable,
+    behaviour,
+    open,
+    remove,
+    addState,
+    addTransition,
+    tidy,
+  };
 }

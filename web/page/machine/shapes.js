@@ -1,4 +1,4 @@
-// How states and transitions look.
+// How states, groups and transitions look.
 import { classes, svg } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { curvePath } from '../drawing/layout.js';
@@ -6,23 +6,61 @@ import { shortened, textWidth, twoLines } from '../drawing/measure.js';
 
 /**
  * @import {Properties} from '../base/dom.js'
- * @import {Point, Route} from '../drawing/layout.js'
- * @import {TransitionParts} from '../shapes.js'
- * @import {Area} from './geometry.js'
+ * @import {Area, Point, Route} from '../drawing/layout.js'
+ * @import {Message, TransitionParts} from '../shapes.js'
  * @import {State} from './plan.js'
+ * @import {Bundle, Drawn} from './sketch.js'
+ *
+ * @typedef {object} Row of an arrow's label
+ * @property {string} name
+ * @property {string[]} lines
+ * @property {string} details
+ * @property {number[]} steps of the chosen tour that take it, from 1
+ * @property {Message[]} findings
+ * @property {Properties} behaviour
  */
 
-const STEP_NUMBERS_SHOWN = 3;
-const ROOM_FOR_STEPS = 16;
+const LINE_HEIGHT = 15;
+const ROOM_FOR_STEPS = 34;
+const FOLDED_WIDTH = 110;
 
 /** @param {string} name */
 const stateText = (name) => shortened(name, 200, 'strong');
 
 /** @param {TransitionParts} transition */
-function labelLines({ action, output, guard }) {
-  const first = shortened(output ? `${action} / ${output}` : action, 170, 'small');
-  return [first, ...twoLines(guard && `[${guard}]`, 104)];
+const actionText = ({ action, output }) => (output ? `${action} / ${output}` : action);
+
+/** @param {TransitionParts} transition */
+const conditionText = ({ guard, condition }) =>
+  [guard, condition].flatMap((text) => (text ? `[${text}]` : [])).join(' ');
+
+/** @param {TransitionParts} transition */
+export const transitionText = (transition) =>
+  [actionText(transition), conditionText(transition)].filter(Boolean).join(' ');
+
+/** @param {TransitionParts} transition */
+export const transitionName = ({ action, from, to }) =>
+  t('Transition {0} from {1} to {2}', action, from, to);
+
+/** @param {TransitionParts} transition */
+export function labelLines(transition) {
+  return [
+    shortened(actionText(transition), 170, 'small'),
+    ...twoLines(conditionText(transition), 104),
+  ];
 }
+
+/**
+ * @param {Drawn} shown
+ * @param {number} count of the transitions that it stands for
+ */
+export function foldedLines({ action }, count) {
+  const more = ` +${count - 1}`;
+  return [shortened(action, FOLDED_WIDTH - textWidth(more, 'small'), 'small') + more];
+}
+
+/** @param {string[]} lines */
+const widthOf = (lines) => Math.max(...lines.map((line) => textWidth(line, 'small')));
 
 /** @param {string} name */
 export const stateSize = (name) => ({
@@ -30,16 +68,17 @@ export const stateSize = (name) => ({
   height: 38,
 });
 
-/** @param {TransitionParts} transition */
-export function labelSize(transition) {
-  const lines = labelLines(transition);
+/** @param {Bundle} bundle */
+export function labelSize({ transitions, folded }) {
+  const rows = transitions.map((each) =>
+    folded ? foldedLines(each, transitions.length) : labelLines(each),
+  );
   return {
     width:
       Math.max(
-        textWidth(lines[0], 'small') + ROOM_FOR_STEPS,
-        ...lines.map((line) => textWidth(line, 'small')),
+        ...rows.map((lines) => Math.max(widthOf(lines), widthOf([lines[0]]) + ROOM_FOR_STEPS)),
       ) + 8,
-    height: 14 * lines.length + 2,
+    height: LINE_HEIGHT * (folded ? 1 : rows.flat().length) + 2,
   };
 }
 
@@ -58,31 +97,55 @@ export function arrowShape(curve) {
 }
 
 /**
+ * @param {Message[]} findings the gravest first
+ * @param {Point} at
+ */
+function findingMark([gravest], at) {
+  return (
+    gravest &&
+    svg(
+      'g',
+      { class: `finding ${gravest.level}`, transform: `translate(${at})` },
+      svg('circle', { r: 7.5 }),
+      svg('path', { d: gravest.level === 'note' ? 'M0 4V-1M0-4v.1' : 'M0-4V1M0 4v.1' }),
+    )
+  );
+}
+
+/**
+ * @param {string} heading
+ * @param {Message[]} findings
+ */
+const tooltip = (heading, findings) =>
+  svg('title', {}, [heading, ...findings.map(({ text }) => text)].join('\n'));
+
+/**
  * @param {State} state
  * @param {Area} area
- * @param {{lit: boolean, loose: boolean}} look
+ * @param {{lit: boolean, loose: boolean, findings: Message[]}} look
  * @param {Properties} behaviour
  */
-export function stateShape({ name, entry, exit }, { at, width, height }, look, behaviour) {
+export function stateShape(state, { at, width, height }, { findings, ...look }, behaviour) {
+  const { name, entry, exit, members } = state;
   const [left, top] = [-width / 2, -height / 2];
-  const label = [t('State {0}', name), entry && t('entry'), exit && t('exit')]
-    .filter(Boolean)
-    .join(', ');
+  const noun = members ? t('Group {0}', name) : t('State {0}', name);
+  const label = [noun, entry && t('entry'), exit && t('exit')].filter(Boolean).join(', ');
+  const rx = members ? 4 : 13;
   return svg(
     'g',
     {
-      class: classes({ state: true, ...look }),
+      class: classes({ state: true, group: members, ...look, [findings[0]?.level]: findings[0] }),
       transform: `translate(${at})`,
       'aria-label': label,
       ...behaviour,
     },
-    svg('title', {}, label),
+    tooltip(members ? `${label}: ${members.join(', ')}` : label, findings),
     entry &&
       svg('path', {
         class: 'entry',
         d: `M${left - 24} -4a4 4 0 100 8 4 4 0 000-8m4 4H${left - 8}m0-4l8 4-8 4z`,
       }),
-    svg('rect', { class: 'body', x: left, y: top, width, height, rx: 13 }),
+    svg('rect', { class: 'body', x: left, y: top, width, height, rx }),
     exit &&
       svg('rect', {
         class: 'exit',
@@ -90,9 +153,10 @@ export function stateShape({ name, entry, exit }, { at, width, height }, look, b
         y: top + 4,
         width: width - 8,
         height: height - 8,
-        rx: 9,
+        rx: Math.max(2, rx - 4),
       }),
     svg('text', { class: 'strong' }, stateText(name)),
+    findingMark(findings, [left + 3, top + 3]),
     svg(
       'circle',
       { class: 'handle', cx: -left, r: 7 },
@@ -101,48 +165,93 @@ export function stateShape({ name, entry, exit }, { at, width, height }, look, b
   );
 }
 
+/** @param {Area} area */
+export function groupFrame({ at: [x, y], width, height }) {
+  const corner = { x: x - width / 2, y: y - height / 2 };
+  return svg('rect', { class: 'group-frame', ...corner, width, height, rx: 12 });
+}
+
 /**
- * @param {TransitionParts} transition
- * @param {Route} route
- * @param {number[]} steps of the chosen tour that take it, from 1
- * @param {Properties} behaviour
+ * All the numbers where they fit; else the first, and how many there are.
+ * @param {number[]} steps
+ * @param {number} right where it ends
  */
-export function transitionShape(transition, { curve, label: [x, y] = [0, 0] }, steps, behaviour) {
-  const { from, to, action, guard, commands } = transition;
-  const { height } = labelSize(transition);
-  const lines = labelLines(transition);
-  const inked = Math.max(...lines.map((line) => textWidth(line, 'small'))) + 4;
-  const name = t('Transition {0} from {1} to {2}', action, from, to);
-  const numbers =
-    steps.slice(0, STEP_NUMBERS_SHOWN).join(' ') + (steps.length > STEP_NUMBERS_SHOWN ? '…' : '');
-  const badge = Math.max(15, textWidth(numbers, 'small') + 8);
+function stepBadge(steps, right) {
+  const fits = (/** @type {string} */ text) => textWidth(text, 'small') + 6 <= ROOM_FOR_STEPS;
+  const all = steps.join(',');
+  const shown = steps.length === 1 || fits(all) ? all : `${steps[0]} ×${steps.length}`;
+  const width = Math.max(14, textWidth(shown, 'small') + 6);
+  return svg(
+    'g',
+    { class: 'steps', transform: `translate(${right - width / 2} ${LINE_HEIGHT / 2})` },
+    svg('rect', { x: -width / 2, y: -7, width, height: 14, rx: 7 }),
+    svg('text', { class: 'small' }, shown),
+  );
+}
+
+/**
+ * @param {Row} row
+ * @param {Point} at the middle of its upper edge
+ */
+function rowShape({ name, lines, details, steps, findings, behaviour }, [x, y]) {
+  const [inked, first] = [widthOf(lines) + 4, widthOf([lines[0]]) + 4];
+  // The text makes way for the steps' numbers, within the room that the layout has kept.
+  const shift = Math.min(ROOM_FOR_STEPS, Math.max(0, first + ROOM_FOR_STEPS - inked)) / 2;
+  const middle = x + (steps.length > 0 ? shift : 0);
+  const taken = steps.length > 0 && t('Steps: {0}', steps.join(', '));
   return svg(
     'g',
     {
-      class: classes({ transition: true, lit: steps.length > 0 }),
+      class: classes({ transition: true, lit: taken, [findings[0]?.level]: findings[0] }),
       'aria-label': name,
       ...behaviour,
     },
-    svg('title', {}, [action, guard && `[${guard}]`, commands].filter(Boolean).join('\n')),
-    svg('path', { class: 'reach', d: curvePath(curve) }),
-    arrowShape(curve),
+    tooltip([details, taken].filter(Boolean).join('\n'), findings),
     svg(
       'g',
-      { class: 'label', transform: `translate(${x} ${y - height / 2})` },
-      svg('rect', { x: -inked / 2, width: inked, height, rx: 4 }),
+      { class: 'label', transform: `translate(${middle} ${y})` },
+      svg('rect', { x: -inked / 2, width: inked, height: LINE_HEIGHT * lines.length, rx: 4 }),
       lines.map((line, index) =>
-        svg('text', { class: index ? 'small guard' : 'small', y: 8 + 14 * index }, line),
-      ),
-      steps.length > 0 &&
         svg(
-          'g',
-          {
-            class: 'steps',
-            transform: `translate(${(-textWidth(lines[0], 'small') - badge) / 2 - 3} 8)`,
-          },
-          svg('rect', { x: -badge / 2, y: -7.5, width: badge, height: 15, rx: 7.5 }),
-          svg('text', { class: 'small' }, numbers),
+          'text',
+          { class: index ? 'small guard' : 'small', y: LINE_HEIGHT * (index + 0.5) },
+          line,
         ),
+      ),
+      taken && stepBadge(steps, -first / 2 - 1),
+      findingMark(findings, [first / 2 + 8, LINE_HEIGHT / 2]),
     ),
   );
+}
+
+/**
+ * The labels are apart from the arrow, so that they can lie above all arrows and states.
+ * @param {Row[]} rows
+ * @param {Route} route
+ */
+export function bundleShapes(rows, { curve, label: [x, y] = [0, 0] }) {
+  let top = y - (LINE_HEIGHT * rows.flatMap(({ lines }) => lines).length) / 2;
+  const labels = rows.map((row) => {
+    const shape = rowShape(row, [x, top]);
+    top += LINE_HEIGHT * row.lines.length;
+    return shape;
+  });
+  const level = rows.find(({ findings }) => findings.length > 0)?.findings[0].level;
+  const arrow = svg(
+    'g',
+    {
+      class: classes({
+        arrow: true,
+        lit: rows.some(({ steps }) => steps.length > 0),
+        [level ?? '']: level,
+      }),
+      // The line stands for the first row of its label.
+      onpointerdown: rows[0].behaviour.onpointerdown,
+      ondblclick: rows[0].behaviour.ondblclick,
+      onclick: () => labels[0].focus({ preventScroll: true }),
+    },
+    svg('path', { class: 'reach', d: curvePath(curve) }),
+    arrowShape(curve),
+  );
+  return { arrow, labels };
 }

@@ -33,8 +33,11 @@ function rest({ length }) {
   );
 }
 
-/** @param {Test} test */
-export function tourOf({ steps = [] }) {
+/**
+ * @param {Test} test
+ * @param {(step: number) => void} [show] makes each step a button
+ */
+export function tourOf({ steps = [] }, show) {
   const state = (/** @type {string} */ name) => h('span', { class: 'state' }, name);
   const items = steps
     .slice(0, STEPS_SHOWN)
@@ -43,7 +46,13 @@ export function tourOf({ steps = [] }) {
         'li',
         {},
         index === 0 && state(step.from),
-        h('span', { class: 'action' }, actionOf(step)),
+        show
+          ? h(
+              'button',
+              { class: 'action', title: t('Show step {0}', index + 1), onclick: () => show(index) },
+              actionOf(step),
+            )
+          : h('span', { class: 'action' }, actionOf(step)),
         state(step.to),
       ),
     );

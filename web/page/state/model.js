@@ -37,12 +37,7 @@ export const formatForForms = derived(() => {
   return outline && outline.format !== OWN_FORMATS[outline.kind] ? OWN_FORMATS[outline.kind] : null;
 });
 
-export const textOnly = derived(() => {
-  const outline = model.get()?.outline;
-  return outline?.kind === 'machine' && Boolean(outline.textOnly);
-});
-
-export const editable = derived(() => !hasErrors.get() && !formatForForms.get() && !textOnly.get());
+export const editable = derived(() => !hasErrors.get() && !formatForForms.get());
 
 /**
  * @template {Outline['kind']} K
