@@ -10,7 +10,7 @@ import { around } from './layout.js';
 
 const MARGIN = 28;
 const ZOOM_STEP = 1.25;
-const SCALES = { least: 0.05, legible: 0.5, easy: 0.75, close: 1, fitted: 1.25, most: 4 };
+const SCALES = { least: 0.05, legible: 0.5, easy: 0.75, fitted: 1.25, most: 4 };
 
 /** @type {Record<string, Point>} */
 export const ARROW_KEYS = {
@@ -60,7 +60,7 @@ export function viewport(label) {
       if (scaleFor(more) < SCALES.easy) break;
       shown = more;
     }
-    centre(shown.at, Math.min(SCALES.close, scaleFor(shown)));
+    centre(shown.at, Math.min(SCALES.easy, scaleFor(shown)));
   }
 
   function place() {
