@@ -329,3 +329,17 @@ test('the grid shows a long name whole', async (t) => {
     await field('Name of parameter 1').evaluate((input) => input.scrollWidth <= input.clientWidth),
   );
 });
+
+test('groups of states and conditions in words are edited in the lists', async (t) => {
+  await open(t, 'm.fsm', 'entry a\na -> b: go\nb -> c: stop\n');
+  await press(button('Add group'));
+  await submit({ Name: 'on', States: 'a, b' });
+  await expectTexts(rows('Groups of states'), ['ona, b']);
+  await press(button('Cancel'));
+  await changeAndWait('Transitions', 'stop', {
+    From: 'on',
+    'Condition in words (optional)': 'it is late',
+  });
+  await changeAndWait('Groups of states', 'on', { Name: 'busy' });
+  await expectModel('state busy: a, b\n\nentry a\na -> b: go\nbusy -> c: stop when "it is late"\n');
+});

@@ -142,7 +142,5 @@ json_t *outline_machine(const machine *machine, buffer *phrase) {
       routines_json(machine, machine->tokens.items, machine->tokens.count, phrase), "functions",
       routines_json(machine, machine->functions.items, machine->functions.count, phrase),
       "variables", variables, "requirements", requirements, "counters", counters);
-  outline = put_text_parts(outline, machine, phrase);
-  bool beyond_forms = machine->spelt_out || machine_has_conditions(machine);
-  return beyond_forms ? json_put(outline, "textOnly", json_true()) : outline;
+  return put_text_parts(outline, machine, phrase);
 }
