@@ -103,7 +103,6 @@ typedef struct machine {
   LIST(transition) transitions;
   size_t refusals;                 /* further items of `transitions`, past its count */
   bool has_refusals;               /* they have been worked out, though there may be none */
-  bool spelt_out;                  /* its transitions are not those of the text, one for one */
   uint32_t arrow_count;            /* the `arrows` of all transitions are below it */
   uint32_t entry;                  /* NO_INDEX if the file names none, which validation refuses */
   const char *entry_alias;         /* the --start that a diagram was flattened from, or NULL */

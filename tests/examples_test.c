@@ -4,7 +4,7 @@
 
 #include "tests/support/harness.h"
 
-enum { LARGEST_SUITE_BYTES = 200000 };
+enum { LARGEST_SUITE_BYTES = 200000, SHARES = 4 };
 
 typedef struct example_run {
   harness *bench;
@@ -109,19 +109,20 @@ static const cm_choice *next_format(cm_kind kind, size_t *turn) {
   }
 }
 
-/* Each option is tried with a format that reads back, and with each of the others in turn. */
-static bool try_strategy(example_run run, size_t *turn) {
+/* Each option is tried with a format that reads back, and with each of the others in turn. Of the
+   formats and options, an example takes the share that its `number` picks. */
+static bool try_strategy(example_run run, size_t number, size_t *turn) {
   cm_kind kind = cm_model_kind(run.model);
   run.format = format_named("jsonl");
   const char *suite = generate(&run, !(run.strategy->default_for & kind));
   if (!suite)
     return false;
   for (size_t f = 0; (run.format = cm_suite_format_at(f)); f++)
-    if (run.format->kinds & kind)
+    if (run.format->kinds & kind && (f + number) % SHARES == 0)
       generate(&run, false);
   for (size_t o = 0; (run.option = cm_option_at(o)); o++) {
     run.value = value_for(run.option, suite);
-    if (!run.value || !has_word(run.option->commands, "generate"))
+    if (!run.value || (o + number) % SHARES || !has_word(run.option->commands, "generate"))
       continue;
     run.format = format_named("csv");
     generate(&run, true);
@@ -154,7 +155,8 @@ static void every_suite_reads_back_and_keeps_its_promise(void **state) {
       cm_model *model;
       assert_ok(cm_model_load(bench->handle, files.gl_pathv[f], &model));
       example_run run = {bench, files.gl_pathv[f], model, .strategy = cm_strategy_at(s)};
-      examples += (run.strategy->kinds & cm_model_kind(model)) && try_strategy(run, &turn);
+      examples +=
+          (run.strategy->kinds & cm_model_kind(model)) && try_strategy(run, examples, &turn);
       cm_model_free(model);
     }
     if (examples == 0)

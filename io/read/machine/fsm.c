@@ -356,6 +356,5 @@ cm_status read_fsm(job *job, const settings *settings, bool on_disk, model *mode
   machine_settle_outputs(machine);
   TRY(in.has_ranges ? fsm_sample_ranges(&in) : CM_OK);
   TRY(leave_to_tests(job, in.arena, settings->set_by_test, FSM_OPERATORS, machine));
-  machine->spelt_out |= in.groups.count > 0;
   return in.groups.count ? fsm_expand_groups(&in) : CM_OK;
 }

@@ -103,7 +103,6 @@ cm_status leave_to_tests(job *job, arena *arena, const char *names, const operat
   TRY(spread_outside(job, machine, divider.outside));
   for (size_t c = 0; c < machine->counters.count; c++)
     machine->counters.items[c].set_by_test = divider.outside[c];
-  machine->spelt_out = true;
   for (size_t t = 0; t < machine->transitions.count; t++)
     if (reads_outside(divider.outside, machine->transitions.items[t].guard))
       TRY(divide_guard(&divider, &machine->transitions.items[t]));

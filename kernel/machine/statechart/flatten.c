@@ -420,7 +420,6 @@ cm_status flatten(job *job, statechart *chart, const char *start, machine *flat)
   TRY(explore_start(&e, flat->entry_alias ? first : CHART_ROOT));
   TRY(explore(&e));
   flat->arrow_count = (uint32_t)chart->transitions.count;
-  flat->spelt_out = true;
   machine_settle_outputs(flat);
   TRY(let_dead_ends_end(&e));
   report_leftovers(&e);
