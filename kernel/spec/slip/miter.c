@@ -12,6 +12,14 @@ cm_status slip_miter_open(job *job, arena *arena, const slip_list *list, slip_mi
   ALLOC(arena, miter->observed, list->members.count);
   memset(miter->observed, 0xff, list->members.count * sizeof *miter->observed);
   ALLOC(arena, miter->wrong, list->node_count);
+  ALLOC(arena, miter->may_differ, list->node_count);
+  ALLOC(arena, miter->is_opaque, list->node_count);
+  for (uint32_t node = 0; node < list->node_count; node++) {
+    const operation *each = node_at(list, node);
+    miter->is_opaque[node] = each->op == TERM_LIST || each->op == TERM_CALL;
+    for (size_t i = 0; i < each->count; i++)
+      miter->is_opaque[node] |= miter->is_opaque[node_operands(&list->flow, node)[i]];
+  }
   ALLOC(arena, miter->events.pending, words_for(list->node_count));
   TRY(symbolic_open(job, arena, &list->flow, &miter->encoding));
   arithmetic_require(miter->encoding.theory, symbolic_holds(&miter->encoding, list->flow.valid));
@@ -26,31 +34,45 @@ static symbolic_value faulty_value(void *context, uint32_t node) {
 static wire differs(slip_miter *miter, uint32_t node) {
   if (!miter->wrong[node].encoded)
     return WIRE_FALSE;
+  if (miter->may_differ[node] != NO_INDEX)
+    return miter->may_differ[node];
   return symbolic_differ(&miter->encoding, node_at(miter->list, node)->type, miter->wrong[node],
                          symbolic_node(&miter->encoding, node));
 }
 
-/* No list differs unless an item does, or whether it is there. Simulation tells if that suffices.
- */
-static wire result_differs(slip_miter *miter, uint32_t node) {
-  const slip_list *list = miter->list;
+/* Of a list or a selection: whether an item is there, or an item that is. */
+static wire items_differ(slip_miter *miter, uint32_t node) {
   circuit *logic = &miter->encoding.logic;
-  while (node_at(list, node)->op == TERM_NAME && node_at(list, node)->type == TYPE_LIST)
-    node = node_operands(&list->flow, node)[0];
-  if (node_at(list, node)->op != TERM_LIST)
-    return differs(miter, node);
   wire any = WIRE_FALSE;
-  for (size_t i = 0; i < node_at(list, node)->count; i += 2) {
-    const uint32_t *pair = node_operands(&list->flow, node) + i;
+  for (size_t i = 0; i < node_at(miter->list, node)->count; i += 2) {
+    const uint32_t *pair = node_operands(&miter->list->flow, node) + i;
     wire present = symbolic_holds(&miter->encoding, pair[0]);
-    any = circuit_or(logic, any, circuit_xor(logic, present, faulty_value(miter, pair[0]).holds));
+    wire turned = circuit_xor(logic, present, faulty_value(miter, pair[0]).holds);
+    if (miter->is_opaque[pair[0]])
+      turned = circuit_and(logic, turned, differs(miter, pair[0]));
+    any = circuit_or(logic, any, turned);
     any = circuit_or(logic, any, circuit_and(logic, present, differs(miter, pair[1])));
   }
   return any;
 }
 
+/* All that is known of an opaque operation is that equal operands give equal values, as in
+   Ackermann's reduction. Simulation tells whether a difference that this allows is real. */
+static wire opaque_differs(slip_miter *miter, uint32_t node) {
+  const operation *each = node_at(miter->list, node);
+  circuit *logic = &miter->encoding.logic;
+  wire any = WIRE_FALSE;
+  if (each->op == TERM_LIST || each->op == TERM_SELECT)
+    any = items_differ(miter, node);
+  else
+    for (size_t i = 0; i < each->count; i++)
+      any = circuit_or(logic, any, differs(miter, node_operands(&miter->list->flow, node)[i]));
+  return each->type == TYPE_LIST ? any : circuit_and(logic, any, differs(miter, node));
+}
+
 static cm_status make_wrong(slip_miter *miter, uint32_t node, symbolic_value wrong) {
   miter->wrong[node] = wrong;
+  miter->may_differ[node] = NO_INDEX;
   PUSH(miter->encoding.arena, miter->touched, node);
   return CM_OK;
 }
@@ -70,6 +92,8 @@ static cm_status propagate(slip_miter *miter, uint32_t site, symbolic_value wron
     bool is_site = miter->wrong[node].encoded;
     if (!is_site)
       TRY(make_wrong(miter, node, symbolic_apply(encoding, node, faulty_value, miter)));
+    if (miter->is_opaque[node] && !is_site)
+      miter->may_differ[node] = opaque_differs(miter, node);
     bool dominates = !miter->events.count && !is_site && !list->is_result[node];
     if (dominates && each->type == TYPE_BOOLEAN && miter->wrong[node].null == WIRE_FALSE &&
         symbolic_node(encoding, node).null == WIRE_FALSE) {
@@ -80,11 +104,11 @@ static cm_status propagate(slip_miter *miter, uint32_t site, symbolic_value wron
     if (conditions && !miter->events.count && found->seen == WIRE_FALSE && each->op == TERM_SELECT)
       PUSH(encoding->arena, *conditions, differs(miter, node));
     if (list->is_result[node])
-      found->seen = circuit_or(&encoding->logic, found->seen, result_differs(miter, node));
+      found->seen = circuit_or(&encoding->logic, found->seen, differs(miter, node));
     /* Past a result a difference adds nothing: that result differs too. */
     if (!list->is_result[node])
       schedule(&miter->events, list->users[node]);
-    else if (each->type != TYPE_LIST)
+    else
       miter->wrong[node].encoded = false;
   }
   while (miter->touched.count)
