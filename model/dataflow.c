@@ -26,6 +26,19 @@ bool domain_step(const value_domain *domain, rational value, int64_t *step) {
          nearest.numerator <= domain->high;
 }
 
+/* A half step that is odd stands for an end that is left out. */
+bool domain_admits(const value_domain *domain, rational value) {
+  assert(domain->open);
+  int64_t low = domain->declared.low, high = domain->declared.high;
+  if (low > NO_LOW_END &&
+      rational_compare(value, rational_from_steps(low >> 1, domain->decimals)) < (low & 1))
+    return false;
+  if (high < NO_HIGH_END &&
+      rational_compare(rational_from_steps((high + 1) >> 1, domain->decimals), value) < (high & 1))
+    return false;
+  return !domain->whole || values_equal(rational_floor(value), value);
+}
+
 int64_t domain_step_at_most(const value_domain *domain, rational constant) {
   if (rational_compare(constant, domain_value(domain, domain->low)) < 0)
     return domain->low - 1;

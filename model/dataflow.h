@@ -8,6 +8,7 @@
 #include "base/job.h"
 #include "base/map.h"
 #include "model/rational.h"
+#include "model/step_set.h"
 #include "model/term.h"
 
 /* What an input or an output can be. A test gives each input a *step*: a number in units of its
@@ -18,7 +19,9 @@ typedef struct value_domain {
   unsigned decimals;
   index_list symbols; /* of a choice, for each step from 0 */
   bool nullable;      /* the step after `high` is null */
-  bool open;          /* its bounds, places or choices are assumed: a record may hold any value */
+  bool open;          /* its bounds, places or choices are assumed: a record may hold others */
+  bool whole;         /* an open number has no fractions all the same */
+  step_interval declared; /* the half steps of an open number or date that a record may hold */
   unsigned padded_digits; /* of a code such as 01999, which is text to all but the rules; else 0 */
 } value_domain;
 
@@ -30,6 +33,9 @@ rational domain_value(const value_domain *domain, int64_t step);
 
 /* False if no step has this value. */
 bool domain_step(const value_domain *domain, rational value, int64_t *step);
+
+/* Whether a number or a date keeps what is declared of an open domain. */
+bool domain_admits(const value_domain *domain, rational value);
 
 /* The last step of a number or a date that is at most the constant; `low` - 1 if there is none. */
 int64_t domain_step_at_most(const value_domain *domain, rational constant);

@@ -23,11 +23,6 @@ typedef struct output_clause {
   rational fallback;   /* its value where no rule applies: null, or false for a sheet's action */
 } output_clause;
 
-/* An entry states numbers and dates in half steps, so that it is exact for any value: 2s is step s,
-   and 2s + 1 is all that lies between it and the next. So `> 5` starts at 11, and `>= 6` at 12. */
-#define NO_LOW_END (INT64_MIN / 2)
-#define NO_HIGH_END (INT64_MAX / 2)
-
 static inline bool is_ordered(const value_domain *domain) {
   return domain->type == TYPE_NUMBER || domain->type == TYPE_DATE;
 }

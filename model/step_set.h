@@ -8,6 +8,12 @@ typedef struct step_interval {
   int64_t low, high;
 } step_interval;
 
+/* A range of numbers or dates is stated in half steps, so that it is exact for any value: 2s is step s,
+   and 2s + 1 is all that lies between it and the next. So `> 5` starts at 11, and `>= 6` at 12. */
+#define NO_LOW_END (INT64_MIN / 2)
+#define NO_HIGH_END (INT64_MAX / 2)
+#define ALL_HALF_STEPS ((step_interval){NO_LOW_END, NO_HIGH_END})
+
 /* Rising, with at least one step between neighbours. A copy shares its items, so only a set that is
    still being built may be appended to. */
 typedef LIST(step_interval) step_set;
@@ -38,3 +44,7 @@ static inline step_set step_set_of(step_interval *only) { return (step_set){only
 
 static inline int64_t lowest_step(const step_set *set) { return set->items[0].low; }
 static inline int64_t highest_step(const step_set *set) { return set->items[set->count - 1].high; }
+
+static inline step_interval step_set_hull(const step_set *set) {
+  return (step_interval){lowest_step(set), highest_step(set)};
+}

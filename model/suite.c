@@ -139,11 +139,14 @@ cm_status layout_add_port(arena *arena, layout *columns, const dataflow *flow,
   size_t count = domain && node->type == TYPE_TEXT ? MIN(domain->symbols.count, LIMIT_VALUES) : 0;
   added.value_count = count;
   RESERVE(arena, added.entries, count + 1);
+  bool may_be_empty = node->type == TYPE_TEXT && (!domain || domain->open), may_read_null = false;
   for (size_t i = 0; i < count; i++) {
     const char *text = flow->symbols.items[domain->symbols.items[i]];
-    added.has_empty_text |= !*text;
+    may_be_empty |= !*text;
+    may_read_null |= !strcmp(text, "null");
     PUSH(arena, added.entries, (entry){text, (cell)i, false});
   }
+  added.spells_null = may_be_empty && !may_read_null;
   PUSH(arena, *columns, added);
   return CM_OK;
 }

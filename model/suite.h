@@ -41,7 +41,7 @@ typedef struct column {
   size_t value_count;
   LIST(entry) entries;
   const value_domain *domain; /* of a spec's number or date, or of any port of its graph; or NULL */
-  bool has_empty_text;        /* among its values, so null has to be spelt out */
+  bool spells_null;           /* as "null", since its value may also be the empty text */
 } column;
 
 /* A spec's inputs and causes, then its effects; or parameters; or a machine's variables. */
@@ -118,7 +118,7 @@ static inline const char *column_text(const column *column, cell shown) {
   if (shown == CELL_NONE)
     return column->expected ? "?" : "";
   if (shown >= CELL_NULL)
-    return column->has_empty_text ? "null" : "";
+    return column->spells_null ? "null" : "";
   return column->entries.items[shown].text;
 }
 

@@ -89,6 +89,8 @@ static cm_status join_domains(const diff_task *task, joint_flow *joint, const op
       joined->symbols = (index_list){0};
     started = true;
     joined->nullable |= own->domain->nullable;
+    joined->declared = ALL_HALF_STEPS;
+    joined->whole = false;
     if (own->type == TYPE_TEXT)
       TRY(add_choices(joint, side, own->domain, joined));
     else if (!widen_range(joined, own->domain))

@@ -120,6 +120,10 @@ static bool takes_any(const cell_reading *at) {
          (at->column->expected || (at->reader->policy == CELLS_OF_RECORDS && domain->open));
 }
 
+static bool keeps_declaration(const cell_reading *at, rational value) {
+  return at->column->expected || !takes_any(at) || domain_admits(at->column->domain, value);
+}
+
 bool record_may_lack(const model *model, size_t input) {
   if (model->kind == CM_PARAMS)
     return model->params.parameters.items[input].when;
@@ -170,6 +174,7 @@ static cm_status read_number(const cell_reading *at, slice typed) {
   numeral number;
   bool read;
   TRY(read_number_in(at->arena, typed, domain, takes_any(at), &number, &read));
+  read = read && keeps_declaration(at, number.value);
   /* Among a million records, 12.345 is more likely a fraction too fine than 12,345. */
   bool is_scaled = read && number.ambiguous && number.decimal_mark == '.' && number.decimals == 0;
   if (!read || (is_scaled && at->reader->policy == CELLS_OF_RECORDS))
@@ -180,7 +185,7 @@ static cm_status read_number(const cell_reading *at, slice typed) {
 
 static cm_status read_day(const cell_reading *at, slice typed) {
   int64_t day, step;
-  if (read_date(typed, &day) &&
+  if (read_date(typed, &day) && keeps_declaration(at, rational_of(day)) &&
       (takes_any(at) || domain_step(at->column->domain, rational_of(day), &step)))
     return set_cell(at, CELL_OWN, date_text(day).text);
   return CM_OK;
@@ -239,9 +244,7 @@ cm_status read_cell(cell_reader *reader, arena *arena, size_t column, const char
   uint32_t found = map_find(&reader->exact[column], slice_of(text));
   if (found != NO_INDEX)
     return set_cell(&at, (cell)found, NULL);
-  /* XML writes a result that is null as empty text, unless that is one of its values. */
-  bool may_be_empty = at.column->has_empty_text || !at.column->expected;
-  if (text == EMPTY_TEXT_CELL && at.column->type == COLUMN_TEXT && takes_any(&at) && may_be_empty)
+  if (text == EMPTY_TEXT_CELL && at.column->type == COLUMN_TEXT && takes_any(&at))
     return set_cell(&at, CELL_OWN, text);
   TRY(interpret(&at, text));
   found = test->cells[column];

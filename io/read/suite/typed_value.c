@@ -129,7 +129,27 @@ bool read_date(slice text, int64_t *day) {
   return date_from_text(text, day) || count_readings(text, day) == 1;
 }
 
-static const char *range_hint(arena *arena, const value_domain *domain) {
+static void put_end(buffer *out, const value_domain *domain, const char *words, int64_t step) {
+  buffer_text(out, out->size ? " and " : "; it must be ");
+  buffer_text(out, words);
+  put_value(out, NULL, domain->type, domain, rational_from_steps(step, domain->decimals));
+}
+
+static const char *declaration_hint(arena *arena, const value_domain *domain) {
+  buffer hint = {.arena = arena};
+  int64_t low = domain->declared.low, high = domain->declared.high;
+  if (domain->whole)
+    buffer_text(&hint, "; it must be whole");
+  if (low > NO_LOW_END)
+    put_end(&hint, domain, low & 1 ? "over " : "at least ", low >> 1);
+  if (high < NO_HIGH_END)
+    put_end(&hint, domain, high & 1 ? "under " : "at most ", (high + 1) >> 1);
+  return buffer_string(&hint) ? hint.bytes : "";
+}
+
+static const char *range_hint(arena *arena, const value_domain *domain, rational value) {
+  if (domain->open && !domain_admits(domain, value))
+    return declaration_hint(arena, domain);
   buffer hint = {.arena = arena};
   buffer_text(&hint, "; it runs from ");
   put_value(&hint, NULL, domain->type, domain, domain_value(domain, domain->low));
@@ -155,5 +175,5 @@ const char *typed_value_hint(arena *arena, term_type type, const value_domain *d
   } else if (number.ambiguous && !(domain && domain->decimals >= 3 && number.decimal_mark == '.')) {
     return "; its mark may part thousands or decimals, so write the number plainly";
   }
-  return domain ? range_hint(arena, domain) : "";
+  return domain ? range_hint(arena, domain, type == TYPE_DATE ? rational_of(day) : number.value) : "";
 }

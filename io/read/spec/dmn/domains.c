@@ -199,6 +199,8 @@ static cm_status narrow(dmn_lowering *in, dmn_input *input, const index_list *te
     bool has_fractions = domain->type == TYPE_NUMBER && !input->type.is_whole &&
                          step_set_size(&allowed.stated) > allowed.stated.count;
     domain->open = !has_ends || has_fractions;
+    domain->whole = input->type.is_whole;
+    domain->declared = allowed.stated.count ? step_set_hull(&allowed.stated) : ALL_HALF_STEPS;
     domain->low = lowest_step(steps);
     domain->high = highest_step(steps);
   }

@@ -80,7 +80,8 @@ static feel_value aggregate(dmn_lowering *in, const dmn_cells *table, const char
   return dmn_error(in, "'%s' is no aggregation; use SUM, MIN, MAX or COUNT", aggregation);
 }
 
-/* The outputs of all rules that match. Where none does, the result is the default or null. */
+/* The outputs of all rules that match. Where none does, the result is the default or null, as
+   clause 10.3.2.10 of DMN 1.5 has it for every policy. */
 static feel_value multiple_hit(dmn_lowering *in, const dmn_cells *table) {
   const char *aggregation = dmn_name(in, table->node, "aggregation");
   feel_member_list items = {0};

@@ -94,7 +94,7 @@ static cm_status find_entry_values(input_evidence *seen, table_entry *entry) {
   arena *arena = seen->table->arena;
   bool ordered = seen->input->type == TABLE_NUMBER;
   step_interval *named,
-      all = ordered ? (step_interval){NO_LOW_END, NO_HIGH_END} : seen->input->range;
+      all = ordered ? ALL_HALF_STEPS : seen->input->range;
   step_set listed = {0};
   if (entry->original) {
     entry->values = entry->original->values;

@@ -25,6 +25,7 @@ static cm_status add_input(const rule_table *table, const table_input *own, data
   TRY(find_entry_steps(flow->arena, &added, &declared));
   if (declared.steps.count == 0)
     return invalid(table->job, added.where, "the heading leaves '%s' no value", input->name);
+  added.domain.declared = step_set_hull(&declared.stated);
   added.allowed = declared.steps; /* in place of the view */
   PUSH(flow->arena, typed->inputs, added);
   return flow->status;

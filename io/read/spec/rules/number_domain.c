@@ -21,7 +21,7 @@ static bool in_steps(const numeral *number, unsigned decimals, int64_t *steps) {
 
 cm_status number_values(const input_evidence *seen, const unary_test *test, step_interval *halves) {
   unsigned decimals = seen->input->decimals;
-  *halves = (step_interval){NO_LOW_END, NO_HIGH_END};
+  *halves = ALL_HALF_STEPS;
   if (decimals >= INPUT_DIGITS ||
       (test->low.number && !in_steps(test->low.number, decimals, &halves->low)) ||
       (test->high.number && !in_steps(test->high.number, decimals, &halves->high)))
