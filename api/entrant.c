@@ -172,26 +172,24 @@ static void keep_first_error(void *context, const cm_message *message) {
 cm_status measure_entrant(request request, const entrant *tried, const suite *old,
                           strategy_result *result) {
   job *job = request.job;
-  arena *results = job->arena, *own;
+  arena *results = job->arena;
   buffer reason = {.arena = arena_child(results)};
   NEED(reason.arena);
-  NEED(own = arena_child(results));
+  TRY(job_enter_arena(job));
   coverage empty = {results, .all_measures = true};
   *result = (strategy_result){tried->name, .seconds = -1, .own = empty, .random = empty};
   cm_message_callback *on_message = job->on_message;
   void *context = job->message_context;
   job->on_message = keep_first_error;
   job->message_context = &reason;
-  job->arena = own;
   size_t errors = job->errors;
   cm_status status = try_entrant(&request, tried, old, results, result);
   job->errors = errors;
   report_unshown(job);
-  job->arena = results;
+  job_leave_arena(job);
   job->on_message = on_message;
   job->message_context = context;
   job->summary.size = 0;
-  arena_free(own);
   NEED(buffer_string(&reason));
   if (status == CM_OVER_LIMIT || status == CM_INVALID) {
     result->note = reason.bytes;

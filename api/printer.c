@@ -21,12 +21,33 @@ static cm_status commit(void *context, const batch *batch, arena *scratch, const
   return print(context, bytes);
 }
 
+static cm_status open_format(printer *out) {
+  arena *arena = out->request->job->arena;
+  out->format = (encoder){.head.arena = arena, .tail.arena = arena};
+  return out->open(out->request, &out->shape, &out->format);
+}
+
+/* No worker may encode ahead of the first batch, so all are encoded in their turn. */
+static cm_status encode_and_commit(void *context, const batch *batch, arena *scratch,
+                                   const buffer *unused) {
+  (void)unused;
+  printer *out = context;
+  buffer bytes = {.arena = scratch};
+  if (out->format.wants_first_tests) {
+    out->shape.first = batch;
+    TRY(open_format(out));
+  }
+  TRY(encode(out, batch, scratch, &bytes));
+  return print(out, &bytes);
+}
+
 cm_status printer_open(const request *request, const suite_shape *shape, encoder_opener *open,
                        const cm_output *output, printer *out, sink *tests) {
-  arena *arena = request->job->arena;
-  *out = (printer){output, .format = {.head.arena = arena, .tail.arena = arena}};
-  *tests = (sink){out, encode, .commit = commit};
-  return open(request, shape, &out->format);
+  *out = (printer){request, *shape, open, .output = output};
+  TRY(open_format(out));
+  *tests = out->format.wants_first_tests ? (sink){out, .commit = encode_and_commit}
+                                         : (sink){out, encode, .commit = commit};
+  return CM_OK;
 }
 
 cm_status printer_close(job *job, printer *out) {

@@ -5,6 +5,9 @@
 
 /* The head waits for the first test, so that a job that fails writes nothing. */
 typedef struct printer {
+  const request *request;
+  suite_shape shape;
+  encoder_opener *open;
   const cm_output *output;
   encoder format;
   bool started, stopped;

@@ -30,7 +30,7 @@ static cm_status summarize_choice(job *job, const set_cover *chosen, size_t test
   job->results = chosen->sets.count;
   summarize(job, "%s of %s test%s%s%s", grouped(chosen->sets.count).text, grouped(tests).text,
             plural(tests), has_costs ? ", at a cost of " : "", has_costs ? cost : "");
-  if (chosen->minimal)
+  if (cover_is_minimal(chosen))
     summarize(job, "provably minimal");
   else if (chosen->bound)
     summarize(job, "the least possible is %s or more", bound);
@@ -58,7 +58,7 @@ static cm_status reduce_file(cm_job *handle, const char *path, const cm_output *
     if (row_next_one(&goals, i, 0) == goals.columns)
       warn(job, "uncovered", NOWHERE, "no test of %s covers '%s'", path,
            matrix.header.cells.items[matrix.first_requirement + i]);
-  TRY(reduce_matrix(&request, &goals, matrix.costs, &chosen));
+  TRY(reduce_matrix(&request, (cover_problem){&goals, matrix.costs, &rows}, &chosen));
   TRY(summarize_choice(job, &chosen, matrix.tests, matrix.costs ? matrix.cost_unit : 0));
   buffer text = {.arena = job->arena};
   TRY(writers[format](&matrix, chosen.sets, &text));
@@ -77,14 +77,6 @@ typedef struct reduced_suite {
   suite all, kept;
   set_cover chosen;
 } reduced_suite;
-
-static const char *format_of(const source *file) {
-  const char *start = file->text + strspn(file->text, " \n");
-  return *start == '<'                               ? "xml"
-         : *start == '{'                             ? "jsonl"
-         : memchr(start, '\t', strcspn(start, "\n")) ? "tsv"
-                                                     : "csv";
-}
 
 /* A test's lines reach to the next test. */
 static void put_chosen_lines(const reduced_suite *reduced, buffer *out) {
@@ -138,7 +130,7 @@ static cm_status write_reduced(reduced_suite *reduced, const cm_output *output) 
   request writing = *reduced->request;
   settings options = *writing.settings;
   job *job = writing.job;
-  const char *own = format_of(reduced->file);
+  const char *own = suite_file_format(reduced->file);
   const suite_format_row *format;
   buffer text = {.arena = job->arena};
   bool copied = false;
@@ -154,17 +146,10 @@ static cm_status write_reduced(reduced_suite *reduced, const cm_output *output) 
     warn(job, "dropped-columns", NOWHERE, "the column '%s' of %s is left out of this format",
          reduced->all.other_column, reduced->file->name);
   TRY(produce_results(&writing, &reduced->kept));
-  cm_suite held = {.model = writing.model,
-                   .strategy = writing.strategy,
-                   .tests = reduced->kept,
-                   .columns = writing.columns};
-  for (size_t i = 0; i < held.tests.tests.count; i++) {
-    const test *each = &held.tests.tests.items[i];
-    held.shape.named |= each->name != NULL;
-    held.shape.merged |= each->any != NULL;
-    held.shape.last_id = MAX(held.shape.last_id, each->id);
-  }
-  return suite_write(writing, &held, format, output);
+  suite_shape shape = {0};
+  for (size_t i = 0; i < reduced->kept.tests.count; i++)
+    widen_shape(&shape, &reduced->kept.tests.items[i]);
+  return write_tests(writing, &reduced->kept, &shape, format, output);
 }
 
 static cm_status reduce(cm_job *handle, const model *model, const char *path,

@@ -37,16 +37,20 @@ cm_status suite_end_call(cm_job *handle, cm_status status, cm_suite **made) {
   return status;
 }
 
+void widen_shape(suite_shape *shape, const test *test) {
+  shape->last_id = MAX(shape->last_id, test->id);
+  shape->named |= test->name != NULL;
+  shape->merged |= test->any != NULL;
+  shape->numbered &= test->rule != NULL;
+}
+
 cm_status suite_append(void *context, const test *test) {
   cm_suite *into = context;
   assert(test->id > 0);
   TRY(view_reserve(&into->view, into->tests.width, test->step_count));
   TRY(suite_add_copy(&into->tests, test));
   into->last_id = MAX(into->last_id, test->id);
-  into->shape.last_id = MAX(into->shape.last_id, test->id);
-  into->shape.named |= test->name != NULL;
-  into->shape.merged |= test->any != NULL;
-  into->shape.numbered &= test->rule != NULL;
+  widen_shape(&into->shape, test);
   return CM_OK;
 }
 

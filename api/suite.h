@@ -31,6 +31,8 @@ cm_status suite_open(cm_job *handle, const model *model, cm_suite **made);
 cm_status suite_open_for_strategy(cm_job *handle, const model *model, request *request,
                                   cm_suite **made);
 
+void widen_shape(suite_shape *shape, const test *test);
+
 /* A test_visitor that appends a copy to the cm_suite `context`. */
 cm_status suite_append(void *context, const test *test);
 
@@ -40,8 +42,9 @@ cm_status suite_adopt(cm_suite *into, const request *request);
 /* Ends a call that makes a suite, which it frees on failure. */
 cm_status suite_end_call(cm_job *handle, cm_status status, cm_suite **made);
 
-cm_status suite_write(request request, const cm_suite *given, const suite_format_row *format,
-                      const cm_output *output);
+/* Writes tests that have the request's columns. */
+cm_status write_tests(request request, const suite *tests, const suite_shape *shape,
+                      const suite_format_row *format, const cm_output *output);
 
 /* As read_suite, for the file at `path` or for the job's suite in memory. */
 cm_status read_given_suite(request *request, const char *path, suite_use use, coverage *found,

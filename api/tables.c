@@ -1,5 +1,7 @@
 #include "api/tables.h"
 
+#include <assert.h>
+
 #include "kernel/machine/strategies.h"
 #include "kernel/params/strategies.h"
 #include "kernel/spec/computed/strategies.h"
@@ -86,10 +88,8 @@ const kind_row *kind_of(const model *model) {
       [SPEC_PLAIN] = &spec_kind, [SPEC_COMPUTED] = &computed_kind, [SPEC_TABLE] = &table_kind};
   if (model->kind == CM_SPEC)
     return spec_kinds[model->spec.sort];
-  const kind_row *const *row = kinds;
-  while (row < kinds + COUNT_OF(kinds) - 1 && (*row)->kind != model->kind)
-    row++;
-  return *row;
+  assert(model->kind == CM_PARAMS || model->kind == CM_MACHINE);
+  return model->kind == CM_PARAMS ? &params_kind : &machine_kind;
 }
 
 const strategy_row *strategy_at(size_t index) {

@@ -35,7 +35,7 @@ typedef struct deferred {
 } deferred;
 
 struct arena {
-  arena *root, *children, *next, **link;
+  arena *root, *parent, *children, *next, **link;
   block *blocks;
   deferred *deferred;
   char *chunk; /* small arrays are cut from this */
@@ -115,6 +115,7 @@ arena *arena_child(arena *parent) {
   if (!child)
     return NULL;
   child->root = parent->root;
+  child->parent = parent;
   child->link = &parent->children;
   child->next = parent->children;
   if (child->next)
@@ -122,6 +123,8 @@ arena *arena_child(arena *parent) {
   parent->children = child;
   return child;
 }
+
+arena *arena_parent(const arena *child) { return child->parent; }
 
 /* Frees all but the block whose bytes are `spared`. */
 static void release(arena *owner, const char *spared) {

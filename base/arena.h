@@ -12,6 +12,8 @@ typedef struct arena arena;
 arena *arena_new(uint64_t cap);
 arena *arena_child(arena *parent);
 
+arena *arena_parent(const arena *child);
+
 /* Takes NULL too. */
 void arena_free(arena *arena);
 

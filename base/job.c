@@ -152,6 +152,19 @@ void summarize(job *job, const char *format, ...) {
   va_end(arguments);
 }
 
+cm_status job_enter_arena(job *job) {
+  arena *inner;
+  NEED(inner = arena_child(job->arena));
+  job->arena = inner;
+  return CM_OK;
+}
+
+void job_leave_arena(job *job) {
+  arena *inner = job->arena;
+  job->arena = arena_parent(inner);
+  arena_free(inner);
+}
+
 cm_status progress(job *job, const char *stage, double fraction) {
   /* A worker never waits to report: another one is doing it. */
   if (job->on_progress && !pthread_mutex_trylock(&job->lock)) {

@@ -61,6 +61,11 @@ typedef struct job {
   void *progress_context;
 } job;
 
+/* Between these two, the job's arena is a child of the one before, and leaving frees it. For work
+   that is done many times, and allocates as if it were the whole call. */
+cm_status job_enter_arena(job *job);
+void job_leave_arena(job *job);
+
 /* Messages start in lower case, have no full stop, and say what to do. Any thread may send one. */
 
 /* `kind` names a warning or note for --allow, and stands in base/message_kind.c. */

@@ -33,14 +33,17 @@ typedef struct encoder {
   buffer head, tail; /* ready to append to */
   const void *context;
   cm_status (*encode)(const void *context, const batch *batch, arena *scratch, buffer *bytes);
+  /* Whether it is to be opened again with the first tests in its shape. */
+  bool wants_first_tests;
 } encoder;
 
-/* What is known of a suite before its first test. */
+/* What is known of a suite before any of it is written. */
 typedef struct suite_shape {
-  bool merged;      /* its tests have `any` */
-  bool numbered;    /* they have `rule` */
-  bool named;       /* some may have a name */
-  uint64_t last_id; /* or a guess at it, for lining up */
+  bool merged;        /* its tests have `any` */
+  bool numbered;      /* they have `rule` */
+  bool named;         /* some may have a name */
+  uint64_t last_id;   /* or a guess at it, for lining up */
+  const batch *first; /* its first tests, for an encoder that wants them; else NULL */
 } suite_shape;
 
 typedef cm_status encoder_opener(const request *request, const suite_shape *shape, encoder *out);

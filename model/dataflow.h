@@ -17,10 +17,10 @@ typedef struct value_domain {
   term_type type;
   int64_t low, high; /* steps */
   unsigned decimals;
-  index_list symbols; /* of a choice, for each step from 0 */
-  bool nullable;      /* the step after `high` is null */
-  bool open;          /* its bounds, places or choices are assumed: a record may hold others */
-  bool whole;         /* an open number has no fractions all the same */
+  index_list symbols;     /* of a choice, for each step from 0 */
+  bool nullable;          /* the step after `high` is null */
+  bool open;              /* its bounds, places or choices are assumed: a record may hold others */
+  bool whole;             /* an open number has no fractions all the same */
   step_interval declared; /* the half steps of an open number or date that a record may hold */
   unsigned padded_digits; /* of a code such as 01999, which is text to all but the rules; else 0 */
 } value_domain;

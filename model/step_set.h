@@ -8,8 +8,9 @@ typedef struct step_interval {
   int64_t low, high;
 } step_interval;
 
-/* A range of numbers or dates is stated in half steps, so that it is exact for any value: 2s is step s,
-   and 2s + 1 is all that lies between it and the next. So `> 5` starts at 11, and `>= 6` at 12. */
+/* A range of numbers or dates is stated in half steps, so that it is exact for any value: 2s is
+   step s, and 2s + 1 is all that lies between it and the next. So `> 5` starts at 11, and `>= 6`
+   at 12. */
 #define NO_LOW_END (INT64_MIN / 2)
 #define NO_HIGH_END (INT64_MAX / 2)
 #define ALL_HALF_STEPS ((step_interval){NO_LOW_END, NO_HIGH_END})

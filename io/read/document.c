@@ -103,8 +103,9 @@ static json_t *test_json(arena *scratch, const xmlNode *test, const char **repea
     if (!column || has_flag(value, "unset"))
       continue;
     *repeated = json_object_get(values, column) ? column : *repeated;
-    values = json_put(values, column,
- has_flag(value, "null") ? json_null() : json_string(xml_text(scratch, value)));
+    values =
+        json_put(values, column,
+                 has_flag(value, "null") ? json_null() : json_string(xml_text(scratch, value)));
     if (has_flag(value, "any"))
       any = json_push(any, json_string(column));
   }

@@ -1,5 +1,7 @@
 /* The shortest tour that tells two machines apart, by breadth-first search of the product of their
    subset automata. A variable gets its value only when something depends on it. */
+#include <assert.h>
+
 #include "base/phase.h"
 #include "kernel/diff/machine_pair.h"
 
@@ -26,6 +28,7 @@ typedef struct parting_search {
 
 static cm_status tell(parting_search *search, const product_node *last, const char *action,
                       const char *does[VERSIONS]) {
+  assert(last);
   const machine_pair *pair = search->pair;
   arena *arena = pair->task->found->arena;
   difference *told;
@@ -42,7 +45,7 @@ static cm_status tell(parting_search *search, const product_node *last, const ch
   for (const product_node *at = last; at; at = at->parent)
     if (at->step)
       NEED(told->steps.items[--left] = text_copy(arena, slice_of(at->step)));
-  for (size_t i = 0; last && i < pair->variables.count; i++) {
+  for (size_t i = 0; i < pair->variables.count; i++) {
     const variable *each = &pair->variables.items[i];
     if (last->data[i] != CELL_NONE)
       PUSH(arena, told->example, (named_value){each->name, each->values.items[last->data[i]]});

@@ -30,6 +30,13 @@ static int by_number(const void *context, uint32_t a, uint32_t b) {
   return (a > b) - (a < b);
 }
 
+cm_status cover_list_sets(arena *arena, cover_problem problem, bit_matrix *sets) {
+  if (!problem.sets)
+    return matrix_transpose(arena, problem.covers, NULL, problem.covers->rows, sets);
+  *sets = *problem.sets;
+  return CM_OK;
+}
+
 void cover_finish(cover_problem problem, set_cover *cover) {
   sort_indexes(cover->sets.items, cover->sets.count, by_number, NULL);
   for (size_t i = 0; i < cover->sets.count; i++)
@@ -47,7 +54,7 @@ cm_status set_cover_cheapest(job *job, arena *arena, cover_problem problem, uint
   TRY(solve_core(scratch, &core, budget, seed));
 
   assert(core.best_cost >= core.bound);
-  *cover = (set_cover){.minimal = core_is_solved(&core), .work = MIN(core.work, budget)};
+  *cover = (set_cover){.work = MIN(core.work, budget)};
   for (size_t i = 0; i < essential.count; i++)
     PUSH(arena, cover->sets, essential.items[i]);
   for (size_t i = 0; i < core.best.count; i++)

@@ -18,6 +18,9 @@ typedef struct cover_core {
 
 static inline bool core_is_solved(const cover_core *core) { return core->best_cost <= core->bound; }
 
+/* Sets `*sets` to a row for each set, which must not be changed. */
+cm_status cover_list_sets(arena *arena, cover_problem problem, bit_matrix *sets);
+
 /* Takes out dominated elements and sets, and appends the essential sets to `essential`. */
 cm_status cover_reduce(arena *arena, cover_problem whole, index_list *essential, cover_core *core);
 

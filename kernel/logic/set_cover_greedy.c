@@ -1,48 +1,44 @@
-/* Chvátal's greedy cover (1979), evaluated lazily: what a set adds only falls as others are taken.
- */
+/* Chvátal's greedy cover (1979): always the set that covers the most new elements for its cost. */
+#include "kernel/logic/lazy_greedy.h"
 #include "kernel/logic/set_cover_core.h"
 
-#include "base/heap.h"
+typedef struct greedy_cover {
+  bit_matrix sets;
+  const uint32_t *costs;
+  uint64_t *covered;
+} greedy_cover;
 
-/* Orders by cost for each new element, then by number. Positive floats order as their bits do. */
-static uint64_t rank_of(cover_problem problem, uint32_t set, size_t gain) {
-  float price = (float)((double)cost_in(problem.costs, set) / (double)gain);
+/* Positive floats order as their bits do, and a set that costs nothing is worth infinitely much. */
+static uint64_t worth_of(void *context, uint32_t set) {
+  const greedy_cover *work = context;
+  size_t added = 0;
+  for (size_t word = 0; word < work->sets.stride; word++)
+    added += count_ones(matrix_row(&work->sets, set)[word] & ~work->covered[word]);
+  float worth = added ? (float)added / (float)cost_in(work->costs, set) : 0;
   uint32_t bits;
-  memcpy(&bits, &price, sizeof bits);
-  return (uint64_t)bits << 32 | set;
+  memcpy(&bits, &worth, sizeof bits);
+  return bits;
 }
 
-static size_t count_new(const bit_matrix *sets, uint32_t set, const uint64_t *covered) {
-  size_t count = 0;
-  for (size_t word = 0; word < sets->stride; word++)
-    count += count_ones(matrix_row(sets, set)[word] & ~covered[word]);
-  return count;
+static void take_set(void *context, uint32_t set) {
+  const greedy_cover *work = context;
+  for (size_t word = 0; word < work->sets.stride; word++)
+    work->covered[word] |= matrix_row(&work->sets, set)[word];
 }
 
 cm_status set_cover_greedy(job *job, arena *arena, cover_problem problem, set_cover *cover) {
   struct arena *own;
-  bit_matrix sets;
-  uint64_t *covered;
-  word_heap waiting = {0};
-  *cover = (set_cover){0};
+  greedy_cover work = {.costs = problem.costs};
+  uint32_t *order;
+  size_t useful;
   NEED(own = arena_child(arena));
-  TRY(matrix_transpose(own, problem.covers, NULL, problem.covers->rows, &sets));
-  ALLOC(own, covered, sets.stride);
-  for (uint32_t set = 0; set < sets.rows; set++)
-    TRY(heap_push(own, &waiting, set));
-  for (size_t left = sets.columns; left;) {
-    TRY(job_poll(job));
-    uint32_t set = (uint32_t)heap_pop(&waiting);
-    size_t gain = count_new(&sets, set, covered);
-    if (gain && waiting.count && waiting.items[0] < rank_of(problem, set, gain)) {
-      TRY(heap_push(own, &waiting, rank_of(problem, set, gain)));
-    } else if (gain) {
-      PUSH(arena, cover->sets, set);
-      left -= gain;
-      for (size_t word = 0; word < sets.stride; word++)
-        covered[word] |= matrix_row(&sets, set)[word];
-    }
-  }
+  TRY(cover_list_sets(own, problem, &work.sets));
+  ALLOC(own, work.covered, work.sets.stride);
+  ALLOC(own, order, work.sets.rows);
+  TRY(order_by_gain(job, &(goal_counter){&work, worth_of, .take = take_set}, work.sets.rows, 0,
+                    order, &useful));
+  *cover = (set_cover){.sets = {arena_copy(arena, order, useful, sizeof *order), useful, useful}};
+  NEED(cover->sets.items);
   cover_finish(problem, cover);
   arena_free(own);
   return CM_OK;

@@ -42,15 +42,18 @@ static size_t select_set(hgs_state *state) {
 }
 
 cm_status set_cover_hgs(job *job, arena *arena, cover_problem problem, set_cover *cover) {
-  hgs_state state = {problem.covers, .uncovered = problem.covers->rows};
+  hgs_state state = {problem.covers, .uncovered = 0};
   struct arena *own;
   *cover = (set_cover){0};
   NEED(own = arena_child(arena));
-  ALLOC(own, state.order, state.uncovered);
+  ALLOC(own, state.order, state.covers->rows);
   ALLOC(own, state.votes, state.covers->columns);
   TRY(matrix_open(own, 1, state.covers->columns, &state.tied));
-  for (size_t element = 0; element < state.uncovered; element++)
-    state.order[element] = (uint64_t)row_count_ones(state.covers, element) << 32 | element;
+  for (size_t element = 0; element < state.covers->rows; element++) {
+    uint64_t sets = row_count_ones(state.covers, element);
+    if (sets)
+      state.order[state.uncovered++] = sets << 32 | element;
+  }
   sort_words(state.order, state.uncovered);
   while (state.uncovered) {
     TRY(job_poll(job));

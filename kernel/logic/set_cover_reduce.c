@@ -54,13 +54,16 @@ static cm_status repack(arena *parent, reduction *problem, bool *shrunk) {
     problem->original[i] = problem->original[sets.items[i]];
 
   arena *next;
-  bit_matrix all_sets;
+  bit_matrix all_sets = problem->sets.matrix;
   NEED(next = arena_child(parent));
-  TRY(matrix_transpose(problem->arena, &problem->elements.matrix, elements.items, elements.count,
-                       &all_sets));
+  if (elements.count < problem->elements.matrix.rows)
+    TRY(matrix_transpose(problem->arena, &problem->elements.matrix, elements.items, elements.count,
+                         &all_sets));
   TRY(matrix_transpose(next, &all_sets, sets.items, sets.count, &problem->elements.matrix));
-  TRY(matrix_transpose(next, &problem->elements.matrix, NULL, elements.count,
-                       &problem->sets.matrix));
+  TRY(matrix_open(next, sets.count, elements.count, &problem->sets.matrix));
+  for (size_t i = 0; i < sets.count; i++)
+    memcpy(matrix_row(&problem->sets.matrix, i), matrix_row(&all_sets, sets.items[i]),
+           all_sets.stride * sizeof *all_sets.words);
   arena_free(problem->arena);
   problem->arena = next;
   TRY(side_measure(next, &problem->elements));
@@ -181,8 +184,10 @@ static cm_status reduction_open(arena *arena, cover_problem whole, uint64_t most
   *problem = (reduction){.elements.matrix = *covers, .costs = whole.costs, .most_work = most_work};
   NEED(problem->arena = arena_child(arena));
   NEED(problem->original = identity_indexes(arena, covers->columns));
-  TRY(matrix_transpose(problem->arena, covers, NULL, covers->rows, &problem->sets.matrix));
+  TRY(cover_list_sets(problem->arena, whole, &problem->sets.matrix));
   TRY(side_measure(problem->arena, &problem->elements));
+  for (size_t element = 0; element < covers->rows; element++)
+    problem->elements.gone[element] = problem->elements.sizes[element] == 0;
   return side_measure(problem->arena, &problem->sets);
 }
 

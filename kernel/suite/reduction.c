@@ -9,26 +9,17 @@ static const uint64_t COVER_WORK = 1000000000, JUDGED_TESTS = 1000000;
 /* A judge's own preparations take as long as about this many tests. */
 enum { JUDGE_OVERHEAD = 500 };
 
-static void drop_empty_rows(bit_matrix *goals) {
-  size_t kept = 0;
-  for (size_t row = 0; row < goals->rows; row++)
-    if (row_next_one(goals, row, 0) < goals->columns)
-      memmove(matrix_row(goals, kept++), matrix_row(goals, row), goals->stride * sizeof(uint64_t));
-  goals->rows = kept;
-}
-
 /* On a large problem the search may not have caught up with the greedy cover. */
 static cm_status cover_exactly(const request *request, cover_problem problem, set_cover *chosen) {
   job *job = request->job;
   set_cover greedy;
   TRY(set_cover_cheapest(job, job->arena, problem, budget_work(request->budget, COVER_WORK),
                          request->settings->seed, chosen));
-  if (chosen->minimal)
+  if (cover_is_minimal(chosen))
     return CM_OK;
   TRY(set_cover_greedy(job, job->arena, problem, &greedy));
   if (greedy.cost < chosen->cost)
-    *chosen = (set_cover){greedy.sets, greedy.cost, chosen->bound, greedy.cost == chosen->bound,
-                          chosen->work};
+    *chosen = (set_cover){greedy.sets, greedy.cost, chosen->bound, chosen->work};
   return CM_OK;
 }
 
@@ -47,12 +38,11 @@ static cm_status cover_by(const request *request, const char *method, cover_prob
                  method);
 }
 
-cm_status reduce_matrix(const request *request, bit_matrix *goals, const uint32_t *costs,
-                        set_cover *chosen) {
+cm_status reduce_matrix(const request *request, cover_problem problem, set_cover *chosen) {
   phase covering = phase_begin(request->job, "set cover");
-  drop_empty_rows(goals);
-  TRY(cover_by(request, request->settings->method, (cover_problem){goals, costs}, chosen));
-  phase_end(&covering, chosen->work, "%zu tests for %zu goals", chosen->sets.count, goals->rows);
+  TRY(cover_by(request, request->settings->method, problem, chosen));
+  phase_end(&covering, chosen->work, "%zu tests for %zu goals", chosen->sets.count,
+            problem.covers->rows);
   return CM_OK;
 }
 
@@ -64,6 +54,7 @@ typedef struct removal_trial {
   const suite *tests;
   const coverage *whole;
   bool *kept; /* for each test */
+  test *room; /* for all tests */
   uint64_t work;
 } removal_trial;
 
@@ -74,19 +65,16 @@ static bool covers_as_much(const coverage *part, const coverage *whole) {
 /* Judges on memory of its own, as this is done many times. */
 static cm_status judge_kept(removal_trial *trial, bool *enough) {
   job *job = trial->request->job;
-  arena *lasting = job->arena;
-  suite part = {arena_child(lasting), .width = trial->tests->width};
-  NEED(part.arena);
+  suite part = {job->arena, .width = trial->tests->width, .tests.items = trial->room};
   for (size_t i = 0; i < trial->tests->tests.count; i++)
     if (trial->kept[i])
-      PUSH(part.arena, part.tests, trial->tests->tests.items[i]);
-  coverage found = {.arena = part.arena};
-  job->arena = part.arena;
+      part.tests.items[part.tests.count++] = trial->tests->tests.items[i];
+  TRY(job_enter_arena(job));
+  coverage found = {.arena = job->arena};
   cm_status status = trial->judge(trial->request, &part, &found);
-  job->arena = lasting;
   *enough = covers_as_much(&found, trial->whole);
   trial->work += part.tests.count + JUDGE_OVERHEAD;
-  arena_free(part.arena);
+  job_leave_arena(job);
   return status;
 }
 
@@ -124,6 +112,7 @@ static cm_status add_needed_tests(removal_trial *trial, set_cover *chosen) {
   index_list spare = {0};
   bool enough;
   ALLOC(arena, trial->kept, count);
+  ALLOC(arena, trial->room, count);
   set_kept(trial, chosen->sets.items, chosen->sets.count, true);
   TRY(judge_kept(trial, &enough));
   if (enough)
@@ -143,7 +132,7 @@ static cm_status add_needed_tests(removal_trial *trial, set_cover *chosen) {
 cm_status reduce_suite(const request *request, suite_judge *judge, const suite *tests,
                        const coverage *whole, set_cover *chosen) {
   bit_matrix goals = goal_matrix(whole->goals);
-  TRY(reduce_matrix(request, &goals, NULL, chosen));
+  TRY(reduce_matrix(request, (cover_problem){.covers = &goals}, chosen));
   request->job->muted++;
   cm_status status =
       add_needed_tests(&(removal_trial){request, judge, tests, .whole = whole}, chosen);

@@ -4,10 +4,9 @@
 #include "kernel/logic/set_cover.h"
 #include "kernel/suite/strategy.h"
 
-/* By the request's --method, --seed and --effort, in the job's arena. `goals` has a row for each
-   goal and a column for each test; it loses the rows that no test reaches. */
-cm_status reduce_matrix(const request *request, bit_matrix *goals, const uint32_t *costs,
-                        set_cover *chosen);
+/* By the request's --method, --seed and --effort, in the job's arena. The elements are goals, and
+   the sets are tests. */
+cm_status reduce_matrix(const request *request, cover_problem problem, set_cover *chosen);
 
 /* Chooses tests in which `judge` finds no more missing than in all. `whole` is what it found in
    all of them, with its goal table. */

@@ -351,6 +351,72 @@ static void allowed_values_limit_the_tests(void **state) {
   assert_null(strstr(tests, "\"n\": 4"));
 }
 
+static cm_status evaluate_csv(harness *bench, const char *records) {
+  harness_set(bench, "format=csv");
+  bench->written.size = bench->messages.size = 0;
+  return cm_evaluate(bench->handle, bench->model, harness_file(bench, "in.csv", records),
+                     &bench->output);
+}
+
+static void records_keep_what_is_declared_and_pass_what_is_assumed(void **state) {
+  static const char *const cases[][4] = {
+      {"number", "(0..100]", "x\n0.00001\n100\n", "x\n0\n"},
+      {"number", "[0..100)", "x\n0\n99.99999\n", "x\n100\n"},
+      {"number", ">= -5", "x\n-5\n123456789.25\n", "x\n-5.00001\n"},
+      {"integer", "< 7", "x\n6\n-123456789\n", "x\n1.5\n"},
+      {"date", ">= date(\"2020-01-01\")", "x\n2020-01-01\n2999-01-01\n", "x\n2019-12-31\n"}};
+  static const char *const hints[] = {"over 0 and at most 100", "at least 0 and under 100",
+                                      "at least -5", "whole and under 7", "at least 2020-01-01"};
+  harness *bench = *state;
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    must_load(bench, text_format(bench->arena,
+                                 TYPE("t", "%s", "%s") DATA("x", "t") DECISION("r", LITERAL("x")),
+                                 cases[i][0], cases[i][1]));
+    assert_ok(evaluate_csv(bench, cases[i][2]));
+    assert_int_equal(evaluate_csv(bench, cases[i][3]), CM_INVALID);
+    assert_contains(harness_messages(bench), hints[i]);
+  }
+}
+
+static void null_and_the_empty_string_stay_apart_in_a_saved_suite(void **state) {
+  harness *bench = *state;
+  must_load(bench, DATA("x", "number") DATA("s", "string")
+                       DECISION("r", LITERAL("if x > 1 then \"\" else if x < 0 then s else null")));
+  assert_ok(evaluate_csv(bench, "x,s\n2,a\n0,a\n-1,null\n"));
+  assert_string_equal(buffer_string(&bench->written),
+                      "id,x,s,r\n1,2,a,\n2,0,a,null\n3,-1,null,null\n");
+  const char *saved = harness_generate(bench, "format=xml");
+  char *flag = strstr(saved, "null=\"true\"");
+  assert_non_null(flag);
+  harness_set(bench, "format=table");
+  assert_ok(cm_coverage(bench->handle, bench->model, harness_file(bench, "s.xml", saved),
+                        &bench->output));
+  memset(flag, ' ', strlen("null=\"true\""));
+  assert_int_equal(
+      cm_coverage(bench->handle, bench->model, harness_file(bench, "s.xml", saved), &bench->output),
+      CM_NEGATIVE);
+}
+
+static void a_table_lines_up_after_a_list(void **state) {
+  harness *bench = *state;
+  load_example(bench);
+  const char *table = harness_generate(bench, "format=table");
+  size_t price = (size_t)(strstr(table, "Price") - table);
+  for (const char *line = table; *line; line = strchr(line, '\n') + 1)
+    assert_ptr_equal(memrchr(line, ' ', strcspn(line, "\n")), line + price - 1);
+}
+
+static void a_slip_that_changes_no_operand_of_a_list_or_a_power_is_harmless(void **state) {
+  harness *bench = *state;
+  load_example(bench);
+  harness_generate(bench, "");
+  assert_string_equal(harness_messages(bench), "");
+  must_load(bench, TYPE("t", "integer", "[1..9]") DATA("x", "t") DATA("y", "t")
+                       DECISION("r", LITERAL("(if x > 5 then x else 5) ** y + y")));
+  harness_generate(bench, "");
+  assert_string_equal(harness_messages(bench), "");
+}
+
 static void an_open_string_gets_a_value_that_no_rule_names(void **state) {
   must_load(*state, formula(*state, "", "s in (\"(other)\", \"b\")"));
   assert_contains(harness_generate(*state, "format=csv"), ",(other 2),0");
@@ -484,6 +550,10 @@ int main(void) {
       HARNESS_TEST(a_long_table_is_read_in_little_memory),
       HARNESS_TEST(assumed_ranges_reach_past_each_threshold),
       HARNESS_TEST(allowed_values_limit_the_tests),
+      HARNESS_TEST(records_keep_what_is_declared_and_pass_what_is_assumed),
+      HARNESS_TEST(null_and_the_empty_string_stay_apart_in_a_saved_suite),
+      HARNESS_TEST(a_table_lines_up_after_a_list),
+      HARNESS_TEST(a_slip_that_changes_no_operand_of_a_list_or_a_power_is_harmless),
       HARNESS_TEST(an_open_string_gets_a_value_that_no_rule_names),
       HARNESS_TEST(only_the_members_that_are_read_are_inputs),
       HARNESS_TEST(a_value_outside_its_type_is_null_and_a_finding),

@@ -54,10 +54,14 @@ static cm_status requote(const map *words, const char *text, buffer *out) {
   return buffer_string(out) ? CM_OK : CM_NO_MEMORY;
 }
 
+bool is_tab_separated(const source *file) {
+  const char *start = file->text + strspn(file->text, " \n");
+  return start[strcspn(start, "\t\n,;")] == '\t';
+}
+
 cm_status read_suite_grid(const request *request, const source *file, grid *rows) {
   job *job = request->job;
-  const char *start = file->text + strspn(file->text, " \n");
-  if (start[strcspn(start, "\t\n,;")] != '\t')
+  if (!is_tab_separated(file))
     return read_grid(job, job->arena, file, rows);
   arena *scratch;
   NEED(scratch = arena_child(job->arena));

@@ -28,6 +28,12 @@ typedef struct suite_reader {
 
 static const char *skip_blanks(const char *text) { return text + strspn(text, " \t\n"); }
 
+const char *suite_file_format(const source *file) {
+  if (holds_json_tests(file))
+    return is_document(file) ? "xml" : "jsonl";
+  return is_tab_separated(file) ? "tsv" : "csv";
+}
+
 cm_status read_suite_file(const request *request, const source *file, grid *rows) {
   job *job = request->job;
   const char *start = skip_blanks(file->text);

@@ -21,5 +21,8 @@ cm_status read_suite(request *request, const source *file, suite_use use, covera
 cm_status read_suite_rows(request *request, const source *file, const grid *rows, suite_use use,
                           coverage *found, suite *tests);
 
+/* "csv", "tsv", "jsonl" or "xml", by how the reader takes the file. */
+const char *suite_file_format(const source *file);
+
 /* Splits any suite but a machine's JSON into rows. */
 cm_status read_suite_file(const request *request, const source *file, grid *rows);

@@ -175,5 +175,6 @@ const char *typed_value_hint(arena *arena, term_type type, const value_domain *d
   } else if (number.ambiguous && !(domain && domain->decimals >= 3 && number.decimal_mark == '.')) {
     return "; its mark may part thousands or decimals, so write the number plainly";
   }
-  return domain ? range_hint(arena, domain, type == TYPE_DATE ? rational_of(day) : number.value) : "";
+  return domain ? range_hint(arena, domain, type == TYPE_DATE ? rational_of(day) : number.value)
+                : "";
 }

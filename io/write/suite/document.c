@@ -211,7 +211,8 @@ static void put_test(document *to, const test *test, const char *const *edges, b
     put_flag(to, "negative", column_negative(each, shown));
     put_flag(to, "unset", shown == CELL_NONE);
     put_flag(to, "null", shown == CELL_NULL);
-    close_element(to, shown == CELL_NONE || shown == CELL_NULL ? NULL : test_text(columns, test, i));
+    close_element(to,
+                  shown == CELL_NONE || shown == CELL_NULL ? NULL : test_text(columns, test, i));
   }
   if (to->request->model->kind == CM_MACHINE)
     put_steps(to, test, edges);

@@ -46,16 +46,22 @@ static cm_status put_line(const line_format *format, const test *test, buffer *s
   return buffer_status(spare);
 }
 
+/* As for a list, or a number that is computed: only tests can show how wide its values are. */
+static bool has_any_width(const column *shown) {
+  return shown->type != COLUMN_DATE && shown->type != COLUMN_BOOLEAN && !shown->domain &&
+         !shown->entries.count;
+}
+
 /* Of the values that are not among a column's entries. */
 static size_t own_width(const column *shown) {
-  enum { DATE_WIDTH = sizeof "2027-03-01" - 1, UNKNOWN_WIDTH = 12 };
+  enum { DATE_WIDTH = sizeof "2027-03-01" - 1 };
   const value_domain *range = shown->domain;
   if (shown->type == COLUMN_DATE)
     return DATE_WIDTH;
   if (range && range->type == TYPE_NUMBER)
     return MAX(strlen(rational_text(domain_value(range, range->low), range->decimals).text),
                strlen(rational_text(domain_value(range, range->high), range->decimals).text));
-  return shown->entries.count ? 0 : UNKNOWN_WIDTH;
+  return shown->spells_null ? strlen("null") : 0;
 }
 
 static cm_status measure_widths(const request *request, const suite_shape *shape, widths *width) {
@@ -70,6 +76,10 @@ static cm_status measure_widths(const request *request, const suite_shape *shape
     for (size_t k = 0; k < each->entries.count; k++)
       width->columns[i] =
           MAX(width->columns[i], plain_width(each->entries.items[k].text) + brackets);
+    for (size_t t = 0; shape->first && t < shape->first->count; t++)
+      width->columns[i] =
+          MAX(width->columns[i],
+              plain_width(test_text(request->columns, &shape->first->tests[t], i)) + brackets);
   }
   for (remark each = 0; each < REMARKS; each++)
     width->remarks[each] = strlen(remark_heading(each));
@@ -94,6 +104,7 @@ cm_status open_table(const request *request, const suite_shape *shape, encoder *
   for (size_t i = 0; i < request->columns->count; i++) {
     put_gap(request->columns, i, &out->head);
     put_padded(&out->head, request->columns->items[i].name, width->columns[i]);
+    out->wants_first_tests |= !shape->first && has_any_width(&request->columns->items[i]);
   }
   for (size_t i = 0; i < format.remark_count; i++) {
     buffer_text(&out->head, "  ");

@@ -1,9 +1,9 @@
 #include "kernel/machine/tour/cover.h"
 
+#include "kernel/logic/lazy_greedy.h"
 #include "kernel/machine/data.h"
 #include "kernel/machine/strategies.h"
 #include "kernel/machine/tour/route.h"
-#include "kernel/suite/order.h"
 
 cm_status cover_begin(const request *request, goal_kind kind, suite *tests,
                       cover_builder *builder) {

@@ -1,7 +1,7 @@
 #include "kernel/params/array/order.h"
 
+#include "kernel/logic/lazy_greedy.h"
 #include "kernel/params/greedy/aetg.h"
-#include "kernel/suite/order.h"
 
 enum {
   ORDER_WORK = 1 << 20, /* in words of the tables, for all the looks at rows beyond the least */

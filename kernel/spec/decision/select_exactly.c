@@ -70,7 +70,7 @@ static cm_status attempt_cover(void *context, double effort, bool *finished) {
   uint64_t work = budget_work(&(search_budget){.effort = effort}, SMALL_TABLE_COVER_WORK);
   TRY(set_cover_solve(cover->request->job, cover->arena, &cover->covers, work,
                       cover->request->settings->seed, &cover->best));
-  *finished = cover->best.minimal;
+  *finished = cover_is_minimal(&cover->best);
   return CM_OK;
 }
 
@@ -94,6 +94,6 @@ cm_status select_table_tests_exactly(const request *request, cell_tally *tally, 
     set_combination(&cover, cover.best.sets.items[i]);
     TRY(simulate_test(tally, &cover.match, cover.steps, &cover.revealed));
   }
-  *lower_bound = cover.best.minimal ? cover.best.sets.count : 0;
+  *lower_bound = cover_is_minimal(&cover.best) ? cover.best.sets.count : 0;
   return CM_OK;
 }

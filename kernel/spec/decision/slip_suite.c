@@ -1,12 +1,12 @@
 /* rules, mcdc and mutation: few tests that reveal every slip of some kinds that a valid test can.
  */
+#include "kernel/logic/lazy_greedy.h"
 #include "kernel/spec/decision/describe.h"
 #include "kernel/spec/decision/knobs.h"
 #include "kernel/spec/decision/selection.h"
 #include "kernel/spec/decision/strategies.h"
 #include "kernel/spec/decision/table_tests.h"
 #include "kernel/spec/decision/verify.h"
-#include "kernel/suite/order.h"
 
 enum { MOST_SLIPS_TOLD = 6 };
 

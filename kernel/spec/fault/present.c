@@ -1,9 +1,9 @@
 #include "kernel/spec/fault/present.h"
 
+#include "kernel/logic/lazy_greedy.h"
 #include "kernel/spec/fault/describe.h"
 #include "kernel/spec/fault/knobs.h"
 #include "kernel/spec/fault/simulate.h"
-#include "kernel/suite/order.h"
 
 enum { MOST_FAULTS_TOLD = 6 };
 

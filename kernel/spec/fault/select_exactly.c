@@ -57,7 +57,7 @@ static cm_status find_cover(void *context, double effort, bool *finished) {
   uint64_t work = budget_work(&(search_budget){.effort = effort}, EXACT_COVER_WORK);
   TRY(set_cover_solve(dictionary->sim.job, dictionary->arena, &dictionary->covers, work,
                       dictionary->seed, &dictionary->cover));
-  *finished = dictionary->cover.minimal;
+  *finished = cover_is_minimal(&dictionary->cover);
   return CM_OK;
 }
 
@@ -105,7 +105,7 @@ cm_status select_exactly(const request *request, arena *arena, const fault_list 
     /* A start's own rule may make others needless. The cover has had the user's effort or time. */
     if (rule_count(&chosen->rules) > cover->sets.count)
       TRY(compact_statically(request, &(search_budget){.effort = 1}, list, starts, chosen));
-    if (cover->minimal)
+    if (cover_is_minimal(cover))
       chosen->lower_bound = cover->sets.count;
   }
   arena_free(dictionary.arena);

@@ -125,7 +125,7 @@ cm_status cover_exactly(cover_task *task) {
   TRY(set_cover_solve(task->job, task->scratch, &covers, task->budget / PRIMES_COVERING_SHARE,
                       rng_next(&task->random), &chosen));
   task->budget -= MIN(chosen.work, task->budget);
-  task->minimal = chosen.minimal;
+  task->minimal = cover_is_minimal(&chosen);
   if (chosen.sets.count > task->cover.count)
     return CM_OK;
   task->cover.count = chosen.sets.count;

@@ -3,8 +3,8 @@
    method. */
 #include "kernel/spec/slip/compaction.h"
 
+#include "kernel/logic/lazy_greedy.h"
 #include "kernel/spec/slip/knobs.h"
-#include "kernel/suite/order.h"
 #include "partition/workers.h"
 
 typedef struct open_slips {

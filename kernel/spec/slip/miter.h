@@ -9,8 +9,8 @@ typedef struct slip_miter {
   symbolic encoding;     /* it requires a valid test */
   wire *observed;        /* for each boolean site, or NO_INDEX until it is built */
   symbolic_value *wrong; /* for each node; not `encoded` where it is right */
-  bool *is_opaque; /* for each node: it depends on a list or a function */
-  wire *may_differ; /* for each node that is wrong and opaque; else NO_INDEX */
+  bool *is_opaque;       /* for each node: it depends on a list or a function */
+  wire *may_differ;      /* for each node that is wrong and opaque; else NO_INDEX */
   index_list touched;
   event_queue events;
 } slip_miter;

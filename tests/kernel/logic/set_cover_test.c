@@ -55,7 +55,7 @@ static void small_cover_is_the_proven_minimum(void **state) {
     bit_matrix covers = random_problem(bench->arena, &random, rng_below(&random, 90),
                                        1 + rng_below(&random, 15), 2 + rng_below(&random, 4));
     set_cover cover = irredundant_cover(bench, &covers, AMPLE);
-    assert_true(cover.minimal);
+    assert_true(cover_is_minimal(&cover));
     assert_int_equal(cover.sets.count, fewest_by_trying_all(&covers));
   }
 }
@@ -66,7 +66,7 @@ static void cut_short_it_claims_no_false_minimum(void **state) {
     rng random = rng_stream(seed, 1);
     bit_matrix covers = random_problem(bench->arena, &random, 60, 14, 4);
     set_cover cover = irredundant_cover(bench, &covers, seed * 40);
-    assert_true(!cover.minimal || cover.sets.count == fewest_by_trying_all(&covers));
+    assert_true(!cover_is_minimal(&cover) || cover.sets.count == fewest_by_trying_all(&covers));
   }
 }
 
@@ -76,7 +76,7 @@ static void search_beats_the_first_cover_of_a_large_problem(void **state) {
   bit_matrix covers = random_problem(bench->arena, &random, 500, 700, 12);
   set_cover first = irredundant_cover(bench, &covers, 0);
   set_cover searched = irredundant_cover(bench, &covers, AMPLE / 10);
-  assert_false(first.minimal);
+  assert_false(cover_is_minimal(&first));
   assert_true(searched.sets.count < first.sets.count);
 }
 
@@ -105,12 +105,12 @@ static void with_costs_it_is_the_proven_cheapest_and_no_baseline_beats_it(void *
     uint32_t costs[12];
     for (size_t set = 0; set < covers.columns; set++)
       costs[set] = rng_below(&random, seed % 2 ? 12 : 1000000000);
-    cover_problem problem = {&covers, costs};
+    cover_problem problem = {&covers, .costs = costs};
     uint64_t cheapest = cheapest_by_trying_all(problem);
     set_cover cover;
     assert_ok(set_cover_cheapest(bench->job, bench->arena, problem, AMPLE, seed, &cover));
     assert_int_equal(uncovered_without(&covers, &cover, SIZE_MAX), 0);
-    assert_true(cover.minimal);
+    assert_true(cover_is_minimal(&cover));
     assert_int_equal(cover.cost, cheapest);
     assert_ok(set_cover_cheapest(bench->job, bench->arena, problem, seed * 20, seed, &cover));
     assert_in_range(cheapest, cover.bound, cover.cost);

@@ -5,7 +5,7 @@
 
 #include "api/tables.h"
 #include "base/random.h"
-#include "kernel/suite/order.h"
+#include "kernel/logic/lazy_greedy.h"
 
 /* Each old suite has a test 7 that expects a wrong result, and a test 90 that is not valid. */
 static const struct example {

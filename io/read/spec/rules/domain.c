@@ -93,8 +93,7 @@ static cm_status test_values(input_evidence *seen, const unary_test *test, step_
 static cm_status find_entry_values(input_evidence *seen, table_entry *entry) {
   arena *arena = seen->table->arena;
   bool ordered = seen->input->type == TABLE_NUMBER;
-  step_interval *named,
-      all = ordered ? ALL_HALF_STEPS : seen->input->range;
+  step_interval *named, all = ordered ? ALL_HALF_STEPS : seen->input->range;
   step_set listed = {0};
   if (entry->original) {
     entry->values = entry->original->values;

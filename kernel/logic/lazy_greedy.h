@@ -1,4 +1,5 @@
-/* Puts the most useful tests first, so that --limit leaves out the least. */
+/* Puts the most useful tests first: for a greedy cover, and so that --limit leaves out the least.
+ */
 #pragma once
 
 #include "base/job.h"
@@ -6,7 +7,8 @@
 /* The goals of a suite, of which none is reached at first. */
 typedef struct goal_counter {
   void *context;
-  /* What the test would add. It must never rise as tests are taken. */
+  /* What the test would add. It must never rise as tests are taken. From 2^32 - 1 on, gains
+     count as equal. */
   uint64_t (*gain)(void *context, uint32_t test);
   void (*take)(void *context, uint32_t test);
   size_t most_looks; /* at gains, in choosing one test; 0 for as many as it takes to be exact */
