@@ -7,6 +7,7 @@ import { listenForShortcuts } from './frame/shortcuts.js';
 import { workspace } from './frame/workspace.js';
 import { hasDraft } from './state/draft.js';
 import { resumeWork } from './state/files.js';
+import { resumeDialog } from './widgets/form-dialog.js';
 import { toasts } from './widgets/toast.js';
 
 await resumeWork();
@@ -22,3 +23,4 @@ document.body.append(
   }),
   toasts,
 );
+resumeDialog();

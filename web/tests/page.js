@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after } from 'node:test';
+import { setTimeout } from 'node:timers/promises';
 import { launchBrowser, scratchFolder, serve, until } from './support.js';
 
 const browser = await launchBrowser();
@@ -15,6 +16,25 @@ page.on('pageerror', (error) => faults.push(error));
 page.on('dialog', (dialog) => dialog.accept());
 // Catching the chooser takes a moment to set up, which a key press would not wait for.
 page.on('filechooser', () => {});
+
+// With LAG=MILLISECONDS, each answer is up to that late. No test may depend on their timing.
+if (process.env.LAG)
+  await context.route(/\/(job|file|draft)$/, async (route) => {
+    await setTimeout(Math.random() * Number(process.env.LAG));
+    await route.fallback();
+  });
+
+/** Does something while the server answers nothing. */
+export async function unanswered(act) {
+  let answer;
+  const due = new Promise((resolve) => (answer = resolve));
+  await page.route('**/job', (route) => due.then(() => route.fallback()));
+  await act().finally(answer);
+  await page.unrouteAll({ behavior: 'wait' });
+}
+
+/** Waits until every change that was asked for has been made or refused. */
+export const settled = () => page.locator('.pane[aria-busy=false]').waitFor();
 
 /** Opens the page, on a file with this name and content if they are given. */
 export async function open(t, name, content) {
@@ -46,6 +66,7 @@ export async function expectTexts(locator, expected) {
 
 export async function modelText() {
   await showTab('Text');
+  await settled();
   return field('The model’s text').inputValue();
 }
 

@@ -52,6 +52,16 @@ for (const ending of ['pointerup', 'pointercancel', 'contextmenu', 'compositione
   addEventListener(ending, releaseSoon, true);
 addEventListener('blur', releaseSoon);
 
+/**
+ * A browser runs input ahead of timers, so the next key would find the page as it was before the
+ * click. Only a double-click has more to come.
+ * @param {Event} event that a listener has acted on
+ */
+function releaseAfter(event) {
+  if (event instanceof MouseEvent && event.type === (event.detail === 2 ? 'dblclick' : 'click'))
+    hold(false);
+}
+
 /** @param {Content} content */
 function nodesOf(content) {
   return [content]
@@ -70,7 +80,11 @@ function fill(element, { style = {}, ...properties }, content) {
   for (const [name, value] of Object.entries(style)) element.style.setProperty(name, String(value));
   for (const [name, value] of Object.entries(properties)) {
     if (typeof value === 'function')
-      element.addEventListener(name.slice(2), (event) => redrawing || value(event));
+      element.addEventListener(name.slice(2), (event) => {
+        if (redrawing) return;
+        value(event);
+        releaseAfter(event);
+      });
     else if (name.startsWith('aria-') && typeof value === 'boolean')
       element.setAttribute(name, String(value));
     else if (value !== false && value !== undefined)

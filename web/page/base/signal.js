@@ -9,7 +9,10 @@
  * @template T
  * @typedef {Readable<T> & {set(value: T): void}} Signal
  */
-/** @typedef {{age: number, draws: boolean, body: () => void, cleanups: (() => void)[]}} Effect */
+/**
+ * @typedef {{age: number, draws: boolean, once?: boolean, body: () => void,
+ *   cleanups: (() => void)[]}} Effect
+ */
 
 /** @type {Effect | null} */
 let running = null;
@@ -64,7 +67,7 @@ export function signal(value) {
     peek: () => value,
     get() {
       const reader = running;
-      if (reader && !readers.has(reader)) {
+      if (reader && !reader.once && !readers.has(reader)) {
         readers.add(reader);
         onCleanup(() => readers.delete(reader));
       }
@@ -92,6 +95,16 @@ export function effect(body, draws = running?.draws ?? false) {
   const created = { age: made++, draws, body, cleanups: [] };
   onCleanup(() => clean(created));
   run(created);
+}
+
+/**
+ * Runs `body` once, and gives the function that ends the effects which it made.
+ * @param {() => void} body
+ */
+export function scope(body) {
+  const owner = { age: made++, draws: false, once: true, body, cleanups: [] };
+  run(owner);
+  return () => clean(owner);
 }
 
 /**

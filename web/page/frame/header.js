@@ -9,7 +9,7 @@ import { recoverWork, save, unsaved } from '../state/files.js';
 import { kind } from '../state/model.js';
 import { offered } from '../state/recovery.js';
 import { button, iconButton, spacer } from '../widgets/controls.js';
-import { formDialog } from '../widgets/form.js';
+import { formDialog } from '../widgets/form-dialog.js';
 import { icon } from '../widgets/icons.js';
 import { showExports } from './export.js';
 import { showGallery } from './gallery.js';
@@ -25,19 +25,20 @@ effect(() => {
   document.documentElement.dataset.theme = theme.get();
 });
 
-/** @param {import('../state/draft.js').Draft} current */
-function rename(current) {
-  const fields = [{ name: 'name', label: t('File name'), value: current.name, required: true }];
-  formDialog(t('Rename the model'), fields, t('Apply'), async ({ name }) => {
-    const extension = /\.[^.]*$/.exec(current.name)?.[0] ?? '';
+const rename = formDialog('rename', (/** @type {string} */ old) => ({
+  title: t('Rename the model'),
+  fields: [{ name: 'name', label: t('File name'), value: old, required: true }],
+  verb: t('Apply'),
+  async submit({ name }) {
+    const extension = /\.[^.]*$/.exec(old)?.[0] ?? '';
     const hasOne = [
       extension,
       ...catalog.modelFormats.map((format) => `.${format.extension}`),
     ].some((ending) => name.toLowerCase().endsWith(ending.toLowerCase()));
-    replaceDraft({ ...(draft.peek() ?? current), name: hasOne ? name : name + extension });
+    replaceDraft({ text: '', ...draft.peek(), name: hasOne ? name : name + extension });
     return null;
-  });
-}
+  },
+}));
 
 function fileName() {
   const current = draft.get();
@@ -45,7 +46,7 @@ function fileName() {
   return [
     current.served
       ? h('span', { class: 'file-name' }, current.name)
-      : button(current.name, () => rename(current), {
+      : button(current.name, () => rename(current.name), {
           class: 'quiet file-name',
           title: t('Rename the model'),
         }),

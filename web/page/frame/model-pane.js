@@ -1,14 +1,15 @@
 // The left pane: the model as lists or as text, and what `check` finds in it.
 import { h, live } from '../base/dom.js';
 import { t } from '../base/language.js';
-import { derived } from '../base/signal.js';
+import { derived, effect } from '../base/signal.js';
 import { drawingFindings } from '../machine/findings.js';
 import { machineLists } from '../machine/lists.js';
 import { paramsLists } from '../params/lists.js';
 import { specLists } from '../spec/lists.js';
-import { forThisTab } from '../state/draft.js';
+import { draft, forThisTab } from '../state/draft.js';
 import { convertForForms } from '../state/exchange.js';
-import { editable, formatForForms, hasErrors, kind, model } from '../state/model.js';
+import { editable, formatForForms, hasErrors, kind, model, reading } from '../state/model.js';
+import { queued } from '../state/queue.js';
 import { checked, findings } from '../state/suite.js';
 import { tableGrid } from '../table/grid.js';
 import { goToFinding, isSheet } from '../table/state.js';
@@ -102,11 +103,15 @@ export function modelPane() {
       face,
     ),
   );
-  return h(
+  const pane = h(
     'section',
     { class: 'pane', 'aria-label': t('Model'), 'data-key': 'model pane' },
     h('div', { class: 'pane-head' }, faces),
     live(() => (face.get() === 'text' ? editor() : lists())),
     live(findingList, h('section', { class: 'findings', 'aria-label': t('Problems') })),
   );
+  effect(() => {
+    pane.ariaBusy = String(queued.get() > 0 || draft.get() !== reading.get()?.source);
+  }, false);
+  return pane;
 }

@@ -1,9 +1,9 @@
 // The forms for a state and for a transition, which the diagram and the lists share.
 import { t } from '../base/language.js';
-import { modelOf } from '../state/model.js';
+import { changedMeanwhile, modelOf } from '../state/model.js';
 import { options, setOption } from '../state/suite.js';
-import { formDialog } from '../widgets/form.js';
-import { nameText } from './notation.js';
+import { formDialog } from '../widgets/form-dialog.js';
+import { nameText, transitionLine } from './notation.js';
 import { editPlan, planOf } from './plan.js';
 
 /**
@@ -76,30 +76,40 @@ export function transitionFields({ from, to, action, output, guard, condition, c
 }
 
 /**
- * @param {Values} values
- * @param {number | undefined} line of the transition to change; else one is added
+ * A drawing may be of an earlier text, in which the transition had another line.
+ * @param {Plan} plan
+ * @param {TransitionParts & {line?: number}} wanted
  */
-export function putTransition(values, line, apply = editPlan) {
-  const parts = /** @type {TransitionParts} */ (values);
-  return apply(({ transitions }) => {
-    const old = transitions.find((each) => each.line === line);
-    if (old) Object.assign(old, parts);
-    else transitions.push(parts);
-  });
+export function findTransition({ transitions }, wanted) {
+  const text = transitionLine(wanted);
+  const alike = transitions.filter((each) => transitionLine(each) === text);
+  return alike.find(({ line }) => line === wanted.line) ?? alike.at(0);
 }
 
 /**
- * @param {Partial<TransitionParts> & {line?: number}} given
- * @param {Editor} apply
+ * @param {Values} values
+ * @param {TransitionParts} [old] the transition to change; else one is added
  */
-export function showTransition(given, apply) {
-  const [title, verb] = given.line
-    ? [t('Transition'), t('Apply')]
-    : [t('New transition'), t('Add')];
-  return formDialog(title, transitionFields(given), verb, (values) =>
-    putTransition(values, given.line, apply),
-  );
+export async function putTransition(values, old, apply = editPlan) {
+  const parts = /** @type {TransitionParts} */ (values);
+  if (old && !findTransition(planOf(modelOf('machine')), old)) return changedMeanwhile();
+  return apply((plan) => {
+    const found = old && findTransition(plan, old);
+    if (found) Object.assign(found, parts);
+    else plan.transitions.push(parts);
+  });
 }
+
+/** @type {(given: Partial<TransitionParts> & {line?: number}, apply: Editor) => Promise<void>} */
+export const showTransition = formDialog('transition', (given, apply) => {
+  const old = given.line ? /** @type {TransitionParts} */ (given) : undefined;
+  return {
+    title: old ? t('Transition') : t('New transition'),
+    fields: transitionFields(given),
+    verb: old ? t('Apply') : t('Add'),
+    submit: (values) => putTransition(values, old, apply),
+  };
+});
 
 /**
  * @param {Plan} plan
@@ -117,10 +127,10 @@ function putState({ states, transitions }, oldName, next) {
 }
 
 /**
- * @param {State | {at: Point}} given a state, or the place for a new one
- * @param {Editor} apply
+ * For a state, or the place for a new one.
+ * @type {(given: State | {at: Point}, apply: Editor) => Promise<void>}
  */
-export function showState(given, apply) {
+export const showState = formDialog('state', (given, apply = editPlan) => {
   const taken = new Set(planOf(modelOf('machine')).states.map(({ name }) => name));
   let number = taken.size + 1;
   while (taken.has(`S${number}`)) number++;
@@ -132,11 +142,11 @@ export function showState(given, apply) {
     { name: 'entry', label: t('Tests start here'), value: entry ? 'on' : '', type: 'switch' },
     { name: 'exit', label: t('Tests may end here'), value: exit ? 'on' : '', type: 'switch' },
   ];
-  return formDialog(
-    old ? t('State') : t('New state'),
+  return {
+    title: old ? t('State') : t('New state'),
     fields,
-    old ? t('Apply') : t('Add'),
-    async (values) => {
+    verb: old ? t('Apply') : t('Add'),
+    async submit(values) {
       if (values.name !== old?.name && taken.has(values.name))
         return t('Another state has this name.');
       const next = { name: values.name, entry: values.entry !== '', exit: values.exit !== '' };
@@ -147,5 +157,5 @@ export function showState(given, apply) {
         setOption('start', next.name);
       return refusal;
     },
-  );
-}
+  };
+});

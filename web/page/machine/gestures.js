@@ -4,10 +4,11 @@ import { t } from '../base/language.js';
 import { signal } from '../base/signal.js';
 import { ARROW_KEYS } from '../drawing/viewport.js';
 import { modelOf } from '../state/model.js';
+import { inTurn } from '../state/queue.js';
 import { dropdown } from '../widgets/controls.js';
 import { ask } from '../widgets/dialog.js';
 import { toast } from '../widgets/toast.js';
-import { showState, showTransition } from './forms.js';
+import { findTransition, showState, showTransition } from './forms.js';
 import { clearOf } from './geometry.js';
 import { transitionLine } from './notation.js';
 import { editPlan, planOf, removeState } from './plan.js';
@@ -68,17 +69,16 @@ export function gestures(view, areas, editable) {
    * Pins every state where it is, so that the drawing does not jump.
    * @param {(plan: Plan) => void} [change]
    */
-  function apply(change) {
-    const drawn = areas();
+  function apply(change, drawn = areas()) {
     return editPlan((plan) => {
       for (const state of plan.states) state.at = drawn.get(state.name)?.at ?? state.at;
       change?.(plan);
     });
   }
 
-  /** @param {Promise<string | null>} edit */
-  async function report(edit) {
-    const refusal = await edit;
+  /** @param {() => Promise<string | null>} change */
+  async function report(change) {
+    const refusal = await inTurn(change);
     if (refusal) toast(refusal, 'error');
   }
 
@@ -95,18 +95,23 @@ export function gestures(view, areas, editable) {
   const open = (part) => ('name' in part ? showState(part, apply) : showTransition(part, apply));
 
   /** @param {Part} part */
-  async function remove(part) {
-    const entry = 'name' in part ? await askForEntry(part.name) : '';
-    if (entry === null) return;
+  function remove(part) {
     view.focus();
-    await report(
-      apply((plan) => {
-        const index = plan.transitions.findIndex((each) => keyOf(each) === keyOf(part));
-        if (index >= 0) plan.transitions.splice(index, 1);
-        if ('name' in part) removeState(plan, part.name);
+    return report(async () => {
+      const entry = 'name' in part ? await askForEntry(part.name) : '';
+      if (entry === null) return null;
+      return apply((plan) => {
+        const gone = 'name' in part ? removeState(plan, part.name) : findTransition(plan, part);
+        plan.transitions = plan.transitions.filter((each) => each !== gone);
         if (entry) for (const state of plan.states) state.entry = state.name === entry;
-      }),
-    );
+      });
+    });
+  }
+
+  /** Writes down where the states are now, wherever they are drawn by its turn. */
+  function pin() {
+    const drawn = areas();
+    return report(() => apply(undefined, drawn));
   }
 
   /** @param {Point} [at] by default, to the right of the last state */
@@ -144,7 +149,7 @@ export function gestures(view, areas, editable) {
     }
     drag(start, follow, (event) => {
       connecting.set(null);
-      if (!fromHandle) return begun && report(apply());
+      if (!fromHandle) return begun && pin();
       const [x1, y1] = view.pointOf(event);
       const [to] =
         [...areas()].findLast(
@@ -193,7 +198,7 @@ export function gestures(view, areas, editable) {
       ...selectable(keyOf(part)),
       onkeydown: (event) =>
         void (mayEdit() && !event.ctrlKey && !event.metaKey && press(event, part)),
-      onkeyup: (event) => void (ARROW_KEYS[event.key] && moved.peek().size > 0 && report(apply())),
+      onkeyup: (event) => void (ARROW_KEYS[event.key] && moved.peek().size > 0 && pin()),
       ondblclick(event) {
         event.stopPropagation();
         if (mayEdit()) open(part);
@@ -214,7 +219,7 @@ export function gestures(view, areas, editable) {
 
   function tidy() {
     view.keepFitted();
-    return report(editPlan(({ states }) => states.forEach((state) => delete state.at)));
+    return report(() => editPlan(({ states }) => states.forEach((state) => delete state.at)));
   }
 
   return {

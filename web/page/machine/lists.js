@@ -62,7 +62,7 @@ function transitions() {
       ],
     ],
     fields: (item) => transitionFields(item ?? {}),
-    put: (values, item) => putTransition(values, item?.line),
+    put: (values, item) => putTransition(values, item),
     remove: (item) =>
       editPlan((plan) => {
         plan.transitions = plan.transitions.filter(({ line }) => line !== item.line);

@@ -2,14 +2,16 @@
 import { h, keyed } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { identify } from '../state/identities.js';
-import { edit, editsDone, modelOf } from '../state/model.js';
-import { keepTyped, unfinished } from '../state/unfinished.js';
+import { catchUp, edit, modelOf } from '../state/model.js';
+import { inTurn } from '../state/queue.js';
+import { unfinished } from '../state/unfinished.js';
 import { placesOf } from '../text/references.js';
 import { removeStatement } from '../text/removal.js';
 import { linesOf } from '../text/statements.js';
 import { cell } from '../widgets/cell.js';
 import { iconButton } from '../widgets/controls.js';
-import { formDialog, keepText } from '../widgets/form.js';
+import { formDialog } from '../widgets/form-dialog.js';
+import { addFrom, keepText } from '../widgets/form.js';
 import { findingMark, sectionHead } from '../widgets/section.js';
 import { toast } from '../widgets/toast.js';
 import {
@@ -90,24 +92,22 @@ function setValue(id, valueId, text) {
 
 /** @param {string} id */
 async function removeParameter(id) {
-  await editsDone();
+  await catchUp();
   const { outline } = modelOf('params');
   const parameter = outline.parameters[parameterIds(outline).indexOf(id)];
   if (!parameter) return;
   /** @type {import('../shapes.js').Place[]} */
   const reuses = reusersOf(outline.parameters, parameter).map(({ line }) => [line, 1, 1]);
-  removeStatement(parameter, groupsOf(outline).flat(), [
+  await removeStatement(parameter, groupsOf(outline).flat(), [
     ...placesOf(outline.uses, parameter),
     ...reuses,
   ]);
 }
 
-/** @param {string} id */
-async function showDetails(id) {
-  await editsDone();
+const showDetails = formDialog('parameter', (/** @type {string} */ id) => {
   const { outline } = modelOf('params');
   const index = parameterIds(outline).indexOf(id);
-  if (index < 0) return;
+  if (index < 0) return null;
   const { name, when, order, typed } = outline.parameters[index];
   const weights = typed.map((each) => splitWeight(each).weight);
   const others = outline.parameters.toSpliced(index, 1);
@@ -134,7 +134,8 @@ async function showDetails(id) {
       example: weights.join(', '),
     },
   ];
-  formDialog(name, fields, t('Apply'), async (values) => {
+  /** @param {import('../widgets/form.js').Values} values */
+  async function submit(values) {
     const given = values.weights ? values.weights.split(/[,，]/).map(Number) : weights.map(() => 1);
     if (!/^\d*$/.test(values.order)) return t('The strength is a whole number.');
     if (given.length !== typed.length || !given.every((weight) => weight >= 1))
@@ -149,8 +150,9 @@ async function showDetails(id) {
         given[at] === weights[at] ? each : withWeight(splitWeight(each).text, given[at]),
       ),
     }));
-  });
-}
+  }
+  return { title: name, fields, verb: t('Apply'), submit };
+});
 
 /**
  * @param {Parameter} parameter
@@ -206,10 +208,10 @@ function row(parameter, id, index) {
       'span',
       { class: 'cluster' },
       findingMark(parameter),
-      iconButton('options', t('More about {0}', name), () => showDetails(id), {
+      iconButton('options', t('More about {0}', name), () => inTurn(() => void showDetails(id)), {
         'data-key': `more ${id}`,
       }),
-      iconButton('remove', t('Delete {0}', name), () => removeParameter(id), {
+      iconButton('remove', t('Delete {0}', name), () => inTurn(() => removeParameter(id)), {
         'data-key': `delete ${id}`,
       }),
     ),
@@ -252,15 +254,11 @@ function newRow() {
   form.onsubmit = async (event) => {
     event.preventDefault();
     const texts = fields.map(({ value }) => value.trim());
-    // The row is free for the next parameter at once.
-    for (const key of keys) keepTyped(key, null);
     fields[0].focus();
-    const refusal = await addParameter(texts[0], texts[1]);
-    keyed(document, keys[0])?.scrollIntoView({ block: 'nearest' });
-    if (refusal === null) return;
-    const isFree = keys.every((key) => !unfinished.peek()[key]);
-    toast(isFree ? refusal : `${refusal} (${texts.join(': ')})`, 'error');
-    if (isFree) keys.forEach((key, at) => keepTyped(key, { text: texts[at], refusal }));
+    const refusal = await addFrom(keys, () => addParameter(texts[0], texts[1]));
+    const adding = keyed(document, keys[0]);
+    if (adding?.closest('form:focus-within')) adding.scrollIntoView({ block: 'nearest' });
+    if (refusal && keys.some((key) => unfinished.peek()[key]?.refusal)) toast(refusal, 'error');
   };
   return form;
 }

@@ -5,7 +5,7 @@ import { modelOf } from '../state/model.js';
 import { putStatement } from '../text/change.js';
 import { linesOf } from '../text/statements.js';
 import { isOneWord } from '../text/words.js';
-import { formDialog } from '../widgets/form.js';
+import { formDialog } from '../widgets/form-dialog.js';
 import { section } from '../widgets/section.js';
 import { conditionOf, declaration, isNumbered, nameText, nextNumber } from './notation.js';
 
@@ -75,15 +75,17 @@ function labelFor(spec, letter, typed) {
 }
 
 /**
- * @param {SpecOutline} spec
  * @param {'cause' | 'effect' | 'node'} keyword
  * @param {string[]} words the title, the button's label, the purpose and an example
  * @returns {Section<Signal>}
  */
-function declarations(spec, keyword, [title, addLabel, purpose, example]) {
+function declarations(keyword, [title, addLabel, purpose, example]) {
   const itemsOf = (/** @type {SpecOutline} */ outline) => outline[`${keyword}s`];
-  const taken = [...spec.causes, ...spec.effects, ...spec.nodes].map(({ name }) => name);
-  const next = isNumbered(spec) ? nextNumber(keyword[0].toUpperCase(), taken) : '';
+  function next() {
+    const spec = modelOf('spec').outline;
+    const taken = [...spec.causes, ...spec.effects, ...spec.nodes].map(({ name }) => name);
+    return isNumbered(spec) ? nextNumber(keyword[0].toUpperCase(), taken) : '';
+  }
   return {
     key: keyword,
     title,
@@ -92,13 +94,13 @@ function declarations(spec, keyword, [title, addLabel, purpose, example]) {
     itemsOf,
     show: ({ name, description }) => [name, description],
     fields: (item) => [
-      { name: 'name', label: t('Name'), value: item?.name ?? next, type: 'code', required: true },
+      { name: 'name', label: t('Name'), value: item?.name ?? next(), type: 'code', required: true },
       {
         name: 'description',
         label: t('Description'),
         value: item?.description,
         example,
-        first: Boolean(item ?? next),
+        first: Boolean(item ?? next()),
       },
     ],
     write: ({ name, description }) => declaration(keyword, [name], description),
@@ -327,31 +329,29 @@ function handTests(spec) {
   };
 }
 
-/**
- * Opens a test of the suite as a test by hand: the one that it stands for, or a new one.
- * @param {Test} test
- */
-export function editByHand(test) {
-  const spec = modelOf('spec').outline;
-  const about = handTests(spec);
-  const item = spec.tests.find(({ name }) => name === test.name);
-  const fields = about.fields(item ?? { line: 0, name: '', condition: conditionOf(test) });
-  formDialog(t('Test by hand'), fields, item ? t('Apply') : t('Add'), (values) =>
-    putStatement(about, groupsOf, values, item),
-  );
-}
+/** Opens a test of the suite as a test by hand: the one that it stands for, or a new one. */
+export const editByHand = formDialog('test by hand', (/** @type {Test} */ test) => {
+  const about = handTests(modelOf('spec').outline);
+  const find = () => modelOf('spec').outline.tests.find(({ name }) => name === test.name);
+  return {
+    title: t('Test by hand'),
+    fields: about.fields(find() ?? { line: 0, name: '', condition: conditionOf(test) }),
+    verb: find() ? t('Apply') : t('Add'),
+    submit: (values) => putStatement(about, groupsOf, values, find()),
+  };
+});
 
 export function specLists() {
   const spec = modelOf('spec').outline;
   /** @type {Section<any>[]} */
   const sections = [
-    declarations(spec, 'cause', [
+    declarations('cause', [
       t('Causes'),
       t('Add cause'),
       t('Conditions that a test can make true or false.'),
       t('the card is valid'),
     ]),
-    declarations(spec, 'effect', [
+    declarations('effect', [
       t('Effects'),
       t('Add effect'),
       t('Results that a test can observe.'),
@@ -359,7 +359,7 @@ export function specLists() {
     ]),
     relations(spec),
     constraints(spec),
-    declarations(spec, 'node', [
+    declarations('node', [
       t('Nodes'),
       t('Add node'),
       t('Optional: names for conditions that several relations share.'),

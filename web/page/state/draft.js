@@ -1,5 +1,6 @@
 // The model's text, which is the one source of truth, with its history.
 import { derived, effect, signal, stored } from '../base/signal.js';
+import { inTurn } from './queue.js';
 
 /**
  * @typedef {object} Draft
@@ -77,5 +78,5 @@ function travel(from, to) {
   draft.set(next);
 }
 
-export const undo = () => travel(past, future);
-export const redo = () => travel(future, past);
+export const undo = () => inTurn(() => travel(past, future));
+export const redo = () => inTurn(() => travel(future, past));

@@ -7,7 +7,8 @@ import { toast, toastFailure } from '../widgets/toast.js';
 import { draft } from './draft.js';
 import { decode, download, openDraft, stemOf } from './files.js';
 import { watchJob } from './jobs.js';
-import { OWN_FORMATS, editsDone, model, read } from './model.js';
+import { OWN_FORMATS, catchUp, model, read } from './model.js';
+import { editsDone } from './queue.js';
 import { adoptSuite, jobOnModel, jobOnSuite, kept, nextStep, options } from './suite.js';
 
 /**
@@ -74,6 +75,7 @@ async function openWithSuite(source, kind, chosen, tests) {
 }
 
 export async function convertForForms() {
+  await catchUp();
   const current = model.peek();
   if (current)
     await openConverted(current.source, current.outline.kind, options.peek(), kept.peek());
@@ -105,6 +107,7 @@ async function openDocument(source, kind, inOwnLanguage, made) {
  * @param {Draft} file
  */
 async function misfitOf(file) {
+  await catchUp();
   const job = jobOnModel('generate', {
     ...options.peek(),
     effort: '0',
@@ -201,6 +204,7 @@ export function chooseSuite() {
  */
 export async function exportResult(describe, ending) {
   await editsDone();
+  await catchUp();
   const [source, job] = [draft.peek(), describe()];
   if (!job) return toast(nextStep.peek() ?? '', 'warning');
   const answer = source && (await runWithConsent({ ...job, source }));

@@ -7,7 +7,7 @@ import { derived, effect } from '../base/signal.js';
 import { ask } from '../widgets/dialog.js';
 import { dismissToasts, toast, toastFailure } from '../widgets/toast.js';
 import { draft, forThisTab, replaceDraft } from './draft.js';
-import { editsDone } from './model.js';
+import { editsDone, inTurn, queued } from './queue.js';
 import { keepCopy, lookForWork, offered } from './recovery.js';
 import { forgetOptions } from './suite.js';
 import { onShow } from './unfinished.js';
@@ -59,6 +59,7 @@ export async function decode(name, bytes, encoding) {
 }
 
 async function mayLeaveDraft() {
+  await editsDone();
   if (!unsaved.peek() && onShow.size === 0) return true;
   const question = t('{0} has changes that are not saved.', draft.peek()?.name ?? '');
   return (await ask(t('Leave this model?'), question, [t('Leave it')])) === 0;
@@ -180,8 +181,9 @@ async function writeDisk(mine, replaced) {
     download(mine.name, mine.text);
 }
 
-export async function save() {
-  await editsDone();
+export const save = () => inTurn(saveNow);
+
+async function saveNow() {
   const [mine, replaced] = [draft.peek(), disk.peek()];
   if (!mine) return;
   // Undo may have gone back past what another program wrote.
@@ -217,7 +219,9 @@ export async function resumeWork() {
   if (offered.peek()?.draft.text === draft.peek()?.text) offered.set(null);
   keepCopy(unsavedWork);
   addEventListener('focus', followDisk);
-  addEventListener('beforeunload', (event) => unsaved.peek() && event.preventDefault());
+  addEventListener('beforeunload', (event) => {
+    if (unsaved.peek() || queued.peek() > 0) event.preventDefault();
+  });
   effect(() => {
     const name = draft.get()?.name;
     document.title = name ? `${unsaved.get() ? '• ' : ''}${name} – casemill` : 'casemill';

@@ -4,7 +4,8 @@ import { textOf } from '../base/server.js';
 import { derived } from '../base/signal.js';
 import { toastFailure } from '../widgets/toast.js';
 import { watchJob } from './jobs.js';
-import { editsDone } from './model.js';
+import { catchUp } from './model.js';
+import { inTurn } from './queue.js';
 import { isAboutKeptTest, jobOnSuite, kept, suite } from './suite.js';
 
 /**
@@ -52,8 +53,10 @@ export const changes = derived(() => {
 });
 
 /** From now on the tests stay as they are shown, with their ids, for as long as they are valid. */
-export async function keepShownTests() {
-  await editsDone();
+export const keepShownTests = () => inTurn(keepNow);
+
+async function keepNow() {
+  await catchUp();
   const job = jobOnSuite('generate', { format: 'jsonl' });
   if (!job) return;
   const answer = await watchJob(job);

@@ -84,7 +84,7 @@ effect(() => {
   const timer = setTimeout(
     async () => {
       const result = await read(source, control.signal);
-      if (!control.signal.aborted) accept(result);
+      if (!control.signal.aborted && source !== reading.peek()?.source) accept(result);
     },
     source.opened === last?.opened ? TYPING_DELAY_MS : 0,
   );
@@ -94,10 +94,25 @@ effect(() => {
   });
 });
 
-/** @param {Plan} plan */
-async function attempt(plan) {
-  const before = model.peek();
-  const stale = t('The text has changed meanwhile. Try again.');
+/** Reads the draft now, if that is still due. */
+export async function catchUp() {
+  for (let source; (source = draft.peek()) && source !== reading.peek()?.source;) {
+    const result = await read(source);
+    if (source === draft.peek() && source !== reading.peek()?.source) accept(result);
+  }
+}
+
+export const changedMeanwhile = () => t('The text has changed meanwhile. Try again.');
+
+/**
+ * Makes a form's change, unless the library finds an error in the result. For a command whose turn
+ * it is: see queue.js.
+ * @param {Plan} plan
+ * @returns {Promise<string | null>} why the change was refused
+ */
+export async function edit(plan) {
+  await catchUp();
+  const [before, stale] = [model.peek(), changedMeanwhile()];
   if (!before || before.source !== draft.peek()) return stale;
   const change = await plan(before);
   if (!change) return stale;
@@ -113,20 +128,3 @@ async function attempt(plan) {
   accept(after);
   return null;
 }
-
-/** @type {Promise<unknown>} */
-let lastEdit = Promise.resolve();
-
-/**
- * Makes a form's change, after those before it, unless the library finds an error in the result.
- * @param {Plan} plan
- * @returns {Promise<string | null>} why the change was refused
- */
-export function edit(plan) {
-  const refusal = lastEdit.then(() => attempt(plan));
-  lastEdit = refusal.catch(reportError);
-  return refusal;
-}
-
-/** Resolves once every change that was asked for is in the draft. */
-export const editsDone = () => lastEdit;

@@ -59,3 +59,18 @@ export function layoutOf(reading) {
  * @param {number} at
  */
 export const partAt = (parts, at) => parts.find((part) => part.at === at);
+
+/**
+ * Whether a table's parts are still where they were, since only their entries have been typed over.
+ * @param {Sheet} before
+ * @param {Sheet} now
+ * @param {Layout} layout of the earlier one
+ */
+export function differsOnlyInRules(before, now, { rules, ruleAxis }) {
+  const isAlike = (/** @type {string[]} */ cells, /** @type {number} */ row) =>
+    cells.length === before.rows[row].length &&
+    cells.every(
+      (text, column) => text === before.rows[row][column] || partAt(rules, [row, column][ruleAxis]),
+    );
+  return now.rows.length === before.rows.length && now.rows.every(isAlike);
+}

@@ -1,9 +1,10 @@
 // The table that the grid shows: the draft's cells, what the library made of them, and the cursor.
 import { derived, effect, onCleanup, signal } from '../base/signal.js';
 import { draft, onAnotherModel, replaceDraft, typeText } from '../state/draft.js';
-import { hasErrors, model, read, reading } from '../state/model.js';
+import { catchUp, hasErrors, model, reading } from '../state/model.js';
+import { inTurn } from '../state/queue.js';
 import { checked, findings } from '../state/suite.js';
-import { layoutOf, sheetOf } from './layout.js';
+import { differsOnlyInRules, layoutOf, sheetOf } from './layout.js';
 import { marksOf } from './marks.js';
 import { Sheet } from './sheet.js';
 
@@ -90,11 +91,15 @@ export function changeCells(change) {
  * A change that needs to know the table's parts as they are now, not as they were last read.
  * @param {(cells: Sheet, layout: Layout | null) => Position | void} change
  */
-export async function changeParts(change) {
-  let current = reading.peek();
-  while (current?.source !== draft.peek())
-    current = await read(/** @type {Draft} */ (draft.peek()));
-  changeCells((cells) => change(cells, layoutOf(current)));
+export function changeParts(change) {
+  return inTurn(async () => {
+    const [known, found] = [model.peek(), layout.peek()];
+    // The next key is meant for the cell that the change leads to, so it waits only if it must.
+    if (known && found && differsOnlyInRules(sheetOf(known.source), sheet.peek(), found))
+      return changeCells((cells) => change(cells, found));
+    await catchUp();
+    return changeCells((cells) => change(cells, layoutOf(reading.peek())));
+  });
 }
 
 /**

@@ -1,6 +1,7 @@
 // A field that commits on Enter or when it is left. Text that is refused stays in it, marked.
 import { h } from '../base/dom.js';
 import { effect } from '../base/signal.js';
+import { inTurn } from '../state/queue.js';
 import { followTyped, keepTyped, unfinished } from '../state/unfinished.js';
 import { toast } from './toast.js';
 
@@ -27,7 +28,7 @@ export function cell(key, label, value, commit, { adds, onkeydown, ...more } = {
     if (text === value || sent) return;
     if (adds) show(value);
     else sent = true;
-    const refusal = await commit(text.trim());
+    const refusal = await inTurn(() => commit(text.trim()));
     const later = unfinished.peek()[key]?.text;
     if (refusal !== null) {
       sent = false;

@@ -2,9 +2,10 @@
 import { h } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { effect } from '../base/signal.js';
+import { inTurn } from '../state/queue.js';
 import { followTyped, keepTyped, unfinished } from '../state/unfinished.js';
 import { button } from './controls.js';
-import { showDialog } from './dialog.js';
+import { toast } from './toast.js';
 
 /**
  * @typedef {Record<string, string>} Values
@@ -61,6 +62,9 @@ function insertPiece(input, piece, separator) {
   input.dispatchEvent(new Event('input'));
 }
 
+/** @param {HTMLInputElement} input */
+const valueOf = (input) => (input.type === 'checkbox' && !input.checked ? '' : input.value);
+
 /**
  * Makes a field's text outlast a redraw, a visit to another tab and a reload.
  * @param {HTMLInputElement} input with a `data-key`
@@ -68,13 +72,47 @@ function insertPiece(input, piece, separator) {
 export function keepText(input) {
   const key = input.dataset.key ?? '';
   input.toggleAttribute('data-kept', true);
-  input.oninput = () =>
-    keepTyped(key, input.value === input.defaultValue ? null : { text: input.value });
+  const isSwitch = input.type === 'checkbox';
+  const usual = isSwitch ? (input.defaultChecked ? 'on' : '') : input.defaultValue;
+  input.oninput = () => keepTyped(key, valueOf(input) === usual ? null : { text: valueOf(input) });
   effect(() => {
-    const text = followTyped(key)?.text ?? input.defaultValue;
-    if (input.value !== text) input.value = text;
-  });
+    const text = followTyped(key)?.text ?? usual;
+    if (isSwitch) input.checked = text !== '';
+    else if (input.value !== text) input.value = text;
+  }, false);
   return input;
+}
+
+/**
+ * Frees these fields for the next statement while the library judges this one. If it is refused,
+ * it comes back into them.
+ * @param {string[]} keys
+ * @param {() => Promise<string | null>} add
+ */
+export async function addFrom(keys, add) {
+  const sent = keys.flatMap((key) =>
+    unfinished.peek()[key] ? { key, ...unfinished.peek()[key] } : [],
+  );
+  for (const key of keys) keepTyped(key, null);
+  const refusal = await inTurn(add);
+  if (refusal === null) return null;
+  if (keys.some((key) => unfinished.peek()[key]))
+    toast(`${refusal} (${sent.map(({ text }) => text).join(': ')})`, 'error');
+  else for (const { key, text } of sent) keepTyped(key, { text, refusal });
+  return refusal;
+}
+
+/**
+ * The fields keep their text until the change is made.
+ * @param {string[]} keys
+ * @param {() => Promise<string | null>} change
+ */
+async function changeFrom(keys, change) {
+  const sent = unfinished.peek();
+  const refusal = await inTurn(change);
+  for (const key of keys.filter((each) => sent[each] && sent[each] === unfinished.peek()[each]))
+    keepTyped(key, refusal === null ? null : { ...sent[key], refusal });
+  return refusal;
 }
 
 /**
@@ -96,7 +134,7 @@ function fieldView(field, formKey) {
   const common = { name, 'data-key': fieldKey(formKey, name), autofocus: field.first };
   if (type === 'switch') {
     const box = h('input', { ...common, type: 'checkbox', checked: value !== '' });
-    return h('label', { class: 'inline half' }, box, label);
+    return h('label', { class: 'inline half' }, keepText(box), label);
   }
   const list = suggestions && `suggestions-${listsMade++}`;
   const input = h('input', {
@@ -109,7 +147,7 @@ function fieldView(field, formKey) {
     autocomplete: 'off',
     spellcheck: 'false',
   });
-  if (formKey) keepText(input);
+  keepText(input);
   input.setSelectionRange(input.value.length, input.value.length);
   const chips = pieces?.map((piece) => {
     const { text, hint, explained } = typeof piece === 'string' ? { text: piece } : piece;
@@ -136,18 +174,34 @@ function fieldView(field, formKey) {
 }
 
 /**
- * @param {Field[]} fields
- * @param {string} verb
- * @param {(values: Values) => Promise<string | null>} submit resolves to why it was refused
- * @param {() => void} close
- * @param {string} [key] under which its text is kept, if it may be drawn again
+ * @typedef {object} Form
+ * @property {Field[]} fields
+ * @property {string} verb
+ * @property {(values: Values) => Promise<string | null>} submit is called in its turn, and resolves
+ *   to why it was refused
+ * @property {() => void} [next] of a form that stays for further statements: readies it for one
  */
-export function form(fields, verb, submit, close, key = '') {
+
+/**
+ * @param {string} key under which its text is kept
+ * @param {Field[]} fields
+ */
+export function forgetTyped(key, fields) {
+  for (const { name } of fields) keepTyped(fieldKey(key, name), null);
+}
+
+/**
+ * @param {string} key under which its text is kept
+ * @param {Form} about
+ * @param {() => void} close
+ */
+export function form(key, { fields, verb, submit, next }, close) {
   const keys = fields.map(({ name }) => fieldKey(key, name));
   const refusal = h('p', { class: 'refusal', role: 'alert' });
   const accept = h('button', { class: 'primary', 'data-key': fieldKey(key, verb) }, verb);
+  accept.onclick = (event) => event.detail < 2;
   function cancel() {
-    for (const each of keys) keepTyped(each, null);
+    forgetTyped(key, fields);
     close();
   }
   const element = h(
@@ -157,10 +211,9 @@ export function form(fields, verb, submit, close, key = '') {
     refusal,
     h('div', { class: 'actions' }, button(t('Cancel'), cancel), accept),
   );
-  if (key)
-    effect(() => {
-      refusal.textContent = keys.map((each) => unfinished.get()[each]?.refusal).find(Boolean) ?? '';
-    });
+  effect(() => {
+    refusal.textContent = keys.map((each) => unfinished.get()[each]?.refusal).find(Boolean) ?? '';
+  });
   element.onkeydown = (event) =>
     event.key === 'Escape' && !event.isComposing ? cancel() : undefined;
   element.onsubmit = async (event) => {
@@ -170,31 +223,9 @@ export function form(fields, verb, submit, close, key = '') {
       fields.map(({ name }) => [name, String(data.get(name) ?? '').trim()]),
     );
     const blank = fields.find(({ name, required }) => required && !values[name]);
-    const sent = unfinished.peek();
-    accept.disabled = true;
-    const reason = blank ? t('Fill in “{0}”.', blank.label) : await submit(values);
-    accept.disabled = false;
-    refusal.textContent = reason;
-    for (const each of keys.filter((each) => sent[each] && sent[each] === unfinished.peek()[each]))
-      keepTyped(each, reason === null ? null : { ...sent[each], refusal: reason });
+    if (blank) return void (refusal.textContent = t('Fill in “{0}”.', blank.label));
+    next?.();
+    refusal.textContent = await (next ? addFrom : changeFrom)(keys, () => submit(values));
   };
   return element;
-}
-
-/**
- * The same form in a dialog, which closes once the values are accepted.
- * @param {string} title
- * @param {Field[]} fields
- * @param {string} verb
- * @param {(values: Values) => Promise<string | null>} submit
- */
-export function formDialog(title, fields, verb, submit) {
-  return showDialog(title, (close) => {
-    const submitAndClose = async (/** @type {Values} */ values) => {
-      const refusal = await submit(values);
-      if (refusal === null) close();
-      return refusal;
-    };
-    return form(fields, verb, submitAndClose, close);
-  });
 }

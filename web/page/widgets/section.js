@@ -4,7 +4,8 @@ import { t } from '../base/language.js';
 import { derived, effect, signal } from '../base/signal.js';
 import { onAnotherModel } from '../state/draft.js';
 import { identify } from '../state/identities.js';
-import { editsDone, model } from '../state/model.js';
+import { catchUp, changedMeanwhile, model } from '../state/model.js';
+import { inTurn } from '../state/queue.js';
 import { findings } from '../state/suite.js';
 import { placesUsing, putStatement } from '../text/change.js';
 import { removeStatement } from '../text/removal.js';
@@ -114,13 +115,13 @@ function keysOf(about, current) {
 }
 
 /**
- * The item with this key, once the changes that are on their way have been made.
+ * The item with this key in the draft as it is now.
  * @template {Item} S
  * @param {Section<S>} about
  * @param {string} key
  */
 async function find(about, key) {
-  await editsDone();
+  await catchUp();
   const current = /** @type {Model} */ (model.peek());
   /** @type {S | undefined} */
   const item = about.itemsOf(current.outline)[keysOf(about, current).indexOf(key)];
@@ -151,22 +152,38 @@ export function section(about, groupsOf) {
    * @param {S} [shown]
    */
   function formFor(key, shown) {
+    const fields = about.fields(shown);
+    // The user may have gone on to something else by the time that a change is made.
+    const inUse = () => keyed(document, key)?.matches(':focus-within');
     function close() {
+      if (inUse()) wantedFocus.set({ key: shown ? key : `add to ${about.key}` });
       if (openForm.peek() === key) openForm.set('');
-      wantedFocus.set({ key: shown ? key : `add to ${about.key}` });
     }
+    /** @type {(values: Values, item?: S) => Promise<string | null>} */
+    const put = about.put ?? ((values, item) => putStatement(about, groupsOf, values, item));
     /** @param {Values} values */
-    async function submit(values) {
-      const item = shown && (await find(about, key)).item;
-      if (shown && !item) return t('The text has changed meanwhile. Try again.');
-      const refusal = await (about.put?.(values, item) ??
-        putStatement(about, groupsOf, values, item));
-      // The form for a new statement stays, ready for the next.
-      if (refusal === null) (item ? close : open)(key);
+    async function change(values) {
+      const { item } = await find(about, key);
+      const refusal = item ? await put(values, item) : changedMeanwhile();
+      if (refusal === null) close();
       return refusal;
     }
-    const verb = shown ? t('Apply') : t('Add');
-    return h('li', { 'data-key': key }, form(about.fields(shown), verb, submit, close, key));
+    /** @param {Values} values */
+    async function add(values) {
+      // What was only suggested, such as the next free number, is suggested afresh.
+      about.fields().forEach(({ name, value = '' }, at) => {
+        if (values[name] === fields[at].value) values[name] = value;
+      });
+      const refusal = await put(values);
+      requestAnimationFrame(
+        () => inUse() && keyed(document, key)?.scrollIntoView({ block: 'nearest' }),
+      );
+      return refusal;
+    }
+    const use = shown
+      ? { verb: t('Apply'), submit: change }
+      : { verb: t('Add'), submit: add, next: () => open(key) };
+    return h('li', { 'data-key': key }, form(key, { fields, ...use }, close));
   }
 
   /** @param {string} key */
@@ -195,9 +212,9 @@ export function section(about, groupsOf) {
       name && h('code', { class: 'name' }, name),
       h('span', {}, rest),
     );
-    opener.onkeydown = (event) => void (event.key === 'Delete' && remove(key));
+    opener.onkeydown = (event) => void (event.key === 'Delete' && inTurn(() => remove(key)));
     const label = t('Delete {0}', name || opener.textContent);
-    const remover = iconButton('remove', label, () => remove(key), {
+    const remover = iconButton('remove', label, () => inTurn(() => remove(key)), {
       tabindex: -1,
       'data-key': `delete ${key}`,
     });
