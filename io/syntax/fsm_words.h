@@ -18,3 +18,6 @@ cm_status read_atom(job *job, arena *arena, scanner *text, const char *what, con
 
 /* In quotes unless it is one word or a number. */
 void put_fsm_name(buffer *out, const char *name);
+
+/* A state diagram with these words in it, as in a comment, means each slash as UML does. */
+#define LABEL_FORM "event / action"

@@ -64,8 +64,6 @@ cm_status machine_validate(const request *request) {
   job *job = request->job;
   const machine *machine = &request->model->machine;
   location file = {.source = request->model->source};
-  if (!machine->transitions.count && machine->arrow_count)
-    return invalid(job, file, "the machine has no test: where it comes to rest, no event leads on");
   if (!machine->transitions.count)
     return invalid(job, file, "the machine has no transition; add one from a state to a state");
   if (machine->entry == NO_INDEX && machine->transitions.items[0].edge)

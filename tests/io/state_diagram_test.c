@@ -53,12 +53,29 @@ static void a_label_has_an_event_a_guard_and_an_action(void **state) {
       {"a --> b : go [ready] / beep, twice", "a|go{ready}=>beep, twice|b"},
       {"a --> b : go[x/2 > 1]/f(a/b)", "a|go{x/2 > 1}=>f(a/b)|b"},
       {"a --> b : [ready] go", "a|go{ready}|b"},
-      {"a --> b : GET /items[0]/x ok / 200", "a|GET /items[0]/x ok=>200|b"},
+      {"a --> b : GET /items[0]/x [ok] / 200", "a|GET /items[0]/x{ok}=>200|b"},
       {"a --> b : <b>two</b><br/>lines #35;1#59;", "a|two lines #1;|b"},
       {"a --> b : \"quoted\" %% comment", "a|quoted|b"},
       {"a --> b : [x is between 1 and 5]", "a|to b{x is between 1 and 5}|b"},
       {"a --> b : go [ok]\na --> c : go [else]", "a|go{ok}|b; a|go{not ok}|c"},
       {"a --> c : go\na --> b : go [x or y]", "a|go{x or y}|b; a|go{not (x or y)}|c"},
+  };
+  EXPECT_MERMAID(cases);
+}
+
+static void a_slash_gives_an_output_only_on_evidence(void **state) {
+  static const char *const cases[][2] = {
+      {"a --> b : approve/reject", "a|approve/reject|b"},
+      {"a --> b : approve/reject", "![doubtful-slash]"},
+      {"a --> b : lost / late [often]", "a|lost / late{often}|b"},
+      {"a --> b : coin / open\nb --> c : push / lock", "a|coin=>open|b; b|push=>lock|c"},
+      {"a --> b : coin / open\nb --> c : push / lock()", "a|coin=>open|b; b|push=>lock()|c"},
+      {"a --> b : yes/no\nb --> c : push / lock()", "a|yes/no|b; b|push=>lock()|c"},
+      {"a --> b : x / y / z\nb --> c : push / lock()", "a|x / y / z|b; b|push=>lock()|c"},
+      {"a --> b : stop() / kill()", "a|stop() / kill()|b"},
+      {"%% event / action\na --> b : approve/reject", "a|approve=>reject|b"},
+      {"a --> b : lost / late\nb --> c : late", "a|lost|b; a|late|b; b|late|c"},
+      {"a --> b : cancel / refund\nb --> c : cancel", "a|cancel|b; b|cancel|c"},
   };
   EXPECT_MERMAID(cases);
 }
@@ -73,7 +90,6 @@ static void a_name_is_followed_if_the_diagram_works_it_out(void **state) {
       {"[*] --> a : / n = 2\na --> a : x [n > 0] / n--", "a|x[n > 0]/n = n - 1|a"},
       {"[*] --> a\na --> a : x [not done] / done = true", "a|x[not done]/done = true|a"},
       {"[*] --> a\na --> a : x [n < 2] / n++\na --> a : y / reset n", "!'n' cannot be followed"},
-      {"[*] --> a\na --> b : x\nb --> a : y\na --> a : lost / late", "![doubtful-slash]"},
       {"[*] --> a\na --> a : x [n < 2] / n = n * 2 + 1", "![unfollowed-data]"},
   };
   EXPECT_MERMAID(cases);
@@ -85,6 +101,8 @@ static void starts_and_ends_are_steps_only_if_they_have_labels(void **state) {
       {"[*] --> a : new\na --> [*] : drop", "(start)|new|a; a|drop|(end); exit (end)"},
       {"[*] --> a\n[*] --> b", "(start)|to a|a; (start)|to b|b"},
       {"[*] --> a\na --> [*]\na --> b : x\nb --> b : y", "a|x|b; b|y|b; exit a; exit b"},
+      {"[*] --> a", "(start)|to a|a"},
+      {"[*] --> A\nstate A {\n[*] --> a : spinner shown\na --> b : x\n}", "a|x|b"},
       {"b --> c\na --> b", "a|to b|b; b|to c|c"},
       {"a --> b\nb --> a", "![unmarked-start]"},
   };
@@ -155,6 +173,7 @@ static void plantuml_has_many_arrows_and_much_styling(void **state) {
       {"state A.a\n[*] --> A\nA --> b : x\nb --> A.a : y", "a|x|b; b|y|a"},
       {"[*] --> a\na : on tick [due] / poll()\na : entry / beep\na : do / wait",
        "a|tick{due}=>poll()|a"},
+      {"stateDiagram-v2\n%% Mermaid's\ndirection LR\n[*] --> a\na --> b : x", "a|x|b"},
       {"[*] --> a\n!include more.puml", "!!include may change the diagram"},
       {"!define MAX 3\n[*] --> a\na --> a : x [n < MAX]", "!the macro 'MAX'"},
       {"[*] --> a\na : tick / defer", "!a deferred event"},
@@ -206,6 +225,16 @@ static void scxml_runs_each_event_to_completion(void **state) {
       {"<datamodel><data id='n' expr='0'/></datamodel><script>function f() { n++ }</script>"
        "<state id='a'><transition event='x' cond='n'/></state>",
        "!'n' cannot be followed"},
+      {"<state id='a'/>", "(start)|to a|a"},
+      {"<state id='a'><transition event='*' cond=\"_event.name == 'go'\" target='b'/></state>"
+       "<state id='b'/>",
+       "a|go|b"},
+      {"<state id='a'><transition event='x'><invoke src='s'/><foreach array='v' item='i'>"
+       "<if cond='i == f(_event.name)'><log/></if></foreach></transition></state>",
+       "a|x|a"},
+      {"<state id='a'><transition cond='!idle()' target='b'/><transition event='x'/></state>"
+       "<state id='b'/>",
+       "(start)|to a{idle()}|a; (start)|to b{not idle()}|b; a|x|a"},
       {"<state id='a'><transition target='a'/></state>", "!goes on by itself"},
       {"<state id='a'><onentry><send eventexpr='f()'/></onentry></state>",
        "!works out the name of an event"},
@@ -338,6 +367,7 @@ static void a_guard_on_what_tests_set_is_a_condition(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(a_label_has_an_event_a_guard_and_an_action),
+      HARNESS_TEST(a_slash_gives_an_output_only_on_evidence),
       HARNESS_TEST(a_name_is_followed_if_the_diagram_works_it_out),
       HARNESS_TEST(starts_and_ends_are_steps_only_if_they_have_labels),
       HARNESS_TEST(a_state_with_an_end_inside_is_left_when_it_gets_there),

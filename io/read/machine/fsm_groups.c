@@ -1,5 +1,7 @@
 /* Groups of states. A transition from a group leaves each state within it, unless that state, or a
-   group on the way to it, takes the action itself. One to a group enters its first member. */
+   group on the way to it, takes the action itself. One to a group enters its first member.
+   Unlike a statechart's states, groups may overlap, and what cannot be reached stays in the model.
+ */
 #include "io/read/machine/fsm.h"
 
 #include "base/limits.h"

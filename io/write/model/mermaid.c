@@ -142,6 +142,7 @@ cm_status write_mermaid(const request *request, buffer *out) {
   const machine *machine = &request->model->machine;
   TRY(check_fit(request->job, machine));
   buffer_text(out, "stateDiagram-v2\n");
+  buffer_text(out, machine->mealy ? "    %% " LABEL_FORM "\n" : "");
   for (uint32_t s = 0; s < machine->states.count; s++)
     if (!can_be_id(machine->states.items[s].name)) {
       buffer_text(out, "    state \"");

@@ -125,9 +125,9 @@ cm_status cases_decide(case_split *cases, case_premise asked, tribool wanted, bo
   return CM_OK;
 }
 
-cm_status cases_rule_out(case_split *cases, case_premise denied) {
-  denied.given = true;
-  return cases_decide(cases, denied, TRUTH_NO, &(bool){false});
+cm_status cases_assume(case_split *cases, case_premise assumed) {
+  assumed.given = true;
+  return cases_decide(cases, assumed, assumed.holds ? TRUTH_YES : TRUTH_NO, &(bool){false});
 }
 
 void cases_doubt_words(case_split *cases) {

@@ -43,8 +43,8 @@ cm_status cases_choose(case_split *cases, uint32_t count, uint32_t *taken);
    the only case. */
 cm_status cases_decide(case_split *cases, case_premise asked, tribool wanted, bool *holds);
 
-/* Makes it a given that the formula, or the words, do not hold. */
-cm_status cases_rule_out(case_split *cases, case_premise denied);
+/* Makes the premise a given. */
+cm_status cases_assume(case_split *cases, case_premise assumed);
 
 /* Words that were given may no longer hold. */
 void cases_doubt_words(case_split *cases);

@@ -253,23 +253,9 @@ static cm_status add_case(void *context, const macrostep *run) {
 
 /* ---- The search ---------------------------------------------------------------------------- */
 
-/* Whether the chart goes from state to state at its start, and no event can move it afterwards. */
-static bool runs_by_itself(const statechart *chart, const macrostep *run) {
-  bool moved = false;
-  for (size_t i = 0; i < run->taken.count; i++)
-    moved |= chart->states.items[chart->transitions.items[run->taken.items[i]].source].kind !=
-             CHART_CHOICE;
-  bool deaf = true;
-  for (size_t t = 0; t < chart->transitions.count && moved && deaf; t++) {
-    uint32_t event = chart->transitions.items[t].event;
-    deaf = event == NO_INDEX || chart->events.items[event].internal;
-  }
-  return moved && (deaf || is_complete(chart, &run->now.active, CHART_ROOT));
-}
-
 static cm_status count_start(void *context, const macrostep *run) {
   chart_explorer *e = context;
-  e->start_is_step |= ++e->starts > 1 || run->cases.premises.count || runs_by_itself(e->chart, run);
+  e->start_is_step |= ++e->starts > 1 || run->cases.premises.count;
   return CM_OK;
 }
 
@@ -281,18 +267,20 @@ static cm_status begin_there(void *context, const macrostep *run) {
   return arrive(e, run, &e->flat->entry);
 }
 
-static cm_status explore_start(chart_explorer *e, uint32_t start) {
-  location where = e->chart->states.items[start].where;
+static cm_status add_start_step(chart_explorer *e, uint32_t start) {
   e->event = NO_INDEX;
+  e->flat->entry = e->from = (uint32_t)e->flat->states.count;
+  buffer_text(&e->text, FLAT_START);
+  TRY(add_state(e, (state){.where = e->chart->states.items[start].where, .before_start = true}));
+  return visit_starts(&e->run, start, add_case, e);
+}
+
+static cm_status explore_start(chart_explorer *e, uint32_t start) {
   TRY(visit_starts(&e->run, start, count_start, e));
   if (!e->starts)
-    return invalid(e->job, where, "the machine cannot start: no way leads on into a state");
-  if (!e->start_is_step)
-    return visit_starts(&e->run, start, begin_there, e);
-  e->flat->entry = e->from = 0;
-  buffer_text(&e->text, FLAT_START);
-  TRY(add_state(e, (state){.where = where, .before_start = true}));
-  return visit_starts(&e->run, start, add_case, e);
+    return invalid(e->job, e->chart->states.items[start].where,
+                   "the machine cannot start: no way leads on into a state");
+  return e->start_is_step ? add_start_step(e, start) : visit_starts(&e->run, start, begin_there, e);
 }
 
 static cm_status explore(chart_explorer *e) {
@@ -417,8 +405,12 @@ cm_status flatten(job *job, statechart *chart, const char *start, machine *flat)
   uint32_t first = start ? map_find(&chart->state_names, slice_of(start)) : NO_INDEX;
   if (first != NO_INDEX && !is_history(&chart->states.items[first]))
     NEED(flat->entry_alias = text_copy(chart->arena, slice_of(start)));
-  TRY(explore_start(&e, flat->entry_alias ? first : CHART_ROOT));
+  else
+    first = CHART_ROOT;
+  TRY(explore_start(&e, first));
   TRY(explore(&e));
+  if (!flat->transitions.count) /* it still has to come to rest where it should */
+    TRY(add_start_step(&e, first));
   flat->arrow_count = (uint32_t)chart->transitions.count;
   machine_settle_outputs(flat);
   TRY(let_dead_ends_end(&e));

@@ -137,17 +137,25 @@ cm_status visit_starts(macrostep *run, uint32_t state, case_visitor *visit, void
   return CM_OK;
 }
 
+/* As far as that settles its parts. */
+static cm_status assume_guard(macrostep *run, const chart_guard *guard, bool holds) {
+  if (guard->kind == GUARD_FORMULA || guard->kind == GUARD_WORDS)
+    return cases_assume(&run->cases, (case_premise){guard->formula, guard->text, .holds = holds});
+  if (guard->kind == GUARD_NOT)
+    return assume_guard(run, guard->first, !holds);
+  if (guard->kind == (holds ? GUARD_AND : GUARD_OR))
+    for (const chart_guard *each = guard->first; each; each = each->next)
+      TRY(assume_guard(run, each, holds));
+  return CM_OK;
+}
+
 /* The chart has come to rest, so no guard holds on a transition that needs no event. */
 static cm_status assume_rest(macrostep *run) {
   for (size_t i = 0; i < run->now.active.count; i++)
     for (uint32_t t = first_triggered(run, run->now.active.items[i], NO_INDEX); t != NO_INDEX;
-         t = run->next_alike[t]) {
-      const chart_guard *guard = run->chart->transitions.items[t].guard;
-      if (guard && guard->kind == GUARD_FORMULA)
-        TRY(cases_rule_out(&run->cases, (case_premise){.formula = guard->formula}));
-      else if (guard && guard->kind == GUARD_WORDS)
-        TRY(cases_rule_out(&run->cases, (case_premise){.words = guard->text}));
-    }
+         t = run->next_alike[t])
+      if (run->chart->transitions.items[t].guard)
+        TRY(assume_guard(run, run->chart->transitions.items[t].guard, false));
   return CM_OK;
 }
 

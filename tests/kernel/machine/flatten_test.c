@@ -64,6 +64,8 @@ static void run_side_by_side(twin_search *search) {
   const machine *flat = &search->bench->model->machine;
   twin_situation first = {toy_chart_start(&search->chart), .state = flat->entry};
   valuation_reset(&(valuation){flat, .counters = first.counters});
+  if (flat->states.items[flat->entry].before_start)
+    assert_true(flat_send(flat, &first, flat->transitions.items[0].action, false));
   assert_ok(visit(search, &first));
   for (size_t head = 0; head < MIN(search->found.count, MOST_SITUATIONS); head++)
     for (int event = 0; event < CHART_EVENTS && !is_raised(&search->chart, event); event++) {
@@ -129,10 +131,9 @@ static void refusals_catch_every_wrongly_accepted_action(void **state) {
     const machine *flat = &bench->model->machine;
     map tried = {.arena = search.arena};
     cm_suite *tests;
-    if (cm_generate_suite(bench->handle, bench->model, &tests) != CM_OK) {
-      assert_contains(harness_messages(bench), "the machine has no test");
+    if (flat->states.items[flat->entry].before_start) /* no event moves it */
       continue;
-    }
+    assert_ok(cm_generate_suite(bench->handle, bench->model, &tests));
     for (size_t t = 0; t < cm_suite_size(tests); t++)
       replay(&search, cm_suite_test_at(tests, t), &tried);
     cm_suite_free(tests);

@@ -135,9 +135,7 @@ static cm_status draw_edge(dot_reader *r, state_drawing *drawing, const dot_edge
   bool stacked = !edge->html && dot_is_stacked(rest) && dot_take_line(&rest, &line);
   arrow.where = on_line(r, edge->line);
   do {
-    const char *text = on_one_line(r->scratch, line, edge->html);
-    NEED(text);
-    TRY(decode_label(r->arena, split_label(slice_of(text)), label_part_text, &arrow.label));
+    TRY(drawing_label(drawing, on_one_line(r->scratch, line, edge->html), label_part_text, &arrow));
     TRY(drawing_add_arrow(drawing, arrow));
   } while (stacked && dot_take_line(&rest, &line));
   return CM_OK;
@@ -150,6 +148,7 @@ static cm_status read_as_drawing(dot_reader *r, const settings *settings, model 
   uint32_t first = 0, start;
   *r->machine = (machine){0};
   TRY(drawing_open(r->job, model, &drawing));
+  drawing.form_stated = true; /* as it is for labels without guards */
   for (uint32_t s = 0, node; s < plain.states.count; s++) {
     const state *each = &plain.states.items[s];
     TRY(drawing_find_state(&drawing, slice_of(each->name), each->where, &node));

@@ -79,6 +79,15 @@ cm_status drawing_leave(state_drawing *drawing, location where) {
   return CM_OK;
 }
 
+cm_status drawing_label(state_drawing *drawing, const char *text, label_decoder *decode,
+                        drawn_arrow *arrow) {
+  NEED(text);
+  label_parts parts = split_label(slice_of(text));
+  if (parts.action.size && !drawing->form_stated)
+    TRY(decode_label(drawing->chart.arena, split_guard(slice_of(text)), decode, &arrow->unparted));
+  return decode_label(drawing->chart.arena, parts, decode, &arrow->label);
+}
+
 cm_status drawing_add_arrow(state_drawing *drawing, drawn_arrow arrow) {
   uint32_t index = (uint32_t)drawing->arrows.count;
   if (index == LIMIT_CHART_TRANSITIONS)

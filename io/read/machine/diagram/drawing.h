@@ -5,6 +5,7 @@
 #pragma once
 
 #include "io/read/machine/diagram/label.h"
+#include "io/syntax/fsm_words.h"
 #include "model/request.h"
 
 typedef enum node_role {
@@ -30,6 +31,7 @@ typedef struct drawn_node {
 typedef struct drawn_arrow {
   uint32_t from, to; /* `to` is NO_INDEX for a transition within a state's description */
   arrow_label label;
+  arrow_label unparted; /* the label if its slash means "or"; NULLs where it cannot */
   location where;
 } drawn_arrow;
 
@@ -49,6 +51,7 @@ typedef struct state_drawing {
   uint32_t region; /* that the reader is in */
   index_list open; /* the regions around that one */
   formula_set *formulas;
+  bool form_stated; /* it has the words of LABEL_FORM, so each slash is UML's */
 } state_drawing;
 
 /* It must not move once it is open. */
@@ -75,6 +78,10 @@ cm_status drawing_enter(state_drawing *drawing, uint32_t state, location where);
 cm_status drawing_divide(state_drawing *drawing, location where);
 cm_status drawing_leave(state_drawing *drawing, location where);
 
+/* Fills in the arrow's label from a text without markup. */
+cm_status drawing_label(state_drawing *drawing, const char *text, label_decoder *decode,
+                        drawn_arrow *arrow);
+
 /* Texts must last as long as the model. */
 cm_status drawing_add_arrow(state_drawing *drawing, drawn_arrow arrow);
 cm_status drawing_describe(state_drawing *drawing, drawn_description line);
@@ -83,6 +90,7 @@ cm_status drawing_describe(state_drawing *drawing, drawn_description line);
 cm_status drawing_finish(state_drawing *drawing, const settings *settings, model *model);
 
 /* For drawing_finish, in their order. */
+cm_status settle_slashes(state_drawing *drawing);    /* slash.c */
 cm_status settle_bars(state_drawing *drawing);       /* bars.c */
 cm_status read_descriptions(state_drawing *drawing); /* description.c */
 cm_status read_state_actions(state_drawing *drawing);

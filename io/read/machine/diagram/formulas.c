@@ -137,12 +137,42 @@ cm_status formulas_open(job *job, arena *scratch, statechart *chart, bool script
   return CM_OK;
 }
 
+/* The text between the quotes, if that is all that `text` is. */
+static bool is_quoted(slice text, slice *inside) {
+  if (text.size < 2 || !strchr("'\"", *text.start) || text.start[text.size - 1] != *text.start)
+    return false;
+  *inside = (slice){text.start + 1, text.size - 2};
+  return !memchr(inside->start, *text.start, inside->size);
+}
+
+static bool asks_for_event(const expression *tree, slice *name) {
+  const expression *left = is_equality(tree->op) ? tree->first : NULL;
+  return left && !left->next->next &&
+         ((slice_is(left->span, "_event.name") && is_quoted(left->next->span, name)) ||
+          (slice_is(left->next->span, "_event.name") && is_quoted(left->span, name)));
+}
+
+/* An event that a guard asks for by name is one that tests can send, as to a descriptor `*`. */
+static cm_status add_named_events(formula_set *set, const expression *tree) {
+  slice name;
+  if (asks_for_event(tree, &name) && name.size) {
+    const char *copy = text_copy(set->scratch, name);
+    NEED(copy);
+    return statechart_event(set->chart, copy, &(uint32_t){0});
+  }
+  for (const expression *each = is_leaf(tree->op) ? NULL : tree->first; each; each = each->next)
+    TRY(add_named_events(set, each));
+  return CM_OK;
+}
+
 cm_status formulas_add_guard(formula_set *set, const char *text, location where,
                              const chart_guard **guard) {
   pending_formula added = {text, .where = where};
   ALLOC(set->chart->arena, added.guard, 1);
   *guard = added.guard;
-  return add_formula(set, added);
+  TRY(add_formula(set, added));
+  const expression *tree = set->formulas.items[set->formulas.count - 1].tree;
+  return tree ? add_named_events(set, tree) : CM_OK;
 }
 
 /* ---- Which names are followed -------------------------------------------------------------- */
@@ -281,14 +311,6 @@ typedef struct tree_survey {
   bool followed; /* it reads a followed name, or asks about the chart's state or event */
 } tree_survey;
 
-/* The text between the quotes, if that is all that `text` is. */
-static bool is_quoted(slice text, slice *inside) {
-  if (text.size < 2 || !strchr("'\"", *text.start) || text.start[text.size - 1] != *text.start)
-    return false;
-  *inside = (slice){text.start + 1, text.size - 2};
-  return !memchr(inside->start, *text.start, inside->size);
-}
-
 /* The state in "In('name')", or in UML's "in name"; else NO_INDEX. */
 static uint32_t state_asked_for(const formula_set *set, const expression *tree) {
   scanner text = {.rest = tree->span};
@@ -299,13 +321,6 @@ static uint32_t state_asked_for(const formula_set *set, const expression *tree) 
     name = slice_trim((slice){name.start + 1, name.size - 2});
   is_quoted(name, &name);
   return map_find(&set->chart->state_names, name);
-}
-
-static bool asks_for_event(const expression *tree, slice *name) {
-  const expression *left = is_equality(tree->op) ? tree->first : NULL;
-  return left && !left->next->next &&
-         ((slice_is(left->span, "_event.name") && is_quoted(left->next->span, name)) ||
-          (slice_is(left->next->span, "_event.name") && is_quoted(left->span, name)));
 }
 
 static tree_survey survey_tree(const formula_set *set, const expression *tree) {

@@ -44,11 +44,9 @@ static size_t find_slash(slice label) {
   return slash;
 }
 
-label_parts split_label(slice label) {
-  size_t slash = find_slash(label);
-  slice head = part_of(label, 0, slash);
-  label_parts parts = {head, .guard = {"", 0},
-                       .action = part_of(label, MIN(slash + 1, label.size), label.size)};
+label_parts split_guard(slice label) {
+  slice head = slice_trim(label);
+  label_parts parts = {head, .guard = {"", 0}, .action = {"", 0}};
   for (size_t open = 0, close; (open = find_outside(head, open, "[")) < head.size; open = close) {
     close = find_outside(head, open + 1, "]");
     bool last = close + 1 == head.size;
@@ -58,6 +56,13 @@ label_parts split_label(slice label) {
       parts.event = last ? part_of(head, 0, open) : part_of(head, close + 1, head.size);
     }
   }
+  return parts;
+}
+
+label_parts split_label(slice label) {
+  size_t slash = find_slash(label);
+  label_parts parts = split_guard((slice){label.start, slash});
+  parts.action = part_of(label, MIN(slash + 1, label.size), label.size);
   return parts;
 }
 
@@ -149,10 +154,16 @@ static cm_status read_assignment(arena *arena, slice statement, data_assignment 
   return CM_OK;
 }
 
+static bool take_raise(scanner *text) {
+  return scan_symbol(text, "^") || scan_keyword(text, "send") || scan_keyword(text, "raise");
+}
+
+bool raises_event(const char *text) { return take_raise(&(scanner){.rest = slice_of(text)}); }
+
 /* The event in "^name", "send name" or "raise(name)", if the chart has it; else NO_INDEX. */
 static uint32_t event_raised_by(const statechart *chart, slice statement) {
   scanner text = {.rest = statement};
-  if (!scan_symbol(&text, "^") && !scan_keyword(&text, "send") && !scan_keyword(&text, "raise"))
+  if (!take_raise(&text))
     return NO_INDEX;
   slice name = scan_rest(&text);
   if (name.size >= 2 && *name.start == '(' && name.start[name.size - 1] == ')')

@@ -11,6 +11,9 @@ typedef struct label_parts {
 /* Brackets and slashes that are no part of that form stay in the event, as in "GET /items[0]". */
 label_parts split_label(slice label);
 
+/* The same, where no slash parts anything. */
+label_parts split_guard(slice label);
+
 /* Turns a part's escapes into what they stand for; NULL when out of memory. */
 typedef char *label_decoder(arena *arena, slice text);
 
@@ -35,6 +38,9 @@ typedef enum action_use {
    its events by now. */
 cm_status read_statements_of_label(formula_set *set, statechart *chart, const char *text,
                                    location where, action_use use, chart_actions *actions);
+
+/* Whether it starts as "^name", "send name" and "raise name" do. */
+bool raises_event(const char *text);
 
 /* Whether the text calls or assigns, and so is hardly prose. */
 bool looks_like_code(const char *text);

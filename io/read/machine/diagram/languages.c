@@ -19,6 +19,8 @@ cm_status read_chosen_diagram(job *job, const settings *settings, const diagram_
   const diagram_text *chosen = &found->items[MAX(settings->diagram, 1) - 1];
   state_drawing drawing;
   TRY(drawing_open(job, model, &drawing));
+  drawing.form_stated =
+      memmem(chosen->text.rest.start, chosen->text.rest.size, LABEL_FORM, strlen(LABEL_FORM));
   TRY(chosen->read(&drawing, chosen->text));
   return drawing_finish(&drawing, settings, model);
 }

@@ -179,14 +179,13 @@ static const char *branch_guard(state_drawing *drawing, const drawn_arrow *arrow
              : words;
 }
 
-/* A lone arrow from a start, without an event or a guard, only says what its region enters first.
- */
+/* A lone arrow from a start, without a guard, only says what its region enters first. Within a
+   state it can have no event, so any words on it are a remark. */
 static bool is_default(const state_drawing *drawing, const drawn_arrow *arrow) {
   const drawn_node *source = &drawing->nodes.items[arrow->from];
   const chart_state *start = &drawing->chart.states.items[arrow->from];
   return source->role == ROLE_INITIAL && !start->name && source->ways_out.count == 1 &&
-         !*arrow->label.event && !*arrow->label.guard &&
-         chart_contains(&drawing->chart, start->parent, arrow->to);
+         !*arrow->label.guard && chart_contains(&drawing->chart, start->parent, arrow->to);
 }
 
 /* The counters get their first values even where --start begins elsewhere. */
@@ -265,32 +264,13 @@ static cm_status name_events(state_drawing *drawing) {
   return CM_OK;
 }
 
-/* Where labels are prose, a slash in a few of them more likely means "or". */
-static void doubt_rare_slashes(const state_drawing *drawing) {
-  size_t labelled = 0, slashed = 0;
-  for (size_t i = 0; i < drawing->arrows.count; i++) {
-    const arrow_label *label = &drawing->arrows.items[i].label;
-    if (*label->guard || looks_like_code(label->action))
-      return;
-    labelled += *label->event != 0;
-    slashed += *label->action != 0;
-  }
-  for (size_t i = 0; i < drawing->arrows.count && slashed * 2 < labelled; i++) {
-    const drawn_arrow *arrow = &drawing->arrows.items[i];
-    if (*arrow->label.event && *arrow->label.action)
-      warn(drawing->job, "doubtful-slash", arrow->where,
-           "'%.100s' is taken for the output of '%.100s'; if the slash means 'or', write that",
-           arrow->label.action, arrow->label.event);
-  }
-}
-
 cm_status drawing_finish(state_drawing *drawing, const settings *settings, model *model) {
   if (drawing->open.count)
     return invalid(drawing->job, drawing->chart.states.items[drawing->region].where,
                    "the state '%s' is never closed; add a '}'",
                    chart_state_title(&drawing->chart, drawing->region));
   TRY(statechart_link(drawing->job, &drawing->chart));
-  doubt_rare_slashes(drawing);
+  TRY(settle_slashes(drawing));
   TRY(settle_bars(drawing));
   TRY(name_events(drawing));
   TRY(read_descriptions(drawing));

@@ -156,8 +156,7 @@ static cm_status read_arrow(state_drawing *drawing, scanner *line, slice from, l
   TRY(find_node(drawing, to, ROLE_FINAL, where, &arrow.to));
   const char *label =
       without_markup(drawing->scratch, scan_symbol(line, ":") ? take_text(line) : slice_of(""));
-  NEED(label);
-  TRY(decode_label(drawing->chart.arena, split_label(slice_of(label)), decode_codes, &arrow.label));
+  TRY(drawing_label(drawing, label, decode_codes, &arrow));
   return drawing_add_arrow(drawing, arrow);
 }
 
@@ -265,5 +264,7 @@ cm_status read_mermaid(job *job, const settings *settings, bool on_disk, model *
   TRY(find_mermaid_diagram(job->arena, scanner_of(model->source), &found));
   if (!found.count && strstr(model->source->text, "```mermaid"))
     return read_markdown(job, settings, on_disk, model);
+  if (!found.count && strstr(model->source->text, "@startuml"))
+    return read_plantuml(job, settings, on_disk, model);
   return read_chosen_diagram(job, settings, &found, "starts with stateDiagram-v2", model);
 }

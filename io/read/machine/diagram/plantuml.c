@@ -347,9 +347,7 @@ static cm_status read_arrow(plantuml_reader *in, scanner *line, arrow_end first,
   TRY(find_end(in, first, !shape.back, where, shape.back ? &arrow.to : &arrow.from));
   TRY(find_end(in, second, shape.back, where, shape.back ? &arrow.from : &arrow.to));
   TRY(refuse_macros(in, text, where));
-  const char *label = plain_label(drawing->scratch, text);
-  NEED(label);
-  TRY(decode_label(drawing->chart.arena, split_label(slice_of(label)), text_copy, &arrow.label));
+  TRY(drawing_label(drawing, plain_label(drawing->scratch, text), text_copy, &arrow));
   return drawing_add_arrow(drawing, arrow);
 }
 
@@ -421,13 +419,14 @@ static cm_status read_diagram(state_drawing *drawing, scanner text) {
                             &(plantuml_reader){drawing, empty, empty});
 }
 
+/* People also save Mermaid's diagrams under PlantUML's extension. */
 static cm_status offer_diagram(arena *arena, scanner text, diagram_text_list *found) {
-  for (scanner rest = text, line; scanner_line(&rest, &line);)
+  size_t known = found->count;
+  TRY(find_mermaid_diagram(arena, text, found));
+  for (scanner rest = text, line; found->count == known && scanner_line(&rest, &line);)
     if (!scan_symbol(&line, "'") &&
-        (take_keyword(&line, "state") || memmem(line.rest.start, line.rest.size, "[*]", 3))) {
+        (take_keyword(&line, "state") || memmem(line.rest.start, line.rest.size, "[*]", 3)))
       PUSH(arena, *found, (diagram_text){text, read_diagram});
-      break;
-    }
   return CM_OK;
 }
 

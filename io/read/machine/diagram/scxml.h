@@ -12,6 +12,7 @@ typedef struct scxml_reader {
   statechart chart;
   formula_set *formulas;
   LIST(const xmlNode *) elements; /* of each state */
+  size_t loops;                   /* the <foreach> elements around the content at hand */
   map descriptors;                /* of all transitions, without a final .* */
 } scxml_reader;
 

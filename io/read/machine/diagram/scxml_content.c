@@ -18,7 +18,9 @@ cm_status scxml_read_condition(scxml_reader *in, const xmlNode *element,
     buffer_format(&text, "%s%.*s", text.size && word.size ? " " : "", SLICE_ARGS(word));
   NEED(buffer_string(&text));
   TRY(formulas_add_opaque(in->formulas, text.bytes, place_of(in, element), CHANGES_ASSIGNED));
-  return formulas_add_guard(in->formulas, text.bytes, place_of(in, element), guard);
+  /* A loop's body is only searched for events, so it does not matter which branch is taken. */
+  return in->loops ? CM_OK
+                   : formulas_add_guard(in->formulas, text.bytes, place_of(in, element), guard);
 }
 
 /* No name in the element, or within it, can be followed. */
@@ -128,7 +130,9 @@ static bool causes_events(const chart_actions *actions) {
 
 static cm_status read_loop(scxml_reader *in, const xmlNode *element, chart_actions *actions) {
   chart_actions body = {0};
+  in->loops++;
   TRY(scxml_read_content(in, element, &body));
+  in->loops--;
   if (causes_events(&body))
     return invalid(in->job, place_of(in, element),
                    "the events that a <foreach> causes cannot be counted; raise them outside it");
@@ -180,6 +184,8 @@ static cm_status read_action(scxml_reader *in, const xmlNode *element, size_t de
     TRY(lose_names(in, element));
     return add_opaque(in, actions, NULL);
   }
+  if (xml_is(element, "invoke")) /* where some interpreters of the drafts had it */
+    return scxml_read_data(in, element);
   if (xml_is(element, "log") || xml_is(element, "cancel"))
     return CM_OK;
   return invalid(in->job, place_of(in, element), "<%s> is no action of SCXML in this form",
