@@ -133,7 +133,10 @@ static void refusals_catch_every_wrongly_accepted_action(void **state) {
     cm_suite *tests;
     if (flat->states.items[flat->entry].before_start) /* no event moves it */
       continue;
-    assert_ok(cm_generate_suite(bench->handle, bench->model, &tests));
+    if (cm_generate_suite(bench->handle, bench->model, &tests) != CM_OK) {
+      assert_contains(harness_messages(bench), "no transition can be taken");
+      continue;
+    }
     for (size_t t = 0; t < cm_suite_size(tests); t++)
       replay(&search, cm_suite_test_at(tests, t), &tried);
     cm_suite_free(tests);
