@@ -241,9 +241,9 @@ static cm_status split_components(assignment_check *check, component_program *pa
 }
 
 static cm_status solve_component(arithmetic *theory, component_program *part, uint64_t most,
-                                 uint64_t *budget, answer *found) {
+                                 uint64_t *budget, linear_method *method, answer *found) {
   uint64_t given = MIN(most, *budget), left = given;
-  TRY(integer_solve(theory->integers, &part->program, &left, part->point.items, found));
+  TRY(integer_solve(theory->integers, &part->program, &left, method, part->point.items, found));
   *budget -= given - left;
   return CM_OK;
 }
@@ -258,14 +258,16 @@ static void swap_rows(component_program *part, size_t a, size_t b) {
 }
 
 /* Drops rows without which the rest still has no solution, more at a time while that succeeds. The
-   last ones go first: they were reached last from the question. */
-static cm_status minimize_conflict(arithmetic *theory, component_program *part, uint64_t *budget) {
+   last ones go first: they were reached last from the question. No part is given a stronger method
+   than refuted the whole. */
+static cm_status minimize_conflict(arithmetic *theory, component_program *part, linear_method method,
+                                   uint64_t *budget) {
   size_t *count = &part->program.rows.count;
   for (size_t needed = 0, stretch = *count / 2; needed < *count;) {
     stretch = MIN(MAX(stretch, 1), *count - needed);
     answer found;
     *count -= stretch;
-    TRY(solve_component(theory, part, knobs.core_branches, budget, &found));
+    TRY(solve_component(theory, part, knobs.core_branches, budget, &(linear_method){method}, &found));
     if (found == ANSWER_NO) {
       stretch *= 2;
       continue;
@@ -302,14 +304,15 @@ static cm_status check_assignment(assignment_check *check, wire asking, uint64_t
     if (!part->unknowns.count)
       continue;
     answer own;
-    TRY(solve_component(theory, part, knobs.branches, budget, &own));
+    linear_method method = BY_ISL;
+    TRY(solve_component(theory, part, knobs.branches, budget, &method, &own));
     for (size_t i = 0; own == ANSWER_YES && i < part->unknowns.count; i++)
       theory->point.items[part->unknowns.items[i]] = part->point.items[i];
     if (own == ANSWER_UNKNOWN)
       unsettled = &part->reasons;
     if (own == ANSWER_NO) {
       *found = ANSWER_NO;
-      TRY(minimize_conflict(theory, part, budget));
+      TRY(minimize_conflict(theory, part, method, budget));
       TRY(forbid(check, &part->reasons, WIRE_FALSE));
     }
   }

@@ -8,13 +8,18 @@
 #include <isl/space.h>
 #include <isl/val.h>
 
+#include "kernel/logic/arithmetic/simplex.h"
+
 /* In isl's own count, for one linear program: about a second. */
 enum { MOST_OPERATIONS = 2000000 };
+
+/* Of the simplex method, before isl takes over. */
+enum { MOST_BRANCHES = 32 };
 
 enum { ENVELOPE_ROWS = 4, CHUNKS = sizeof(int128) / sizeof(uint64_t) };
 
 struct integer_solver {
-  arena *scratch;
+  arena *scratch, *matrices; /* for one integer program, and for one linear program */
   isl_ctx *isl;
 };
 
@@ -24,6 +29,7 @@ cm_status integer_solver_open(arena *arena, integer_solver **opened) {
   integer_solver *engine;
   ALLOC(arena, engine, 1);
   NEED(engine->scratch = arena_child(arena));
+  NEED(engine->matrices = arena_child(arena));
   NEED(engine->isl = isl_ctx_alloc());
   TRY(arena_defer(arena, release, engine->isl));
   isl_options_set_on_error(engine->isl, ISL_ON_ERROR_CONTINUE);
@@ -34,6 +40,44 @@ cm_status integer_solver_open(arena *arena, integer_solver **opened) {
 
 /* ---- One linear program ---- */
 
+/* Appends a row without factors, and returns those. */
+static int128 *add_row(linear_program *made, int128 constant, bool equality) {
+  made->limits[made->height] = (interval){-constant, equality ? -constant : NO_UPPER_LIMIT};
+  return made->factors + made->height++ * made->width;
+}
+
+/* (left - a) * (right - b) has a known sign at each corner (a, b) of the factors' box. */
+static void add_envelope(linear_program *made, product_constraint product) {
+  for (unsigned corner = 0; corner < ENVELOPE_ROWS; corner++) {
+    int128 a = corner & 1 ? made->box[product.left].high : made->box[product.left].low;
+    int128 b = corner & 2 ? made->box[product.right].high : made->box[product.right].low;
+    int sign = corner == 1 || corner == 2 ? -1 : 1;
+    int128 *factors = add_row(made, sign * a * b, false);
+    factors[product.result] += sign;
+    factors[product.left] -= sign * b;
+    factors[product.right] -= sign * a;
+  }
+}
+
+static cm_status relax(arena *arena, const integer_program *program, const interval *box,
+                       linear_program *made) {
+  size_t most_rows = program->rows.count + ENVELOPE_ROWS * program->products.count;
+  *made = (linear_program){program->bounds.count, .box = box};
+  ALLOC(arena, made->factors, most_rows * made->width);
+  ALLOC(arena, made->limits, most_rows);
+  for (size_t r = 0; r < program->rows.count; r++) {
+    linear_constraint row = program->rows.items[r];
+    if (row.form.count == 1)
+      continue; /* it is in the box */
+    int128 *factors = add_row(made, row.form.constant, row.equality);
+    for (size_t i = 0; i < row.form.count; i++)
+      factors[row.form.addends[i].unknown] = row.form.addends[i].factor;
+  }
+  for (size_t p = 0; p < program->products.count; p++)
+    add_envelope(made, program->products.items[p]);
+  return CM_OK;
+}
+
 /* isl's functions take NULL for any object and pass it on, so a failure is checked once. */
 typedef struct constraint_matrix {
   isl_ctx *isl;
@@ -41,63 +85,38 @@ typedef struct constraint_matrix {
   int rows;
 } constraint_matrix;
 
-enum { CONSTANT = -1 };
-
-static void add_to_row(constraint_matrix *matrix, int64_t unknown, int128 value) {
+static void set_in_last_row(constraint_matrix *matrix, size_t column, int128 value) {
   uint128 size = (uint128)int128_abs(value);
   uint64_t chunks[CHUNKS] = {(uint64_t)size, (uint64_t)(size >> 64)};
   isl_val *number = isl_val_int_from_chunks(matrix->isl, CHUNKS, sizeof *chunks, chunks);
-  int row = matrix->rows - 1, column = (int)unknown + 1;
-  number = isl_val_add(value < 0 ? isl_val_neg(number) : number,
-                       isl_mat_get_element_val(matrix->cells, row, column));
-  matrix->cells = isl_mat_set_element_val(matrix->cells, row, column, number);
+  matrix->cells = isl_mat_set_element_val(matrix->cells, matrix->rows - 1, (int)column,
+                                          value < 0 ? isl_val_neg(number) : number);
 }
 
 static void start_row(constraint_matrix *matrix, int128 constant) {
   matrix->cells = isl_mat_add_zero_rows(matrix->cells, 1);
   matrix->rows++;
-  add_to_row(matrix, CONSTANT, constant);
+  set_in_last_row(matrix, 0, constant);
 }
 
-static void add_bounds(constraint_matrix *matrix, size_t unknown, interval within) {
-  start_row(matrix, -within.low);
-  add_to_row(matrix, (int64_t)unknown, 1);
-  start_row(matrix, within.high);
-  add_to_row(matrix, (int64_t)unknown, -1);
-}
-
-/* (left - a) * (right - b) has a known sign at each corner (a, b) of the factors' box. */
-static void add_envelope(constraint_matrix *matrix, product_constraint product,
-                         const interval *box) {
-  for (unsigned corner = 0; corner < ENVELOPE_ROWS; corner++) {
-    int128 a = corner & 1 ? box[product.left].high : box[product.left].low;
-    int128 b = corner & 2 ? box[product.right].high : box[product.right].low;
-    int sign = corner == 1 || corner == 2 ? -1 : 1;
-    start_row(matrix, sign * a * b);
-    add_to_row(matrix, product.result, sign);
-    add_to_row(matrix, product.left, -sign * b);
-    add_to_row(matrix, product.right, -sign * a);
-  }
-}
-
-static isl_basic_set *relaxation(isl_ctx *isl, const integer_program *program,
-                                 const interval *box) {
-  unsigned width = (unsigned)program->bounds.count;
+static isl_basic_set *as_basic_set(isl_ctx *isl, const linear_program *program) {
+  unsigned width = (unsigned)program->width;
   constraint_matrix equalities = {isl, isl_mat_alloc(isl, 0, width + 1), 0};
   constraint_matrix inequalities = {isl, isl_mat_alloc(isl, 0, width + 1), 0};
-  for (size_t unknown = 0; unknown < width; unknown++)
-    add_bounds(&inequalities, unknown, box[unknown]);
-  for (size_t r = 0; r < program->rows.count; r++) {
-    linear_constraint row = program->rows.items[r];
-    constraint_matrix *matrix = row.equality ? &equalities : &inequalities;
-    if (row.form.count == 1)
-      continue; /* it is in the box */
-    start_row(matrix, row.form.constant);
-    for (size_t i = 0; i < row.form.count; i++)
-      add_to_row(matrix, (int64_t)row.form.addends[i].unknown, row.form.addends[i].factor);
+  for (size_t unknown = 0; unknown < width; unknown++) {
+    start_row(&inequalities, -program->box[unknown].low);
+    set_in_last_row(&inequalities, 1 + unknown, 1);
+    start_row(&inequalities, program->box[unknown].high);
+    set_in_last_row(&inequalities, 1 + unknown, -1);
   }
-  for (size_t p = 0; p < program->products.count; p++)
-    add_envelope(&inequalities, program->products.items[p], box);
+  for (size_t r = 0; r < program->height; r++) {
+    interval limits = program->limits[r];
+    constraint_matrix *matrix = limits.low == limits.high ? &equalities : &inequalities;
+    start_row(matrix, -limits.low);
+    for (size_t unknown = 0; unknown < width; unknown++)
+      if (program->factors[r * width + unknown])
+        set_in_last_row(matrix, 1 + unknown, program->factors[r * width + unknown]);
+  }
   return isl_basic_set_from_constraint_matrices(isl_space_set_alloc(isl, 0, width),
                                                 equalities.cells, inequalities.cells, isl_dim_cst,
                                                 isl_dim_set, isl_dim_param, isl_dim_div);
@@ -113,19 +132,33 @@ static int128 coordinate(isl_point *sample, size_t unknown) {
   return sign * size;
 }
 
-static cm_status solve_relaxation(isl_ctx *isl, const integer_program *program, const interval *box,
-                                  int128 *point, answer *found) {
+static cm_status solve_by_isl(isl_ctx *isl, const linear_program *program, int128 *point, answer *found) {
   isl_ctx_reset_operations(isl);
   isl_ctx_reset_error(isl);
-  isl_point *sample = isl_basic_set_sample_point(relaxation(isl, program, box));
+  isl_point *sample = isl_basic_set_sample_point(as_basic_set(isl, program));
   *found = isl_point_is_void(sample) == isl_bool_true ? ANSWER_NO : ANSWER_YES;
-  for (size_t unknown = 0; sample && *found == ANSWER_YES && unknown < program->bounds.count;
-       unknown++)
+  for (size_t unknown = 0; sample && *found == ANSWER_YES && unknown < program->width; unknown++)
     point[unknown] = coordinate(sample, unknown);
   if (!sample || isl_ctx_last_error(isl) != isl_error_none)
     *found = ANSWER_UNKNOWN;
   isl_point_free(sample);
   return isl_ctx_last_error(isl) == isl_error_alloc ? CM_NO_MEMORY : CM_OK;
+}
+
+/* isl settles any program, but takes tens of times as long over the small ones that most are.
+   `*method` is the strongest to try, and then the one that answered. */
+static cm_status solve_relaxation(integer_solver *engine, const integer_program *program,
+                                  const interval *box, linear_method *method, int128 *point,
+                                  answer *found) {
+  size_t given = *method == BY_SIMPLEX ? 0 : MOST_BRANCHES, left = given;
+  linear_program relaxed;
+  arena_clear(engine->matrices);
+  TRY(relax(engine->matrices, program, box, &relaxed));
+  TRY(simplex_solve(engine->matrices, &relaxed, &left, point, found));
+  if (*found == ANSWER_UNKNOWN && *method == BY_ISL)
+    return solve_by_isl(engine->isl, &relaxed, point, found);
+  *method = left < given ? BY_BRANCHING : BY_SIMPLEX;
+  return CM_OK;
 }
 
 /* ---- Bounds ---- */
@@ -248,11 +281,12 @@ static cm_status branch(box_queue *open, const interval *box, size_t factor, int
 }
 
 cm_status integer_solve(integer_solver *engine, const integer_program *program, uint64_t *budget,
-                        int128 *point, answer *found) {
+                        linear_method *method, int128 *point, answer *found) {
   arena_clear(engine->scratch);
   box_queue open = {engine->scratch, .width = program->bounds.count};
   TRY(queue_box(&open, program->bounds.items, 0, program->bounds.items[0]));
   bool settled = true;
+  linear_method needed = BY_SIMPLEX;
   while (open.next < open.boxes.count) {
     interval *box = open.boxes.items[open.next++];
     if (!propagate_bounds(program, box))
@@ -261,7 +295,9 @@ cm_status integer_solve(integer_solver *engine, const integer_program *program, 
     if (*found == ANSWER_YES || !*budget)
       return CM_OK;
     --*budget;
-    TRY(solve_relaxation(engine->isl, program, box, point, found));
+    linear_method used = *method;
+    TRY(solve_relaxation(engine, program, box, &used, point, found));
+    needed = MAX(needed, used);
     settled &= *found != ANSWER_UNKNOWN;
     if (*found != ANSWER_YES)
       continue;
@@ -271,5 +307,6 @@ cm_status integer_solve(integer_solver *engine, const integer_program *program, 
     TRY(branch(&open, box, factor, point[factor]));
   }
   *found = settled ? ANSWER_NO : ANSWER_UNKNOWN;
+  *method = needed;
   return CM_OK;
 }

@@ -1,5 +1,5 @@
-/* Whether bounded integers can meet linear constraints and products. isl decides the linear part
-   exactly. Products are relaxed to McCormick's envelopes, within a branch and bound. */
+/* Whether bounded integers can meet linear constraints and products. The linear part is decided
+   exactly, by the simplex method or else by isl. Products are relaxed to McCormick's envelopes, within a branch and bound. */
 #pragma once
 
 #include "kernel/logic/arithmetic/linear_form.h"
@@ -22,6 +22,9 @@ typedef struct integer_program {
   LIST(product_constraint) products;
 } integer_program;
 
+/* What may be tried on a linear part, each where the one before gives up. */
+typedef enum linear_method { BY_SIMPLEX, BY_BRANCHING, BY_ISL } linear_method;
+
 typedef struct integer_solver integer_solver;
 
 /* It lives as long as `arena`, and serves one thread at a time. */
@@ -29,6 +32,7 @@ cm_status integer_solver_open(arena *arena, integer_solver **opened);
 
 /* Sets `point` to a solution if there is one; an unknown that only bounds hold stays as near to
    its value there as it can. Each linear program that is solved takes 1 from `*budget`, and
-   ANSWER_UNKNOWN tells that it ran out. */
+   ANSWER_UNKNOWN tells that it ran out, or that `*method` did not suffice. That is then lowered to
+   the strongest one that a no rests on. */
 cm_status integer_solve(integer_solver *engine, const integer_program *program, uint64_t *budget,
-                        int128 *point, answer *found);
+                        linear_method *method, int128 *point, answer *found);
