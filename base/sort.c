@@ -10,7 +10,7 @@ typedef struct ordering {
 static int compare_indexes(const void *left, const void *right, void *context) {
   const ordering *by = context;
   uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-  int sign = by->order(by->context, a, b);
+  int sign = by->order ? by->order(by->context, a, b) : 0;
   return sign ? sign : (a > b) - (a < b);
 }
 

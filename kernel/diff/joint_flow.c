@@ -65,6 +65,11 @@ static bool widen_range(value_domain *joined, const value_domain *own) {
   return true;
 }
 
+static bool is_declared(const value_domain *domain) {
+  return !domain->open || (domain->type != TYPE_TEXT && domain->declared.low > NO_LOW_END &&
+                           domain->declared.high < NO_HIGH_END);
+}
+
 /* The values of either version; but where only one declares them, just those. */
 static cm_status join_domains(const diff_task *task, joint_flow *joint, const operation *inputs[2],
                               value_domain *joined) {
@@ -77,7 +82,7 @@ static cm_status join_domains(const diff_task *task, joint_flow *joint, const op
       return invalid(task->job, other->where,
                      "%s is %s here, but %s in %s; give it one type, or two names", other->text,
                      type_name(other->type), type_name(own->type), version_name(task, side));
-    if (other && own->domain->open && !other->domain->open) {
+    if (other && !is_declared(own->domain) && is_declared(other->domain)) {
       note(task->job, "one-sided", other->where,
            "only %s declares the values of %s, so the two are compared on those",
            version_name(task, other_version(side)), other->text);
@@ -107,7 +112,8 @@ static uint32_t compare_with(dataflow *flow, term_op op, uint32_t input, rationa
 }
 
 static uint32_t either(dataflow *flow, uint32_t a, uint32_t b) {
-  return dataflow_join(flow, TERM_OR, a, dataflow_join(flow, TERM_HOLDS, b, NO_INDEX));
+  return b == NODE_FALSE
+ ? a : dataflow_join(flow, TERM_OR, a, dataflow_join(flow, TERM_HOLDS, b, NO_INDEX));
 }
 
 static uint32_t lacks_choice(joint_flow *joint, version side, const value_domain *own,
@@ -126,6 +132,13 @@ static uint32_t lacks_choice(joint_flow *joint, version side, const value_domain
   return lacks;
 }
 
+static uint32_t has_more_places(dataflow *flow, unsigned decimals, uint32_t input) {
+  if (decimals == flow->nodes.items[input].domain->decimals)
+    return NODE_FALSE;
+  operation rounding = {.op = TERM_ROUND, .type = TYPE_NUMBER, .index = decimals};
+  return dataflow_join(flow, TERM_UNEQUAL, dataflow_add(flow, rounding, &input, 1), input);
+}
+
 static uint32_t lacks_number(dataflow *flow, const value_domain *own, uint32_t input) {
   const value_domain *joined = flow->nodes.items[input].domain;
   rational low = domain_value(own, own->low), high = domain_value(own, own->high);
@@ -134,11 +147,22 @@ static uint32_t lacks_number(dataflow *flow, const value_domain *own, uint32_t i
     lacks = either(flow, lacks, compare_with(flow, TERM_LESS, input, low));
   if (!values_equal(high, domain_value(joined, joined->high)))
     lacks = either(flow, lacks, compare_with(flow, TERM_GREATER, input, high));
-  if (own->decimals == joined->decimals)
-    return lacks;
-  operation rounding = {.op = TERM_ROUND, .type = TYPE_NUMBER, .index = own->decimals};
-  uint32_t rounded = dataflow_add(flow, rounding, &input, 1);
-  return either(flow, lacks, dataflow_join(flow, TERM_UNEQUAL, rounded, input));
+  return either(flow, lacks, has_more_places(flow, own->decimals, input));
+}
+
+/* The opposite of domain_admits. */
+static uint32_t breaks_declaration(dataflow *flow, const value_domain *own, uint32_t input) {
+  int64_t low = own->declared.low, high = own->declared.high;
+  uint32_t breaks = own->whole ? has_more_places(flow, 0, input) : NODE_FALSE;
+  if (low > NO_LOW_END)
+    breaks = either(flow, breaks,
+                    compare_with(flow, low & 1 ? TERM_AT_MOST : TERM_LESS, input,
+                                 rational_from_steps(low >> 1, own->decimals)));
+  if (high < NO_HIGH_END)
+    breaks = either(flow, breaks,
+                    compare_with(flow, high & 1 ? TERM_AT_LEAST : TERM_GREATER, input,
+                                 rational_from_steps((high + 1) >> 1, own->decimals)));
+  return breaks;
 }
 
 static cm_status add_exclusion(joint_flow *joint, version side, const char *text, uint32_t occurs) {
@@ -152,15 +176,15 @@ static cm_status exclude_foreign_values(joint_flow *joint, version side, const o
                                         uint32_t input) {
   dataflow *flow = &joint->flow;
   uint32_t lacks = NODE_FALSE;
-  if (own->domain->open)
+  if (own->domain->open && own->type == TYPE_TEXT)
     return CM_OK;
   if (own->type == TYPE_TEXT)
     lacks = lacks_choice(joint, side, own->domain, input);
   else if (own->type != TYPE_BOOLEAN)
-    lacks = lacks_number(flow, own->domain, input);
+    lacks = (own->domain->open ? breaks_declaration : lacks_number)(flow, own->domain, input);
   else if (own->domain->low == own->domain->high)
     lacks = compare_with(flow, TERM_EQUAL, input, rational_of(!own->domain->low));
-  if (flow->nodes.items[input].domain->nullable && !own->domain->nullable)
+  if (flow->nodes.items[input].domain->nullable && !own->domain->nullable && !own->domain->open)
     lacks = either(flow, lacks, compare_with(flow, TERM_EQUAL, input, RATIONAL_UNDEFINED));
   return add_exclusion(joint, side, text_format(flow->arena, "has no such %s", own->text), lacks);
 }

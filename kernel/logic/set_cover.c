@@ -25,11 +25,6 @@ static cm_status solve_core(arena *scratch, cover_core *core, uint64_t budget, u
   return CM_OK;
 }
 
-static int by_number(const void *context, uint32_t a, uint32_t b) {
-  (void)context;
-  return (a > b) - (a < b);
-}
-
 cm_status cover_list_sets(arena *arena, cover_problem problem, bit_matrix *sets) {
   if (!problem.sets)
     return matrix_transpose(arena, problem.covers, NULL, problem.covers->rows, sets);
@@ -38,7 +33,7 @@ cm_status cover_list_sets(arena *arena, cover_problem problem, bit_matrix *sets)
 }
 
 void cover_finish(cover_problem problem, set_cover *cover) {
-  sort_indexes(cover->sets.items, cover->sets.count, by_number, NULL);
+  sort_indexes(cover->sets.items, cover->sets.count, NULL, NULL);
   for (size_t i = 0; i < cover->sets.count; i++)
     cover->cost += cost_in(problem.costs, cover->sets.items[i]);
 }

@@ -4,6 +4,7 @@
 
 enum {
   MOST_CASE_STEPS = 1 << 20, /* past these, a choice within a choice counts as a formula */
+  MOST_LIST_PAIRS = 16,      /* of the lists that two choices may give */
   MOST_LIST_ITEMS = 64       /* comparing two lists takes the square of this in nodes */
 };
 
@@ -135,6 +136,28 @@ static uint32_t lists_differ(dataflow *flow, uint32_t a, uint32_t b) {
   return any;
 }
 
+/* No solver sees into a list, so each pair of those that the two may give is taken apart. Leaves
+   `*differ` as it is if they are too many. */
+static cm_status chosen_lists_differ(dataflow *flow, uint32_t a, uint32_t b, uint32_t *differ) {
+  node_cases left, right;
+  TRY(list_cases(flow, a, &left));
+  TRY(list_cases(flow, b, &right));
+  if (left.count * right.count > MOST_LIST_PAIRS)
+    return CM_OK;
+  *differ = NODE_FALSE;
+  for (size_t i = 0; i < left.count * right.count; i++) {
+    node_case one = left.items[i / right.count], other = right.items[i % right.count];
+    if (one.value == other.value)
+      continue;
+    bool are_short = is_short_list(&flow->nodes.items[one.value]) &&
+                     is_short_list(&flow->nodes.items[other.value]);
+    uint32_t unlike = (are_short ? lists_differ : node_of_inequality)(flow, one.value, other.value);
+    uint32_t both = dataflow_join(flow, TERM_AND, one.when, other.when);
+    *differ = dataflow_join(flow, TERM_OR, *differ, dataflow_join(flow, TERM_AND, both, unlike));
+  }
+  return flow->status;
+}
+
 /* Joins to `*formula` that the value is not a constant. */
 static cm_status index_cases(dataflow *flow, uint32_t node, map *when_of, uint32_t *same,
                              uint32_t *formula) {
@@ -156,10 +179,11 @@ static cm_status index_cases(dataflow *flow, uint32_t node, map *when_of, uint32
 cm_status node_of_difference(dataflow *flow, uint32_t a, uint32_t b, uint32_t *differ) {
   a = flow->nodes.items[a].canonical;
   b = flow->nodes.items[b].canonical;
-  if (a == b || (is_short_list(&flow->nodes.items[a]) && is_short_list(&flow->nodes.items[b]))) {
-    *differ = a == b ? NODE_FALSE : lists_differ(flow, a, b);
+  *differ = a == b ? NODE_FALSE : NO_INDEX;
+  if (a != b && (flow->nodes.items[a].type == TYPE_LIST || flow->nodes.items[a].op == TERM_LIST))
+    TRY(chosen_lists_differ(flow, a, b, differ));
+  if (*differ != NO_INDEX)
     return flow->status;
-  }
   map when_of = {.arena = flow->arena};
   uint32_t same = NODE_FALSE, formula = NODE_FALSE;
   TRY(index_cases(flow, a, &when_of, &same, &formula));

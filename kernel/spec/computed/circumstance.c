@@ -2,6 +2,7 @@
    unsatisfiable core against the opposite of what is wanted. */
 #include "kernel/spec/computed/circumstance.h"
 
+#include "base/sort.h"
 #include "kernel/spec/computed/formula.h"
 #include "model/test_values.h"
 
@@ -171,21 +172,37 @@ cm_status find_general_circumstance(inquiry *ask, claim given, claim wanted, cir
   return generalize(ask, given, wanted, false, found);
 }
 
-/* The backbone of the two claims. Each example without one comparison rules out others too. */
+/* Whether two claims bound one input from the same side, and the first no less tightly. */
+static bool bounds_within(const slip_list *list, claim inner, claim outer) {
+  plain_comparison a = list->ranges.items[claim_node(inner)];
+  plain_comparison b = list->ranges.items[claim_node(outer)];
+  bool outside = a.outside != claim_denies(inner);
+  if (a.input == NO_INDEX || a.input != b.input || outside != (b.outside != claim_denies(outer)))
+    return false;
+  return outside ? a.low <= b.low && b.high <= a.high : b.low <= a.low && a.high <= b.high;
+}
+
+/* The backbone of the two claims, but for bounds that tighter ones imply. Each example without one
+   comparison rules out others too, so among the many bounds of a table this is a binary search. */
 static cm_status keep_backbone(generalization *state, claim given, claim wanted) {
   inquiry *ask = state->ask;
-  claim_list *open = &state->atoms;
-  for (size_t next = 0; next < open->count; next++) {
+  TRY(inquiry_need_space(ask));
+  for (claim_list *open = &state->atoms; open->count;) {
+    claim tried = open->items[open->count / 2];
     answer found;
-    TRY(inquire(ask, (claim[]){given, wanted, claim_not(open->items[next])}, 3, &found));
+    TRY(inquire(ask, (claim[]){given, wanted, claim_not(tried)}, 3, &found));
     if (found == ANSWER_NO)
-      PUSH(state->arena, state->kept, open->items[next]);
-    size_t left = next + 1;
-    for (size_t i = left; i < open->count; i++)
-      if (found != ANSWER_YES || example_meets(ask, open->items[i]))
-        open->items[left++] = open->items[i];
+      PUSH(state->arena, state->kept, tried);
+    size_t left = 0;
+    for (size_t i = 0; i < open->count; i++) {
+      claim each = open->items[i];
+      if (each != tried && (found != ANSWER_YES || example_meets(ask, each)) &&
+          (found != ANSWER_NO || !bounds_within(ask->space->list, tried, each)))
+        open->items[left++] = each;
+    }
     open->count = left;
   }
+  sort_indexes(state->kept.items + PREMISES, state->kept.count - PREMISES, NULL, NULL);
   return CM_OK;
 }
 

@@ -90,6 +90,57 @@ static void table_is_held_against_a_spec(void **state) {
   }
 }
 
+/* A table that collects "a" for every x, and "b" where the entry takes x. */
+#define COLLECTING(type, values, entry)                                                           \
+  "<definitions><decision name='d'><decisionTable hitPolicy='COLLECT'><input>"                    \
+  "<inputExpression typeRef='" type "'><text>x</text></inputExpression><inputValues><text>" values \
+  "</text></inputValues></input><output/><rule><inputEntry><text>>= 1</text></inputEntry>"        \
+  "<outputEntry><text>\"a\"</text></outputEntry></rule><rule><inputEntry><text>" entry            \
+  "</text></inputEntry><outputEntry><text>\"b\"</text></outputEntry></rule></decisionTable>"      \
+  "</decision></definitions>"
+
+static void collected_lists_are_compared_item_by_item(void **state) {
+  harness *bench = *state;
+  const char *old = COLLECTING("integer", "[0..9]", ">= 5");
+  diff(bench, "dmn", old, COLLECTING("integer", "[0..9]", "[5..7], 8, 9"), CM_OK);
+  const char *report = diff(bench, "dmn", old, COLLECTING("integer", "[0..9]", "> 5"), CM_NEGATIVE);
+  assert_contains(report, "when       x = 5\n");
+  assert_contains(report, "old        [a, b]");
+}
+
+static void declared_bounds_count_where_the_places_are_assumed(void **state) {
+  harness *bench = *state;
+  const char *old = COLLECTING("number", "[0..9]", ">= 5");
+  diff(bench, "dmn", old, COLLECTING("number", "[0..9]", "[5..9]"), CM_OK);
+  assert_contains(diff(bench, "dmn", old, COLLECTING("number", "[0..12]", ">= 5"), CM_NEGATIVE),
+                  "when       x > 9\n");
+  assert_contains(diff(bench, "dmn", old, COLLECTING("number", "(0..9]", ">= 5"), CM_NEGATIVE),
+                  "when       x = 0");
+  assert_contains(diff(bench, "dmn", old, COLLECTING("integer", "[0..9]", ">= 5"), CM_NEGATIVE),
+                  "new        has no such x");
+}
+
+/* Rule i takes a square from i * 10 on, less the corner that the rule before has taken. */
+static const char *stairs(harness *bench, int rules, int changed) {
+  buffer text = {.arena = bench->arena};
+  buffer_text(&text, "Hit policy: first\nx (0..9999),y (0..9999),then fee\n");
+  for (int i = 0; i < rules; i++)
+    buffer_format(&text, "%d..%d,%d..%d,%d\n", 10 * i, 10 * i + 14, 10 * i, 10 * i + 14,
+                  i % 7 + (i == changed));
+  return buffer_string(&text);
+}
+
+static void one_change_in_a_long_table_is_found_and_bounded(void **state) {
+  harness *bench = *state;
+  const char *report =
+      diff(bench, "csv", stairs(bench, 400, -1), stairs(bench, 400, 250), CM_NEGATIVE);
+  assert_contains(report, "old        5, by rule_251");
+  assert_contains(report, "new        6, by rule_251");
+  assert_contains(report, "x <= 2514");
+  assert_contains(report, "y >= 2500");
+  assert_string_equal(cm_job_summary(bench->handle), "1 difference");
+}
+
 static void changed_formula_and_changed_name_are_told_apart(void **state) {
   const char *told = diff(
       *state, "ceg",
@@ -473,6 +524,9 @@ int main(void) {
       HARNESS_TEST(moved_threshold_is_told_with_condition_example_and_both_results),
       HARNESS_TEST(boolean_specs_need_no_inputs),
       HARNESS_TEST(table_is_held_against_a_spec),
+      HARNESS_TEST(collected_lists_are_compared_item_by_item),
+      HARNESS_TEST(declared_bounds_count_where_the_places_are_assumed),
+      HARNESS_TEST(one_change_in_a_long_table_is_found_and_bounded),
       HARNESS_TEST(changed_formula_and_changed_name_are_told_apart),
       HARNESS_TEST(wider_range_finer_steps_and_new_choice_are_differences),
       HARNESS_TEST(input_of_one_version_matters_only_where_it_changes_a_result),
