@@ -146,13 +146,22 @@ static size_t keep_meeting(box_search *search, size_t count, uint32_t input, con
 typedef struct box_node {
   size_t count, depth;
   const live_rule *goal; /* the first wanted rule, or NULL */
+  const live_rule *holder; /* for a valid test: a rule that applies in all of the box, or NULL */
 } box_node;
 
 static cm_status explore(box_search *search, size_t count, size_t depth);
 
-/* No wanted rule can come before it, so the test must lie outside it. */
-static bool is_in_the_way(const box_node *node, const live_rule *rule) {
-  return rule->unwanted && (!node->goal || rule->rule < node->goal->rule);
+static bool has_first_rank(const rule_index *index, const live_rule *rule) {
+  return rule->rule >= 0 && (uint32_t)rule->rule < rank_end(index, 0);
+}
+
+/* The test must lie outside it: no wanted rule can come before it, or it would be in conflict. */
+static bool is_in_the_way(const rule_index *index, const box_node *node, const live_rule *rule) {
+  if (rule->unwanted && (!node->goal || rule->rule < node->goal->rule))
+    return true;
+  return node->holder && rule != node->holder && has_first_rank(index, rule) &&
+         (index->table->policy == HIT_UNIQUE ||
+          index->outcomes[rule->rule] != index->outcomes[node->holder->rule]);
 }
 
 static cm_status explore_part(box_search *search, const box_node *node, uint32_t input,
@@ -190,7 +199,7 @@ static cm_status avoid_units(box_search *search, const box_node *node, uint32_t 
   cuts->count = merged->count = 0;
   for (size_t i = 0; i < node->count; i++) {
     const live_rule *rule = &search->live.items[i];
-    if (rule->open != 1 || rule->open_inputs != input || !is_in_the_way(node, rule))
+    if (rule->open != 1 || rule->open_inputs != input || !is_in_the_way(search->index, node, rule))
       continue;
     for (size_t k = 0; k < rule->entries[input].steps.count; k++)
       PUSH(search->arena, *cuts, rule->entries[input].steps.items[k]);
@@ -245,15 +254,18 @@ static cm_status explore(box_search *search, size_t count, size_t depth) {
   if (search->work > search->most_work)
     return CM_OVER_LIMIT;
   TRY(job_poll(search->job));
-  box_node node = {count, depth, NULL};
+  box_node node = {count, depth, NULL, NULL};
   const live_rule *live = search->live.items, *pivot = NULL;
   for (size_t i = 0; i < count; i++)
     if (live[i].wanted && (!node.goal || live[i].rule < node.goal->rule))
       node.goal = &live[i];
   if (!node.goal && !search->gap_wanted)
     return CM_OK;
+  for (size_t i = 0; !search->context && must_avoid_conflicts(search) && i < count; i++)
+    if (live[i].open == 0 && has_first_rank(search->index, &live[i]))
+      node.holder = &live[i];
   for (size_t i = 0; i < count; i++)
-    if (is_in_the_way(&node, &live[i]) && (!pivot || live[i].open < pivot->open))
+    if (is_in_the_way(search->index, &node, &live[i]) && (!pivot || live[i].open < pivot->open))
       pivot = &live[i];
   if (!pivot)
     return search->visit(search, search->context ? search->context : &node);

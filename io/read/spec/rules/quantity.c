@@ -14,6 +14,10 @@ static const char *past_spaces(const char *text) { return text + strspn(text, " 
 bool take_phrase(cell_cursor *at, const char *phrases) {
   const char *start = past_spaces(at->next);
   size_t longest = 0;
+  /* Most places in most cells start no phrase, as their first byte shows. */
+  char other_case = (char)(is_ascii_letter(*start) ? *start ^ ('a' - 'A') : 0);
+  if (!strpbrk(phrases, (char[]){*start, other_case, 0}))
+    return false;
   for (slice rest = slice_of(phrases), phrase; slice_split(&rest, ',', &phrase);)
     if (phrase.size > longest && strncasecmp(start, phrase.start, phrase.size) == 0 &&
         !(is_ascii_letter(start[phrase.size - 1]) && is_ascii_letter(start[phrase.size])))
