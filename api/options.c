@@ -95,7 +95,7 @@ static const option_row options[] = {
    .type = OPTION_TEXT, AT(encoding)},
   {{"diagram", "N", "which of a file's state diagrams to read (1)", READING},
    .type = OPTION_WHOLE, AT(diagram), 1, INT32_MAX},
-  {{"set-by-test", "NAMES", "counters that the test code sets, so that guards on them are its to meet",
+  {{"set-by-test", "NAMES", "machines: counters that the test code sets, so tours may assume them",
     READING},
    .type = OPTION_TEXT, AT(set_by_test)},
   {{"decision", "NAME", "DMN models: test this decision, with those that it needs as inputs", READING},

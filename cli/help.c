@@ -6,7 +6,7 @@
 enum { LABEL_WIDTH = 26 };
 
 void print_overview(void) {
-  puts("casemill turns causes and effects, parameters or a state machine into a small test suite.\n"
+  puts("casemill turns business rules, parameters or a state machine into a small test suite.\n"
        "\nCommands:");
   const subcommand *each;
   for (size_t i = 0; (each = command_at(i)); i++)

@@ -113,7 +113,8 @@ static uint32_t compare_with(dataflow *flow, term_op op, uint32_t input, rationa
 
 static uint32_t either(dataflow *flow, uint32_t a, uint32_t b) {
   return b == NODE_FALSE
- ? a : dataflow_join(flow, TERM_OR, a, dataflow_join(flow, TERM_HOLDS, b, NO_INDEX));
+             ? a
+             : dataflow_join(flow, TERM_OR, a, dataflow_join(flow, TERM_HOLDS, b, NO_INDEX));
 }
 
 static uint32_t lacks_choice(joint_flow *joint, version side, const value_domain *own,

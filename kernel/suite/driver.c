@@ -11,6 +11,7 @@ enum {
   /* A stream is copied for its verifier, which must cost little beside making it. */
   MOST_VERIFIED_CELLS = 1 << 20,
   MOST_VERIFIED_ENUMERATED_CELLS = 1 << 16, /* of one that has a size, and so takes no search */
+  LEFT_OUT_NAMED = 5, /* of the goals that --limit costs, unless --verbose asks for more */
 };
 
 /* Stands before the caller's sink: it counts what passes, and lets pass what --only names. */
@@ -141,9 +142,10 @@ static cm_status warn_of_cut(const suite_driver *driver, uint64_t limit) {
   NEED(buffer_string(&missed));
   warn(job, "limit", NOWHERE, "--limit cuts the suite from %s tests to %s%s",
        grouped(driver->tests.tests.count).text, grouped(limit).text, missed.bytes);
-  uint64_t unnamed = found.counts[FINDING_MISSING];
+  uint64_t unnamed = found.counts[FINDING_MISSING], named = 0;
   for (size_t i = 0; i < found.findings.count; i++)
-    if (found.findings.items[i].kind == FINDING_MISSING) {
+    if (found.findings.items[i].kind == FINDING_MISSING &&
+        (job->verbose || named++ < LEFT_OUT_NAMED)) {
       note(job, "left-out", NOWHERE, "left out: %s", found.findings.items[i].text);
       unnamed--;
     }

@@ -13,20 +13,28 @@ static bool same_group(const figure *a, const figure *b) {
   return a->group && b->group && !strcmp(a->group, b->group);
 }
 
+/* The table leaves out a constraint that excludes nothing. */
+static bool is_worth_a_line(const figure *each) {
+  return each->name &&
+         !(each->group && !strcmp(each->group, "excluded") && !strcmp(each->value, "0"));
+}
+
 cm_status write_figures_table(const figure_list *figures, buffer *out) {
   text_table table = {.arena = out->arena, .alignment = "lr"};
+  const figure *last = NULL;
   for (size_t i = 0; i < figures->count; i++) {
     const figure *each = &figures->items[i];
     const char *value;
-    if (!each->name)
+    if (!is_worth_a_line(each))
       continue;
-    if (each->group && (!i || !same_group(each - 1, each))) {
+    if (each->group && (!last || !same_group(last, each))) {
       TRY(table_cell(&table, "%s", each->group));
       TRY(table_cell(&table, "%s", ""));
     }
     NEED(value = decimal_grouped(out->arena, each->value));
     TRY(table_cell(&table, "%s%s", each->group ? "  " : "", each->name));
     TRY(table_cell(&table, "%s", value));
+    last = each;
   }
   return put_table(out, &table);
 }

@@ -260,14 +260,15 @@ static void swap_rows(component_program *part, size_t a, size_t b) {
 /* Drops rows without which the rest still has no solution, more at a time while that succeeds. The
    last ones go first: they were reached last from the question. No part is given a stronger method
    than refuted the whole. */
-static cm_status minimize_conflict(arithmetic *theory, component_program *part, linear_method method,
-                                   uint64_t *budget) {
+static cm_status minimize_conflict(arithmetic *theory, component_program *part,
+                                   linear_method method, uint64_t *budget) {
   size_t *count = &part->program.rows.count;
   for (size_t needed = 0, stretch = *count / 2; needed < *count;) {
     stretch = MIN(MAX(stretch, 1), *count - needed);
     answer found;
     *count -= stretch;
-    TRY(solve_component(theory, part, knobs.core_branches, budget, &(linear_method){method}, &found));
+    TRY(solve_component(theory, part, knobs.core_branches, budget, &(linear_method){method},
+                        &found));
     if (found == ANSWER_NO) {
       stretch *= 2;
       continue;

@@ -132,7 +132,8 @@ static int128 coordinate(isl_point *sample, size_t unknown) {
   return sign * size;
 }
 
-static cm_status solve_by_isl(isl_ctx *isl, const linear_program *program, int128 *point, answer *found) {
+static cm_status solve_by_isl(isl_ctx *isl, const linear_program *program, int128 *point,
+                              answer *found) {
   isl_ctx_reset_operations(isl);
   isl_ctx_reset_error(isl);
   isl_point *sample = isl_basic_set_sample_point(as_basic_set(isl, program));

@@ -1,5 +1,6 @@
 /* Whether bounded integers can meet linear constraints and products. The linear part is decided
-   exactly, by the simplex method or else by isl. Products are relaxed to McCormick's envelopes, within a branch and bound. */
+   exactly, by the simplex method or else by isl. Products are relaxed to McCormick's envelopes,
+   within a branch and bound. */
 #pragma once
 
 #include "kernel/logic/arithmetic/linear_form.h"

@@ -97,7 +97,8 @@ static uint32_t violated_row(const tableau *table) {
   return found;
 }
 
-/* Of the columns that can move the row's value that way, that of the first variable; or NO_INDEX. */
+/* Of the columns that can move the row's value that way, that of the first variable; or NO_INDEX.
+ */
 static uint32_t movable_column(const tableau *table, size_t row, bool up) {
   const int128 *cells = row_at(table, row);
   uint32_t found = NO_INDEX;
@@ -157,7 +158,8 @@ static answer make_whole(tableau *table) {
     return ANSWER_UNKNOWN;
   table->branches_left--;
   interval *bounds = &table->bounds[table->basic[row]], whole = *bounds;
-  interval halves[] = {{whole.low, table->rounded[row].low}, {table->rounded[row].high, whole.high}};
+  interval halves[] = {{whole.low, table->rounded[row].low},
+                       {table->rounded[row].high, whole.high}};
   for (size_t i = 0; i < COUNT_OF(halves); i++) {
     *bounds = halves[i];
     if ((found = make_whole(table)) != ANSWER_NO)

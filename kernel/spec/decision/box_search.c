@@ -145,7 +145,7 @@ static size_t keep_meeting(box_search *search, size_t count, uint32_t input, con
 /* What is left to search: the box, which the first `count` live rules meet. */
 typedef struct box_node {
   size_t count, depth;
-  const live_rule *goal; /* the first wanted rule, or NULL */
+  const live_rule *goal;   /* the first wanted rule, or NULL */
   const live_rule *holder; /* for a valid test: a rule that applies in all of the box, or NULL */
 } box_node;
 

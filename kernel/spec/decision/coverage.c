@@ -13,7 +13,7 @@ typedef struct slip_measure {
 static const slip_measure measures[] = {
     {"rules", RULE_SLIPS},
     {"stuck-at faults", STUCK_CELL_SLIPS & ~RULE_SLIPS},
-    {"moved thresholds", 1 << CELL_BOUND_IN | 1 << CELL_BOUND_OUT},
+    {"moved constants", 1 << CELL_BOUND_IN | 1 << CELL_BOUND_OUT},
     {"wrong values", 1 << CELL_VALUE_MORE},
     {"wrong orders", 1 << CELL_WRONG_ORDER}};
 

@@ -52,23 +52,15 @@ static void put_node(buffer *out, const slip_list *list, uint32_t node) {
                 rest.size ? "..." : "", quote);
 }
 
-/* What has a name and one use is told as that use, which has a line. */
-static uint32_t shown_site(const slip_list *list, uint32_t site) {
-  if (site >= list->node_count || list->users[site].count != 1)
-    return site;
-  uint32_t user = list->users[site].items[0];
-  bool alike = !strcmp(node_text(&list->flow, site), node_text(&list->flow, user));
-  return node_at(list, user)->op == TERM_NAME && alike ? user : site;
-}
-
 /* A lone name or constant says little without what it is part of. */
 static void put_site(buffer *out, const slip_list *list, uint32_t site) {
-  uint32_t node = site_node(list, shown_site(list, site));
+  uint32_t node = site_node(list, site);
   index_list users = list->users[node];
   put_node(out, list, node);
   if (site >= list->node_count) {
     buffer_text(out, " in all its uses");
   } else if (users.count == 1 && node_at(list, users.items[0])->origin != FROM_READER &&
+             node_at(list, users.items[0])->op != TERM_NAME &&
              (is_leaf(node_at(list, node)->op) || node_at(list, node)->op == TERM_NOT ||
               node_at(list, node)->origin == FROM_TARGET)) {
     bool in_formula = node_at(list, users.items[0])->origin != FROM_TARGET;
@@ -135,7 +127,7 @@ static void put_slip(buffer *out, const slip_list *list, slip told) {
 
 /* A rounding is the reader's own node, and stands for what it rounds. */
 static const operation *written_at(const slip_list *list, uint32_t site) {
-  uint32_t node = site_node(list, shown_site(list, site));
+  uint32_t node = site_node(list, site);
   return node_at(list, node_at(list, node)->op == TERM_ROUND ? node_operands(&list->flow, node)[0]
                                                              : node);
 }
@@ -159,7 +151,7 @@ void describe_slip(buffer *out, const slip_list *list, size_t fault) {
     if (slip_class_of(list, fault) == SLIP_LOST_RULE)
       buffer_text(out, "lost");
     else if (slip_class_of(list, fault) == SLIP_UNAPPLIED)
-      buffer_text(out, "applying");
+      buffer_text(out, "never applied");
     else
       buffer_format(out, "put after %s (line %u)", rule[1].label, rule[1].where.line);
     return;
@@ -203,11 +195,14 @@ cm_status report_unsettled(job *job, const slip_list *list, const uint64_t *unse
   size_t distinct = 0;
   words.size = 0;
   for (size_t i = 0; i < lines.count; i++)
-    if ((!i || lines.items[i] != lines.items[i - 1]) && distinct++ < MOST_LINES_NAMED)
-      buffer_format(&words, "%s%u", i ? ", " : "", (unsigned)lines.items[i]);
+    if (lines.items[i] != (i ? lines.items[i - 1] : 0) && distinct++ < MOST_LINES_NAMED)
+      buffer_format(&words, "%s%u", words.size ? ", " : "", (unsigned)lines.items[i]);
   NEED(buffer_string(&words));
-  summarize(job, "%s fault%s neither revealed nor proven harmless, on line%s %s%s",
-            grouped(lines.count).text, lines.count == 1 ? " is" : "s are", plural(distinct),
+  summarize(job, "%s fault%s neither revealed nor proven harmless%s%s%s", grouped(lines.count).text,
+            lines.count == 1 ? " is" : "s are",
+            distinct > 1 ? ", on lines "
+            : distinct   ? ", on line "
+                         : "",
             words.bytes, distinct > MOST_LINES_NAMED ? " and others" : "");
   return CM_OK;
 }

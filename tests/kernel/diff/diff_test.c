@@ -91,12 +91,12 @@ static void table_is_held_against_a_spec(void **state) {
 }
 
 /* A table that collects "a" for every x, and "b" where the entry takes x. */
-#define COLLECTING(type, values, entry)                                                           \
-  "<definitions><decision name='d'><decisionTable hitPolicy='COLLECT'><input>"                    \
+#define COLLECTING(type, values, entry)                                                            \
+  "<definitions><decision name='d'><decisionTable hitPolicy='COLLECT'><input>"                     \
   "<inputExpression typeRef='" type "'><text>x</text></inputExpression><inputValues><text>" values \
-  "</text></inputValues></input><output/><rule><inputEntry><text>>= 1</text></inputEntry>"        \
-  "<outputEntry><text>\"a\"</text></outputEntry></rule><rule><inputEntry><text>" entry            \
-  "</text></inputEntry><outputEntry><text>\"b\"</text></outputEntry></rule></decisionTable>"      \
+  "</text></inputValues></input><output/><rule><inputEntry><text>>= 1</text></inputEntry>"         \
+  "<outputEntry><text>\"a\"</text></outputEntry></rule><rule><inputEntry><text>" entry             \
+  "</text></inputEntry><outputEntry><text>\"b\"</text></outputEntry></rule></decisionTable>"       \
   "</decision></definitions>"
 
 static void collected_lists_are_compared_item_by_item(void **state) {

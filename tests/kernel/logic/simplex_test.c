@@ -3,7 +3,14 @@
 #include "kernel/logic/arithmetic/simplex.h"
 #include "tests/support/harness.h"
 
-enum { WIDTH = 4, HEIGHT = 5, LOW = -2, SPAN = 6, POINTS = SPAN * SPAN * SPAN * SPAN, SEEDS = 1500 };
+enum {
+  WIDTH = 4,
+  HEIGHT = 5,
+  LOW = -2,
+  SPAN = 6,
+  POINTS = SPAN * SPAN * SPAN * SPAN,
+  SEEDS = 1500
+};
 
 static bool solves(const linear_program *program, const int128 *point) {
   for (size_t i = 0; i < WIDTH; i++)

@@ -220,7 +220,7 @@ export const chinese = {
   'negated operands': '操作数取反',
   'replaced causes': '原因被替换',
   'extra causes': '多余的原因',
-  'moved thresholds': '阈值偏移',
+  'moved constants': '常量偏移',
   values: '取值',
   pairs: '两两组合',
   triples: '三元组合',
