@@ -34,10 +34,7 @@ static cm_status keep_text(answers *kept, const char **text) {
 static cm_status keep_message(answers *kept, const cm_message *message, bool listed) {
   cm_message *copy;
   NEED(copy = arena_copy(kept->arena, message, 1, sizeof *message));
-  TRY(keep_text(kept, &copy->kind));
-  TRY(keep_text(kept, &copy->text));
-  TRY(keep_text(kept, &copy->file));
-  TRY(keep_text(kept, &copy->excerpt));
+  TRY(message_copy(kept->arena, copy));
   if (message->level == CM_ERROR && !kept->error)
     kept->error = copy;
   if (listed)

@@ -9,6 +9,7 @@
 #include "api/views.h"
 #include "io/syntax/workbook/workbook.h"
 #include "io/write/file.h"
+#include "io/write/suite/sheet.h"
 
 static cm_status check_room(const request *request, uint64_t room) {
   /* No format spends less than a separator and a character on a cell, or on the id. */
@@ -71,13 +72,25 @@ static cm_status protect_kept(const request *request, const char *path) {
                    "%s would replace the kept suite in %s with a part of it; write the part to "
                    "another file",
                    cut, path);
-  const char *other = request->kept->other_column;
-  if (!other || job_allows(request->job, "dropped-columns"))
+  const text_list *others = &request->kept->other_columns;
+  if (!others->count || settings->other_columns || job_allows(request->job, "dropped-columns"))
     return CM_OK;
   return invalid(request->job, NOWHERE,
-                 "%s would lose its column '%s', which is not in the model; name another file, or "
-                 "add --allow dropped-columns",
-                 path, other);
+                 "%s would lose its column '%s', which is not in the model; add --other-columns to "
+                 "carry it over, or --allow dropped-columns",
+                 path, others->items[0]);
+}
+
+static cm_status require_other_columns(const request *request, const suite_format_row *format) {
+  const text_list *others = carried_columns(request);
+  if (!others || lists_option(format->options, "other-columns") ||
+      job_allows(request->job, "dropped-columns"))
+    return CM_OK;
+  return invalid_about(
+      request->job, "dropped-columns", NOWHERE, ABOUT({"column", others->items[0], NULL}),
+      "the %s format cannot hold the kept suite's column '%s'; choose csv or xlsx, or "
+      "add --allow dropped-columns",
+      format->choice.name, others->items[0]);
 }
 
 /* With these a caller tells the tests that were added from those that were kept. */
@@ -85,9 +98,10 @@ static cm_status answer_kept(cm_job *handle, const request *request) {
   if (!request->kept)
     return CM_OK;
   arena *arena = request->job->arena;
-  figure counts[] = {{.name = "kept tests"}, {.name = "last old id"}};
+  figure counts[] = {{.name = "kept tests"}, {.name = "last old id"}, {.name = "other columns"}};
   NEED(counts[0].value = text_format(arena, "%zu", request->kept->tests.count));
   NEED(counts[1].value = text_format(arena, "%" PRIu64, request->last_id));
+  NEED(counts[2].value = text_format(arena, "%zu", request->kept->other_columns.count));
   return answers_add_figures(&handle->answers,
                              &(figure_list){counts, COUNT_OF(counts), COUNT_OF(counts)});
 }
@@ -105,9 +119,14 @@ static cm_status generate(cm_job *handle, const model *model, const cm_output *o
   TRY(produce_prepare(&request, &shape));
   warn_of_idle_format_options(&request, format);
   TRY(protect_kept(&request, output->name));
+  TRY(require_other_columns(&request, format));
   TRY(answer_kept(handle, &request));
-  return format->open ? write_stream(&request, &shape, format->open, output)
-                      : write_whole(&request, &shape, format, output);
+  request.job->stopped_at_limit = false;
+  TRY(format->open ? write_stream(&request, &shape, format->open, output)
+                   : write_whole(&request, &shape, format, output));
+  figure stopped = {.name = "stopped at limit", .value = "1"};
+  return answers_add_figures(&handle->answers,
+                             &(figure_list){&stopped, request.job->stopped_at_limit, 1});
 }
 
 cm_status cm_generate(cm_job *job, const cm_model *model, const cm_output *output) {

@@ -133,15 +133,15 @@ static cm_status check_losses(job *job, const model *model, const model_format_r
   if (!format->read)
     return CM_OK;
   if (model->document_with_tests && !job_allows(job, "dropped-tests"))
-    return invalid(job, NOWHERE,
-                   "the %s format cannot hold the document's generated tests; "
-                   "for the model alone, add --allow dropped-tests",
-                   name);
+    return invalid_about(job, "dropped-tests", NOWHERE, NO_SUBJECTS,
+                         "the %s format cannot hold the document's generated tests; "
+                         "for the model alone, add --allow dropped-tests",
+                         name);
   if (has_ids && strcmp(name, "graphwalker") != 0 && !job_allows(job, "dropped-ids"))
-    return invalid(job, NOWHERE,
-                   "the %s format cannot hold GraphWalker's ids, layout and division into "
-                   "models; for the machine alone, add --allow dropped-ids",
-                   name);
+    return invalid_about(job, "dropped-ids", NOWHERE, NO_SUBJECTS,
+                         "the %s format cannot hold GraphWalker's ids, layout and division into "
+                         "models; for the machine alone, add --allow dropped-ids",
+                         name);
   return CM_OK;
 }
 
@@ -178,20 +178,15 @@ static cm_status write_converted(const request *request, const char *file_name, 
   return check_losses(request->job, model, format);
 }
 
-/* An unfinished or contradictory model can be saved and outlined, so it is not validated. */
-static cm_status rewrite(cm_job *handle, const model *model, bool outline,
-                         const cm_output *output) {
+/* An unfinished or contradictory model can be saved, so it is not validated. */
+static cm_status convert(cm_job *handle, const model *model, const cm_output *output) {
   request request = {&handle->job, model, &handle->settings, .columns = &model->columns};
   TRY(call_open(handle));
   buffer text = {.arena = request.job->arena};
-  TRY(outline ? write_outline(&request, &text) : write_converted(&request, output->name, &text));
+  TRY(write_converted(&request, output->name, &text));
   return call_write(output, &text);
 }
 
 cm_status cm_convert(cm_job *job, const cm_model *model, const cm_output *output) {
-  return call_end(job, rewrite(job, model, false, output));
-}
-
-cm_status cm_outline(cm_job *job, const cm_model *model, const cm_output *output) {
-  return call_end(job, rewrite(job, model, true, output));
+  return call_end(job, convert(job, model, output));
 }

@@ -58,6 +58,8 @@ static const option_row options[] = {
    .type = OPTION_SWITCH, AT(all_causes)},
   {{"explain", NULL, "say which faults each test is there for", "generate"},
    .type = OPTION_SWITCH, AT(explain)},
+  {{"other-columns", NULL, "with --keep, carry over the columns that are not in the model", "generate"},
+   .type = OPTION_SWITCH, AT(other_columns)},
   {{"highlight", "ID", "in dot, the tour to mark", "generate"},
    .type = OPTION_WHOLE, AT(highlight), 1, INT64_MAX},
   {{"for", "KIND", "pytest, cmocka or junit", "scaffold"},

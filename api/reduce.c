@@ -142,9 +142,9 @@ static cm_status write_reduced(reduced_suite *reduced, const cm_output *output) 
     TRY(copy_chosen_lines(reduced, &text, &copied));
   if (copied)
     return call_write(output, &text);
-  if (reduced->all.other_column)
+  if (reduced->all.other_columns.count)
     warn(job, "dropped-columns", NOWHERE, "the column '%s' of %s is left out of this format",
-         reduced->all.other_column, reduced->file->name);
+         reduced->all.other_columns.items[0], reduced->file->name);
   TRY(produce_results(&writing, &reduced->kept));
   suite_shape shape = {0};
   for (size_t i = 0; i < reduced->kept.tests.count; i++)

@@ -1,12 +1,8 @@
 #include "base/held_messages.h"
 
-#include "base/text.h"
-
 static cm_status keep_copy(held_messages *held, cm_message message) {
   arena *arena = held->job.arena;
-  NEED(message.text = text_copy(arena, slice_of(message.text)));
-  if (message.file)
-    NEED(message.file = text_copy(arena, slice_of(message.file)));
+  TRY(message_copy(arena, &message));
   PUSH(arena, held->messages, message);
   return CM_OK;
 }
@@ -30,10 +26,9 @@ cm_status send_held_messages(job *parent, held_messages *held, uint32_t fixed_li
     source file = {.name = each->file};
     bool moves = each->line > fixed_lines;
     location where = {each->file ? &file : NULL, each->line + (moves ? shift : 0), each->column};
-    if (each->level == CM_ERROR)
-      send_error_of_kind(parent, each->kind, where, "%s", each->text);
-    else if (moves || !shift)
-      (each->level == CM_WARNING ? warn : note)(parent, each->kind, where, "%s", each->text);
+    subject_list about = {(cm_subject *)each->subjects, .count = each->subject_count};
+    if (each->level == CM_ERROR || moves || !shift)
+      job_send(parent, each->level, each->kind, where, about, "%s", each->text);
   }
   for (size_t kind = 0; message_kind_at(kind); kind++)
     if (held->job.alike[kind].unshown)

@@ -35,6 +35,28 @@ static void add_excerpt(location where, char *excerpt, cm_message *message) {
   message->excerpt = excerpt;
 }
 
+static cm_status copy_in_place(arena *arena, const char **text) {
+  if (*text)
+    NEED(*text = text_copy(arena, slice_of(*text)));
+  return CM_OK;
+}
+
+cm_status message_copy(arena *arena, cm_message *message) {
+  const char **texts[] = {&message->kind, &message->text, &message->file, &message->excerpt};
+  for (size_t i = 0; i < COUNT_OF(texts); i++)
+    TRY(copy_in_place(arena, texts[i]));
+  if (!message->subject_count)
+    return CM_OK;
+  cm_subject *subjects;
+  NEED(subjects = arena_copy(arena, message->subjects, message->subject_count, sizeof *subjects));
+  message->subjects = subjects;
+  for (size_t i = 0; i < message->subject_count; i++) {
+    TRY(copy_in_place(arena, &subjects[i].name));
+    TRY(copy_in_place(arena, &subjects[i].detail));
+  }
+  return CM_OK;
+}
+
 bool job_allows(const job *job, const char *kind) {
   for (size_t i = 0; i < job->allowed.count; i++)
     if (!strcmp(job->allowed.items[i], kind))
@@ -89,13 +111,17 @@ void report_unshown(job *job) {
     char text[100];
     snprintf(text, sizeof text, "%s more of this kind %s not shown", grouped(unshown).text,
              unshown == 1 ? "is" : "are");
-    deliver(job, &(cm_message){CM_NOTE, message_kind_at(i), .text = text});
+    char count[sizeof(short_text)];
+    snprintf(count, sizeof count, "%zu", unshown);
+    deliver(job,
+            &(cm_message){CM_NOTE, message_kind_at(i), text,
+                          .subjects = &(cm_subject){"unshown", .name = count}, .subject_count = 1});
   }
 }
 
-PRINTF_LIKE(5, 0)
-static void send(job *job, cm_level level, const char *kind, location where, const char *format,
-                 va_list arguments) {
+PRINTF_LIKE(6, 0)
+static void send(job *job, cm_level level, const char *kind, location where, subject_list about,
+                 const char *format, va_list arguments) {
   if (job->muted)
     return;
   pthread_mutex_lock(&job->lock);
@@ -110,7 +136,13 @@ static void send(job *job, cm_level level, const char *kind, location where, con
       end--;
     memcpy(text + end, "...", sizeof "...");
   }
-  cm_message message = {level, kind, text, .line = where.line, .column = where.column};
+  cm_message message = {level,
+                        kind,
+                        text,
+                        .line = where.line,
+                        .column = where.column,
+                        .subjects = about.items,
+                        .subject_count = about.count};
   if (level == CM_WARNING && job_allows(job, kind))
     message.level = CM_NOTE;
   if (where.source) {
@@ -120,24 +152,32 @@ static void send(job *job, cm_level level, const char *kind, location where, con
   deliver(job, &message);
 }
 
+void job_send(job *job, cm_level level, const char *kind, location where, subject_list about,
+              const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  send(job, level, kind, where, about, format, arguments);
+  va_end(arguments);
+}
+
 void warn(job *job, const char *kind, location where, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  send(job, CM_WARNING, kind, where, format, arguments);
+  send(job, CM_WARNING, kind, where, NO_SUBJECTS, format, arguments);
   va_end(arguments);
 }
 
 void note(job *job, const char *kind, location where, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  send(job, CM_NOTE, kind, where, format, arguments);
+  send(job, CM_NOTE, kind, where, NO_SUBJECTS, format, arguments);
   va_end(arguments);
 }
 
 void send_error_of_kind(job *job, const char *kind, location where, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  send(job, CM_ERROR, kind, where, format, arguments);
+  send(job, CM_ERROR, kind, where, NO_SUBJECTS, format, arguments);
   va_end(arguments);
 }
 

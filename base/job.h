@@ -13,6 +13,7 @@ typedef struct source {
   const char *text;
   size_t size;
   index_list line_starts; /* offsets into the text; without them, messages show no excerpt */
+  char *word_classes;     /* NULL, or a byte for each of the text's: see io/syntax/scanner.h */
 } source;
 
 /* Zero parts are unknown. */
@@ -46,6 +47,7 @@ typedef struct job {
   cpu_time clock_offset;
   buffer summary;
   uint64_t results;        /* how many the call has handed over */
+  bool stopped_at_limit;   /* a strategy that streams was not run past --limit */
   size_t errors, warnings; /* sent so far; allowed warnings do not count */
   text_list allowed;       /* kinds of warning that are sent as notes */
   unsigned muted;          /* while above 0, messages and summaries are dropped */
@@ -68,13 +70,31 @@ void job_leave_arena(job *job);
 
 /* Messages start in lower case, have no full stop, and say what to do. Any thread may send one. */
 
+typedef LIST(cm_subject) subject_list;
+
+/* As in ABOUT({"state", name}). */
+#define ABOUT(...) \
+  ((subject_list){(cm_subject[]){__VA_ARGS__}, .count = COUNT_OF(((cm_subject[]){__VA_ARGS__}))})
+#define NO_SUBJECTS ((subject_list){0})
+
 /* `kind` names a warning or note for --allow, and stands in base/message_kind.c. */
+PRINTF_LIKE(6, 7)
+void job_send(job *job, cm_level level, const char *kind, location where, subject_list about,
+              const char *format, ...);
+
+#define warn_about(job, ...) job_send(job, CM_WARNING, __VA_ARGS__)
+#define note_about(job, ...) job_send(job, CM_NOTE, __VA_ARGS__)
+#define send_error_about(job, ...) job_send(job, CM_ERROR, __VA_ARGS__)
+
 PRINTF_LIKE(4, 5) void warn(job *job, const char *kind, location where, const char *format, ...);
 PRINTF_LIKE(4, 5) void note(job *job, const char *kind, location where, const char *format, ...);
 
 PRINTF_LIKE(4, 5)
 void send_error_of_kind(job *job, const char *kind, location where, const char *format, ...);
 #define send_error(job, where, ...) send_error_of_kind(job, "", where, __VA_ARGS__)
+
+/* Points a message at copies of its texts and subjects, so that it outlives its callback. */
+cm_status message_copy(arena *arena, cm_message *message);
 
 bool job_allows(const job *job, const char *kind);
 
@@ -88,6 +108,7 @@ void report_unshown(job *job);
 /* Each sends an error and gives a status, for `return`. CM_NO_MEMORY needs no message. */
 #define fail(job, status, ...) (send_error(job, NOWHERE, __VA_ARGS__), (status))
 #define invalid(job, where, ...) (send_error(job, where, __VA_ARGS__), CM_INVALID)
+#define invalid_about(job, ...) (send_error_about(job, __VA_ARGS__), CM_INVALID)
 #define refuse(job, where, ...) (send_error(job, where, __VA_ARGS__), CM_OVER_LIMIT)
 
 /* Adds a clause to the summary line; for the calling thread only. */

@@ -46,6 +46,13 @@ typedef struct cm_job cm_job;
 
 typedef enum cm_level { CM_NOTE, CM_WARNING, CM_ERROR } cm_level;
 
+/* Something that a message is about, so that an editor need not read its text. */
+typedef struct cm_subject {
+  const char *role; /* such as "rule" or "state"; docs/library.md lists them */
+  const char *name;
+  const char *detail; /* or NULL */
+} cm_subject;
+
 /* Lives until the callback returns. */
 typedef struct cm_message {
   cm_level level;
@@ -56,6 +63,8 @@ typedef struct cm_message {
   uint32_t column;     /* in characters, from 1; 0 where it is about the whole line */
   const char *excerpt; /* the line itself, or NULL */
   uint32_t indent;     /* the width on a terminal of the excerpt before the column */
+  const cm_subject *subjects;
+  size_t subject_count;
 } cm_message;
 
 /* Both may be called from any of the job's threads, but never from two at once. */

@@ -26,7 +26,16 @@ model_writer write_ceg;
 model_writer write_pict, write_acts, write_acts_xml, write_dimacs;
 model_writer write_fsm, write_dot_model, write_graphwalker_model, write_mermaid,
     write_markdown_model;
-model_writer write_document_model, write_outline;
+model_writer write_document_model;
+
+/* What an outline tells beside the model's own parts. */
+typedef struct outline_extras {
+  const char *word_classes;   /* of the model's source, as io/syntax/scanner.h has them; or NULL */
+  const index_list *unpaired; /* for each parameter, the earlier ones whose pairs with it no suite
+                                 of strength 2 need hold; or NULL */
+} outline_extras;
+
+cm_status write_outline(const model *model, const outline_extras *extras, buffer *out);
 
 /* A format that streams: the head, the encoded batches, the tail. */
 typedef struct encoder {

@@ -35,7 +35,7 @@ typedef struct settings {
 
   /* Writing */
   const char *format, *framework;
-  bool all_rules, all_causes, explain;
+  bool all_rules, all_causes, explain, other_columns;
   uint64_t highlight; /* the id of the tour that a drawing shows, or 0 */
 
   /* Reducing and comparing */

@@ -32,6 +32,7 @@ static cm_status copy_texts(arena *arena, size_t count, const char ***texts) {
 cm_status suite_add_copy(suite *tests, const test *original) {
   arena *arena = tests->arena;
   test copy = *original;
+  copy.other_cells = NULL;
   NEED(copy.cells = arena_copy(arena, copy.cells, tests->width, sizeof *copy.cells));
   if (copy.any)
     NEED(copy.any = arena_copy(arena, copy.any, tests->width, sizeof *copy.any));
@@ -149,6 +150,13 @@ cm_status layout_add_port(arena *arena, layout *columns, const dataflow *flow,
   added.spells_null = may_be_empty && !may_read_null;
   PUSH(arena, *columns, added);
   return CM_OK;
+}
+
+short_text id_of_test(const suite *tests, size_t index) {
+  uint64_t id = tests->tests.items[index].id;
+  short_text number;
+  snprintf(number.text, sizeof number.text, "%" PRIu64, id ? id : index + 1);
+  return number;
 }
 
 short_text name_of_test(const suite *tests, size_t index) {

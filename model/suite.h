@@ -81,6 +81,8 @@ typedef struct test {
   const char *condition; /* what else it asks of the inputs, an item to a line: "ltv > 80" */
   compared_entry *comparisons; /* those in no span come first, and are the same in every rule */
   size_t comparison_count;
+  /* Under --other-columns, what its rows in the file have in those, one row after another. */
+  const text_list *other_cells;
 } test;
 
 /* Start one as `suite tests = {.arena = arena, .width = layout.count};`. */
@@ -88,10 +90,10 @@ typedef struct suite {
   arena *arena;
   size_t width;
   LIST(test) tests;
-  bool minimal;             /* it is proven that no smaller suite keeps the strategy's promise */
-  uint64_t lower_bound;     /* no suite that keeps that promise has fewer tests; 0 if unknown */
-  const char *other_column; /* of the file that it was read from: one passed over; or NULL */
-  const void *certificate;  /* what a builder leaves for its verifier, in the job's arena */
+  bool minimal;            /* it is proven that no smaller suite keeps the strategy's promise */
+  uint64_t lower_bound;    /* no suite that keeps that promise has fewer tests; 0 if unknown */
+  text_list other_columns; /* the headings of those in its file that mean nothing to us */
+  const void *certificate; /* what a builder leaves for its verifier, in the job's arena */
 } suite;
 
 /* Appends a test of empty cells. The pointer holds until the next append. */
@@ -105,6 +107,9 @@ cm_status put_test_key(const layout *columns, const test *test, buffer *key);
 
 /* "test 7 (line 9)", as far as those are known. */
 short_text name_of_test(const suite *tests, size_t index);
+
+/* The number in that name, alone. */
+short_text id_of_test(const suite *tests, size_t index);
 
 static inline cell column_value(const column *column, cell shown) {
   return shown >= CELL_NULL ? shown : column->entries.items[shown].value;

@@ -141,11 +141,22 @@ bool grid_rows_equal(const grid_row *a, const grid_row *b) {
   return true;
 }
 
-const char *grid_other_column(const grid_row *header, const bool *used) {
-  for (size_t at = 0; at < header->cells.count; at++)
-    if (!used[at] && *header->cells.items[at])
-      return header->cells.items[at];
-  return NULL;
+cm_status find_other_columns(arena *arena, const grid_row *header, const bool *used,
+                             other_columns *found) {
+  *found = (other_columns){0};
+  for (uint32_t at = 0; at < header->cells.count; at++)
+    if (!used[at] && *header->cells.items[at]) {
+      PUSH(arena, found->headings, header->cells.items[at]);
+      PUSH(arena, found->places, at);
+    }
+  return CM_OK;
+}
+
+cm_status add_other_cells(arena *arena, const other_columns *others, const grid_row *row,
+                          text_list *cells) {
+  for (size_t i = 0; i < others->places.count; i++)
+    PUSH(arena, *cells, grid_cell(row, others->places.items[i]));
+  return CM_OK;
 }
 
 bool read_boolean(slice text, bool *value) {

@@ -26,8 +26,18 @@ static inline const char *grid_cell(const grid_row *row, size_t index) {
 /* Empty cells at the end make no difference. */
 bool grid_rows_equal(const grid_row *a, const grid_row *b);
 
-/* The first heading that is not `used`; or NULL. */
-const char *grid_other_column(const grid_row *header, const bool *used);
+/* Those that have a heading, and are not `used`. */
+typedef struct other_columns {
+  text_list headings;
+  index_list places;
+} other_columns;
+
+cm_status find_other_columns(arena *arena, const grid_row *header, const bool *used,
+                             other_columns *found);
+
+/* Appends what a row has in them. */
+cm_status add_other_cells(arena *arena, const other_columns *others, const grid_row *row,
+                          text_list *cells);
 
 /* Reads 1, yes, true, Y, √ and the like, and their opposites. */
 bool read_boolean(slice text, bool *value);

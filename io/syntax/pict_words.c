@@ -5,7 +5,7 @@ quoting pict_quoting(char open, char close) {
 }
 
 bool pict_skip(scanner *text) {
-  for (scanner comment; scan_peek(text) == '#';)
+  for (scanner comment; comment_follows(text);)
     scanner_line(text, &comment);
   return scan_end(text);
 }
@@ -18,6 +18,8 @@ location pict_here(scanner *text) {
 bool pict_take(scanner *text, const char *word) {
   scanner after = *text;
   pict_skip(&after);
+  scanner start = after;
+  bool is_keyword = *word >= 'a' && *word <= 'z';
   for (; *word; word++) {
     if (*word == ' ') {
       pict_skip(&after);
@@ -27,6 +29,7 @@ bool pict_take(scanner *text, const char *word) {
     if ((taken >= 'A' && taken <= 'Z' ? taken | 0x20 : taken) != *word)
       return false;
   }
+  scanner_mark(&start, &after, is_keyword ? WORD_KEYWORD : WORD_PLAIN);
   *text = after;
   return true;
 }

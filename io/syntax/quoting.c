@@ -12,6 +12,7 @@ static bool takes_escaped(scanner *text, const quoting *rules) {
 
 quoted_result scan_quoted(scanner *text, const quoting *rules, buffer *inside) {
   scan_location(text);
+  scanner start = *text;
   bool ascii = *text->rest.start == rules->open;
   scanner_take(text);
   for (;;) {
@@ -25,6 +26,7 @@ quoted_result scan_quoted(scanner *text, const quoting *rules, buffer *inside) {
     if (*kept == rules->escape && takes_escaped(text, rules)) {
       kept++;
     } else if (*kept == rules->close || (taken == rules->close && !ascii)) {
+      scanner_mark(&start, text, rules->open == '[' ? WORD_LABEL : WORD_TEXT);
       return QUOTED_WHOLE;
     } else if (*kept == rules->escape && rules->strict) {
       *text = at;

@@ -2,6 +2,15 @@
 
 #include <utf8proc.h>
 
+void mark_characters(location start, location end, word_class class) {
+  const source *file = start.source;
+  if (!start.column || start.line != end.line || start.line - 1 >= file->line_starts.count)
+    return;
+  size_t first = file->line_starts.items[start.line - 1] + start.column - 1;
+  if (first + end.column - start.column <= file->size)
+    memset(file->word_classes + first, (int)class, end.column - start.column);
+}
+
 bool scanner_line(scanner *file, scanner *line) {
   if (!file->rest.size)
     return false;
@@ -92,6 +101,18 @@ int32_t scan_peek(scanner *text) {
 
 bool scan_end(scanner *text) { return !scan_peek(text); }
 
+bool comment_follows(scanner *text) {
+  if (scan_peek(text) != '#')
+    return false;
+  if (text->where.source && text->where.source->word_classes) {
+    scanner end = *text;
+    while (end.rest.size && *end.rest.start != '\n')
+      scanner_take(&end);
+    scanner_mark(text, &end, WORD_COMMENT);
+  }
+  return true;
+}
+
 bool scan_symbol(scanner *text, const char *symbol) {
   skip_blanks(text);
   scanner next = *text;
@@ -112,6 +133,7 @@ bool scan_keyword(scanner *text, const char *keyword) {
   }
   if (is_in_word(peek(next)))
     return false;
+  scanner_mark(text, &next, WORD_KEYWORD);
   *text = next;
   return true;
 }
@@ -121,6 +143,7 @@ bool scan_word(scanner *text, slice *word) {
   scanner start = *text;
   if (!take_while(text, is_in_word))
     return false;
+  scanner_mark(&start, text, WORD_PLAIN);
   *word = scanner_between(&start, text);
   return true;
 }
@@ -137,6 +160,7 @@ bool scan_number(scanner *text, slice *number) {
     next = fraction;
   if (is_in_word(peek(next)))
     return false;
+  scanner_mark(text, &next, WORD_NUMBER);
   *number = scanner_between(text, &next);
   *text = next;
   return true;
@@ -170,6 +194,7 @@ slice scan_rest(scanner *text) {
   scanner start = *text;
   while (scanner_take(text)) {
   }
+  scanner_mark(&start, text, WORD_PLAIN);
   return scanner_between(&start, text);
 }
 

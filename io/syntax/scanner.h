@@ -19,6 +19,25 @@ static inline scanner scanner_of(const source *file) {
 /* For a text that has no place in a file. */
 static inline scanner scanner_on(const char *text) { return (scanner){.rest = slice_of(text)}; }
 
+/* Where a source has `word_classes`, the scan_ functions note there what they took each character
+   for, at its line's start plus its column less 1. A reader's last word on a character stands. */
+typedef enum word_class {
+  WORD_PLAIN = ' ',
+  WORD_KEYWORD = 'k',
+  WORD_NUMBER = 'n',
+  WORD_TEXT = 't',
+  WORD_LABEL = 'l',
+  WORD_COMMENT = 'c',
+} word_class;
+
+void mark_characters(location start, location end, word_class class);
+
+/* Classes what `later`, a copy of `start`, has taken of its line since. */
+static inline void scanner_mark(const scanner *start, const scanner *later, word_class class) {
+  if (start->where.source && start->where.source->word_classes)
+    mark_characters(start->where, later->where, class);
+}
+
 /* Takes the next line, without its end, as a scanner of its own. Skips nothing. */
 bool scanner_line(scanner *file, scanner *line);
 
@@ -36,6 +55,9 @@ location scan_location(scanner *text);
 int32_t scan_peek(scanner *text);
 
 bool scan_end(scanner *text);
+
+/* Whether a comment comes next, which stays. */
+bool comment_follows(scanner *text);
 
 /* Takes punctuation such as "->". */
 bool scan_symbol(scanner *text, const char *symbol);

@@ -95,9 +95,10 @@ static void check_sinks(const reachability *reach) {
   for (size_t i = 0; !reach->has_exits && i < reach->machine->states.count; i++)
     if (reach->of_states[i] != INFEASIBLE_UNREACHED && !out_degree(&reach->states, i) &&
         gap_is_named(reach->job, &gaps))
-      warn(reach->job, gaps.kind, reach->machine->states.items[i].where,
-           "no transition leaves the state '%s'; add one, or make it an exit",
-           reach->machine->states.items[i].name);
+      warn_about(reach->job, gaps.kind, reach->machine->states.items[i].where,
+                 ABOUT({"state", reach->machine->states.items[i].name, NULL}),
+                 "no transition leaves the state '%s'; add one, or make it an exit",
+                 reach->machine->states.items[i].name);
 }
 
 /* A state that tests pass through, but in which some counters or data leave no way to an exit. */
@@ -123,8 +124,9 @@ static cm_status check_traps(const reachability *reach) {
       steps.items[j] = digraph->arcs.items[steps.items[j]].transition;
     put_path(&path, reach->machine, steps.items, steps.count);
     NEED(buffer_string(&path));
-    note(reach->job, gaps.kind, reach->machine->states.items[place->state].where,
-         "after '%s', the guards can leave no way to an exit", path.bytes);
+    note_about(reach->job, gaps.kind, reach->machine->states.items[place->state].where,
+               ABOUT({"state", reach->machine->states.items[place->state].name, NULL}),
+               "after '%s', the guards can leave no way to an exit", path.bytes);
   }
   return CM_OK;
 }
@@ -145,10 +147,12 @@ static cm_status check_choices(const reachability *reach) {
     TRY(buffer_status(&key));
     TRY(map_intern(&actions, (slice){key.bytes, key.size}, &first));
     if (first != i && gap_is_named(reach->job, &gaps))
-      note(reach->job, gaps.kind, step->where,
-           "'%s' leaves the state '%s' by two transitions without guards, so a test cannot choose "
-           "between them",
-           step->action, machine->states.items[step->from].name);
+      note_about(
+          reach->job, gaps.kind, step->where,
+          ABOUT({"transition", step->action, machine->states.items[step->from].name}),
+          "'%s' leaves the state '%s' by two transitions without guards, so a test cannot choose "
+          "between them",
+          step->action, machine->states.items[step->from].name);
   }
   return CM_OK;
 }

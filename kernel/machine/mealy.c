@@ -40,11 +40,11 @@ static cm_status number_inputs(mealy_builder *s) {
       const transition *step = &s->machine->transitions.items[out->transition];
       uint32_t *input = &s->input_of[out->transition];
       if (step->guard)
-        return invalid(s->request->job, step->where,
-                       "%s needs a machine without guards, but '%s' has one in state '%s'; make "
-                       "what it reads a part of the states, or use --strategy transitions",
-                       s->request->strategy, step->action,
-                       s->machine->states.items[step->from].name);
+        return invalid_about(
+            s->request->job, "", step->where, ABOUT({"transition", step->action, NULL}),
+            "%s needs a machine without guards, but '%s' has one in state '%s'; make "
+            "what it reads a part of the states, or use --strategy transitions",
+            s->request->strategy, step->action, s->machine->states.items[step->from].name);
       *input = (uint32_t)s->input_names.count;
       TRY(map_intern(&inputs, slice_of(step->action), input));
       if (*input == s->input_names.count)
@@ -63,10 +63,11 @@ static cm_status report_missing(mealy_builder *s, const state *lacking, const ui
     buffer_format(&names, " and %zu more", missing - INPUTS_NAMED);
   NEED(buffer_string(&names));
   if (missing && s->errors++ < LIMIT_ERRORS)
-    send_error(s->request->job, lacking->where,
-               "state '%s' has no transition for %s; %s needs each input in each state, if only as "
-               "a loop",
-               lacking->name, names.bytes, s->request->strategy);
+    send_error_about(
+        s->request->job, "", lacking->where, ABOUT({"state", lacking->name, NULL}),
+        "state '%s' has no transition for %s; %s needs each input in each state, if only as "
+        "a loop",
+        lacking->name, names.bytes, s->request->strategy);
   return CM_OK;
 }
 
@@ -81,12 +82,13 @@ static cm_status read_row(mealy_builder *s, uint32_t from, uint32_t *row) {
                      *first = &m->transitions.items[*entry];
     bool agree = step->to == first->to && strcmp(step->output, first->output) == 0;
     if (!agree && s->errors++ < LIMIT_ERRORS)
-      send_error(s->request->job, step->where,
-                 "state '%s' answers '%s' in two ways, with '%s' to '%s' and with '%s' to '%s'; %s "
-                 "needs a deterministic machine",
-                 m->states.items[from].name, step->action, first->output,
-                 m->states.items[first->to].name, step->output, m->states.items[step->to].name,
-                 s->request->strategy);
+      send_error_about(
+          s->request->job, "", step->where,
+          ABOUT({"transition", step->action, m->states.items[step->from].name}),
+          "state '%s' answers '%s' in two ways, with '%s' to '%s' and with '%s' to '%s'; %s "
+          "needs a deterministic machine",
+          m->states.items[from].name, step->action, first->output, m->states.items[first->to].name,
+          step->output, m->states.items[step->to].name, s->request->strategy);
   }
   return report_missing(s, &m->states.items[from], row);
 }

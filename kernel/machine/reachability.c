@@ -156,9 +156,10 @@ static cm_status report_infeasible(const reachability *reach, feasibility lackin
     if (reach->of_states[i] == lacking &&
         !(lacking == INFEASIBLE_UNREACHED && machine->states.items[i].combined) &&
         gap_is_named(reach->job, &states))
-      warn(reach->job, states.kind, machine->states.items[i].where,
-           "no test can include the state '%s': %s%s%s", machine->states.items[i].name,
-           why->of_state, doubt, misspelling_hint(reach, i));
+      warn_about(reach->job, states.kind, machine->states.items[i].where,
+                 ABOUT({"state", machine->states.items[i].name, NULL}),
+                 "no test can include the state '%s': %s%s%s", machine->states.items[i].name,
+                 why->of_state, doubt, misspelling_hint(reach, i));
   for (uint32_t i = 0; i < machine_distinct_transitions(machine); i++) {
     const transition *step = &machine->transitions.items[i];
     if (reach->of_transitions[i] != lacking ||
@@ -167,9 +168,10 @@ static cm_status report_infeasible(const reachability *reach, feasibility lackin
       continue;
     const char *text = transition_text(reach->job->arena, machine, i);
     NEED(text);
-    warn(reach->job, steps.kind, step->where, "no test can include the transition '%s': %s%s%s",
-         text, why->of_transition, doubt,
-         lacking == INFEASIBLE_BLOCKED ? guard_hint(machine, updated, step->guard) : "");
+    warn_about(reach->job, steps.kind, step->where,
+               ABOUT({"transition", step->action, machine->states.items[step->from].name}),
+               "no test can include the transition '%s': %s%s%s", text, why->of_transition, doubt,
+               lacking == INFEASIBLE_BLOCKED ? guard_hint(machine, updated, step->guard) : "");
   }
   return CM_OK;
 }

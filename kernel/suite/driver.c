@@ -202,6 +202,7 @@ static cm_status run_streamer(suite_driver *driver) {
   phase_end(&timed, 0, "%s test%s streamed", grouped(outlet->tests).text, plural(outlet->tests));
   if (outlet->copy && !outlet->stopped && outlet->tests < part_limit(outlet->front.part))
     TRY(verify(driver, &copy));
+  request->job->stopped_at_limit = outlet->tests == request->settings->limit;
   outlet->copy = NULL;
   arena_free(copy.arena);
   return CM_OK;

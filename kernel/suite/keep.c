@@ -12,15 +12,15 @@ cm_status keep_valid_tests(const kind_row *kind, const strategy_row *strategy, c
   suite *kept;
   ALLOC(job->arena, reasons, offered);
   ALLOC(job->arena, kept, 1);
-  *kept = (suite){job->arena, old->width, .other_column = old->other_column};
+  *kept = (suite){job->arena, old->width, .other_columns = old->other_columns};
   for (size_t i = 0; i < offered; i++)
     request->last_id = MAX(request->last_id, old->tests.items[i].id);
   TRY((strategy->screen ? strategy->screen : kind->screen)(request, old, reasons));
   for (size_t i = 0; i < offered; i++) {
     test valid = old->tests.items[i];
     if (reasons[i]) {
-      warn(job, "dropped-test", NOWHERE, "kept %s is dropped: %s", name_of_test(old, i).text,
-           reasons[i]);
+      warn_about(job, "dropped-test", NOWHERE, ABOUT({"test", id_of_test(old, i).text, reasons[i]}),
+                 "kept %s is dropped: %s", name_of_test(old, i).text, reasons[i]);
       continue;
     }
     valid.id = valid.id ? valid.id : ++request->last_id;
@@ -68,9 +68,11 @@ cm_status report_corrections(const request *request, suite *tests) {
     }
     made->flaw = NULL;
     NEED(buffer_string(&changes));
-    if (old->flaw || changes.size)
-      warn(request->job, "corrected-test", NOWHERE, "kept %s is corrected: %s",
-           name_of_test(kept, i).text, old->flaw ? old->flaw : changes.bytes);
+    const char *reason = old->flaw ? old->flaw : changes.bytes;
+    if (*reason)
+      warn_about(request->job, "corrected-test", NOWHERE,
+                 ABOUT({"test", id_of_test(kept, i).text, reason}), "kept %s is corrected: %s",
+                 name_of_test(kept, i).text, reason);
   }
   return CM_OK;
 }

@@ -26,6 +26,10 @@ CM_NO_VALUE = 2**32 - 1
 WriteCallback = ctypes.CFUNCTYPE(c_int, c_void_p, c_void_p, c_size_t)
 
 
+class cm_subject(Structure):
+    _fields_ = (("role", c_char_p), ("name", c_char_p), ("detail", c_char_p))
+
+
 class cm_message(Structure):
     _fields_ = (
         ("level", c_int),
@@ -36,6 +40,8 @@ class cm_message(Structure):
         ("column", c_uint32),
         ("excerpt", c_char_p),
         ("indent", c_uint32),
+        ("subjects", POINTER(cm_subject)),
+        ("subject_count", c_size_t),
     )
 
 

@@ -51,6 +51,7 @@ class Options(TypedDict, total=False):
     max_repeat: int | None
     memory: str | None
     only: str | Sequence[int] | None
+    other_columns: bool | None
     seed: int | None
     shard: str | None
     start: str | None

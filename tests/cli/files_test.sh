@@ -46,6 +46,16 @@ has err 'excluded rules'
 printf 'id,name,A,B,Owner\nTC-1,smoke,1,x,ops\n' >kept.csv
 expect 2 casemill generate m.pict --keep kept.csv -o kept.csv
 has err "would lose its column 'Owner'"
+expect 2 casemill generate m.pict --keep kept.csv --other-columns --format jsonl
+has err "cannot hold the kept suite's column 'Owner'"
+expect 0 casemill generate m.pict --keep kept.csv --other-columns -o kept.csv
+has kept.csv '^1,1,x,TC-1: smoke,ops$'
+has kept.csv '^2,.*,,$'
+printf 'entry a\na -> b: go\nb -> c: on\n' >line.fsm
+printf 'id,step,action,Result\n4,2,on,failed\n4,1,go,passed\n' >tours.csv
+expect 0 casemill generate line.fsm --keep tours.csv --other-columns --format markdown
+has out '| 4 | 1 | a | go | b | passed |'
+has out '| 4 | 2 | b | on | c | failed |'
 expect 0 casemill generate m.pict --keep kept.csv -o kept.csv --allow dropped-columns
 expect 0 casemill generate m.pict --keep kept.csv -o kept.csv
 has kept.csv '^1,1,x,TC-1: smoke$'

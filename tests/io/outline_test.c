@@ -31,6 +31,23 @@ static void spec_statements_come_with_their_lines_and_gates(void **state) {
                   "{\"line\": 5, \"label\": \"Y[1]\", \"text\": \"E(b, e)\", \"gates\": [");
 }
 
+static void characters_are_classed_as_their_reader_took_them(void **state) {
+  assert_contains(outline_of(state, "m.ceg",
+                             "input é: C#, F # why\ncause a: # b\neffect e\n"
+                             "L: if a and # on\n  é = F then e\n"),
+                  "\"classes\": [\"kkkkk          ccccc\", \"kkkkk\", \"kkkkkk\", "
+                  "\"ll kk   kkk cccc\", \"        kkkk\"");
+  assert_contains(outline_of(state, "m.pict", "# a\nA: 1, # 2\nNOT [A] = \"1\";\n"),
+                  "\"classes\": [\"ccc\", \"\", \"kkk lll   ttt\"");
+  assert_contains(outline_of(state, "m.fsm", "entry a\na -> b: \"#\" # c\n"),
+                  "\"classes\": [\"kkkkk\", \"        ttt ccc\"");
+}
+
+static void parameters_say_which_pairs_are_not_asked_for(void **state) {
+  assert_contains(outline_of(state, "m.pict", "A @ 1: 1, 2\nB: 1, 2\nC: 1, 2\n"),
+                  "\"unpaired\": [[], [0], [0]]");
+}
+
 static void comparison_says_on_which_side_it_holds(void **state) {
   const char *outline =
       outline_of(state, "m.ceg", "input sum: 0.00..9.99\neffect e\nif sum >= 2.50 then e\n");
@@ -97,6 +114,8 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(empty_model_of_each_kind_has_an_outline),
       HARNESS_TEST(spec_statements_come_with_their_lines_and_gates),
+      HARNESS_TEST(characters_are_classed_as_their_reader_took_them),
+      HARNESS_TEST(parameters_say_which_pairs_are_not_asked_for),
       HARNESS_TEST(comparison_says_on_which_side_it_holds),
       HARNESS_TEST(constraint_over_several_lines_says_where_it_ends),
       HARNESS_TEST(transition_comes_in_the_parts_that_a_form_edits),

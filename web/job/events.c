@@ -34,6 +34,16 @@ static bool is_about_kept_test(const cm_message *message) {
   return strcmp(message->kind, "corrected-test") == 0 || strcmp(message->kind, "dropped-test") == 0;
 }
 
+static json_t *subjects_of(const cm_message *message) {
+  json_t *all = json_array();
+  for (size_t i = 0; i < message->subject_count; i++) {
+    const cm_subject *each = &message->subjects[i];
+    json_array_append_new(all, json_pack("{ss ss? ss*}", "role", each->role, "name", each->name,
+                                         "detail", each->detail));
+  }
+  return all;
+}
+
 static void send_message(void *context, const cm_message *message) {
   static const char *const levels[] = {
       [CM_NOTE] = "note", [CM_WARNING] = "warning", [CM_ERROR] = "error"};
@@ -52,9 +62,12 @@ static void send_message(void *context, const cm_message *message) {
                          : json_sprintf("%s: %s", renamed.name, json_string_value(bare));
     json_decref(bare);
   }
-  send_event(json_pack("{s{ss ss so si si}}", "message", "level", levels[message->level], "kind",
-                       message->kind, "text", text, "line", of_suite ? 0 : (int)message->line,
-                       "column", of_suite ? 0 : (int)message->column));
+  bool names_suite = of_suite || (renamed.path && strstr(message->text, renamed.path));
+  send_event(json_pack("{s{ss ss so si si so sb}}", "message", "level", levels[message->level],
+                       "kind", message->kind, "text", text, "line",
+                       of_suite ? 0 : (int)message->line, "column",
+                       of_suite ? 0 : (int)message->column, "subjects", subjects_of(message),
+                       "ofSuite", names_suite));
 }
 
 static void send_progress(void *context, const char *stage, double fraction) {

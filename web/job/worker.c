@@ -74,9 +74,10 @@ static const action actions[] = {
 
 /* No option that names a file or a command may ever stand here. */
 static const char *const open_options[] = {
-    "from",       "encoding",     "format",    "strategy",   "strength", "limit",
-    "seed",       "effort",       "start",     "max-length", "only",     "max-repeat",
-    "all-causes", "extra-states", "all-rules", "highlight",  "explain",  "allow",
+    "from",      "encoding",   "format",     "strategy",      "strength",
+    "limit",     "seed",       "effort",     "start",         "max-length",
+    "only",      "max-repeat", "all-causes", "extra-states",  "all-rules",
+    "highlight", "explain",    "allow",      "other-columns",
 };
 
 static const char *const status_names[] = {

@@ -14,7 +14,8 @@
  * @property {{name: string, from: string | null, encoding: string | null} | null} file
  *
  * @typedef {{level: 'note' | 'warning' | 'error', text: string, line: number,
- *   column: number, kind?: string}} Message
+ *   column: number, kind?: string, subjects?: Subject[], ofSuite?: boolean}} Message
+ * @typedef {{role: string, name: string, detail?: string}} Subject as docs/library.md lists them
  * @typedef {{stage: string, fraction: number}} Progress
  */
 
@@ -51,6 +52,7 @@
  * @typedef {object} SpecOutline
  * @property {'spec'} kind
  * @property {string} format
+ * @property {string[]} [classes]
  * @property {Ranged[]} inputs
  * @property {Ranged[]} outputs
  * @property {Let[]} lets
@@ -71,9 +73,11 @@
  * @typedef {object} ParamsOutline
  * @property {'params'} kind
  * @property {string} format
+ * @property {string[]} [classes]
  * @property {Parameter[]} parameters
  * @property {Group[]} groups
  * @property {Uses} uses in conditions
+ * @property {number[][]} [unpaired] for each parameter, the earlier ones that it needs no pairs with
  * @property {(Statement & {text: string})[]} constraints
  *
  * @typedef {{from: string, to: string, action: string, output: string, guard: string,
@@ -84,6 +88,7 @@
  * @typedef {object} MachineOutline
  * @property {'machine'} kind
  * @property {string} format
+ * @property {string[]} [classes]
  * @property {string[]} states
  * @property {string} entry
  * @property {string[]} exits
@@ -101,6 +106,8 @@
  * @property {{groups: StateGroup[], groupUses: Uses, transitions: Transition[], entry: string,
  *   exits: string[]}} [written] where groups of states have been spelt out, what was typed
  *
+ * `classes` has a string for each line of one of our languages, with a letter for each character:
+ * k, n, t, l or c for a keyword, a number, a quoted text, a label or a comment.
  * @typedef {SpecOutline | ParamsOutline | MachineOutline} Outline
  */
 

@@ -304,6 +304,15 @@ test('chips follow a negation, and leave a bracket when told', async (t) => {
   assert.equal(await field('Condition').inputValue(), 'AND(NEG(C[1]), OR(C[1], C[2]), NEG(C[2]))');
 });
 
+test('comments and colours are where the library read them', async (t) => {
+  const text = 'input tool: C#, F#1 # why\ncause input: # one\neffect e\nif tool = F#1 then e\n';
+  await open(t, 'm.ceg', text);
+  await changeAndWait('Relations', 'tool', { Condition: 'tool != F#1' });
+  assert.equal(await modelText(), text.replace('tool =', 'tool !='));
+  await expectTexts(page.locator('.word-comment'), ['# why']);
+  await expectTexts(page.locator('.word-keyword'), ['input', 'cause', 'effect', 'if', 'then']);
+});
+
 test('a relation can be an else', async (t) => {
   await open(t, 'm.ceg', 'cause a\noutput n: 0..9\nif a then n = 1\n');
   await press(button('Add relation'));

@@ -17,7 +17,7 @@ import {
   showTab,
   summary,
 } from './page.js';
-import { casemill, scratchFolder, serve, until } from './support.js';
+import { casemill, scratchFolder, serve, stateFolder, until } from './support.js';
 
 const examples = new URL('../../examples/', import.meta.url);
 const example = (name) => readFileSync(new URL(name, examples), 'utf8');
@@ -76,6 +76,47 @@ test('last week’s suite keeps its ids, and what a change adds, corrects and dr
   await page.reload();
   await press(button('Export'));
   assert.match(readFileSync(await download(t, 'csv'), 'utf8'), /^id,OS,Pay\r?\n3,Linux,card/);
+});
+
+test('a kept file’s own columns stay with their tests, through changes and exports', async (t) => {
+  await open(t, 'm.pict', 'OS: Linux, Mac\n');
+  await summary('2 tests');
+  await openFile(fileWith(t, 'old.csv', 'Owner,ID,OS\n"Ops, night",7,Mac\n=web,3,Linux\n'));
+  await retype(() => 'OS: Linux, Mac, BSD\n');
+  await press(button('Accept the changes'));
+  await expectTexts(badges, ['3 kept']);
+  await press(button('Export'));
+  assert.equal(
+    readFileSync(await download(t, 'csv'), 'utf8'),
+    '\uFEFFid,OS,Owner\n7,Mac,"Ops, night"\n3,Linux,\'=web\n8,BSD,\n',
+  );
+  await page.getByText('not saved').waitFor();
+  await press(button('Export'));
+  await press(page.getByText('jsonl', { exact: true }));
+  await page.getByRole('dialog').getByText('such as “Owner”').waitFor();
+});
+
+test('kept tests are not left unasked, and are recovered and saved with the model', async (t) => {
+  const path = await open(t, 'm.pict', 'OS: Linux, Mac\n');
+  await field('Strategy').selectOption('full');
+  await press(button('Keep these tests'));
+  await press(button('Stop keeping'));
+  await press(button('Cancel', page.getByRole('dialog')));
+  await press(button('New'));
+  await press(button('Blank spec'));
+  await page.getByText('The kept tests are in no file yet.').waitFor();
+  await until(() =>
+    readdirSync(stateFolder(t), { recursive: true }).some((name) => name.endsWith('.json')),
+  );
+
+  await page.goto((await serve(t, path)).address);
+  await press(button('Recover them'));
+  await expectTexts(badges, ['2 kept']);
+  assert.equal(await field('Strategy').inputValue(), 'full');
+  const saved = page.waitForEvent('download');
+  await press(button('Save'));
+  assert.equal(readFileSync(await (await saved).path(), 'utf8'), 'id,OS\n1,Linux\n2,Mac\n');
+  await page.getByText('not saved').waitFor({ state: 'detached' });
 });
 
 test('every kept test that a rule’s change corrects is listed, with what diff says', async (t) => {
@@ -226,11 +267,14 @@ test('the trace leads from a requirement to its test, whose comparisons the grap
 
 test('messages name the page’s fields, and leave the user’s text alone', () => {
   for (const [text, shown, kind] of [
-    ['lower --max-length, or set a --limit', 'lower “Longest test”, or set “Limit”'],
+    ['lower --max-length, or set a --limit', 'lower “Longest test”, or set a “Limit”'],
     ['use --strategy mcdc', 'use the strategy mcdc'],
     ["--start names '--seed', which", "“Start” names '--seed', which"],
     ['left out: flag = --limit', 'left out: flag = --limit', 'left-out'],
-    ['mend them, or add --allow conflict', 'mend them, or tick “Leave conflicts untested”'],
+    [
+      'mend them, or add --allow conflict',
+      'mend them, or add the option “Leave conflicts untested”',
+    ],
     ['raise it with --memory', 'raise it with --memory (on the command line)'],
   ])
     assert.equal(withFields(text, kind), shown);

@@ -2,7 +2,6 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { entriesOf } from '../page/table/marks.js';
 import { Sheet, copiedText, pastedCells } from '../page/table/sheet.js';
 import { button, doublePress, expectTexts, modelText, open, page, press } from './page.js';
 import { until } from './support.js';
@@ -42,18 +41,10 @@ test('a sheet keeps the cells that were not changed, and text stays text', () =>
   assert.deepEqual(pastedCells('"N/A"\t"a\r\nb"\r\n'), [['"N/A"', 'a\nb']]);
 });
 
-test('a gap’s description gives the entries of the rule that fills it', () => {
-  const conditions = ['Age', 'Age (net)', 'Bed and board', 'Plan'].map((name, at) => ({
-    name,
-    at,
-  }));
-  const text =
-    'no rule applies when Age >= 3 and Age <= 5 and Age (net) = 1 and not Bed and board and ' +
-    'Plan in (free, plus) (such as Age = 3); add one';
-  assert.deepEqual(
-    [...entriesOf(text, conditions).values()],
-    ['>= 3 and <= 5', '1', 'N', 'free, plus'],
-  );
+test('a gap has the entries of the rule that fills it, whatever its conditions are called', async (t) => {
+  const names = 'Age (0..9),Bed and board,"Plan (free, plus, pro)",then Fee';
+  await open(t, 'm.csv', `${names}\n-,Y,-,1\n-,N,pro,2\n!= 4,N,"free, plus",3\n`);
+  await expectTexts(page.locator('.cell.gap'), ['4', 'N', 'free, plus', '?', '']);
 });
 
 test('a conflict is marked on its cells as one types, and Save acts at once', async (t) => {
@@ -142,6 +133,6 @@ test('of a thousand rules only those in view are drawn, and a finding leads to i
   await press(page.getByRole('region', { name: 'Problems' }).getByText('both apply'));
   await cell(901, 1).waitFor();
   assert.ok((await page.locator('.cell').count()) < 400);
-  await typeIn(901, 1, '9000..9009');
+  await page.keyboard.type('9000..9009');
   await sound();
 });

@@ -6,7 +6,7 @@
 #include "io/formats.h"
 #include "io/read/machine/set_by_test.h"
 
-static bool at_end(scanner *line) { return scan_end(line) || scan_peek(line) == '#'; }
+static bool at_end(scanner *line) { return scan_end(line) || comment_follows(line); }
 
 static cm_status read_name(const fsm_reader *in, scanner *line, const char *what,
                            const char **name) {

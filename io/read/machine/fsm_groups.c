@@ -156,9 +156,10 @@ static cm_status expand_transitions(group_expander *e) {
     for (size_t i = 0; i < states.count; i++)
       TRY(inherit(e, written, step, states.items[i]));
     if (machine->transitions.count == before)
-      warn(e->in->job, "unreachable-transition", step.where,
-           "no test can include this transition: each state of '%s' has its own for '%s'",
-           group_at(e, step.from)->name, step.action);
+      warn_about(e->in->job, "unreachable-transition", step.where,
+                 ABOUT({"transition", step.action, NULL}),
+                 "no test can include this transition: each state of '%s' has its own for '%s'",
+                 group_at(e, step.from)->name, step.action);
     TRY(job_poll(e->in->job));
   }
   return CM_OK;

@@ -152,7 +152,7 @@ cm_status find_header(const request *request, const source *file, const grid *ro
   ALLOC(arena, used, row->cells.count);
   TRY(match_row(&names, row, width, header->columns, used, &matched));
   claim_remarks(request, row, used, header);
-  header->other_column = grid_other_column(row, used);
+  TRY(find_other_columns(arena, row, used, &header->others));
   TRY(report_strays(request, &names, where, row, used));
   return report_missing(request, where, row, used, header->columns, use);
 }

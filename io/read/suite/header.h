@@ -9,7 +9,7 @@ typedef struct suite_header {
   size_t row;
   uint32_t *columns; /* for each of the model's */
   uint32_t id, name, any, validity;
-  const char *other_column; /* the heading of one that means nothing to us; or NULL */
+  other_columns others;
 } suite_header;
 
 typedef enum header_use {

@@ -57,11 +57,14 @@ static cm_status report_value(suite_reader *in, const test *test, const column *
     return CM_OK;
   bool early = ++in->unknown_values <= LIMIT_ERRORS;
   const char *hint = early ? cell_hint(job->arena, column, text) : "";
-  if (*fits)
-    warn(job, "corrected-test", where, "'%s' is no value of %s, so test %" PRIu64 " gets another%s",
-         text, column->name, test->id, hint);
-  if (*fits)
+  if (*fits) {
+    const char *reason, *id;
+    NEED(reason = text_format(job->arena, "'%s' is no value of %s", text, column->name));
+    NEED(id = text_format(job->arena, "%" PRIu64, test->id));
+    warn_about(job, "corrected-test", where, ABOUT({"test", id, reason}),
+               "%s, so test %s gets another%s", reason, id, hint);
     return CM_OK;
+  }
   if (!in->found)
     return invalid(job, where, "'%s' is no value of %s%s", text, column->name, hint);
   return coverage_add(in->found, FINDING_INVALID,
@@ -207,6 +210,12 @@ static cm_status read_test(suite_reader *in, const grid_row *row) {
   test *test;
   TRY(suite_add(in->tests, &test));
   test->line = row->line;
+  if (in->request->settings->other_columns) {
+    text_list *others;
+    ALLOC(in->tests->arena, others, 1);
+    TRY(add_other_cells(in->tests->arena, &in->header.others, row, others));
+    test->other_cells = others;
+  }
   TRY(read_identity(in->tests->arena, grid_cell(row, in->header.id),
                     grid_cell(row, in->header.name), test));
   TRY(settle_id(&in->ids, test));
@@ -262,7 +271,7 @@ cm_status read_suite_rows(request *request, const source *file, const grid *rows
   TRY(index_names(&in));
   TRY(read_tests(&in, rows));
   request->columns = in.cells.columns;
-  tests->other_column = in.header.other_column;
+  tests->other_columns = in.header.others.headings;
   return CM_OK;
 }
 

@@ -37,6 +37,7 @@ typedef struct row_reader {
   uint32_t fields[FIELDS]; /* positions in a row, or NO_INDEX */
   uint32_t *variables;
   LIST(bundle) bundles;
+  other_columns others;
 } row_reader;
 
 static uint32_t claim(const row_reader *in, const char *heading) {
@@ -185,7 +186,15 @@ static cm_status read_bundle(const row_reader *in, const bundle *own, arena *scr
                       field_of(in, row, FIELD_EDGE), field_of(in, row, FIELD_CONDITION),
                       field_of(in, row, FIELD_REFUSED)});
   }
-  return resolve_tour(in->resolver, &draft, tests);
+  TRY(resolve_tour(in->resolver, &draft, tests));
+  if (!in->resolver->request->settings->other_columns)
+    return CM_OK;
+  text_list *others;
+  ALLOC(tests->arena, others, 1);
+  for (size_t i = 0; i < own->rows.count; i++)
+    TRY(add_other_cells(tests->arena, &in->others, &in->rows.items[own->rows.items[i]], others));
+  tests->tests.items[tests->tests.count - 1].other_cells = others;
+  return CM_OK;
 }
 
 cm_status read_tour_rows(tour_resolver *resolver, const source *file, const grid *rows,
@@ -200,7 +209,8 @@ cm_status read_tour_rows(tour_resolver *resolver, const source *file, const grid
         job, ((location){file, in.rows.items[0].line, 0}),
         "no row has the heading 'action'; add a header such as 'id,step,from,action,to'");
   TRY(claim_columns(&in));
-  tests->other_column = grid_other_column(in.header, in.claimed);
+  TRY(find_other_columns(job->arena, in.header, in.claimed, &in.others));
+  tests->other_columns = in.others.headings;
   TRY(bundle_rows(&in));
   arena *scratch = arena_child(job->arena);
   NEED(scratch);

@@ -156,14 +156,15 @@ static cm_status require_expressible(job *job, const machine *machine) {
     return invalid(job, NOWHERE, ".fsm needs an entry state; set a start element, or use --start");
   bool keeps_tags = !job_allows(job, "dropped-tags");
   if (keeps_tags && machine->blocked.source)
-    return invalid(job, machine->blocked,
-                   ".fsm cannot hold a blocked element, nor requirement tags; " WITHOUT_TAGS);
+    return invalid_about(job, "dropped-tags", machine->blocked, NO_SUBJECTS,
+                         ".fsm cannot hold a blocked element, nor requirement tags; " WITHOUT_TAGS);
   used[machine->entry] = true;
   for (uint32_t i = 0; i < machine->transitions.count; i++) {
     const transition *step = &machine->transitions.items[i];
     used[step->from] = used[step->to] = true;
     if (keeps_tags && transition_has_tags(step))
-      return invalid(job, step->where, ".fsm cannot hold the requirement tags here; " WITHOUT_TAGS);
+      return invalid_about(job, "dropped-tags", step->where, NO_SUBJECTS,
+                           ".fsm cannot hold the requirement tags here; " WITHOUT_TAGS);
   }
   for (size_t i = 0; i < machine->states.count; i++) {
     const state *lone = &machine->states.items[i];

@@ -2,6 +2,7 @@
 #include "io/write/escape.h"
 #include "io/write/suite/lines.h"
 #include "io/write/suite/remarks.h"
+#include "io/write/suite/sheet.h"
 #include "io/write/suite/steps.h"
 
 typedef struct cell_syntax {
@@ -34,8 +35,8 @@ static cm_status put_line(const line_format *format, const test *test, buffer *s
 
 static cm_status open_separated(const request *request, const suite_shape *shape,
                                 const cell_syntax *style, encoder *out) {
-  if (request->model->kind == CM_MACHINE)
-    return open_machine_separated(request, shape, style->separator, out);
+  if (request->model->kind == CM_MACHINE || carried_columns(request))
+    return open_separated_sheet(request, shape, style->separator, out);
   line_format format = {request, *shape, style, put_cell, put_line, .end = "\n"};
   format.remark_count = list_remarks(request, shape, false, format.remarks);
   format.lead = format.remark_count ? NULL : "";
@@ -61,7 +62,8 @@ static bool suite_is_ascii(const request *request) {
   bool quotes_text = request->model->kind == CM_MACHINE
                          ? machine->variables.count || machine->tokens.count
                          : request->settings->explain || request->settings->all_rules;
-  bool ascii = !quotes_text || is_ascii(request->model->source->text);
+  bool ascii =
+      !carried_columns(request) && (!quotes_text || is_ascii(request->model->source->text));
   for (size_t i = 0; i < machine->states.count; i++)
     ascii &= is_ascii(machine->states.items[i].name);
   for (size_t i = 0; i < machine->transitions.count; i++) {

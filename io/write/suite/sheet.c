@@ -5,6 +5,19 @@
 
 #include "io/write/model/fsm.h"
 
+static slice id_key(const test *test) { return (slice){(const char *)&test->id, sizeof test->id}; }
+
+static cm_status open_other_columns(suite_sheet *sheet) {
+  const request *request = sheet->request;
+  const text_list *others = carried_columns(request);
+  arena *arena = sheet->kept_ids.arena = request->job->arena;
+  for (size_t i = 0; others && i < others->count; i++)
+    PUSH(arena, sheet->headings, (sheet_heading){.name = others->items[i]});
+  for (uint32_t i = 0; others && i < request->kept->tests.count; i++)
+    TRY(map_intern(&sheet->kept_ids, id_key(&request->kept->tests.items[i]), &(uint32_t){i}));
+  return CM_OK;
+}
+
 cm_status sheet_open(const request *request, const suite_shape *shape, suite_sheet *opened) {
   static const char *const step_headings[] = {"step", "from", "action", "to"};
   arena *arena = request->job->arena;
@@ -35,7 +48,7 @@ cm_status sheet_open(const request *request, const suite_shape *shape, suite_she
     opened->remarks[opened->remark_count++] = REMARK_PURPOSE;
   for (size_t i = 0; i < opened->remark_count; i++)
     PUSH(arena, opened->headings, (sheet_heading){.name = remark_heading(opened->remarks[i])});
-  return CM_OK;
+  return open_other_columns(opened);
 }
 
 void put_token_call(buffer *out, const machine *machine, const token_call *made) {
@@ -88,6 +101,19 @@ static cm_status add_step(arena *scratch, const suite_sheet *sheet, const test *
   return machine->has_refusals ? add(scratch, cells, step->refused ? "yes" : "") : CM_OK;
 }
 
+static cm_status add_others(arena *scratch, const suite_sheet *sheet, const test *test, size_t row,
+                            text_list *cells) {
+  const text_list *others = carried_columns(sheet->request);
+  if (!others)
+    return CM_OK;
+  uint32_t place = map_find(&sheet->kept_ids, id_key(test));
+  const text_list *own =
+      place == NO_INDEX ? NULL : sheet->request->kept->tests.items[place].other_cells;
+  for (size_t i = row * others->count; i < (row + 1) * others->count; i++)
+    TRY(add(scratch, cells, own && i < own->count ? own->items[i] : ""));
+  return CM_OK;
+}
+
 cm_status sheet_rows(const suite_sheet *sheet, arena *scratch, const test *test, text_list *cells) {
   const request *request = sheet->request;
   const machine *machine = &request->model->machine;
@@ -109,6 +135,7 @@ cm_status sheet_rows(const suite_sheet *sheet, arena *scratch, const test *test,
       TRY(add(scratch, cells, row ? "" : remark_text(request, test, sheet->remarks[i], &spare)));
       TRY(buffer_status(&spare));
     }
+    TRY(add_others(scratch, sheet, test, row, cells));
   }
   assert(cells->count % sheet->headings.count == 0);
   return CM_OK;

@@ -1,6 +1,7 @@
 /* A suite of any kind as rows of text: one for each test, or for each step of a tour. */
 #pragma once
 
+#include "base/map.h"
 #include "io/write/suite/remarks.h"
 #include "io/write/workbook.h"
 
@@ -18,7 +19,14 @@ typedef struct suite_sheet {
   size_t first_column; /* of the model's, among the headings */
   remark remarks[REMARKS];
   size_t remark_count;
+  map kept_ids; /* to their tests' places, if other columns are carried over */
 } suite_sheet;
+
+/* The kept suite's columns that are to be written beside the model's; NULL if there are none. */
+static inline const text_list *carried_columns(const request *request) {
+  const suite *kept = request->settings->other_columns ? request->kept : NULL;
+  return kept && kept->other_columns.count ? &kept->other_columns : NULL;
+}
 
 cm_status sheet_open(const request *request, const suite_shape *shape, suite_sheet *opened);
 

@@ -71,8 +71,8 @@ static cm_status make_endings(row_format *format) {
   return CM_OK;
 }
 
-cm_status open_machine_separated(const request *request, const suite_shape *shape, char separator,
-                                 encoder *out) {
+cm_status open_separated_sheet(const request *request, const suite_shape *shape, char separator,
+                               encoder *out) {
   row_format *format;
   text_list names = {0};
   TRY(open_rows(request, shape, put_separated, out, &format, &names));

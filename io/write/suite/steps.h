@@ -5,6 +5,6 @@
 
 encoder_opener open_machine_jsonl, open_machine_table;
 
-/* csv for ',' and tsv for '\t': a row for each step. */
-cm_status open_machine_separated(const request *request, const suite_shape *shape, char separator,
-                                 encoder *out);
+/* csv for ',' and tsv for '\t': a row for each step; or, slowly, for each test of another kind. */
+cm_status open_separated_sheet(const request *request, const suite_shape *shape, char separator,
+                               encoder *out);

@@ -24,8 +24,8 @@ static void note_equivalent_states(const request *request, const fault_domain *d
     const state *first = state_of(request, &d->minimal, d->class_of[s]);
     if (own == first)
       continue;
-    note(
-        request->job, "equivalent-states", own->where,
+    note_about(
+        request->job, "equivalent-states", own->where, ABOUT({"state", own->name, NULL}),
         "no inputs tell state '%s' from '%s', which costs as much as an extra state; merge the two "
         "for a smaller suite",
         own->name, first->name);
@@ -39,14 +39,15 @@ static cm_status check_states(const request *request, const fault_domain *d) {
     const state *own = &request->model->machine.states.items[s];
     const node *place = &d->states.nodes.items[s];
     if (place->depth != FAR && place->to_end == FAR)
-      return invalid(request->job, own->where,
-                     "%s must test state '%s', but no way leads from it to an exit state; add one, "
-                     "or make it an exit",
-                     request->strategy, own->name);
+      return invalid_about(
+          request->job, "", own->where, ABOUT({"state", own->name, NULL}),
+          "%s must test state '%s', but no way leads from it to an exit state; add one, "
+          "or make it an exit",
+          request->strategy, own->name);
     if (place->depth == FAR && warned++ < LIMIT_ERRORS)
-      warn(request->job, "unreachable-state", own->where,
-           "no test can reach state '%s', so it is not counted among the system's states",
-           own->name);
+      warn_about(request->job, "unreachable-state", own->where, ABOUT({"state", own->name, NULL}),
+                 "no test can reach state '%s', so it is not counted among the system's states",
+                 own->name);
   }
   return CM_OK;
 }

@@ -349,9 +349,10 @@ static cm_status let_dead_ends_end(chart_explorer *e) {
       continue;
     each->exit = true;
     if (!count++)
-      note(e->job, "dead-end", each->where,
-           "no path leads from '%s' to an end, so tests may stop in it, and in any such state",
-           each->name);
+      note_about(
+          e->job, "dead-end", each->where, ABOUT({"state", each->name, NULL}),
+          "no path leads from '%s' to an end, so tests may stop in it, and in any such state",
+          each->name);
   }
   return CM_OK;
 }
@@ -369,8 +370,9 @@ static void report_leftovers(const chart_explorer *e) {
     const chart_state *each = &chart->states.items[s];
     if (each->name && !each->implicit && !is_history(each) && !e->entered[s] &&
         is_within_reach(e, each->parent))
-      warn(e->job, "unreachable-state", each->where,
-           "no test can include the state '%s': no path from the start leads to it", each->name);
+      warn_about(e->job, "unreachable-state", each->where, ABOUT({"state", each->name, NULL}),
+                 "no test can include the state '%s': no path from the start leads to it",
+                 each->name);
     if (each->guessed && e->entered[s])
       warn(e->job, "unmarked-start", each->where,
            "nothing marks the start of %s, so '%s' is taken for it; draw an arrow from [*]",
@@ -380,13 +382,13 @@ static void report_leftovers(const chart_explorer *e) {
   for (uint32_t t = 0; t < chart->transitions.count; t++) {
     const chart_transition *each = &chart->transitions.items[t];
     if (each->arrow == t && each->where.line && !e->taken[t] && e->entered[each->source])
-      warn(e->job, "unreachable-transition", each->where,
-           "no test can include this transition from '%s': %s",
-           chart_state_title(chart, each->source),
-           each->guard ? "its guard never holds, or another always comes first"
-           : each->event != NO_INDEX && chart->events.items[each->event].internal
-               ? "the machine never causes its event there"
-               : "another always comes first, or it leads into no state");
+      warn_about(e->job, "unreachable-transition", each->where, ABOUT({"transition", "", NULL}),
+                 "no test can include this transition from '%s': %s",
+                 chart_state_title(chart, each->source),
+                 each->guard ? "its guard never holds, or another always comes first"
+                 : each->event != NO_INDEX && chart->events.items[each->event].internal
+                     ? "the machine never causes its event there"
+                     : "another always comes first, or it leads into no state");
   }
 }
 

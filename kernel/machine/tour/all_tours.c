@@ -211,8 +211,10 @@ static cm_status report_untaken(const reachability *reach, const bool *taken) {
       continue;
     const char *text = transition_text(reach->job->arena, reach->machine, i);
     NEED(text);
-    warn(reach->job, gaps.kind, reach->machine->transitions.items[i].where,
-         "no tour includes the transition '%s': that takes more than --max-repeat; raise it", text);
+    warn_about(reach->job, gaps.kind, reach->machine->transitions.items[i].where,
+               ABOUT({"transition", reach->machine->transitions.items[i].action, NULL}),
+               "no tour includes the transition '%s': that takes more than --max-repeat; raise it",
+               text);
   }
   return CM_OK;
 }

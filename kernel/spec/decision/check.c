@@ -26,10 +26,14 @@ static cm_status tell_gap(table_inspection *look) {
   arena *arena = look->tester.arena;
   buffer text = {.arena = arena};
   input_entry *told;
+  subject_list about = {0};
   TRY(widen_example(search, arena));
   describe_box(&text, &look->tester.request->model->spec, search->box, search->steps);
   NEED(buffer_string(&text));
-  warn(look->job, "gap", search->index->table->where, "no rule applies %s; add one", text.bytes);
+  TRY(add_box_subjects(arena, &look->tester.request->model->spec, search->box, search->steps,
+                       &about));
+  warn_about(look->job, "gap", search->index->table->where, about, "no rule applies %s; add one",
+             text.bytes);
   ALLOC(arena, told, search->index->inputs);
   for (size_t i = 0; i < search->index->inputs; i++)
     told[i] = (input_entry){"", .steps = search->box[i]};
@@ -158,14 +162,15 @@ static cm_status tell_hidden_rule(table_inspection *look, uint32_t rule) {
   TRY(find_hiding_rules(look, rule, &hiding, &whole));
   NEED(names = name_rules(look->scratch, index, hiding.items, hiding.count));
   if (hiding.count == 0)
-    warn(look->job, "dead-relation", head->where,
-         "%s never applies: no allowed values match its entries; change it, or remove it",
-         head->label);
+    warn_about(look->job, "dead-relation", head->where, ABOUT({"rule", head->label, NULL}),
+               "%s never applies: no allowed values match its entries; change it, or remove it",
+               head->label);
   else
-    warn(look->job, "dead-relation", head->where,
-         "%s never applies: it is hidden by %s%s, which take%s all of its inputs; %s, or remove it",
-         head->label, names, whole ? "" : " at least", hiding.count == 1 ? "s" : "",
-         hiding.count == 1 ? "narrow that rule" : "narrow one of those");
+    warn_about(
+        look->job, "dead-relation", head->where, ABOUT({"rule", head->label, NULL}),
+        "%s never applies: it is hidden by %s%s, which take%s all of its inputs; %s, or remove it",
+        head->label, names, whole ? "" : " at least", hiding.count == 1 ? "s" : "",
+        hiding.count == 1 ? "narrow that rule" : "narrow one of those");
   point_at_rules(look->job, "dead-relation", index, rule, hiding.items, hiding.count);
   return CM_OK;
 }
@@ -185,9 +190,10 @@ static cm_status tell_redundant_rule(table_inspection *look, uint32_t rule) {
   other = other == rule ? next_rule(index, search->match.matching, rule + 1) : other;
   put_steps(&example, look->tester.request->model->spec.flow, search->steps, NULL);
   NEED(buffer_string(&example));
-  note(look->job, "redundant-relation", index->table->rules.items[rule].head.where,
-       "no output changes without %s: other rules give the same, as %s does for %s",
-       label_of(index, rule), label_of(index, other), example.bytes);
+  note_about(look->job, "redundant-relation", index->table->rules.items[rule].head.where,
+             ABOUT({"rule", label_of(index, rule), NULL}),
+             "no output changes without %s: other rules give the same, as %s does for %s",
+             label_of(index, rule), label_of(index, other), example.bytes);
   return CM_OK;
 }
 
@@ -196,9 +202,11 @@ static void tell_redundant_entries(const table_inspection *look, uint32_t rule) 
   for (size_t i = 0; i < table->inputs.count; i++) {
     const input_entry *entry = entry_of(table, rule, i);
     if (entry->text && !look->entry_needed[rule * table->inputs.count + i])
-      note(look->job, "redundant-operand", (location){table->where.source, entry->line, 0},
-           "no output changes if %s has a dash for %s, in place of '%s'",
-           table->rules.items[rule].head.label, table->inputs.items[i].name, entry->text);
+      note_about(look->job, "redundant-operand", (location){table->where.source, entry->line, 0},
+                 ABOUT({"rule", label_of(&look->tester.index, rule), NULL},
+                       {"condition", table->inputs.items[i].name, entry->text}),
+                 "no output changes if %s has a dash for %s, in place of '%s'",
+                 table->rules.items[rule].head.label, table->inputs.items[i].name, entry->text);
   }
 }
 
@@ -209,9 +217,10 @@ static void tell_idle_columns(const table_inspection *look) {
     while (rule < table->rules.count && !entry_of(table, rule, i)->text)
       rule++;
     if (rule == table->rules.count)
-      warn(look->job, "idle-cause", table->inputs.items[i].where,
-           "%s changes no output: no rule asks about it; use it, or remove it",
-           table->inputs.items[i].name);
+      warn_about(look->job, "idle-cause", table->inputs.items[i].where,
+                 ABOUT({"condition", table->inputs.items[i].name, NULL}),
+                 "%s changes no output: no rule asks about it; use it, or remove it",
+                 table->inputs.items[i].name);
   }
   for (size_t i = 0; i < table->outputs.count; i++) {
     const output_clause *output = &table->outputs.items[i];
@@ -219,8 +228,9 @@ static void tell_idle_columns(const table_inspection *look) {
     while (rule < table->rules.count && values_equal(output_of(table, rule, i), output->fallback))
       rule++;
     if (rule == table->rules.count)
-      warn(look->job, "impossible-effect", output->where,
-           "%s never happens: no rule gives it; add one, or remove it", output->name);
+      warn_about(look->job, "impossible-effect", output->where,
+                 ABOUT({"action", output->name, NULL}),
+                 "%s never happens: no rule gives it; add one, or remove it", output->name);
   }
 }
 

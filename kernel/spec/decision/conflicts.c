@@ -2,6 +2,7 @@
 
 #include "kernel/spec/decision/describe.h"
 #include "kernel/spec/decision/strategies.h"
+#include "model/test_values.h"
 
 typedef struct conflict_finder {
   table_tester *tester;
@@ -41,6 +42,21 @@ static cm_status list_blamed(conflict_finder *work, uint32_t rule) {
   return CM_OK;
 }
 
+/* The two rules, where they overlap, and the outputs on which they differ. */
+static cm_status add_clash_subjects(const conflict_finder *work, uint32_t rule, uint32_t rival,
+                                    subject_list *about) {
+  const box_search *search = &work->tester->search;
+  const decision_table *table = search->index->table;
+  PUSH(work->scratch, *about, (cm_subject){"rule", .name = label_of(search->index, rule)});
+  PUSH(work->scratch, *about, (cm_subject){"rule", .name = label_of(search->index, rival)});
+  TRY(add_box_subjects(work->scratch, &work->tester->request->model->spec, search->box,
+                       search->steps, about));
+  for (size_t i = 0; i < table->outputs.count; i++)
+    if (!values_equal(output_of(table, rule, i), output_of(table, rival, i)))
+      PUSH(work->scratch, *about, (cm_subject){"action", .name = table->outputs.items[i].name});
+  return CM_OK;
+}
+
 static cm_status tell_conflict(conflict_finder *work, uint32_t rule, bool as_error) {
   const rule_index *index = &work->tester->index;
   const request *request = work->tester->request;
@@ -61,11 +77,10 @@ static cm_status tell_conflict(conflict_finder *work, uint32_t rule, bool as_err
   describe_box(&text, &request->model->spec, work->tester->search.box, work->tester->search.steps);
   buffer_text(&text, work->blamed.count == 1 ? "; narrow one" : "; narrow it");
   NEED(buffer_string(&text));
-  location where = index->table->rules.items[rule].head.where;
-  if (as_error)
-    send_error_of_kind(request->job, "conflict", where, "%s", text.bytes);
-  else
-    warn(request->job, "conflict", where, "%s", text.bytes);
+  subject_list about = {0};
+  TRY(add_clash_subjects(work, rule, rival, &about));
+  job_send(request->job, as_error ? CM_ERROR : CM_WARNING, "conflict",
+           index->table->rules.items[rule].head.where, about, "%s", text.bytes);
   point_at_rules(request->job, "conflict", index, rule, work->blamed.items, work->blamed.count);
   return CM_OK;
 }

@@ -47,23 +47,23 @@ void describe_cell_slip(buffer *out, const spec *spec, const cell_slips *list,
   buffer_format(out, " (line %u)", line);
 }
 
-/* Of a number or a date, just the run that holds the step. */
-static void put_range(buffer *out, const spec *spec, size_t input, const step_set *steps,
-                      int64_t step) {
+/* Of a number or a date, just the run that holds the step. `name` stands before each bound. */
+static void put_range(buffer *out, const spec *spec, size_t input, const char *name,
+                      const step_set *steps, int64_t step) {
   const input_clause *clause = &spec->table->inputs.items[input];
   const step_interval *run = steps->items;
   while (run->high < step)
     run++;
   bool has_low = run->low > clause->domain.low, has_high = run->high < clause->domain.high;
-  buffer_text(out, clause->name);
+  buffer_text(out, name);
   if (run->low == run->high || step > clause->domain.high) {
-    put_step(out, spec, input, " = ", step);
+    put_step(out, spec, input, *name ? " = " : "", step);
     return;
   }
   if (has_low)
     put_step(out, spec, input, " >= ", run->low);
   if (has_low && has_high)
-    buffer_format(out, " and %s", clause->name);
+    buffer_format(out, " and%s%s", *name ? " " : "", name);
   if (has_high)
     put_step(out, spec, input, " <= ", run->high);
   buffer_text(out, has_low || has_high ? "" : " != null");
@@ -94,7 +94,7 @@ void describe_box(buffer *out, const spec *spec, const step_set *box, const int6
       continue;
     buffer_text(out, told++ ? " and " : "when ");
     if (is_ordered(&table->inputs.items[i].domain))
-      put_range(out, spec, i, &box[i], steps[i]);
+      put_range(out, spec, i, table->inputs.items[i].name, &box[i], steps[i]);
     else
       put_choices(out, spec, i, &box[i]);
   }
@@ -107,6 +107,36 @@ void describe_box(buffer *out, const spec *spec, const step_set *box, const int6
     put_step(out, spec, i, " = ", steps[i]);
   }
   buffer_text(out, shown ? ")" : told ? "" : "in every case");
+}
+
+static void put_choice_entry(buffer *out, const spec *spec, size_t input, const step_set *steps) {
+  const value_domain *domain = &spec->table->inputs.items[input].domain;
+  for (size_t i = 0; i < steps->count; i++)
+    for (int64_t step = steps->items[i].low; step <= steps->items[i].high; step++) {
+      buffer_text(out, out->size ? ", " : "");
+      if (domain->type == TYPE_BOOLEAN && step <= domain->high)
+        buffer_text(out, step ? "Y" : "N");
+      else
+        put_step(out, spec, input, "", step);
+    }
+}
+
+cm_status add_box_subjects(arena *arena, const spec *spec, const step_set *box,
+                           const int64_t *steps, subject_list *about) {
+  for (size_t i = 0; i < spec->table->inputs.count; i++) {
+    const input_clause *input = &spec->table->inputs.items[i];
+    buffer entry = {.arena = arena};
+    if (step_set_within(&input->allowed, &box[i]))
+      continue;
+    if (is_ordered(&input->domain))
+      put_range(&entry, spec, i, "", &box[i], steps[i]);
+    else
+      put_choice_entry(&entry, spec, i, &box[i]);
+    NEED(buffer_string(&entry));
+    PUSH(arena, *about,
+         (cm_subject){"condition", input->name, entry.bytes + (*entry.bytes == ' ')});
+  }
+  return CM_OK;
 }
 
 const char *name_rules(arena *arena, const rule_index *index, const uint32_t *rules, size_t count) {

@@ -10,6 +10,10 @@ void describe_cell_slip(buffer *out, const spec *spec, const cell_slips *list,
 /* "when Age >= 16 and Plan = gold (such as Age = 16)", or "in every case". The steps lie in it. */
 void describe_box(buffer *out, const spec *spec, const step_set *box, const int64_t *steps);
 
+/* Adds each condition that those words name, with the entry that says the same in a sheet. */
+cm_status add_box_subjects(arena *arena, const spec *spec, const step_set *box,
+                           const int64_t *steps, subject_list *about);
+
 enum { MOST_RULES_NAMED = 5 };
 
 /* "A", "A and B", or "A, B, C, D, E and 7 more", of `count` in all. NULL when out of memory. */

@@ -63,6 +63,19 @@ export const chineseResults = {
   'The suite stops at the limit of {0}, and may fall short of the strategy’s promise.':
     '测试集在上限 {0} 处截止，可能达不到该策略的保证。',
   'The ticked test|The {0} ticked tests': '勾选的 {0} 个用例',
+  'They are in no file yet. Save writes them to your downloads.':
+    '它们还没有存入任何文件。点击“保存”会将其存入下载目录。',
+  'Drop the kept tests?': '放弃保留的用例？',
+  'Drop them': '放弃',
+  'The kept tests are in no file yet.': '保留的用例还没有存入任何文件。',
+  'The kept tests are in {0}, among your downloads.': '保留的用例已存入下载目录中的 {0}。',
+  'This format cannot hold GraphWalker’s ids, layout and division into models.':
+    '该格式无法保存 GraphWalker 的 id、布局和模型划分。',
+  'This format cannot hold requirement tags, nor blocked elements.':
+    '该格式无法保存需求标签和被屏蔽的元素。',
+  'This format cannot hold the document’s generated tests.': '该格式无法保存文档中生成的用例。',
+  'This format cannot hold your own columns, such as “{0}”. CSV and XLSX can.':
+    '该格式无法保存您自己添加的列，例如“{0}”。CSV 和 XLSX 可以。',
   'All tests': '全部用例',
   'no value fits': '没有符合的取值',
   'A rule for every combination of causes and comparisons. Below them, values that fit.':

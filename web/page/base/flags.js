@@ -14,14 +14,10 @@ const FIELDS = {
   explain: 'Say why each test is there',
 };
 
-/** Whole phrases, which read badly word for word. */
-const PHRASES = /** @type {const} */ ([
-  [/(?:add |even )?--allow conflict/g, 'ticking “Leave conflicts untested”'],
-  [/(, or |; )ticking/g, '$1tick'],
-  [/not ticking/g, 'not even'],
-  [/, or add --shard| or --shard/g, ''],
+/** Options whose argument decides what they are called. */
+const WITH_ARGUMENTS = /** @type {const} */ ([
+  [/--allow conflict/g, 'the option “Leave conflicts untested”'],
   [/--strategy (?=[a-z])/g, 'the strategy '],
-  [/(?:add|use|set a) --(limit|start)/g, 'set --$1'],
 ]);
 
 /** Messages of these kinds hold the model's own values, which may look like options. */
@@ -29,9 +25,11 @@ const QUOTING_KINDS = /^(left-out|corrected-test|dropped-test|impossible-.*)$/;
 
 /** @param {string} words of the library's own */
 function reword(words) {
-  return PHRASES.reduce((text, [phrase, other]) => text.replace(phrase, other), words).replace(
-    /(?<![^\s(])--([a-z][a-z-]*)/g,
-    (flag, name) => (Object.hasOwn(FIELDS, name) ? `“${FIELDS[name]}”` : flag),
+  return WITH_ARGUMENTS.reduce(
+    (text, [phrase, other]) => text.replace(phrase, other),
+    words,
+  ).replace(/(?<![^\s(])--([a-z][a-z-]*)/g, (flag, name) =>
+    Object.hasOwn(FIELDS, name) ? `“${FIELDS[name]}”` : flag,
   );
 }
 

@@ -34,6 +34,14 @@ export function textOf(answer) {
   return decoder.decode(answer.bytes);
 }
 
+/**
+ * What a message is about.
+ * @param {Message} message
+ * @param {string} role
+ */
+export const subjectsOf = ({ subjects = [] }, role) =>
+  subjects.filter((each) => each.role === role);
+
 /** @param {string} status */
 function explainFailure(status) {
   /** @type {Record<string, string>} */

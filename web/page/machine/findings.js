@@ -9,10 +9,6 @@ import { planOf } from './plan.js';
  * @import {Plan} from './plan.js'
  */
 
-/** What comes just before the name in a message about a state. */
-const BEFORE_A_STATE = /(?:\bstate|no path leads from) '/;
-const ABOUT_A_TRANSITION = /\b(?:the|this) transition\b|\btwo transitions\b/;
-
 /** @param {string} name */
 const unconnected = (name) =>
   t('the state ‘{0}’ has no transitions, so no test includes it; connect it, or delete it', name);
@@ -31,6 +27,7 @@ export function drawingFindings() {
     level: 'warning',
     kind: 'unreachable-state',
     text: unconnected(name),
+    subjects: [{ role: 'state', name }],
     line: 0,
     column: 0,
   }));
@@ -41,15 +38,14 @@ export function drawingFindings() {
  * @param {Message} message
  * @returns {Part[]}
  */
-function subjectsOf(plan, { text, line }) {
-  if (ABOUT_A_TRANSITION.test(text)) {
-    const onLine = plan.transitions.filter((each) => each.line === line);
-    const named = onLine.filter(({ from, action }) => text.includes(from) && text.includes(action));
-    return named.length > 0 ? named : onLine;
-  }
-  const lead = BEFORE_A_STATE.exec(text);
-  if (!lead) return onlyDrawn(plan).filter(({ name }) => text === unconnected(name));
-  return plan.states.filter(({ name }) => text.startsWith(`${name}'`, lead.index + lead[0].length));
+function partsOf(plan, { line, subjects: [subject] = [] }) {
+  if (subject?.role === 'state') return plan.states.filter(({ name }) => name === subject.name);
+  if (subject?.role !== 'transition') return [];
+  const onLine = plan.transitions.filter((each) => each.line === line);
+  const named = onLine.filter(
+    ({ from, action }) => action === subject.name && from === (subject.detail ?? from),
+  );
+  return named.length > 0 ? named : onLine;
 }
 
 /**
@@ -60,7 +56,7 @@ export function findingsByPart(plan, messages) {
   /** @type {Map<Part, Message[]>} */
   const found = new Map();
   for (const message of messages)
-    for (const part of subjectsOf(plan, message))
+    for (const part of partsOf(plan, message))
       found.set(part, [...(found.get(part) ?? []), message]);
   return found;
 }

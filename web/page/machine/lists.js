@@ -2,7 +2,7 @@
 import { h } from '../base/dom.js';
 import { t } from '../base/language.js';
 import { modelOf } from '../state/model.js';
-import { inQuotes } from '../text/words.js';
+import { inQuotes } from '../text/spelling.js';
 import { section } from '../widgets/section.js';
 import { callPieces, dataPieces, putTransition, transitionFields } from './forms.js';
 import { asWritten, groupsOf, nameText, rewriteCalls, routineLine } from './notation.js';

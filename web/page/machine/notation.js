@@ -1,8 +1,11 @@
 // Writing pieces of the .fsm language.
 import { renamedValues, spanOf } from '../text/references.js';
-import { commentOf, inQuotes, isOneWord } from '../text/words.js';
+import { inQuotes, isOneWord } from '../text/spelling.js';
 
 /** @import {MachineOutline, Routine, StateGroup, TransitionParts} from '../shapes.js' */
+
+/** A field's text has no outline yet, to say where its comment starts. */
+const BEFORE_COMMENT = /^((?:"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|“[^”]*”|[^#＃"'“])*?)\s*[#＃].*/;
 
 /** @type {StateGroup[]} */
 const NO_GROUPS = [];
@@ -43,10 +46,8 @@ export const groupLine = ({ name, members }) =>
  */
 export function transitionLine({ from, to, action, output, condition, ...code }) {
   const typed = [code.guard, code.commands, code.weight].map((text = '') => text);
-  const comments = typed.map((text) => commentOf(text, 'fsm'));
-  const [guard, commands, weight] = typed.map((text, at) =>
-    text.slice(0, text.length - comments[at].length),
-  );
+  const [guard, commands, weight] = typed.map((text) => text.replace(BEFORE_COMMENT, '$1'));
+  const comments = typed.map((text, at) => text.slice([guard, commands, weight][at].length));
   return [
     `${nameText(from)} -> ${nameText(to)}: ${nameText(action)}`,
     output && `=> ${nameText(output)}`,

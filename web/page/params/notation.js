@@ -1,6 +1,6 @@
 // Writing pieces of PICT's language.
 import { placesOf, renameAt, renameValuesAt } from '../text/references.js';
-import { inQuotes } from '../text/words.js';
+import { inQuotes } from '../text/spelling.js';
 
 /** @import {Group, Parameter, ParamsOutline} from '../shapes.js' */
 

@@ -23,24 +23,10 @@ const MOST_PARAMETERS_MAPPED = 80;
 /** @param {import('../shapes.js').Parameter[]} parameters */
 function axesOf(parameters) {
   let number = 0;
-  return parameters
-    .map(({ name, values }) => ({
-      name,
-      values: values.map(([text]) => ({ text, number: number++ })),
-    }))
-    .filter(({ name }) => !name.startsWith('$'));
-}
-
-/**
- * Whether the model asks for the pairs of two parameters. An order of 0 is the suite's strength.
- * @param {ParamsOutline} outline
- * @param {string[]} names
- */
-function asksFor({ parameters, groups }, names) {
-  const around = groups.filter(({ members }) => names.every((name) => members.includes(name)));
-  if (around.some(({ order }) => order !== 1)) return true;
-  if (groups.some(({ plain }) => !plain)) return around.every(({ plain }) => plain);
-  return !parameters.some(({ name, order }) => order === 1 && names.includes(name));
+  return parameters.map(({ name, values }) => ({
+    name,
+    values: values.map(([text]) => ({ text, number: number++ })),
+  }));
 }
 
 /**
@@ -50,14 +36,13 @@ function asksFor({ parameters, groups }, names) {
  * @returns {PairMap}
  */
 function readMap(text, outline) {
-  const map = { ...JSON.parse(text), axes: axesOf(outline.parameters) };
-  const lowered = [...outline.parameters, ...outline.groups].some(({ order }) => order === 1);
-  for (const [index, row] of lowered ? map.axes.entries() : [])
-    for (const column of map.axes.slice(0, index))
-      if (!asksFor(outline, [row.name, column.name]))
-        for (const { number } of row.values)
-          map.first[number].fill(0, column.values[0].number, column.values.at(-1).number + 1);
-  return map;
+  const [map, axes] = [JSON.parse(text), axesOf(outline.parameters)];
+  outline.unpaired?.forEach((earlier, index) => {
+    for (const { values } of earlier.map((other) => axes[other]))
+      for (const { number } of axes[index].values)
+        map.first[number].fill(0, values[0].number, values[0].number + values.length);
+  });
+  return { ...map, axes: axes.filter(({ name }) => !name.startsWith('$')) };
 }
 
 /**

@@ -5,7 +5,7 @@ import { derived } from '../base/signal.js';
 import { chooseSuite } from '../state/exchange.js';
 import { savedText } from '../state/files.js';
 import { query } from '../state/jobs.js';
-import { changes, keepShownTests } from '../state/kept.js';
+import { changes, keepInstead, keepShownTests } from '../state/kept.js';
 import { model } from '../state/model.js';
 import { jobOnModel, kept, suite } from '../state/suite.js';
 import { button, scroller, spacer } from '../widgets/controls.js';
@@ -55,7 +55,7 @@ export function keeping() {
     spacer(),
     added + (corrected?.count ?? 0) + (dropped?.count ?? 0) > 0 &&
       button(t('Accept the changes'), keepShownTests, quiet),
-    button(t('Stop keeping'), () => kept.set(null), quiet),
+    button(t('Stop keeping'), () => keepInstead(null), quiet),
   ];
 }
 

@@ -4,7 +4,7 @@ import { t } from '../base/language.js';
 import { modelOf } from '../state/model.js';
 import { putStatement } from '../text/change.js';
 import { linesOf } from '../text/statements.js';
-import { isOneWord } from '../text/words.js';
+import { isOneWord } from '../text/spelling.js';
 import { formDialog } from '../widgets/form-dialog.js';
 import { section } from '../widgets/section.js';
 import { conditionOf, declaration, isNumbered, nameText, nextNumber } from './notation.js';
@@ -104,6 +104,7 @@ function declarations(keyword, [title, addLabel, purpose, example]) {
       },
     ],
     write: ({ name, description }) => declaration(keyword, [name], description),
+    endsInProse: ({ description }) => description !== '',
     names: NAMES,
     without: withoutTarget,
     locate(item, outline) {

@@ -1,5 +1,5 @@
 // Writing pieces of the .ceg language.
-import { isDecimal, isOneWord } from '../text/words.js';
+import { isDecimal, isOneWord } from '../text/spelling.js';
 
 /** @import {SpecOutline, Test} from '../shapes.js' */
 

@@ -1,6 +1,6 @@
 // From a spec's circuit to the boxes and wires of its cause-effect graph.
 import { shortened, textWidth, twoLines } from '../drawing/measure.js';
-import { isDecimal } from '../text/words.js';
+import { isDecimal } from '../text/spelling.js';
 
 /**
  * @import {SpecOutline, Test} from '../shapes.js'

@@ -7,6 +7,7 @@ import { toast, toastFailure } from '../widgets/toast.js';
 import { draft } from './draft.js';
 import { decode, download, openDraft, stemOf } from './files.js';
 import { watchJob } from './jobs.js';
+import { keepInstead } from './kept.js';
 import { OWN_FORMATS, catchUp, model, read } from './model.js';
 import { editsDone } from './queue.js';
 import { adoptSuite, jobOnModel, jobOnSuite, kept, nextStep, options } from './suite.js';
@@ -27,16 +28,33 @@ const endingOf = (format) =>
   `.${format.extension ?? (format.name === 'github-matrix' ? 'json' : 'txt')}`;
 
 /**
+ * What the library has refused to drop, if that is its error.
+ * @param {import('../shapes.js').Message} error
+ */
+function lossOf({ kind = '', subjects }) {
+  return {
+    'dropped-ids': t('This format cannot hold GraphWalker’s ids, layout and division into models.'),
+    'dropped-tags': t('This format cannot hold requirement tags, nor blocked elements.'),
+    'dropped-tests': t('This format cannot hold the document’s generated tests.'),
+    'dropped-columns': t(
+      'This format cannot hold your own columns, such as “{0}”. CSV and XLSX can.',
+      subjects?.[0]?.name ?? '',
+    ),
+  }[kind];
+}
+
+/**
  * Runs a job. Where the library refuses to drop something unless it is allowed to, the user decides.
  * @param {Job} job
  * @returns {Promise<import('../base/server.js').Answer | null>} null if it gave no result
  */
 async function runWithConsent(job) {
   const answer = await watchJob(job);
-  const refusal = answer.messages.find(({ level }) => level === 'error')?.text ?? '';
-  const [, reason, kind] = /^(.*);[^;]*--allow (dropped-\w+)[^;]*$/s.exec(refusal) ?? [];
-  if (!kind) return toastFailure(answer) ? null : answer;
-  if ((await ask(t('Leave that behind?'), reason, [t('Convert')])) !== 0) return null;
+  const refusal = answer.messages.find(({ level }) => level === 'error');
+  const [kind, loss] = [refusal?.kind, refusal && lossOf(refusal)];
+  if (!loss) return toastFailure(answer) ? null : answer;
+  const verb = job.action === 'convert' ? t('Convert') : t('Export');
+  if ((await ask(t('Leave that behind?'), loss, [verb])) !== 0) return null;
   const allow = [job.options?.allow, kind].filter(Boolean).join();
   return runWithConsent({ ...job, options: { ...job.options, allow } });
 }
@@ -70,7 +88,7 @@ async function openConverted(source, kind, chosen, tests) {
  */
 async function openWithSuite(source, kind, chosen, tests) {
   const before = draft.peek();
-  await openDraft(source);
+  await openDraft(source, tests === kept.peek());
   if (draft.peek() !== before) adoptSuite(kind, chosen, tests);
 }
 
@@ -103,10 +121,11 @@ async function openDocument(source, kind, inOwnLanguage, made) {
 }
 
 /**
- * Why a file holds no tests of the open model; null if it does.
+ * A file as tests of the open model; or why it holds none, which is "" if there is no model.
  * @param {Draft} file
+ * @returns {Promise<import('./suite.js').Kept | string>}
  */
-async function misfitOf(file) {
+async function asTests(file) {
   await catchUp();
   const job = jobOnModel('generate', {
     ...options.peek(),
@@ -115,23 +134,24 @@ async function misfitOf(file) {
     format: 'jsonl',
   });
   if (!job) return '';
-  const { messages } = await watchJob({ ...job, attached: { kept: file } });
+  const { messages, figures } = await watchJob({ ...job, attached: { kept: file } });
   // An error in the model itself says nothing against the file.
-  const about = messages.find(({ level, text }) => level === 'error' && text.includes(file.name));
-  return about?.text ?? null;
+  const about = messages.find(({ level, ofSuite }) => level === 'error' && ofSuite);
+  return about?.text ?? { ...file, annotated: figures?.['other columns'] !== '0' };
 }
 
 /**
  * A table may be tests or a decision table. Ours start with an id, and no model does.
  * @param {Draft} file
  * @param {boolean} isModel it reads as one
- * @returns {Promise<'tests' | 'model' | undefined>}
+ * @returns {Promise<import('./suite.js').Kept | 'model' | undefined>}
  */
 async function roleOf(file, isModel) {
   const hasIds = /^(\{"id"|"?id"?[,;\t])/i.test(file.text);
   if (!hasIds && !/\.(csv|tsv|xlsx|jsonl)$/i.test(file.name)) return 'model';
-  const misfit = await misfitOf(file);
-  if (misfit === null && (hasIds || !isModel)) return 'tests';
+  const tests = await asTests(file);
+  const misfit = typeof tests === 'string' ? tests : null;
+  if (typeof tests !== 'string' && (hasIds || !isModel)) return tests;
   if (misfit !== null && !hasIds) return 'model';
   const question =
     misfit === null
@@ -140,9 +160,8 @@ async function roleOf(file, isModel) {
         ? t('{0} looks like a suite, but not of the open model: {1}', file.name, misfit)
         : t('{0} looks like a suite. To keep its tests, open their model first.', file.name);
   const answers = [t('Open as a model'), ...(misfit === null ? [t('Open as tests')] : [])];
-  return /** @type {const} */ (['model', 'tests'])[
-    await ask(t('Tests, or a model?'), question, answers)
-  ];
+  const answer = await ask(t('Tests, or a model?'), question, answers);
+  return answer === 0 ? 'model' : answer === 1 && typeof tests !== 'string' ? tests : undefined;
 }
 
 /** @param {File} file */
@@ -170,8 +189,8 @@ export async function importFile(file) {
     );
   }
   const role = await roleOf(source, outline !== null);
-  if (role === 'tests') kept.set(source);
   if (role === 'model') await openDraft(source);
+  else if (typeof role === 'object') await keepInstead(role);
 }
 
 /**
@@ -191,9 +210,10 @@ export function chooseFile() {
 export function chooseSuite() {
   pickFile(SUITE_ENDINGS, async (file) => {
     const source = await decoded(file);
-    const misfit = source && (await misfitOf(source));
-    if (misfit) toast(misfit, 'error');
-    else if (source) kept.set(source);
+    const tests = source && (await asTests(source));
+    if (!tests) return;
+    if (typeof tests === 'string') toast(tests, 'error');
+    else await keepInstead(tests);
   });
 }
 
@@ -201,26 +221,37 @@ export function chooseSuite() {
  * Downloads a job's result, for the text as it stands once every edit is in it.
  * @param {() => Job | null} describe
  * @param {string} ending of the file's name
+ * @returns {Promise<Job | undefined>} the job, if it gave a file
  */
 export async function exportResult(describe, ending) {
   await editsDone();
   await catchUp();
   const [source, job] = [draft.peek(), describe()];
-  if (!job) return toast(nextStep.peek() ?? '', 'warning');
+  if (!job) return void toast(nextStep.peek() ?? '', 'warning');
   const answer = source && (await runWithConsent({ ...job, source }));
-  if (!answer) return;
+  if (!answer) return undefined;
   const name = stemOf(source.name) + ending;
   download(name, answer.bytes);
   toast(t('Exported {0}.', name));
+  return job;
 }
 
 /**
  * @param {Choice} format
  * @param {Job['options']} more
  */
-export function exportSuite(format, more) {
-  const job = () => jobOnSuite('generate', { ...more, format: format.name });
-  return exportResult(job, `-tests${endingOf(format)}`);
+export async function exportSuite(format, more) {
+  const ending = endingOf(format);
+  const describe = () =>
+    jobOnSuite('generate', {
+      ...more,
+      format: format.name,
+      'other-columns': kept.peek()?.annotated,
+    });
+  const [job, tests] = [await exportResult(describe, `-tests${ending}`), kept.peek()];
+  // Such a file gives them back, unless it lacks some.
+  const holdsAll = !more?.only && !job?.options?.limit && SUITE_ENDINGS.includes(ending);
+  if (tests && tests === job?.attached?.kept && holdsAll) kept.set({ ...tests, unsaved: false });
 }
 
 /** @param {Choice} format */

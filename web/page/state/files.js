@@ -9,7 +9,7 @@ import { dismissToasts, toast, toastFailure } from '../widgets/toast.js';
 import { draft, forThisTab, replaceDraft } from './draft.js';
 import { editsDone, inTurn, queued } from './queue.js';
 import { keepCopy, lookForWork, offered } from './recovery.js';
-import { forgetOptions } from './suite.js';
+import { choices, forgetOptions, kept } from './suite.js';
 import { onShow } from './unfinished.js';
 
 /**
@@ -29,10 +29,12 @@ const downloaded = forThisTab('downloaded', '');
 /** The model's text as it was last opened or saved. */
 export const savedText = derived(() => (draft.get()?.served ? disk.get()?.text : downloaded.get()));
 
-export const unsaved = derived(() => {
+const edited = derived(() => {
   const current = draft.get();
   return current !== null && current.text !== savedText.get();
 });
+
+export const unsaved = derived(() => edited.get() || Boolean(kept.get()?.unsaved));
 
 /**
  * @param {string} name
@@ -58,10 +60,17 @@ export async function decode(name, bytes, encoding) {
   return toastFailure(answer) ? null : textOf(answer);
 }
 
-async function mayLeaveDraft() {
+/** @param {boolean} [withTests] the kept tests go along */
+async function mayLeaveDraft(withTests = false) {
   await editsDone();
-  if (!unsaved.peek() && onShow.size === 0) return true;
-  const question = t('{0} has changes that are not saved.', draft.peek()?.name ?? '');
+  const name = draft.peek()?.name ?? '';
+  const question = [
+    (edited.peek() || onShow.size > 0) && t('{0} has changes that are not saved.', name),
+    !withTests && kept.peek()?.unsaved && t('The kept tests are in no file yet.'),
+  ]
+    .filter(Boolean)
+    .join(' ');
+  if (!question) return true;
   return (await ask(t('Leave this model?'), question, [t('Leave it')])) === 0;
 }
 
@@ -76,9 +85,10 @@ function begin() {
  * Makes another model the draft. A browser does not say which file was chosen, so if it looks like
  * the served one, the user does.
  * @param {Draft} next
+ * @param {boolean} [withTests] the caller gives it the tests that are kept now
  */
-export async function openDraft(next) {
-  if (!(await mayLeaveDraft())) return;
+export async function openDraft(next, withTests) {
+  if (!(await mayLeaveDraft(withTests))) return;
   const file = next.name === catalog.file?.name && (await readDisk());
   if (file && file.text === next.text) {
     const choice = await ask(
@@ -135,7 +145,7 @@ async function followDisk() {
   if (!before?.served) return;
   const found = await exchangeFile();
   if ('problem' in found || found.version === disk.peek()?.version) return;
-  const file = unsaved.peek() ? null : await readDisk();
+  const file = edited.peek() ? null : await readDisk();
   if (file?.text && draft.peek() === before) {
     showDisk(file, before.opened);
     toast(t('{0} has changed on disk, and was read again.', before.name));
@@ -155,8 +165,20 @@ async function settleConflict(mine) {
   if (theirs && choice === 2) await writeDisk(mine, theirs);
 }
 
-/** @param {string} sentence */
-function confirmSaving(sentence) {
+/** The server writes no file but the model, so kept tests are saved through the browser. */
+function saveKept() {
+  const tests = kept.peek();
+  if (!tests?.unsaved) return [];
+  const name = `${stemOf(draft.peek()?.name ?? '')}-tests.csv`;
+  // Without a BOM, Excel reads UTF-8 as the system's legacy encoding.
+  download(name, (/\P{ASCII}/u.test(tests.text) ? BOM : '') + tests.text);
+  kept.set({ ...tests, name, unsaved: false });
+  return [t('The kept tests are in {0}, among your downloads.', name)];
+}
+
+/** @param {string} saved what became of the model */
+function finishSaving(saved) {
+  const sentence = [saved, ...saveKept()].join(' ');
   const refusal = [...onShow].find((entry) => entry.refusal)?.refusal;
   if (refusal)
     toast(`${sentence} ${t('A change was refused, and is not in it: {0}', refusal)}`, 'warning');
@@ -175,7 +197,7 @@ async function writeDisk(mine, replaced) {
   const written = await exchangeFile({ content, version });
   if ('version' in written) {
     disk.set({ ...replaced, text: mine.text, version: written.version, basis: mine.basis ?? '' });
-    confirmSaving(t('Saved {0}.', mine.name));
+    finishSaving(t('Saved {0}.', mine.name));
   } else if (written.conflict) await settleConflict(mine);
   else if ((await ask(t('The model was not saved'), written.problem, [t('Download mine')])) === 0)
     download(mine.name, mine.text);
@@ -191,7 +213,7 @@ async function saveNow() {
     return mine.basis === replaced.basis ? writeDisk(mine, replaced) : settleConflict(mine);
   download(mine.name, mine.text);
   downloaded.set(mine.text);
-  confirmSaving(t('Saved {0} among your downloads.', mine.name));
+  finishSaving(t('Saved {0} among your downloads.', mine.name));
 }
 
 /** Makes the work that is on offer the draft. */
@@ -202,6 +224,8 @@ export async function recoverWork() {
   const basis = file && file.version === work.version ? file.basis : 'unknown';
   if (!work.draft.served) downloaded.set('');
   replaceDraft({ ...work.draft, basis, opened: begin() });
+  choices.set(work.choices ?? {});
+  kept.set(work.kept ?? null);
   offered.set(null);
 }
 
@@ -209,14 +233,16 @@ export async function recoverWork() {
 function unsavedWork() {
   const [mine, file] = [draft.get(), disk.get()];
   if (!mine || !unsaved.get()) return null;
-  return { draft: mine, version: mine.basis === file?.basis ? file?.version : undefined };
+  const version = mine.basis === file?.basis ? file?.version : undefined;
+  return { draft: mine, version, kept: kept.get(), choices: choices.get() };
 }
 
 /** Picks up this tab's draft, or else the served file, and watches over it from then on. */
 export async function resumeWork() {
   if (draft.peek()) followDisk();
   else await Promise.all([catalog.file && openServedFile(), lookForWork()]);
-  if (offered.peek()?.draft.text === draft.peek()?.text) offered.set(null);
+  const work = offered.peek();
+  if (work?.draft.text === draft.peek()?.text && !work?.kept?.unsaved) offered.set(null);
   keepCopy(unsavedWork);
   addEventListener('focus', followDisk);
   addEventListener('beforeunload', (event) => {

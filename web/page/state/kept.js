@@ -1,7 +1,8 @@
 // The suite that the user has: taking it up, and what the model's changes have done to it.
 import { t } from '../base/language.js';
-import { textOf } from '../base/server.js';
+import { subjectsOf, textOf } from '../base/server.js';
 import { derived } from '../base/signal.js';
+import { ask } from '../widgets/dialog.js';
 import { toastFailure } from '../widgets/toast.js';
 import { watchJob } from './jobs.js';
 import { catchUp } from './model.js';
@@ -14,8 +15,6 @@ import { isAboutKeptTest, jobOnSuite, kept, suite } from './suite.js';
  *   past a thousand, the library only counts them
  */
 
-const NAMES_A_TEST = /^kept test (\d+)[^:]*: (.*)$|^(.*), so test (\d+) (gets another.*)$/s;
-
 /**
  * @param {Message[]} messages
  * @param {string} wanted their kind
@@ -25,12 +24,12 @@ const NAMES_A_TEST = /^kept test (\d+)[^:]*: (.*)$|^(.*), so test (\d+) (gets an
 function affected(messages, wanted, except) {
   const reasons = new Map();
   let unnamed = 0;
-  for (const { text } of messages.filter(({ kind }) => kind === wanted)) {
-    const [, first, reason, value, second] = NAMES_A_TEST.exec(text) ?? [];
-    const id = Number(first ?? second);
-    if (!id) unnamed += Number(/^[\d,]+(?= more)/.exec(text)?.[0].replaceAll(',', '') ?? 0);
-    else if (!except?.has(id))
-      reasons.set(id, [reasons.get(id), reason ?? value].filter(Boolean).join('; '));
+  for (const message of messages.filter(({ kind }) => kind === wanted)) {
+    for (const { name } of subjectsOf(message, 'unshown')) unnamed += Number(name);
+    for (const { name, detail } of subjectsOf(message, 'test')) {
+      const id = Number(name);
+      if (!except?.has(id)) reasons.set(id, [reasons.get(id), detail].filter(Boolean).join('; '));
+    }
   }
   return { reasons, count: reasons.size + unnamed };
 }
@@ -57,9 +56,26 @@ export const keepShownTests = () => inTurn(keepNow);
 
 async function keepNow() {
   await catchUp();
-  const job = jobOnSuite('generate', { format: 'jsonl' });
+  const old = kept.peek();
+  const job = jobOnSuite('generate', {
+    format: 'csv',
+    explain: '',
+    'other-columns': old?.annotated,
+  });
   if (!job) return;
   const answer = await watchJob(job);
   if (!toastFailure(answer))
-    kept.set({ name: kept.peek()?.name ?? t('these tests'), text: textOf(answer) });
+    kept.set({ name: t('these tests'), ...old, text: textOf(answer), unsaved: true });
+}
+
+/** Asks before the kept tests give way, if they are in no file. */
+async function mayDropKept() {
+  if (!kept.peek()?.unsaved) return true;
+  const question = t('They are in no file yet. Save writes them to your downloads.');
+  return (await ask(t('Drop the kept tests?'), question, [t('Drop them')])) === 0;
+}
+
+/** @param {import('./suite.js').Kept | null} tests */
+export async function keepInstead(tests) {
+  if (await mayDropKept()) kept.set(tests);
 }

@@ -64,7 +64,8 @@ export async function read(source, stop) {
   if (outline?.kind === 'spec') outline.constraints.sort(byLine);
   // An XML document's outline is that of the text inside it, which forms cannot reach.
   const isXml = /^(.*\.)?xml$/i.test(source.from ?? source.name);
-  if (isXml && Object.values(OWN_FORMATS).includes(outline?.format)) outline.format = 'xml';
+  if (isXml && Object.values(OWN_FORMATS).includes(outline?.format))
+    Object.assign(outline, { format: 'xml', classes: [] });
   return { source, outline, messages: answer.messages };
 }
 

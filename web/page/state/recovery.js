@@ -8,6 +8,8 @@ import { forThisTab } from './draft.js';
  * @typedef {object} Work
  * @property {import('./draft.js').Draft} draft
  * @property {string} [version] of the served file, if the draft is a change to that version
+ * @property {import('./suite.js').Kept | null} [kept]
+ * @property {Record<string, Record<string, string>>} [choices] the strategy and its options
  */
 
 const ADDRESS = 'draft';

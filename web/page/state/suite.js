@@ -10,10 +10,17 @@ import { idOf, pagedTests } from './pages.js';
 /**
  * @import {Job} from '../base/server.js'
  * @import {Kind, Message} from '../shapes.js'
- * @typedef {{name: string, text: string}} Kept a suite's file
+ * @typedef {object} Kept a suite's file
+ * @property {string} name
+ * @property {string} text
+ * @property {boolean} [annotated] it has columns that are not the model's, such as an owner's name
+ * @property {boolean} [unsaved] it exists only in this page
  */
 
-const choices = forThisTab('choices', /** @type {Record<string, Record<string, string>>} */ ({}));
+export const choices = forThisTab(
+  'choices',
+  /** @type {Record<string, Record<string, string>>} */ ({}),
+);
 
 /** The strategy and its options, by their command-line names. Each kind has its own. */
 export const options = derived(() => {
@@ -166,9 +173,8 @@ export const isAboutKeptTest = ({ kind }) => kind === 'corrected-test' || kind =
  * @param {import('./jobs.js').Result<unknown>} result
  * @returns {Message[]}
  */
-function silentCut({ job, lines, messages, summary }) {
-  const stopped = lines === Number(job.options?.limit) && summary?.includes('as far as');
-  if (!stopped || messages.some(({ kind }) => kind === 'limit')) return [];
+function silentCut({ lines = 0, messages, figures }) {
+  if (!figures?.['stopped at limit'] || messages.some(({ kind }) => kind === 'limit')) return [];
   const text = t(
     'The suite stops at the limit of {0}, and may fall short of the strategy’s promise.',
     lines,

@@ -22,6 +22,7 @@ import { linesOf } from './statements.js';
  * @typedef {object} Syntax
  * @property {(outline: any) => S[]} itemsOf in the order of their lines
  * @property {(values: Values, item: S | undefined, lines: Lines, outline: any) => string} [write]
+ * @property {(values: Values) => boolean} [endsInProse]
  * @property {(item: S, outline: any) => Statement} [locate] where the item shares its line
  * @property {Names<S>} [names] where the statements declare names
  * @property {(lines: Lines, values: Values, item: S, outline: any) => Splice[]} [follow] any other
@@ -87,7 +88,7 @@ export function putStatement(syntax, groupsOf, values, item) {
     const statement = write?.(values, item, lines, outline) ?? '';
     const splices = item
       ? [
-          lines.replace(locate?.(item, outline) ?? item, statement),
+          lines.replace(locate?.(item, outline) ?? item, statement, syntax.endsInProse?.(values)),
           ...(names ? await renames(syntax, current, item, values.name, statement) : []),
           ...(follow?.(lines, values, item, outline) ?? []),
         ]

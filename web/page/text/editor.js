@@ -5,8 +5,8 @@ import { derived, effect, onCleanup, signal } from '../base/signal.js';
 import { draft, redo, typeText, undo } from '../state/draft.js';
 import { model } from '../state/model.js';
 import { findings } from '../state/suite.js';
+import { classifier, runsOf } from './colours.js';
 import { Lines } from './statements.js';
-import { wordsOf } from './words.js';
 
 /** @import {Message} from '../shapes.js' */
 
@@ -33,17 +33,16 @@ function takeOver(area, text) {
 
 /**
  * @param {string} line
- * @param {string} format
+ * @param {() => string} classes
  * @param {Message | undefined} message
  */
-function colouredLine(line, format, message) {
-  let column = 1;
-  const words = wordsOf(line, line.length > LONGEST_COLOURED_LINE ? '' : format).map((word) => {
-    const start = column;
-    column += [...word.text].length;
-    const blamed = message && message.column >= start && message.column < column;
-    return h('span', { class: `word-${word.type}${blamed ? ' blamed' : ''}` }, word.text);
-  });
+function colouredLine(line, classes, message) {
+  const words =
+    line.length > LONGEST_COLOURED_LINE
+      ? line
+      : runsOf(line, classes(), message?.column ?? 0).map(({ type, blamed, text }) =>
+          h('span', { class: `word-${type}${blamed ? ' blamed' : ''}` }, text),
+        );
   const remark = message && h('span', { class: 'remark' }, message.text);
   return h('div', { class: `line ${message?.level ?? ''}` }, words, remark);
 }
@@ -51,6 +50,9 @@ function colouredLine(line, format, message) {
 export function editor() {
   const view = signal({ top: 0, left: 0, height: 0 });
   const lines = derived(() => new Lines(draft.get()?.text ?? ''));
+  const classesOf = derived(() =>
+    classifier(model.get()?.source.text ?? '', model.get()?.outline.classes ?? []),
+  );
   const messages = derived(
     () =>
       new Map(
@@ -97,14 +99,15 @@ export function editor() {
     const { top, left, height } = view.get();
     const first = Math.max(0, Math.floor(top / LINE_HEIGHT) - 1);
     const seen = lines.get().lines.slice(first, first + Math.ceil(height / LINE_HEIGHT) + 2);
-    const format = model.get()?.outline.format ?? draft.get()?.name.split('.').at(-1) ?? '';
     const messageAt = (/** @type {number} */ index) => messages.get().get(first + index + 1);
     const down = first * LINE_HEIGHT - top;
     return [
       h(
         'div',
         { class: 'code', style: { translate: `${-left}px ${down}px` } },
-        seen.map((line, index) => colouredLine(line, format, messageAt(index))),
+        seen.map((line, index) =>
+          colouredLine(line, () => classesOf.get()(line, first + index), messageAt(index)),
+        ),
       ),
       h(
         'div',

@@ -1,5 +1,4 @@
 // Changing whole statements of a model's text, and leaving every other character as it is.
-import { commentOf } from './words.js';
 
 /**
  * @import {Statement} from '../shapes.js'
@@ -13,11 +12,11 @@ const isComment = (line) => /^\s*[#＃]/.test(line);
 export class Lines {
   /**
    * @param {string} text
-   * @param {string} [format]
+   * @param {string[]} [classes] of each line's characters, as the outline has them
    */
-  constructor(text, format = '') {
+  constructor(text, classes = []) {
     this.text = text;
-    this.format = format;
+    this.classes = classes;
     this.lines = text.split('\n');
     let next = 0;
     this.starts = this.lines.map((line) => (next += line.length + 1) - line.length - 1);
@@ -32,9 +31,15 @@ export class Lines {
     return (this.starts[line - 1] ?? this.text.length) + before.join('').length;
   }
 
-  /** @param {string} line */
+  /**
+   * The comment that ends a line, with the space before it; or "".
+   * @param {number} line
+   */
   commentOf(line) {
-    return commentOf(line, this.format);
+    const at = this.classes[line - 1]?.indexOf('c') ?? -1;
+    if (at < 0) return '';
+    const content = this.lines[line - 1];
+    return content.slice([...content].slice(0, at).join('').trimEnd().length);
   }
 
   /**
@@ -45,7 +50,7 @@ export class Lines {
     if (lastLine) return { ...this.span({ line }), end: this.span({ line: lastLine }).end };
     if (endLine) return { start: this.offset(line, column), end: this.offset(endLine, endColumn) };
     const [start, content] = [this.starts[line - 1], this.lines[line - 1]];
-    const end = start + content.length - this.commentOf(content).length;
+    const end = start + content.length - this.commentOf(line).length;
     return { start: Math.min(end, start + content.search(/\S|$/)), end };
   }
 
@@ -59,21 +64,24 @@ export class Lines {
    * Comments stay: at the end of the line where they can, and otherwise above.
    * @param {Statement} statement
    * @param {string} text
+   * @param {boolean} [endsInProse] which a comment after it would become a part of
    * @returns {Splice}
    */
-  replace(statement, text) {
+  replace(statement, text, endsInProse = false) {
     const span = this.span(statement);
     const inner = this.textOf(statement).split('\n');
     const above = statement.lastLine
-      ? inner.map((line) => this.commentOf(line).trim()).filter(Boolean)
+      ? inner
+          .slice(0, -1)
+          .map((_, at) => this.commentOf(statement.line + at).trim())
+          .filter(Boolean)
       : inner.slice(1).filter(isComment);
     if (above.length > 0 && this.text.slice(this.offset(statement.line), span.start).trim())
       above.unshift('');
     const { before, after } = statement.shared ?? {};
     const written = [before, text, after].filter(Boolean).join('\n');
-    const last = this.lines[(statement.lastLine ?? statement.line) - 1];
-    const comment = statement.endLine ? '' : this.commentOf(last);
-    if (comment && !this.commentOf(written + comment)) {
+    const comment = statement.endLine ? '' : this.commentOf(statement.lastLine ?? statement.line);
+    if (comment && endsInProse && !after) {
       above.push(comment.trim());
       span.end += comment.length;
     }
@@ -101,7 +109,7 @@ export class Lines {
    * @returns {Splice}
    */
   leaveComment(statement) {
-    const comment = this.commentOf(this.lines[statement.line - 1]).trim();
+    const comment = this.commentOf(statement.line).trim();
     return { ...this.remove(statement), text: comment && `${comment}\n` };
   }
 
@@ -165,4 +173,4 @@ export class Lines {
 }
 
 /** @param {import('../state/model.js').Model} model */
-export const linesOf = ({ source, outline }) => new Lines(source.text, outline.format);
+export const linesOf = ({ source, outline }) => new Lines(source.text, outline.classes);

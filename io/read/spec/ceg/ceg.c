@@ -9,7 +9,7 @@ static cm_status read_lines(spec_draft *file, const source *text, bool declarati
   scanner lines = scanner_of(text), line;
   file->spec->continued_lines.count = 0;
   while (scanner_line(&lines, &line)) {
-    if (scan_end(&line) || scan_peek(&line) == '#')
+    if (scan_end(&line) || comment_follows(&line))
       continue;
     bool declares = is_declaration(line);
     if (declares || !declarations)

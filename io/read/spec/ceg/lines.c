@@ -65,7 +65,7 @@ static cm_status pass_token(line_ending *at, scanner *line) {
 
 /* Leaves the line at its comment or its end. */
 static cm_status pass_line(line_ending *at, scanner *line) {
-  while (!scan_end(line) && scan_peek(line) != '#')
+  while (!scan_end(line) && !comment_follows(line))
     TRY(pass_token(at, line));
   return CM_OK;
 }
@@ -121,7 +121,7 @@ static bool starts_statement(scanner line) {
 static bool next_code_line(scanner *lines, scanner *line) {
   while (scanner_line(lines, line)) {
     scanner text = *line;
-    if (!scan_end(&text) && scan_peek(&text) != '#')
+    if (!scan_end(&text) && !comment_follows(&text))
       return true;
   }
   return false;

@@ -35,6 +35,8 @@ bool scan_label(scanner *text, slice *label) {
   *label = scanner_between(text, &ahead);
   if (!scan_symbol(&ahead, ":"))
     return false;
+  scan_location(text);
+  scanner_mark(text, &ahead, WORD_LABEL);
   *text = ahead;
   return true;
 }
@@ -54,6 +56,8 @@ bool scan_date(scanner *text, short_text *date) {
   slice word;
   if (scan_word(&after, &word) && word.start == ahead.rest.start)
     return false;
+  scan_location(text);
+  scanner_mark(text, &ahead, WORD_NUMBER);
   *text = ahead;
   return true;
 }
@@ -81,6 +85,8 @@ bool scan_numbered(scanner *text, const char *letters, short_text *name) {
   name->text[size] = ']';
   if (!scan_symbol(&ahead, "]"))
     return false;
+  scan_location(text);
+  scanner_mark(text, &ahead, WORD_LABEL);
   *text = ahead;
   return true;
 }
@@ -128,6 +134,7 @@ bool scan_value(scanner *text, slice *value) {
   scanner start = *text;
   while (value_goes_on(*text))
     scanner_take(text);
+  scanner_mark(&start, text, WORD_PLAIN);
   *value = scanner_between(&start, text);
   return true;
 }
@@ -141,7 +148,7 @@ cm_status read_value(spec_draft *file, scanner *text, const char *what, slice *v
 bool at_line_end(scanner text) {
   if (!scan_symbol(&text, ";"))
     scan_symbol(&text, ".");
-  return scan_end(&text) || scan_peek(&text) == '#';
+  return scan_end(&text) || comment_follows(&text);
 }
 
 cm_status read_line_end(spec_draft *file, scanner *text, const char *what) {

@@ -110,9 +110,10 @@ static cm_status reject_ambiguous_choice(input_evidence *seen, const unary_test 
     meaning = "a range; write a range as 18..64, >= 65 or < 2027-03-01";
   if (!meaning)
     return CM_OK;
-  return invalid(seen->table->job, table_line(seen->table, test->line),
-                 "'%s' may be a value or %s, or put it in quotes if it is a value of '%s'", value,
-                 meaning, seen->input->name);
+  return invalid_about(seen->table->job, "", table_line(seen->table, test->line),
+                       ABOUT({"cell", value, NULL}),
+                       "'%s' may be a value or %s, or put it in quotes if it is a value of '%s'",
+                       value, meaning, seen->input->name);
 }
 
 /* "any" or "-", where the heading lists just that as a value. */
@@ -123,10 +124,12 @@ static cm_status reject_declared_wildcard(input_evidence *seen) {
     if (entry->tests.count == 0)
       TRY(find_choice(seen, slice_of(entry->text), &index));
     if (index != NO_INDEX)
-      return invalid(seen->table->job, table_line(seen->table, entry->line),
-                     "'%s' is a value of '%s', but may also stand for several; put it in quotes "
-                     "for the value, or leave the cell empty for any",
-                     entry->text, seen->input->name);
+      return invalid_about(
+          seen->table->job, "", table_line(seen->table, entry->line),
+          ABOUT({"cell", entry->text, NULL}),
+          "'%s' is a value of '%s', but may also stand for several; put it in quotes "
+          "for the value, or leave the cell empty for any",
+          entry->text, seen->input->name);
   }
   return CM_OK;
 }

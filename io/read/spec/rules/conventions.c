@@ -16,11 +16,12 @@ cm_status reject_foreign_row(const rule_table *table, const grid_row *row) {
     const char *cell = row->cells.items[i];
     if (*cell == '#' &&
         (is_among(slice_of(cell), "#DIV/0!,#N/A,#NAME?,#NULL!,#NUM!,#REF!,#VALUE!,#SPILL!,#CALC!")))
-      return invalid(table->job, where,
-                     "%s is a spreadsheet's error; mend the formula, and save again", cell);
+      return invalid_about(table->job, "", where, ABOUT({"cell", cell, NULL}),
+                           "%s is a spreadsheet's error; mend the formula, and save again", cell);
     if (strncmp(cell, "####", 4) == 0 && !cell[strspn(cell, "#")])
-      return invalid(table->job, where,
-                     "%s hides a number that did not fit; widen its column, and save again", cell);
+      return invalid_about(table->job, "", where, ABOUT({"cell", cell, NULL}),
+                           "%s hides a number that did not fit; widen its column, and save again",
+                           cell);
     if (take_phrase(&(cell_cursor){.next = cell}, "RuleTable") || strstr(cell, "$param"))
       return invalid(table->job, where,
                      "this is a Drools sheet, whose conditions are code; export it as DMN, or keep "

@@ -133,9 +133,10 @@ static cm_status repeat_dittos(sheet_reader *file) {
       if (stock_phrase_of(entry_at(file, index, rule)) != PHRASE_DITTO)
         continue;
       if (rule == 0 || cells->rules_are_columns)
-        return invalid(file->table->job, table_line(file->table, sheet_line(cells, strip, place)),
-                       "it is not clear what '%s' repeats; write the entry out",
-                       entry_at(file, index, rule));
+        return invalid_about(
+            file->table->job, "", table_line(file->table, sheet_line(cells, strip, place)),
+            ABOUT({"cell", entry_at(file, index, rule), NULL}),
+            "it is not clear what '%s' repeats; write the entry out", entry_at(file, index, rule));
       cells->rows.items[place].cells.items[strip] = entry_at(file, index, rule - 1);
     }
   }
@@ -184,10 +185,12 @@ static cm_status infer_first_action(sheet_reader *file) {
   }
   const sheet_field *first = &file->fields.items[first_action];
   if (first_action + 1 < count && first_action != crosses)
-    return invalid(file->table->job, table_line(file->table, first->line),
-                   "'%s' may be a condition or an action; put 'then' before the name of the first "
-                   "action, or head the parts with 'Conditions' and 'Actions'",
-                   first->name);
+    return invalid_about(
+        file->table->job, "", table_line(file->table, first->line),
+        ABOUT({"cell", first->name, NULL}),
+        "'%s' may be a condition or an action; put 'then' before the name of the first "
+        "action, or head the parts with 'Conditions' and 'Actions'",
+        first->name);
   note(file->table->job, "unmarked-actions", table_line(file->table, first->line),
        "the actions are taken to begin at '%s'; put 'then' before the name of the first one to say "
        "so",
@@ -208,8 +211,9 @@ static cm_status find_actions(sheet_reader *file) {
   const sheet_field *first = &file->fields.items[0];
   const char *head = sheet_cell(&file->cells, first->strip, file->cells.first_rule - 1);
   if (heading_of(head) == HEADING_ACTIONS && is_action(file, count - 1))
-    return invalid(file->table->job, table_line(file->table, first->line),
-                   "'%s' may be a condition or an action; put 'if' or 'then' before it", head);
+    return invalid_about(
+        file->table->job, "", table_line(file->table, first->line), ABOUT({"cell", head, NULL}),
+        "'%s' may be a condition or an action; put 'if' or 'then' before it", head);
   return actions ? CM_OK : infer_first_action(file);
 }
 

@@ -38,10 +38,12 @@ static cm_status infer_type(input_evidence *seen) {
   }
   table_input *input = seen->input;
   if (vague && answers && !ranges && !words)
-    return invalid(seen->table->job, table_line(seen->table, vague->line),
-                   "'%s' may be a value or mean any; write - for any, or list the values in the "
-                   "heading, as '%s (Y, N, %s)'",
-                   vague->value, input->name, vague->value);
+    return invalid_about(
+        seen->table->job, "", table_line(seen->table, vague->line),
+        ABOUT({"cell", vague->value, NULL}),
+        "'%s' may be a value or mean any; write - for any, or list the values in the "
+        "heading, as '%s (Y, N, %s)'",
+        vague->value, input->name, vague->value);
   input->type = ranges ? TABLE_NUMBER : words || vague ? TABLE_CHOICE : TABLE_BOOLEAN;
   if (crossed && input->type == TABLE_BOOLEAN)
     return invalid(seen->table->job, table_line(seen->table, crossed->line),
@@ -82,9 +84,10 @@ static cm_status test_values(input_evidence *seen, const unary_test *test, step_
     nearest guess = {.wanted = slice_of(test->value)};
     for (size_t i = 0; i < input->choices.count; i++)
       nearest_offer(&guess, input->choices.items[i]);
-    return invalid(
-        seen->table->job, where, "'%s' is not among the values of '%s'%s", test->value, input->name,
-        may_mean_any(test) ? "; write - for any" : nearest_hint(seen->table->arena, &guess));
+    return invalid_about(seen->table->job, "", where, ABOUT({"cell", test->value, NULL}),
+                         "'%s' is not among the values of '%s'%s", test->value, input->name,
+                         may_mean_any(test) ? "; write - for any"
+                                            : nearest_hint(seen->table->arena, &guess));
   }
   *values = (step_interval){index, index};
   return CM_OK;
@@ -108,8 +111,9 @@ static cm_status find_entry_values(input_evidence *seen, table_entry *entry) {
   for (size_t i = 0; i < entry->tests.count; i++) {
     step_interval steps = ordered ? whole_steps(named[i]) : named[i];
     if (steps.low > steps.high)
-      return invalid(seen->table->job, table_line(seen->table, entry->line),
-                     "a range of '%s' is empty; put its lower end first", seen->input->name);
+      return invalid_about(seen->table->job, "", table_line(seen->table, entry->line),
+                           ABOUT({"cell", entry->text, NULL}),
+                           "a range of '%s' is empty; put its lower end first", seen->input->name);
     TRY(step_set_append(arena, entry->negated ? &listed : &entry->values, named[i]));
   }
   return entry->negated

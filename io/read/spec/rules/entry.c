@@ -82,16 +82,17 @@ static cm_status read_sheet_test(const entry_reader *reader, const char *text, b
   unary_test found;
   TRY(read_range(table, reader->name, text, where.line, &found));
   if (may_be_list(&found))
-    return invalid(table->job, where,
-                   "'%s' may be one number or two or more; write a decimal point, no comma, or a "
-                   "space after each",
-                   text);
+    return invalid_about(
+        table->job, "", where, ABOUT({"cell", text, NULL}),
+        "'%s' may be one number or two or more; write a decimal point, no comma, or a "
+        "space after each",
+        text);
   if (!found.low.number && !found.high.number) {
     if (whole_numbers && strchr(text, ','))
       return read_tests(reader, slice_of(text), false);
     if (take_phrase(&(cell_cursor){.next = text}, "<,>,≤,≥,＜,＞"))
-      return invalid(
-          table->job, where,
+      return invalid_about(
+          table->job, "", where, ABOUT({"cell", text, NULL}),
           "'%s' compares with something that is not a number, nor a date such as 2027-03-01", text);
     TRY(unquote(table, text, &found.value));
     found.quoted = found.value;
@@ -197,12 +198,13 @@ cm_status read_table_entry(rule_table *table, const char *name, const char *text
     take_brackets(&list, "{", '}');
   TRY(read_tests(&(entry_reader){table, name, entry}, list.rest, true));
   if (entry->tests.count == 0)
-    return invalid(table->job, table_line(table, line), "'%s' names no value; write - for any",
-                   text);
+    return invalid_about(table->job, "", table_line(table, line), ABOUT({"cell", text, NULL}),
+                         "'%s' names no value; write - for any", text);
   if (lists_ends_of_one_range(entry))
-    return invalid(table->job, table_line(table, line),
-                   "'%s' lists two ranges that take in every number; join them with 'and' for "
-                   "those between, or write - for any",
-                   text);
+    return invalid_about(
+        table->job, "", table_line(table, line), ABOUT({"cell", text, NULL}),
+        "'%s' lists two ranges that take in every number; join them with 'and' for "
+        "those between, or write - for any",
+        text);
   return CM_OK;
 }

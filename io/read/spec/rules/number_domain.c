@@ -49,11 +49,12 @@ static cm_status require_numbers(const input_evidence *seen) {
     if (test->ambiguity)
       return invalid(seen->table->job, where, "%s", test->ambiguity);
     if (!test->low.number && !test->high.number)
-      return invalid(seen->table->job, where, "'%s' is a number, but '%s' is no number or range%s",
-                     seen->input->name, test->value,
-                     stock_phrase_of(test->value) || is_cross(test->value)
-                         ? "; write - for any"
-                         : "; if its entries are names, put those that look like ranges in quotes");
+      return invalid_about(
+          seen->table->job, "", where, ABOUT({"cell", test->value, NULL}),
+          "'%s' is a number, but '%s' is no number or range%s", seen->input->name, test->value,
+          stock_phrase_of(test->value) || is_cross(test->value)
+              ? "; write - for any"
+              : "; if its entries are names, put those that look like ranges in quotes");
     if (test->dated != seen->input->dated)
       return invalid(seen->table->job, where,
                      "'%s' has both dates and numbers; write each date as year-month-day",

@@ -231,10 +231,10 @@ static cm_status keep_end(rule_table *table, const range_parse *parse, const sta
   if (!end->given)
     return CM_OK;
   if (number->ambiguous && (number->decimal_mark == ',' || slice_is(parse->at.unit, "€")))
-    return invalid(table->job, table_line(table, line),
-                   "the %s in '%s' may mark thousands or decimals; leave it out, or write "
-                   "another number of decimal places",
-                   number->decimal_mark == ',' ? "comma" : "point", text);
+    return invalid_about(table->job, "", table_line(table, line), ABOUT({"cell", text, NULL}),
+                         "the %s in '%s' may mark thousands or decimals; leave it out, or write "
+                         "another number of decimal places",
+                         number->decimal_mark == ',' ? "comma" : "point", text);
   kept->open = end->open;
   NEED(kept->number = arena_copy(table->arena, number, 1, sizeof *number));
   return CM_OK;
