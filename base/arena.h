@@ -68,5 +68,12 @@ cm_status arena_reserve(arena *arena, void *items, size_t *capacity, size_t need
     (list).count++;                             \
   } while (0)
 
+#define COPY_LIST(arena, to, from)                                \
+  do {                                                            \
+    RESERVE(arena, to, (from).count);                             \
+    for ((to).count = 0; (to).count < (from).count; (to).count++) \
+      (to).items[(to).count] = (from).items[(to).count];          \
+  } while (0)
+
 typedef LIST(uint32_t) index_list;
 typedef LIST(const char *) text_list;

@@ -29,8 +29,9 @@ static TARGET uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/combine.h"
 #include "simd/run.h"
 
-#define TALLY_BYTES 32
+#define VECTOR_BYTES 32
+#include "simd/simulate.h"
 #include "simd/tally.h"
 
-const simd simd_avx2 = {"avx2", combine, count, run_in_memory, tally};
+const simd simd_avx2 = {"avx2", combine, count, run_in_memory, tally, simulate};
 #endif

@@ -42,7 +42,8 @@ static TARGET uint64_t count(const uint64_t *column, size_t words) {
 
 #include "simd/run.h"
 
-#define TALLY_BYTES 64
+#define VECTOR_BYTES 64
+#include "simd/simulate.h"
 #include "simd/tally.h"
 
 enum { HELD_LINES = RUN_WORDS / LINE_WORDS };
@@ -93,5 +94,5 @@ static void run(const column_step *steps, size_t count, uint64_t *columns, size_
     run_in_memory(steps, count, columns, words, sums);
 }
 
-const simd simd_avx512 = {"avx512", combine, count, run, tally};
+const simd simd_avx512 = {"avx512", combine, count, run, tally, simulate};
 #endif

@@ -14,7 +14,8 @@ static uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/combine.h"
 #include "simd/run.h"
 
-#define TALLY_BYTES 16
+#define VECTOR_BYTES 16
+#include "simd/simulate.h"
 #include "simd/tally.h"
 
-const simd simd_portable = {"portable", combine, count, run_in_memory, tally};
+const simd simd_portable = {"portable", combine, count, run_in_memory, tally, simulate};

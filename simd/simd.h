@@ -39,6 +39,20 @@ typedef struct column_choice {
   size_t words;         /* of those bits */
 } column_choice;
 
+/* An operand is twice the number of an earlier line, plus 1 if it is negated. */
+typedef struct line_gate {
+  uint32_t operands[2];
+  int32_t is_xor; /* all ones, or 0 for an AND */
+} line_gate;
+
+/* 512 copies of a circuit, with a line for each gate. */
+typedef struct line_circuit {
+  const line_gate *gates;
+  uint64_t (*lines)[LINE_WORDS];
+  uint64_t (*flips)[LINE_WORDS]; /* sets of copies */
+  uint32_t *flip_of;             /* for each gate, the set in which its result is negated */
+} line_circuit;
+
 /* In all of these, `words` is a multiple of LINE_WORDS and not 0. */
 typedef struct simd {
   const char *name;
@@ -54,6 +68,8 @@ typedef struct simd {
   /* Sets the bits that at least one of the chosen columns has, and those that at least two have.
      Returns how many columns are chosen. */
   size_t (*tally)(const column_choice *chosen, size_t words, uint64_t *once, uint64_t *twice);
+  /* Sets the lines of the gates from `first` up to `end`, given those before. */
+  void (*simulate)(const line_circuit *circuit, size_t first, size_t end);
 } simd;
 
 /* The instruction sets that this processor runs, the portable one first and the best one last;

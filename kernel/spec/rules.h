@@ -53,6 +53,11 @@ static inline rule_list rule_list_of(arena *arena, const rule_space *space) {
   return (rule_list){arena, {.columns = width, .stride = MAX(words_for(width), 1)}, 0};
 }
 
+/* An empty list for rules of the same width. */
+static inline rule_list rules_like(arena *arena, const rule_list *other) {
+  return (rule_list){arena, {.columns = other->matrix.columns, .stride = other->matrix.stride}, 0};
+}
+
 static inline size_t rule_count(const rule_list *rules) { return rules->matrix.rows; }
 
 static inline uint64_t *rule_at(const rule_list *rules, size_t index) {

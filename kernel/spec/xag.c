@@ -1,7 +1,5 @@
 #include "kernel/spec/xag.h"
 
-#include "kernel/spec/gate_word.h"
-
 cm_status xag_open(arena *arena, const circuit *source, xag *graph) {
   *graph = (xag){arena, source, .input_count = source->input_count};
   ALLOC(arena, graph->image, source->gates.count);
@@ -64,17 +62,5 @@ void xag_evaluate_range(const xag *graph, size_t first, size_t end, uint64_t *va
     uint64_t value = xag_apply(node, values[node->operands[0]], values[node->operands[1]]);
     values[2 * index] = value;
     values[2 * index + 1] = ~value;
-  }
-}
-
-void xag_evaluate_lines(const xag *graph, size_t first, size_t end, uint64_t (*lines)[LINE_WORDS]) {
-  for (size_t index = first; index < end; index++) {
-    xag_node node = graph->nodes.items[index];
-    const uint64_t *a = lines[wire_gate(node.operands[0])], *b = lines[wire_gate(node.operands[1])];
-    uint64_t not_a = negation_word(node.operands[0]), not_b = negation_word(node.operands[1]);
-    uint64_t out[LINE_WORDS];
-    for (size_t word = 0; word < LINE_WORDS; word++)
-      out[word] = xag_apply(&node, a[word] ^ not_a, b[word] ^ not_b);
-    memcpy(lines[index], out, sizeof out);
   }
 }

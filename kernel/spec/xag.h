@@ -7,10 +7,7 @@
 #include "simd/simd.h"
 
 /* Its operands are wires of earlier nodes. */
-typedef struct xag_node {
-  wire operands[2];
-  int32_t is_xor; /* all ones, or 0 for an AND */
-} xag_node;
+typedef line_gate xag_node;
 
 /* Node 0 is the constant false, and node 1 + i is input i. Operand k of node n is edge 2n + k. */
 typedef struct xag {
@@ -52,6 +49,3 @@ void xag_evaluate(const xag *graph, const uint64_t *inputs, uint64_t *values);
 
 /* Evaluates the nodes from `first` up to `end`, given those before. */
 void xag_evaluate_range(const xag *graph, size_t first, size_t end, uint64_t *values);
-
-/* The same on 512 rules, with a line for each node. */
-void xag_evaluate_lines(const xag *graph, size_t first, size_t end, uint64_t (*lines)[LINE_WORDS]);

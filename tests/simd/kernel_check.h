@@ -60,6 +60,30 @@ static bool tally_agrees(const simd *set, const uint64_t *inputs, size_t stride,
   return true;
 }
 
+/* The first four lines are given. The gates take them in each way, and some are flipped. */
+static bool simulation_agrees(const simd *set, const uint64_t *inputs) {
+  enum { GIVEN = 4, GATES = 20 };
+  line_gate gates[GATES];
+  uint32_t flip_of[GATES];
+  uint64_t lines[GATES][LINE_WORDS], flips[2][LINE_WORDS] = {{0}};
+  for (size_t at = 0; at < (size_t)(GIVEN + 1) * LINE_WORDS; at++)
+    (at / LINE_WORDS < GIVEN ? lines[at / LINE_WORDS] : flips[1])[at % LINE_WORDS] = inputs[at];
+  for (uint32_t i = GIVEN; i < GATES; i++) {
+    gates[i] = (line_gate){{2 * (i - 1) + i % 2, 2 * (i % GIVEN) + i / 2 % 2}, -(int)(i / 4 % 2)};
+    flip_of[i] = i % 3 == 0;
+  }
+  set->simulate(&(line_circuit){gates, lines, flips, flip_of}, GIVEN, GATES);
+  for (size_t i = GIVEN; i < GATES; i++)
+    for (size_t bit = 0; bit < LINE_BITS; bit++) {
+      bool a = bit_get(lines[gates[i].operands[0] / 2], bit) != gates[i].operands[0] % 2;
+      bool b = bit_get(lines[gates[i].operands[1] / 2], bit) != gates[i].operands[1] % 2;
+      bool result = gates[i].is_xor ? a != b : a && b;
+      if (bit_get(lines[i], bit) != (result != bit_get(flips[flip_of[i]], bit)))
+        return false;
+    }
+  return true;
+}
+
 /* Tries every function on a line and on a long column, at an address that is not a line's. */
 static bool kernels_agree(const simd *set) {
   uint64_t inputs[3 * CHECKED_WORDS + 1];
@@ -72,6 +96,6 @@ static bool kernels_agree(const simd *set) {
         !program_agrees(set, (truth)function, inputs, CHECKED_WORDS) ||
         !program_agrees(set, (truth)function, inputs, RUN_WORDS))
       return false;
-  return tally_agrees(set, inputs + 1, LINE_WORDS, LINE_WORDS) &&
+  return simulation_agrees(set, inputs) && tally_agrees(set, inputs + 1, LINE_WORDS, LINE_WORDS) &&
          tally_agrees(set, inputs + 1, 3 * (size_t)LINE_WORDS, 2 * (size_t)LINE_WORDS);
 }

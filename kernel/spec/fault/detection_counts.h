@@ -32,19 +32,31 @@ typedef struct detection_counts {
   uint64_t round, work;
 
   size_t digits;                /* of a count, or of a rule's number */
-  uint64_t *slices;             /* for each word of faults, those digits of its 64 faults */
+  struct digit_slice *slices;   /* for each word of faults, those digits of its 64 faults */
+  struct capped_counts *capped; /* for each word */
   struct fault_record *records; /* for each bit */
   uint64_t *nothing;            /* as the conditions of no rule */
   change_list changes;
 } detection_counts;
 
-/* Together the rules must reveal every fault of the rows. Takes over `met`. */
-cm_status detection_counts_open(job *job, arena *arena, const fault_rows *rows,
-                                const rule_list *rules, bit_matrix met, detection_counts *counts);
+/* Together the rules must reveal every fault of the rows. */
+cm_status detection_counts_open(job *job, arena *arena, size_t workers, const fault_rows *rows,
+                                const rule_list *rules, detection_counts *counts);
+
+/* `copy` is zeroed, or an earlier copy in the same arena. It keeps its own count of work. */
+cm_status copy_counts(arena *arena, const detection_counts *original, detection_counts *copy);
+
+/* About the memory that a copy takes. */
+size_t counts_bytes(const detection_counts *counts);
 
 static inline simulated_rule counted_rule(const detection_counts *counts, size_t rule) {
   return (simulated_rule){rule_at(&counts->rules, rule), matrix_row(&counts->met, rule)};
 }
+
+/* Picks the changes to faults that at most two rules reveal. They weigh as much as all, and almost
+   always still do after other rules have changed. */
+cm_status list_critical(arena *arena, const detection_counts *counts, const change_list *changes,
+                        change_list *critical);
 
 /* By how much these changes to one rule would lower the weight of the lost faults. */
 int64_t weigh_changes(const detection_counts *counts, const change_list *changes);
@@ -53,8 +65,8 @@ int64_t weigh_changes(const detection_counts *counts, const change_list *changes
 cm_status replace_rule(detection_counts *counts, uint32_t rule, simulated_rule after,
                        const change_list *changes);
 
-/* From now on, the rule reveals nothing. */
-cm_status drop_rule(detection_counts *counts, uint32_t rule);
+/* Takes a rule out of the suite, or puts one back in as it was. */
+cm_status count_rule(detection_counts *counts, uint32_t rule, bool is_in);
 
 /* Makes each lost fault heavier. */
 void end_round(detection_counts *counts);

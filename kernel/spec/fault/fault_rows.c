@@ -89,6 +89,20 @@ cm_status fault_rows_open(arena *arena, const fault_list *list, const index_list
   return CM_OK;
 }
 
+fault_bit fault_bit_at(const fault_rows *rows, uint32_t bit) {
+  uint32_t singles = (uint32_t)rows->single_words * WORD_BITS;
+  uint32_t width = (uint32_t)rows->row_words * WORD_BITS;
+  bool is_single = bit < singles;
+  uint32_t condition = is_single ? bit : singles + 2 * ((bit - singles) / width);
+  const fault_condition *ways = &rows->conditions.items[condition];
+  return (fault_bit){bit,
+                     condition,
+                     is_single ? WIRE_FALSE : xag_input((bit - singles) % width),
+                     {ways[0].holds, ways[!is_single].holds},
+                     ways->edge,
+                     ways->stem};
+}
+
 /* The list must have room. */
 static void add_change(const fault_rows *rows, size_t word, uint64_t before, uint64_t after,
                        change_list *changes) {

@@ -24,19 +24,21 @@ typedef struct fault_rows {
 cm_status fault_rows_open(arena *arena, const fault_list *list, const index_list *faults,
                           fault_rows *rows);
 
-/* A rule reveals it if it meets `condition`, or the next one where the cause is true. */
+/* A rule reveals it if it meets `condition`, or the next one where the cause is true. The other
+   members repeat those two, so that a scan of many faults reads nothing else. */
 typedef struct fault_bit {
   uint32_t bit, condition;
   wire cause; /* WIRE_FALSE for a single fault */
+  wire holds[2];
+  uint32_t edge, stem;
 } fault_bit;
 
-static inline fault_bit fault_bit_at(const fault_rows *rows, uint32_t bit) {
-  uint32_t singles = (uint32_t)rows->single_words * WORD_BITS;
-  uint32_t width = (uint32_t)rows->row_words * WORD_BITS;
-  if (bit < singles)
-    return (fault_bit){bit, bit, WIRE_FALSE};
-  return (fault_bit){bit, singles + 2 * ((bit - singles) / width),
-                     xag_input((bit - singles) % width)};
+fault_bit fault_bit_at(const fault_rows *rows, uint32_t bit);
+
+/* Given a word for each wire, the lanes in which the fault's place has the wrong value. */
+static inline uint64_t lanes_exciting(const uint64_t *values, const fault_bit *each) {
+  uint64_t if_false = values[each->holds[0]], if_true = values[each->holds[1]];
+  return if_false ^ ((if_false ^ if_true) & values[each->cause]);
 }
 
 /* A rule, and a bit for each condition that it meets. */

@@ -94,17 +94,16 @@ static void imply_way_from(independence_search *state, uint32_t stem) {
 static void list_needs(independence_search *state, size_t index) {
   const region_graph *regions = &state->rows->regions;
   fault_bit each = state->faults.items[index];
-  const fault_condition *ways = &state->rows->conditions.items[each.condition];
   implier *known = &state->implier;
   size_t always = known->trail.count;
-  for (uint32_t edge = ways->edge; edge != NO_EDGE; edge = next_edge(regions, edge))
+  for (uint32_t edge = each.edge; edge != NO_EDGE; edge = next_edge(regions, edge))
     imply(known, side_input(regions, edge));
-  if (ways->stem != NO_STEM)
-    imply_way_from(state, ways->stem);
+  if (each.stem != NO_STEM)
+    imply_way_from(state, each.stem);
   for (int value = 0; value < 2; value++)
-    if (known->holds[wire_is(each.cause, value)] || known->holds[wire_not(ways[!value].holds)]) {
+    if (known->holds[wire_is(each.cause, value)] || known->holds[wire_not(each.holds[!value])]) {
       imply(known, wire_is(each.cause, value));
-      imply(known, ways[value].holds);
+      imply(known, each.holds[value]);
       break;
     }
   assert(!known->contradicts);

@@ -23,32 +23,47 @@ enum {
   SAT_WORTH_THREADS = 400000, /* open faults times operands */
 
   /* One move of static compaction */
-  SENSITIZE_ROUNDS = 3,       /* of backtracing, if some lane has arrived by then */
+  SENSITIZE_ROUNDS = 2,       /* of backtracing, if some lane has arrived by then */
   SENSITIZE_MOST_ROUNDS = 16, /* then all lanes become the guide */
   MOVE_MOST_LOOKS = 1024,     /* at rules, for those that are near the fault */
-  MOVE_MOST_LOST = 128,       /* faults that count in choosing the lane */
+  MOVE_MOST_CLIMBS = 4,       /* steps to a better neighbour of the chosen rule */
+  WEIGH_MOST_LOST = 128,      /* faults that count in choosing the lane */
+  WEIGH_LEADERS = 4,          /* lanes whose stems are simulated, and those that tie with them */
 
-  /* A round of moves. A longer search has wider rounds, so that more cores can help it. */
-  STATIC_LEAST_MOVES = 16,
-  STATIC_MOST_MOVES = 64,
-  STATIC_WORK_PER_MOVE = 20000000, /* done so far, for each further move in a round */
-  STATIC_TOURNAMENT = 4,           /* rules, of which the lightest gives a spare move its goal */
-  STATIC_FIRST_WEIGHT = 4,         /* of a fault */
-  STATIC_ROUND_WEIGHT = 12,        /* that the lost faults share in each round; at least 1 each */
-  STATIC_WORTH_THREADS = 200,      /* places */
+  /* A round of moves. In a small suite, moves that are found at once mostly spoil each other. */
+  REDUCE_LEAST_MOVES = 4,
+  REDUCE_LARGE_SUITE = 200,   /* rules, from which on a round has more moves: */
+  REDUCE_RULES_PER_MOVE = 8,
+  REDUCE_MOST_MOVES = 512,
+  REDUCE_TOURNAMENT = 4,      /* rules, of which the lightest gives a spare move its goal */
+  REDUCE_FIRST_WEIGHT = 32,   /* of a fault */
+  REDUCE_ROUND_WEIGHT = 32,   /* that the lost faults share in each round; at least 1 each */
+
+  /* Dropping several rules at once */
+  DROP_EASY_ROUNDS = 6,     /* made good in fewer, twice as many are dropped next */
+  DROP_HARD_ROUNDS = 12,    /* in more, half as many */
+  DROP_FAILED_ROUNDS = 24,  /* after these, half are put back */
+  DROP_RULES_PER_DROP = 12, /* of the suite, at least */
+
+  /* Searches side by side */
+  WINNERS_LEAST_TURN = 500000,   /* the work of each between two meetings; or a tick for each byte */
+  WINNERS_TURNS_PER_SEARCH = 16, /* spent on sparing one rule, for each search beyond two */
+  WINNERS_LEAST_IF_LARGE = 16,   /* fewer do not beat the wide rounds of a large suite */
+  WINNERS_MOST_SEARCHES = 64,
+  WINNERS_MOST_BYTES = 1 << 26,  /* for all of them */
 
   /* Static compaction goes on until a multiple of the work that its best suite took, and some */
   STATIC_WORK_PERCENT = 250,      /* that multiple */
   STATIC_LEAST_WORK = 10000000,   /* on top, for any spec */
   STATIC_WORK_PER_PAIR = 50,      /* on top, for each pair of the faults' conditions */
-  STATIC_MOST_WORK = 430000000,   /* in all, unless rules still go quickly: */
-  STATIC_QUICK_ROUNDS = 12,       /* one in this many rounds */
+  STATIC_MOST_WORK = 350000000,   /* in all, unless rules still go quickly: */
+  STATIC_QUICK_ROUNDS = 24,       /* one in this many rounds */
 
   /* The lower bound */
   BOUND_MOST_FAULTS = 2048,   /* among which independent ones are sought */
   BOUND_MOST_WORK = 10000000, /* those faults times the nodes of the graph */
   BOUND_CLIQUE_WORK = 500000, /* for one search among them */
-  BOUND_IDLE_ROUNDS = 32,     /* without a smaller suite, before the first; then four times as many */
+  BOUND_IDLE_ROUNDS = 128,    /* without a smaller suite, before the first; then four times as many */
   BOUND_NEAR_PERCENT = 85,    /* of the suite's size: a bound below this is not sought again */
 
   /* Ordering */

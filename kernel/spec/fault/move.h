@@ -1,5 +1,5 @@
 /* One step of static compaction: the least harmful way to make some rule reveal a given fault. It
-   sensitizes 64 rules, simulates them at once, and weighs what each would gain and lose. It only
+   sensitizes 64 rules, weighs what each would gain and lose, and climbs from the best. It only
    reads the suite, so many steps can look at once. */
 #pragma once
 
@@ -25,10 +25,11 @@ typedef struct move_goal {
 
 typedef struct rule_move {
   arena *arena;
+  move_goal goal;
   uint32_t rule; /* NO_INDEX if there is no move */
   int64_t gain;
   uint64_t *after, *met;
-  change_list changes;
+  change_list changes, critical;
   uint64_t work;
 } rule_move;
 
@@ -39,11 +40,12 @@ typedef struct move_finder {
   stem_simulator sim;
   uint32_t picks[WORD_BITS]; /* the rule in each lane; its repeats are side by side */
   uint64_t *lanes, *fixed;
-  int64_t gains[WORD_BITS];
   uint64_t work;
 } move_finder;
 
+/* In a child of the arena, so that any thread may fill it in. */
 cm_status rule_move_open(arena *arena, const search_suite *tests, rule_move *move);
-cm_status move_finder_open(arena *arena, const search_suite *tests, move_finder *finder);
+cm_status move_finder_open(arena *arena, const fault_rows *rows, move_finder *finder);
 
-cm_status find_move(move_finder *finder, const move_goal *goal, rng random, rule_move *move);
+/* Fills in a move that has its goal. */
+cm_status find_move(move_finder *finder, const search_suite *tests, rng random, rule_move *move);

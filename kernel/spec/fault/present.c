@@ -33,7 +33,8 @@ static uint64_t further_faults(void *context, uint32_t rule) {
   const fault_goals *goals = context;
   uint64_t gain = 0;
   for (size_t word = 0; word < goals->reveals.stride; word++)
-    gain += count_ones(matrix_row(&goals->reveals, rule)[word] & ~goals->revealed[word]);
+    if (~goals->revealed[word])
+      gain += count_ones(matrix_row(&goals->reveals, rule)[word] & ~goals->revealed[word]);
   return gain;
 }
 

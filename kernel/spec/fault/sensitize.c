@@ -36,17 +36,16 @@ static bool changes_in_guide(const sensitizer *state, wire signal) {
   return state->tracer.guide[signal] != state->guide_flipped[signal];
 }
 
-static void study_guide(sensitizer *state, const fault_condition *condition,
-                        const uint64_t *guide) {
+static void study_guide(sensitizer *state, const fault_bit *wanted, const uint64_t *guide) {
   const region_graph *regions = &state->rows->regions;
   for (size_t i = 0; i < regions->graph.input_count; i++)
     state->guide_lanes[i] = all_or_none(bit_get(guide, i));
   xag_evaluate(&regions->graph, state->guide_lanes, state->tracer.guide);
   state->tracer.work += regions->graph.nodes.count;
-  state->stem = condition->stem;
+  state->stem = wanted->stem;
   state->sides.count = state->changed.count = state->ends.count = 0;
   state->sides.items[state->sides.count++] = regions->valid;
-  for (uint32_t edge = condition->edge; edge != NO_EDGE; edge = next_edge(regions, edge))
+  for (uint32_t edge = wanted->edge; edge != NO_EDGE; edge = next_edge(regions, edge))
     state->sides.items[state->sides.count++] = side_input(regions, edge);
   if (state->stem == NO_STEM)
     return;
@@ -97,14 +96,11 @@ uint64_t sensitize_fault(sensitizer *state, fault_bit wanted, const uint64_t *gu
                          const uint64_t *fixed, uint64_t *lanes) {
   justifier *tracer = &state->tracer;
   const uint64_t *values = tracer->values;
-  const fault_condition *ways = &state->rows->conditions.items[wanted.condition];
-  wire if_false = ways[0].holds, if_true = ways[wanted.cause != WIRE_FALSE].holds;
-  study_guide(state, ways, guide);
+  study_guide(state, &wanted, guide);
   for (size_t round = 0;; round++) {
     xag_evaluate(tracer->graph, lanes, tracer->values);
     tracer->work += tracer->graph->nodes.count;
-    uint64_t excited =
-        (values[wanted.cause] & values[if_true]) | (~values[wanted.cause] & values[if_false]);
+    uint64_t excited = lanes_exciting(values, &wanted);
     uint64_t seen = state->stem == NO_STEM ? UINT64_MAX : flip_stem(state, values, state->flipped);
     uint64_t arrived = excited & seen;
     for (size_t i = 0; i < state->sides.count; i++)
@@ -117,7 +113,7 @@ uint64_t sensitize_fault(sensitizer *state, fault_bit wanted, const uint64_t *gu
       continue;
     }
     add_objective(tracer, wanted.cause, ~excited);
-    add_objective(tracer, tracer->guide[wanted.cause] ? if_true : if_false, ~excited);
+    add_objective(tracer, wanted.holds[tracer->guide[wanted.cause] & 1], ~excited);
     for (size_t i = 0; i < state->sides.count; i++)
       add_objective(tracer, state->sides.items[i], UINT64_MAX);
     if (~seen)

@@ -1,9 +1,7 @@
-/* Static compaction by essential fault reduction (Hamzaoglu and Patel, 1998), as a weighted local
-   search. It drops the rule whose essential faults weigh least, and changes the others until every
-   fault is revealed again. A fault weighs more the longer it stays lost.
-
-   Each round looks for many moves at once, each for another fault, and then makes in order those
-   that still hold. The number of moves depends on the search alone, never on the threads. */
+/* Static compaction: fewer rules that reveal the same faults. Several local searches run side by
+   side, and go with the winners (Aldous and Vazirani, 1994): whenever they meet, those that have
+   spared fewer rules than the leader take its state. Their number depends on the search alone,
+   never on the threads. */
 #pragma once
 
 #include "kernel/spec/fault/selection.h"

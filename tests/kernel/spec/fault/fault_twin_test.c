@@ -176,6 +176,7 @@ static void rows_of_faults_agree_with_the_simulator(void **state) {
     simulator sim;
     change_list changes = {0};
     assert_ok(fault_rows_open(bench->arena, &tested.list, &all, &rows));
+    assert_ok(matrix_open(bench->arena, rule_count(&rules), rows.conditions.count, &met));
     assert_ok(simulate_conditions(bench->job, bench->arena, 1, &rows, &rules, &met));
     assert_ok(simulator_open(bench->job, bench->arena, &tested.list, rule_count(&rules), &sim));
     assert_ok(simulate_rules(&sim, &rules, 0));
