@@ -9,12 +9,9 @@ cm_status circuit_open(arena *arena, circuit *logic) {
 
 cm_status circuit_copy(arena *arena, const circuit *original, circuit *copy) {
   *copy = (circuit){.arena = arena, .input_count = original->input_count};
-  RESERVE(arena, copy->gates, original->gates.count + 1);
   RESERVE(arena, copy->operands, original->operands.count + 1);
-  copy->gates.count = original->gates.count;
-  copy->operands.count = original->operands.count;
-  memcpy(copy->gates.items, original->gates.items, copy->gates.count * sizeof(gate));
-  memcpy(copy->operands.items, original->operands.items, copy->operands.count * sizeof(wire));
+  COPY_LIST(arena, copy->gates, original->gates);
+  COPY_LIST(arena, copy->operands, original->operands);
   return original->status;
 }
 

@@ -28,9 +28,7 @@ static cm_status offer(route_search *search, const route *found) {
   route *best = search->best;
   if (!found->count || (best->count && found->count >= best->count))
     return CM_OK;
-  RESERVE(search->problem->job->arena, *best, found->count);
-  memcpy(best->items, found->items, found->count * sizeof *found->items);
-  best->count = found->count;
+  COPY_LIST(search->problem->job->arena, *best, *found);
   return CM_OK;
 }
 

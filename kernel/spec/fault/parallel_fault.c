@@ -12,18 +12,23 @@ typedef struct stem_run {
 } stem_run;
 
 static cm_status list_runs(arena *arena, stem_simulator *sim) {
+  stem_run run = {.stem = NO_STEM};
   for (uint32_t i = 0; i < sim->rows->conditions.count; i++) {
     stem_run next = {0, i / WORD_BITS, sim->rows->conditions.items[i].stem};
-    const stem_run *last = sim->runs.count > 0 ? &sim->runs.items[sim->runs.count - 1] : NULL;
     if (next.stem == NO_STEM)
       continue;
-    if (!last || last->word != next.word || last->stem != next.stem)
-      PUSH(arena, sim->runs, next);
-    sim->runs.items[sim->runs.count - 1].bits |= UINT64_C(1) << i % WORD_BITS;
+    if (run.word != next.word || run.stem != next.stem) {
+      if (run.bits)
+        PUSH(arena, sim->runs, run);
+      run = next;
+    }
+    run.bits |= UINT64_C(1) << i % WORD_BITS;
     if (!sim->seen[next.stem])
       PUSH(arena, sim->stems, next.stem);
     sim->seen[next.stem] = UINT64_MAX;
   }
+  if (run.bits)
+    PUSH(arena, sim->runs, run);
   return CM_OK;
 }
 

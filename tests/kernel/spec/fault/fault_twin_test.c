@@ -7,7 +7,7 @@
 #include "kernel/spec/fault/sat_atpg.h"
 #include "kernel/spec/fault/selection.h"
 #include "kernel/spec/fault/simulate.h"
-
+#include "kernel/spec/fault/weigh.h"
 #include "kernel/spec/strategies.h"
 #include "tests/support/harness.h"
 #include "tests/support/mutants.h"
@@ -199,6 +199,63 @@ static void rows_of_faults_agree_with_the_simulator(void **state) {
   }
 }
 
+/* A copy of the counts of a complete suite without its last rule. */
+static detection_counts counts_short_of_a_rule(harness *bench, const fault_rows *rows,
+                                               const rule_list *rules) {
+  detection_counts counts, copy = {0};
+  assert_ok(detection_counts_open(bench->job, bench->arena, 1, rows, rules, &counts));
+  assert_ok(count_rule(&counts, (uint32_t)rule_count(rules) - 1, false));
+  end_round(&counts);
+  assert_ok(copy_counts(bench->arena, &counts, &copy));
+  return copy;
+}
+
+static void bounded_gain_of_a_lane_is_that_of_its_changes(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < SPECS; seed++) {
+    subject tested = load_subject(bench, seed, 6);
+    rule_list valid = every_rule(bench, &tested.list);
+    atpg_result found;
+    fault_rows rows;
+    stem_simulator sim;
+    assert_ok(run_atpg(&bench->request, bench->arena, &tested.list, NULL, &found));
+    if (rule_count(&found.rules) < 2)
+      continue;
+    assert_ok(fault_rows_open(bench->arena, &tested.list, &found.revealable, &rows));
+    assert_ok(stem_simulator_open(bench->arena, &rows, &sim));
+    detection_counts counts = counts_short_of_a_rule(bench, &rows, &found.rules);
+
+    rng random = rng_stream(seed, 0);
+    uint32_t replaced[WORD_BITS], replacing[WORD_BITS];
+    for (size_t lane = 0; lane < WORD_BITS; lane++) {
+      replaced[lane] = (uint32_t)(lane * (rule_count(&found.rules) - 1) / WORD_BITS);
+      replacing[lane] = (uint32_t)rng_below(&random, rule_count(&valid));
+    }
+    const xag *graph = &rows.regions.graph;
+    uint64_t *lanes = arena_alloc(bench->arena, graph->input_count, sizeof *lanes);
+    uint64_t *values = arena_alloc(bench->arena, 2 * graph->nodes.count, sizeof *values);
+    uint64_t *met = arena_alloc(bench->arena, counts.met.stride, sizeof *met);
+    lanes_from_rules(&valid, replacing, WORD_BITS, lanes);
+    xag_evaluate(graph, lanes, values);
+    load_evaluated(&sim, values);
+
+    int64_t gains[WORD_BITS];
+    for (size_t lane = 0; lane < WORD_BITS; lane++) {
+      change_list changes = {0};
+      lane_gain alone = {.gain = INT64_MIN};
+      find_met_conditions(&sim, lane, met);
+      assert_ok(list_changes(bench->arena, &rows, counted_rule(&counts, replaced[lane]),
+                             (simulated_rule){rule_at(&valid, replacing[lane]), met}, &changes));
+      gains[lane] = weigh_changes(&counts, &changes);
+      assert_true(find_better_lane(&counts, &sim, replaced, UINT64_C(1) << lane, &random, &alone));
+      assert_int_equal(alone.gain, gains[lane]);
+    }
+    lane_gain best = {.gain = INT64_MIN};
+    assert_true(find_better_lane(&counts, &sim, replaced, UINT64_MAX, &random, &best));
+    assert_int_equal(best.gain, gains[best.lane]);
+  }
+}
+
 static void lower_bound_never_passes_the_minimum_and_often_meets_it(void **state) {
   harness *bench = *state;
   size_t known = 0, met = 0;
@@ -289,6 +346,7 @@ int main(void) {
       HARNESS_TEST(solver_alone_tells_hidden_faults_from_the_others),
       HARNESS_TEST(rules_that_reveal_the_collapsed_faults_kill_every_mutant),
       HARNESS_TEST(rows_of_faults_agree_with_the_simulator),
+      HARNESS_TEST(bounded_gain_of_a_lane_is_that_of_its_changes),
       HARNESS_TEST(lower_bound_never_passes_the_minimum_and_often_meets_it),
       HARNESS_TEST(coverage_counts_the_mutants_that_a_suite_kills),
       HARNESS_TEST(each_test_kills_the_most_that_any_later_one_would),
