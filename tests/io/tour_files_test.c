@@ -32,6 +32,15 @@ static void assert_round_trips(harness *bench) {
   }
 }
 
+static void names_match_however_their_accents_are_encoded(void **state) {
+  assert_ok(harness_load(*state, "m.fsm", "entry a\na -> b: \"caf\u00e9\" => \"pr\u00eat\"\n"));
+  suite read = read_back(*state, "s.csv", "test,action,output\n1,CAFE\u0301,pre\u0302t\n");
+  assert_int_equal(read.tests.items[0].step_count, 1);
+  assert_null(read.tests.items[0].flaw);
+  read = read_back(*state, "s.csv", "test,action,output\n1,cafe\u0301,pret\n");
+  assert_non_null(read.tests.items[0].flaw);
+}
+
 static void random_suites_come_back_from_every_format(void **state) {
   for (uint64_t seed = 0; seed < 40; seed++) {
     toy_machine toy = toy_load(*state, seed);
@@ -146,6 +155,7 @@ static void keep_holds_valid_tests_and_adds_only_what_is_missing(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      HARNESS_TEST(names_match_however_their_accents_are_encoded),
       HARNESS_TEST(random_suites_come_back_from_every_format),
       HARNESS_TEST(twins_and_awkward_names_come_back),
       HARNESS_TEST(shared_prefixes_and_counted_ids_match_the_plain_way),

@@ -6,15 +6,34 @@
 #include "io/read/suite/ids.h"
 #include "model/refusals.h"
 
-/* A spreadsheet may have changed the case of a name such as "true". */
+/* A spreadsheet may have changed the case of a name such as "true", and an editor the way in which
+   its accents are encoded. */
+static cm_status put_folded(tour_resolver *in, const char *name) {
+  arena_clear(in->folding);
+  const char *folded = text_fold(in->folding, slice_trim(slice_of(name)));
+  NEED(folded);
+  buffer_text(&in->key, folded);
+  return buffer_status(&in->key);
+}
+
 static cm_status folded_key(tour_resolver *in, uint32_t state, const char *name, slice *key) {
   in->key.size = 0;
   buffer_add(&in->key, &state, sizeof state);
-  slice trimmed = slice_trim(slice_of(name));
-  for (const char *at = trimmed.start; at < trimmed.start + trimmed.size; at++)
-    buffer_char(&in->key, (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at));
+  TRY(put_folded(in, name));
   *key = (slice){in->key.bytes, in->key.size};
-  return buffer_status(&in->key);
+  return CM_OK;
+}
+
+cm_status texts_match(tour_resolver *resolver, const char *a, const char *b, bool *match) {
+  if ((*match = strcmp(a, b) == 0))
+    return CM_OK;
+  buffer *both = &resolver->key;
+  both->size = 0;
+  TRY(put_folded(resolver, a));
+  size_t first = both->size;
+  TRY(put_folded(resolver, b));
+  *match = both->size == 2 * first && (!first || !memcmp(both->bytes, both->bytes + first, first));
+  return CM_OK;
 }
 
 static cm_status index_names(tour_resolver *in) {
@@ -49,6 +68,7 @@ cm_status resolver_open(request *request, tour_resolver *resolver) {
                               .refusals = empty,
                               .now = {.machine = machine},
                               .key = {.arena = arena}};
+  NEED(resolver->folding = arena_child(arena));
   TRY(machine_start(request->job, machine, request->settings->start, &resolver->start));
   TRY(machine_edges(arena, machine, &resolver->edges));
   TRY(machine_uses(arena, machine, &resolver->variables));
@@ -68,11 +88,6 @@ static cm_status find_state(tour_resolver *in, const char *name, uint32_t *state
   TRY(folded_key(in, 0, name, &key));
   *state = map_find(&in->folded_states, key);
   return CM_OK;
-}
-
-static bool output_fits(const transition *step, const char *written) {
-  return !*written || !step->output || strcmp(written, step->output) == 0 ||
-         slice_is_word(slice_trim(slice_of(written)), step->output);
 }
 
 /* Of several transitions that a step may mean, the higher score wins. The least used breaks a
@@ -195,7 +210,10 @@ static cm_status resolve_steps(tour_resolver *in, const tour_draft *draft, test 
       return CM_OK;
     }
     const transition *step = &in->machine->transitions.items[index];
-    if (!tour->flaw && !refused && !output_fits(step, written->output))
+    bool fits = true;
+    if (!tour->flaw && !refused && *written->output && step->output)
+      TRY(texts_match(in, written->output, step->output, &fits));
+    if (!fits)
       NEED(tour->flaw = text_format(in->request->job->arena,
                                     "step %u expects '%s', but the machine gives '%s'",
                                     tour->step_count + 1, written->output, step->output));

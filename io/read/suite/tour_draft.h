@@ -32,9 +32,13 @@ typedef struct tour_resolver {
   uint64_t *variables; /* as machine_uses gives them */
   valuation now;
   buffer key;
+  arena *folding; /* cleared for each name */
 } tour_resolver;
 
 cm_status resolver_open(request *request, tour_resolver *resolver);
+
+/* Whether they differ only in case, in the encoding of accents, or in the space around them. */
+cm_status texts_match(tour_resolver *resolver, const char *a, const char *b, bool *match);
 
 /* Appends the draft's test. Its id is 0 unless the draft's is a number. */
 cm_status resolve_tour(tour_resolver *resolver, const tour_draft *draft, suite *tests);

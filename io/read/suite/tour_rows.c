@@ -157,7 +157,10 @@ static cm_status take_data(const row_reader *in, size_t row, tour_draft *draft) 
   for (size_t i = 0; i < machine->variables.count; i++) {
     const char *text = grid_cell(&in->rows.items[row], in->variables[i]);
     bool blank = !draft->data[i] || !*draft->data[i];
-    if (*text && !blank && !draft->flaw && !is_heading(text, draft->data[i]))
+    bool same = true;
+    if (*text && !blank && !draft->flaw)
+      TRY(texts_match(in->resolver, text, draft->data[i], &same));
+    if (!same)
       NEED(draft->flaw = text_format(
                in->job->arena, "%s is both '%s' and '%s', but keeps one value for a whole test",
                machine->variables.items[i].name, draft->data[i], text));
