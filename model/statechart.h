@@ -20,6 +20,8 @@ typedef struct chart_guard {
   chart_guard_kind kind;
   const term *formula;
   const char *text;
+  const char *topic; /* of words that compare: the same for "a < b" and "a >= b"; else NULL */
+  bool denies;       /* they say the opposite of their topic */
   uint32_t state;
   struct chart_guard *first, *next; /* its first operand; the operand after it */
 } chart_guard;

@@ -76,8 +76,65 @@ static void a_slash_gives_an_output_only_on_evidence(void **state) {
       {"%% event / action\na --> b : approve/reject", "a|approve=>reject|b"},
       {"a --> b : lost / late\nb --> c : late", "a|lost|b; a|late|b; b|late|c"},
       {"a --> b : cancel / refund\nb --> c : cancel", "a|cancel|b; b|cancel|c"},
+      {"[*] --> a : /start\na --> b : /help\nb --> c : help",
+       "(start)|/start|a; a|/help|b; b|help|c"},
+      {"a --> b : /beep()", "a|to b=>beep()|b"},
+      {"a --> b : 0/1\nb --> c : 1/0", "a|0=>1|b; b|1=>0|c"},
+      {"a --> b : 0/1 sent\nb --> c : page 1/2", "a|0/1 sent|b; b|page 1/2|c"},
   };
   EXPECT_MERMAID(cases);
+}
+
+static void a_comma_lists_events_only_on_evidence(void **state) {
+  static const char *const cases[][2] = {
+      {"a --> b : back, home [ok]\nb --> c : home", "a|back{ok}|b; a|home{ok}|b; b|home|c"},
+      {"a --> b : done, ok", "a|done, ok|b"},
+      {"a --> b : done, no review\nb --> c : done", "a|done, no review|b; b|done|c"},
+      {"a --> b : back#44; home\nb --> c : home", "a|back, home|b; b|home|c"},
+  };
+  EXPECT_MERMAID(cases);
+}
+
+static void no_case_needs_what_cannot_be_brought_about(void **state) {
+  static const char *const drawn[][2] = {
+      {"state c <<choice>>\n[*] --> a\na --> c : go\nc --> c : wait\nc --> b : ok",
+       "a|go{wait and ok}|b; a|go{ok}|b"},
+      {"[*] --> a\na --> b : go [x < 1]\na --> c : go [x >= 1]\na --> d : go [else]",
+       "a|go{x < 1}|b; a|go{x >= 1}|c"},
+      {"[*] --> a\na --> a : x [n % 2 = 0] / n++", "!does more with it"},
+      {"[*] --> b\nstate s {\n[*] --> b : yes\n[*] --> c : no\nb --> c\n}", "!past its start"},
+  };
+  static const char *const scripted[][2] = {
+      {"<state id='a'><transition event='x' cond='u !== v' target='b'/>"
+       "<transition event='x' cond='u === v' target='a'/><transition event='x' target='c'/></state>"
+       "<state id='b'/><state id='c'/>",
+       "a|x{u !== v}|b; a|x{not (u !== v)}|a"},
+  };
+  EXPECT_MERMAID(drawn);
+  EXPECT_SCXML(scripted);
+}
+
+static void names_are_not_taken_for_syntax(void **state) {
+  static const char *const cases[][2] = {
+      {"[*] --> EndState\nEndState -right-> Title\nTitle -up-> b",
+       "EndState|to Title|Title; Title|to b|b"},
+      {"[*] --> a\na#Red -left[#Blue]-> b#Green : go", "a|go|b"},
+      {"[*] --> s1\ns1 --> s1.1 : go", "s1|go|s1.1"},
+      {"[*] --> a\na --> b : all = [one]\nb --> c : take[0]", "a|all = [one]|b; b|take[0]|c"},
+  };
+  EXPECT_PLANTUML(cases);
+}
+
+static void scxml_is_read_as_editors_save_it(void **state) {
+  static const char *const cases[][2] = {
+      {"<scxml><state id='a'><transition event='x' target='b'><send event='x'/><raise/>"
+       "</transition></state><state id='b'/></scxml>",
+       "a|x|b"},
+      {"<scxml><state id='a'><transition event='x' target='b'/></state>"
+       "<final xmlns='http://www.w3.org/2005/07/scxml' id='b'/></scxml>",
+       "a|x|b; exit b"},
+  };
+  expect_readings(*state, "m.scxml", "", "", cases, COUNT_OF(cases));
 }
 
 static void a_name_is_followed_if_the_diagram_works_it_out(void **state) {
@@ -368,6 +425,10 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(a_label_has_an_event_a_guard_and_an_action),
       HARNESS_TEST(a_slash_gives_an_output_only_on_evidence),
+      HARNESS_TEST(a_comma_lists_events_only_on_evidence),
+      HARNESS_TEST(no_case_needs_what_cannot_be_brought_about),
+      HARNESS_TEST(names_are_not_taken_for_syntax),
+      HARNESS_TEST(scxml_is_read_as_editors_save_it),
       HARNESS_TEST(a_name_is_followed_if_the_diagram_works_it_out),
       HARNESS_TEST(starts_and_ends_are_steps_only_if_they_have_labels),
       HARNESS_TEST(a_state_with_an_end_inside_is_left_when_it_gets_there),

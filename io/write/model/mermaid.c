@@ -66,7 +66,7 @@ static void put_transition(buffer *out, const machine *machine, const transition
   buffer_text(out, " --> ");
   put_id(out, machine, step->to);
   buffer_text(out, !step->unnamed ? " : " : guarded || answers || step->commands.count ? " :" : "");
-  put_text(out, step->unnamed ? "" : step->action, "/[]()");
+  put_text(out, step->unnamed ? "" : step->action, "/[](),");
   if (guarded)
     put_guard(out, machine, step);
   for (size_t i = 0; i < step->commands.count; i++) {

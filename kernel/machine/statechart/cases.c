@@ -102,6 +102,8 @@ static tribool known_truth(case_split *cases, const case_premise *asked) {
     const case_premise *known = &cases->premises.items[i];
     if (known->words && asked->words && strcmp(known->words, asked->words) == 0)
       return known->holds ? TRUTH_YES : TRUTH_NO;
+    if (known->topic && asked->topic && strcmp(known->topic, asked->topic) == 0)
+      return known->holds == (known->denies == asked->denies) ? TRUTH_YES : TRUTH_NO;
     if (!known->formula || !asked->formula)
       continue;
     term other = without_negation(known->formula, &other_flipped);

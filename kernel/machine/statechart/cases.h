@@ -8,6 +8,8 @@
 typedef struct case_premise {
   const term *formula;
   const char *words;
+  const char *topic; /* these two as in chart_guard */
+  bool denies;
   bool holds;
   bool given; /* it is so in all cases, and goes without saying */
 } case_premise;

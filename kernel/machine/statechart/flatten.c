@@ -381,11 +381,16 @@ static void report_leftovers(const chart_explorer *e) {
   }
   for (uint32_t t = 0; t < chart->transitions.count; t++) {
     const chart_transition *each = &chart->transitions.items[t];
-    if (each->arrow == t && each->where.line && !e->taken[t] && e->entered[each->source])
+    const chart_state *source = &chart->states.items[each->source];
+    bool bypassed = each->guard && source->kind == CHART_CHOICE && !source->name &&
+                    !e->entered[each->source] && e->entered[source->parent];
+    if (each->arrow == t && each->where.line && !e->taken[t] &&
+        (e->entered[each->source] || bypassed))
       warn_about(e->job, "unreachable-transition", each->where, ABOUT({"transition", "", NULL}),
                  "no test can include this transition from '%s': %s",
                  chart_state_title(chart, each->source),
-                 each->guard ? "its guard never holds, or another always comes first"
+                 bypassed      ? "every way into the state leads past its start"
+                 : each->guard ? "its guard never holds, or another always comes first"
                  : each->event != NO_INDEX && chart->events.items[each->event].internal
                      ? "the machine never causes its event there"
                      : "another always comes first, or it leads into no state");

@@ -89,23 +89,51 @@ static cm_status begin_case(macrostep *run, const chart_configuration *from) {
   return job_poll(cases->job);
 }
 
-/* Words that keep a loop going cannot hold for ever, so that is no case. */
-static cm_status give_up_loop(const macrostep *run) {
+static bool rests_on_words(const macrostep *run) {
   for (size_t i = 0; i < run->cases.premises.count; i++)
     if (run->cases.premises.items[i].words && !run->cases.premises.items[i].given)
-      return CM_STOP;
+      return true;
+  return false;
+}
+
+/* Whether a branch of a choice is selected that was taken before, from `since` on. */
+static bool repeats_a_branch(macrostep *run, size_t since) {
+  const statechart *chart = run->chart;
+  for (size_t i = 0; i < run->selected.count; i++) {
+    uint32_t branch = run->selected.items[i];
+    if (chart->states.items[chart->transitions.items[branch].source].kind != CHART_CHOICE)
+      continue;
+    run->cases.work += run->taken.count - since;
+    for (size_t before = since; before < run->taken.count; before++)
+      if (run->taken.items[before] == branch)
+        return true;
+  }
+  return false;
+}
+
+/* Words that keep a loop going cannot hold for ever, so that is no case. */
+static cm_status give_up_loop(const macrostep *run) {
+  if (rests_on_words(run))
+    return CM_STOP;
   return refuse(run->cases.job, run->cases.where,
                 "the machine goes on by itself for more than %s transitions here; give the loop an "
                 "event, or a guard that ends it",
                 grouped(LIMIT_MICROSTEPS).text);
 }
 
+/* A second time round a loop of choices shows nothing new, unless the loop has changed something.
+ */
 static cm_status run_to_completion(macrostep *run) {
+  size_t unchanged_since = run->taken.count;
   for (size_t turn = 0; !is_complete(run->chart, &run->now.active, CHART_ROOT); turn++) {
     if (turn == LIMIT_MICROSTEPS)
       return give_up_loop(run);
     TRY(select_transitions(run, NO_INDEX));
+    if (repeats_a_branch(run, unchanged_since) && rests_on_words(run))
+      return CM_STOP;
+    size_t updates = run->cases.updates.count;
     if (!run->selected.count) {
+      unchanged_since = run->taken.count;
       size_t queue = run->heads[RAISED] < run->queues[RAISED].count ? RAISED : SENT;
       if (run->heads[queue] == run->queues[queue].count)
         break;
@@ -113,6 +141,7 @@ static cm_status run_to_completion(macrostep *run) {
       TRY(select_transitions(run, run->event));
     }
     TRY(take_selected(run));
+    unchanged_since = run->cases.updates.count > updates ? run->taken.count : unchanged_since;
   }
   return CM_OK;
 }
@@ -140,7 +169,7 @@ cm_status visit_starts(macrostep *run, uint32_t state, case_visitor *visit, void
 /* As far as that settles its parts. */
 static cm_status assume_guard(macrostep *run, const chart_guard *guard, bool holds) {
   if (guard->kind == GUARD_FORMULA || guard->kind == GUARD_WORDS)
-    return cases_assume(&run->cases, (case_premise){guard->formula, guard->text, .holds = holds});
+    return cases_assume(&run->cases, premise_of(guard, holds));
   if (guard->kind == GUARD_NOT)
     return assume_guard(run, guard->first, !holds);
   if (guard->kind == (holds ? GUARD_AND : GUARD_OR))

@@ -9,6 +9,9 @@ enum { RAISED, SENT }; /* the queues */
 
 bool is_active(const macrostep *run, uint32_t state);
 
+/* For a formula, or words. */
+case_premise premise_of(const chart_guard *guard, bool holds);
+
 /* `wanted` is as for cases_decide. A NULL guard holds. */
 cm_status decide_guard(macrostep *run, const chart_guard *guard, tribool wanted, bool *holds);
 

@@ -22,6 +22,10 @@ static cm_status decide_junction(macrostep *run, const chart_guard *guard, tribo
   return CM_OK;
 }
 
+case_premise premise_of(const chart_guard *guard, bool holds) {
+  return (case_premise){guard->formula, guard->text, guard->topic, guard->denies, .holds = holds};
+}
+
 cm_status decide_guard(macrostep *run, const chart_guard *guard, tribool wanted, bool *holds) {
   *holds = true;
   run->cases.work++;
@@ -29,9 +33,8 @@ cm_status decide_guard(macrostep *run, const chart_guard *guard, tribool wanted,
     return CM_OK;
   switch (guard->kind) {
   case GUARD_FORMULA:
-    return cases_decide(&run->cases, (case_premise){.formula = guard->formula}, wanted, holds);
   case GUARD_WORDS:
-    return cases_decide(&run->cases, (case_premise){.words = guard->text}, wanted, holds);
+    return cases_decide(&run->cases, premise_of(guard, false), wanted, holds);
   case GUARD_ACTIVE:
     run->cases.work += run->now.active.count;
     *holds = is_active(run, guard->state);

@@ -32,6 +32,7 @@ typedef struct drawn_arrow {
   uint32_t from, to; /* `to` is NO_INDEX for a transition within a state's description */
   arrow_label label;
   arrow_label unparted; /* the label if its slash means "or"; NULLs where it cannot */
+  bool lists;           /* its event may be several, between commas */
   location where;
 } drawn_arrow;
 
@@ -90,7 +91,8 @@ cm_status drawing_describe(state_drawing *drawing, drawn_description line);
 cm_status drawing_finish(state_drawing *drawing, const settings *settings, model *model);
 
 /* For drawing_finish, in their order. */
-cm_status settle_slashes(state_drawing *drawing);    /* slash.c */
+cm_status settle_slashes(state_drawing *drawing); /* alternatives.c */
+cm_status settle_commas(state_drawing *drawing);
 cm_status settle_bars(state_drawing *drawing);       /* bars.c */
 cm_status read_descriptions(state_drawing *drawing); /* description.c */
 cm_status read_state_actions(state_drawing *drawing);

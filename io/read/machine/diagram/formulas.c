@@ -393,9 +393,26 @@ static cm_status make_words(formula_set *set, slice words, location where, chart
            "the value of '%s' cannot be followed past this line, so a guard that reads it is a "
            "condition for the test to bring about",
            name->text);
+    else if (name && !name->told)
+      note(set->job, "unfollowed-data", where,
+           "'%s' is worked out by the diagram, but this guard does more with it than can be "
+           "followed, and is a condition for the test to bring about",
+           name->text);
     if (name)
       name->told = true;
   }
+  return CM_OK;
+}
+
+/* So that no test is asked to make both "a = b" and "a != b" false. */
+static cm_status name_topic(formula_set *set, const expression *tree, chart_guard *guard) {
+  if (!is_comparison(tree->op) || tree->first->next->next)
+    return CM_OK;
+  guard->denies = comparison_accepts(tree->op, 1);
+  term_op plain = guard->denies ? comparison_negation(tree->op) : tree->op;
+  NEED(guard->topic = text_format(
+           set->chart->arena, "%.*s\n%s\n%.*s", SLICE_ARGS(slice_trim(tree->first->span)),
+           comparison_symbol(plain), SLICE_ARGS(slice_trim(tree->first->next->span))));
   return CM_OK;
 }
 
@@ -434,8 +451,10 @@ static cm_status make_guard(formula_set *set, expression *tree, location where, 
   if (!found.words && (found.followed || whole || set->scripted))
     return make_formula(set, tree, &guard->formula);
   bool plain_denial = tree->op == TERM_NOT && found.words;
-  return found.followed || plain_denial ? make_operands(set, tree, where, guard)
-                                        : make_words(set, tree->span, where, guard);
+  if (found.followed || plain_denial)
+    return make_operands(set, tree, where, guard);
+  TRY(make_words(set, tree->span, where, guard));
+  return name_topic(set, tree, guard);
 }
 
 cm_status formulas_finish(formula_set *set, const char *set_by_test) {

@@ -37,11 +37,31 @@ static bool is_in_address(slice label, size_t slash) {
   return slash && label.start[slash - 1] == ':' && label.start[slash + 1] == '/';
 }
 
+/* As in "page 1/2". On its own, "0/1" is an input and an output. */
+static bool is_in_fraction(slice label, size_t slash) {
+  size_t start = slash, end = slash + 1;
+  while (start && isdigit((unsigned char)label.start[start - 1]))
+    start--;
+  while (end < label.size && isdigit((unsigned char)label.start[end]))
+    end++;
+  return start < slash && end > slash + 1 && (!start || label.start[start - 1] == ' ') &&
+         (end == label.size || label.start[end] == ' ') && end - start < slice_trim(label).size;
+}
+
 static size_t find_slash(slice label) {
   size_t slash = find_outside(label, 0, "/");
-  while (slash < label.size && is_in_address(label, slash))
+  while (slash < label.size && (is_in_address(label, slash) || is_in_fraction(label, slash)))
     slash = find_outside(label, find_outside(label, slash, " "), "/");
   return slash;
+}
+
+/* As in "items = [first]" and "items[0]". */
+static bool is_data(slice text, size_t open, size_t close) {
+  slice before = part_of(text, 0, open);
+  bool index = open && before.size == open;
+  for (size_t at = open + 1; at < close; at++)
+    index &= isdigit((unsigned char)text.start[at]) != 0;
+  return index || (before.size && before.start[before.size - 1] == '=');
 }
 
 label_parts split_guard(slice label) {
@@ -51,7 +71,8 @@ label_parts split_guard(slice label) {
     close = find_outside(head, open + 1, "]");
     bool last = close + 1 == head.size;
     bool first = !open && close + 1 < head.size && head.start[close + 1] == ' ';
-    if ((last || first) && part_of(head, open + 1, close).size && head.start[open + 1] != '[') {
+    if ((last || first) && part_of(head, open + 1, close).size && head.start[open + 1] != '[' &&
+        !is_data(head, open, close)) {
       parts.guard = part_of(head, open + 1, close);
       parts.event = last ? part_of(head, 0, open) : part_of(head, close + 1, head.size);
     }
@@ -64,6 +85,17 @@ label_parts split_label(slice label) {
   label_parts parts = split_guard((slice){label.start, slash});
   parts.action = part_of(label, MIN(slash + 1, label.size), label.size);
   return parts;
+}
+
+bool is_name_list(slice event) {
+  size_t count = 0;
+  for (slice name; slice_split(&event, ',', &name); count++) {
+    name = slice_trim(name);
+    if (!name.size || memchr(name.start, ' ', name.size) ||
+        find_outside(name, 0, "([{") < name.size)
+      return false;
+  }
+  return count > 1;
 }
 
 cm_status decode_label(arena *arena, label_parts parts, label_decoder *decode, arrow_label *label) {

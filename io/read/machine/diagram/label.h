@@ -14,6 +14,9 @@ label_parts split_label(slice label);
 /* The same, where no slash parts anything. */
 label_parts split_guard(slice label);
 
+/* Whether it is single words between commas, as UML lists the events of one arrow. */
+bool is_name_list(slice event);
+
 /* Turns a part's escapes into what they stand for; NULL when out of memory. */
 typedef char *label_decoder(arena *arena, slice text);
 

@@ -1,4 +1,6 @@
 /* PlantUML's state diagrams. */
+#include <ctype.h>
+
 #include "io/formats.h"
 #include "io/read/machine/diagram/languages.h"
 
@@ -34,8 +36,8 @@ static bool take_keyword(scanner *line, const char *keyword) {
   if (!scan_keyword(&after, keyword))
     return false;
   next = after;
-  if (scan_symbol(&next, "->") || scan_symbol(&next, "--") || scan_symbol(&next, "-[") ||
-      scan_symbol(&next, "<-") || scan_symbol(&next, ":") || scan_symbol(&next, "."))
+  if (scan_symbol(&next, "-") || scan_symbol(&next, "<-") || scan_symbol(&next, ":") ||
+      scan_symbol(&next, "."))
     return false;
   *line = after;
   return true;
@@ -156,13 +158,19 @@ static bool scan_id(scanner *line, slice *id) {
   return true;
 }
 
-/* In A.B, the state B is inside A. A state lies where it is first declared, or else first named. */
+static bool is_path(slice id) {
+  const char *dot = memchr(id.start, '.', id.size);
+  return dot && !memchr(id.start, ' ', id.size) && !isdigit((unsigned char)dot[1]);
+}
+
+/* In A.B, the state B is inside A, but Step1.2 is only numbered. A state lies where it is first
+ * declared, or else first named. */
 static cm_status find_state(plantuml_reader *in, slice id, location where, uint32_t *state) {
   state_drawing *drawing = in->drawing;
   uint32_t region = drawing->region;
   TRY(refuse_macros(in, id, where));
-  slice rest = memchr(id.start, ' ', id.size) ? (slice){0} : id, part;
-  if (!rest.size || !memchr(id.start, '.', id.size))
+  slice rest = id, part;
+  if (!is_path(id))
     return drawing_find_state(drawing, id, where, state);
   for (bool outermost = true; slice_split(&rest, '.', &part); outermost = false) {
     if (!outermost)
@@ -359,7 +367,7 @@ static cm_status read_statement(plantuml_reader *in, scanner *line, scanner *res
   arrow_end first;
   arrow_shape shape;
   uint32_t state;
-  if (scan_symbol(line, "}") || scan_keyword(line, "endstate"))
+  if (scan_symbol(line, "}") || take_keyword(line, "endstate"))
     return drawing_leave(drawing, where);
   if (scan_keyword(&ahead, "end") && scan_keyword(&ahead, "state")) {
     *line = ahead;
@@ -374,6 +382,7 @@ static cm_status read_statement(plantuml_reader *in, scanner *line, scanner *res
     return read_state(in, line, rest, where);
   if (!scan_arrow_end(line, &first))
     return expected(drawing->job, line, "a state, an arrow or a keyword of state diagrams");
+  TRY(read_decorations(in, line, NO_INDEX));
   if (scan_arrow(line, &shape))
     return read_arrow(in, line, first, shape, where);
   if (scan_symbol(line, "..")) { /* a line to a note */

@@ -8,7 +8,8 @@ const xmlNode *scxml_element_from(const scxml_reader *in, const xmlNode *node) {
   const xmlNs *own = in->root->ns;
   for (; node; node = node->next)
     if (xml_is(node, NULL) && !strchr((const char *)node->name, ':') &&
-        (!node->ns || (own && xmlStrEqual(node->ns->href, own->href))))
+        (!node->ns || (own && xmlStrEqual(node->ns->href, own->href)) ||
+         xmlStrEqual(node->ns->href, BAD_CAST "http://www.w3.org/2005/07/scxml")))
       break;
   return node;
 }
@@ -145,6 +146,13 @@ bool scxml_listens_to(const scxml_reader *in, slice name) {
   return true;
 }
 
+bool scxml_echoes(const scxml_reader *in, const char *name) {
+  for (slice rest = in->triggers, token; rest.size && take_token(&rest, &token);)
+    if (slice_is(plain_descriptor(token), name))
+      return true;
+  return false;
+}
+
 /* Each descriptor is an event that tests send, unless the machine turns out to cause it itself. */
 static cm_status add_descriptors(scxml_reader *in, const xmlNode *transition) {
   for (slice rest = tokens_of(transition, "event"), token; take_token(&rest, &token);) {
@@ -178,6 +186,7 @@ static cm_status read_transition(scxml_reader *in, uint32_t source, const xmlNod
                              .where = xml_location(in->file, element)};
   TRY(read_targets(in, element, "target", &read->targets));
   TRY(scxml_read_condition(in, element, &read->guard));
+  in->triggers = tokens_of(element, "event");
   return scxml_read_content(in, element, &read->actions);
 }
 

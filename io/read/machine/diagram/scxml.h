@@ -13,6 +13,7 @@ typedef struct scxml_reader {
   formula_set *formulas;
   LIST(const xmlNode *) elements; /* of each state */
   size_t loops;                   /* the <foreach> elements around the content at hand */
+  slice triggers;                 /* the descriptors of the transition at hand, if any */
   map descriptors;                /* of all transitions, without a final .* */
 } scxml_reader;
 
@@ -25,6 +26,9 @@ const xmlNode *scxml_element_from(const scxml_reader *in, const xmlNode *node);
 
 /* Whether a descriptor matches the event's name, or would match any that starts with it. */
 bool scxml_listens_to(const scxml_reader *in, slice name);
+
+/* Whether the transition at hand is itself taken on this event. */
+bool scxml_echoes(const scxml_reader *in, const char *name);
 
 /* A guard for the element's `cond`, or NULL. */
 cm_status scxml_read_condition(scxml_reader *in, const xmlNode *element, const chart_guard **guard);

@@ -70,7 +70,8 @@ static cm_status add_event(scxml_reader *in, const char *name, chart_action_kind
     NEED(action.text = text_copy(in->chart.arena, slice_of(name)));
   } else {
     TRY(statechart_event(&in->chart, name, &action.index));
-    in->chart.events.items[action.index].internal = true;
+    /* An event that is only passed on must first have come from outside. */
+    in->chart.events.items[action.index].internal |= !scxml_echoes(in, name);
   }
   return statechart_add_action(&in->chart, actions, action, NULL);
 }
@@ -186,7 +187,8 @@ static cm_status read_action(scxml_reader *in, const xmlNode *element, size_t de
   }
   if (xml_is(element, "invoke")) /* where some interpreters of the drafts had it */
     return scxml_read_data(in, element);
-  if (xml_is(element, "log") || xml_is(element, "cancel"))
+  if (xml_is(element, "log") || xml_is(element, "cancel") ||
+      (xml_is(element, "raise") && !element->properties)) /* as Qt Creator leaves it */
     return CM_OK;
   return invalid(in->job, place_of(in, element), "<%s> is no action of SCXML in this form",
                  (const char *)element->name);

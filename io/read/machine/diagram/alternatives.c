@@ -1,5 +1,6 @@
-/* UML's slash parts an event from its action, but in prose a slash means "or". A label is parted
-   only on evidence. Without any, it is read in a way that holds under both meanings. */
+/* UML's slash parts an event from its action, but in prose a slash means "or"; its comma lists
+   events, but in prose a comma joins clauses. A label is parted only on evidence. Without any, it
+   is read in a way that holds under both meanings. */
 #include "io/read/machine/diagram/drawing.h"
 
 /* What the labels of a diagram show, taken together. */
@@ -14,8 +15,20 @@ static bool is_tight(const drawn_arrow *arrow) {
   return arrow->unparted.event[strnlen(arrow->unparted.event, strlen(arrow->label.event))] == '/';
 }
 
-static bool is_surely_uml(const arrow_label *label) {
-  return !*label->event || *label->guard || raises_event(label->action) ||
+/* As users type "/help". A choice or a state that completes is left without an event. */
+static bool may_be_command(const state_drawing *drawing, const drawn_arrow *arrow) {
+  const drawn_node *source = &drawing->nodes.items[arrow->from];
+  bool top = drawing->chart.states.items[arrow->from].parent == drawing->region;
+  const char *whole = arrow->unparted.event;
+  return whole[0] == '/' && whole[1] != ' ' &&
+         (source->role == ROLE_STATE ? !source->held[ROLE_REGION]
+                                     : source->role == ROLE_INITIAL && top);
+}
+
+static bool is_surely_uml(const state_drawing *drawing, const drawn_arrow *arrow) {
+  const arrow_label *label = &arrow->label;
+  return (!*label->event && !may_be_command(drawing, arrow)) || *label->guard ||
+         raises_event(label->action) ||
          (looks_like_code(label->action) && !looks_like_code(label->event)) ||
          strchr(label->action, ';') || strchr(label->action, '=');
 }
@@ -24,13 +37,13 @@ static cm_status gather_evidence(const state_drawing *drawing, slash_evidence *f
   size_t labelled = 0, slashed[2] = {0, 0};
   for (size_t i = 0; i < drawing->arrows.count; i++) {
     const drawn_arrow *arrow = &drawing->arrows.items[i];
-    bool sure = !has_slash(arrow) || is_surely_uml(&arrow->label);
+    bool sure = !has_slash(arrow) || is_surely_uml(drawing, arrow);
     labelled += *arrow->label.event != 0;
     if (sure)
       TRY(map_intern(&found->events, slice_of(arrow->label.event), &(uint32_t){0}));
     if (has_slash(arrow) && sure)
       *(is_tight(arrow) ? &found->tight : &found->spaced) = true;
-    else if (has_slash(arrow))
+    else if (has_slash(arrow) && *arrow->label.event)
       slashed[is_tight(arrow)]++;
   }
   /* A Mealy machine has an output on nearly every arrow. */
@@ -39,9 +52,10 @@ static cm_status gather_evidence(const state_drawing *drawing, slash_evidence *f
   return CM_OK;
 }
 
-static bool is_uml(const slash_evidence *found, const drawn_arrow *arrow) {
+static bool is_uml(const state_drawing *drawing, const slash_evidence *found,
+                   const drawn_arrow *arrow) {
   bool is_list = split_label(slice_of(arrow->label.action)).action.size > 0;
-  return is_surely_uml(&arrow->label) ||
+  return is_surely_uml(drawing, arrow) ||
          (!is_list && !*arrow->unparted.guard && (is_tight(arrow) ? found->tight : found->spaced));
 }
 
@@ -73,7 +87,7 @@ static cm_status part_alternatives(state_drawing *drawing, size_t index) {
 static cm_status settle_doubt(state_drawing *drawing, const slash_evidence *found, size_t index) {
   drawn_arrow *arrow = &drawing->arrows.items[index];
   const char *first = arrow->label.event;
-  bool alternatives = lists_events(found, arrow->unparted.event);
+  bool alternatives = *first && lists_events(found, arrow->unparted.event);
   arrow->label = arrow->unparted;
   if (alternatives || is_event(found, slice_of(first)))
     arrow->label.event = first;
@@ -86,7 +100,7 @@ cm_status settle_slashes(state_drawing *drawing) {
   TRY(gather_evidence(drawing, &found));
   for (size_t i = 0; i < drawing->arrows.count; i++) {
     const drawn_arrow *arrow = &drawing->arrows.items[i];
-    if (!has_slash(arrow) || is_uml(&found, arrow))
+    if (!has_slash(arrow) || is_uml(drawing, &found, arrow))
       continue;
     if (!told)
       note(drawing->job, "doubtful-slash", arrow->where,
@@ -95,6 +109,37 @@ cm_status settle_slashes(state_drawing *drawing) {
            arrow->label.action);
     told = true;
     TRY(settle_doubt(drawing, &found, i));
+  }
+  return CM_OK;
+}
+
+/* ---- Commas -------------------------------------------------------------------------------- */
+
+static bool names_an_event(const map *events, const char *list) {
+  for (slice rest = slice_of(list), name; slice_split(&rest, ',', &name);)
+    if (map_find(events, slice_trim(name)) != NO_INDEX)
+      return true;
+  return false;
+}
+
+cm_status settle_commas(state_drawing *drawing) {
+  map events = {.arena = drawing->scratch};
+  size_t count = drawing->arrows.count;
+  for (size_t i = 0; i < count; i++)
+    TRY(map_intern(&events, slice_of(drawing->arrows.items[i].label.event), &(uint32_t){0}));
+  for (size_t i = 0; i < count; i++) {
+    drawn_arrow copy = drawing->arrows.items[i];
+    slice rest = slice_of(copy.label.event), name;
+    if (!copy.lists || !is_name_list(rest) || drawing->nodes.items[copy.from].role != ROLE_STATE ||
+        !names_an_event(&events, copy.label.event))
+      continue;
+    for (bool first = true; slice_split(&rest, ',', &name); first = false) {
+      NEED(copy.label.event = text_copy(drawing->chart.arena, slice_trim(name)));
+      if (first)
+        drawing->arrows.items[i] = copy;
+      else
+        TRY(drawing_add_arrow(drawing, copy));
+    }
   }
   return CM_OK;
 }
