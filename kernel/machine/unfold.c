@@ -181,8 +181,7 @@ static cm_status expand(product_search *search, uint32_t from) {
   assert(!search->settled.count || has_exploded(search));
   return search->expanded++ % NODES_BETWEEN_REPORTS
              ? CM_OK
-             : progress(how->job, "following the guards",
-                        (double)search->expanded / (double)search->found->nodes.count);
+             : progress(how->job, "following the guards", -1);
 }
 
 /* A bound stands a little beyond the values that guards name. */

@@ -11,6 +11,10 @@ enum {
 
   POSTMAN_JOINING_ROUNDS = 3, /* after these, only required arcs join cycles, which always ends */
 
+  FLOW_RELABEL_PERIOD = 2, /* the work for each node, after which all labels are made exact */
+  FLOW_RELABEL_WORK = 6,   /* what such a period counts for, for each node and arc ... */
+  FLOW_RAISE_WORK = 4,     /* ... and a rise of the potentials */
+
   BEAM_FIRST_WIDTH = 64,     /* each later beam is twice as wide */
   BEAM_MOST_GOALS = 1024,    /* with more, a beam is too narrow to help */
   BEAM_MOST_MOVES = 1 << 22, /* that one beam may be expected to make; it bounds the memory */

@@ -1,5 +1,6 @@
 /* Minimum-cost flow without capacities, by the primal-dual method: Dijkstra's distances make the
-   cheapest arcs tight, and Dinic's blocking flows fill them (Ahuja, Magnanti and Orlin, 9.8). */
+   cheapest arcs tight, and Goldberg and Tarjan's push-relabel method fills them (Ahuja, Magnanti
+   and Orlin, 9.8 and 7.7). */
 #pragma once
 
 #include "kernel/machine/tour/route.h"
