@@ -2,23 +2,27 @@
 
 #include <ctype.h>
 
-enum { OR = 1, AND, EQUALITY, ORDER, SUM, SIGN };
+enum { OR = 1, AND, NOT, EQUALITY, ORDER, SUM, SIGN };
 
-const operator_row JAVASCRIPT_OPERATORS[] = {{"||", TERM_OR, .precedence = OR},
-                                             {"&&", TERM_AND, .precedence = AND},
-                                             {"==", TERM_EQUAL, .precedence = EQUALITY},
-                                             {"===", TERM_EQUAL, .precedence = EQUALITY},
-                                             {"!=", TERM_UNEQUAL, .precedence = EQUALITY},
-                                             {"!==", TERM_UNEQUAL, .precedence = EQUALITY},
-                                             {"<", TERM_LESS, .precedence = ORDER},
-                                             {"<=", TERM_AT_MOST, .precedence = ORDER},
-                                             {">", TERM_GREATER, .precedence = ORDER},
-                                             {">=", TERM_AT_LEAST, .precedence = ORDER},
-                                             {"+", TERM_ADD, .precedence = SUM},
-                                             {"-", TERM_SUBTRACT, .precedence = SUM},
-                                             {"-", TERM_SUBTRACT, SIGN, .prefix = true},
-                                             {"!", TERM_NOT, SIGN, .prefix = true},
-                                             {0}};
+#define SYMBOL_ROWS                                                                                \
+  {"||", TERM_OR, .precedence = OR}, {"&&", TERM_AND, .precedence = AND},                          \
+      {"==", TERM_EQUAL, .precedence = EQUALITY}, {"===", TERM_EQUAL, .precedence = EQUALITY},     \
+      {"!=", TERM_UNEQUAL, .precedence = EQUALITY}, {"!==", TERM_UNEQUAL, .precedence = EQUALITY}, \
+      {"<", TERM_LESS, .precedence = ORDER}, {"<=", TERM_AT_MOST, .precedence = ORDER},            \
+      {">", TERM_GREATER, .precedence = ORDER}, {">=", TERM_AT_LEAST, .precedence = ORDER},        \
+      {"+", TERM_ADD, .precedence = SUM}, {"-", TERM_SUBTRACT, .precedence = SUM},                 \
+      {"-", TERM_SUBTRACT, SIGN, .prefix = true}, {                                                \
+    "!", TERM_NOT, SIGN, .prefix = true                                                            \
+  }
+
+const operator_row JAVASCRIPT_OPERATORS[] = {SYMBOL_ROWS, {0}};
+
+const operator_row SCRIPT_OPERATORS[] = {SYMBOL_ROWS,
+                                         {"or", TERM_OR, .precedence = OR},
+                                         {"and", TERM_AND, .precedence = AND},
+                                         {"not", TERM_NOT, NOT, .prefix = true},
+                                         {"~=", TERM_UNEQUAL, .precedence = EQUALITY},
+                                         {0}};
 
 bool in_javascript_word(char byte) {
   return isalnum((unsigned char)byte) || byte == '_' || byte == '$' || (unsigned char)byte >= 0x80;

@@ -5,6 +5,9 @@
 
 extern const operator_row JAVASCRIPT_OPERATORS[];
 
+/* Those, and the spellings of Python and Lua, which SCXML's charts are written in too. */
+extern const operator_row SCRIPT_OPERATORS[];
+
 /* These scanners' texts end in a NUL, and their places stay as they are. */
 
 /* Skips white space and comments; true at the end of the text. */

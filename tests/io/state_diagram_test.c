@@ -135,6 +135,11 @@ static void scxml_is_read_as_editors_save_it(void **state) {
        "a|x|b; exit b"},
   };
   expect_readings(*state, "m.scxml", "", "", cases, COUNT_OF(cases));
+  static const char *const scripts[][2] = {
+      {"<datamodel><data id='on' expr='false'/><data id='n' expr='0'/></datamodel><state id='a'>"
+       "<transition event='x' cond='not on and n ~= 1 and notes'/></state>",
+       "a|x[not on and n != 1]{notes}|a"}};
+  EXPECT_SCXML(scripts);
 }
 
 static void a_name_is_followed_if_the_diagram_works_it_out(void **state) {

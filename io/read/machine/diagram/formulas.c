@@ -133,7 +133,7 @@ cm_status formulas_open(job *job, arena *scratch, statechart *chart, bool script
   ALLOC(scratch, *opened, 1);
   **opened = (formula_set){job, scratch, chart, scripted, .numbers.arena = scratch};
   (*opened)->syntax =
-      (grammar){scripted ? JAVASCRIPT_OPERATORS : FSM_OPERATORS, read_operand, .after_operand = ""};
+      (grammar){scripted ? SCRIPT_OPERATORS : FSM_OPERATORS, read_operand, .after_operand = ""};
   return CM_OK;
 }
 
