@@ -58,7 +58,7 @@ static cm_status reduce_file(cm_job *handle, const char *path, const cm_output *
     if (row_next_one(&goals, i, 0) == goals.columns)
       warn(job, "uncovered", NOWHERE, "no test of %s covers '%s'", path,
            matrix.header.cells.items[matrix.first_requirement + i]);
-  TRY(reduce_matrix(&request, (cover_problem){&goals, matrix.costs, &rows}, &chosen));
+  TRY(reduce_matrix(&request, (cover_problem){&goals, matrix.costs, .sets = &rows}, &chosen));
   TRY(summarize_choice(job, &chosen, matrix.tests, matrix.costs ? matrix.cost_unit : 0));
   buffer text = {.arena = job->arena};
   TRY(writers[format](&matrix, chosen.sets, &text));

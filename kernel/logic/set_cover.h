@@ -8,6 +8,7 @@ typedef struct cover_problem {
   const bit_matrix *covers; /* a row for each element, and a column for each set */
   const uint32_t *costs;    /* for each set; or NULL if each costs 1 */
   const bit_matrix *sets;   /* the transpose of `covers`, if that is at hand; else NULL */
+  bool may_use_threads;     /* the caller is no worker itself */
 } cover_problem;
 
 static inline uint64_t cost_in(const uint32_t *costs, size_t set) { return costs ? costs[set] : 1; }

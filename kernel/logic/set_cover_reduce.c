@@ -11,6 +11,8 @@ enum { MOST_ROUNDS = 50 };
 typedef struct side {
   bit_matrix matrix;
   uint32_t *sizes; /* the ones of each row */
+  uint64_t
+      *signatures; /* the OR of each row's words, which shows that most are not within another */
   bool *gone;
 } side;
 
@@ -29,8 +31,12 @@ static uint64_t cost_of(const reduction *problem, size_t set) {
 static cm_status side_measure(arena *arena, side *rows) {
   ALLOC(arena, rows->sizes, rows->matrix.rows);
   ALLOC(arena, rows->gone, rows->matrix.rows);
-  for (size_t row = 0; row < rows->matrix.rows; row++)
+  ALLOC(arena, rows->signatures, rows->matrix.rows);
+  for (size_t row = 0; row < rows->matrix.rows; row++) {
     rows->sizes[row] = (uint32_t)row_count_ones(&rows->matrix, row);
+    for (size_t word = 0; word < rows->matrix.stride; word++)
+      rows->signatures[row] |= matrix_row(&rows->matrix, row)[word];
+  }
   return CM_OK;
 }
 
@@ -111,7 +117,8 @@ static size_t rare_column(const side *rows, const side *columns, size_t row) {
 static bool is_within(const side *rows, size_t inner, size_t outer, size_t first_word,
                       uint64_t *work) {
   ++*work;
-  if (inner == outer || rows->gone[outer] || rows->sizes[inner] > rows->sizes[outer])
+  if (rows->signatures[inner] & ~rows->signatures[outer] || inner == outer || rows->gone[outer] ||
+      rows->sizes[inner] > rows->sizes[outer])
     return false;
   const uint64_t *a = matrix_row(&rows->matrix, inner), *b = matrix_row(&rows->matrix, outer);
   size_t word = first_word;

@@ -13,6 +13,7 @@ enum { JUDGE_OVERHEAD = 500 };
 static cm_status cover_exactly(const request *request, cover_problem problem, set_cover *chosen) {
   job *job = request->job;
   set_cover greedy;
+  problem.may_use_threads = true;
   TRY(set_cover_cheapest(job, job->arena, problem, budget_work(request->budget, COVER_WORK),
                          request->settings->seed, chosen));
   if (cover_is_minimal(chosen))

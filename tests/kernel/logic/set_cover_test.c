@@ -80,6 +80,22 @@ static void search_beats_the_first_cover_of_a_large_problem(void **state) {
   assert_true(searched.sets.count < first.sets.count);
 }
 
+static void long_search_finds_the_same_cover_on_any_threads(void **state) {
+  harness *bench = *state;
+  rng random = rng_stream(0, 3);
+  bit_matrix covers = random_problem(bench->arena, &random, 500, 700, 12);
+  cover_problem problem = {&covers, .may_use_threads = true};
+  set_cover found[2];
+  for (size_t i = 0; i < COUNT_OF(found); i++) {
+    harness_set(bench, i ? "threads=2" : "threads=1");
+    assert_ok(set_cover_cheapest(bench->job, bench->arena, problem, AMPLE, 1, &found[i]));
+    assert_int_equal(uncovered_without(&covers, &found[i], SIZE_MAX), 0);
+  }
+  assert_int_equal(found[0].sets.count, found[1].sets.count);
+  assert_memory_equal(found[0].sets.items, found[1].sets.items,
+                      found[0].sets.count * sizeof *found[0].sets.items);
+}
+
 static uint64_t cheapest_by_trying_all(cover_problem problem) {
   const bit_matrix *covers = problem.covers;
   uint64_t cheapest = UINT64_MAX;
@@ -141,6 +157,7 @@ int main(void) {
       HARNESS_TEST(small_cover_is_the_proven_minimum),
       HARNESS_TEST(cut_short_it_claims_no_false_minimum),
       HARNESS_TEST(search_beats_the_first_cover_of_a_large_problem),
+      HARNESS_TEST(long_search_finds_the_same_cover_on_any_threads),
       HARNESS_TEST(with_costs_it_is_the_proven_cheapest_and_no_baseline_beats_it),
       HARNESS_TEST(transposing_turns_the_listed_rows_into_columns),
   };
