@@ -99,13 +99,18 @@ char *text_copy(arena *arena, slice text) {
   return copy && text.size ? memcpy(copy, text.start, text.size) : copy;
 }
 
-char *text_format(arena *arena, const char *format, ...) {
+char *text_vformat(arena *arena, const char *format, va_list arguments) {
   buffer out = {.arena = arena};
+  buffer_vformat(&out, format, arguments);
+  return buffer_string(&out) ? out.bytes : NULL;
+}
+
+char *text_format(arena *arena, const char *format, ...) {
   va_list arguments;
   va_start(arguments, format);
-  buffer_vformat(&out, format, arguments);
+  char *text = text_vformat(arena, format, arguments);
   va_end(arguments);
-  return buffer_string(&out) ? out.bytes : NULL;
+  return text;
 }
 
 char *text_fold(arena *arena, slice text) {

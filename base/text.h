@@ -1,6 +1,7 @@
 /* UTF-8 text. Functions that take an arena return NULL when out of memory. */
 #pragma once
 
+#include <stdarg.h>
 #include <string.h>
 
 #include "base/arena.h"
@@ -36,6 +37,7 @@ bool slice_to_real(slice text, double *number);
 
 char *text_copy(arena *arena, slice text);
 PRINTF_LIKE(2, 3) char *text_format(arena *arena, const char *format, ...);
+PRINTF_LIKE(2, 0) char *text_vformat(arena *arena, const char *format, va_list arguments);
 
 /* A key that is equal for texts that differ only in letter case or Unicode composition. */
 char *text_fold(arena *arena, slice text);

@@ -125,15 +125,7 @@ cm_status input_take_samples(arena *arena, input *input, const cause *causes, co
 }
 
 size_t input_sample_from(const input *input, int64_t value) {
-  size_t low = 0, high = input->samples.count - 1;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (input->samples.items[middle] < value)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return count_below(input->samples.items, input->samples.count - 1, value);
 }
 
 /* ---- What comparisons say of each other ---------------------------------------------------- */

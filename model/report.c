@@ -1,16 +1,15 @@
 #include "model/report.h"
 
-#include "base/buffer.h"
+#include "base/text.h"
 
 cm_status coverage_add(coverage *found, finding_kind kind, const char *format, ...) {
   if (coverage_lists(found, kind)) {
-    buffer text = {.arena = found->arena};
     va_list arguments;
     va_start(arguments, format);
-    buffer_vformat(&text, format, arguments);
+    const char *text = text_vformat(found->arena, format, arguments);
     va_end(arguments);
-    NEED(buffer_string(&text));
-    PUSH(found->arena, found->findings, (finding){kind, text.bytes});
+    NEED(text);
+    PUSH(found->arena, found->findings, (finding){kind, text});
   }
   found->counts[kind]++;
   return CM_OK;

@@ -5,13 +5,12 @@
 #include "io/write/escape.h"
 
 cm_status table_cell(text_table *table, const char *format, ...) {
-  buffer text = {.arena = table->arena};
   va_list arguments;
   va_start(arguments, format);
-  buffer_vformat(&text, format, arguments);
+  const char *text = text_vformat(table->arena, format, arguments);
   va_end(arguments);
-  NEED(buffer_string(&text));
-  PUSH(table->arena, table->cells, text.bytes);
+  NEED(text);
+  PUSH(table->arena, table->cells, text);
   return CM_OK;
 }
 

@@ -4,6 +4,7 @@
  */
 #include <stdlib.h>
 
+#include "base/sort.h"
 #include "kernel/spec/computed/strategies.h"
 #include "kernel/spec/decision/box_search.h"
 #include "kernel/spec/decision/knobs.h"
@@ -115,15 +116,7 @@ static cm_status classify_input(table_counter *work, size_t input) {
 }
 
 static size_t representatives_below(const counted_input *input, int64_t step) {
-  size_t low = 0, high = input->representatives.count;
-  while (low < high) {
-    size_t middle = low + (high - low) / 2;
-    if (input->representatives.items[middle] < step)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return count_below(input->representatives.items, input->representatives.count, step);
 }
 
 /* ---- What each rule decides ---- */

@@ -1,5 +1,6 @@
 #include "kernel/spec/slip/input_space.h"
 
+#include "base/sort.h"
 #include "base/union_find.h"
 #include "kernel/logic/arithmetic/symbolic.h"
 #include "kernel/spec/slip/knobs.h"
@@ -12,15 +13,7 @@ static void mark_operands(const slip_list *list, uint64_t *marked) {
 }
 
 static size_t boundaries_below(const input_space *space, size_t input, int64_t step) {
-  size_t low = 0;
-  for (size_t high = space->boundaries[input].count; low < high;) {
-    size_t middle = low + (high - low) / 2;
-    if (space->boundaries[input].items[middle] < step)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
+  return count_below(space->boundaries[input].items, space->boundaries[input].count, step);
 }
 
 bool steps_compare_alike(const input_space *space, size_t input, int64_t a, int64_t b) {

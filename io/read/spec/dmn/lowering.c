@@ -22,10 +22,8 @@ void *dmn_allocate(dmn_lowering *in, size_t count, size_t size) {
 
 PRINTF_LIKE(3, 0)
 static const char *formatted(dmn_lowering *in, arena *arena, const char *format, va_list values) {
-  buffer text = {.arena = arena};
-  buffer_vformat(&text, format, values);
-  buffer_string(&text);
-  return dmn_try(in, buffer_status(&text)) ? text.bytes : "";
+  const char *text = text_vformat(arena, format, values);
+  return dmn_try(in, text ? CM_OK : CM_NO_MEMORY) ? text : "";
 }
 
 const char *dmn_format(dmn_lowering *in, const char *format, ...) {

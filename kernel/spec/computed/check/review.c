@@ -93,17 +93,16 @@ cm_status can_happen(flow_review *review, claim wanted, answer *found) {
 }
 
 cm_status tell_unknown(flow_review *review, location where, const char *question, ...) {
-  buffer text = {.arena = review->arena};
   va_list arguments;
   va_start(arguments, question);
-  buffer_vformat(&text, question, arguments);
+  const char *text = text_vformat(review->arena, question, arguments);
   va_end(arguments);
-  NEED(buffer_string(&text));
+  NEED(text);
   if (tells_another(review, "unfinished-check"))
     warn(review->job, "unfinished-check", where,
          "it is not known whether %s: the arithmetic is not linear, and no example was found; a "
          "higher --effort may settle it",
-         text.bytes);
+         text);
   return CM_OK;
 }
 
