@@ -13,6 +13,7 @@ import {
   open,
   openFile,
   page,
+  press,
   showTab,
   submit,
   summary,
@@ -21,7 +22,7 @@ import { SWITCHES, casemill, until } from './support.js';
 
 test('the paper’s first example, entered through the lists, has its table and six tests', async (t) => {
   await open(t);
-  await button('Blank spec').click();
+  await press(button('Blank spec'));
   const described = (...texts) => texts.map((Description) => ({ Description }));
   await addAll(
     'Causes',
@@ -40,9 +41,9 @@ test('the paper’s first example, entered through the lists, has its table and 
     'Add relation',
     Object.entries(relations).map(([Condition, effect]) => ({ Condition, 'Brings about': effect })),
   );
-  await button('Add constraint').click();
+  await press(button('Add constraint'));
   for (const piece of ['E()', 'C[1]', 'C[2]', 'Add'])
-    await page.locator('.form').getByText(piece, { exact: true }).click();
+    await press(page.locator('.form').getByText(piece, { exact: true }));
   await page.getByText('E(C[1], C[2])', { exact: true }).waitFor();
 
   await field('Strategy').selectOption('bubble');
@@ -69,7 +70,7 @@ test('the paper’s first example, entered through the lists, has its table and 
   await expectTexts(row(0), [...'111111']);
 
   await showTab('Graph');
-  await page.getByRole('radio', { name: '4' }).click();
+  await press(page.getByRole('radio', { name: '4' }));
   await expectTexts(page.locator('.box.lit:not(.gate) .code'), ['C[2]', 'C[3]', 'E[1]']);
   assert.match(
     await modelText(),
@@ -79,7 +80,7 @@ test('the paper’s first example, entered through the lists, has its table and 
 
 test('a machine that is drawn has its tour highlighted, and its ticked tests saved', async (t) => {
   await open(t);
-  await button('Blank machine').click();
+  await press(button('Blank machine'));
   const state = (name) => page.getByRole('button', { name: `State ${name}` });
   const middle = async (locator) => {
     const { x, y, width, height } = await locator.boundingBox();
@@ -97,7 +98,7 @@ test('a machine that is drawn has its tour highlighted, and its ticked tests sav
     ['paid', 950, 250],
     ['gone away', 950, 450],
   ]) {
-    await page.mouse.dblclick(x, y);
+    await page.mouse.dblclick(x, y, { delay: 100 });
     if (Name !== 'idle') await field('Tests may end here').check();
     await submit({ Name });
     await state(Name).waitFor();
@@ -114,11 +115,11 @@ test('a machine that is drawn has its tour highlighted, and its ticked tests sav
   const lit = page.locator('.transition.lit .label > text');
   await expectTexts(lit, await page.locator('.described .action').allTextContents());
   const [first] = await lit.allTextContents();
-  await page.getByRole('radio', { name: '2' }).click();
+  await press(page.getByRole('radio', { name: '2' }));
   await expectTexts(lit, [first === 'pay' ? 'leave' : 'pay']);
 
   await field('Tick test 2').check();
-  await button('Save 1 ticked test…').click();
+  await press(button('Save 1 ticked test…'));
   assert.equal(JSON.parse(readFileSync(await download(t, 'jsonl'), 'utf8')).id, 2);
 
   const before = await modelText();
@@ -140,7 +141,7 @@ test('a machine that is drawn has its tour highlighted, and its ticked tests sav
 
 test('a parameter model built in the grid has its pairs mapped and its workbook downloaded', async (t) => {
   await open(t);
-  await button('Blank parameter model').click();
+  await press(button('Blank parameter model'));
   for (const [name, values] of [
     ['OS', 'Linux, macOS'],
     ['Browser', 'Firefox'],
@@ -170,7 +171,7 @@ test('a parameter model built in the grid has its pairs mapped and its workbook 
   await showTab('Compare');
   await expectTexts(page.locator('.contest tbody th'), ['tway', 'each', 'full', 'fast']);
 
-  await button('Export').click();
+  await press(button('Export'));
   const workbook = await download(t, 'xlsx');
   assert.match(workbook, /model-tests\.xlsx$/);
   assert.match(readFileSync(workbook, 'latin1'), /^PK[^]*xl\/worksheets\/sheet1\.xml/);
@@ -178,13 +179,13 @@ test('a parameter model built in the grid has its pairs mapped and its workbook 
 
 test('a model exported as XML comes back with its comments and its test by hand', async (t) => {
   await open(t);
-  await page.getByText('door.ceg').click();
-  await page.locator('.suite tbody tr').first().click();
-  await button('Edit test 1 by hand').click();
+  await press(page.getByText('door.ceg'));
+  await press(page.locator('.suite tbody tr').first());
+  await press(button('Edit test 1 by hand'));
   await submit({ Name: 'the usual case' });
   await page.locator('.suite').getByText('the usual case').waitFor();
   const text = await modelText();
-  await button('Export').click();
+  await press(button('Export'));
   const path = await download(t, 'xml');
   assert.match(
     execFileSync(casemill, ['generate', path], { encoding: 'utf8', stdio: 'pipe' }),
@@ -207,35 +208,35 @@ test('a GraphWalker model is converted once the user lets its ids go', async (t)
     JSON.stringify({ models: [{ startElementId: 'n0', vertices, edges }] }),
   );
   await showTab('Lists');
-  await page.getByRole('button', { name: /\.fsm/ }).click();
-  await button('Convert', page.getByRole('dialog')).click();
+  await press(page.getByRole('button', { name: /\.fsm/ }));
+  await press(button('Convert', page.getByRole('dialog')));
   await button('shop.fsm').waitFor();
 });
 
 test('lists rename and delete without touching comments, and undo takes it back', async (t) => {
   const original = '# Title\ncause a, b, c\neffect e\nif a and b then e # why\nif c then e\n';
   await open(t, 'model.ceg', original);
-  await button('b').click();
+  await press(button('b'));
   await submit({ Name: 'a' });
   await page.getByRole('alert').getByText('already').waitFor();
   await submit({ Name: 'both' });
   await button('both').waitFor();
   await button('c').press('Delete');
-  await button('Delete all').click();
+  await press(button('Delete all'));
   await button('c').waitFor({ state: 'detached' });
   assert.equal(
     await modelText(),
     '# Title\ncause a\ncause both\neffect e\nif a and both then e # why\n',
   );
-  await button('Undo').click();
+  await press(button('Undo'));
   await page.keyboard.press('Control+z');
   assert.equal(await modelText(), original);
 });
 
 test('a parameter that another reuses is not deleted from under it', async (t) => {
   await open(t, 'model.pict', 'A: 1, 2\nB: <A>, 3\nC: x, y\n');
-  await button('Delete A').click();
-  await button('Delete all').click();
+  await press(button('Delete A'));
+  await press(button('Delete all'));
   await summary('2 tests');
   assert.equal(await modelText(), 'C: x, y\n');
 });
@@ -249,8 +250,8 @@ test('an input’s number is shown, lit and copied to its last digit', async (t)
   );
   const rowOf = (number) => page.locator('.suite tbody tr', { hasText: `n = ${number}` });
   await rowOf(below).waitFor();
-  await rowOf(above).click();
-  await rowOf(above).getByRole('button').click();
+  await press(rowOf(above));
+  await press(rowOf(above).getByRole('button'));
   assert.equal(await field('Condition').inputValue(), `n = ${above}`);
   await page.keyboard.press('Escape');
   await showTab('Graph');
@@ -275,7 +276,7 @@ test('a machine’s forms give a transition its calls and data', async (t) => {
   await button('Transition pay from a to b').press('Enter');
   await submit({ 'Calls and updates (optional)': 'use(card)' });
   await summary('2 tests');
-  await button('card debit, credit').click();
+  await press(button('card debit, credit'));
   await submit({ Name: 'bank card' });
   await button('bank card debit, credit').waitFor();
   assert.match(await modelText(), /\na -> b: pay \/ use\("bank card"\) # why\n/);
@@ -301,10 +302,10 @@ test('saving keeps the line ends, and notices a file changed on disk', async (t)
 
   await field('Value 2 of A').fill('4');
   writeFileSync(path, 'B: 5\n');
-  await button('Save').click();
+  await press(button('Save'));
   await button('Overwrite theirs').waitFor();
   assert.equal(readFileSync(path, 'utf8'), 'B: 5\n');
-  await button('Overwrite theirs').click();
+  await press(button('Overwrite theirs'));
   await until(() => readFileSync(path, 'utf8') === 'A: 1, 4\n');
 });
 
@@ -312,7 +313,7 @@ test('users’ text stays text, in English and in Chinese', async (t) => {
   const markup = '<img src=x><b>粗</b>';
   await open(t, 'model.ceg', `cause a: ${markup}\neffect e\nif a then e\n`);
   await page.locator('.suite').getByText(markup).waitFor();
-  await button('中文').click();
+  await press(button('中文'));
   await summary('2 个用例');
   await showTab('因果图');
   await page.locator('.box text').getByText('<img').waitFor();
@@ -328,7 +329,7 @@ test('a huge suite is paged, and a long job can be cancelled', async (t) => {
 
   await field('Page').fill('999999999999');
   await page.keyboard.press('Enter');
-  await button('Cancel').click();
+  await press(button('Cancel'));
   await button('Run again').waitFor();
 });
 
@@ -338,10 +339,10 @@ test('rules with values are listed and drawn, and a quantity is renamed everywhe
   await page.locator('.words').getByText('fee = 3.5').first().waitFor();
   await showTab('Graph');
   await page.locator('.box.cause', { hasText: 'half > 3' }).waitFor();
-  await page.getByRole('region', { name: 'Quantities', exact: true }).getByText('a / 2').click();
+  await press(page.getByRole('region', { name: 'Quantities', exact: true }).getByText('a / 2'));
   await submit({ Name: 'part' });
   await page.locator('.box.cause', { hasText: 'part > 3' }).waitFor();
-  await page.getByRole('region', { name: 'Relations', exact: true }).getByText('a < 9').click();
+  await press(page.getByRole('region', { name: 'Relations', exact: true }).getByText('a < 9'));
   await submit({ Condition: 'part > 2' });
   await page.locator('.box.cause', { hasText: 'part > 2' }).waitFor();
   assert.match(

@@ -1,6 +1,7 @@
 // Editing loses nothing, and changes only what was asked.
 import assert from 'node:assert/strict';
 import { readFileSync, readdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import {
   button,
@@ -15,7 +16,7 @@ import {
   showTab,
   submit,
 } from './page.js';
-import { serve, stateFolder, until } from './support.js';
+import { scratchFolder, serve, stateFolder, until } from './support.js';
 
 const GRID = 'A: 1, 2, 3\nB: x, y\n';
 const region = (name) => page.getByRole('region', { name, exact: true });
@@ -77,6 +78,20 @@ test('unsaved work is offered by the next server, and its copy goes once it is s
   await expectModel('A: 7, 2, 3\nB: x, y\n');
   await press(button('Save'));
   await until(() => readFileSync(path, 'utf8').startsWith('A: 7') && copies().length === 0);
+});
+
+test('a tab whose server has stopped offers its work as a download', async (t) => {
+  const path = join(scratchFolder(t), 'm.pict');
+  writeFileSync(path, GRID);
+  const { address, stop } = await serve(t, path);
+  await page.goto(address);
+  await field('Value 1 of A').fill('7');
+  await expectModel(GRID.replace('1', '7'));
+  await stop();
+  await press(button('Save'));
+  const saved = page.waitForEvent('download');
+  await press(button('Download mine'));
+  assert.equal(readFileSync(await (await saved).path(), 'utf8'), GRID.replace('1', '7'));
 });
 
 test('recovered work does not overwrite what was written since', async (t) => {

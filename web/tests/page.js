@@ -91,7 +91,7 @@ export async function addAll(title, adder, entries) {
 
 export async function download(t, format, list = 'The suite') {
   const started = page.waitForEvent('download');
-  await page.getByRole('region', { name: list }).getByText(format, { exact: true }).click();
+  await press(page.getByRole('region', { name: list }).getByText(format, { exact: true }));
   const path = join(scratchFolder(t), (await started).suggestedFilename());
   await (await started).saveAs(path);
   return path;

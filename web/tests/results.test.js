@@ -153,6 +153,7 @@ test('XML comes back with its tests and options, and a new model’s fields are 
   await summary('10 tests');
   const cut = problems.getByText(/“Limit” cuts the suite .* uncovered \d+ of \d+ pairs/);
   await cut.waitFor();
+  await problems.getByText('left out:').first().waitFor();
   const tests = await rows().allTextContents();
   await press(button('Export'));
   const path = await download(t, 'xml');
@@ -307,7 +308,9 @@ test('every view of every example shows a result', async (t) => {
     for (const view of views.flatMap((each) =>
       each === 'Decision table' ? [each, ...steps] : each,
     )) {
-      await results.getByRole('tab', { name: view, exact: true }).dispatchEvent('click');
+      const { x, y } = await results.locator(`[role=tab][data-key="${view}"]`).boundingBox();
+      await page.mouse.click(x + 9, y + 9, { delay: 100 });
+      await results.locator(`[data-key="${view}"][aria-selected=true]`).waitFor();
       await results.locator('.view [aria-busy=true]').waitFor({ state: 'detached' });
       assert.deepEqual(await results.locator('.notice').allTextContents(), [], `${name}, ${view}`);
       if (folder) await page.screenshot({ path: join(folder, `${name} ${view}.png`) });

@@ -11,29 +11,38 @@ import { chromium } from 'playwright-core';
 const built = fileURLToPath(new URL('../../build/casemill', import.meta.url));
 export const casemill = resolve(process.env.CASEMILL ?? built);
 
+const belongings = new WeakMap();
+
+/** One hook ends them all: servers first, so that nothing writes to a folder that has gone. */
+function belongingsOf(test) {
+  if (!belongings.has(test)) {
+    const own = { stops: [], folders: [] };
+    belongings.set(test, own);
+    test.after(async () => {
+      await Promise.all(own.stops.map((stop) => stop()));
+      for (const folder of own.folders) rmSync(folder, { recursive: true });
+    });
+  }
+  return belongings.get(test);
+}
+
 /** A folder that goes when the test ends. */
 export function scratchFolder(test) {
   const folder = mkdtempSync(join(tmpdir(), 'casemill-web-'));
-  test.after(() => rmSync(folder, { recursive: true }));
+  belongingsOf(test).folders.push(folder);
   return folder;
 }
 
-const stateFolders = new WeakMap();
-
 /** Where the servers of one test keep unsaved work. */
-export function stateFolder(test) {
-  if (!stateFolders.has(test)) stateFolders.set(test, scratchFolder(test));
-  return stateFolders.get(test);
-}
+export const stateFolder = (test) => (belongingsOf(test).state ??= scratchFolder(test));
 
 /** Runs `casemill serve` until the test ends. */
 export async function serve(test, ...args) {
-  // Before the folder's own hook, so that nothing writes to it once it has gone.
-  test.after(() => stop());
   const env = { ...process.env, XDG_STATE_HOME: stateFolder(test) };
   const server = spawn(casemill, ['serve', ...args], { env, stdio: ['ignore', 'pipe', 'ignore'] });
   const ended = once(server, 'exit');
   const stop = () => server.kill() && ended;
+  belongingsOf(test).stops.push(stop);
   for await (const address of createInterface(server.stdout))
     return { address, pid: server.pid, stop };
   throw new Error('casemill serve printed no address');
