@@ -7,6 +7,7 @@
 #include "base/random.h"
 #include "partition/chain.h"
 #include "partition/container.h"
+#include "partition/pace.h"
 #include "partition/topology.h"
 #include "partition/workers.h"
 
@@ -208,11 +209,31 @@ static void verbose_ends_with_the_work_and_chain_of_the_whole_job(void **state) 
   assert_contains(whole, "; width ");
 }
 
+/* Of a hundred stretches, which take so long on the pool and a second alone. */
+static size_t count_pooled(pace_record *pace, double seconds) {
+  size_t count = 0;
+  for (int stretch = 0; stretch < 100; stretch++) {
+    bool pooled = pace_favours_pool(pace);
+    pace_note(pace, pooled, pooled ? seconds : 1, 1000);
+    count += pooled;
+  }
+  return count;
+}
+
+static void a_pool_is_left_while_it_is_slower_and_then_taken_up_again(void **state) {
+  (void)state;
+  pace_record pace = {0};
+  assert_in_range(count_pooled(&pace, 0.6), 90, 99);
+  assert_in_range(count_pooled(&pace, 3), 1, 20);
+  assert_in_range(count_pooled(&pace, 0.6), 80, 99);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(pipeline_commits_in_order_up_to_the_first_failure),
       HARNESS_TEST(parallel_for_gives_the_lowest_items_failure),
       HARNESS_TEST(each_loop_of_a_pool_is_over_when_it_returns),
+      HARNESS_TEST(a_pool_is_left_while_it_is_slower_and_then_taken_up_again),
       HARNESS_TEST(work_adds_up_and_the_longest_chain_counts),
       HARNESS_TEST(verbose_ends_with_the_work_and_chain_of_the_whole_job),
       HARNESS_TEST(shards_are_even_and_join),
