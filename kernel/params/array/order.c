@@ -6,9 +6,9 @@
 enum {
   ORDER_WORK = 1 << 20, /* in words of the tables, for all the looks at rows beyond the least */
   PAIR_WORK = 1 << 24,  /* the same, where pairs go before longer tuples */
-  LONGEST_ORDERING = 20000000, /* in ticks, for tuples longer than pairs */
-  MOST_PAIR_WORDS = 1 << 27,   /* in one look at each row */
-  LEAST_LOOKS = 2,             /* at rows, in choosing one */
+  LONGEST_ORDERING = 8000000, /* in ticks, for tuples longer than pairs */
+  MOST_PAIR_WORDS = 1 << 27,  /* in one look at each row */
+  LEAST_LOOKS = 2,            /* at rows, in choosing one */
 };
 
 typedef struct tuple_goals {

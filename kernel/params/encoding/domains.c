@@ -119,6 +119,18 @@ void domains_undo(domains *state, checkpoint earlier) {
     state->sole[state->space->column_of.items[state->decided[--state->now.decided]]] = NO_INDEX;
 }
 
+void domains_sort_removals(domains *state) {
+  while (state->now.removals > state->root.removals) {
+    removal last = state->removals[--state->now.removals];
+    state->merged[last.word] |= last.gone;
+  }
+  for (size_t w = 0; w < state->space->words; w++) {
+    if (state->merged[w])
+      state->removals[state->now.removals++] = (removal){state->merged[w], w};
+    state->merged[w] = 0;
+  }
+}
+
 /* At the root, a clause with one column left is settled for good. */
 static bool add_clause(domains *state, uint32_t clause) {
   const clause_term *first = clause_start(state->space, clause);
@@ -148,6 +160,7 @@ cm_status domains_open(arena *arena, const space *space, domains *opened) {
   ALLOC(arena, opened->watches, 2 * space->clauses.count);
   ALLOC(arena, opened->first_watch, space->literals);
   ALLOC(arena, opened->in_clauses, space->words);
+  ALLOC(arena, opened->merged, space->words);
   for (literal l = 0; l < space->literals; l++) {
     bit_set(opened->possible, l);
     opened->first_watch[l] = NO_INDEX;

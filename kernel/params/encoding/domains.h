@@ -29,6 +29,7 @@ typedef struct domains {
   watch *watches;
   uint32_t *first_watch; /* for each literal */
   uint64_t *in_clauses;  /* the literals that some clause has */
+  uint64_t *merged;      /* room for a set of literals, which is empty between calls */
   uint64_t work;
 } domains;
 
@@ -40,3 +41,7 @@ bool domains_assume(domains *state, literal assumed);
 bool domains_assume_all(domains *state, const literal *literals, size_t count);
 
 void domains_undo(domains *state, checkpoint earlier);
+
+/* Leaves one removal for each word, rising, so that they no longer show where the watches were.
+   The only checkpoint that still holds is the root. */
+void domains_sort_removals(domains *state);

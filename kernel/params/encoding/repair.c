@@ -38,7 +38,7 @@ void repair_undo(const repairer *tool, const row_under_repair *row) {
 /* The first of the occurrences from `next` to `end` whose clause the row breaks; else `end`. */
 static size_t find_broken(repairer *tool, const uint64_t *bits, size_t next, size_t end) {
   const space *space = tool->space;
-  size_t start = next, looks = 0;
+  size_t start = next;
   for (; next < end; next++) {
     if (bit_get(bits, tool->blockers[next]))
       continue;
@@ -46,12 +46,11 @@ static size_t find_broken(repairer *tool, const uint64_t *bits, size_t next, siz
     const clause_term *last = clause_start(space, space->occurrences[next] + 1);
     while (each < last && !(bits[each->word] & each->mask))
       each++;
-    looks++;
     if (each == last)
       break;
     tool->blockers[next] = literal_at(each->word, bits[each->word] & each->mask);
   }
-  tool->work += 5 + next - start + 12 * looks;
+  tool->work += 8 + 2 * (next - start);
   return next;
 }
 

@@ -28,6 +28,19 @@ bool space_row_is_frozen(const space *space, size_t row) {
   return true;
 }
 
+const literal *find_row_with(const space *space, const rowset *rows, const literal *literals,
+                             size_t count) {
+  for (size_t r = rows->count; r--;) {
+    const literal *cells = rowset_row(rows, r);
+    size_t held = 0;
+    while (held < count && cells[space->column_of.items[literals[held]]] == literals[held])
+      held++;
+    if (held == count)
+      return cells;
+  }
+  return NULL;
+}
+
 size_t space_gather_cells(const space *space, const literal *cells, literal *literals) {
   size_t count = 0;
   for (size_t c = 0; c < space->shown; c++)

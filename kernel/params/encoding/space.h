@@ -119,6 +119,10 @@ cm_status rowset_assign(rowset *rows, const literal *cells, size_t count);
 /* Whether this row of a suite is a given one that leaves nothing to choose. */
 bool space_row_is_frozen(const space *space, size_t row);
 
+/* The last of the rows that has all these literals, or NULL. */
+const literal *find_row_with(const space *space, const rowset *rows, const literal *literals,
+                             size_t count);
+
 /* Lists the literals of a row's shown cells that are not free, and returns their number. */
 size_t space_gather_cells(const space *space, const literal *cells, literal *literals);
 

@@ -7,7 +7,9 @@
 #include "kernel/params/search/clique.h"
 
 #include "base/heap.h"
+#include "kernel/params/encoding/domains.h"
 #include "kernel/params/search/knobs.h"
+#include "kernel/params/search/rare_tuples.h"
 
 typedef struct witness_list {
   index_list places; /* in `tuples`; those that are ruled out lie beyond its count */
@@ -26,7 +28,8 @@ typedef struct witness_choice {
 
 typedef struct clique_search {
   arena *arena;
-  cover_counts counts;
+  size_t rows;
+  tuple_walk walk;
   domains domains;
   uint64_t work;
   cm_status status;
@@ -40,7 +43,7 @@ typedef struct clique_search {
 } clique_search;
 
 static uint64_t work_done(const clique_search *state) {
-  return state->work + state->counts.work + state->domains.work;
+  return state->work + state->walk.work + state->domains.work;
 }
 
 static cm_status add_witness(clique_search *state, size_t row, const literal *tuple, size_t size,
@@ -57,14 +60,13 @@ static cm_status add_witness(clique_search *state, size_t row, const literal *tu
 }
 
 /* Of the witnesses that have never been missing, each row keeps only its share. */
-static void note_witness(void *context, size_t row, const literal *tuple, size_t size,
-                         uint64_t key) {
+static void note_witness(void *context, const rare_tuple *tuple) {
   clique_search *state = context;
-  const witness_list *own = &state->lists[row];
-  uint32_t weight = covered_weight(state->weights, key);
-  bool has_room = own->places.count * size * state->counts.count < MOST_WITNESS_LITERALS;
+  const witness_list *own = &state->lists[tuple->holder];
+  uint32_t weight = tuple_weight(state->weights, tuple->key);
+  bool has_room = own->places.count * tuple->size * state->rows < MOST_WITNESS_LITERALS;
   if (state->status == CM_OK && !own->chosen && (has_room || weight > 1))
-    state->status = add_witness(state, row, tuple, size, weight);
+    state->status = add_witness(state, tuple->holder, tuple->literals, tuple->size, weight);
 }
 
 static bool is_possible(const domains *forced, const uint32_t *tuple) {
@@ -101,7 +103,7 @@ static cm_status take_witness(clique_search *state, uint32_t witness, bool *viab
   domains *forced = &state->domains;
   assume_tuple(forced, state->tuples.items + witness);
   *viable = true;
-  for (size_t i = 0; i < state->counts.count && *viable; i++) {
+  for (size_t i = 0; i < state->rows && *viable; i++) {
     index_list *places = &state->lists[i].places;
     size_t count = places->count;
     if (state->lists[i].chosen)
@@ -117,12 +119,12 @@ static cm_status take_witness(clique_search *state, uint32_t witness, bool *viab
 
 static cm_status open_choice(clique_search *state) {
   witness_list *lists = state->lists, *tightest = NULL;
-  for (witness_list *each = lists; each < lists + state->counts.count; each++)
+  for (witness_list *each = lists; each < lists + state->rows; each++)
     if (!each->chosen && (!tightest || each->places.count < tightest->places.count))
       tightest = each;
   assert(tightest);
   tightest->chosen = true;
-  state->work += state->counts.count;
+  state->work += state->rows;
   PUSH(state->arena, state->choices,
        (witness_choice){(size_t)(tightest - lists), 0, state->prunings.count});
   return CM_OK;
@@ -144,7 +146,7 @@ static cm_status choose_witnesses(clique_search *state, uint64_t allowed, bool *
     }
     bool viable;
     TRY(take_witness(state, list->places.items[last->next++], &viable));
-    *found = viable && state->frozen + state->choices.count == state->counts.count;
+    *found = viable && state->frozen + state->choices.count == state->rows;
     if (viable && !*found)
       TRY(open_choice(state));
   }
@@ -182,19 +184,23 @@ static size_t choose_greedily(clique_search *state, index_list candidates, uint6
   return size;
 }
 
-cm_status find_clique(const rowset *rows, const cover_counts *search, uint64_t allowed,
-                      uint64_t *work, size_t *fewest) {
-  const space *space = search->space;
-  clique_search state = {.arena = arena_child(rows->arena),
-                         .work = 20 * space->clauses.count,
-                         .weights = &search->weights};
+cm_status find_clique(const rowset *rows, const space *space, const tuple_weights *weights,
+                      uint64_t allowed, uint64_t *work, size_t *fewest) {
+  clique_search state = {.arena = arena_child(weights->arena),
+                         .rows = rows->count,
+                         .work = 3 * rows->count * space->columns + 20 * space->clauses.count,
+                         .weights = weights};
   NEED(state.arena);
-  TRY(cover_counts_open(state.arena, space, rows->count, &state.counts));
+  indexed_rows index;
+  TRY(indexed_rows_open(state.arena, space, rows->count, &index));
+  TRY(tuple_walk_open(state.arena, &index, &state.walk));
   TRY(domains_open(state.arena, space, &state.domains));
   ALLOC(state.arena, state.lists, rows->count);
   for (size_t r = 0; r < rows->count; r++)
     state.frozen += state.lists[r].chosen = space_row_is_frozen(space, r);
-  cover_counts_visit(&state.counts, rows, note_witness, &state);
+  indexed_rows_load(&index, rows);
+  for (literal l = 0; l < space->first.items[space->shown]; l++)
+    visit_sole_tuples(&state.walk, rows->count, l, note_witness, &state);
   TRY(state.status);
   index_list candidates = {0};
   bool whole = false;

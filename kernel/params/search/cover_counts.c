@@ -1,255 +1,305 @@
+/* An update has two steps. First the workers walk the tuples of their edits, and note what follows
+   from them. Then the notes take effect: those on losses by groups of rows, in any order since they
+   only add up; and those on missing tuples in the order of the log. */
 #include "kernel/params/search/cover_counts.h"
 
 #include <string.h>
 
-typedef enum update_kind {
-  LEAVING,  /* the row gives up the tuples */
-  ENTERING, /* the row takes them on */
-  LOADING   /* all tuples are looked at, and no row is singled out */
-} update_kind;
+#include "partition/shard.h"
 
-/* A walk over tuples of one layer that come from the pool. */
-typedef struct count_update {
+enum {
+  LOSS_BUCKETS = 16,     /* groups of rows */
+  BUCKET_SIZE = 4096,    /* changes that wait in one; further ones are made at once, atomically */
+  LONGEST_LOG = 1 << 16, /* before all copies catch up, and it starts anew */
+  NOTE_HEAD = 3,         /* words of a note on a tuple: its size, or 0 if it is covered; its key */
+};
+
+typedef struct loss_change {
+  uint32_t cell, weight;
+} loss_change;
+
+struct count_worker {
   cover_counts *counts;
-  const tuple_layer *layer;
-  update_kind kind;
-  size_t row;
-  size_t row_words;          /* in use */
-  sole_tuple_visitor *visit; /* or NULL, if the losses are to be counted */
-  void *context;
-  literal tuple[MOST_STRENGTH];
-} count_update;
+  arena *arena;
+  indexed_rows rows;
+  size_t applied; /* edits of the log */
+  tuple_walk walk;
+  row_edit edit; /* the one being counted */
+  index_list notes;
+  cm_status status;
+  uint32_t bucket_sizes[LOSS_BUCKETS];
+  loss_change *buckets; /* NULL if there is no other worker */
+};
 
-cm_status cover_counts_open(arena *arena, const space *space, size_t capacity,
+static cm_status open_worker(cover_counts *counts, size_t capacity, count_worker **opened) {
+  arena *own = arena_child(counts->arena);
+  NEED(own);
+  ALLOC(own, *opened, 1);
+  count_worker *worker = *opened;
+  *worker = (count_worker){counts, .arena = own};
+  if (counts->worker_count > 1)
+    ALLOC(own, worker->buckets, (size_t)LOSS_BUCKETS * BUCKET_SIZE);
+  TRY(indexed_rows_open(own, counts->space, capacity, &worker->rows));
+  return tuple_walk_open(own, &worker->rows, &worker->walk);
+}
+
+cm_status cover_counts_open(arena *arena, const space *space, size_t capacity, size_t workers,
                             cover_counts *opened) {
-  size_t literals = space->first.items[space->shown], strength = space->layers.items[0].strength;
-  *opened = (cover_counts){.space = space,
-                           .kernels = simd_best(),
-                           .stride = column_words(space->literals),
-                           .row_words = words_for(capacity)};
-  ALLOC(arena, opened->cells, capacity * space->columns);
-  ALLOC(arena, opened->bits, capacity * opened->stride);
-  ALLOC(arena, opened->holders, literals * opened->row_words);
+  *opened = (cover_counts){space, arena, .worker_count = workers};
+  NEED(capacity * space->shown <= UINT32_MAX);
   ALLOC(arena, opened->losses, capacity * space->shown);
-  ALLOC(arena, opened->keys, literals);
-  ALLOC(arena, opened->pool, opened->stride);
-  ALLOC(arena, opened->once, opened->stride);
-  ALLOC(arena, opened->twice, opened->stride);
-  ALLOC(arena, opened->levels, (strength + 1) * opened->row_words);
-  for (size_t l = 0; l < literals; l++)
-    opened->keys[l] = scramble(l + 1);
-  return tuple_weights_open(arena, strength, &opened->weights);
+  ALLOC(arena, opened->workers, workers);
+  for (size_t i = 0; i < workers; i++)
+    TRY(open_worker(opened, capacity, &opened->workers[i]));
+  return tuple_weights_open(arena, space->layers.items[0].strength, &opened->weights);
 }
 
-static void add_loss(const count_update *walk, size_t row, uint32_t weight) {
-  uint32_t *losses = cell_losses(walk->counts, row);
-  const uint32_t *column_of = walk->counts->space->column_of.items;
-  for (size_t i = 0; i < walk->layer->strength; i++)
-    losses[column_of[walk->tuple[i]]] += weight;
+cm_status cover_counts_run(const cover_counts *counts, size_t items, work_function *work,
+                           void *context) {
+  if (counts->pool && items > 1)
+    return pool_for(counts->pool, items, work, context);
+  for (size_t item = 0; item < items; item++)
+    TRY(work(context, item, 0));
+  return CM_OK;
 }
 
-/* No other row holds the tuple. */
-static void pass_unshared(const count_update *walk, uint64_t key) {
-  cover_counts *counts = walk->counts;
-  if (counts->status != CM_OK)
-    return;
-  if (walk->kind == ENTERING) {
-    add_loss(walk, walk->row, mark_covered(&counts->weights, key));
-    return;
-  }
-  add_loss(walk, walk->row, -covered_weight(&counts->weights, key));
-  counts->status = mark_missing(&counts->weights, key, walk->tuple, walk->layer->strength);
+static void catch_up(count_worker *worker, size_t end) {
+  assert(worker->applied <= end);
+  for (; worker->applied < end; worker->applied++)
+    apply_edit(&worker->rows, worker->counts->log.items[worker->applied]);
 }
 
-/* One other row holds it: the one of `rows` that has its last literal. */
-static void pass_shared(const count_update *walk, uint64_t key, const uint64_t *rows) {
-  const uint64_t *holders = rows_holding(walk->counts, walk->tuple[walk->layer->strength - 1]);
-  size_t w = 0;
-  while (!(rows[w] & holders[w]))
-    w++;
-  size_t row = w * WORD_BITS + lowest_one(rows[w] & holders[w]);
-  if (walk->visit) {
-    walk->visit(walk->context, row, walk->tuple, walk->layer->strength, key);
-    return;
-  }
-  uint32_t weight = covered_weight(&walk->counts->weights, key);
-  add_loss(walk, row, walk->kind == ENTERING ? -weight : weight);
+const indexed_rows *cover_counts_rows(const cover_counts *counts, size_t worker) {
+  catch_up(counts->workers[worker], counts->counted);
+  return &counts->workers[worker]->rows;
 }
 
-/* The tuples that end in `rare`, literals of one word of which `rows` hold those in `once`. */
-static void pass_tuples(count_update *walk, uint64_t key, const uint64_t *rows, size_t word,
-                        uint64_t rare, uint64_t once) {
-  cover_counts *counts = walk->counts;
-  for (rare &= walk->kind == LOADING ? once : UINT64_MAX; rare; rare &= rare - 1) {
-    literal last = walk->tuple[walk->layer->strength - 1] = literal_at(word, rare);
-    counts->work += 16 + walk->row_words / 2;
-    if (walk->layer->capped && !space_wants(counts->space, walk->layer, walk->tuple))
-      continue;
-    if (once & rare & -rare)
-      pass_shared(walk, key + counts->keys[last], rows);
-    else
-      pass_unshared(walk, key + counts->keys[last]);
+/* ---- Noting -------------------------------------------------------------------------------- */
+
+static void add_loss(count_worker *worker, size_t row, const rare_tuple *tuple, uint32_t weight) {
+  const space *space = worker->counts->space;
+  const uint32_t *column_of = space->column_of.items;
+  uint32_t *losses = cell_losses(worker->counts, row);
+  size_t bucket = row % LOSS_BUCKETS, size = tuple->size;
+  if (!worker->buckets || !worker->counts->pool) {
+    for (size_t i = 0; i < size; i++)
+      losses[column_of[tuple->literals[i]]] += weight;
+  } else if (worker->bucket_sizes[bucket] + size <= BUCKET_SIZE) {
+    loss_change *added = worker->buckets + bucket * BUCKET_SIZE + worker->bucket_sizes[bucket];
+    uint32_t first = (uint32_t)(row * space->shown);
+    worker->bucket_sizes[bucket] += (uint32_t)size;
+    for (size_t i = 0; i < size; i++)
+      added[i] = (loss_change){first + column_of[tuple->literals[i]], weight};
+  } else {
+    for (size_t i = 0; i < size; i++)
+      __atomic_fetch_add(&losses[column_of[tuple->literals[i]]], weight, __ATOMIC_RELAXED);
   }
 }
 
-/* Finds the literals below `end` that fewer than two of the stem's `rows` have. */
-static void count_holders(count_update *walk, uint64_t key, const uint64_t *rows, size_t end) {
-  cover_counts *counts = walk->counts;
-  if (!end)
-    return;
-  size_t words = column_words(end);
-  column_choice holders = {counts->bits, counts->stride, rows, walk->row_words};
-  size_t seen = counts->kernels->tally(&holders, words, counts->once, counts->twice);
-  counts->work += (4 + 4 * walk->row_words + seen) * (words / LINE_WORDS);
-  for (size_t w = 0; w < words_for(end); w++) {
-    uint64_t rare = counts->pool[w] & ~counts->twice[w] & low_ones(end - w * WORD_BITS);
-    if (rare)
-      pass_tuples(walk, key, rows, w, rare, counts->once[w]);
-  }
+static cm_status note_missing(count_worker *worker, const rare_tuple *tuple, size_t size) {
+  RESERVE(worker->arena, worker->notes, worker->notes.count + NOTE_HEAD + size);
+  uint32_t *note = worker->notes.items + worker->notes.count;
+  worker->notes.count += NOTE_HEAD + size;
+  note[0] = (uint32_t)size;
+  memcpy(note + 1, &tuple->key, sizeof tuple->key);
+  for (size_t i = 0; i < size; i++)
+    note[NOTE_HEAD + i] = tuple->literals[i];
+  return CM_OK;
 }
 
-/* `rows` hold the tuple's first `place` literals. The others come from below `end`, falling. */
-static void descend(count_update *walk, size_t place, uint64_t key, const uint64_t *rows,
-                    size_t end) {
-  cover_counts *counts = walk->counts;
-  const space *space = counts->space;
-  if (place + 1 == walk->layer->strength) {
-    count_holders(walk, key, rows, end);
+/* The edited row is not among the tuple's holders. */
+static void note_edited(void *context, const rare_tuple *tuple) {
+  count_worker *worker = context;
+  uint32_t weight = tuple_weight(&worker->counts->weights, tuple->key);
+  uint32_t own = worker->edit.enters ? weight : -weight;
+  if (tuple->holder != NO_INDEX) {
+    add_loss(worker, tuple->holder, tuple, -own);
     return;
   }
-  uint64_t *narrowed = counts->levels + (place + 1) * counts->row_words;
-  size_t to_skip = walk->kind == LOADING ? 0 : walk->layer->strength - place - 1;
-  for (size_t word = 0; word * WORD_BITS < end; word++) {
-    uint64_t left = counts->pool[word] & low_ones(end - word * WORD_BITS);
-    for (; left && to_skip; to_skip--)
-      left &= left - 1;
-    for (; left; left &= left - 1) {
-      literal next = walk->tuple[place] = literal_at(word, left);
-      const uint64_t *holders = rows_holding(counts, next);
-      uint64_t any = 0;
-      for (size_t w = 0; w < walk->row_words; w++)
-        any |= narrowed[w] = rows[w] & holders[w];
-      counts->work += 4 + walk->row_words / 2;
-      if (any || walk->kind != LOADING)
-        descend(walk, place + 1, key + counts->keys[next], narrowed,
-                space->first.items[space->column_of.items[next]]);
+  add_loss(worker, worker->edit.row, tuple, own);
+  if (worker->status == CM_OK)
+    worker->status = note_missing(worker, tuple, worker->edit.enters ? 0 : tuple->size);
+}
+
+static void count_edit(count_worker *worker, size_t index, shard part) {
+  const cover_counts *counts = worker->counts;
+  row_edit edit = worker->edit = counts->log.items[index];
+  catch_up(worker, index + !edit.enters);
+  visit_rare_tuples(&worker->walk, counts->count, edit.row, edit.literal, part, note_edited,
+                    worker);
+}
+
+/* A worker gets its items in rising order, so its copy never has to go back. */
+static cm_status count_edits(void *context, size_t item, size_t worker) {
+  cover_counts *counts = context;
+  count_worker *own = counts->workers[worker];
+  size_t parts = counts->edit_parts;
+  range edits = shard_range((shard){item / parts, counts->items / parts},
+                            counts->log.count - counts->counted);
+  size_t first = own->notes.count;
+  for (size_t i = 0; i < edits.count; i++)
+    count_edit(own, counts->counted + edits.first + i, (shard){item % parts, parts});
+  counts->noted[item] = (noted_range){worker, first, own->notes.count};
+  return own->status;
+}
+
+/* ---- Taking effect ------------------------------------------------------------------------- */
+
+static cm_status update_missing(cover_counts *counts) {
+  for (const noted_range *each = counts->noted; each < counts->noted + counts->items; each++)
+    for (size_t at = each->first; at < each->end;) {
+      const uint32_t *note = counts->workers[each->worker]->notes.items + at;
+      uint64_t key;
+      memcpy(&key, note + 1, sizeof key);
+      if (note[0])
+        TRY(mark_missing(&counts->weights, key, note + NOTE_HEAD, note[0]));
+      else
+        mark_covered(&counts->weights, key);
+      at += NOTE_HEAD + note[0];
     }
+  return CM_OK;
+}
+
+static void update_losses(const cover_counts *counts, size_t bucket) {
+  for (size_t i = 0; i < counts->worker_count; i++) {
+    const count_worker *each = counts->workers[i];
+    const loss_change *change = each->buckets + bucket * BUCKET_SIZE;
+    for (const loss_change *end = change + each->bucket_sizes[bucket]; change < end; change++)
+      counts->losses[change->cell] += change->weight;
   }
 }
 
-static uint64_t layer_key(const cover_counts *counts, const tuple_layer *each) {
-  return scramble(~(uint64_t)(each - counts->space->layers.items));
+static cm_status apply_notes(void *context, size_t item, size_t worker) {
+  (void)worker;
+  if (!item)
+    return update_missing(context);
+  update_losses(context, item - 1);
+  return CM_OK;
 }
 
-static void pass_single(count_update *walk, uint64_t key, literal own) {
-  const uint64_t *rows = rows_holding(walk->counts, own);
-  size_t count = 0;
-  for (size_t w = 0; w < walk->row_words && count < 2; w++)
-    count += (rows[w] != 0) + ((rows[w] & (rows[w] - 1)) != 0);
-  uint64_t bit = UINT64_C(1) << (own % WORD_BITS);
-  if (count < 2)
-    pass_tuples(walk, key, rows, own / WORD_BITS, bit, count ? bit : 0);
-}
-
-/* Accounts for the tuples of `own` and the row's literals. The row must not have `own`. */
-static void pass_literal(cover_counts *counts, size_t row, literal own, update_kind kind) {
-  const uint64_t *bits = counts->bits + row * counts->stride;
-  count_update walk;
-  walk.counts = counts;
-  walk.kind = kind;
-  walk.row = row;
-  walk.visit = NULL;
-  walk.row_words = words_for(counts->count);
-  for (size_t i = 0; i < counts->space->layers.count; i++) {
-    const tuple_layer *each = walk.layer = &counts->space->layers.items[i];
-    if (!bit_get(each->literals, own))
-      continue;
-    if (each->strength == 1) {
-      pass_single(&walk, layer_key(counts, each), own);
-      continue;
-    }
-    for (size_t w = 0; w < each->words; w++)
-      counts->pool[w] = bits[w] & each->literals[w];
-    walk.tuple[0] = own;
-    descend(&walk, 1, layer_key(counts, each) + counts->keys[own], rows_holding(counts, own),
-            each->words * WORD_BITS);
+/* Returns in `*work` what the walks took. */
+static cm_status take_effect(cover_counts *counts, uint64_t *work) {
+  TRY(cover_counts_run(counts, counts->pool && counts->worker_count > 1 ? 1 + LOSS_BUCKETS : 1,
+                       apply_notes, counts));
+  *work = 0;
+  for (size_t i = 0; i < counts->worker_count; i++) {
+    count_worker *each = counts->workers[i];
+    *work += each->walk.work;
+    each->walk.work = each->notes.count = 0;
+    memset(each->bucket_sizes, 0, sizeof each->bucket_sizes);
   }
+  counts->work += *work;
+  return CM_OK;
 }
 
-static bool is_shown(const cover_counts *counts, literal each) {
-  return each < counts->space->first.items[counts->space->shown];
+static cm_status catch_up_copy(void *context, size_t item, size_t worker) {
+  (void)worker;
+  const cover_counts *counts = context;
+  cover_counts_rows(counts, item);
+  counts->workers[item]->applied = 0;
+  return CM_OK;
 }
 
-static void put_literal(cover_counts *counts, size_t row, literal added) {
-  row_cells(counts, row)[counts->space->column_of.items[added]] = added;
-  bit_set(counts->bits + row * counts->stride, added);
-  if (is_shown(counts, added))
-    bit_set(rows_holding(counts, added), row);
+cm_status cover_counts_update(cover_counts *counts) {
+  size_t edits = counts->log.count - counts->counted;
+  if (!edits)
+    return CM_OK;
+  /* The parts decide the order of the missing tuples, so they must not depend on the pool. */
+  size_t worth = MIN(1 + edits * counts->edit_work / LEAST_ITEM_WORK, MOST_ITEMS);
+  uint64_t work;
+  counts->edit_parts = counts->space->layers.items[0].strength > 2 ? MAX(worth / edits, 1) : 1;
+  counts->items = MIN(worth, edits) * counts->edit_parts;
+  TRY(cover_counts_run(counts, counts->items, count_edits, counts));
+  TRY(take_effect(counts, &work));
+  counts->edit_work = work / edits;
+  counts->counted = counts->log.count;
+  if (counts->counted > LONGEST_LOG) {
+    TRY(cover_counts_run(counts, counts->worker_count, catch_up_copy, counts));
+    counts->counted = counts->log.count = 0;
+  }
+  return CM_OK;
 }
 
-static void take_literal(cover_counts *counts, size_t row, literal taken) {
-  bit_clear(counts->bits + row * counts->stride, taken);
-  if (is_shown(counts, taken))
-    bit_clear(rows_holding(counts, taken), row);
-}
+/* ---- Logging ------------------------------------------------------------------------------- */
 
 /* All old cells leave before a new one enters, so no tuple in between is an impossible one. */
-void cover_counts_change(cover_counts *counts, size_t row, const cell_change *changes,
-                         size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    assert(bit_get(counts->bits + row * counts->stride, changes[i].from));
-    take_literal(counts, row, changes[i].from);
-    pass_literal(counts, row, changes[i].from, LEAVING);
-  }
-  for (size_t i = 0; i < count; i++) {
-    pass_literal(counts, row, changes[i].to, ENTERING);
-    put_literal(counts, row, changes[i].to);
-  }
+cm_status cover_counts_change(cover_counts *counts, size_t row, const cell_change *changes,
+                              size_t count) {
+  for (size_t i = 0; i < count; i++)
+    PUSH(counts->arena, counts->log, (row_edit){(uint32_t)row, changes[i].from, false});
+  for (size_t i = 0; i < count; i++)
+    PUSH(counts->arena, counts->log, (row_edit){(uint32_t)row, changes[i].to, true});
+  return CM_OK;
 }
 
-void cover_counts_drop(cover_counts *counts, size_t row) {
-  const space *space = counts->space;
-  for (size_t c = space->columns; c--;) {
-    take_literal(counts, row, row_cells(counts, row)[c]);
-    pass_literal(counts, row, row_cells(counts, row)[c], LEAVING);
-  }
-  size_t last = --counts->count;
-  for (size_t c = 0; c < space->columns && row != last; c++) {
-    take_literal(counts, last, row_cells(counts, last)[c]);
-    put_literal(counts, row, row_cells(counts, last)[c]);
-  }
-  memmove(cell_losses(counts, row), cell_losses(counts, last), space->shown * sizeof(uint32_t));
+static cm_status log_row(cover_counts *counts, size_t row, const literal *cells, bool enters) {
+  for (size_t c = counts->space->columns; c--;)
+    PUSH(counts->arena, counts->log, (row_edit){(uint32_t)row, cells[c], enters});
+  return CM_OK;
 }
 
-void cover_counts_visit(cover_counts *counts, const rowset *rows, sole_tuple_visitor *visit,
-                        void *context) {
+/* The rows hold what they held, so there is nothing to count. */
+static cm_status move_row(cover_counts *counts, size_t from, size_t to) {
+  const literal *cells = row_cells(cover_counts_rows(counts, 0), from);
+  TRY(log_row(counts, from, cells, false));
+  TRY(log_row(counts, to, cells, true));
+  counts->counted = counts->log.count;
+  memcpy(cell_losses(counts, to), cell_losses(counts, from),
+         counts->space->shown * sizeof *counts->losses);
+  return CM_OK;
+}
+
+cm_status cover_counts_drop(cover_counts *counts, const uint32_t *rows, size_t count) {
+  for (size_t i = 0; i < count; i++)
+    TRY(log_row(counts, rows[i], row_cells(cover_counts_rows(counts, 0), rows[i]), false));
+  TRY(cover_counts_update(counts));
+  for (size_t i = count; i--;)
+    if (rows[i] != --counts->count)
+      TRY(move_row(counts, counts->count, rows[i]));
+  return CM_OK;
+}
+
+/* ---- Loading ------------------------------------------------------------------------------- */
+
+typedef struct count_loading {
+  cover_counts *counts;
+  const rowset *rows;
+  size_t literals, items;
+} count_loading;
+
+static cm_status load_copy(void *context, size_t item, size_t worker) {
+  (void)worker;
+  const count_loading *loading = context;
+  loading->counts->workers[item]->applied = 0;
+  indexed_rows_load(&loading->counts->workers[item]->rows, loading->rows);
+  return CM_OK;
+}
+
+static void note_sole(void *worker, const rare_tuple *tuple) {
+  add_loss(worker, tuple->holder, tuple, 1);
+}
+
+static cm_status load_literals(void *context, size_t item, size_t worker) {
+  const count_loading *loading = context;
+  count_worker *own = loading->counts->workers[worker];
+  for (size_t l = item; l < loading->literals; l += loading->items)
+    visit_sole_tuples(&own->walk, loading->rows->count, (literal)(loading->literals - 1 - l),
+                      note_sole, own);
+  return CM_OK;
+}
+
+cm_status cover_counts_load(cover_counts *counts, const rowset *rows) {
   const space *space = counts->space;
-  assert(words_for(rows->count) <= counts->row_words);
+  size_t literals = space->first.items[space->shown];
+  count_loading loading = {counts, rows, literals, MIN(literals, MOST_ITEMS)};
+  uint64_t work;
   counts->count = rows->count;
-  memset(counts->bits, 0, rows->count * counts->stride * sizeof *counts->bits);
-  memset(counts->holders, 0,
-         space->first.items[space->shown] * counts->row_words * sizeof(uint64_t));
+  counts->counted = counts->log.count = counts->items = 0;
+  counts->edit_work = LEAST_ITEM_WORK;
+  counts->work += 3 * rows->count * space->columns + counts->weights.capacity / 2;
   memset(counts->losses, 0, rows->count * space->shown * sizeof *counts->losses);
   tuple_weights_clear(&counts->weights);
-  for (size_t r = 0; r < rows->count; r++)
-    for (size_t c = 0; c < space->columns; c++)
-      put_literal(counts, r, rowset_row(rows, r)[c]);
-  counts->work += 3 * rows->count * space->columns + counts->weights.capacity / 2;
-
-  count_update walk = {.counts = counts,
-                       .kind = LOADING,
-                       .row_words = words_for(rows->count),
-                       .visit = visit,
-                       .context = context};
-  for (size_t w = 0; w < walk.row_words; w++)
-    counts->levels[w] = low_ones(rows->count - w * WORD_BITS);
-  for (size_t i = 0; i < space->layers.count; i++) {
-    const tuple_layer *each = walk.layer = &space->layers.items[i];
-    memcpy(counts->pool, each->literals, each->words * sizeof *counts->pool);
-    descend(&walk, 0, layer_key(counts, each), counts->levels, each->words * WORD_BITS);
-  }
-}
-
-void cover_counts_load(cover_counts *counts, const rowset *rows) {
-  cover_counts_visit(counts, rows, NULL, NULL);
+  TRY(cover_counts_run(counts, counts->worker_count, load_copy, &loading));
+  TRY(cover_counts_run(counts, loading.items, load_literals, &loading));
+  return take_effect(counts, &work);
 }

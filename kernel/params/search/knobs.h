@@ -14,10 +14,25 @@ enum {
   TIE_BREAKS = 256,     /* scores are scaled by this, and get a random part below it */
 };
 
+/* Many moves in a round. */
+enum {
+  LARGEST_BATCH = 256,     /* of missing tuples to look at */
+  LEAST_PERCENT_MADE = 60, /* of the moves that gain; below that the batch shrinks */
+  EASY_SHARE = 64,         /* rows go easily if that takes this part of the work of --effort 1 */
+  STRIDE_SHARE = 128,      /* of the rows, the most to drop at once */
+  OVERREACH = 6,           /* times the easy work, after which the dropped rows come back */
+  MOST_ITEMS = 64,         /* of one parallel loop */
+  LEAST_ITEM_WORK = 1500,  /* that is worth handing to another thread */
+};
+
 /* The work of --effort 1 follows the tuples times the rows: steeply up to what nobody notices, and
    then gently up to what anybody will wait for. */
 static const double STEEP_TICKS = 3000, UNNOTICED_WORK = 30e6;
-static const double GENTLE_TICKS = 3, LONGEST_WORK = 5.5e8;
+static const double GENTLE_TICKS = 3, LONGEST_WORK = 3e8;
+
+/* A slow first construction means slow moves. The work is some multiple of it up to a limit, and
+   never less than it. */
+static const double CONSTRUCTIONS_PER_UNIT = 8, PATIENT_WORK = 8e8;
 
 /* The suites to start from. */
 enum {
@@ -32,18 +47,20 @@ enum {
 
 /* The portfolio. */
 enum {
-  MOST_LANES = 16,             /* searches side by side */
+  LANE_GROWTH = 4,             /* by which the lanes multiply at each stall */
+  WORKERS_PER_LANE = 4,        /* that take as much memory */
+  MOST_LANES = 64,             /* searches side by side */
   MOST_LANE_MEMORY = 20000000, /* in cells and words, for the rows of all lanes beyond two */
-  PARALLEL_UNIT = 50000000,    /* the work of --effort 1 from which a second lane pays */
-  STALL = 2000000000,          /* each lane's work without a gain, after which the lanes double */
+  PARALLEL_UNIT = 50000000,    /* the work of --effort 1 from which threads pay */
+  STALL = 2000000000,          /* each lane's work without a gain, after which there are more */
   ROUNDS_PER_UNIT = 16,        /* after each, the lanes that are behind take up the best array */
   LONGEST_ROUND = 20000000,    /* so that a large model's lanes still meet often */
   ROUND_LOADINGS = 2,          /* but a round is this many times what it takes to load a suite */
-  LONGEST_SILENCE = 200000000, /* within a round, before a lane reports progress */
-  LONGEST_ASIDE = 100000000,   /* the work of one construction, or of one search for a clique */
-  CONSTRUCTION_GROWTH = 8,     /* a construction may take this part of all earlier ones' work */
-  PROOF_SHARE = 8,             /* cliques get this part of the searches' work */
-  PROOF_BACKOFF = 3,           /* the next is sought once the stall is this many times as long */
+  STRETCH = 2000000, /* of a round, after which a lane reports, and reconsiders its threads */
+  LONGEST_ASIDE = 100000000, /* the work of one construction, or of one search for a clique */
+  CONSTRUCTION_GROWTH = 8,   /* a construction may take this part of all earlier ones' work */
+  PROOF_SHARE = 8,           /* cliques get this part of the searches' work */
+  PROOF_BACKOFF = 3,         /* the next is sought once the stall is this many times as long */
 };
 
 /* The lower bounds. */

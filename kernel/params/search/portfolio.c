@@ -1,7 +1,8 @@
-/* A portfolio of searches. They run in lanes, for a round of fixed work at a time. After each round
-   the lanes that are behind take up the best suite. In some rounds the last lane gives way to an
-   aside: another start, or the search for a lower bound. Nothing here depends on the threads, nor
-   on how much work is still allowed. */
+/* A portfolio of searches. They run in lanes, for a round of fixed work at a time. At first there
+   is one, which spreads its moves over all threads. Once that has stalled there are many, each on
+   one thread, and after each round those that are behind take up the best suite. Some rounds have
+   an aside: another start, or the search for a lower bound. Nothing here depends on the threads,
+   nor on how much work is still allowed. */
 #include "kernel/params/search/portfolio.h"
 
 #include "base/phase.h"
@@ -9,9 +10,10 @@
 #include "kernel/params/search/clique.h"
 #include "kernel/params/search/knobs.h"
 #include "kernel/params/search/tabu_search.h"
+#include "partition/pace.h"
 #include "partition/workers.h"
 
-typedef enum aside_kind { NO_ASIDE, OTHER_START, LOWER_BOUND } aside_kind;
+typedef enum aside_kind { NO_ASIDE, CONSTRUCTION, LOWER_BOUND } aside_kind;
 
 typedef struct portfolio {
   const space *space;
@@ -21,64 +23,79 @@ typedef struct portfolio {
   size_t fewest;
   tabu_search *lanes[MOST_LANES];
   uint64_t done[MOST_LANES]; /* each lane's work in the last round */
-  size_t count, wanted;      /* of lanes */
+  bool is_wide;              /* the rounds of a single lane are worth threads */
+  pace_record pace;
+  size_t count, wanted; /* of lanes */
   uint64_t round;
   uint64_t loading; /* about what it takes a lane to take up a suite */
   aside_kind aside;
-  rowset aside_rows; /* its copy of the best suite, in an arena of its own */
+  tuple_weights aside_weights; /* a copy of the first lane's, in an arena of its own */
   size_t aside_bound;
   array_starts *starts;
-  bool out_of_starts;
+  bool out_of_constructions;
   uint64_t search_work, proof_work;
+  uint64_t overlap;   /* the work of constructions that had a search beside them */
   uint64_t stalled;   /* each lane's work since the last smaller suite */
   uint64_t proof_due; /* when `stalled` is this much */
 } portfolio;
 
 static uint64_t total_work(const portfolio *all) {
-  return all->search_work + all->proof_work + all->starts->work;
+  return all->search_work + all->proof_work + all->starts->work - all->overlap;
 }
 
-/* Each lane has an arena to itself, so that no two share a cache line. */
+static size_t lane_size(const portfolio *all) {
+  return all->best->count * (all->space->columns + all->space->words);
+}
+
+/* Each lane has an arena to itself, so that no two share a cache line. Each of a lane's workers has
+   a copy of the rows. */
 static cm_status add_lanes(portfolio *all) {
-  uint64_t size = all->best->count * (all->space->columns + all->space->words);
-  for (; all->count < MIN(all->wanted, MOST_LANES); all->count++) {
-    if (all->count > 1 && (all->count - 1) * size > MOST_LANE_MEMORY)
-      break;
+  size_t room = 2 + MOST_LANE_MEMORY / lane_size(all);
+  for (; all->count < MIN(MIN(all->wanted, MOST_LANES), room); all->count++) {
     arena *own = arena_child(all->arena);
     NEED(own);
     ALLOC(own, all->lanes[all->count], 1);
-    TRY(tabu_search_open(own, all->space, all->best->count,
+    size_t workers = all->count || !all->is_wide ? 1 : usable_workers(all->space->task->job);
+    workers = MIN(workers, MIN(MOST_ITEMS, WORKERS_PER_LANE * room));
+    TRY(tabu_search_open(own, all->space, all->best->count, workers,
                          rng_stream(all->limit->seed, all->count + 1), all->lanes[all->count]));
+    all->lanes[all->count]->easy_work = all->limit->unit / EASY_SHARE;
   }
   return CM_OK;
 }
 
-static cm_status run_lane(portfolio *all, size_t index) {
-  tabu_search *lane = all->lanes[index];
+/* --verbose keeps to the pool, so that its work and chain are those of the search. */
+static cm_status run_stretch(portfolio *all, tabu_search *lane, worker_pool *pool, uint64_t until) {
+  bool pooled = pool && (all->space->task->job->verbose || pace_favours_pool(&all->pace));
   uint64_t before = search_work(lane);
+  double begun = clock_seconds();
+  lane->counts.pool = pooled ? pool : NULL;
+  TRY(tabu_search_run(lane, until, all->fewest));
+  if (pool)
+    pace_note(&all->pace, pooled, clock_seconds() - begun, search_work(lane) - before);
+  return progress(all->space->task->job, "searching", -1);
+}
+
+static cm_status run_lane(portfolio *all, size_t index, worker_pool *pool) {
+  tabu_search *lane = all->lanes[index];
+  uint64_t before = search_work(lane), end = before + all->round;
+  lane->counts.pool = pool;
   if (lane->best.count != all->best->count)
     TRY(tabu_search_adopt(lane, all->best));
-  for (uint64_t done = 0; done < all->round;) {
-    if (done)
-      TRY(progress(all->space->task->job, "searching", -1));
-    done = MIN(done + LONGEST_SILENCE, all->round);
-    TRY(tabu_search_run(lane, before + done, all->fewest));
-  }
+  while (search_work(lane) < end && lane->best.count > all->fewest)
+    TRY(run_stretch(all, lane, pool, MIN(search_work(lane) + STRETCH, end)));
   all->done[index] = search_work(lane) - before;
   return CM_OK;
 }
 
-/* The other recipes come first, and then the constructions of algebra. */
-static cm_status try_starts(portfolio *all, uint64_t work, rowset *rows) {
+static cm_status seek_constructions(portfolio *all, uint64_t work) {
   array_starts *starts = all->starts;
   for (uint64_t until = starts->work + work;
-       starts->work < until && !all->out_of_starts && rows->count > all->fewest;) {
+       starts->work < until && !all->out_of_constructions && !starts->found.tests.count;) {
     uint64_t before = starts->work;
     uint64_t allowed = MIN(MAX(work, before / CONSTRUCTION_GROWTH), LONGEST_ASIDE);
-    TRY(start_from_recipe(starts, all->limit->unit / RECIPE_SHARE, rows));
-    if (starts->work == before)
-      TRY(start_from_construction(starts, allowed, rows));
-    all->out_of_starts = starts->work == before;
+    TRY(seek_construction(starts, allowed, all->best->count));
+    all->out_of_constructions = starts->work == before;
   }
   return CM_OK;
 }
@@ -88,25 +105,45 @@ static uint64_t proof_allowance(const portfolio *all) {
   return share > all->proof_work ? MIN(share - all->proof_work, LONGEST_ASIDE) : 0;
 }
 
-static cm_status run_item(void *context, size_t index, size_t worker) {
-  (void)worker;
-  portfolio *all = context;
-  if (all->aside == NO_ASIDE || index + 1 < all->count)
-    return run_lane(all, index);
-  all->done[index] = 0;
-  if (all->aside == OTHER_START)
-    return try_starts(all, all->round, &all->aside_rows);
+static cm_status run_aside(portfolio *all) {
+  if (all->aside == CONSTRUCTION)
+    return seek_constructions(all, all->round);
   uint64_t allowed = MIN(proof_allowance(all), MAX(all->stalled, all->round));
   all->proof_due = PROOF_BACKOFF * all->stalled;
-  return find_clique(&all->aside_rows, &all->lanes[index]->counts, allowed, &all->proof_work,
+  return find_clique(all->best, all->space, &all->aside_weights, allowed, &all->proof_work,
                      &all->aside_bound);
 }
 
-/* While there are other starts, they get half of the work. Without constraints, no clique is larger
-   than the tuples of one set of columns. */
+/* An aside takes the place of the last lane; but a single wide search goes on beside it. */
+static size_t item_count(const portfolio *all) {
+  return all->count + (all->count == 1 && all->is_wide);
+}
+
+static cm_status run_item(void *context, size_t index, size_t worker) {
+  (void)worker;
+  portfolio *all = context;
+  bool is_aside = all->aside != NO_ASIDE && index + 1 == item_count(all);
+  return is_aside ? run_aside(all) : run_lane(all, index, NULL);
+}
+
+static cm_status run_on_pool(void *context, worker_pool *pool) {
+  return run_lane(context, 0, pool);
+}
+
+static cm_status run_lanes(portfolio *all) {
+  job *job = all->space->task->job;
+  memset(all->done, 0, sizeof all->done);
+  if (all->count == 1 && all->aside == NO_ASIDE && all->is_wide)
+    return pool_run(job, all->lanes[0]->counts.worker_count, run_on_pool, all);
+  size_t workers = item_count(all) == 1 || all->limit->alone ? 1 : usable_workers(job);
+  return parallel_for(job, workers, item_count(all), run_item, all);
+}
+
+/* While there are constructions, the starts get half of the work. Without constraints, no clique is
+   larger than the tuples of one set of columns. */
 static aside_kind choose_aside(const portfolio *all) {
-  if (!all->out_of_starts && all->starts->work <= all->search_work)
-    return OTHER_START;
+  if (!all->out_of_constructions && all->starts->work <= all->search_work)
+    return CONSTRUCTION;
   bool is_due = all->stalled >= all->proof_due && proof_allowance(all) >= all->round / 2;
   return all->space->clauses.count && is_due ? LOWER_BOUND : NO_ASIDE;
 }
@@ -114,28 +151,23 @@ static aside_kind choose_aside(const portfolio *all) {
 static cm_status take_if_smaller(portfolio *all, const rowset *found) {
   if (!found->count || found->count >= all->best->count)
     return CM_OK;
-  all->stalled = 0;
-  all->proof_due = all->round;
   return rowset_assign(all->best, found->cells.items, found->count);
 }
 
 static cm_status run_round(portfolio *all) {
-  job *job = all->space->task->job;
   TRY(add_lanes(all));
   all->aside = choose_aside(all);
-  if (all->aside != NO_ASIDE)
-    TRY(rowset_assign(&all->aside_rows, all->best->cells.items, all->best->count));
-  size_t workers = all->count == 1 || all->limit->alone ? 1 : usable_workers(job);
-  TRY(parallel_for(job, workers, all->count, run_item, all));
-  all->stalled += all->count > 1 || all->aside == NO_ASIDE ? all->round : 0;
+  if (all->aside == LOWER_BOUND)
+    TRY(tuple_weights_copy(&all->lanes[0]->counts.weights, &all->aside_weights));
+  uint64_t before = all->starts->work;
+  TRY(run_lanes(all));
+  all->overlap += all->is_wide ? MIN(all->starts->work - before, all->done[0]) : 0;
+  all->stalled += item_count(all) > 1 || all->aside == NO_ASIDE ? all->round : 0;
   all->fewest = MAX(all->fewest, all->aside_bound);
   for (size_t i = 0; i < all->count; i++) {
     all->search_work += all->done[i];
     TRY(take_if_smaller(all, &all->lanes[i]->best));
   }
-  TRY(take_if_smaller(all, &all->aside_rows));
-  if (all->stalled >= STALL && all->stalled % STALL < all->round)
-    all->wanted = 2 * all->count;
   return CM_OK;
 }
 
@@ -143,13 +175,26 @@ static bool is_too_large_to_search(const portfolio *all) {
   return !all->count && all->loading > (all->limit->unit + total_work(all)) / LOADING_SHARE;
 }
 
-/* Such a suite gets the other starts alone, on all threads, and then is built again and again. */
+/* Such a suite gets the other starts alone, and then is built again and again. */
 static cm_status take_turn(portfolio *all) {
-  if (!is_too_large_to_search(all))
-    return run_round(all);
-  uint64_t before = all->starts->work;
-  TRY(try_starts(all, LONGEST_ROUND, all->best));
-  return all->starts->work > before ? CM_OK : start_again(all->starts, all->best);
+  array_starts *starts = all->starts;
+  uint64_t before = starts->work;
+  size_t rows = all->best->count;
+  bool may_search = !is_too_large_to_search(all);
+  if (!may_search || before <= all->search_work)
+    TRY(start_from_recipe(starts, all->limit->unit / RECIPE_SHARE, all->best));
+  if (starts->work == before)
+    TRY(may_search ? run_round(all) : seek_constructions(all, LONGEST_ROUND));
+  TRY(start_from_construction(starts, all->best));
+  if (!may_search && starts->work == before)
+    TRY(start_again(starts, all->best));
+  if (all->best->count < rows) {
+    all->stalled = 0;
+    all->proof_due = all->round;
+  } else if (all->stalled >= STALL && all->stalled % STALL < all->round) {
+    all->wanted = LANE_GROWTH * all->count;
+  }
+  return CM_OK;
 }
 
 static cm_status take_round(anytime_search *search) {
@@ -172,22 +217,25 @@ static uint64_t loading_work(const space *space, size_t rows) {
   return (uint64_t)work;
 }
 
-/* `size` is tuples times rows. The work is no less than the `construction` of those rows took. */
+/* `size` is tuples times rows, and `construction` the work that those rows took. */
 static uint64_t usual_work(double size, uint64_t construction, double share) {
-  double work =
+  double first = (double)construction;
+  double by_size =
       MAX(MIN(STEEP_TICKS * size, UNNOTICED_WORK), MIN(GENTLE_TICKS * size, LONGEST_WORK));
-  return MAX((uint64_t)(MAX(work, (double)construction) * share), 1);
+  double by_first = MAX(first, MIN(CONSTRUCTIONS_PER_UNIT * first, PATIENT_WORK));
+  return MAX((uint64_t)(MAX(by_size, by_first) * share), 1);
 }
 
 /* Where building again is all that can be done, the first suite counts as one such attempt. */
 static cm_status run_portfolio(portfolio *all, uint64_t first_work) {
   job *job = all->space->task->job;
   uint64_t unit = all->limit->unit;
-  all->wanted = unit >= PARALLEL_UNIT ? 2 : 1;
+  all->wanted = 1;
+  all->out_of_constructions = !all->starts->core.strength;
+  all->is_wide = unit >= PARALLEL_UNIT && !all->limit->alone;
   all->loading = loading_work(all->space, all->best->count);
   all->round = MAX(MIN(unit / ROUNDS_PER_UNIT + 1, LONGEST_ROUND), ROUND_LOADINGS * all->loading);
-  all->aside_rows = (rowset){.arena = arena_child(all->arena), .width = all->best->width};
-  NEED(all->aside_rows.arena);
+  NEED(all->aside_weights.arena = arena_child(all->arena));
   all->starts->work = is_too_large_to_search(all) ? first_work : 0;
   phase timed = phase_begin(job, "portfolio");
   anytime_search search = {"searching",     all,

@@ -175,21 +175,27 @@ cm_status start_again(array_starts *starts, rowset *rows) {
   return follow_recipe(starts, starts->best, rows);
 }
 
-cm_status start_from_construction(array_starts *starts, uint64_t allowed, rowset *rows) {
+cm_status seek_construction(array_starts *starts, uint64_t allowed, size_t rows) {
   if (!starts->core.strength)
     return CM_OK;
-  if (!starts->constructions)
-    TRY(constructions_open(starts->arena, &starts->core, rows->count, starts->limit->seed,
-                           &starts->constructions));
-  suite array = {arena_child(starts->arena), .width = starts->core.columns};
-  NEED(array.arena);
-  size_t ceiling = MIN(rows->count, starts->core_rows);
-  TRY(constructions_try(starts->constructions, ceiling, allowed, &starts->work, &array));
-  if (array.tests.count) {
-    TRY(build_from(starts, starts->best.by_columns, &array, rows));
-    if (starts->core.columns < starts->shape.columns || starts->builder->space->clauses.count)
-      starts->core_rows = array.tests.count;
+  if (!starts->constructions) {
+    arena *own = arena_child(starts->arena);
+    NEED(own);
+    NEED(starts->found.arena = arena_child(own));
+    TRY(constructions_open(own, &starts->core, rows, starts->limit->seed, &starts->constructions));
   }
-  arena_free(array.arena);
+  starts->found.width = starts->core.columns;
+  return constructions_try(starts->constructions, MIN(rows, starts->core_rows), allowed,
+                           &starts->work, &starts->found);
+}
+
+cm_status start_from_construction(array_starts *starts, rowset *rows) {
+  if (!starts->found.tests.count)
+    return CM_OK;
+  TRY(build_from(starts, starts->best.by_columns, &starts->found, rows));
+  if (starts->core.columns < starts->shape.columns || starts->builder->space->clauses.count)
+    starts->core_rows = starts->found.tests.count;
+  arena_clear(starts->found.arena);
+  starts->found = (suite){.arena = starts->found.arena};
   return CM_OK;
 }

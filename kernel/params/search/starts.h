@@ -24,6 +24,7 @@ typedef struct array_starts {
   start_recipe best;
   uint64_t refining, most_refining; /* see `ipog_plan` */
   construction_set *constructions;  /* opened when it is first needed */
+  suite found;                      /* by one of those, and not yet completed */
   size_t core_rows;                 /* the fewest that a construction has given */
   uint64_t work;                    /* of all but the first suite */
 } array_starts;
@@ -44,5 +45,9 @@ cm_status start_from_recipe(array_starts *starts, uint64_t allowed, rowset *rows
 /* Follows the best recipe with other random choices, and by columns with more sweeps. */
 cm_status start_again(array_starts *starts, rowset *rows);
 
-/* Searches for a few times `allowed` at most. */
-cm_status start_from_construction(array_starts *starts, uint64_t allowed, rowset *rows);
+/* Searches, on one thread and for a few times `allowed` at most, for an array from algebra that has
+   fewer than `rows` rows. */
+cm_status seek_construction(array_starts *starts, uint64_t allowed, size_t rows);
+
+/* Completes that array, if one was found. */
+cm_status start_from_construction(array_starts *starts, rowset *rows);

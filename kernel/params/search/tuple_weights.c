@@ -15,6 +15,17 @@ void tuple_weights_clear(tuple_weights *weights) {
   weights->count = weights->missing.count = 0;
 }
 
+cm_status tuple_weights_copy(const tuple_weights *weights, tuple_weights *copy) {
+  if (copy->capacity != weights->capacity)
+    ALLOC(copy->arena, copy->slots, weights->capacity);
+  copy->capacity = weights->capacity;
+  for (size_t slot = 0; slot < weights->capacity; slot++) {
+    const weight_slot *own = &weights->slots[slot];
+    copy->slots[slot] = (weight_slot){own->key, slot_weight(weights, own), NO_INDEX};
+  }
+  return CM_OK;
+}
+
 static cm_status grow(tuple_weights *weights) {
   const weight_slot *old = weights->slots;
   ALLOC(weights->arena, weights->slots, 2 * weights->capacity);
@@ -33,13 +44,17 @@ cm_status mark_missing(tuple_weights *weights, uint64_t key, const literal *tupl
   weights->count += !own->weight;
   *own = (weight_slot){key, own->weight + !own->weight, (uint32_t)place};
   RESERVE(weights->arena, weights->literals, (place + 1) * weights->stride);
-  PUSH(weights->arena, weights->missing, (missing_tuple){key, own->weight, (uint32_t)size});
-  for (size_t i = 0; i < size; i++)
+  uint64_t signature = 0;
+  for (size_t i = 0; i < size; i++) {
     weights->literals.items[place * weights->stride + i] = tuple[i];
+    signature |= literal_signature(tuple[i]);
+  }
+  PUSH(weights->arena, weights->missing,
+       (missing_tuple){key, signature, .weight = own->weight, .size = (uint32_t)size});
   return CM_OK;
 }
 
-uint32_t mark_covered(tuple_weights *weights, uint64_t key) {
+void mark_covered(tuple_weights *weights, uint64_t key) {
   weight_slot *own = tuple_weights_find(weights, key);
   assert(own->weight && weights->missing.items[own->place].key == key);
   size_t place = own->place, last = --weights->missing.count;
@@ -49,5 +64,5 @@ uint32_t mark_covered(tuple_weights *weights, uint64_t key) {
   for (size_t i = 0; i < moved->size; i++)
     weights->literals.items[place * weights->stride + i] = missing_literals(weights, last)[i];
   weights->missing.items[place] = *moved;
-  return own->weight;
+  own->place = NO_INDEX;
 }

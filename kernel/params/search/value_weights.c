@@ -28,22 +28,23 @@ static literal draw_literal(const space *space, size_t column, uint64_t total, r
   return drawn;
 }
 
-static void take_if_harmless(redraw *state, size_t row, literal drawn) {
+static cm_status take_if_harmless(redraw *state, size_t row, literal drawn) {
   const space *space = state->counts.space;
-  row_under_repair own = row_to_repair(&state->counts, row);
+  row_under_repair own = row_to_repair(&state->counts, cover_counts_rows(&state->counts, 0), row);
   bool harmless =
       domains_assume(&state->domains, drawn) &&
       repair_row(&state->repairer, &state->domains, state->domains.root, &own, &state->random);
   domains_undo(&state->domains, state->domains.root);
   if (!harmless)
-    return;
+    return CM_OK;
   repair_undo(&state->repairer, &own);
   for (size_t i = 0; i < state->repairer.count; i++) {
     uint32_t column = space->column_of.items[state->repairer.changes[i].to];
     harmless &= column >= space->shown || !own.costs[column];
   }
   if (harmless)
-    cover_counts_change(&state->counts, row, state->repairer.changes, state->repairer.count);
+    TRY(cover_counts_change(&state->counts, row, state->repairer.changes, state->repairer.count));
+  return cover_counts_update(&state->counts);
 }
 
 cm_status apply_value_weights(const space *space, uint64_t seed, rowset *rows) {
@@ -55,19 +56,18 @@ cm_status apply_value_weights(const space *space, uint64_t seed, rowset *rows) {
   arena *scratch = arena_child(rows->arena);
   NEED(scratch);
   redraw state = {.random = rng_stream(~seed, 0)};
-  TRY(cover_counts_open(scratch, space, rows->count, &state.counts));
+  TRY(cover_counts_open(scratch, space, rows->count, 1, &state.counts));
   TRY(domains_open(scratch, space, &state.domains));
   TRY(repairer_open(scratch, space, &state.repairer));
-  cover_counts_load(&state.counts, rows);
+  TRY(cover_counts_load(&state.counts, rows));
   for (size_t c = 0; c < space->shown; c++) {
     uint64_t total = total_weight(space, c);
     for (size_t r = 0; total && r < rows->count; r++)
       if (!cell_losses(&state.counts, r)[c])
-        take_if_harmless(&state, r, draw_literal(space, c, total, &state.random));
-    TRY(state.counts.status);
+        TRY(take_if_harmless(&state, r, draw_literal(space, c, total, &state.random)));
     TRY(progress(space->task->job, "applying weights", (double)c / (double)space->shown));
   }
-  TRY(rowset_assign(rows, state.counts.cells, rows->count));
+  TRY(rowset_assign(rows, cover_counts_rows(&state.counts, 0)->cells, rows->count));
   arena_free(scratch);
   return CM_OK;
 }

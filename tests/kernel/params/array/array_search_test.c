@@ -86,12 +86,16 @@ static void the_clauses_allow_exactly_the_valid_rows(void **state) {
   assert_true(hidden > 50);
 }
 
+static const literal *cells_of(const cover_counts *counts, size_t row) {
+  return row_cells(cover_counts_rows(counts, 0), row);
+}
+
 static size_t count_holders(const cover_counts *counts, const literal *tuple, size_t size) {
   size_t count = 0;
   for (size_t r = 0; r < counts->count; r++) {
     size_t held = 0;
     for (size_t i = 0; i < size; i++)
-      held += row_cells(counts, r)[counts->space->column_of.items[tuple[i]]] == tuple[i];
+      held += cells_of(counts, r)[counts->space->column_of.items[tuple[i]]] == tuple[i];
     count += held == size;
   }
   return count;
@@ -104,7 +108,7 @@ static void add_sole_tuples(const cover_counts *counts, const tuple_layer *layer
     literal tuple[16];
     size_t size = 0;
     for (unsigned left = set; left; left &= left - 1) {
-      tuple[size] = row_cells(counts, row)[layer->columns.items[lowest_one(left)]];
+      tuple[size] = cells_of(counts, row)[layer->columns.items[lowest_one(left)]];
       size += bit_get(layer->literals, tuple[size]);
     }
     if (size != layer->strength || size != count_ones(set) ||
@@ -133,35 +137,55 @@ static void change_row(cover_counts *counts, size_t row, const literal *cells) {
   cell_change changes[64];
   size_t count = 0;
   for (size_t c = 0; c < counts->space->columns; c++)
-    if (row_cells(counts, row)[c] != cells[c])
-      changes[count++] = (cell_change){row_cells(counts, row)[c], cells[c]};
-  cover_counts_change(counts, row, changes, count);
+    if (cells_of(counts, row)[c] != cells[c])
+      changes[count++] = (cell_change){cells_of(counts, row)[c], cells[c]};
+  assert_ok(cover_counts_change(counts, row, changes, count));
 }
 
-static void the_board_keeps_its_figures_through_changes_and_drops(void **state) {
+typedef struct editing {
+  cover_counts counts;
+  rowset rows;
+  rng random;
+} editing;
+
+/* Each batch gives up to three rows the cells of others. */
+static cm_status edit_in_batches(void *context, worker_pool *pool) {
+  editing *run = context;
+  cover_counts *counts = &run->counts;
+  counts->pool = pool;
+  TRY(cover_counts_load(counts, &run->rows));
+  for (size_t step = 0; step < 8 && counts->count > 1; step++) {
+    assert_figures_right(counts);
+    uint32_t row = rng_below(&run->random, counts->count - 1);
+    if (step % 4 == 2)
+      TRY(cover_counts_drop(counts, (uint32_t[]){row, (uint32_t)counts->count - 1}, 1 + step / 4));
+    for (size_t r = row; step % 4 != 2 && r < MIN(row + 3, counts->count); r++)
+      change_row(counts, r, rowset_row(&run->rows, rng_below(&run->random, run->rows.count)));
+    counts->edit_work = step % 2 * 3 * LEAST_ITEM_WORK;
+    TRY(cover_counts_update(counts));
+  }
+  return CM_OK;
+}
+
+static void counts_stay_exact_through_batches_of_changes_and_drops(void **state) {
   harness *bench = *state;
+  size_t long_arrays = 0;
   for (uint64_t seed = 0; seed < 60; seed++) {
     assert_ok(
         harness_load(bench, "m.pict", random_params_text(bench->arena, seed, WITH_EVERYTHING)));
     rig own;
     table_list tables;
-    cover_counts counts;
-    open_rig(bench, &bench->model->params, 2 + seed % 3, &own);
-    rowset rows = {.arena = bench->arena, .width = own.space.columns};
+    open_rig(bench, &bench->model->params, 2 + seed % 4, &own);
+    editing run = {.rows = {.arena = bench->arena, .width = own.space.columns},
+                   .random = rng_stream(seed, 0)};
+    size_t workers = 1 + seed % 3;
     assert_ok(tuple_tables_open(bench->arena, &own.space, MOST_STRENGTH, &tables));
-    assert_ok(build_greedily(&own.builder, &tables, NULL, &rows));
-    assert_ok(cover_counts_open(bench->arena, &own.space, rows.count, &counts));
-    cover_counts_load(&counts, &rows);
-    rng random = rng_stream(seed, 0);
-    for (size_t step = 0; step < 8 && counts.count; step++) {
-      assert_figures_right(&counts);
-      size_t row = rng_below(&random, counts.count);
-      if (step % 4 == 3)
-        cover_counts_drop(&counts, row);
-      else
-        change_row(&counts, row, rowset_row(&rows, rng_below(&random, rows.count)));
-    }
+    assert_ok(build_greedily(&own.builder, &tables, NULL, &run.rows));
+    assert_ok(cover_counts_open(bench->arena, &own.space, run.rows.count, workers, &run.counts));
+    assert_ok(pool_run(bench->job, workers, edit_in_batches, &run));
+    long_arrays += run.rows.count > 2 * (size_t)WORD_BITS;
   }
+  assert_true(long_arrays > 0);
 }
 
 /* Parameters of these sizes; with `tied`, each one's first value rules out the next one's. */
@@ -215,6 +239,20 @@ static void threads_do_not_change_the_suite(void **state) {
   assert_string_not_equal(harness_generate(bench, "seed=5"), alone);
 }
 
+/* The constraints bring repairs and cliques; without them, constructions run beside the search. */
+static void threads_do_not_change_a_search_that_they_share(void **state) {
+  harness *bench = *state;
+  for (int tied = 0; tied < 2; tied++) {
+    load_sizes(bench, 12, (size_t[]){4, 3, 5}, 3, tied);
+    size_t first = harness_suite(bench, "strength=4 effort=0").tests.count;
+    const char *alone = harness_generate(bench, "effort=0.25 format=tsv threads=1");
+    alone = text_copy(bench->arena, slice_of(alone));
+    assert_string_equal(harness_generate(bench, "threads=2"), alone);
+    assert_string_equal(harness_generate(bench, "threads=5"), alone);
+    assert_true(harness_suite(bench, "threads=2").tests.count < first);
+  }
+}
+
 static void the_effort_that_a_timed_search_names_repeats_it(void **state) {
   harness *bench = *state;
   const char *model = "A: 0, 1, 2, 3, ~4\nB: <A>\nC: <A>\nD: <A>\nE: <A>\nF: <A>\nG: <A>\n"
@@ -248,10 +286,11 @@ static void a_table_too_large_for_memory_is_refused_with_its_size(void **state) 
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(the_clauses_allow_exactly_the_valid_rows),
-      HARNESS_TEST(the_board_keeps_its_figures_through_changes_and_drops),
+      HARNESS_TEST(counts_stay_exact_through_batches_of_changes_and_drops),
       HARNESS_TEST(the_search_reaches_the_known_minimums),
       HARNESS_TEST(tuples_that_exclude_each_other_prove_a_suite_minimal),
       HARNESS_TEST(threads_do_not_change_the_suite),
+      HARNESS_TEST(threads_do_not_change_a_search_that_they_share),
       HARNESS_TEST(the_effort_that_a_timed_search_names_repeats_it),
       HARNESS_TEST(a_table_too_large_for_memory_is_refused_with_its_size),
   };
