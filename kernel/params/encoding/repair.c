@@ -83,9 +83,13 @@ static void offer(const repairer *tool, const row_under_repair *row, clause_term
   }
 }
 
+static uint32_t column_cost(const space *space, const row_under_repair *row, uint32_t column) {
+  return row->costs && column < space->shown ? row->costs[column] : 0;
+}
+
 /* Takes the option that breaks the fewest clauses, and of those the cheapest. */
-static bool take_best(repairer *tool, const row_under_repair *row, const repair_options *found,
-                      rng *random) {
+static bool take_best(repairer *tool, const domains *within, const row_under_repair *row,
+                      const repair_options *found, rng *random) {
   const space *space = tool->space;
   size_t count = MIN(found->seen, MOST_OPTIONS), fewest = SIZE_MAX;
   if (!count)
@@ -94,8 +98,7 @@ static bool take_best(repairer *tool, const row_under_repair *row, const repair_
   uint32_t cheapest = UINT32_MAX;
   for (size_t i = 0, start = rng_below(random, count); count > 1 && i < count; i++) {
     literal each = found->items[(start + i) % count];
-    uint32_t column = space->column_of.items[each];
-    uint32_t cost = row->costs && column < space->shown ? row->costs[column] : 0;
+    uint32_t cost = column_cost(space, row, space->column_of.items[each]);
     if (!fewest && cost >= cheapest)
       continue;
     size_t breaks = count_breaks(tool, row, each, MIN(fewest, MOST_BREAKS));
@@ -109,8 +112,9 @@ static bool take_best(repairer *tool, const row_under_repair *row, const repair_
   tool->changes[tool->count++] = (cell_change){row->cells[column], best};
   tool->changed[column] = true;
   tool->work += 20 + 2 * found->seen;
+  tool->cost += within->sole[column] == NO_INDEX ? column_cost(space, row, column) : 0;
   swap_in(space, row, row->cells[column], best);
-  return true;
+  return !row->too_costly || tool->cost < row->too_costly;
 }
 
 /* Replaces the cells that the domains have lost: those with no choice, or the others. */
@@ -130,7 +134,7 @@ static bool replace_lost(repairer *tool, const domains *within, checkpoint since
         offer(tool, row,
               (clause_term){within->possible[w] & column_mask(space, column, w), w, column}, random,
               &found);
-      if (!take_best(tool, row, &found, random))
+      if (!take_best(tool, within, row, &found, random))
         return false;
     }
   }
@@ -146,7 +150,7 @@ static bool satisfy(repairer *tool, const domains *within, const row_under_repai
     offer(tool, row,
           (clause_term){each->mask & within->possible[each->word], each->word, each->column},
           random, &found);
-  return take_best(tool, row, &found, random);
+  return take_best(tool, within, row, &found, random);
 }
 
 static bool satisfy_all(repairer *tool, const domains *within, const row_under_repair *row,
@@ -164,7 +168,7 @@ static bool satisfy_all(repairer *tool, const domains *within, const row_under_r
 
 bool repair_row(repairer *tool, const domains *within, checkpoint since,
                 const row_under_repair *row, rng *random) {
-  tool->count = 0;
+  tool->count = tool->cost = 0;
   bool repaired = replace_lost(tool, within, since, row, true, random) &&
                   replace_lost(tool, within, since, row, false, random) &&
                   satisfy_all(tool, within, row, random);

@@ -15,12 +15,14 @@ typedef struct row_under_repair {
   const uint32_t *costs; /* of changing each shown column, or NULL */
   const literal *pinned; /* the cells that must stay, NO_INDEX for the others; or NULL */
   const literal *donor;  /* NULL; or a valid row within the domains, the only source of new cells */
+  uint64_t too_costly;   /* the `cost` at which a repair gives up, or 0 */
 } row_under_repair;
 
 typedef struct repairer {
   const space *space;
   cell_change *changes; /* those of the last repair */
   size_t count;
+  uint64_t cost;     /* of those among them that the domains have not decided */
   bool *changed;     /* for each column */
   literal *blockers; /* for each of the space's occurrences, a literal of the clause that a row has
                         had */

@@ -68,5 +68,5 @@ static inline row_under_repair row_to_repair(const cover_counts *counts, const i
                                              size_t row) {
   const rowset *given = &counts->space->given;
   return (row_under_repair){row_cells(rows, row), row_literals(rows, row), cell_losses(counts, row),
-                            row < given->count ? rowset_row(given, row) : NULL, NULL};
+                            .pinned = row < given->count ? rowset_row(given, row) : NULL};
 }

@@ -7,8 +7,8 @@
 enum {
   LEAST_TENURE = 2,     /* steps for which a changed cell is tabu */
   TENURE_SPREAD = 3,    /* of a random number that is added to those */
-  MOST_REPAIRS = 8,     /* rows to try in earnest for one tuple */
-  DEFICIT_SHARE = 8,    /* a tuple gains this part of the weight that its best move lacks */
+  MOST_REPAIRS = 64,    /* rows to try in earnest for one tuple */
+  DEFICIT_SHARE = 2,    /* a tuple gains this part of the weight that its best move lacks */
   MOST_RAISE = 1000,    /* and no more than this in one step */
   MOST_STEPS = 1000000, /* before the weights start anew, which keeps their sums small */
   TIE_BREAKS = 256,     /* scores are scaled by this, and get a random part below it */

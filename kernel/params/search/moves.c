@@ -1,5 +1,5 @@
-/* A row is scored by the cells that the tuple forces to change, which is quick. Only the best few
-   are then repaired, as far as the constraints need it. */
+/* A row is scored by the cells that the tuple forces to change, which is quick. The rows are then
+   repaired as far as the constraints need it, best first, while one can still win. */
 #include "kernel/params/search/moves.h"
 
 #include <string.h>
@@ -123,18 +123,30 @@ static scored_row take_top(move_chooser *chooser, size_t *count) {
   return taken;
 }
 
-/* Lowers the score by the cells that repairing has changed unforced. False if one is tabu. */
-static bool charge_repair(const move_chooser *chooser, uint64_t now, scored_row *tried) {
+static bool repair_is_tabu(const move_chooser *chooser, uint64_t now, size_t row) {
   const space *space = chooser->counts->space;
   for (size_t i = 0; i < chooser->repairer.count; i++) {
     size_t column = space->column_of.items[chooser->repairer.changes[i].to];
-    if (column >= space->shown || chooser->domains.sole[column] != NO_INDEX)
-      continue;
-    if (chooser->tabu->until[tried->row * space->shown + column] > now)
-      return false;
-    tried->score -= (int64_t)cell_losses(chooser->counts, tried->row)[column] * TIE_BREAKS;
+    if (column < space->shown && chooser->tabu->until[row * space->shown + column] > now)
+      return true;
   }
-  return true;
+  return false;
+}
+
+/* Lowers the row's score by what its repair costs. That stops where the score has fallen to
+   `floor`, which spares most of the work. False if the row has no repair. */
+static bool charge_repair(move_chooser *chooser, uint64_t now, const literal *donor, int64_t floor,
+                          scored_row *tried) {
+  repairer *tool = &chooser->repairer;
+  row_under_repair own = row_to_repair(chooser->counts, chooser->rows, tried->row);
+  own.donor = donor;
+  own.too_costly = divide_up((uint64_t)(tried->score - floor), TIE_BREAKS);
+  bool repaired =
+      repair_row(tool, &chooser->domains, chooser->domains.root, &own, &chooser->random);
+  if (repaired)
+    repair_undo(tool, &own);
+  tried->score -= (int64_t)tool->cost * TIE_BREAKS;
+  return repaired ? !repair_is_tabu(chooser, now, tried->row) : tool->cost >= own.too_costly;
 }
 
 /* Sets `move` to the best one among the near rows. A repair only lowers a row's score, so a row
@@ -149,14 +161,10 @@ static scored_row choose_move(move_chooser *chooser, uint64_t now, const literal
       break;
     if (tried.score < TIE_BREAKS)
       return tried;
-    row_under_repair own = row_to_repair(chooser->counts, chooser->rows, tried.row);
-    own.donor = donor;
-    domains_sort_removals(&chooser->domains);
-    if (!repair_row(&chooser->repairer, &chooser->domains, chooser->domains.root, &own,
-                    &chooser->random))
-      continue;
-    repair_undo(&chooser->repairer, &own);
-    if (!charge_repair(chooser, now, &tried) || tried.score <= best.score)
+    if (!tries)
+      domains_sort_removals(&chooser->domains);
+    if (!charge_repair(chooser, now, donor, MAX(best.score, TIE_BREAKS - 1), &tried) ||
+        tried.score <= best.score)
       continue;
     best = tried;
     chooser->move_size = chooser->repairer.count;
