@@ -41,11 +41,14 @@ static cm_status dump(buffer *out, json_t *value, size_t flags) {
   flags |= JSON_REAL_PRECISION(EXACT_DIGITS);
   out->failed |= json_dump_callback(value, append, out, flags) != 0;
   json_decref(value);
-  buffer_char(out, '\n');
+  if (!(flags & JSON_EMBED))
+    buffer_char(out, '\n');
   return buffer_status(out);
 }
 
 cm_status put_json_line(buffer *out, json_t *value) { return dump(out, value, 0); }
+
+cm_status put_json_members(buffer *out, json_t *object) { return dump(out, object, JSON_EMBED); }
 
 cm_status put_json_indented(buffer *out, json_t *value) { return dump(out, value, JSON_INDENT(2)); }
 

@@ -21,5 +21,8 @@ cm_status put_json_line(buffer *out, json_t *value);
 /* The same on many lines, for a file that people edit. */
 cm_status put_json_indented(buffer *out, json_t *value);
 
+/* The same for what stands between an object's braces, without a line break. */
+cm_status put_json_members(buffer *out, json_t *object);
+
 /* A string, number or boolean as text; "" for anything else, and NULL when out of memory. */
 const char *json_scalar_text(arena *arena, const json_t *value);

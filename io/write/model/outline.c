@@ -52,5 +52,10 @@ cm_status write_outline(const model *model, const outline_extras *extras, buffer
   if (extras->unpaired)
     parts = json_put(parts, "unpaired",
                      unpaired_json(extras->unpaired, model->params.parameters.count));
-  return put_json_line(out, json_put(parts, "format", json_string(model->format)));
+  buffer_char(out, '{');
+  TRY(put_json_members(out, json_put(parts, "format", json_string(model->format))));
+  if (model->kind == CM_MACHINE)
+    TRY(put_outline_transitions(out, &model->machine, &phrase));
+  buffer_text(out, "}\n");
+  return buffer_status(out);
 }

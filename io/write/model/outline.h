@@ -11,6 +11,10 @@ json_t *outline_spec(const spec *spec, buffer *phrase);
 json_t *outline_params(const params *model);
 json_t *outline_machine(const machine *machine, buffer *phrase);
 
+/* Appends the members that outline_machine leaves out, each after a comma. There may be a million
+   transitions, so they go straight into the text. */
+cm_status put_outline_transitions(buffer *out, const machine *machine, buffer *phrase);
+
 static inline const char *or_empty(const char *text) { return text ? text : ""; }
 
 /* For each name, its places: a line, a column, the column after it, and for a value that value. */

@@ -1,6 +1,7 @@
 /* A machine's outline. */
 #include <inttypes.h>
 
+#include "io/write/escape.h"
 #include "io/write/model/fsm.h"
 #include "io/write/model/outline.h"
 #include "model/machine_text.h"
@@ -29,22 +30,6 @@ static json_t *lines_json(const location *lines, size_t count) {
   for (size_t i = 0; i < count; i++)
     list = json_push(list, json_pack("{si}", "line", lines[i].line));
   return list;
-}
-
-static json_t *transition_json(const machine *machine, transition_statement shown, const char *edge,
-                               buffer *phrase) {
-  const transition *step = shown.rest;
-  json_t *item =
-      json_pack("{si ss ss ss ss ss so}", "line", step->where.line, "from", shown.from, "to",
-                shown.to, "action", step->action, "output", or_empty(step->output), "edge",
-                or_empty(edge), "guard", condition_json(machine, step->guard, phrase));
-  if (step->condition)
-    item = json_put(item, "condition", json_string(step->condition));
-  put_fsm_commands(phrase, machine, step);
-  item = json_put(item, "commands", json_take(phrase));
-  if (step->weight != 1)
-    put_fsm_weight(phrase, step->weight);
-  return json_put(item, "weight", json_take(phrase));
 }
 
 static json_t *routines_json(const machine *machine, const routine *routines, size_t count,
@@ -89,42 +74,8 @@ static json_t *calls_json(const machine_text *text) {
   return list;
 }
 
-static json_t *written_json(const machine *machine, buffer *phrase) {
-  const machine_text *text = machine->text;
-  json_t *groups = json_array(), *transitions = json_array();
-  for (size_t i = 0; i < text->groups.count; i++) {
-    const written_group *each = &text->groups.items[i];
-    groups = json_push(groups, json_pack("{si ss so}", "line", each->where.line, "name", each->name,
-                                         "members", json_texts(&each->members)));
-  }
-  for (size_t i = 0; i < text->transitions.count; i++)
-    transitions =
-        json_push(transitions, transition_json(machine, text->transitions.items[i], NULL, phrase));
-  return json_pack("{so so ss so so}", "groups", groups, "transitions", transitions, "entry",
-                   or_empty(text->entry), "exits", json_texts(&text->exits), "groupUses",
-                   uses_json(&text->group_uses));
-}
-
-static json_t *put_text_parts(json_t *outline, const machine *machine, buffer *phrase) {
-  const machine_text *text = machine->text ? machine->text : &(machine_text){0};
-  outline = json_put(outline, "uses", uses_json(&text->data_uses));
-  outline = json_put(outline, "calls", calls_json(text));
-  return text->groups.count ? json_put(outline, "written", written_json(machine, phrase)) : outline;
-}
-
 json_t *outline_machine(const machine *machine, buffer *phrase) {
-  const char **edges;
-  if (machine_edges(phrase->arena, machine, &edges) != CM_OK)
-    return NULL;
-  json_t *transitions = json_array(), *variables = json_array();
-  json_t *requirements = json_array(), *counters = json_array();
-  for (size_t i = 0; i < machine->transitions.count; i++) {
-    const transition *step = &machine->transitions.items[i];
-    transition_statement shown = {machine->states.items[step->from].name,
-                                  machine->states.items[step->to].name, step};
-    transitions =
-        json_push(transitions, transition_json(machine, shown, edges ? edges[i] : NULL, phrase));
-  }
+  json_t *variables = json_array(), *requirements = json_array(), *counters = json_array();
   for (size_t i = 0; i < machine->variables.count; i++)
     variables = json_push(variables, variable_json(&machine->variables.items[i], phrase));
   for (size_t i = 0; i < machine->requirements.count; i++)
@@ -133,14 +84,82 @@ json_t *outline_machine(const machine *machine, buffer *phrase) {
   for (size_t i = 0; i < machine->counters.count; i++)
     counters = json_push(counters, counter_json(&machine->counters.items[i]));
   json_t *outline = json_pack(
-      "{ss so so ss so so so so so so so so}", "kind", "machine", "states",
+      "{ss so so ss so so so so so so so}", "kind", "machine", "states",
       states_json(machine, false), "exits", states_json(machine, true), "entry",
       machine->entry == NO_INDEX ? "" : machine->states.items[machine->entry].name,
       "entryStatements", lines_json(&machine->entry_where, machine->entry_where.line > 0),
-      "exitStatements", lines_json(machine->exit_lines.items, machine->exit_lines.count),
-      "transitions", transitions, "tokens",
+      "exitStatements", lines_json(machine->exit_lines.items, machine->exit_lines.count), "tokens",
       routines_json(machine, machine->tokens.items, machine->tokens.count, phrase), "functions",
       routines_json(machine, machine->functions.items, machine->functions.count, phrase),
       "variables", variables, "requirements", requirements, "counters", counters);
-  return put_text_parts(outline, machine, phrase);
+  const machine_text *text = machine->text ? machine->text : &(machine_text){0};
+  outline = json_put(outline, "uses", uses_json(&text->data_uses));
+  return json_put(outline, "calls", calls_json(text));
+}
+
+/* ---- Transitions --------------------------------------------------------------------------- */
+
+/* Empties `phrase`. */
+static void put_phrase_after(buffer *out, const char *lead, buffer *phrase) {
+  const char *text = buffer_string(phrase);
+  out->failed |= !text;
+  put_json_after(out, lead, text);
+  phrase->size = 0;
+}
+
+static void put_transition(buffer *out, const machine *machine, transition_statement shown,
+                           const char *edge, buffer *phrase) {
+  const transition *step = shown.rest;
+  buffer_format(out, "{\"line\": %" PRIu32, step->where.line);
+  put_json_after(out, ", \"from\": ", shown.from);
+  put_json_after(out, ", \"to\": ", shown.to);
+  put_json_after(out, ", \"action\": ", step->action);
+  put_json_after(out, ", \"output\": ", or_empty(step->output));
+  put_json_after(out, ", \"edge\": ", or_empty(edge));
+  if (step->guard)
+    put_fsm_term(phrase, machine, step->guard);
+  put_phrase_after(out, ", \"guard\": ", phrase);
+  put_json_after(out, ", \"condition\": ", step->condition);
+  put_fsm_commands(phrase, machine, step);
+  put_phrase_after(out, ", \"commands\": ", phrase);
+  if (step->weight != 1)
+    put_fsm_weight(phrase, step->weight);
+  put_phrase_after(out, ", \"weight\": ", phrase);
+  buffer_char(out, '}');
+}
+
+static cm_status put_written(buffer *out, const machine *machine, buffer *phrase) {
+  const machine_text *text = machine->text;
+  buffer_text(out, ", \"written\": {\"transitions\": [");
+  for (size_t i = 0; i < text->transitions.count; i++) {
+    buffer_text(out, i ? ", " : "");
+    put_transition(out, machine, text->transitions.items[i], NULL, phrase);
+  }
+  buffer_text(out, "], ");
+  json_t *groups = json_array();
+  for (size_t i = 0; i < text->groups.count; i++) {
+    const written_group *each = &text->groups.items[i];
+    groups = json_push(groups, json_pack("{si ss so}", "line", each->where.line, "name", each->name,
+                                         "members", json_texts(&each->members)));
+  }
+  TRY(put_json_members(out, json_pack("{so ss so so}", "groups", groups, "entry",
+                                      or_empty(text->entry), "exits", json_texts(&text->exits),
+                                      "groupUses", uses_json(&text->group_uses))));
+  buffer_char(out, '}');
+  return CM_OK;
+}
+
+cm_status put_outline_transitions(buffer *out, const machine *machine, buffer *phrase) {
+  const char **edges;
+  TRY(machine_edges(phrase->arena, machine, &edges));
+  buffer_text(out, ", \"transitions\": [");
+  for (size_t i = 0; i < machine->transitions.count; i++) {
+    const transition *step = &machine->transitions.items[i];
+    transition_statement shown = {machine->states.items[step->from].name,
+                                  machine->states.items[step->to].name, step};
+    buffer_text(out, i ? ", " : "");
+    put_transition(out, machine, shown, edges ? edges[i] : NULL, phrase);
+  }
+  buffer_char(out, ']');
+  return machine->text && machine->text->groups.count ? put_written(out, machine, phrase) : CM_OK;
 }
