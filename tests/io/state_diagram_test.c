@@ -78,6 +78,7 @@ static void a_slash_gives_an_output_only_on_evidence(void **state) {
       {"a --> b : cancel / refund\nb --> c : cancel", "a|cancel|b; b|cancel|c"},
       {"[*] --> a : /start\na --> b : /help\nb --> c : help",
        "(start)|/start|a; a|/help|b; b|help|c"},
+      {"a --> b : mount/effect, then load()", "a|mount/effect, then load()|b"},
       {"a --> b : /beep()", "a|to b=>beep()|b"},
       {"a --> b : 0/1\nb --> c : 1/0", "a|0=>1|b; b|1=>0|c"},
       {"a --> b : 0/1 sent\nb --> c : page 1/2", "a|0/1 sent|b; b|page 1/2|c"},
@@ -85,9 +86,12 @@ static void a_slash_gives_an_output_only_on_evidence(void **state) {
   EXPECT_MERMAID(cases);
 }
 
-static void a_comma_lists_events_only_on_evidence(void **state) {
+static void a_label_lists_events_only_on_evidence(void **state) {
   static const char *const cases[][2] = {
       {"a --> b : back, home [ok]\nb --> c : home", "a|back{ok}|b; a|home{ok}|b; b|home|c"},
+      {"a --> b : after 10 s or n | f(x or y)\nb --> c : n",
+       "a|after 10 s|b; a|n|b; a|f(x or y)|b; b|n|c"},
+      {"a --> b : lost or late", "a|lost or late|b"},
       {"a --> b : done, ok", "a|done, ok|b"},
       {"a --> b : done, no review\nb --> c : done", "a|done, no review|b; b|done|c"},
       {"a --> b : back#44; home\nb --> c : home", "a|back, home|b; b|home|c"},
@@ -430,7 +434,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(a_label_has_an_event_a_guard_and_an_action),
       HARNESS_TEST(a_slash_gives_an_output_only_on_evidence),
-      HARNESS_TEST(a_comma_lists_events_only_on_evidence),
+      HARNESS_TEST(a_label_lists_events_only_on_evidence),
       HARNESS_TEST(no_case_needs_what_cannot_be_brought_about),
       HARNESS_TEST(names_are_not_taken_for_syntax),
       HARNESS_TEST(scxml_is_read_as_editors_save_it),

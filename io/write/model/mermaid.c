@@ -8,7 +8,9 @@
 static void put_text(buffer *out, const char *text, const char *marks) {
   for (const char *at = text; *at; at++) {
     bool edge = *at == ' ' && (at == text || at[1] == ' ' || !at[1]);
-    if (edge || (unsigned char)*at < ' ' || strchr("#&;:%\"\\*`<>{}", *at) || strchr(marks, *at))
+    bool lists = strchr(marks, '|') && !strncasecmp(at, " or ", strlen(" or "));
+    if (edge || lists || (unsigned char)*at < ' ' || strchr("#&;:%\"\\*`<>{}", *at) ||
+        strchr(marks, *at))
       buffer_format(out, "#%d;", *at);
     else
       buffer_char(out, *at);
@@ -66,7 +68,7 @@ static void put_transition(buffer *out, const machine *machine, const transition
   buffer_text(out, " --> ");
   put_id(out, machine, step->to);
   buffer_text(out, !step->unnamed ? " : " : guarded || answers || step->commands.count ? " :" : "");
-  put_text(out, step->unnamed ? "" : step->action, "/[](),");
+  put_text(out, step->unnamed ? "" : step->action, "/[](),|");
   if (guarded)
     put_guard(out, machine, step);
   for (size_t i = 0; i < step->commands.count; i++) {

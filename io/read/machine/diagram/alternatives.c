@@ -25,11 +25,16 @@ static bool may_be_command(const state_drawing *drawing, const drawn_arrow *arro
                                      : source->role == ROLE_INITIAL && top);
 }
 
+/* Prose may mention a call further on. */
+static bool starts_with_code(const char *action) {
+  return looks_like_code(action) && (!strchr(action, '(') || action[strcspn(action, " (")] == '(');
+}
+
 static bool is_surely_uml(const state_drawing *drawing, const drawn_arrow *arrow) {
   const arrow_label *label = &arrow->label;
   return (!*label->event && !may_be_command(drawing, arrow)) || *label->guard ||
          raises_event(label->action) ||
-         (looks_like_code(label->action) && !looks_like_code(label->event)) ||
+         (starts_with_code(label->action) && !looks_like_code(label->event)) ||
          strchr(label->action, ';') || strchr(label->action, '=');
 }
 
@@ -113,31 +118,33 @@ cm_status settle_slashes(state_drawing *drawing) {
   return CM_OK;
 }
 
-/* ---- Commas -------------------------------------------------------------------------------- */
+/* ---- Lists --------------------------------------------------------------------------------- */
 
-static bool names_an_event(const map *events, const char *list) {
-  for (slice rest = slice_of(list), name; slice_split(&rest, ',', &name);)
-    if (map_find(events, slice_trim(name)) != NO_INDEX)
+static bool names_an_event(const map *events, const slice_list *names) {
+  for (size_t i = 0; i < names->count; i++)
+    if (names->items[i].size && map_find(events, names->items[i]) != NO_INDEX)
       return true;
   return false;
 }
 
-cm_status settle_commas(state_drawing *drawing) {
+cm_status settle_lists(state_drawing *drawing) {
   map events = {.arena = drawing->scratch};
+  slice_list *names = &drawing->alternatives;
   size_t count = drawing->arrows.count;
   for (size_t i = 0; i < count; i++)
     TRY(map_intern(&events, slice_of(drawing->arrows.items[i].label.event), &(uint32_t){0}));
   for (size_t i = 0; i < count; i++) {
     drawn_arrow copy = drawing->arrows.items[i];
-    slice rest = slice_of(copy.label.event), name;
-    if (!copy.lists || !is_name_list(rest) || drawing->nodes.items[copy.from].role != ROLE_STATE ||
-        !names_an_event(&events, copy.label.event))
+    if (!copy.lists || drawing->nodes.items[copy.from].role != ROLE_STATE)
       continue;
-    for (bool first = true; slice_split(&rest, ',', &name); first = false) {
-      NEED(copy.label.event = text_copy(drawing->chart.arena, slice_trim(name)));
-      if (first)
+    TRY(list_alternatives(drawing->scratch, slice_of(copy.label.event), names));
+    if (!names_an_event(&events, names))
+      continue;
+    for (size_t n = 0; n < names->count; n++) {
+      NEED(copy.label.event = text_copy(drawing->chart.arena, names->items[n]));
+      if (!n)
         drawing->arrows.items[i] = copy;
-      else
+      else if (*copy.label.event)
         TRY(drawing_add_arrow(drawing, copy));
     }
   }

@@ -83,7 +83,8 @@ cm_status drawing_label(state_drawing *drawing, const char *text, label_decoder 
                         drawn_arrow *arrow) {
   NEED(text);
   label_parts parts = split_label(slice_of(text));
-  arrow->lists = is_name_list(parts.event);
+  TRY(list_alternatives(drawing->scratch, parts.event, &drawing->alternatives));
+  arrow->lists = drawing->alternatives.count > 1;
   if (parts.action.size && !drawing->form_stated)
     TRY(decode_label(drawing->chart.arena, split_guard(slice_of(text)), decode, &arrow->unparted));
   return decode_label(drawing->chart.arena, parts, decode, &arrow->label);

@@ -32,7 +32,7 @@ typedef struct drawn_arrow {
   uint32_t from, to; /* `to` is NO_INDEX for a transition within a state's description */
   arrow_label label;
   arrow_label unparted; /* the label if its slash means "or"; NULLs where it cannot */
-  bool lists;           /* its event may be several, between commas */
+  bool lists;           /* its event may be several, as in "a or b" */
   location where;
 } drawn_arrow;
 
@@ -49,8 +49,9 @@ typedef struct state_drawing {
   LIST(drawn_node) nodes;
   LIST(drawn_arrow) arrows;
   LIST(drawn_description) descriptions;
-  uint32_t region; /* that the reader is in */
-  index_list open; /* the regions around that one */
+  uint32_t region;         /* that the reader is in */
+  index_list open;         /* the regions around that one */
+  slice_list alternatives; /* of the label at hand */
   formula_set *formulas;
   bool form_stated; /* it has the words of LABEL_FORM, so each slash is UML's */
 } state_drawing;
@@ -92,7 +93,7 @@ cm_status drawing_finish(state_drawing *drawing, const settings *settings, model
 
 /* For drawing_finish, in their order. */
 cm_status settle_slashes(state_drawing *drawing); /* alternatives.c */
-cm_status settle_commas(state_drawing *drawing);
+cm_status settle_lists(state_drawing *drawing);
 cm_status settle_bars(state_drawing *drawing);       /* bars.c */
 cm_status read_descriptions(state_drawing *drawing); /* description.c */
 cm_status read_state_actions(state_drawing *drawing);

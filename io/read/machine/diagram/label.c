@@ -87,15 +87,36 @@ label_parts split_label(slice label) {
   return parts;
 }
 
-bool is_name_list(slice event) {
-  size_t count = 0;
-  for (slice name; slice_split(&event, ',', &name); count++) {
-    name = slice_trim(name);
-    if (!name.size || memchr(name.start, ' ', name.size) ||
-        find_outside(name, 0, "([{") < name.size)
+/* The size of the mark that parts two events at the start of the text; else 0. */
+static size_t separator_size(slice text, bool commas) {
+  static const char *const marks[] = {" | ", " or ", " OR ", ","};
+  for (size_t i = 0; i < COUNT_OF(marks) - !commas; i++)
+    if (text.size > strlen(marks[i]) && !memcmp(text.start, marks[i], strlen(marks[i])))
+      return strlen(marks[i]);
+  return 0;
+}
+
+static bool is_word_list(slice text) {
+  for (slice word; slice_split(&text, ',', &word);)
+    if (word = slice_trim(word), memchr(word.start, ' ', word.size))
       return false;
+  return true;
+}
+
+cm_status list_alternatives(arena *arena, slice event, slice_list *parts) {
+  bool commas = is_word_list(event);
+  size_t start = 0;
+  parts->count = 0;
+  for (size_t at = 0; (at = find_outside(event, at, " ,")) < event.size;) {
+    size_t size = separator_size((slice){event.start + at, event.size - at}, commas);
+    if (size && at > start) {
+      PUSH(arena, *parts, part_of(event, start, at));
+      start = at + size;
+    }
+    at += MAX(size, 1);
   }
-  return count > 1;
+  PUSH(arena, *parts, part_of(event, start, event.size));
+  return CM_OK;
 }
 
 cm_status decode_label(arena *arena, label_parts parts, label_decoder *decode, arrow_label *label) {

@@ -14,8 +14,10 @@ label_parts split_label(slice label);
 /* The same, where no slash parts anything. */
 label_parts split_guard(slice label);
 
-/* Whether it is single words between commas, as UML lists the events of one arrow. */
-bool is_name_list(slice event);
+typedef LIST(slice) slice_list;
+
+/* The parts of an event between "or" or bars, or between commas if each is a single word. */
+cm_status list_alternatives(arena *arena, slice event, slice_list *parts);
 
 /* Turns a part's escapes into what they stand for; NULL when out of memory. */
 typedef char *label_decoder(arena *arena, slice text);

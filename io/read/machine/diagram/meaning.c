@@ -271,7 +271,7 @@ cm_status drawing_finish(state_drawing *drawing, const settings *settings, model
                    chart_state_title(&drawing->chart, drawing->region));
   TRY(statechart_link(drawing->job, &drawing->chart));
   TRY(settle_slashes(drawing));
-  TRY(settle_commas(drawing));
+  TRY(settle_lists(drawing));
   TRY(settle_bars(drawing));
   TRY(name_events(drawing));
   TRY(read_descriptions(drawing));
