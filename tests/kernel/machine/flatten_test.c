@@ -1,4 +1,5 @@
 /* Flat machines, and their refusals, against an interpreter of the nested ones. */
+#include "base/random.h"
 #include "tests/support/toy_chart.h"
 
 enum { CHARTS = 150, MOST_SITUATIONS = 400, MOST_COUNTERS = 2 * CHART_NODES };
@@ -153,8 +154,81 @@ static void refusals_catch_every_wrongly_accepted_action(void **state) {
   assert_true(caught > 2 * CHARTS);
 }
 
+/* ---- The groups of .fsm -------------------------------------------------------------------- */
+
+enum { GROUPED_NODES = 9, GROUPED_EVENTS = 3, WALK_LENGTH = 200 };
+
+typedef struct twin_texts {
+  rng random;
+  buffer fsm, mermaid;
+  int nodes;
+} twin_texts;
+
+/* A state, or a group of two or three of them. */
+static void put_nested(twin_texts *texts, int depth) {
+  int own = texts->nodes++, members[3], count = 0;
+  if (depth && (depth > 2 || rng_below(&texts->random, 2))) {
+    buffer_format(&texts->mermaid, "state s%d\n", own);
+    return;
+  }
+  buffer_format(&texts->mermaid, "state s%d {\n[*] --> s%d\n", own, own + 1);
+  while (count < 2 || (count < 3 && texts->nodes < GROUPED_NODES)) {
+    members[count++] = texts->nodes;
+    put_nested(texts, depth + 1);
+  }
+  buffer_text(&texts->mermaid, "}\n");
+  buffer_format(&texts->fsm, "state s%d", own);
+  for (int i = 0; i < count; i++)
+    buffer_format(&texts->fsm, "%s s%d", i ? "," : ":", members[i]);
+  buffer_text(&texts->fsm, "\n");
+}
+
+static void put_arrows(twin_texts *texts) {
+  static const char *const guards[] = {"", "", " [n < 1]", " [n > 0]"};
+  for (int from = 0; from < texts->nodes; from++)
+    for (int event = 0; event < GROUPED_EVENTS; event++) {
+      if (from + event && rng_below(&texts->random, 2))
+        continue;
+      int to = (int)rng_below(&texts->random, (uint32_t)texts->nodes);
+      const char *guard = guards[rng_below(&texts->random, COUNT_OF(guards))];
+      const char *update = rng_below(&texts->random, 2) ? "" : " / n = 1 - n";
+      buffer_format(&texts->fsm, "s%d -> s%d: e%d%s%s\n", from, to, event, guard, update);
+      buffer_format(&texts->mermaid, "s%d --> s%d: e%d%s%s\n", from, to, event, guard, update);
+    }
+}
+
+static const char *walk_through(harness *bench, const char *name, buffer *text, rng random) {
+  if (harness_load(bench, name, buffer_string(text)) != CM_OK)
+    fail_msg("%s%s", text->bytes, harness_messages(bench));
+  const machine *flat = &bench->model->machine;
+  twin_situation now = {.state = flat->entry};
+  buffer walk = {.arena = bench->arena};
+  if (flat->states.items[flat->entry].before_start)
+    flat_send(flat, &now, flat->transitions.items[0].action, false);
+  for (int i = 0; i < WALK_LENGTH; i++) {
+    char action[] = {'e', (char)('0' + rng_below(&random, GROUPED_EVENTS)), 0};
+    bool taken = flat_send(flat, &now, action, false);
+    buffer_format(&walk, "%s ", taken ? flat->states.items[now.state].name : "-");
+  }
+  return buffer_string(&walk);
+}
+
+static void groups_mean_what_nested_states_do(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < CHARTS; seed++) {
+    twin_texts texts = {rng_stream(seed, 0), {.arena = bench->arena}, {.arena = bench->arena}, 0};
+    buffer_text(&texts.fsm, "counter n = 0\nentry s0\n");
+    buffer_text(&texts.mermaid, "stateDiagram-v2\n[*] --> s0 : / n = 0\n");
+    put_nested(&texts, 0);
+    put_arrows(&texts);
+    const char *grouped_walk = walk_through(bench, "m.fsm", &texts.fsm, texts.random);
+    assert_string_equal(walk_through(bench, "m.mmd", &texts.mermaid, texts.random), grouped_walk);
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {HARNESS_TEST(flattening_agrees_with_the_interpreter),
-                                     HARNESS_TEST(refusals_catch_every_wrongly_accepted_action)};
+                                     HARNESS_TEST(refusals_catch_every_wrongly_accepted_action),
+                                     HARNESS_TEST(groups_mean_what_nested_states_do)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
