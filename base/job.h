@@ -123,5 +123,11 @@ static inline cm_status job_poll(job *job) {
 /* Reports how far a stage such as "counting" has come, and polls. Any thread may call it. */
 cm_status progress(job *job, const char *stage, double fraction);
 
+/* For each turn of a loop of small steps: polls, and now and then shows that the stage goes on. */
+static inline cm_status progress_at_turn(job *job, const char *stage, size_t turn) {
+  enum { TURNS_BETWEEN_REPORTS = 1024 };
+  return (turn + 1) % TURNS_BETWEEN_REPORTS ? job_poll(job) : progress(job, stage, -1);
+}
+
 /* Seconds since some fixed moment. No result but that of --time may depend on it. */
 double clock_seconds(void);

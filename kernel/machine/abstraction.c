@@ -63,7 +63,7 @@ static cm_status find_live(job *job, const abstraction_builder *builder, const g
         pending[count++] = step->from;
       }
     }
-    TRY(job_poll(job));
+    TRY(progress_at_turn(job, "following the guards", at));
   }
   return CM_OK;
 }
@@ -249,7 +249,7 @@ static cm_status measure_terms(job *job, abstraction_builder *builder) {
         measure_update(builder, update->counter, update->value);
       TRY(tell_values_apart(builder, update->value));
     }
-    TRY(job_poll(job));
+    TRY(progress_at_turn(job, "following the guards", i));
   }
   return CM_OK;
 }

@@ -93,7 +93,7 @@ static cm_status label_product(goal_set *goals, const graph *base, arena *scratc
     }
     if (product->arcs.count > LIMIT_ARCS)
       return too_large(goals);
-    TRY(job_poll(goals->reach->job));
+    TRY(progress_at_turn(goals->reach->job, "listing the goals", from));
   }
   return graph_finish(product);
 }

@@ -9,7 +9,6 @@
 #include "model/term.h"
 
 enum {
-  NODES_BETWEEN_REPORTS = 256,  /* of progress */
   WORDS_OF_A_NODE = 8,          /* beside its configuration */
   FREE_NODES = 2000,            /* the first so many may pass the bounds ... */
   FREE_NODES_IN_LENGTH = 50000, /* ... or so many, within --max-length */
@@ -179,9 +178,7 @@ static cm_status expand(product_search *search, uint32_t from) {
   FOR_ARCS_FROM(step, how->states, state)
   TRY(follow(search, from, step));
   assert(!search->settled.count || has_exploded(search));
-  return search->expanded++ % NODES_BETWEEN_REPORTS
-             ? CM_OK
-             : progress(how->job, "following the guards", -1);
+  return progress_at_turn(how->job, "following the guards", search->expanded++);
 }
 
 /* A bound stands a little beyond the values that guards name. */

@@ -328,7 +328,7 @@ static cm_status read_statements(fsm_reader *in, const source *file) {
   size_t errors = 0;
   for (pass now = 0; now < PASSES; now++) {
     for (size_t i = 0; i < lines.count && errors < LIMIT_ERRORS; i++) {
-      TRY(job_poll(in->job));
+      TRY(progress_at_turn(in->job, "reading the model", i));
       cm_status status = read_statement(in, &lines.items[i], now);
       if (status != CM_INVALID) {
         TRY(status);

@@ -203,6 +203,7 @@ static cm_status resolve_steps(tour_resolver *in, const tour_draft *draft, test 
     uint32_t index;
     bool refused = *written->refused;
     read_boolean(slice_of(written->refused), &refused);
+    TRY(progress_at_turn(in->request->job, "reading the suite", in->steps_read++));
     TRY(find_step(in, at, *written, refused, &index));
     if (index == NO_INDEX) {
       tour->validity = RULE_EXCLUDED;

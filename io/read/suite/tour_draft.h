@@ -31,6 +31,7 @@ typedef struct tour_resolver {
   uint32_t *uses;      /* for each transition, by the tests so far */
   uint64_t *variables; /* as machine_uses gives them */
   valuation now;
+  size_t steps_read;
   buffer key;
   arena *folding; /* cleared for each name */
 } tour_resolver;

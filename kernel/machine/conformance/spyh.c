@@ -80,7 +80,8 @@ typedef struct spyh_builder {
 
 static cm_status report(const spyh_builder *builder, const char *stage, double fraction) {
   job *job = builder->problem->request->job;
-  return builder->problem->reports_progress ? progress(job, stage, fraction) : job_poll(job);
+  return builder->problem->reports_progress ? progress(job, stage, fraction)
+                                            : progress(job, "searching", -1);
 }
 
 static int by_falling_uses(const void *uses, uint32_t a, uint32_t b) {
@@ -97,7 +98,8 @@ static cm_status separate_basis(spyh_builder *builder) {
     TRY(find_basis_rivals(builder->tree, order[i], &builder->traversal.rivals));
     if (builder->traversal.rivals.count > 0)
       TRY(identify(builder->identification, order[i], &builder->traversal.rivals));
-    TRY(report(builder, "telling states apart", (double)i / builder->m->states));
+    double left = 1 - (double)i / builder->m->states; /* of the states, and so of their rivals */
+    TRY(report(builder, "telling states apart", 1 - left * left));
   }
   return CM_OK;
 }

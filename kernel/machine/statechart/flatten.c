@@ -292,6 +292,7 @@ static cm_status explore(chart_explorer *e) {
     found_configuration from = e->found.items[next];
     const index_list *active = &from.where.active;
     bool halted = is_complete(chart, active, CHART_ROOT);
+    TRY(progress_at_turn(e->job, "flattening", next));
     triggered.count = 0;
     for (size_t i = 0; i < active->count && !halted; i++)
       for (uint32_t t = e->run.first_out[active->items[i]]; t != NO_INDEX; t = e->run.next_out[t])

@@ -212,6 +212,7 @@ cm_status balance_flow(routing_problem *problem, const graph *network, uint32_t 
   ALLOC(flow.scratch, flow.cursors, count);
   ALLOC(flow.scratch, flow.nodes, count);
   ALLOC(flow.scratch, flow.active, count);
+  RESERVE(flow.scratch, flow.admissible, count);
   ALLOC(flow.scratch, flow.first_admissible, count + 2);
   TRY(list_admissible_arcs(&flow));
   for (bool moved = true; moved && !is_balanced(&flow);) {
