@@ -22,6 +22,15 @@ static cm_status finish_model(const job *job, model *model) {
   return view_columns(model->arena, model, &model->columns, &model->public_columns);
 }
 
+static cm_status compose_source(job *job, model *model) {
+  const source *file = model->source;
+  const char *text = text_compose(job->arena, (slice){file->text, file->size});
+  NEED(text);
+  if (strcmp(text, file->text) == 0)
+    return CM_OK;
+  return source_decode(job, model->arena, file->name, slice_of(text), NULL, &model->source);
+}
+
 static cm_status interpret(job *job, settings reading, const model_format_row *format, bool on_disk,
                            model *model) {
   bool wrapped = !format->read;
@@ -36,6 +45,7 @@ static cm_status interpret(job *job, settings reading, const model_format_row *f
   model->diagram = reading.diagram;
   if (reading.set_by_test)
     NEED(model->set_by_test = text_copy(model->arena, slice_of(reading.set_by_test)));
+  TRY(format->composed ? compose_source(job, model) : CM_OK);
   TRY(format->read(job, &reading, on_disk && !wrapped, model));
   if (wrapped && reading.strength)
     model->params.strength = (uint32_t)reading.strength;

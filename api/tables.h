@@ -24,6 +24,7 @@ typedef struct model_format_row {
   model_reader *read;           /* NULL for our document, which holds a model in another format */
   model_writer *write;          /* or NULL */
   const char *options;          /* of those that only some readers use, its own */
+  bool composed; /* it is read in Unicode's NFC, so that names which look alike are alike */
 } model_format_row;
 
 const kind_row *kind_of(const model *model);

@@ -113,24 +113,30 @@ char *text_format(arena *arena, const char *format, ...) {
   return text;
 }
 
-char *text_fold(arena *arena, slice text) {
+static char *normalized(arena *arena, slice text, bool fold) {
   char *key = text_copy(arena, text);
   bool ascii = true;
   for (size_t i = 0; key && i < text.size; i++) {
     ascii &= !(key[i] & 0x80);
-    key[i] = lower(key[i]);
+    if (fold)
+      key[i] = lower(key[i]);
   }
   if (ascii)
     return key;
   uint8_t *folded;
-  utf8proc_ssize_t size = utf8proc_map((const uint8_t *)key, (utf8proc_ssize_t)text.size, &folded,
-                                       UTF8PROC_STABLE | UTF8PROC_COMPOSE | UTF8PROC_CASEFOLD);
+  utf8proc_ssize_t size =
+      utf8proc_map((const uint8_t *)key, (utf8proc_ssize_t)text.size, &folded,
+                   UTF8PROC_STABLE | UTF8PROC_COMPOSE | (fold ? UTF8PROC_CASEFOLD : 0));
   if (size < 0)
     return size == UTF8PROC_ERROR_NOMEM ? NULL : key;
   key = text_copy(arena, (slice){(const char *)folded, (size_t)size});
   free(folded);
   return key;
 }
+
+char *text_compose(arena *arena, slice text) { return normalized(arena, text, false); }
+
+char *text_fold(arena *arena, slice text) { return normalized(arena, text, true); }
 
 size_t text_width(slice text) {
   size_t width = 0;

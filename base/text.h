@@ -39,6 +39,9 @@ char *text_copy(arena *arena, slice text);
 PRINTF_LIKE(2, 3) char *text_format(arena *arena, const char *format, ...);
 PRINTF_LIKE(2, 0) char *text_vformat(arena *arena, const char *format, va_list arguments);
 
+/* With each accent joined to its letter: Unicode's NFC. */
+char *text_compose(arena *arena, slice text);
+
 /* A key that is equal for texts that differ only in letter case or Unicode composition. */
 char *text_fold(arena *arena, slice text);
 

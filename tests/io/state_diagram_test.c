@@ -123,6 +123,7 @@ static void names_are_not_taken_for_syntax(void **state) {
       {"[*] --> EndState\nEndState -right-> Title\nTitle -up-> b",
        "EndState|to Title|Title; Title|to b|b"},
       {"[*] --> a\na#Red -left[#Blue]-> b#Green : go", "a|go|b"},
+      {"[*] --> caf\u00e9\ncafe\u0301 --> b : go", "caf\u00e9|go|b"},
       {"[*] --> s1\ns1 --> s1.1 : go", "s1|go|s1.1"},
       {"[*] --> a\na --> b : all = [one]\nb --> c : take[0]", "a|all = [one]|b; b|take[0]|c"},
   };
