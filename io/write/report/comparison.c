@@ -93,10 +93,15 @@ static void put_spread(buffer *out, seed_runs runs, size_t row, compared_figure 
     buffer_format(out, "..%s", most.text);
 }
 
+enum { MOST_SHOWN_DIGITS = 15 }; /* of a count; more would push the other columns out of sight */
+
 static cm_status add_cell(text_table *table, seed_runs runs, size_t row, compared_figure figure) {
   const strategy_result *first = &runs.items->results.items[row];
   buffer text = {.arena = table->arena};
   if (figure.kind == FIGURE_TESTS && first->tests && !first->was_made) {
+    size_t digits = strlen(first->tests);
+    if (digits > MOST_SHOWN_DIGITS)
+      return table_cell(table, "%c.%ce%zu", first->tests[0], first->tests[1], digits - 1);
     const char *counted = decimal_grouped(table->arena, first->tests);
     NEED(counted);
     return table_cell(table, "%s", counted);
