@@ -8,6 +8,7 @@ enum {
   /* What simulation costs */
   TICKS_PER_WORD = 2,    /* an operand of a connective, in all lanes */
   TICKS_PER_NUMBER = 10, /* an operation in one lane */
+  TICKS_PER_LOOK = 3,    /* at whether a change bears on a node or a fault */
   TICKS_PER_NODE = 15,   /* finding a node and scheduling its users */
 
   /* Random tests */
@@ -37,7 +38,7 @@ enum {
   COMPACT_WORK_FACTOR = 2,       /* that multiple */
   COMPACT_WORK_PER_SLIP = 150000, /* on top */
   COMPACT_MOST_WORK_PER_SLIP = 700000, /* in all */
-  COMPACT_MOST_SLIPS = 8000,     /* that count for those two */
+  COMPACT_MOST_SLIPS = 5000,     /* that count for those two */
   COMPACT_WORTH_THREADS = 200,   /* slips */
 
   /* Ordering */

@@ -199,33 +199,39 @@ size_t signature_words(const slip_list *list) {
   return words_for(first_row_bit(list) + 2 * list->rows.count);
 }
 
-static void set_in_lanes(uint64_t *const *signatures, size_t bit, uint64_t mask) {
-  FOR_EACH_LANE (lane, mask)
+static void put_in_lanes(uint64_t *const *signatures, size_t bit, uint64_t ones, uint64_t stale) {
+  FOR_EACH_LANE (lane, ones)
     bit_set(signatures[lane], bit);
+  FOR_EACH_LANE (lane, stale & ~ones)
+    bit_clear(signatures[lane], bit);
 }
 
 void take_signatures(slip_simulator *sim, uint64_t mask, const uint64_t *wanted,
-                     uint64_t *const *signatures) {
+                     const change_trace *change, uint64_t *const *signatures) {
   const slip_list *list = sim->lanes.list;
-  FOR_EACH_LANE (lane, mask)
-    memset(signatures[lane], 0, signature_words(list) * sizeof **signatures);
-  uint64_t seen = 0;
+  uint64_t stale = change ? mask : 0, seen = 0;
+  uint32_t seen_at = NO_INDEX;
   for (size_t fault = 0; fault < list->slips.count; fault++) {
+    if (!bit_get(wanted, fault) || (change && !(mask & affected_lanes(change, fault))))
+      continue;
     uint32_t site = list->slips.items[fault].site;
-    if (!fault || site != list->slips.items[fault - 1].site)
+    if (site != seen_at)
       seen = is_boolean_site(list, site) ? observed_lanes(sim, site, mask) : mask;
-    if (seen && bit_get(wanted, fault))
-      set_in_lanes(signatures, fault, revealing_lanes(sim, fault, seen));
+    seen_at = site;
+    put_in_lanes(signatures, fault, seen ? revealing_lanes(sim, fault, seen) : 0, stale);
   }
   for (size_t cause = 0; cause < list->causes.count; cause++)
-    set_in_lanes(signatures, list->slip_words * WORD_BITS + cause,
-                 mask & holding_lanes(sim, list->causes.items[cause], mask));
+    put_in_lanes(signatures, list->slip_words * WORD_BITS + cause,
+                 mask & holding_lanes(sim, list->causes.items[cause], mask), stale);
   for (size_t row = 0; row < list->rows.count; row++) {
+    if (change && !(mask & change->of_site[list->rows.items[row].site]))
+      continue;
     uint64_t by_cause[2];
     row_lanes(sim, row, mask, by_cause);
-    set_in_lanes(signatures, first_row_bit(list) + 2 * row, by_cause[false]);
-    set_in_lanes(signatures, first_row_bit(list) + 2 * row + 1, by_cause[true]);
+    for (size_t holds = 0; holds < 2; holds++)
+      put_in_lanes(signatures, first_row_bit(list) + 2 * row + holds, by_cause[holds], stale);
   }
+  sim->lanes.work += TICKS_PER_LOOK * (list->slips.count + list->causes.count + list->rows.count);
 }
 
 void signature_expand(const slip_list *list, const uint64_t *signature, const uint64_t *wanted,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "kernel/spec/slip/lanes.h"
+#include "kernel/spec/slip/selective_trace.h"
 
 /* The lanes in which turning a boolean site over changes a result, as far as that is `known`. */
 typedef struct observability {
@@ -37,9 +38,10 @@ uint64_t drop_revealed_slips(slip_simulator *sim, uint64_t mask, uint64_t *open)
 
 size_t signature_words(const slip_list *list);
 
-/* Sets `signatures[lane]` for each lane of `mask`. Only the faults of `wanted` are sure. */
+/* Sets `signatures[lane]` for each lane of `mask`. Only the faults of `wanted` are sure. They must
+   be zeroed; or, given the trace of a change, be those from before it. */
 void take_signatures(slip_simulator *sim, uint64_t mask, const uint64_t *wanted,
-                     uint64_t *const *signatures);
+                     const change_trace *change, uint64_t *const *signatures);
 
 /* Sets `faults` to those of `wanted` that the signature has. */
 void signature_expand(const slip_list *list, const uint64_t *signature, const uint64_t *wanted,

@@ -30,7 +30,8 @@ static cm_status check_count(job *job, uint64_t faults) {
 
 static cm_status add_slip(slip_lister *lister, slip_class class, uint32_t site, uint32_t wrong) {
   if (wants(lister, class))
-    PUSH(lister->arena, lister->list->slips, (slip){site, wrong, class});
+    PUSH(lister->arena, lister->list->slips,
+         (slip){site, wrong, class, node_read_beside(lister->list, site, wrong)});
   /* Each slip has nodes of its own, so it costs as much as many stand-ins. */
   return check_count(lister->job, lister->list->slips.count * (LIMIT_FAULTS / LIMIT_SLIPS));
 }

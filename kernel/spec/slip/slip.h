@@ -34,6 +34,7 @@ typedef struct slip {
   uint32_t site;
   uint32_t wrong; /* a node, computed from the right values of the others */
   slip_class class;
+  uint32_t reads; /* the node that it needs beside the site's operands; NO_INDEX for several */
 } slip;
 
 typedef enum stand_in { STAND_IN_REPLACES, STAND_IN_EXTRA, STAND_IN_EXTRA_NEGATED } stand_in;

@@ -30,6 +30,32 @@ cm_status link_nodes(arena *arena, slip_list *list) {
   return CM_OK;
 }
 
+static bool is_operand(const slip_list *list, uint32_t node, uint32_t user) {
+  for (size_t i = 0; i < node_at(list, user)->count; i++)
+    if (node_operands(&list->flow, user)[i] == node)
+      return true;
+  return false;
+}
+
+/* `read` is what the nodes before have given. */
+static uint32_t add_read(const slip_list *list, uint32_t own, uint32_t node, uint32_t read) {
+  const operation *each = node_at(list, node);
+  if (node >= list->node_count && each->op != TERM_VARIABLE) {
+    for (size_t i = 0; i < each->count && read != NO_INDEX; i++)
+      read = add_read(list, own, node_operands(&list->flow, node)[i], read);
+    return read;
+  }
+  if (each->op == TERM_DECIMAL || node == own || is_operand(list, node, own))
+    return read;
+  node = each->op == TERM_VARIABLE ? list->flow.inputs.items[each->index].node : node;
+  return read == own || read == node ? node : NO_INDEX;
+}
+
+uint32_t node_read_beside(const slip_list *list, uint32_t site, uint32_t wrong) {
+  uint32_t own = site_node(list, site);
+  return node_at(list, own)->count > WORD_BITS ? NO_INDEX : add_read(list, own, wrong, own);
+}
+
 static plain_comparison range_of(const slip_list *list, size_t node) {
   const plain_comparison none = {.input = NO_INDEX};
   term_op op = node_at(list, node)->op;

@@ -15,7 +15,7 @@ cm_status simulate_tests(job *job, arena *arena, slip_simulator *sim, const uint
       tests->items[first + lane].signature = signatures[lane];
     }
     lanes_load(&sim->lanes, steps, count);
-    take_signatures(sim, low_ones(count), wanted, signatures);
+    take_signatures(sim, low_ones(count), wanted, NULL, signatures);
   }
   return CM_OK;
 }

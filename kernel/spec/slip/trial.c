@@ -3,11 +3,13 @@
 #include <assert.h>
 
 #include "base/sort.h"
+#include "kernel/spec/slip/knobs.h"
 
 cm_status trial_open(arena *arena, const trial_ground *ground, rng random, slip_trial *trial) {
   const slip_list *list = ground->space->list;
   *trial = (slip_trial){.random = random};
   TRY(slip_simulator_open(arena, list, &trial->sim));
+  TRY(change_trace_open(arena, list, &trial->change));
   ALLOC(arena, trial->lanes_of_test, ground->tally.tests.count);
   ALLOC(arena, trial->shuffled_tests, ground->tally.tests.count);
   ALLOC(arena, trial->lanes_of_site, list->members.count);
@@ -97,22 +99,41 @@ static void restore_what_is_not_needed(const trial_ground *ground, slip_trial *t
   lanes_settle(&trial->sim.lanes);
 }
 
+static void trace_lanes(const trial_ground *ground, slip_trial *trial, uint64_t mask) {
+  for (size_t input = 0; input < ground->space->width; input++) {
+    uint64_t changed = 0;
+    FOR_EACH_LANE (lane, trial->support[input] ? mask : 0)
+      changed |=
+          (uint64_t)(trial->sim.lanes.steps[input][lane] != own_step(ground, trial, lane, input))
+          << lane;
+    trial->change.of_input[input] = changed;
+  }
+  trace_changes(&trial->change);
+  trial->sim.lanes.work += 2 * TICKS_PER_LOOK * ground->space->list->node_count;
+}
+
+static uint64_t lanes_at_stake(const slip_trial *trial, essential_fault stake, uint64_t mask) {
+  uint64_t own = mask & trial->lanes_of_test[stake.test];
+  return own ? own & affected_lanes(&trial->change, stake.fault) : 0;
+}
+
 static void weigh_lanes(const trial_ground *ground, slip_trial *trial, uint64_t mask,
                         int64_t *profits) {
   const slip_tally *tally = &ground->tally;
   const slip_list *list = tally->list;
   for (size_t i = 0; i < tally->lost.count; i++) {
     uint32_t fault = tally->lost.items[i].fault;
-    FOR_EACH_LANE (lane, revealing_lanes(&trial->sim, fault, mask))
+    uint64_t affected = mask & affected_lanes(&trial->change, fault);
+    FOR_EACH_LANE (lane, affected ? revealing_lanes(&trial->sim, fault, affected) : 0)
       profits[lane] += 1 + ground->penalties[fault];
   }
   /* Each site is followed once, for all lanes that ask about it. */
   for (size_t i = 0; i < tally->essentials.count; i++)
     trial->lanes_of_site[slip_site(list, tally->essentials.items[i].fault)] |=
-        mask & trial->lanes_of_test[tally->essentials.items[i].test];
+        lanes_at_stake(trial, tally->essentials.items[i], mask);
   for (size_t i = 0; i < tally->essentials.count; i++) {
     essential_fault stake = tally->essentials.items[i];
-    uint64_t own = mask & trial->lanes_of_test[stake.test];
+    uint64_t own = lanes_at_stake(trial, stake, mask);
     if (!own)
       continue;
     uint32_t site = slip_site(list, stake.fault);
@@ -122,6 +143,7 @@ static void weigh_lanes(const trial_ground *ground, slip_trial *trial, uint64_t 
     FOR_EACH_LANE (lane, own & ~revealing_lanes(&trial->sim, stake.fault, own))
       profits[lane] -= 1 + ground->penalties[stake.fault];
   }
+  trial->sim.lanes.work += TICKS_PER_LOOK * (tally->lost.count + 2 * tally->essentials.count);
 }
 
 void run_trial(const trial_ground *ground, slip_trial *trial) {
@@ -131,6 +153,7 @@ void run_trial(const trial_ground *ground, slip_trial *trial) {
     take_from_guide(ground, trial, input, mask);
   mask = succeeding_lanes(ground, trial, mask);
   restore_what_is_not_needed(ground, trial, mask);
+  trace_lanes(ground, trial, mask);
   int64_t profits[WORD_BITS] = {0};
   weigh_lanes(ground, trial, mask, profits);
   size_t best = WORD_BITS, ties = 0;
@@ -140,7 +163,6 @@ void run_trial(const trial_ground *ground, slip_trial *trial) {
       best = rng_below(&trial->random, ++ties) ? best : lane;
   }
   trial->changed = mask ? trial->tests[best] : NO_INDEX;
-  trial->sim.lanes.work += ground->space->list->node_count;
   if (!mask)
     return;
   assert(best < WORD_BITS);
@@ -148,5 +170,8 @@ void run_trial(const trial_ground *ground, slip_trial *trial) {
   signatures[best] = trial->with.signature;
   trial->profit = profits[best];
   lane_to_test(&trial->sim.lanes, best, trial->with.steps);
-  take_signatures(&trial->sim, UINT64_C(1) << best, ground->tally.wanted, signatures);
+  memcpy(trial->with.signature, ground->tally.tests.items[trial->changed].signature,
+         signature_words(ground->space->list) * sizeof *trial->with.signature);
+  take_signatures(&trial->sim, UINT64_C(1) << best, ground->tally.wanted, &trial->change,
+                  signatures);
 }

@@ -17,6 +17,7 @@ typedef struct trial_ground {
 
 typedef struct slip_trial {
   slip_simulator sim;
+  change_trace change; /* from each lane's test */
   rng random;
   uint32_t tests[WORD_BITS]; /* in each lane */
   uint64_t *lanes_of_test, *lanes_of_site, *cone;

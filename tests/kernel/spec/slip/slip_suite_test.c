@@ -3,6 +3,7 @@
 
 #include "api/produce.h"
 #include "base/random.h"
+#include "kernel/spec/slip/input_space.h"
 #include "kernel/spec/slip/strategy.h"
 #include "model/test_values.h"
 #include "tests/support/harness.h"
@@ -205,6 +206,52 @@ static void every_changed_word_that_matters_is_revealed(void **state) {
   assert_in_range(variants, 300, 3000);
 }
 
+/* Each result depends on few of the inputs. */
+static wording unrelated_rules(uint64_t seed) {
+  static const char *const endings[] = {"then alarm\n", "then grade = low\nelse grade = mid\n",
+                                        "then total = z\nelse total = 2\n"};
+  wording text = {rng_stream(seed, 0), .linear = true};
+  for (size_t line = 0; line < COUNT_OF(endings); line++) {
+    say(&text, FIXED, "if");
+    say_condition(&text, 1);
+    say(&text, FIXED, endings[line]);
+  }
+  return text;
+}
+
+static void a_signature_brought_up_to_date_is_that_of_the_changed_test(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < 60; seed++) {
+    wording text = seed % 4 ? unrelated_rules(seed) : random_rules(seed);
+    assert_ok(harness_load(bench, "m.ceg", text_of(bench->arena, &text)));
+    slip_list list;
+    input_space space;
+    slip_simulator sim;
+    change_trace change;
+    assert_ok(list_slips(bench->job, bench->arena, bench->model->spec.flow, ALL_SLIPS, &list));
+    assert_ok(input_space_open(bench->arena, &list, &space));
+    assert_ok(slip_simulator_open(bench->arena, &list, &sim));
+    assert_ok(change_trace_open(bench->arena, &list, &change));
+    size_t size = signature_words(&list) * sizeof(uint64_t);
+    uint64_t *updated = arena_alloc(bench->arena, size, 1),
+             *fresh = arena_alloc(bench->arena, size, 1);
+    take_signatures(&sim, 1, list.listed, NULL, &updated);
+    for (size_t turn = 0; turn < 40; turn++) {
+      size_t input = rng_below(&text.random, INPUTS);
+      int64_t step = random_step(&space, input, &text.random);
+      lanes_set(&sim.lanes, input, &step, 1);
+      lanes_settle(&sim.lanes);
+      for (size_t i = 0; i < INPUTS; i++)
+        change.of_input[i] = i == input;
+      trace_changes(&change);
+      take_signatures(&sim, 1, list.listed, &change, &updated);
+      memset(fresh, 0, size);
+      take_signatures(&sim, 1, list.listed, NULL, &fresh);
+      assert_memory_equal(updated, fresh, size);
+    }
+  }
+}
+
 static const char loans[] = "input loan: 1000..900000\ninput value: 1000..900000\ncause veteran\n"
                             "output status: approve, refer\n"
                             "let ltv = 100 * loan / value\n"
@@ -285,6 +332,7 @@ static void the_second_check_fails_a_suite_that_lost_a_test(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(every_changed_word_that_matters_is_revealed),
+      HARNESS_TEST(a_signature_brought_up_to_date_is_that_of_the_changed_test),
       HARNESS_TEST(a_ratio_is_tested_exactly_on_its_boundary),
       HARNESS_TEST(the_suite_is_the_same_on_any_threads),
       HARNESS_TEST(coverage_names_the_slips_that_a_suite_misses),
