@@ -22,6 +22,7 @@ typedef struct chart_guard {
   const char *text;
   const char *topic; /* of words that compare: the same for "a < b" and "a >= b"; else NULL */
   bool denies;       /* they say the opposite of their topic */
+  uint64_t reads; /* a bit for each name in the words that is not followed; names may share one */
   uint32_t state;
   struct chart_guard *first, *next; /* its first operand; the operand after it */
 } chart_guard;
@@ -45,6 +46,7 @@ typedef struct chart_action {
   uint32_t index;
   const term *value;
   const char *text;
+  uint64_t writes; /* the names that it assigns, as in `reads` */
   const chart_guard *guard;
   chart_actions then, otherwise;
   struct chart_action *next;

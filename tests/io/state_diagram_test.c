@@ -113,6 +113,10 @@ static void no_case_needs_what_cannot_be_brought_about(void **state) {
        "<transition event='x' cond='u === v' target='a'/><transition event='x' target='c'/></state>"
        "<state id='b'/><state id='c'/>",
        "a|x{u !== v}|b; a|x{not (u !== v)}|a"},
+      {"<state id='a'><transition event='x' cond='go' target='b'><script>go = f()</script>"
+       "</transition></state><state id='b'><transition cond='go' target='c'/></state><state "
+       "id='c'/>",
+       "a|x{go and afterwards go}|c; a|x{go and not (afterwards go)}|b"},
   };
   EXPECT_MERMAID(drawn);
   EXPECT_SCXML(scripted);

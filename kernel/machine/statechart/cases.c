@@ -92,7 +92,9 @@ static term without_negation(const term *formula, bool *flipped) {
   return plain;
 }
 
-static tribool known_truth(case_split *cases, const case_premise *asked) {
+static bool same_text(const char *a, const char *b) { return a && b && strcmp(a, b) == 0; }
+
+static tribool known_truth(case_split *cases, case_premise *asked) {
   bool flipped = false, other_flipped;
   term plain = asked->formula ? without_negation(asked->formula, &flipped) : (term){0};
   if (asked->formula && plain.op == TERM_INTEGER)
@@ -100,9 +102,9 @@ static tribool known_truth(case_split *cases, const case_premise *asked) {
   cases->work += cases->premises.count;
   for (size_t i = 0; i < cases->premises.count; i++) {
     const case_premise *known = &cases->premises.items[i];
-    if (known->words && asked->words && strcmp(known->words, asked->words) == 0)
-      return known->holds ? TRUTH_YES : TRUTH_NO;
-    if (known->topic && asked->topic && strcmp(known->topic, asked->topic) == 0)
+    bool alike = same_text(known->words, asked->words) || same_text(known->topic, asked->topic);
+    asked->again |= alike && known->stale;
+    if (alike && !known->stale)
       return known->holds == (known->denies == asked->denies) ? TRUTH_YES : TRUTH_NO;
     if (!known->formula || !asked->formula)
       continue;
@@ -138,6 +140,13 @@ void cases_doubt_words(case_split *cases) {
     if (!cases->premises.items[i].given || !cases->premises.items[i].words)
       cases->premises.items[kept++] = cases->premises.items[i];
   cases->premises.count = kept;
+}
+
+void cases_outdate_words(case_split *cases, uint64_t written) {
+  for (size_t i = 0; written && i < cases->premises.count; i++, cases->work++) {
+    case_premise *each = &cases->premises.items[i];
+    each->stale |= (each->reads & written) && !each->again && !each->given;
+  }
 }
 
 cm_status cases_update(case_split *cases, uint32_t counter, const term *value) {

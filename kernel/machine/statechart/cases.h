@@ -8,10 +8,13 @@
 typedef struct case_premise {
   const term *formula;
   const char *words;
-  const char *topic; /* these two as in chart_guard */
+  const char *topic; /* these three as in chart_guard */
   bool denies;
+  uint64_t reads;
   bool holds;
   bool given; /* it is so in all cases, and goes without saying */
+  bool stale; /* what its words read has been assigned since */
+  bool again; /* they were asked anew after that, and then hold for the rest of the step */
 } case_premise;
 
 typedef struct case_decision {
@@ -50,6 +53,9 @@ cm_status cases_assume(case_split *cases, case_premise assumed);
 
 /* Words that were given may no longer hold. */
 void cases_doubt_words(case_split *cases);
+
+/* Words that read any of these names are open once more. */
+void cases_outdate_words(case_split *cases, uint64_t written);
 
 /* `value` must last. */
 cm_status cases_update(case_split *cases, uint32_t counter, const term *value);

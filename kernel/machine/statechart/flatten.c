@@ -155,7 +155,10 @@ static cm_status state_premises(chart_explorer *e, const case_split *cases, tran
     if (each->given)
       continue;
     if (each->words) {
-      put_premise(&e->text, each->words, each->holds, alone);
+      const char *words =
+          each->again ? text_format(cases->scratch, "afterwards %s", each->words) : each->words;
+      NEED(words);
+      put_premise(&e->text, words, each->holds, alone);
       continue;
     }
     TRY(copy_term(lasting, each->formula, &formula));

@@ -33,6 +33,7 @@ static cm_status run_branch(macrostep *run, const chart_action *branch) {
 
 cm_status run_actions(macrostep *run, const chart_actions *actions) {
   for (const chart_action *each = actions->first; each; each = each->next, run->cases.work++) {
+    cases_outdate_words(&run->cases, each->writes);
     if (each->kind == ACTION_UPDATE)
       TRY(cases_update(&run->cases, each->index, each->value));
     else if (each->kind == ACTION_OPAQUE)

@@ -23,7 +23,8 @@ static cm_status decide_junction(macrostep *run, const chart_guard *guard, tribo
 }
 
 case_premise premise_of(const chart_guard *guard, bool holds) {
-  return (case_premise){guard->formula, guard->text, guard->topic, guard->denies, .holds = holds};
+  return (case_premise){guard->formula, guard->text,  guard->topic,
+                        guard->denies,  guard->reads, .holds = holds};
 }
 
 cm_status decide_guard(macrostep *run, const chart_guard *guard, tribool wanted, bool *holds) {

@@ -177,6 +177,8 @@ cm_status formulas_add_guard(formula_set *set, const char *text, location where,
 
 /* ---- Which names are followed -------------------------------------------------------------- */
 
+static uint64_t bit_of(uint32_t name) { return (uint64_t)1 << name % 64; }
+
 static void lose(data_name *name, location where) {
   name->where = name->lost ? name->where : where;
   name->lost = true;
@@ -221,6 +223,21 @@ cm_status formulas_add_opaque(formula_set *set, const char *text, location where
   return CM_OK;
 }
 
+cm_status formulas_add_script(formula_set *set, const char *code, location where,
+                              chart_action *action) {
+  for (scanner rest = scanner_on(code); !scan_end(&rest);) {
+    slice name;
+    uint32_t index;
+    if (!scan_dotted_name(&rest, &name)) {
+      scanner_take(&rest);
+    } else if (starts_with_sign(rest)) {
+      TRY(find_name(set, name, &index));
+      action->writes |= bit_of(index);
+    }
+  }
+  return formulas_add_opaque(set, code, where, CHANGES_NAMED);
+}
+
 /* Files the target under each name that the tree reads. It is lost with any words there. */
 static cm_status note_sources(formula_set *set, const expression *tree, uint32_t target,
                               location where) {
@@ -263,6 +280,7 @@ cm_status formulas_add_assignment(formula_set *set, data_assignment added, chart
   data_name *name = &set->names.items[index];
   name->where = name->where.source ? name->where : added.where;
   name->declared |= added.declares;
+  action->writes = bit_of(index);
   PUSH(set->scratch, name->assignments, place);
   if (value)
     note_value(name, index, value);
@@ -388,6 +406,7 @@ static cm_status make_words(formula_set *set, slice words, location where, chart
     }
     uint32_t index = map_find(&set->numbers, text);
     data_name *name = index == NO_INDEX ? NULL : &set->names.items[index];
+    guard->reads |= name && name->lost ? bit_of(index) : 0;
     if (name && name->lost && !name->told)
       warn(set->job, "unfollowed-data", name->where,
            "the value of '%s' cannot be followed past this line, so a guard that reads it is a "

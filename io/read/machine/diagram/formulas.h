@@ -35,6 +35,10 @@ typedef enum text_reach {
 
 cm_status formulas_add_opaque(formula_set *set, const char *text, location where, text_reach reach);
 
+/* For code that `action` runs: no name in it is followed. */
+cm_status formulas_add_script(formula_set *set, const char *code, location where,
+                              chart_action *action);
+
 /* For code that cannot even be read: no name is followed. */
 void formulas_lose_all(formula_set *set, location where);
 

@@ -23,6 +23,14 @@ cm_status scxml_read_condition(scxml_reader *in, const xmlNode *element,
                    : formulas_add_guard(in->formulas, text.bytes, place_of(in, element), guard);
 }
 
+static cm_status read_script(scxml_reader *in, const xmlNode *element, chart_action *action) {
+  const char *code = xml_text(in->scratch, element);
+  NEED(code);
+  if (xml_attribute(element, "src"))
+    formulas_lose_all(in->formulas, place_of(in, element));
+  return formulas_add_script(in->formulas, code, place_of(in, element), action);
+}
+
 /* No name in the element, or within it, can be followed. */
 static cm_status lose_names(scxml_reader *in, const xmlNode *element) {
   static const char *const attributes[] = {"location", "item", "index", "idlocation", "namelist"};
@@ -31,13 +39,8 @@ static cm_status lose_names(scxml_reader *in, const xmlNode *element) {
     if (xml_attribute(element, attributes[i]))
       TRY(formulas_add_opaque(in->formulas, xml_attribute(element, attributes[i]), where,
                               CHANGES_NAMED));
-  if (xml_is(element, "script")) {
-    const char *code = xml_text(in->scratch, element);
-    NEED(code);
-    if (xml_attribute(element, "src"))
-      formulas_lose_all(in->formulas, where);
-    return formulas_add_opaque(in->formulas, code, where, CHANGES_NAMED);
-  }
+  if (xml_is(element, "script"))
+    return read_script(in, element, &(chart_action){0});
   FOR_ELEMENTS(each, in, element)
   TRY(lose_names(in, each));
   return CM_OK;
@@ -182,8 +185,9 @@ static cm_status read_action(scxml_reader *in, const xmlNode *element, size_t de
   if (xml_is(element, "foreach"))
     return read_loop(in, element, actions);
   if (xml_is(element, "script")) {
-    TRY(lose_names(in, element));
-    return add_opaque(in, actions, NULL);
+    chart_action *action;
+    TRY(add_opaque(in, actions, &action));
+    return read_script(in, element, action);
   }
   if (xml_is(element, "invoke")) /* where some interpreters of the drafts had it */
     return scxml_read_data(in, element);
