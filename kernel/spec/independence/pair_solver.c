@@ -2,6 +2,8 @@
 
 #include "kernel/spec/slip/knobs.h"
 
+enum { MITER_GROWTH = 3 }; /* over its size at the first question, before it is renewed */
+
 static cm_status add_copy(arena *arena, const dataflow *flow, dataflow *doubled, uint32_t **image) {
   uint32_t *inputs;
   ALLOC(arena, inputs, flow->inputs.count);
@@ -61,8 +63,7 @@ static cm_status renew_miter(pair_solver *solver) {
   }
   solver->one_input =
       circuit_at_most_one(&encoding->logic, solver->differing.items, flow->inputs.count);
-  solver->most_gates =
-      encoding->logic.gates.count + 4 * solver->doubled.node_count + SOLVER_SPARE_GATES;
+  solver->most_gates = 0;
   return CM_OK;
 }
 
@@ -103,6 +104,8 @@ cm_status solve_for_pair(pair_solver *solver, pair_goal goal, pair_start start, 
   size_t width = solver->list->flow.inputs.count;
   TRY(renew_miter(solver));
   TRY(assume_goal(solver, goal));
+  if (!solver->most_gates)
+    solver->most_gates = MITER_GROWTH * solver->miter.encoding.logic.gates.count;
   if (start == SENSITIVE_NEAR_TEST)
     PUSH(solver->arena, solver->assumed, holds_in(solver, 0, goal.in->sensitive));
   for (size_t input = 0; input < width; input++) {
