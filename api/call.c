@@ -85,6 +85,7 @@ cm_status call_open(cm_job *handle) {
   job->lists_findings = handle->settings.name_all || handle->settings.verbose;
   job->results = job->errors = job->warnings = job->summary.size = job->muted = 0;
   job->summary.failed = false;
+  job->stage = NULL;
   arena_free(job->arena);
   NEED(job->arena = arena_new(call_memory_cap(handle)));
   return job_poll(job);

@@ -12,7 +12,7 @@ static void hold(void *context, const cm_message *message) {
   held->failed |= keep_copy(held, *message) != CM_OK;
 }
 
-void hold_messages(const job *parent, arena *arena, held_messages *held) {
+void hold_messages(job *parent, arena *arena, held_messages *held) {
   *held = (held_messages){
       .job = {arena, arena, .threads = 1, .summary.arena = arena, .allowed = parent->allowed,
               .parent = parent->parent ? parent->parent : parent, .lock = PTHREAD_MUTEX_INITIALIZER,

@@ -12,7 +12,7 @@ typedef struct held_messages {
 } held_messages;
 
 /* All that the job takes is in `arena`. */
-void hold_messages(const job *parent, arena *arena, held_messages *held);
+void hold_messages(job *parent, arena *arena, held_messages *held);
 
 /* Sends them on, without excerpts. A line past `fixed_lines` moves down by `shift`; unless that is
    0, warnings about the others are left out, as they have been sent before. */

@@ -205,12 +205,36 @@ void job_leave_arena(job *job) {
   arena_free(inner);
 }
 
-cm_status progress(job *job, const char *stage, double fraction) {
-  /* A worker never waits to report: another one is doing it. */
-  if (job->on_progress && !pthread_mutex_trylock(&job->lock)) {
-    job->on_progress(job->progress_context, stage, fraction);
-    pthread_mutex_unlock(&job->lock);
+/* Cheap enough for every poll. */
+static uint64_t coarse_milliseconds(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC_COARSE, &now);
+  return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+/* A NULL stage repeats the last. A worker never waits to report: another one is doing it. */
+static void report_progress(job *job, const char *stage, double fraction) {
+  if (pthread_mutex_trylock(&job->lock))
+    return;
+  if (stage) {
+    job->stage = stage;
+    job->fraction = fraction;
   }
+  stage = job->stage;
+  job->reported_at = coarse_milliseconds();
+  job->on_progress(job->progress_context, stage ? stage : "working", stage ? job->fraction : -1);
+  pthread_mutex_unlock(&job->lock);
+}
+
+void job_heartbeat(job *job) {
+  enum { LONGEST_SILENCE = 250 };
+  if (coarse_milliseconds() > job->reported_at + LONGEST_SILENCE)
+    report_progress(job, NULL, -1);
+}
+
+cm_status progress(job *job, const char *stage, double fraction) {
+  if (job->on_progress)
+    report_progress(job, stage, fraction);
   return job_poll(job);
 }
 

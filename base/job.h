@@ -55,12 +55,15 @@ typedef struct job {
   bool lists_findings;     /* its messages are its result: LIMIT_ALIKE_IN_CHECK holds */
   message_tally alike[MOST_MESSAGE_KINDS];
   atomic_bool cancelled;
-  const struct job *parent; /* whose cancelling cancels this one too; or NULL */
-  pthread_mutex_t lock;     /* around the callbacks */
+  struct job *parent;   /* whose cancelling cancels this one too; or NULL */
+  pthread_mutex_t lock; /* around the callbacks */
   cm_message_callback *on_message;
   void *message_context;
   cm_progress_callback *on_progress;
   void *progress_context;
+  _Atomic(const char *) stage;  /* the last one reported; NULL once a phase has ended */
+  double fraction;              /* of that stage; under the lock */
+  _Atomic uint64_t reported_at; /* in milliseconds */
 } job;
 
 /* Between these two, the job's arena is a child of the one before, and leaving frees it. For work
@@ -114,13 +117,19 @@ void report_unshown(job *job);
 /* Adds a clause to the summary line; for the calling thread only. */
 PRINTF_LIKE(2, 3) void summarize(job *job, const char *format, ...);
 
+/* Reports progress again if the job has been silent for a while. */
+void job_heartbeat(job *job);
+
 /* CM_CANCELLED once the job is. Long loops call this, or `progress`, many times a second. */
 static inline cm_status job_poll(job *job) {
-  const struct job *whole = job->parent ? job->parent : job;
+  struct job *whole = job->parent ? job->parent : job;
+  if (whole->on_progress)
+    job_heartbeat(whole);
   return atomic_load_explicit(&whole->cancelled, memory_order_relaxed) ? CM_CANCELLED : CM_OK;
 }
 
-/* Reports how far a stage such as "counting" has come, and polls. Any thread may call it. */
+/* Reports how far a stage such as "counting" has come, and polls. Any thread may call it. The
+   stage's text must outlive the call. */
 cm_status progress(job *job, const char *stage, double fraction);
 
 /* For each turn of a loop of small steps: polls, and now and then shows that the stage goes on. */

@@ -42,6 +42,7 @@ static void report(const phase *ended, uint64_t ticks, const cpu_time *taken, co
 }
 
 void phase_end(const phase *ended, uint64_t ticks, const char *format, ...) {
+  ended->job->stage = NULL;
   if (!ended->job->verbose)
     return;
   char result[LONGEST_RESULT];

@@ -122,7 +122,8 @@ static void show_progress(void *context, const char *stage, double fraction) {
     fprintf(stderr, "\r%s: %.0f s", stage, time - screen->started);
   else
     fprintf(stderr, "\r%s: %.0f%%", stage, 100 * fraction);
-  if (fraction > 0 && spent > 0.5)
+  /* A stage's first steps say little about its pace. */
+  if (fraction > 0 && spent > (fraction < 0.1 ? 3 : 0.5))
     print_estimate(spent * (1 - fraction) / fraction);
   fputs("\033[K", stderr);
   fflush(stderr);

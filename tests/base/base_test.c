@@ -5,6 +5,7 @@
 
 #include "base/bits.h"
 #include "base/natural.h"
+#include "base/phase.h"
 #include "base/random.h"
 #include "base/sort.h"
 
@@ -126,6 +127,31 @@ static void ties_are_sorted_by_index(void **state) {
   assert_memory_equal(indexes, ((uint32_t[]){0, 2, 4, 1, 3, 5}), sizeof indexes);
 }
 
+static void note_stage(void *last, const char *stage, double fraction) {
+  (void)fraction;
+  *(const char **)last = stage;
+}
+
+static const char *stage_after_silence(job *job, const char **last) {
+  *last = NULL;
+  job->reported_at = 0;
+  assert_ok(job_poll(job));
+  return *last;
+}
+
+static void a_silent_job_repeats_its_stage_until_the_phase_ends(void **state) {
+  job *job = ((harness *)*state)->job;
+  const char *last;
+  job->on_progress = note_stage;
+  job->progress_context = &last;
+  phase counting = phase_begin(job, "counting");
+  assert_ok(progress(job, "counting", 0.5));
+  assert_string_equal(stage_after_silence(job, &last), "counting");
+  phase_end(&counting, 0, "done");
+  assert_string_equal(stage_after_silence(job, &last), "working");
+  job->on_progress = NULL;
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(arena_refuses_past_its_cap_and_takes_freed_room_back),
@@ -136,6 +162,7 @@ int main(void) {
       HARNESS_TEST(only_a_close_name_is_suggested),
       HARNESS_TEST(text_is_trimmed_folded_and_measured_in_any_script),
       HARNESS_TEST(ties_are_sorted_by_index),
+      HARNESS_TEST(a_silent_job_repeats_its_stage_until_the_phase_ends),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -57,10 +57,10 @@ function activity() {
   const bar = h('progress', { 'aria-label': t('Progress') });
   const stage = live(
     () => {
-      const { stage = t('Working…'), fraction = -1 } = latestProgress.get() ?? {};
+      const { stage = 'working', fraction = -1 } = latestProgress.get() ?? {};
       if (fraction < 0) bar.removeAttribute('value');
       else bar.value = fraction;
-      return stage;
+      return stage === 'working' ? t('Working…') : stage;
     },
     h('span', { class: 'muted' }),
   );
