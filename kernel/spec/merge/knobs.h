@@ -28,7 +28,8 @@ enum {
   PRIMES_COVERING_SHARE = 4,     /* and the set cover this part of the rest */
 
   /* Reduce and expand */
-  EXPAND_IDLE_PASSES = 24,   /* without a gain, before it stops */
+  EXPAND_IDLE_PASSES = 24,   /* at most, without a gain, before it stops */
+  EXPAND_IDLE_VISITS = 300,  /* of cubes in those passes, at least */
   EXPAND_TARGETS_TRIED = 24, /* other cubes that one move tries to meet */
   WORK_PER_SCAN = 2,         /* for comparing two cubes */
   WORK_PER_QUERY = 8,        /* for each node that a query visits */

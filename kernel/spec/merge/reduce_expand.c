@@ -224,6 +224,14 @@ static cm_status run_pass(cover_search *run, void (*visit)(cover_search *, size_
   return CM_OK;
 }
 
+/* In passes without a gain. A rule book's cover settles in the first pass, whereas one that has
+   gained in many passes goes on to gain after long lulls. */
+static double patience(const cover_task *task, size_t gainful_passes) {
+  size_t passes =
+      MAX(divide_up(EXPAND_IDLE_VISITS, task->cover.count), gainful_passes * gainful_passes);
+  return (double)MIN(passes, EXPAND_IDLE_PASSES) * task->effort;
+}
+
 cm_status cover_reduce_expand(cover_task *task) {
   size_t count = task->cover.count;
   if (saturating_multiply(count, count * WORK_PER_SCAN * 4) > task->budget)
@@ -239,10 +247,11 @@ cm_status cover_reduce_expand(cover_task *task) {
   uint64_t rewording = work_done(&run);
   task->minimal = task->minimal || samples_are_independent(&run);
   task->budget -= MIN(rewording, task->budget / 4);
-  for (size_t idle = 0;
-       !task->minimal && may_go_on(&run) && (double)idle < EXPAND_IDLE_PASSES * task->effort;) {
+  for (size_t idle = 0, gainful = 0;
+       !task->minimal && may_go_on(&run) && (double)idle < patience(task, gainful);) {
     count = task->cover.count;
     TRY(run_pass(&run, reduce_and_expand, &undo));
+    gainful += task->cover.count < count;
     idle = task->cover.count < count ? 0 : idle + 1;
   }
   task->budget += rewording;
