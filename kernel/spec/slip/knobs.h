@@ -38,7 +38,7 @@ enum {
   COMPACT_WORK_FACTOR = 2,       /* that multiple */
   COMPACT_WORK_PER_SLIP = 150000, /* on top */
   COMPACT_MOST_WORK_PER_SLIP = 700000, /* in all */
-  COMPACT_MOST_SLIPS = 5000,     /* that count for those two */
+  COMPACT_MOST_SLIPS = 3500,     /* that count for those two */
   COMPACT_WORTH_THREADS = 200,   /* slips */
 
   /* Ordering */

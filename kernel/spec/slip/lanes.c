@@ -95,9 +95,10 @@ static truth_word evaluate_connective(lane_set *lanes, uint32_t node, uint64_t m
 static truth_word test_range(lane_set *lanes, plain_comparison range, uint64_t mask) {
   const int64_t *steps = lanes->steps[range.input];
   uint64_t within = 0;
-  FOR_EACH_LANE (lane, mask)
+  FOR_EACH_LANE (lane, mask) {
     within |= (uint64_t)((steps[lane] >= range.low) & (steps[lane] <= range.high)) << lane;
-  lanes->work += count_ones(mask);
+    lanes->work++;
+  }
   return range.outside ? (truth_word){~within, within} : (truth_word){within, ~within};
 }
 
@@ -145,9 +146,10 @@ static bool has_boolean_operand(const dataflow *flow, uint32_t node) {
 }
 
 static bool operands_are_right(const lane_set *lanes, uint32_t node) {
+  if (node >= lanes->list->node_count)
+    return true;
   const uint32_t *operands = node_operands(&lanes->list->flow, node);
-  return node >= lanes->list->node_count ||
-         !(lanes->differs[operands[0]] | lanes->differs[operands[1]]);
+  return !(lanes->differs[operands[0]] | lanes->differs[operands[1]]);
 }
 
 /* Returns the lanes that it leaves undone, in which a side is null or has overflowed. */
@@ -176,12 +178,13 @@ static uint64_t compare_numbers(lane_set *lanes, uint32_t node, uint64_t mask, t
 static truth_word evaluate_truth(lane_set *lanes, uint32_t node, uint64_t mask,
                                  uint64_t *overflowed) {
   const slip_list *list = lanes->list;
-  term_op op = node_at(list, node)->op;
-  if (is_connective(op) || op == TERM_NAME || op == TERM_HOLDS)
-    return evaluate_connective(lanes, node, mask);
+  /* Most slips are such, and their nodes are seldom in the cache. */
   if (node < list->ranges.count && list->ranges.items[node].input != NO_INDEX &&
       operands_are_right(lanes, node))
     return test_range(lanes, list->ranges.items[node], mask);
+  term_op op = node_at(list, node)->op;
+  if (is_connective(op) || op == TERM_NAME || op == TERM_HOLDS)
+    return evaluate_connective(lanes, node, mask);
   rational numbers[WORD_BITS];
   truth_word truth = {0};
   if (is_comparison(op) && !has_boolean_operand(&list->flow, node) && has_views(list, node))
