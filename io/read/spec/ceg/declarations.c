@@ -160,8 +160,26 @@ static cm_status reject_mistyped_range(spec_draft *file, scanner line) {
                  SLICE_ARGS(low), SLICE_ARGS(high));
 }
 
+/* Other languages have a type's name here. */
+static void warn_of_type_name(spec_draft *file, scanner line) {
+  static const char *const types[] = {"int",  "integer", "number", "float",  "double", "decimal",
+                                      "bool", "boolean", "date",   "string", "text"};
+  location where = scan_location(&line);
+  for (size_t i = 0; i < COUNT_OF(types); i++) {
+    scanner after = line;
+    if (scan_keyword(&after, types[i]) && at_line_end(after))
+      warn(file->job, "doubtful-value", where,
+           "'%s' is taken as the only value; write the values themselves, such as 0..120 or free, "
+           "plus, pro, or declare a cause for yes or no",
+           types[i]);
+  }
+}
+
 static cm_status read_choices(spec_draft *file, scanner *line, symbol *named, input *choice) {
   TRY(reject_mistyped_range(file, *line));
+  warn_of_type_name(file, *line);
+  /* In "100,200,300" the commas are all alike. */
+  bool spaced = memmem(line->rest.start, line->rest.size, ", ", 2) != NULL;
   ALLOC(file->scratch, named->choices, 1);
   *named->choices = name_table_in(file->scratch);
   do {
@@ -174,9 +192,10 @@ static cm_status read_choices(spec_draft *file, scanner *line, symbol *named, in
     if (!quoted && strstr(text, ".."))
       warn(file->job, "doubtful-value", where,
            "'%s' is taken as one value; a range stands alone and has plain numbers or dates, as in "
-           "0..120 "
-           "(if one value is meant, put it in quotes)",
+           "0..120 (if one value is meant, put it in quotes)",
            text);
+    if (!quoted && spaced)
+      warn_of_thousands(file, where, typed, *line);
     uint32_t index;
     TRY(name_add(named->choices, text, &index));
     if (index < choice->choices.count)

@@ -143,6 +143,9 @@ bool infix_follows(scanner text);
 cm_status read_name(spec_draft *file, scanner *text, const char *what, slice *name);
 cm_status read_value(spec_draft *file, scanner *text, const char *what, slice *value);
 
+/* In a list, "1,000" is two values. `after` is right behind the first. */
+void warn_of_thousands(spec_draft *file, location where, slice value, scanner after);
+
 /* Only a full stop, a semicolon or a comment may follow. */
 bool at_line_end(scanner text);
 cm_status read_line_end(spec_draft *file, scanner *text, const char *what);

@@ -159,6 +159,7 @@ static cm_status read_operand(parser *in, const expression *left, expression *re
   /* A number may be a name too, but not where only a value can stand. */
   if (in->grammar == &CONDITIONS && map_find(&file->names.exact, number) != NO_INDEX)
     return read_reference(in, read);
+  warn_of_thousands(file, scan_location(in->text), number, ahead);
   *in->text = ahead;
   *read = (expression){TERM_DECIMAL, .text = syntax_copy(in->arena, number)};
   return read->text ? CM_OK : CM_NO_MEMORY;

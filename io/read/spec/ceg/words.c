@@ -1,4 +1,5 @@
 /* The names, values and numbers of the .ceg language. */
+#include "io/read/numeral.h"
 #include "io/read/spec/ceg/draft.h"
 #include "io/syntax/ceg_words.h"
 #include "model/date.h"
@@ -153,4 +154,23 @@ bool at_line_end(scanner text) {
 
 cm_status read_line_end(spec_draft *file, scanner *text, const char *what) {
   return at_line_end(*text) ? CM_OK : expected(file->job, text, what);
+}
+
+/* A comma and three digits, with no space. */
+static bool thousands_follow(scanner text) {
+  size_t digits = 0;
+  if (scanner_take(&text) != ',')
+    return false;
+  while (digits <= 3 && is_ascii_digit(scanner_take(&text)))
+    digits++;
+  return digits == 3;
+}
+
+void warn_of_thousands(spec_draft *file, location where, slice value, scanner after) {
+  int64_t number;
+  if (thousands_follow(after) && slice_to_integer(value, &number) && number > -1000 &&
+      number < 1000)
+    warn(file->job, "doubtful-value", where,
+         "a comma within a number splits it into two values; write 1,000 as 1000, or put a space "
+         "after the comma");
 }
