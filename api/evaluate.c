@@ -78,6 +78,17 @@ static cm_status compute(void *context, size_t item, size_t worker) {
   return CM_OK;
 }
 
+/* A batch numbers its tests without gaps, but a record that is left out has a position too. */
+static void number_around_left_out(record_set *records, uint64_t first) {
+  const index_list *left_out = &records->left_out;
+  for (size_t i = 0, gaps = 0; left_out->count && i < records->tests.tests.count; i++) {
+    test *record = &records->tests.tests.items[i];
+    while (gaps < left_out->count && left_out->items[gaps] <= i)
+      gaps++;
+    record->id = record->id ? record->id : first + i + gaps;
+  }
+}
+
 /* A record without an id gets its position. */
 static cm_status number(void *context, size_t item, size_t worker) {
   record_stream *stream = context;
@@ -88,9 +99,11 @@ static cm_status number(void *context, size_t item, size_t worker) {
   TRY(own->status);
   stream->shift += own->lines - stream->file.preamble_lines;
   stream->drops_names |= own->records.named && !stream->shape.named;
-  stream->left_out += own->records.left_out;
+  uint64_t first = stream->count + stream->left_out + 1;
+  number_around_left_out(&own->records, first);
+  stream->left_out += own->records.left_out.count;
   const suite *tests = &own->records.tests;
-  own->batch = (batch){tests->tests.count, stream->count + 1, .tests = tests->tests.items};
+  own->batch = (batch){tests->tests.count, first, .tests = tests->tests.items};
   stream->count += tests->tests.count;
   return CM_OK;
 }
@@ -289,7 +302,7 @@ static cm_status evaluate_tests(cm_job *handle, const model *model, const cm_tes
     record->id = record->id ? record->id : record->line;
     TRY(suite_append(*made, record));
   }
-  summarize_records(request.job, records.tests.tests.count, records.left_out);
+  summarize_records(request.job, records.tests.tests.count, records.left_out.count);
   return CM_OK;
 }
 

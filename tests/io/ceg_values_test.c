@@ -102,6 +102,27 @@ static void mistakes_are_told_at_their_place(void **state) {
   }
 }
 
+static void values_that_were_hardly_meant_draw_a_warning(void **state) {
+  static const struct {
+    const char *line, *warning;
+  } cases[] = {{"let o = min(a, 1,000)", "6:16: warning: a comma within a number"},
+               {"if a in (1,000, 2) then o = 1", "6:10: warning: a comma within a number"},
+               {"input n: 1,500, 2,750", "6:10: warning: a comma within a number"},
+               {"input n: Integer", "6:10: warning: 'integer' is taken as the only value"},
+               {"let o = min(1, 100) + max(1,20,3000) + min(1000,200) + min(0.5,100)", NULL},
+               {"input n: 100,200,300", NULL},
+               {"input n: int, float\ninput m: \"int\"", NULL}};
+  harness *bench = *state;
+  for (size_t i = 0; i < COUNT_OF(cases); i++) {
+    bench->messages.size = 0;
+    load(bench, text_format(bench->arena, DECLARED "output o: 0..9\n%s\n", cases[i].line));
+    if (cases[i].warning)
+      assert_contains(harness_messages(bench), cases[i].warning);
+    else
+      assert_string_equal(harness_messages(bench), "");
+  }
+}
+
 static void a_division_is_a_flaw_only_where_something_depends_on_it(void **state) {
   static const struct {
     const char *rules;
@@ -251,7 +272,7 @@ static void a_long_file_keeps_its_order_and_its_lines_on_any_threads(void **stat
   for (int i = 1; i <= RECORDS; i++) {
     buffer_format(&records, "\"two \"\"long\"\"\r\nlines, 5\",%d\r\n", i == WRONG ? -1 : i);
     if (i != WRONG)
-      buffer_format(&expected, "%d,%d,%d\n", i - (i > WRONG), i, i >= 4000);
+      buffer_format(&expected, "%d,%d,%d\n", i, i, i >= 4000);
   }
   for (int threads = 1; threads <= 3; threads += 2) {
     const char *options =
@@ -322,6 +343,7 @@ int main(void) {
       HARNESS_TEST(what_the_release_could_say_stays_plain),
       HARNESS_TEST(constraints_that_share_a_label_are_counted_together),
       HARNESS_TEST(mistakes_are_told_at_their_place),
+      HARNESS_TEST(values_that_were_hardly_meant_draw_a_warning),
       HARNESS_TEST(a_division_is_a_flaw_only_where_something_depends_on_it),
       HARNESS_TEST(a_spec_that_is_read_never_overflows),
       HARNESS_TEST(days_are_those_of_the_c_library),

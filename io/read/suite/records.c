@@ -17,7 +17,8 @@ static cm_status report_record(record_reader *in, const grid_row *row, const col
                                const char *text) {
   job *job = in->request->job;
   const char *id = grid_cell(row, in->header.id);
-  bool is_shown = in->records->left_out++ < LIMIT_ALIKE;
+  bool is_shown = in->records->left_out.count < LIMIT_ALIKE;
+  PUSH(job->arena, in->records->left_out, (uint32_t)in->records->tests.tests.count);
   const char *fault = *text
                           ? text_format(job->arena, "'%s' is no value of %s%s", text, column->name,
                                         is_shown ? cell_hint(job->arena, column, text) : "")

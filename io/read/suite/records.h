@@ -7,7 +7,7 @@
 typedef struct record_set {
   suite tests;           /* without results; one without a numeric id has 0 */
   uint32_t header_lines; /* the lines above the first record */
-  size_t left_out;       /* under --allow invalid-record */
+  index_list left_out;   /* under --allow invalid-record: for each, how many tests come before it */
   bool named;            /* there is a column of names, or an id that is no number */
 } record_set;
 
