@@ -5,6 +5,7 @@
 #include "api/suite.h"
 #include "io/read/source.h"
 #include "io/read/suite/suite.h"
+#include "io/syntax/csv.h"
 #include "io/write/report/reduction.h"
 #include "kernel/suite/goal_table.h"
 #include "kernel/suite/reduction.h"
@@ -82,6 +83,8 @@ typedef struct reduced_suite {
 static void put_chosen_lines(const reduced_suite *reduced, buffer *out) {
   const source *file = reduced->file;
   const test *tests = reduced->all.tests.items;
+  if (!strcmp(suite_file_format(file), "csv") && !is_ascii(file->text))
+    buffer_text(out, UTF8_BOM);
   buffer_add(out, file->text, file->line_starts.items[tests[0].line - 1]);
   for (size_t i = 0; i < reduced->chosen.sets.count; i++) {
     size_t index = reduced->chosen.sets.items[i];

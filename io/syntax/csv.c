@@ -6,6 +6,12 @@ static size_t skip_digits(slice text, size_t at) {
   return at;
 }
 
+bool is_ascii(const char *text) {
+  while (text && *text && !(*text & 0x80))
+    text++;
+  return !text || !*text;
+}
+
 bool is_plain_number(slice text) {
   size_t start = text.size && (*text.start == '-' || *text.start == '+');
   size_t end = skip_digits(text, start);

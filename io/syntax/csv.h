@@ -4,6 +4,12 @@
 #include "base/buffer.h"
 #include "base/text.h"
 
+/* Without it, Excel reads what is beyond ASCII as the system's legacy encoding. */
+#define UTF8_BOM "\xEF\xBB\xBF"
+
+/* True of NULL too. */
+bool is_ascii(const char *text);
+
 /* Digits, with an optional sign and fraction. */
 bool is_plain_number(slice text);
 

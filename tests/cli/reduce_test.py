@@ -11,6 +11,7 @@ from pathlib import Path
 
 SPEC = "cause a, b, c\neffect x, y\nif a and (b or c) then x\nif not a or c then y\n"
 RULES = "input n: 0..20\ncause a\noutput fee: 0..99\nif a and n > 7 then fee = 2 * n\nelse fee = 1\n"
+TABLE = "n (0..9),a,b,then fee\n<3,-,-,1\n3..6,Y,-,2\n3..6,N,-,3\n>6,-,Y,4\n>6,-,N,5\n"
 PARAMETERS = 'A: p, q, ~r\nB: 0, 1\nC: u, v\nIF [A] = "p" THEN [B] = 0;\n'
 MACHINE = "entry a\nexit a, b\na -> b: go\nb -> a: back\nb -> c: on\nc -> a: home\nc -> b: again\n"
 
@@ -48,6 +49,8 @@ class Reduce(Case):
             ("m.ceg", SPEC, "full", "tway"),
             ("m.ceg", RULES, "mutation", "mcdc"),
             ("m.pict", PARAMETERS, "full", "tway"),
+            ("m.csv", TABLE, "tway", "mutation"),
+            ("m.csv", TABLE, "tway", "rules"),
         ]
         for seed, (model, text, made_by, strategy) in enumerate(cases):
             self.write(model, text)
@@ -76,6 +79,23 @@ class Reduce(Case):
                 kept, _, total = done.stderr.split()[:3]
                 self.assertLess(int(kept), int(total))
                 self.casemill("coverage", model, "r" + name, "--strategy", strategy)
+
+    def test_a_table_reduces_alike_in_any_order_of_its_tests(self):
+        self.write("m.csv", TABLE)
+        rows = [f"{n},{a},{b}\n" for n in range(10) for a in "01" for b in "01"]
+        summaries = set()
+        for seed in range(4):
+            random.Random(seed).shuffle(rows)
+            self.write("s.csv", "".join(["n,a,b\n", *rows]))
+            summaries.add(self.casemill("reduce", "m.csv", "s.csv").stderr)
+        self.assertEqual(len(summaries), 1, summaries)
+        self.assertIn("provably minimal", summaries.pop())
+
+    def test_rows_beyond_ascii_stay_readable_in_excel(self):
+        self.write("m.pict", "A: é, b\n")
+        self.write("s.csv", "A\né\nb\n", "utf-16")
+        self.casemill("reduce", "m.pict", "s.csv", "-o", "r.csv")
+        self.assertEqual((self.folder / "r.csv").read_bytes(), "A\né\nb\n".encode("utf-8-sig"))
 
     def test_a_wrong_test_is_an_error(self):
         self.write("m.ceg", SPEC)

@@ -86,6 +86,10 @@ for model in fare.ceg signup.pict checkout.fsm; do
   expect 0 casemill coverage "$root/examples/$model" suite.xlsx
 done
 
+casemill generate "$root/examples/fare.ceg" -o fare.xlsx
+casemill generate "$root/examples/fare.ceg" -o fare.csv
+diff <(casemill reduce "$root/examples/fare.ceg" fare.csv) <(casemill reduce "$root/examples/fare.ceg" fare.xlsx)
+
 cp two.xlsx before.xlsx
 expect 2 casemill generate 'two.xlsx#Sheet' -o two.xlsx
 cmp before.xlsx two.xlsx

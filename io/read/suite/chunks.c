@@ -7,6 +7,7 @@
 
 #include "base/limits.h"
 #include "io/read/source.h"
+#include "io/syntax/csv.h"
 #include "io/syntax/workbook/workbook.h"
 
 /* What is made of a chunk should stay in a core's cache. */
@@ -15,10 +16,10 @@ enum { CHUNK_BYTES = 64 << 10 };
 /* A quote that stays open for longer is taken to be a mistake, which its chunk's reader names. */
 enum { LONGEST_QUOTED_CELL = 16 << 20 };
 
-static const char BOM[] = "\xEF\xBB\xBF";
-
 static size_t bom_size(slice bytes) {
-  return bytes.size >= strlen(BOM) && !memcmp(bytes.start, BOM, strlen(BOM)) ? strlen(BOM) : 0;
+  return bytes.size >= strlen(UTF8_BOM) && !memcmp(bytes.start, UTF8_BOM, strlen(UTF8_BOM))
+             ? strlen(UTF8_BOM)
+             : 0;
 }
 
 static cm_status read_up_to(job *job, chunk_reader *reader, size_t wanted) {

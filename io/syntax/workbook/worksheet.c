@@ -103,8 +103,8 @@ static cm_status put_cells(const worksheet_reader *reader, buffer *csv) {
   const office_package *package = reader->tables->package;
   for (size_t i = 0; i < reader->size.row * reader->size.column; i++) {
     put_csv(csv, reader->texts[i] ? reader->texts[i] : "");
-    /* Every line ends in a comma, so that no other separator is found even in one column. */
-    buffer_text(csv, (i + 1) % reader->size.column ? "," : ",\n");
+    /* Every line has a comma, so that no other separator is found even in one column. */
+    buffer_text(csv, reader->size.column == 1 ? ",\n" : (i + 1) % reader->size.column ? "," : "\n");
     if (csv->size > LIMIT_FILE_BYTES)
       return refuse(package->job, NOWHERE,
                     "the sheet of %s holds more than the limit of %s of text", package->name,

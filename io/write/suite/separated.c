@@ -49,12 +49,6 @@ static cm_status open_separated(const request *request, const suite_shape *shape
   return open_lines(&format, out);
 }
 
-static bool is_ascii(const char *text) {
-  while (text && *text && !(*text & 0x80))
-    text++;
-  return !text || !*text;
-}
-
 static bool suite_is_ascii(const request *request) {
   const spec *spec = &request->model->spec;
   const machine *machine = &request->model->machine;
@@ -86,9 +80,8 @@ static bool suite_is_ascii(const request *request) {
 }
 
 cm_status open_csv(const request *request, const suite_shape *shape, encoder *out) {
-  /* Without a BOM, Excel reads UTF-8 as the system's legacy encoding. */
   if (!suite_is_ascii(request))
-    buffer_text(&out->head, "\xEF\xBB\xBF");
+    buffer_text(&out->head, UTF8_BOM);
   return open_separated(request, shape, &csv, out);
 }
 

@@ -3,6 +3,7 @@
 #include "kernel/spec/decision/strategies.h"
 #include "kernel/spec/decision/table_tests.h"
 #include "kernel/spec/decision/tally.h"
+#include "kernel/suite/goal_table.h"
 #include "partition/workers.h"
 
 typedef struct slip_measure {
@@ -114,6 +115,31 @@ static cm_status add_measure(const table_grading *work, const slip_measure *whic
   return CM_OK;
 }
 
+/* For `reduce`. The tally passes over dashes that enough tests reveal, so each is simulated anew.
+ */
+static cm_status tabulate_goals(table_grading *work) {
+  arena *arena = work->tester.arena;
+  rule_match *match = &work->tester.search.match;
+  uint32_t *row_of, rows = 0;
+  index_list revealed = {0};
+  bit_matrix revealers;
+  cell_tally empty;
+  ALLOC(arena, row_of, work->list.slips.count);
+  for (size_t slip = 0; slip < work->list.slips.count; slip++)
+    if (work->tally.hits[slip])
+      row_of[slip] = rows++;
+  TRY(goal_table_add(work->found->goals, rows, &revealers));
+  TRY(cell_tally_open(arena, &work->list, &empty));
+  for (size_t test = 0; test < work->test_of.count; test++) {
+    TRY(job_poll(work->tester.request->job));
+    match_test(match, work->tally.tests.items[test].steps);
+    TRY(list_revealed(arena, &work->list, match, empty.dashes, &revealed));
+    for (size_t i = 0; i < revealed.count; i++)
+      bit_set(matrix_row(&revealers, row_of[revealed.items[i]]), work->test_of.items[test]);
+  }
+  return CM_OK;
+}
+
 /* These can all go together. */
 static cm_status add_needless(table_grading *work) {
   drop_needless_tests(&work->tally);
@@ -137,6 +163,8 @@ static cm_status grade_suite(const request *request, const suite *tests, unsigne
   for (size_t i = 0; i < COUNT_OF(measures); i++)
     if (measures[i].kinds & kinds)
       TRY(add_measure(&work, &measures[i]));
+  if (promised && found->goals)
+    TRY(tabulate_goals(&work));
   if (promised)
     TRY(add_needless(&work));
   arena_free(work.tester.arena);
