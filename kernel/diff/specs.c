@@ -34,6 +34,27 @@ static cm_status add_example(const spec_differ *differ, difference *told) {
   return CM_OK;
 }
 
+/* A conjunction may have become needless through those found after it. `untold` has what is given,
+   the way, and then the opposite of each. */
+static cm_status drop_needless_conditions(inquiry *ask, claim *untold, difference *told) {
+  for (size_t i = 0; i + 1 < told->conditions.count;) {
+    claim *own = &untold[2 + i], opposite = *own;
+    bool needless;
+    *own = claim_not(opposite);
+    TRY(inquiry_refutes(ask, untold, 2 + told->conditions.count, &needless));
+    *own = opposite;
+    if (!needless) {
+      i++;
+      continue;
+    }
+    size_t later = --told->conditions.count - i;
+    memmove(own, own + 1, later * sizeof *own);
+    memmove(told->conditions.items + i, told->conditions.items + i + 1,
+            later * sizeof *told->conditions.items);
+  }
+  return CM_OK;
+}
+
 /* Covers the inputs of `way` with a few conjunctions if it can, and else finds what they share. */
 static cm_status add_conditions(spec_differ *differ, claim given, claim way, difference *told) {
   inquiry *ask = &differ->ask;
@@ -54,8 +75,12 @@ static cm_status add_conditions(spec_differ *differ, claim given, claim way, dif
   }
   told->exact = more == ANSWER_NO;
   TRY(inquiry_evaluate(ask, example));
-  if (told->exact)
+  if (told->exact) {
+    ask->wording = true;
+    TRY(drop_needless_conditions(ask, untold, told));
+    ask->wording = false;
     return CM_OK;
+  }
   told->conditions.count = 0;
   TRY(find_necessary_conditions(ask, given, way, &found));
   if (*found.conditions)

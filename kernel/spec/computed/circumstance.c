@@ -4,6 +4,7 @@
 
 #include "base/sort.h"
 #include "kernel/spec/computed/formula.h"
+#include "model/node_words.h"
 #include "model/test_values.h"
 
 enum { PREMISES = 2 }; /* what is given, and the opposite of what is wanted */
@@ -93,6 +94,26 @@ static cm_status mark_compared(const generalization *state, bool **shown, bool *
   return CM_OK;
 }
 
+/* The place of a kept claim that bounds the same two sides the other way, as "late >= 60" does for
+   "late <= 60"; else NO_INDEX. */
+static uint32_t find_opposite_bound(const generalization *state, claim bound) {
+  const dataflow *flow = &state->ask->flow;
+  term_op op = claimed_operation(flow, bound);
+  if (op != TERM_AT_MOST && op != TERM_AT_LEAST)
+    return NO_INDEX;
+  const uint32_t *sides = node_operands(flow, claim_node(bound));
+  for (uint32_t i = PREMISES; i < state->kept.count; i++) {
+    claim other = state->kept.items[i];
+    if (claimed_operation(flow, other) != (op == TERM_AT_MOST ? TERM_AT_LEAST : TERM_AT_MOST))
+      continue;
+    const uint32_t *others = node_operands(flow, claim_node(other));
+    if (canonical_at(flow, sides[0]) == canonical_at(flow, others[0]) &&
+        canonical_at(flow, sides[1]) == canonical_at(flow, others[1]))
+      return i;
+  }
+  return NO_INDEX;
+}
+
 /* The conditions on one input; with NO_INDEX, those on several. */
 static void put_conditions_on(buffer *out, const generalization *state, uint32_t input) {
   const inquiry *ask = state->ask;
@@ -102,11 +123,19 @@ static void put_conditions_on(buffer *out, const generalization *state, uint32_t
     put_value(out, &ask->flow, domain->type, domain, domain_value(domain, ask->steps[input]));
     return;
   }
-  for (size_t i = PREMISES; i < state->kept.count; i++)
-    if (lone_input_of(&ask->flow, claim_node(state->kept.items[i])) == input) {
-      buffer_text(out, out->size ? " and " : "");
-      put_claim(out, &ask->flow, state->kept.items[i]);
-    }
+  for (size_t i = PREMISES; i < state->kept.count; i++) {
+    claim kept = state->kept.items[i];
+    if (lone_input_of(&ask->flow, claim_node(kept)) != input)
+      continue;
+    uint32_t opposite = find_opposite_bound(state, kept);
+    if (opposite < i)
+      continue;
+    buffer_text(out, out->size ? " and " : "");
+    if (opposite == NO_INDEX)
+      put_claim(out, &ask->flow, kept);
+    else
+      put_compared(out, &ask->flow, claim_node(kept), TERM_EQUAL);
+  }
 }
 
 static cm_status word(generalization *state, circumstance *found) {

@@ -39,11 +39,16 @@ void put_node_value(buffer *out, const dataflow *flow, uint32_t node, const rati
   buffer_char(out, ']');
 }
 
+term_op claimed_operation(const dataflow *flow, claim made) {
+  term_op op = flow->nodes.items[claim_node(made)].op;
+  return is_comparison(op) && claim_denies(made) ? comparison_negation(op) : op;
+}
+
 void put_claim(buffer *out, const dataflow *flow, claim made) {
   uint32_t node = claim_node(made);
-  term_op op = flow->nodes.items[node].op;
+  term_op op = claimed_operation(flow, made);
   if (is_comparison(op)) {
-    put_compared(out, flow, node, claim_denies(made) ? comparison_negation(op) : op);
+    put_compared(out, flow, node, op);
     return;
   }
   bool bracketed = claim_denies(made) && op != TERM_VARIABLE && op != TERM_NAME;

@@ -11,6 +11,9 @@ bool put_case(buffer *out, const dataflow *flow, uint32_t result, const rational
 /* Appends the value of a node, and of a list each item. */
 void put_node_value(buffer *out, const dataflow *flow, uint32_t node, const rational *values);
 
+/* The operation of the claim's node; if it denies a comparison, the opposite one. */
+term_op claimed_operation(const dataflow *flow, claim made);
+
 /* Appends "ltv <= 80" or "not member". */
 void put_claim(buffer *out, const dataflow *flow, claim made);
 

@@ -72,6 +72,19 @@ static void moved_threshold_is_told_with_condition_example_and_both_results(void
                       "  new        false\n");
 }
 
+#define FINE(compare, rate)                                                                     \
+  "input due: 0..99\ninput back: 0..199\ncause member\noutput fine: 0..999\nlet late = back - " \
+  "due\nif late <= 0 then fine = 0\nelse if member and late <= 3 then fine = 0\n"               \
+  "else if late " compare " 60 then fine = 500\nelse fine = late * " rate "\n"
+
+static void conditions_say_nothing_twice(void **state) {
+  const char *told = diff(*state, "ceg", FINE(">", "2"), FINE(">=", "3"), CM_NEGATIVE);
+  assert_contains(told, "  when       late = 60\n");
+  const char *second = strstr(told, "or when");
+  assert_non_null(second);
+  assert_null(strstr(second + 1, "or when"));
+}
+
 static void boolean_specs_need_no_inputs(void **state) {
   const char *told = diff(*state, "ceg", "cause a, b\neffect e\nif a or b then e\n",
                           "cause a, b\neffect e\nif a xor b then e\n", CM_NEGATIVE);
@@ -522,6 +535,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(two_spellings_are_proven_alike),
       HARNESS_TEST(moved_threshold_is_told_with_condition_example_and_both_results),
+      HARNESS_TEST(conditions_say_nothing_twice),
       HARNESS_TEST(boolean_specs_need_no_inputs),
       HARNESS_TEST(table_is_held_against_a_spec),
       HARNESS_TEST(collected_lists_are_compared_item_by_item),
