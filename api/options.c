@@ -253,6 +253,9 @@ static cm_status set(job *job, size_t index, const char *value, settings *settin
   const char *wanted = parse(row, value, settings), *name = row->option.name;
   if (wanted && !row->most)
     return invalid(job, NOWHERE, "--%s takes %s, not '%s'", name, wanted, value);
+  if (wanted && row->most >= INT64_MAX)
+    return invalid(job, NOWHERE, "--%s takes %s from %" PRIu64 " up, not '%s'", name, wanted,
+                   row->least, value);
   if (wanted)
     return invalid(job, NOWHERE, "--%s takes %s from %" PRIu64 " to %s, not '%s'", name, wanted,
                    row->least, grouped(row->most).text, value);

@@ -84,8 +84,8 @@ static cm_status check(cm_job *handle, const model *model) {
     summarize(request.job, "nothing is wrong with %s", model->source->name);
     return CM_OK;
   }
-  summarize(request.job, "%s warning%s; --allow KIND accepts one kind", grouped(warnings).text,
-            plural(warnings));
+  summarize(request.job, "%s warning%s; to accept a kind of warning, add --allow KIND",
+            grouped(warnings).text, plural(warnings));
   return CM_NEGATIVE;
 }
 

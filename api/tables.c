@@ -45,9 +45,9 @@ static const suite_format_row suite_formats[] = {
 };
 
 static const model_format_row model_formats[] = {
-  {{"ceg", "causes, effects and relations", CM_SPEC, "ceg", .default_for = CM_SPEC},
+  {{"ceg", "rules with values, or causes and effects", CM_SPEC, "ceg", .default_for = CM_SPEC},
    .read = read_ceg, .write = write_ceg},
-  {{"csv", "a decision table from a spreadsheet", CM_SPEC, .extension = "csv", .read_only = true}, "tsv xlsx",
+  {{"csv", "a decision table from a spreadsheet; also .tsv and .xlsx", CM_SPEC, .extension = "csv", .read_only = true}, "tsv xlsx",
    .read = read_decision_table},
   {{"dmn", "a DMN model", CM_SPEC, .extension = "dmn", .read_only = true}, "xml", "definitions",
    .read = read_dmn, .options = "decision"},
