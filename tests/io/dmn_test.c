@@ -468,6 +468,10 @@ static void likely_mistakes_draw_a_warning(void **state) {
        "a string needs double quotes"},
       {DECISION("r", TABLE("", COLUMN("number", "n") "<output/>" RULE("\"5\"", "1"))),
        "has a string in place of a number"},
+      {DECISION("r", TABLE("", COLUMN("number", "n") "<output/>" RULE("18-64", "1"))),
+       "'18-64' is a subtraction; write a range as [18..64]"},
+      {DECISION("r", TABLE("", COLUMN("number", "n") "<output/>" RULE("> 1,500", "1"))),
+       "a comma within a number"},
       {DECISION("r", VARIABLE("r", "date") LITERAL("1")), "declared as a date and given a number"},
       {"<itemDefinition name='t'>" MEMBER("a", "number") "</itemDefinition>" DECISION(
            "r", VARIABLE("r", "t") LITERAL("{b: 1}")),
@@ -479,6 +483,10 @@ static void likely_mistakes_draw_a_warning(void **state) {
     must_load(*state, cases[i][0]);
     assert_contains(harness_messages(*state), cases[i][1]);
   }
+  ((harness *)*state)->messages.size = 0;
+  must_load(*state, DECISION("r", TABLE("", COLUMN("number", "n") "<output/>" RULE(
+                                                "100,200, -5, 9-n, > 1, 500", "1"))));
+  assert_string_equal(harness_messages(*state), "");
 }
 
 static void what_is_not_supported_is_refused_by_name(void **state) {

@@ -1,6 +1,7 @@
 /* Unary tests: the entries of a table, allowed values, and the right side of `in`. */
 #include <assert.h>
 
+#include "io/read/numeral.h"
 #include "io/read/spec/dmn/feel_parse.h"
 #include "io/read/spec/dmn/lowering.h"
 
@@ -122,8 +123,32 @@ feel_value feel_lower_test(dmn_lowering *in, const expression *tree) {
   return passes;
 }
 
+/* "100,200" may well be a list, but "1,000" and "> 1,500" are hardly one. */
+static bool splits_number(const expression *test) {
+  const expression *next = test->next;
+  const char *end = test->span.start + test->span.size;
+  return next && next->op == TERM_DECIMAL && next->span.start == end + 1 &&
+         is_ascii_digit(end[-1]) && strspn(next->span.start, "0123456789") == 3 &&
+         (test->index == FORM_COMPARISON || *next->span.start == '0');
+}
+
+/* What a spreadsheet's author would write is valid FEEL too, with another meaning. */
+static void warn_of_doubtful_tests(dmn_lowering *in, const expression *tests) {
+  for (const expression *test = tests->first; test; test = test->next) {
+    scanner text = {.rest = test->span};
+    slice low, high;
+    if (test->op == TERM_SUBTRACT && scan_loose_range(&text, &low, &high) && scan_end(&text))
+      dmn_warn(in, "doubtful-value", "'%.*s' is a subtraction; write a range as [%.*s..%.*s]",
+               SLICE_ARGS(test->span), SLICE_ARGS(low), SLICE_ARGS(high));
+    if (splits_number(test))
+      dmn_warn(in, "doubtful-value",
+               "a comma within a number splits it into two values; write 1,000 as 1000");
+  }
+}
+
 /* All of an entry may stand in not(...). */
 static feel_value lower_entry(dmn_lowering *in, const expression *tests) {
+  warn_of_doubtful_tests(in, tests);
   const expression *only = tests->first->next ? NULL : tests->first;
   if (!only || only->index != FORM_CALL || strcmp(only->first->text, "not") != 0 ||
       !only->first->next)
