@@ -208,6 +208,7 @@ static cm_status write_streaming(record_stream *stream, const suite_format_row *
                                  const cm_output *output) {
   job *job = stream->request->job;
   printer out;
+  stream->shape.first = &stream->chunks->batch;
   TRY(printer_open(stream->request, &stream->shape, format->open, output, &out, &stream->out));
   TRY(finish_stream(stream));
   if (stream->drops_names && format->open != open_jsonl)

@@ -284,6 +284,12 @@ static void a_long_file_keeps_its_order_and_its_lines_on_any_threads(void **stat
   }
 }
 
+static void names_beyond_ascii_stay_readable_in_excel(void **state) {
+  load(*state, "cause c\neffect e\nif c then e\n");
+  assert_string_equal(evaluated(*state, "format=csv", "id,c\nZoë,1\n"),
+                      "\xEF\xBB\xBFid,c,e,name\n1,1,1,Zoë\n");
+}
+
 static void parameters_get_their_results(void **state) {
   harness *bench = *state;
   assert_ok(
@@ -352,6 +358,7 @@ int main(void) {
       HARNESS_TEST(a_suite_reads_back_from_every_format),
       HARNESS_TEST(a_wrong_record_is_named_with_its_cause),
       HARNESS_TEST(a_long_file_keeps_its_order_and_its_lines_on_any_threads),
+      HARNESS_TEST(names_beyond_ascii_stay_readable_in_excel),
       HARNESS_TEST(parameters_get_their_results),
       HARNESS_TEST(arithmetic_among_parameters_counts_exactly),
       HARNESS_TEST(records_in_memory_come_back_with_typed_values),

@@ -49,7 +49,7 @@ static cm_status open_separated(const request *request, const suite_shape *shape
   return open_lines(&format, out);
 }
 
-static bool suite_is_ascii(const request *request) {
+static bool suite_is_ascii(const request *request, const suite_shape *shape) {
   const spec *spec = &request->model->spec;
   const machine *machine = &request->model->machine;
   /* Purposes, labels and the arguments of calls may quote any part of the model's text. */
@@ -76,11 +76,14 @@ static bool suite_is_ascii(const request *request) {
     ascii &= is_ascii(spec->hand_tests.items[i].name);
   for (size_t i = 0; request->kept && i < request->kept->tests.count; i++)
     ascii &= is_ascii(request->kept->tests.items[i].name);
+  /* Records bring their own names. */
+  for (size_t i = 0; shape->first && i < shape->first->count; i++)
+    ascii &= is_ascii(shape->first->tests[i].name);
   return ascii;
 }
 
 cm_status open_csv(const request *request, const suite_shape *shape, encoder *out) {
-  if (!suite_is_ascii(request))
+  if (!suite_is_ascii(request, shape))
     buffer_text(&out->head, UTF8_BOM);
   return open_separated(request, shape, &csv, out);
 }
