@@ -160,9 +160,10 @@ static cm_status write_spec_as_pict(const request *request, buffer *text) {
   job *job = request->job;
   params view;
   if (request->model->spec.sort != SPEC_PLAIN)
-    return invalid(job, NOWHERE,
-                   "a .pict file can hold only a spec of causes, and of inputs that "
-                   "are compared with constants");
+    return invalid(
+        job, NOWHERE,
+        "a .pict file can hold only a .ceg spec without outputs, in which each condition "
+        "is a cause or compares an input with one constant");
   TRY(view_as_params(request, job->arena, &view));
   summarize(job, "converted the spec's causes and constraints to pict, which has no effects");
   return put_pict(job, &view, text);
