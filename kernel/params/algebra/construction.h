@@ -26,6 +26,7 @@ struct construction {
   size_t parts;    /* blocks, or starters */
   size_t shared;   /* coordinates that the blocks have in common */
   size_t cycle;    /* columns that the group rotates */
+  bool as_powers;  /* the columns of a cyclotomy */
 };
 
 typedef LIST(construction) construction_list;

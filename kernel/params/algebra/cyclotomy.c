@@ -1,6 +1,7 @@
 /* Colbourn's arrays from cyclotomy: for a prime p, the cell in row r and column c is the discrete
    logarithm of r - c, modulo the number of symbols. Some primes cover far more than chance would,
-   and trying them is the only way to know which. */
+   and trying them is the only way to know which. The columns are consecutive residues; or else the
+   powers of one, which for some primes is better still. */
 #include "base/bits.h"
 #include "kernel/params/algebra/construction.h"
 #include "kernel/params/algebra/galois.h"
@@ -11,6 +12,7 @@ typedef struct circulant {
   construction_attempt *run;
   size_t prime, symbols, words;
   cell *classes;     /* of each residue */
+  size_t *points;    /* the residue of each column */
   uint64_t *holders; /* for each column and symbol, the rows that have it */
   uint64_t *levels;  /* room for a set of rows at each place of a tuple */
 } circulant;
@@ -26,9 +28,19 @@ static bool set_classes(const circulant *array, size_t root) {
   return true;
 }
 
+static void set_points(const circulant *array, size_t root, bool as_powers) {
+  size_t factor = 1;
+  for (size_t n = 0; n < array->symbols; n++)
+    factor = factor * root % array->prime;
+  for (size_t c = 0, point = 1; c < array->run->wanted->columns; c++) {
+    array->points[c] = as_powers ? point : c;
+    point = point * factor % array->prime;
+  }
+}
+
 /* Any further copies of the rows have the symbols moved on by one each. */
 static cell symbol_at(const circulant *array, size_t row, size_t column) {
-  cell own = array->classes[(row + array->prime - column) % array->prime];
+  cell own = array->classes[(row + array->prime - array->points[column]) % array->prime];
   return (cell)((own + row / array->prime) % array->symbols);
 }
 
@@ -57,8 +69,11 @@ static cm_status build_circulant(const construction *chosen, construction_attemp
   ALLOC(run->scratch, array.classes, array.prime);
   ALLOC(run->scratch, array.holders, wanted->columns * array.symbols * array.words);
   ALLOC(run->scratch, array.levels, (wanted->strength + 1) * array.words);
-  for (size_t root = 2; !set_classes(&array, root);)
+  ALLOC(run->scratch, array.points, wanted->columns);
+  size_t root = 2;
+  while (!set_classes(&array, root))
     root++;
+  set_points(&array, root, chosen->as_powers);
   for (size_t r = 0; r < chosen->rows; r++) {
     bit_set(array.levels, r);
     for (size_t c = 0; c < wanted->columns; c++)
@@ -84,10 +99,15 @@ cm_status list_cyclotomies(arena *arena, const shape *wanted, size_t rows,
   for (size_t prime = symbols + 1; prime < MIN(rows, LARGEST_PRIME); prime += symbols) {
     if (wanted->strength < 3 || prime < wanted->columns || least_prime_factor(prime) < prime)
       continue;
-    for (size_t copies = 1; copies <= symbols && prime * copies < rows; copies *= symbols)
-      if ((double)(prime * copies) >= least)
-        PUSH(arena, *constructions,
-             (construction){build_circulant, prime * copies, .exhaustive = true, .order = prime});
+    for (size_t copies = 1; copies <= symbols && prime * copies < rows; copies *= symbols) {
+      construction added = {build_circulant, prime * copies, .exhaustive = true, .order = prime};
+      if ((double)added.rows < least)
+        continue;
+      PUSH(arena, *constructions, added);
+      added.as_powers = true;
+      if (prime > symbols * wanted->columns)
+        PUSH(arena, *constructions, added);
+    }
   }
   return CM_OK;
 }

@@ -155,9 +155,10 @@ static void starters_cover_all_but_the_fixed_symbols(void **state) {
   assert_true(cook_all(bench, list_starters, uniform_shape(bench, 3, 7, 3), 60) <= 45);
 }
 
-static void cyclotomy_finds_its_known_prime(void **state) {
+static void cyclotomy_finds_its_known_primes(void **state) {
   harness *bench = *state;
   assert_int_equal(cook_all(bench, list_cyclotomies, uniform_shape(bench, 4, 36, 2), 80), 67);
+  assert_int_equal(cook_all(bench, list_cyclotomies, uniform_shape(bench, 5, 22, 2), 140), 134);
 }
 
 static void permutations_take_the_affine_maps(void **state) {
@@ -182,7 +183,7 @@ int main(void) {
       HARNESS_TEST(formulas_reach_the_known_sizes),
       HARNESS_TEST(hash_families_cover_their_shape),
       HARNESS_TEST(starters_cover_all_but_the_fixed_symbols),
-      HARNESS_TEST(cyclotomy_finds_its_known_prime),
+      HARNESS_TEST(cyclotomy_finds_its_known_primes),
       HARNESS_TEST(permutations_take_the_affine_maps),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
