@@ -195,9 +195,10 @@ static void close_impossible_pairs(aetg_state *build, const tuple_table *table) 
 }
 
 /* The first rows close many tuples of each stem and finish none, so until many stems are done it is
-   the rows that tell. */
+   the rows that tell. Constraints can make far more of them than were expected. */
 static cm_status report_rows(const aetg_state *build, const table_view *view, size_t rows) {
-  double left = build->expected_rows * (1 - (double)view->next / (double)view->stems.count);
+  double whole = MAX(build->expected_rows, (double)rows);
+  double left = whole * (1 - (double)view->next / (double)view->stems.count);
   return construction_progress(build->space->task, (double)rows / ((double)rows + left));
 }
 

@@ -4,6 +4,7 @@
 #include "kernel/params/ipog/ipog.h"
 
 #include "base/sort.h"
+#include "kernel/params/binomial.h"
 #include "kernel/params/encoding/estimate.h"
 #include "kernel/params/ipog/growth.h"
 #include "partition/workers.h"
@@ -138,16 +139,22 @@ static cm_status add_column(array_growth *growth, const tuple_layer *layer, size
   return CM_OK;
 }
 
+/* A sweep takes as long as the column has sets, and the refining is the same for each. The first
+   columns take next to nothing. */
+static double share_of_time(const tuple_layer *layer, size_t position) {
+  size_t count = layer->columns.count, strength = layer->strength;
+  if (position < strength)
+    return 0;
+  double sets = choose(position, strength - 1) / layer_set_count(layer, strength);
+  return (sets + 1 / (double)(count - strength)) / 2;
+}
+
 static cm_status cover_tuples(array_growth *growth, const tuple_layer *layer, uint64_t refining) {
-  const space *space = growth->rows.space;
-  double total = layer_tuple_count(space, layer, layer->strength);
   growth->excuses.count = 0;
   growth->done = 0;
   for (size_t p = 0; p < layer->columns.count; p++) {
     TRY(excuse_evident(growth, layer, layer->columns.items[p]));
-    /* The first columns have few of the tuples, but take the refining. */
-    growth->step =
-        (column_tuple_count(space, layer, p) / total + 1 / (double)layer->columns.count) / 2;
+    growth->step = share_of_time(layer, p);
     if (p + 1 >= layer->strength)
       TRY(add_column(growth, layer, p, refining));
     growth->done += growth->step;
