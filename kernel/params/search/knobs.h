@@ -31,8 +31,9 @@ static const double STEEP_TICKS = 3000, UNNOTICED_WORK = 30e6;
 static const double GENTLE_TICKS = 3, LONGEST_WORK = 3e8;
 
 /* A slow first construction means slow moves. The work is some multiple of it up to a limit, and
-   never less than it. */
-static const double CONSTRUCTIONS_PER_UNIT = 8, PATIENT_WORK = 8e8;
+   never less than it. Up to a further limit, there is at least a second attempt. */
+static const double CONSTRUCTIONS_PER_UNIT = 8, PATIENT_WORK = 6e8;
+static const double TWO_ATTEMPTS = 1.5, LONGEST_REPEATED = 1.5e9;
 
 /* The suites to start from. */
 enum {
@@ -56,11 +57,12 @@ enum {
   ROUNDS_PER_UNIT = 16,        /* after each, the lanes that are behind take up the best array */
   LONGEST_ROUND = 20000000,    /* so that a large model's lanes still meet often */
   ROUND_LOADINGS = 2,          /* but a round is this many times what it takes to load a suite */
-  STRETCH = 2000000, /* of a round, after which a lane reports, and reconsiders its threads */
-  LONGEST_ASIDE = 100000000, /* the work of one construction, or of one search for a clique */
-  CONSTRUCTION_GROWTH = 8,   /* a construction may take this part of all earlier ones' work */
-  PROOF_SHARE = 8,           /* cliques get this part of the searches' work */
-  PROOF_BACKOFF = 3,         /* the next is sought once the stall is this many times as long */
+  LONGEST_SILENCE = 100000000, /* within a round, before a lane reports progress */
+  STRETCH = 2000000,           /* of a round, after which a lane reconsiders its threads */
+  LONGEST_ASIDE = 100000000,   /* the work of one construction, or of one search for a clique */
+  CONSTRUCTION_GROWTH = 8,     /* a construction may take this part of all earlier ones' work */
+  PROOF_SHARE = 8,             /* cliques get this part of the searches' work */
+  PROOF_BACKOFF = 3,           /* the next is sought once the stall is this many times as long */
 };
 
 /* The lower bounds. */

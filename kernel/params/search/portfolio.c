@@ -73,7 +73,7 @@ static cm_status run_stretch(portfolio *all, tabu_search *lane, worker_pool *poo
   TRY(tabu_search_run(lane, until, all->fewest));
   if (pool)
     pace_note(&all->pace, pooled, clock_seconds() - begun, search_work(lane) - before);
-  return progress(all->space->task->job, "searching", -1);
+  return CM_OK;
 }
 
 static cm_status run_lane(portfolio *all, size_t index, worker_pool *pool) {
@@ -82,8 +82,11 @@ static cm_status run_lane(portfolio *all, size_t index, worker_pool *pool) {
   lane->counts.pool = pool;
   if (lane->best.count != all->best->count)
     TRY(tabu_search_adopt(lane, all->best));
-  while (search_work(lane) < end && lane->best.count > all->fewest)
+  while (search_work(lane) < end && lane->best.count > all->fewest) {
+    if (search_work(lane) > before + LONGEST_SILENCE)
+      TRY(progress(all->space->task->job, "searching", -1));
     TRY(run_stretch(all, lane, pool, MIN(search_work(lane) + STRETCH, end)));
+  }
   all->done[index] = search_work(lane) - before;
   return CM_OK;
 }
@@ -222,7 +225,8 @@ static uint64_t usual_work(double size, uint64_t construction, double share) {
   double first = (double)construction;
   double by_size =
       MAX(MIN(STEEP_TICKS * size, UNNOTICED_WORK), MIN(GENTLE_TICKS * size, LONGEST_WORK));
-  double by_first = MAX(first, MIN(CONSTRUCTIONS_PER_UNIT * first, PATIENT_WORK));
+  double by_first = MAX(MIN(CONSTRUCTIONS_PER_UNIT * first, PATIENT_WORK),
+                        MAX(MIN(TWO_ATTEMPTS * first, LONGEST_REPEATED), first));
   return MAX((uint64_t)(MAX(by_size, by_first) * share), 1);
 }
 
