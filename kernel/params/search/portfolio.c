@@ -22,13 +22,14 @@ typedef struct portfolio {
   rowset *best;
   size_t fewest;
   tabu_search *lanes[MOST_LANES];
-  uint64_t done[MOST_LANES]; /* each lane's work in the last round */
-  bool is_wide;              /* the rounds of a single lane are worth threads */
+  uint64_t begun[MOST_LANES]; /* each lane's work before this round */
+  bool is_wide;               /* the rounds of a single lane are worth threads */
   pace_record pace;
   size_t count, wanted; /* of lanes */
   uint64_t round;
   uint64_t loading; /* about what it takes a lane to take up a suite */
   aside_kind aside;
+  atomic_bool aside_is_over;
   tuple_weights aside_weights; /* a copy of the first lane's, in an arena of its own */
   size_t aside_bound;
   array_starts *starts;
@@ -42,6 +43,8 @@ typedef struct portfolio {
 static uint64_t total_work(const portfolio *all) {
   return all->search_work + all->proof_work + all->starts->work - all->overlap;
 }
+
+static bool has_wide_lane(const portfolio *all) { return all->count == 1 && all->is_wide; }
 
 static size_t lane_size(const portfolio *all) {
   return all->best->count * (all->space->columns + all->space->words);
@@ -76,18 +79,20 @@ static cm_status run_stretch(portfolio *all, tabu_search *lane, worker_pool *poo
   return CM_OK;
 }
 
+/* Takes the lane to the end of its round. A wide one without its pool stops once the aside is over,
+   to go on with all threads. */
 static cm_status run_lane(portfolio *all, size_t index, worker_pool *pool) {
   tabu_search *lane = all->lanes[index];
-  uint64_t before = search_work(lane), end = before + all->round;
+  uint64_t before = all->begun[index], end = before + all->round;
   lane->counts.pool = pool;
-  if (lane->best.count != all->best->count)
+  if (search_work(lane) == before && lane->best.count != all->best->count)
     TRY(tabu_search_adopt(lane, all->best));
-  while (search_work(lane) < end && lane->best.count > all->fewest) {
+  while (search_work(lane) < end && lane->best.count > all->fewest &&
+         (pool || !has_wide_lane(all) || !all->aside_is_over)) {
     if (search_work(lane) > before + LONGEST_SILENCE)
       TRY(progress(all->space->task->job, "searching", -1));
     TRY(run_stretch(all, lane, pool, MIN(search_work(lane) + STRETCH, end)));
   }
-  all->done[index] = search_work(lane) - before;
   return CM_OK;
 }
 
@@ -117,16 +122,17 @@ static cm_status run_aside(portfolio *all) {
                      &all->aside_bound);
 }
 
-/* An aside takes the place of the last lane; but a single wide search goes on beside it. */
-static size_t item_count(const portfolio *all) {
-  return all->count + (all->count == 1 && all->is_wide);
-}
-
-static cm_status run_item(void *context, size_t index, size_t worker) {
+/* An aside comes first. It takes the place of the last lane, unless that is the only, wide one. */
+static cm_status run_item(void *context, size_t item, size_t worker) {
   (void)worker;
   portfolio *all = context;
-  bool is_aside = all->aside != NO_ASIDE && index + 1 == item_count(all);
-  return is_aside ? run_aside(all) : run_lane(all, index, NULL);
+  if (all->aside == NO_ASIDE)
+    return run_lane(all, item, NULL);
+  if (item)
+    return run_lane(all, item - 1, NULL);
+  cm_status status = run_aside(all);
+  all->aside_is_over = true;
+  return status;
 }
 
 static cm_status run_on_pool(void *context, worker_pool *pool) {
@@ -135,11 +141,13 @@ static cm_status run_on_pool(void *context, worker_pool *pool) {
 
 static cm_status run_lanes(portfolio *all) {
   job *job = all->space->task->job;
-  memset(all->done, 0, sizeof all->done);
-  if (all->count == 1 && all->aside == NO_ASIDE && all->is_wide)
-    return pool_run(job, all->lanes[0]->counts.worker_count, run_on_pool, all);
-  size_t workers = item_count(all) == 1 || all->limit->alone ? 1 : usable_workers(job);
-  return parallel_for(job, workers, item_count(all), run_item, all);
+  size_t items = has_wide_lane(all) ? 2 * (size_t)(all->aside != NO_ASIDE) : all->count;
+  all->aside_is_over = false;
+  if (items)
+    TRY(parallel_for(job, items == 1 || all->limit->alone ? 1 : usable_workers(job), items,
+                     run_item, all));
+  return has_wide_lane(all) ? pool_run(job, all->lanes[0]->counts.worker_count, run_on_pool, all)
+                            : CM_OK;
 }
 
 /* While there are constructions, the starts get half of the work. Without constraints, no clique is
@@ -163,12 +171,15 @@ static cm_status run_round(portfolio *all) {
   if (all->aside == LOWER_BOUND)
     TRY(tuple_weights_copy(&all->lanes[0]->counts.weights, &all->aside_weights));
   uint64_t before = all->starts->work;
+  for (size_t i = 0; i < all->count; i++)
+    all->begun[i] = search_work(all->lanes[i]);
   TRY(run_lanes(all));
-  all->overlap += all->is_wide ? MIN(all->starts->work - before, all->done[0]) : 0;
-  all->stalled += item_count(all) > 1 || all->aside == NO_ASIDE ? all->round : 0;
+  if (all->is_wide)
+    all->overlap += MIN(all->starts->work - before, search_work(all->lanes[0]) - all->begun[0]);
+  all->stalled += all->is_wide || all->count > 1 || all->aside == NO_ASIDE ? all->round : 0;
   all->fewest = MAX(all->fewest, all->aside_bound);
   for (size_t i = 0; i < all->count; i++) {
-    all->search_work += all->done[i];
+    all->search_work += search_work(all->lanes[i]) - all->begun[i];
     TRY(take_if_smaller(all, &all->lanes[i]->best));
   }
   return CM_OK;
