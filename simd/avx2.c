@@ -33,5 +33,5 @@ static TARGET uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/simulate.h"
 #include "simd/tally.h"
 
-const simd simd_avx2 = {"avx2", combine, count, run_in_memory, tally, simulate};
+const simd simd_avx2 = {"avx2", combine, count, run_in_memory, tally, scarce, simulate};
 #endif

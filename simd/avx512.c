@@ -94,5 +94,5 @@ static void run(const column_step *steps, size_t count, uint64_t *columns, size_
     run_in_memory(steps, count, columns, words, sums);
 }
 
-const simd simd_avx512 = {"avx512", combine, count, run, tally, simulate};
+const simd simd_avx512 = {"avx512", combine, count, run, tally, scarce, simulate};
 #endif

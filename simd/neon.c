@@ -25,5 +25,5 @@ static uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/simulate.h"
 #include "simd/tally.h"
 
-const simd simd_neon = {"neon", combine, count, run_in_memory, tally, simulate};
+const simd simd_neon = {"neon", combine, count, run_in_memory, tally, scarce, simulate};
 #endif

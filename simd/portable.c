@@ -18,4 +18,4 @@ static uint64_t count(const uint64_t *column, size_t words) {
 #include "simd/simulate.h"
 #include "simd/tally.h"
 
-const simd simd_portable = {"portable", combine, count, run_in_memory, tally, simulate};
+const simd simd_portable = {"portable", combine, count, run_in_memory, tally, scarce, simulate};

@@ -68,6 +68,9 @@ typedef struct simd {
   /* Sets the bits that at least one of the chosen columns has, and those that at least two have.
      Returns how many columns are chosen. */
   size_t (*tally)(const column_choice *chosen, size_t words, uint64_t *once, uint64_t *twice);
+  /* Of up to 64 columns, those that have fewer than two of the `bits`. The columns lie in bands of
+     LINE_WORDS: a band has a line for each of the `length` words, which may be any number. */
+  uint64_t (*scarce)(const uint64_t *bands, size_t columns, const uint64_t *bits, size_t length);
   /* Sets the lines of the gates from `first` up to `end`, given those before. */
   void (*simulate)(const line_circuit *circuit, size_t first, size_t end);
 } simd;

@@ -60,6 +60,21 @@ static bool tally_agrees(const simd *set, const uint64_t *inputs, size_t stride,
   return true;
 }
 
+/* Each column has a few bits, in one word or in several; those of the second band have many. */
+static bool scarce_agrees(const simd *set, const uint64_t *bits, size_t columns, size_t length) {
+  uint64_t bands[3 * CHECKED_WORDS] = {0}, expected = 0;
+  rng random = rng_stream(columns, length);
+  for (size_t c = 0; c < columns; c++) {
+    uint64_t *lane = bands + c / LINE_WORDS * length * LINE_WORDS + c % LINE_WORDS, ones = 0;
+    for (size_t n = c / LINE_WORDS == 1 ? 30 : c % 5; n--;)
+      lane[rng_below(&random, length) * LINE_WORDS] |= UINT64_C(1) << rng_below(&random, 6) * 12;
+    for (size_t w = 0; w < length; w++)
+      ones += count_ones(lane[w * LINE_WORDS] & bits[w]);
+    expected |= (uint64_t)(ones < 2) << c;
+  }
+  return set->scarce(bands, columns, bits, length) == expected;
+}
+
 /* The first four lines are given. The gates take them in each way, and some are flipped. */
 static bool simulation_agrees(const simd *set, const uint64_t *inputs) {
   enum { GIVEN = 4, GATES = 20 };
@@ -96,6 +111,8 @@ static bool kernels_agree(const simd *set) {
         !program_agrees(set, (truth)function, inputs, CHECKED_WORDS) ||
         !program_agrees(set, (truth)function, inputs, RUN_WORDS))
       return false;
-  return simulation_agrees(set, inputs) && tally_agrees(set, inputs + 1, LINE_WORDS, LINE_WORDS) &&
+  return scarce_agrees(set, inputs, WORD_BITS, 1) && scarce_agrees(set, inputs, 61, 6) &&
+         scarce_agrees(set, inputs, 19, 35) && simulation_agrees(set, inputs) &&
+         tally_agrees(set, inputs + 1, LINE_WORDS, LINE_WORDS) &&
          tally_agrees(set, inputs + 1, 3 * (size_t)LINE_WORDS, 2 * (size_t)LINE_WORDS);
 }

@@ -4,6 +4,7 @@
 
 enum {
   FEW_LITERALS = 48, /* in the pool, which can be looked at one by one */
+  LONGEST_BAND = 32, /* in words of rows; with more, it pays to stop at the second holder */
   BLOCK_WORDS = 8,   /* of rows, between two looks at whether a tuple is held twice */
 };
 
@@ -15,6 +16,8 @@ cm_status tuple_walk_open(arena *arena, const indexed_rows *rows, tuple_walk *op
   *opened = (tuple_walk){rows, .kernels = simd_best()};
   ALLOC(arena, opened->keys, literals);
   ALLOC(arena, opened->few, FEW_LITERALS + 1);
+  ALLOC(arena, opened->bands, FEW_LITERALS * MIN(rows->row_words, LONGEST_BAND));
+  ALLOC(arena, opened->few_below, literals);
   ALLOC(arena, opened->pool, rows->stride);
   ALLOC(arena, opened->once, rows->stride);
   ALLOC(arena, opened->twice, rows->stride);
@@ -24,27 +27,27 @@ cm_status tuple_walk_open(arena *arena, const indexed_rows *rows, tuple_walk *op
   return CM_OK;
 }
 
-static uint32_t first_common_row(const uint64_t *some, const uint64_t *others) {
-  size_t w = 0;
-  while (!(some[w] & others[w]))
-    w++;
-  return (uint32_t)(w * WORD_BITS + lowest_one(some[w] & others[w]));
+/* Or NO_INDEX. */
+static uint32_t first_common_row(const uint64_t *some, const uint64_t *others, size_t words) {
+  for (size_t w = 0; w < words; w++)
+    if (some[w] & others[w])
+      return (uint32_t)(w * WORD_BITS + lowest_one(some[w] & others[w]));
+  return NO_INDEX;
 }
 
-/* The tuples that end in `rare`, literals of one word of which `rows` hold those in `once`. */
-static void pass_tuples(tuple_walk *walk, uint64_t key, const uint64_t *rows, size_t word,
-                        uint64_t rare, uint64_t once) {
+/* Visits the stem with `last`. One of the stem's `rows` at most has that, and only if
+ * `may_be_held`. */
+static void pass_tuple(tuple_walk *walk, uint64_t key, const uint64_t *rows, literal last,
+                       bool may_be_held) {
   rare_tuple *tuple = &walk->tuple;
-  for (rare &= walk->held_only ? once : UINT64_MAX; rare; rare &= rare - 1) {
-    literal last = tuple->literals[tuple->size - 1] = literal_at(word, rare);
-    walk->work += 16 + walk->row_words / 2;
-    if (walk->layer->capped && !space_wants(walk->rows->space, walk->layer, tuple->literals))
-      continue;
-    tuple->key = key + walk->keys[last];
-    tuple->holder =
-        once & rare & -rare ? first_common_row(rows, rows_holding(walk->rows, last)) : NO_INDEX;
+  tuple->holder =
+      first_common_row(rows, rows_holding(walk->rows, last), may_be_held ? walk->row_words : 0);
+  tuple->literals[tuple->size - 1] = last;
+  tuple->key = key + walk->keys[last];
+  walk->work += 16 + walk->row_words / 2;
+  if ((tuple->holder != NO_INDEX || !walk->held_only) &&
+      (!walk->layer->capped || space_wants(walk->rows->space, walk->layer, tuple->literals)))
     walk->visit(walk->context, tuple);
-  }
 }
 
 /* 0, 1, or 2 for more. The sets have an even number of words. */
@@ -71,19 +74,21 @@ static void scan_holders(tuple_walk *walk, uint64_t key, const uint64_t *rows, s
   uint64_t work = 0;
   for (const literal *each = walk->few; *each < end; each++) {
     size_t count = count_common_rows(rows, rows_holding(walk->rows, *each), walk->row_words, &work);
-    uint64_t bit = UINT64_C(1) << (*each % WORD_BITS);
     if (count < 2)
-      pass_tuples(walk, key, rows, *each / WORD_BITS, bit, count ? bit : 0);
+      pass_tuple(walk, key, rows, *each, count);
   }
   walk->work += work;
 }
 
-/* Finds the literals below `end` that fewer than two of the stem's `rows` have. */
-static void count_holders(tuple_walk *walk, uint64_t key, const uint64_t *rows, size_t end) {
-  if (walk->has_few) {
-    scan_holders(walk, key, rows, end);
-    return;
-  }
+/* The same for the first `count` of the few literals, many at once. */
+static void scan_bands(tuple_walk *walk, uint64_t key, const uint64_t *rows, size_t count) {
+  uint64_t rare = walk->kernels->scarce(walk->bands, count, rows, walk->row_words);
+  walk->work += 2 + divide_up(count, LINE_WORDS) * (4 + walk->row_words) / 2;
+  for (; rare; rare &= rare - 1)
+    pass_tuple(walk, key, rows, walk->few[lowest_one(rare)], true);
+}
+
+static void tally_rows(tuple_walk *walk, uint64_t key, const uint64_t *rows, size_t end) {
   if (!end)
     return;
   size_t words = column_words(end);
@@ -92,9 +97,19 @@ static void count_holders(tuple_walk *walk, uint64_t key, const uint64_t *rows, 
   walk->work += (4 + 4 * walk->row_words + seen) * (words / LINE_WORDS);
   for (size_t w = 0; w < words_for(end); w++) {
     uint64_t rare = walk->pool[w] & ~walk->twice[w] & low_ones(end - w * WORD_BITS);
-    if (rare)
-      pass_tuples(walk, key, rows, w, rare, walk->once[w]);
+    for (rare &= walk->held_only ? walk->once[w] : UINT64_MAX; rare; rare &= rare - 1)
+      pass_tuple(walk, key, rows, literal_at(w, rare), walk->once[w] & rare & -rare);
   }
+}
+
+/* Finds the literals below `end` that fewer than two of the stem's `rows` have. */
+static void count_holders(tuple_walk *walk, uint64_t key, const uint64_t *rows, size_t end) {
+  if (walk->scan == BY_BANDS)
+    scan_bands(walk, key, rows, walk->few_below[end]);
+  else if (walk->scan == BY_LITERALS)
+    scan_holders(walk, key, rows, end);
+  else
+    tally_rows(walk, key, rows, end);
 }
 
 static size_t column_start(const space *space, literal each) {
@@ -142,9 +157,8 @@ static void pass_single(tuple_walk *walk, uint64_t key, literal own) {
   size_t count = 0;
   for (size_t w = 0; w < walk->row_words && count < 2; w++)
     count += (rows[w] != 0) + ((rows[w] & (rows[w] - 1)) != 0);
-  uint64_t bit = UINT64_C(1) << (own % WORD_BITS);
   if (count < 2)
-    pass_tuples(walk, key, rows, own / WORD_BITS, bit, count ? bit : 0);
+    pass_tuple(walk, key, rows, own, count);
 }
 
 static bool list_few(tuple_walk *walk) {
@@ -157,6 +171,30 @@ static bool list_few(tuple_walk *walk) {
     }
   walk->few[count] = NO_INDEX;
   return true;
+}
+
+static void gather_bands(tuple_walk *walk) {
+  size_t words = walk->row_words, i = 0;
+  for (; walk->few[i] != NO_INDEX; i++) {
+    const uint64_t *holders = rows_holding(walk->rows, walk->few[i]);
+    uint64_t *lane = walk->bands + (i - i % LINE_WORDS) * words + i % LINE_WORDS;
+    for (size_t w = 0; w < words; w++)
+      lane[w * LINE_WORDS] = holders[w];
+    size_t start = column_start(walk->rows->space, walk->few[i]);
+    if (!i || walk->few[i - 1] < start)
+      walk->few_below[start] = (uint32_t)i;
+  }
+  walk->work += i * (2 + words / 2);
+}
+
+/* Only long tuples have stems enough to repay gathering the bands. */
+static void choose_scan(tuple_walk *walk) {
+  bool suits_bands = walk->tuple.size > 3 && walk->row_words <= LONGEST_BAND;
+  walk->scan = BY_ROWS;
+  if ((suits_bands || walk->row_words > 2) && list_few(walk))
+    walk->scan = suits_bands ? BY_BANDS : BY_LITERALS;
+  if (walk->scan == BY_BANDS)
+    gather_bands(walk);
 }
 
 /* The tuples of `own` and literals of `others`; or, without those, of any lower ones. */
@@ -176,7 +214,7 @@ static void walk_layers(tuple_walk *walk, literal own, const uint64_t *others) {
     }
     for (size_t w = 0; w < each->words; w++)
       walk->pool[w] = each->literals[w] & (others ? others[w] : UINT64_MAX);
-    walk->has_few = walk->row_words > 2 && list_few(walk);
+    choose_scan(walk);
     walk->tuple.literals[0] = own;
     descend(walk, 1, key + walk->keys[own], rows_holding(walk->rows, own),
             others ? each->words * WORD_BITS : column_start(space, own));

@@ -16,6 +16,9 @@ typedef struct rare_tuple {
 
 typedef void rare_tuple_visitor(void *context, const rare_tuple *found);
 
+/* How the last literals of a stem's rare tuples are found. */
+typedef enum tuple_scan { BY_ROWS, BY_LITERALS, BY_BANDS } tuple_scan;
+
 typedef struct tuple_walk {
   const indexed_rows *rows;
   const simd *kernels;
@@ -29,9 +32,11 @@ typedef struct tuple_walk {
   rare_tuple tuple;
   uint64_t *keys;                /* for each shown literal */
   uint64_t *pool, *once, *twice; /* room for sets of literals */
-  literal *few;                  /* the pool as a list that ends in NO_INDEX, if `has_few` */
-  bool has_few;
-  uint64_t *levels; /* room for a set of rows at each place of a tuple */
+  tuple_scan scan;
+  literal *few;        /* the pool as a list that ends in NO_INDEX, unless the scan is BY_ROWS */
+  uint32_t *few_below; /* for the first literal of each of their columns, how many come before */
+  uint64_t *bands;     /* their sets of rows, as `simd.scarce` takes them */
+  uint64_t *levels;    /* room for a set of rows at each place of a tuple */
   uint64_t work;
 } tuple_walk;
 

@@ -167,27 +167,6 @@ static cm_status edit_in_batches(void *context, worker_pool *pool) {
   return CM_OK;
 }
 
-static void counts_stay_exact_through_batches_of_changes_and_drops(void **state) {
-  harness *bench = *state;
-  size_t long_arrays = 0;
-  for (uint64_t seed = 0; seed < 60; seed++) {
-    assert_ok(
-        harness_load(bench, "m.pict", random_params_text(bench->arena, seed, WITH_EVERYTHING)));
-    rig own;
-    table_list tables;
-    open_rig(bench, &bench->model->params, 2 + seed % 4, &own);
-    editing run = {.rows = {.arena = bench->arena, .width = own.space.columns},
-                   .random = rng_stream(seed, 0)};
-    size_t workers = 1 + seed % 3;
-    assert_ok(tuple_tables_open(bench->arena, &own.space, MOST_STRENGTH, &tables));
-    assert_ok(build_greedily(&own.builder, &tables, NULL, &run.rows));
-    assert_ok(cover_counts_open(bench->arena, &own.space, run.rows.count, workers, &run.counts));
-    assert_ok(pool_run(bench->job, workers, edit_in_batches, &run));
-    long_arrays += run.rows.count > 2 * (size_t)WORD_BITS;
-  }
-  assert_true(long_arrays > 0);
-}
-
 /* Parameters of these sizes; with `tied`, each one's first value rules out the next one's. */
 static void load_sizes(harness *bench, size_t count, const size_t *sizes, size_t kinds, bool tied) {
   buffer text = {.arena = bench->arena};
@@ -200,6 +179,37 @@ static void load_sizes(harness *bench, size_t count, const size_t *sizes, size_t
   for (size_t p = 1; tied && p < count; p++)
     buffer_format(&text, "IF [P%zu] = 0 THEN [P%zu] <> 0;\n", p - 1, p);
   assert_ok(harness_load(bench, "m.pict", buffer_string(&text)));
+}
+
+/* Returns the rows that it started from. */
+static size_t check_counts(harness *bench, size_t strength, uint64_t seed) {
+  rig own;
+  table_list tables;
+  open_rig(bench, &bench->model->params, strength, &own);
+  editing run = {.rows = {.arena = bench->arena, .width = own.space.columns},
+                 .random = rng_stream(seed, 0)};
+  size_t workers = 1 + seed % 3;
+  assert_ok(tuple_tables_open(bench->arena, &own.space, MOST_STRENGTH, &tables));
+  assert_ok(build_greedily(&own.builder, &tables, NULL, &run.rows));
+  assert_ok(cover_counts_open(bench->arena, &own.space, run.rows.count, workers, &run.counts));
+  assert_ok(pool_run(bench->job, workers, edit_in_batches, &run));
+  return run.rows.count;
+}
+
+static void counts_stay_exact_through_batches_of_changes_and_drops(void **state) {
+  harness *bench = *state;
+  for (uint64_t seed = 0; seed < 60; seed++) {
+    assert_ok(
+        harness_load(bench, "m.pict", random_params_text(bench->arena, seed, WITH_EVERYTHING)));
+    check_counts(bench, 2 + seed % 4, seed);
+  }
+}
+
+static void counts_stay_exact_in_long_arrays(void **state) {
+  harness *bench = *state;
+  load_sizes(bench, 5, (size_t[]){14, 11, 2, 2, 2}, 5, true);
+  for (size_t strength = 2; strength <= 4; strength++)
+    assert_true(check_counts(bench, strength, strength) > 2 * (size_t)WORD_BITS);
 }
 
 static void the_search_reaches_the_known_minimums(void **state) {
@@ -287,6 +297,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       HARNESS_TEST(the_clauses_allow_exactly_the_valid_rows),
       HARNESS_TEST(counts_stay_exact_through_batches_of_changes_and_drops),
+      HARNESS_TEST(counts_stay_exact_in_long_arrays),
       HARNESS_TEST(the_search_reaches_the_known_minimums),
       HARNESS_TEST(tuples_that_exclude_each_other_prove_a_suite_minimal),
       HARNESS_TEST(threads_do_not_change_the_suite),
