@@ -199,8 +199,10 @@ cm_status find_clique(const rowset *rows, const space *space, const tuple_weight
   for (size_t r = 0; r < rows->count; r++)
     state.frozen += state.lists[r].chosen = space_row_is_frozen(space, r);
   indexed_rows_load(&index, rows);
-  for (literal l = 0; l < space->first.items[space->shown]; l++)
+  for (literal l = 0; l < space->first.items[space->shown]; l++) {
     visit_sole_tuples(&state.walk, rows->count, l, note_witness, &state);
+    TRY(report_long_walks(&state.walk));
+  }
   TRY(state.status);
   index_list candidates = {0};
   bool whole = false;

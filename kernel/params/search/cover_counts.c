@@ -137,8 +137,10 @@ static cm_status count_edits(void *context, size_t item, size_t worker) {
   range edits = shard_range((shard){item / parts, counts->items / parts},
                             counts->log.count - counts->counted);
   size_t first = own->notes.count;
-  for (size_t i = 0; i < edits.count; i++)
+  for (size_t i = 0; i < edits.count; i++) {
     count_edit(own, counts->counted + edits.first + i, (shard){item % parts, parts});
+    TRY(report_long_walks(&own->walk));
+  }
   counts->noted[item] = (noted_range){worker, first, own->notes.count};
   return own->status;
 }
@@ -282,9 +284,11 @@ static void note_sole(void *worker, const rare_tuple *tuple) {
 static cm_status load_literals(void *context, size_t item, size_t worker) {
   const count_loading *loading = context;
   count_worker *own = loading->counts->workers[worker];
-  for (size_t l = item; l < loading->literals; l += loading->items)
+  for (size_t l = item; l < loading->literals; l += loading->items) {
     visit_sole_tuples(&own->walk, loading->rows->count, (literal)(loading->literals - 1 - l),
                       note_sole, own);
+    TRY(report_long_walks(&own->walk));
+  }
   return CM_OK;
 }
 

@@ -57,7 +57,7 @@ enum {
   ROUNDS_PER_UNIT = 16,        /* after each, the lanes that are behind take up the best array */
   LONGEST_ROUND = 20000000,    /* so that a large model's lanes still meet often */
   ROUND_LOADINGS = 2,          /* but a round is this many times what it takes to load a suite */
-  LONGEST_SILENCE = 100000000, /* within a round, before a lane reports progress */
+  LONGEST_SILENCE = 100000000, /* within a round, before progress is reported */
   STRETCH = 2000000,           /* of a round, after which a lane reconsiders its threads */
   LONGEST_ASIDE = 100000000,   /* the work of one construction, or of one search for a clique */
   CONSTRUCTION_GROWTH = 8,     /* a construction may take this part of all earlier ones' work */

@@ -1,6 +1,7 @@
 #include "kernel/params/search/rare_tuples.h"
 
 #include "base/random.h"
+#include "kernel/params/search/knobs.h"
 
 enum {
   FEW_LITERALS = 48, /* in the pool, which can be looked at one by one */
@@ -237,4 +238,9 @@ void visit_sole_tuples(tuple_walk *walk, size_t count, literal highest, rare_tup
   walk->context = context;
   walk->part = (shard){0, 1};
   walk_layers(walk, highest, NULL);
+}
+
+cm_status report_long_walks(const tuple_walk *walk) {
+  job *job = walk->rows->space->task->job;
+  return walk->work > LONGEST_SILENCE ? progress(job, "searching", -1) : CM_OK;
 }

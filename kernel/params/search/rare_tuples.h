@@ -53,3 +53,6 @@ void visit_rare_tuples(tuple_walk *walk, size_t count, size_t row, literal own, 
 /* Visits the tuples that exactly one row holds, and whose highest literal is this shown one. */
 void visit_sole_tuples(tuple_walk *walk, size_t count, literal highest, rare_tuple_visitor *visit,
                        void *context);
+
+/* For loops of walks: reports progress once their work is enough to be noticed. */
+cm_status report_long_walks(const tuple_walk *walk);
