@@ -183,3 +183,9 @@ const char *node_text(const dataflow *flow, size_t node) {
     node = node_operands(flow, node)[0];
   return flow->nodes.items[node].text ? flow->nodes.items[node].text : "";
 }
+
+void dataflow_mark_cone(const dataflow *flow, bool *marks) {
+  for (size_t node = flow->nodes.count; node--;)
+    for (size_t i = 0; marks[node] && i < flow->nodes.items[node].count; i++)
+      marks[node_operands(flow, node)[i]] = true;
+}

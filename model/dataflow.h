@@ -208,6 +208,9 @@ typedef rational operand_value(const void *context, uint32_t node);
 rational apply_operation(const dataflow *flow, size_t node, operand_value *operand,
                          const void *context);
 
+/* Marks all that the marked nodes are computed from. */
+void dataflow_mark_cone(const dataflow *flow, bool *marks);
+
 /* Sets a value for each node, given one for each input. */
 void dataflow_evaluate(const dataflow *flow, const rational *inputs, rational *values);
 

@@ -156,3 +156,10 @@ cell spec_classify(const input *typed, int64_t step) {
   bool stands_for_it = typed->samples.items[above] == step || typed->in_gap.items[above];
   return (cell)(stands_for_it ? above : above - 1);
 }
+
+void spec_mark_named_nodes(const spec *spec, bool *marks) {
+  for (size_t i = 0; i < spec->flow->results.count; i++)
+    marks[spec->flow->results.items[i].node] = true;
+  for (size_t i = 0; i < spec->nodes.count; i++)
+    marks[spec->nodes.items[i].node] = true;
+}

@@ -142,3 +142,6 @@ const input *spec_input_at(const spec *spec, size_t column);
 /* The value of a numeric input's column that one of its steps is to count as: its own sample, else
    one that every comparison, moved by a step or not, treats alike. */
 cell spec_classify(const input *typed, int64_t step);
+
+/* Marks the nodes of its dataflow graph that are results, or that the spec gives a name. */
+void spec_mark_named_nodes(const spec *spec, bool *marks);

@@ -102,7 +102,7 @@ static cm_status list_applying(const spec_differ *differ, const result_pair *pai
   bool *cone;
   ALLOC(scratch, cone, own->own->nodes.count);
   cone[pair->own[side]] = true;
-  mark_node_cone(own->own, cone);
+  dataflow_mark_cone(own->own, cone);
   for (uint32_t i = 0; i < own->own->rules.count; i++) {
     const dataflow_rule *rule = &own->own->rules.items[i];
     if (cone[rule->condition] && example_meets(&differ->ask, claim_that(own->image[rule->applies])))

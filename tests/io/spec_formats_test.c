@@ -33,6 +33,17 @@ static void all_causes_gives_jsonl_the_ranges_and_comparisons(void **state) {
                   "{\"e\": true}, \"ranges\": [], \"comparisons\": [[\"a + b > 5\", \"1\"]]}\n");
 }
 
+static void comparisons_are_listed_once_and_only_if_they_were_written(void **state) {
+  harness *bench = *state;
+  assert_ok(harness_load(bench, "m.ceg",
+                         "input a: 0..9\ninput b: 0..9\noutput c: 0..9\neffect e\n"
+                         "if a + b > 5 then e\nif a + b > 5 then c = a\nelse c = b\n"));
+  assert_contains(harness_generate(bench, "strategy=mutation format=jsonl all-causes"),
+                  "\"comparisons\": [[\"a + b > 5\", \"1\"]]}\n");
+  assert_contains(harness_generate(bench, "strategy=full"),
+                  "\"comparisons\": [[\"a + b > 5\", \"1\"]]}\n");
+}
+
 static void a_rule_that_no_value_fits_still_has_its_comparisons(void **state) {
   harness *bench = *state;
   assert_ok(harness_load(
@@ -106,6 +117,7 @@ int main(void) {
       HARNESS_TEST(text_gives_the_true_causes_in_the_specs_own_words),
       HARNESS_TEST(all_causes_marks_each_as_true_false_or_free),
       HARNESS_TEST(all_causes_gives_jsonl_the_ranges_and_comparisons),
+      HARNESS_TEST(comparisons_are_listed_once_and_only_if_they_were_written),
       HARNESS_TEST(a_rule_that_no_value_fits_still_has_its_comparisons),
       HARNESS_TEST(a_document_names_the_options_that_chose_its_tests),
       HARNESS_TEST(explain_says_what_a_test_is_for),

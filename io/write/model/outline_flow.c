@@ -69,15 +69,10 @@ static cm_status draw_flow(flow_drawing *draw, const spec *spec) {
   ALLOC(draw->scratch, draw->drawn, flow->nodes.count);
   ALLOC(draw->scratch, draw->wires, flow->nodes.count);
   ALLOC(draw->scratch, draw->of_form, flow->nodes.count);
-  for (size_t i = 0; i < flow->results.count; i++)
-    named[flow->results.items[i].node] = true;
-  for (size_t i = 0; i < spec->nodes.count; i++)
-    named[spec->nodes.items[i].node] = true;
-  for (size_t node = flow->nodes.count; node--;) {
-    draw->drawn[node] |= named[node] || flow->nodes.items[node].op == TERM_VARIABLE;
-    for (size_t i = 0; draw->drawn[node] && i < flow->nodes.items[node].count; i++)
-      draw->drawn[node_operands(flow, node)[i]] = true;
-  }
+  spec_mark_named_nodes(spec, named);
+  for (size_t node = 0; node < flow->nodes.count; node++)
+    draw->drawn[node] = named[node] || flow->nodes.items[node].op == TERM_VARIABLE;
+  dataflow_mark_cone(flow, draw->drawn);
   add_gate(draw, "or", json_array());
   for (size_t node = 0; node < flow->nodes.count; node++) {
     wire own = draw->drawn[node] ? draw_node(draw, node) : WIRE_FALSE;

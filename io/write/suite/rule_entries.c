@@ -47,14 +47,21 @@ static cm_status put_computed_comparisons(const request *request, const test *te
                                           buffer *out) {
   const dataflow *flow = request->model->spec.flow;
   rational *values;
+  bool *matters, *is_listed;
   size_t listed = 0;
   ALLOC(spare->arena, values, evaluation_size(flow));
+  ALLOC(spare->arena, matters, flow->nodes.count);
+  ALLOC(spare->arena, is_listed, flow->nodes.count);
+  spec_mark_named_nodes(&request->model->spec, matters);
+  dataflow_mark_cone(flow, matters);
   test_get_values(request, test, values + flow->nodes.count);
   dataflow_evaluate(flow, values + flow->nodes.count, values);
   for (uint32_t i = 0; i < flow->nodes.count; i++) {
-    term_op op = flow->nodes.items[i].op;
-    if (!is_comparison(op) && op != TERM_IN)
+    const operation *each = &flow->nodes.items[i];
+    if (!matters[i] || is_listed[each->canonical] ||
+        (!is_comparison(each->op) && each->op != TERM_IN))
       continue;
+    is_listed[each->canonical] = true;
     spare->size = 0;
     put_expression(spare, flow, i, NULL);
     NEED(buffer_string(spare));
@@ -67,7 +74,7 @@ cm_status put_json_entries(const request *request, const test *rule, buffer *spa
   buffer_text(out, ", \"ranges\": [");
   TRY(put_ranges(request, rule, spare, out));
   buffer_text(out, "], \"comparisons\": [");
-  if (rule->any || request->settings->all_rules)
+  if (rule->any || rule->rule)
     TRY(put_stated_comparisons(rule, spare, out));
   else if (request->model->spec.sort != SPEC_PLAIN)
     TRY(put_computed_comparisons(request, rule, spare, out));

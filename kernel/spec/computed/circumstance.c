@@ -25,7 +25,7 @@ static cm_status list_facts(generalization *state, claim wanted) {
   ALLOC(state->arena, cone, flow->nodes.count);
   ALLOC(state->arena, listed, flow->nodes.count);
   cone[claim_node(wanted)] = true;
-  mark_node_cone(flow, cone);
+  dataflow_mark_cone(flow, cone);
   for (uint32_t node = 0; node < ask->model->nodes.count; node++) {
     const operation *each = &flow->nodes.items[node];
     if (!cone[node] || !is_atom(flow, node) || each->origin == FROM_READER ||

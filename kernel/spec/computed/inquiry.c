@@ -209,12 +209,6 @@ uint32_t node_of_step(dataflow *flow, size_t input, int64_t step) {
                        dataflow_constant(flow, domain->type, domain_value(domain, step)));
 }
 
-void mark_node_cone(const dataflow *flow, bool *marks) {
-  for (size_t node = flow->nodes.count; node--;)
-    for (size_t i = 0; marks[node] && i < flow->nodes.items[node].count; i++)
-      marks[node_operands(flow, node)[i]] = true;
-}
-
 void mark_value_cone(const dataflow *flow, bool *marks) {
   for (size_t node = flow->nodes.count; node--;)
     for (size_t i = 0; marks[node] && i < flow->nodes.items[node].count; i++) {

@@ -92,8 +92,5 @@ static inline const operation *canonical_at(const dataflow *flow, size_t node) {
   return &flow->nodes.items[flow->nodes.items[node].canonical];
 }
 
-/* `marks` has an item for each node. Marks also all that the marked ones are computed from. */
-void mark_node_cone(const dataflow *flow, bool *marks);
-
-/* The same, but not through the booleans among those. */
+/* As dataflow_mark_cone, but not through the booleans. */
 void mark_value_cone(const dataflow *flow, bool *marks);

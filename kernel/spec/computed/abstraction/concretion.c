@@ -203,8 +203,9 @@ cm_status make_concrete(concretion *room, const test *rule, const test *start, s
   }
   if (rule->any && (rule->pattern || !spec->inputs.count))
     TRY(add_spans(room, rule, made));
-  return rule->any || room->view->request.settings->all_rules ? add_comparisons(room, rule, made)
-                                                              : CM_OK;
+  const settings *settings = room->view->request.settings;
+  bool shows_entries = rule->any || settings->all_rules || (settings->all_causes && rule->rule);
+  return shows_entries ? add_comparisons(room, rule, made) : CM_OK;
 }
 
 /* ---- From a test to its rule ---- */

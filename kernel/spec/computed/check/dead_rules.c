@@ -17,8 +17,8 @@ static cm_status list_superiors(flow_review *review, uint32_t index, index_list 
   ALLOC(review->arena, read, flow->nodes.count);
   ALLOC(review->arena, own, flow->nodes.count);
   read[rules[index].applies] = own[rules[index].condition] = true;
-  mark_node_cone(flow, read);
-  mark_node_cone(flow, own);
+  dataflow_mark_cone(flow, read);
+  dataflow_mark_cone(flow, own);
   for (uint32_t i = 0; i < flow->rules.count; i++)
     if (read[rules[i].condition] && !own[rules[i].condition])
       PUSH(review->arena, *superiors, i);

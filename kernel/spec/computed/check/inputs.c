@@ -145,7 +145,7 @@ cm_status check_idle_inputs(flow_review *review, const point_list *tests) {
   ALLOC(review->arena, results, flow->results.count);
   ALLOC(review->arena, constrained, flow->nodes.count);
   constrained[flow->allowed] = true;
-  mark_node_cone(flow, constrained);
+  dataflow_mark_cone(flow, constrained);
   for (size_t i = 0; i < MIN(tests->count, MOST_TESTS_VARIED); i++)
     TRY(vary_test(review, tests->items[i], results, matters));
   for (size_t input = 0; input < flow->inputs.count; input++) {

@@ -72,7 +72,7 @@ cm_status flow_review_open(const request *request, arena *arena, flow_review *re
   ALLOC(arena, review->told, flow->rules.count);
   for (size_t i = 0; i < flow->results.count; i++)
     review->observed[flow->results.items[i].node] = true;
-  mark_node_cone(flow, review->observed);
+  dataflow_mark_cone(flow, review->observed);
   TRY(find_targets(review));
   TRY(find_copies(review));
   return inquiry_open(request->job, arena, flow, request->settings->effort, &review->ask);
