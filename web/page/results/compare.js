@@ -1,5 +1,6 @@
 // Every strategy side by side.
 import { h, live } from '../base/dom.js';
+import { withFields } from '../base/flags.js';
 import { grouped, t } from '../base/language.js';
 import { derived, signal } from '../base/signal.js';
 import { coverageChart, percent, seriesColour } from '../drawing/chart.js';
@@ -90,7 +91,7 @@ function table(all, measured) {
       hasSteps && figure(steps === undefined ? '' : grouped(steps)),
       figure(seconds === undefined ? '' : `${grouped(Math.max(1, Math.round(1000 * seconds)))} ms`),
       note
-        ? h('td', { class: 'muted', colspan: measured.length || 1 }, t(note))
+        ? h('td', { class: 'muted', colspan: measured.length || 1 }, withFields(t(note)))
         : measured.map((each) => measureCell(measures.find((measure) => measure.name === each))),
     ),
   );
