@@ -35,10 +35,11 @@ cm_status machine_count(const request *request, figure_list *figures) {
     warn(job, "uncounted", NOWHERE,
          "under this repeat limit the tours are too many to count; lower --max-length, or raise "
          "--max-repeat to the same number");
-  summarize(job,
-            "tours have at most %" PRIu32 " step%s, and take no transition more than %" PRIu64
-            " time%s",
-            reach.max_length, plural(reach.max_length), request->settings->max_repeat,
-            plural(request->settings->max_repeat));
+  uint64_t repeats = request->settings->max_repeat;
+  const char *times =
+      repeats == 1 ? "once" : text_format(job->arena, "%s times", grouped(repeats).text);
+  NEED(times);
+  summarize(job, "tours have at most %" PRIu32 " step%s, and take no transition more than %s",
+            reach.max_length, plural(reach.max_length), times);
   return CM_OK;
 }

@@ -7,6 +7,7 @@
 #include "kernel/spec/decision/strategies.h"
 #include "kernel/spec/decision/table_tests.h"
 #include "kernel/spec/decision/verify.h"
+#include "kernel/spec/goal_summary.h"
 
 enum { MOST_SLIPS_TOLD = 6 };
 
@@ -115,21 +116,9 @@ static cm_status add_tests(table_builder *work, suite *tests, size_t *revealed) 
 }
 
 static void summarize_slips(const table_builder *work, size_t revealed) {
-  const request *request = work->tester.request;
-  const settings *settings = request->settings;
-  size_t hidden = work->list.slips.count - revealed;
-  if (settings->limit < work->chosen.count || settings->shard.count > 1 || settings->only)
-    return; /* it would not be true of the part that is written */
-  if (work->list.kinds == RULE_SLIPS && hidden == 0)
-    summarize(request->job, "every rule has a test");
-  else if (work->list.kinds == RULE_SLIPS)
-    summarize(request->job, "every rule has a test but for %s that can never apply",
-              grouped(hidden).text);
-  else if (hidden == 0)
-    summarize(request->job, "all %s faults revealed", grouped(revealed).text);
-  else
-    summarize(request->job, "%s faults revealed, and no test can reveal the other %s",
-              grouped(revealed).text, grouped(hidden).text);
+  goal_counts counts = {revealed, .impossible = work->list.slips.count - revealed};
+  (work->list.kinds == RULE_SLIPS ? summarize_rules : summarize_faults)(work->tester.request,
+                                                                        work->chosen.count, counts);
 }
 
 static cm_status build_suite(const request *request, unsigned kinds, suite *tests) {

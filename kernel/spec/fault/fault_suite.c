@@ -1,20 +1,8 @@
 /* mcdc and mutation: few tests that reveal every fault that any valid test can. */
 #include "kernel/spec/fault/present.h"
 #include "kernel/spec/fault/verify.h"
+#include "kernel/spec/goal_summary.h"
 #include "kernel/spec/strategies.h"
-
-static void summarize_faults(const request *request, const fault_list *list,
-                             const rule_selection *chosen) {
-  size_t revealed = chosen->revealable.count, hidden = list->faults.count - revealed;
-  const settings *settings = request->settings;
-  if (settings->limit < rule_count(&chosen->rules) || settings->shard.count > 1 || settings->only)
-    return; /* it would not be true of the part that is written */
-  if (hidden == 0)
-    summarize(request->job, "all %s faults revealed", grouped(revealed).text);
-  else
-    summarize(request->job, "%s faults revealed, and no test can reveal the other %s",
-              grouped(revealed).text, grouped(hidden).text);
-}
 
 static cm_status fault_suite(const request *request, unsigned classes, suite *tests) {
   arena *arena = request->job->arena; /* which the certificate needs */
@@ -32,7 +20,9 @@ static cm_status fault_suite(const request *request, unsigned classes, suite *te
   if (request->settings->explain)
     TRY(explain_tests(request, arena, &list, &starts, &chosen, tests));
   tests->lower_bound = request->kept ? 0 : chosen.lower_bound;
-  summarize_faults(request, &list, &chosen);
+  size_t revealed = chosen.revealable.count;
+  summarize_faults(request, rule_count(&chosen.rules),
+                   (goal_counts){revealed, .impossible = list.faults.count - revealed});
   NEED(tests->certificate =
            arena_copy(arena, &(fault_claim){list, chosen.revealable}, 1, sizeof(fault_claim)));
   return CM_OK;

@@ -1,5 +1,6 @@
 /* mutation, mcdc and rules: few tests that reveal every fault that any valid test can. */
 #include "kernel/spec/flow_tests.h"
+#include "kernel/spec/goal_summary.h"
 #include "kernel/spec/slip/compaction.h"
 #include "kernel/spec/slip/describe.h"
 #include "kernel/spec/slip/knobs.h"
@@ -72,22 +73,19 @@ static cm_status explain(arena *arena, const slip_suite *made, suite *tests) {
   return CM_OK;
 }
 
-static cm_status summarize_slips(const request *request, const slip_suite *made) {
-  const settings *settings = request->settings;
+static cm_status summarize_slips(const request *request, const slip_suite *made, unsigned classes) {
   const slip_list *list = &made->list;
-  uint64_t revealed = count_faults_in(list, made->found.revealed);
-  uint64_t harmless =
-      count_faults_in(list, list->listed) - revealed - count_faults_in(list, made->found.unsettled);
-  /* These would not be true of a part. */
-  bool whole =
-      settings->limit >= made->tests.count && settings->shard.count == 1 && !settings->only;
-  if (whole && harmless)
-    summarize(request->job, "%s faults revealed, and no test can reveal the other %s",
-              grouped(revealed).text, grouped(harmless).text);
-  else if (whole)
-    summarize(request->job, "%s%s faults revealed",
-              next_fault(list, made->found.unsettled, 0) == SIZE_MAX ? "all " : "",
-              grouped(revealed).text);
+  goal_counts counts = {count_faults_in(list, made->found.revealed),
+                        .unsettled = count_faults_in(list, made->found.unsettled)};
+  if (classes == RULE_SLIPS) {
+    for (size_t i = 0; i < list->slips.count; i++)
+      counts.impossible +=
+          list->slips.items[i].class == SLIP_UNAPPLIED && !bit_get(made->found.revealed, i);
+    summarize_rules(request, made->tests.count, counts);
+  } else {
+    counts.impossible = count_faults_in(list, list->listed) - counts.met - counts.unsettled;
+    summarize_faults(request, made->tests.count, counts);
+  }
   return report_unsettled(request->job, list, made->found.unsettled);
 }
 
@@ -111,7 +109,7 @@ static cm_status build_suite(const request *request, unsigned classes, suite *te
     TRY(explain(job->arena, made, tests));
   tests->lower_bound = request->kept ? 0 : made->lower_bound;
   tests->certificate = made;
-  return summarize_slips(request, made);
+  return summarize_slips(request, made, classes);
 }
 
 cm_status flow_mcdc(const request *request, suite *tests) {

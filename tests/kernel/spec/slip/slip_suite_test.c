@@ -315,6 +315,7 @@ static void a_rule_that_changes_nothing_still_gets_a_test(void **state) {
                          "input n: 0..999\neffect big\nif n > 10 then big\nif n = 777 then big\n"));
   assert_contains(harness_generate(bench, "strategy=rules format=csv"), ",777,1\n");
   assert_int_equal(cm_job_tests(bench->handle), 2);
+  assert_contains(cm_job_summary(bench->handle), "every rule has a test");
 }
 
 static void the_second_check_fails_a_suite_that_lost_a_test(void **state) {
