@@ -231,14 +231,16 @@ static uint64_t loading_work(const space *space, size_t rows) {
   return (uint64_t)work;
 }
 
-/* `size` is tuples times rows, and `construction` the work that those rows took. */
-static uint64_t usual_work(double size, uint64_t construction, double share) {
+/* `size` is tuples times rows, and `construction` the work that those rows took. Only IPOG does
+   better on a second attempt. */
+static uint64_t usual_work(double size, uint64_t construction, bool by_columns, double share) {
   double first = (double)construction;
-  double by_size =
+  double work =
       MAX(MIN(STEEP_TICKS * size, UNNOTICED_WORK), MIN(GENTLE_TICKS * size, LONGEST_WORK));
-  double by_first = MAX(MIN(CONSTRUCTIONS_PER_UNIT * first, PATIENT_WORK),
-                        MAX(MIN(TWO_ATTEMPTS * first, LONGEST_REPEATED), first));
-  return MAX((uint64_t)(MAX(by_size, by_first) * share), 1);
+  work = MAX(work, MIN(CONSTRUCTIONS_PER_UNIT * first, PATIENT_WORK));
+  if (by_columns)
+    work = MAX(work, MIN(TWO_ATTEMPTS * first, LONGEST_REPEATED));
+  return MAX((uint64_t)(MAX(work, first) * share), 1);
 }
 
 /* Where building again is all that can be done, the first suite counts as one such attempt. */
@@ -270,8 +272,8 @@ cm_status shrink_rows(array_starts *starts, uint64_t first_work, size_t *fewest,
   if (rows->count <= *fewest)
     return CM_OK;
   if (!limit->unit)
-    limit->unit =
-        usual_work(space_tuple_count(space) * (double)rows->count, first_work, limit->share);
+    limit->unit = usual_work(space_tuple_count(space) * (double)rows->count, first_work,
+                             starts->best.by_columns, limit->share);
   phase timed = phase_begin(space->task->job, "algebraic formulas");
   TRY(start_from_formula(starts, rows));
   phase_end(&timed, starts->work, "%zu rows", rows->count);
