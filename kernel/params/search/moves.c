@@ -187,6 +187,14 @@ static scored_row try_rows(move_chooser *chooser, const literal *tuple, size_t s
                      find_row_with(chooser->counts->space, chooser->donors, tuple, size));
 }
 
+/* The count of the domains depends on where their watches were, so this estimate stands in. */
+static uint64_t propagation_work(const space *space, const literal *tuple, size_t size) {
+  uint64_t clauses = 0;
+  for (size_t i = 0; i < size; i++)
+    clauses += space->occurrence_starts[tuple[i] + 1] - space->occurrence_starts[tuple[i]];
+  return 12 * clauses;
+}
+
 scored_row choose_row_move(move_chooser *chooser, size_t place, rng random) {
   const tuple_weights *weights = &chooser->counts->weights;
   const literal *tuple = missing_literals(weights, place);
@@ -196,7 +204,8 @@ scored_row choose_row_move(move_chooser *chooser, size_t place, rng random) {
   domains_assume_all(&chooser->domains, tuple, size);
   scored_row chosen = try_rows(chooser, tuple, size);
   domains_undo(&chooser->domains, chooser->domains.root);
-  chooser->work += 60 + chooser->repairer.work;
+  chooser->work +=
+      60 + chooser->repairer.work + propagation_work(chooser->counts->space, tuple, size);
   chosen.score /= TIE_BREAKS;
   return chosen;
 }
