@@ -29,6 +29,8 @@ typedef struct row_sweep {
   column_tuples *tuples;
   uint32_t column;
   size_t lanes, lane_rows, workers;
+  worker_pool *pool;
+  uint64_t refining;
   bool *movable; /* for each row */
   sweep_kind kind;
   size_t first, end;   /* the block */
@@ -173,8 +175,13 @@ static uint64_t scoring_work(const row_sweep *sweep) {
   return work;
 }
 
+static cm_status run_lanes(row_sweep *sweep, uint64_t work, size_t lanes, work_function *each) {
+  if (sweep->lanes > 1 && !sweep->growth->alone && lanes > 1 && work >= BLOCK_WORTH_THREADS)
+    return pool_for(sweep->pool, lanes, each, sweep);
+  return parallel_for(sweep->tuples->space->task->job, 1, lanes, each, sweep);
+}
+
 static cm_status sweep_block(row_sweep *sweep) {
-  job *job = sweep->tuples->space->task->job;
   sweep->count = 0;
   for (size_t r = sweep->first; r < sweep->end; r++)
     if (sweep->movable[r] == (sweep->kind != COUNTING))
@@ -182,15 +189,14 @@ static cm_status sweep_block(row_sweep *sweep) {
   if (!sweep->count)
     return CM_OK;
   uint64_t work = scoring_work(sweep), changes = 0;
-  size_t workers = work * sweep->count < BLOCK_WORTH_THREADS ? 1 : sweep->workers;
-  TRY(parallel_for(job, workers, divide_up(sweep->count, sweep->lane_rows), choose_in_lane, sweep));
+  TRY(run_lanes(sweep, work * sweep->count, divide_up(sweep->count, sweep->lane_rows),
+                choose_in_lane));
   for (size_t r = 0; r < sweep->count; r++)
     changes += sweep->choices[r].to != NO_INDEX;
   size_t scorings = sweep->kind == COUNTING ? 0 : divide_up(sweep->tuples->values, COUNTS_AT_ONCE);
   sweep->growth->work += work * (scorings * sweep->count + changes);
   sweep->changes += changes;
-  workers = work * changes < BLOCK_WORTH_THREADS ? 1 : workers;
-  return parallel_for(job, workers, sweep->lanes, recount_in_lane, sweep);
+  return run_lanes(sweep, work * changes, sweep->lanes, recount_in_lane);
 }
 
 /* The sweep stands for the column's progress from `done` to `until`. */
@@ -240,15 +246,24 @@ static cm_status open_sweep(arena *scratch, row_sweep *sweep) {
   return CM_OK;
 }
 
+static cm_status run_sweeps(void *context, worker_pool *pool) {
+  row_sweep *sweep = context;
+  const array_growth *growth = sweep->growth;
+  sweep->pool = pool;
+  TRY(sweep_rows(sweep, COUNTING, 0, 0));
+  TRY(sweep_rows(sweep, FILLING, 0, 1));
+  for (uint64_t until = growth->work + sweep->refining; sweep->changes && growth->work < until;)
+    TRY(sweep_rows(sweep, REFINING, 1, 1));
+  return CM_OK;
+}
+
 cm_status grow_horizontally(array_growth *growth, column_tuples *tuples, uint64_t refining) {
   arena *scratch = arena_child(growth->arena);
   NEED(scratch);
-  row_sweep sweep = {growth, tuples, .column = tuples->layer->columns.items[tuples->position]};
+  row_sweep sweep = {growth, tuples, .column = tuples->layer->columns.items[tuples->position],
+                     .refining = refining};
   TRY(open_sweep(scratch, &sweep));
-  TRY(sweep_rows(&sweep, COUNTING, 0, 0));
-  TRY(sweep_rows(&sweep, FILLING, 0, 1));
-  for (uint64_t until = growth->work + refining; sweep.changes && growth->work < until;)
-    TRY(sweep_rows(&sweep, REFINING, 1, 1));
+  TRY(pool_run(tuples->space->task->job, MIN(sweep.workers, sweep.lanes), run_sweeps, &sweep));
   arena_free(scratch);
   return CM_OK;
 }
