@@ -23,7 +23,9 @@ enum {
   SAT_WORTH_THREADS = 400000, /* open faults times operands */
 
   /* One move of static compaction */
-  SENSITIZE_ROUNDS = 2,       /* of backtracing, if some lane has arrived by then */
+  SENSITIZE_ROUNDS = 2,       /* of backtracing */
+  SENSITIZE_FEW_LANES = 48,   /* while fewer have arrived, it goes on */
+  SENSITIZE_PATIENT_ROUNDS = 6, /* up to here */
   SENSITIZE_MOST_ROUNDS = 16, /* then all lanes become the guide */
   MOVE_MOST_LOOKS = 1024,     /* at rules, for those that are near the fault */
   MOVE_MOST_CLIMBS = 4,       /* steps to a better neighbour of the chosen rule */
@@ -56,7 +58,7 @@ enum {
   STATIC_WORK_PERCENT = 250,      /* that multiple */
   STATIC_LEAST_WORK = 10000000,   /* on top, for any spec */
   STATIC_WORK_PER_PAIR = 50,      /* on top, for each pair of the faults' conditions */
-  STATIC_MOST_WORK = 350000000,   /* in all, unless rules still go quickly: */
+  STATIC_MOST_WORK = 450000000,   /* in all, unless rules still go quickly: */
   STATIC_QUICK_ROUNDS = 24,       /* one in this many rounds */
 
   /* The lower bound */

@@ -86,9 +86,12 @@ static void open_paths(sensitizer *state, uint64_t lanes) {
   tracer->work += 100 + 4 * state->changed.count;
 }
 
-/* A lane that is long on its way changes too much to be chosen, unless there is no other. */
+/* A lane that is long on its way changes too much to be chosen, unless there are few others, as
+   behind parity trees. */
 static bool is_enough(uint64_t arrived, size_t round) {
-  return arrived == UINT64_MAX || (arrived && round >= SENSITIZE_ROUNDS) ||
+  if (round < SENSITIZE_ROUNDS)
+    return arrived == UINT64_MAX;
+  return count_ones(arrived) >= (round < SENSITIZE_PATIENT_ROUNDS ? SENSITIZE_FEW_LANES : 1) ||
          round > SENSITIZE_MOST_ROUNDS;
 }
 
