@@ -33,8 +33,9 @@ static bool find_spare_goal(fault_reducer *state, move_goal *goal) {
 
 static size_t moves_per_round(const fault_reducer *state) {
   size_t rules = state->tests.movable.count;
-  return rules < REDUCE_LARGE_SUITE ? REDUCE_LEAST_MOVES
-                                    : MIN(rules / REDUCE_RULES_PER_MOVE, REDUCE_MOST_MOVES);
+  size_t useful = REDUCE_MOVES_PER_LOST * state->tests.counts.lost.count;
+  size_t room = rules < REDUCE_LARGE_SUITE ? 0 : rules / REDUCE_RULES_PER_MOVE;
+  return MAX(MIN(MIN(useful, room), REDUCE_MOST_MOVES), REDUCE_LEAST_MOVES);
 }
 
 static cm_status add_goal(fault_reducer *state, move_goal goal) {

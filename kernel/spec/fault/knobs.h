@@ -36,6 +36,7 @@ enum {
   REDUCE_LEAST_MOVES = 4,
   REDUCE_LARGE_SUITE = 200,   /* rules, from which on a round has more moves: */
   REDUCE_RULES_PER_MOVE = 8,
+  REDUCE_MOVES_PER_LOST = 3,  /* and no more than this for each lost fault */
   REDUCE_MOST_MOVES = 512,
   REDUCE_TOURNAMENT = 4,      /* rules, of which the lightest gives a spare move its goal */
   REDUCE_FIRST_WEIGHT = 32,   /* of a fault */
@@ -58,7 +59,8 @@ enum {
   STATIC_WORK_PERCENT = 250,      /* that multiple */
   STATIC_LEAST_WORK = 10000000,   /* on top, for any spec */
   STATIC_WORK_PER_PAIR = 50,      /* on top, for each pair of the faults' conditions */
-  STATIC_MOST_WORK = 450000000,   /* in all, unless rules still go quickly: */
+  STATIC_MOST_WORK = 450000000,   /* in all, or in a large suite */
+  STATIC_WORK_PER_RULE = 2500000, /* this; unless rules still go quickly: */
   STATIC_QUICK_ROUNDS = 24,       /* one in this many rounds */
 
   /* The lower bound */
@@ -79,3 +81,5 @@ enum {
   FILL_STUCK_WEIGHT = 64,     /* a stuck-at fault is the likelier slip, and there are few */
 };
 // clang-format on
+
+#define STATIC_LONGEST_WORK UINT64_C(3000000000) /* however quickly they go */

@@ -4,6 +4,8 @@
 #include "kernel/spec/fault/weigh.h"
 #include "kernel/spec/gate_word.h"
 
+enum { DISTANCES = 64 };
+
 cm_status rule_move_open(arena *arena, const search_suite *tests, rule_move *move) {
   NEED(move->arena = arena_child(arena));
   ALLOC(move->arena, move->after, tests->counts.rules.matrix.stride);
@@ -26,29 +28,43 @@ static bool is_near(const detection_counts *counts, uint32_t rule, fault_bit wan
          (bit_get(met, wanted.condition) || bit_get(met, wanted.condition + 1));
 }
 
+/* How much a rule is likely to change, below DISTANCES. */
+static uint8_t distance_to(const detection_counts *counts, uint32_t rule, const move_goal *goal) {
+  if (is_near(counts, rule, goal->fault.at))
+    return 0;
+  const bit_matrix *rules = &counts->rules.matrix;
+  size_t differing = 0;
+  for (size_t i = 0; i < rules->stride; i++)
+    differing += count_ones(matrix_row(rules, rule)[i] ^ goal->guide[i]);
+  return (uint8_t)(1 + differing * (DISTANCES - 2) / MAX(rules->columns, 1));
+}
+
 /* Takes all rules if they fit. Else it goes round them from anywhere, in steps of a prime that is
-   larger than their number, and takes first the near ones and then others. */
+   larger than their number, and takes the nearest of those that it sees. */
 static bool pick_rules(move_finder *finder, const move_goal *goal, rng *random) {
   static const uint64_t primes[] = {2147483647, 1000000007, 998244353, 715827883};
   const index_list *movable = &finder->tests->movable;
   size_t step = primes[rng_below(random, COUNT_OF(primes))] % movable->count;
-  size_t at = rng_below(random, movable->count), near = 0, others = 0;
-  uint32_t found[2 * WORD_BITS], *far = found + WORD_BITS;
-  for (size_t i = 0; i < MIN(movable->count, MOVE_MOST_LOOKS) && near < WORD_BITS; i++) {
-    uint32_t rule = movable->items[at];
+  size_t at = rng_below(random, movable->count), seen = 0;
+  uint32_t rules[MOVE_MOST_LOOKS], sorted[MOVE_MOST_LOOKS];
+  uint8_t distances[MOVE_MOST_LOOKS];
+  uint16_t starts[DISTANCES + 1] = {0};
+  for (size_t i = 0; i < MIN(movable->count, MOVE_MOST_LOOKS) && starts[1] < WORD_BITS; i++) {
+    rules[seen] = movable->items[at];
     at = at + step - (at + step < movable->count ? 0 : movable->count);
-    if (rule == goal->barred)
+    if (rules[seen] == goal->barred)
       continue;
-    if (is_near(&finder->tests->counts, rule, goal->fault.at))
-      found[near++] = rule;
-    else if (others < WORD_BITS)
-      far[others++] = rule;
-    finder->work += 3;
+    distances[seen] = distance_to(&finder->tests->counts, rules[seen], goal);
+    starts[distances[seen++] + 1]++;
   }
-  size_t count = MIN(near + others, WORD_BITS);
-  memmove(found + near, far, (count - near) * sizeof *far);
+  for (size_t distance = 1; distance < DISTANCES; distance++)
+    starts[distance] += starts[distance - 1];
+  for (size_t i = 0; i < seen; i++)
+    sorted[starts[distances[i]]++] = rules[i];
+  size_t count = MIN(seen, WORD_BITS);
   for (size_t lane = 0; lane < WORD_BITS && count > 0; lane++)
-    finder->picks[lane] = found[lane * count / WORD_BITS];
+    finder->picks[lane] = sorted[lane * count / WORD_BITS];
+  finder->work += seen * (4 + 2 * finder->tests->counts.rules.matrix.stride);
   return count > 0;
 }
 

@@ -129,8 +129,9 @@ static uint64_t work_to_go_to(const static_compactor *state) {
   uint64_t done = work_done(state), conditions = state->rows.conditions.count;
   uint64_t on_top = STATIC_LEAST_WORK + STATIC_WORK_PER_PAIR * conditions * conditions;
   uint64_t round = done / MAX(leader->tests.counts.round, 1);
-  return MAX(MIN(done * STATIC_WORK_PERCENT / 100 + on_top, STATIC_MOST_WORK),
-             done + STATIC_QUICK_ROUNDS * round);
+  uint64_t most = MAX(STATIC_MOST_WORK, STATIC_WORK_PER_RULE * rule_count(&leader->best));
+  uint64_t usual = MIN(done * STATIC_WORK_PERCENT / 100 + on_top, most);
+  return MIN(MAX(usual, done + STATIC_QUICK_ROUNDS * round), STATIC_LONGEST_WORK);
 }
 
 static cm_status compact_round(anytime_search *search) {
@@ -143,11 +144,13 @@ static cm_status compact_round(anytime_search *search) {
   choose_leader(state);
   search->work = work_done(state);
   search->finished = state->searches[0]->finished;
-  if (rule_count(&state->searches[0]->best) < size) {
+  bool has_gained = rule_count(&state->searches[0]->best) < size;
+  if (has_gained) {
     state->last_step = search->work - state->improved_at;
     state->improved_at = search->work;
-    search->unit = is_within_unit ? work_to_go_to(state) : search->unit;
   }
+  if (is_within_unit && (has_gained || state->searches[0]->tests.counts.round == 1))
+    search->unit = work_to_go_to(state);
   return CM_OK;
 }
 
