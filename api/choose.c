@@ -50,13 +50,41 @@ static const cm_choice *find_by_extension(choice_table *table, unsigned kinds, c
   return best;
 }
 
-/* A file is not to hold, unnoticed, another format than its name says. */
-static void note_extension(job *job, const char *file_name, const char *format) {
+static size_t longest_ending(const model_format_row *row, const char *file_name) {
+  size_t longest = ending(file_name, slice_of(row->choice.extension));
+  slice others = row->other_extensions ? slice_of(row->other_extensions) : (slice){0};
+  for (slice each; slice_split(&others, ' ', &each);)
+    longest = MAX(longest, ending(file_name, each));
+  return longest;
+}
+
+/* The longest extension wins, and then the last row, so that .xml is our own document. */
+static const model_format_row *find_model_format(const char *file_name) {
+  const model_format_row *best = NULL, *each;
+  size_t longest = 1;
+  for (size_t i = 0; file_name && (each = model_format_at(i)); i++)
+    if (longest_ending(each, file_name) >= longest) {
+      best = each;
+      longest = longest_ending(each, file_name);
+    }
+  return best;
+}
+
+/* A file is not to hold, unnoticed, another format than its name says. A name that only models
+   have is most likely that of a model, which would be lost. */
+static cm_status check_extension(job *job, const char *file_name, const char *format) {
   const char *dot = file_name ? strrchr(file_name, '.') : NULL;
-  if (dot && !strchr(dot, '/') && !ending(file_name, slice_of("txt")))
-    warn(job, "unknown-extension", NOWHERE,
-         "%s names no format here, so %s is written as %s; choose one with --format", dot,
-         file_name, format);
+  if (!dot || strchr(dot, '/') || ending(file_name, slice_of("txt")))
+    return CM_OK;
+  if (find_model_format(file_name) && !find_by_extension(cm_suite_format_at, ANY_KIND, file_name))
+    return invalid(job, NOWHERE,
+                   "%s is the name of a model, which only convert writes; name another file, or "
+                   "choose a --format to write there all the same",
+                   file_name);
+  warn(job, "unknown-extension", NOWHERE,
+       "%s names no format here, so %s is written as %s; choose one with --format", dot, file_name,
+       format);
+  return CM_OK;
 }
 
 static cm_status choose(const request *request, choice_table *table, const char *what,
@@ -65,10 +93,8 @@ static cm_status choose(const request *request, choice_table *table, const char 
   *choice = name ? NULL : find_by_extension(table, kind, file_name);
   if (*choice)
     return CM_OK;
-  if ((*choice = find(table, kind, name))) {
-    note_extension(request->job, name ? NULL : file_name, (*choice)->name);
-    return CM_OK;
-  }
+  if ((*choice = find(table, kind, name)))
+    return check_extension(request->job, name ? NULL : file_name, (*choice)->name);
   NEED(what = text_format(request->job->arena, "%s for %s", what, kind_of(request->model)->name));
   return report_unknown(request->job, table, kind, what, name ? name : "");
 }
@@ -97,26 +123,6 @@ cm_status choose_suite_format(const request *request, const char *file_name,
   TRY(choose(request, cm_suite_format_at, "format", request->settings->format, file_name, &choice));
   *row = (const suite_format_row *)choice;
   return CM_OK;
-}
-
-static size_t longest_ending(const model_format_row *row, const char *file_name) {
-  size_t longest = ending(file_name, slice_of(row->choice.extension));
-  slice others = row->other_extensions ? slice_of(row->other_extensions) : (slice){0};
-  for (slice each; slice_split(&others, ' ', &each);)
-    longest = MAX(longest, ending(file_name, each));
-  return longest;
-}
-
-/* The longest extension wins, and then the last row, so that .xml is our own document. */
-static const model_format_row *find_model_format(const char *file_name) {
-  const model_format_row *best = NULL, *each;
-  size_t longest = 1;
-  for (size_t i = 0; file_name && (each = model_format_at(i)); i++)
-    if (longest_ending(each, file_name) >= longest) {
-      best = each;
-      longest = longest_ending(each, file_name);
-    }
-  return best;
 }
 
 cm_status choose_model_writer(const request *request, const char *file_name,
@@ -152,8 +158,7 @@ cm_status choose_report_format(const request *request, const char *file_name,
   if (name)
     return invalid(request->job, NOWHERE, "'%s' is no format for this report; choose from %s", name,
                    known.bytes);
-  note_extension(request->job, file_name, *names);
-  return CM_OK;
+  return check_extension(request->job, file_name, *names);
 }
 
 static cm_status choose_by_root(job *job, const source *file, const model_format_row **row) {

@@ -73,6 +73,15 @@ expect 0 casemill generate m.pict --start home -o suite.json
 has err 'suite.json is written as table'
 has err 'start does nothing for a parameter model'
 
+# Neither a suite nor a report takes a model's place by a slip of the hand.
+for command in generate count; do
+  expect 2 casemill "$command" m.pict -o m.dimacs
+  has err 'm.dimacs is the name of a model'
+  has m.dimacs '^p cnf'
+done
+expect 0 casemill generate m.pict --format csv -o m.dimacs
+has m.dimacs '^id,A,B$'
+
 mkfifo pipe
 casemill generate m.pict --format csv -o pipe 2>/dev/null &
 has pipe '^id,A,B$'
