@@ -24,6 +24,19 @@ typedef struct index_walker {
   uint32_t *lasts, *first_rows, *by_value;
 } index_walker;
 
+static cm_status list_held_items(arena *arena, tuple_index *lookup) {
+  size_t parameters = lookup->criterion->model->parameters.count;
+  ALLOC(arena, lookup->held_starts, parameters + 1);
+  for (size_t p = 0; p < parameters; p++) {
+    for (uint32_t i = lookup->starts[p]; i < lookup->starts[p + 1]; i++)
+      if (lookup->is_held[i])
+        PUSH(arena, lookup->held, i);
+    lookup->held_starts[p + 1] = (uint32_t)lookup->held.count;
+    lookup->has_wide |= lookup->starts[p + 1] - lookup->starts[p] >= WIDE;
+  }
+  return CM_OK;
+}
+
 cm_status tuple_index_open(job *job, arena *arena, const tuple_criterion *criterion, row_list rows,
                            tuple_index *opened) {
   const params *model = criterion->model;
@@ -46,7 +59,7 @@ cm_status tuple_index_open(job *job, arena *arena, const tuple_criterion *criter
       bit_set(opened->holders + index * opened->row_words, r);
       opened->is_held[index] = true;
     }
-  return CM_OK;
+  return list_held_items(arena, opened);
 }
 
 size_t tuple_index_workers(const tuple_index *lookup, size_t length) {
@@ -84,6 +97,21 @@ static bool may_follow(const index_walker *walk, size_t place, size_t parameter)
   const tuple_criterion *criterion = walk->lookup->criterion;
   walk->parameters[place] = (uint32_t)parameter;
   return criterion->even || criterion_includes(criterion, walk->parameters, place + 1);
+}
+
+/* The common case, in which no parameter needs a look of its own. */
+static cm_status visit_held_lasts(const index_walker *walk, size_t from) {
+  const tuple_index lookup = *walk->lookup;
+  size_t place = walk->length - 1, count = lookup.held.count - lookup.held_starts[from];
+  if (!count)
+    return CM_OK;
+  const row_words rows = walk->levels[place];
+  const uint32_t *lasts = lookup.held.items + lookup.held_starts[from];
+  uint32_t *restrict first_rows = walk->first_rows;
+  for (size_t i = 0; i < count; i++)
+    first_rows[i] = first_holder(&rows, item_holders(&lookup, lasts[i]));
+  return walk->visit(walk->context, walk->worker,
+                     &(tuple_run){walk->stem, place, lasts, first_rows, count});
 }
 
 static cm_status visit_lasts(const index_walker *walk, size_t from) {
@@ -129,7 +157,8 @@ static cm_status walk_from(const index_walker *walk, size_t place, size_t index)
   if (!count)
     return CM_OK;
   if (left == 1)
-    return visit_lasts(walk, next);
+    return lookup->criterion->even && !lookup->has_wide ? visit_held_lasts(walk, next)
+                                                        : visit_lasts(walk, next);
   for (size_t i = lookup->starts[next]; i < lookup->items.count; i++)
     TRY(walk_from(walk, place + 1, i));
   return job_poll(lookup->job);

@@ -16,10 +16,13 @@ typedef struct tuple_index {
   const tuple_criterion *criterion;
   row_list rows;
   size_t row_words;
-  LIST(item) items;  /* in the model's order: all but absent values and those of results */
-  uint32_t *starts;  /* each parameter's first item, and the end */
-  uint64_t *holders; /* for each item, the rows that have it */
-  bool *is_held;     /* for each item, whether there are any */
+  LIST(item) items;      /* in the model's order: all but absent values and those of results */
+  uint32_t *starts;      /* each parameter's first item, and the end */
+  uint64_t *holders;     /* for each item, the rows that have it */
+  bool *is_held;         /* for each item, whether there are any */
+  index_list held;       /* those items */
+  uint32_t *held_starts; /* each parameter's first place among them, and the end */
+  bool has_wide;         /* a parameter has so many values that its rows are looked up */
 } tuple_index;
 
 /* The tuples that start alike. Some row holds the stem, and some row each of the last items, unless

@@ -142,8 +142,11 @@ static cm_status count_tuples(tuple_measurement *meter, size_t length, measure *
   NEED(scratch);
   size_t workers = tuple_index_workers(&meter->lookup, length), rows = meter->lookup.rows.count;
   ALLOC(scratch, meter->firsts, workers);
-  for (size_t i = 0; i < workers; i++)
-    ALLOC(scratch, meter->firsts[i], rows);
+  for (size_t i = 0; i < workers; i++) {
+    arena *own = arena_child(scratch); /* so that no cache line is shared */
+    NEED(own);
+    ALLOC(own, meter->firsts[i], rows);
+  }
   TRY(tuple_index_walk(&meter->lookup, length, workers, count_firsts, meter));
   for (size_t i = 0; i < workers; i++)
     for (size_t r = 0; r < rows; r++) {
